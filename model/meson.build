@@ -1,0 +1,15 @@
+model_sources = []
+subdir('profile')
+subdir('tree')
+subdir('time')
+
+model_deps = [gio_dep, xxhash_dep, math_dep]
+model_lib = static_library('ember-model', model_sources,
+  include_directories: root_inc,
+  dependencies: [model_deps, iberty_dep],
+)
+model_dep = declare_dependency(
+  link_with: model_lib,
+  include_directories: root_inc,
+  dependencies: model_deps,
+)

@@ -1,0 +1,218 @@
+/* A profile: immutable columns, filled by EmberProfileBuilder and safe to share between threads.
+ *
+ * Invariants, checked by ember_profile_check():
+ * - Function, frame and stack 0 are the root, "all". A stack's parent precedes it.
+ * - Every sample and span has a thread.
+ * - Each metric's magnitudes add up to at most EMBER_MAX_WEIGHT, so no sum can overflow.
+ * Every string is non-NULL unless noted, and has been through ember_text_sanitize(). */
+#pragma once
+
+#include <gio/gio.h>
+
+typedef guint32 EmberFunctionId;
+typedef guint32 EmberFrameId;
+typedef guint32 EmberStackId;
+typedef guint32 EmberThreadId;
+typedef guint32 EmberSampleId;
+
+#define EMBER_ROOT 0u
+#define EMBER_NONE G_MAXUINT32
+/* An absent count, time or id. */
+#define EMBER_UNKNOWN G_MININT64
+#define EMBER_MAX_WEIGHT (G_MAXINT64 / 4)
+/* The bound on the magnitude of times and durations: about 73 years, in nanoseconds. */
+#define EMBER_MAX_TIME (G_MAXINT64 / 4)
+
+typedef enum {
+  EMBER_KIND_UNKNOWN,
+  EMBER_KIND_NATIVE,
+  EMBER_KIND_CPP, /* C++ and Rust */
+  EMBER_KIND_JAVA,
+  EMBER_KIND_JIT, /* compiled at run time: `_[j]` */
+  EMBER_KIND_C1,  /* compiled by HotSpot's first tier */
+  EMBER_KIND_INTERPRETED,
+  EMBER_KIND_INLINED, /* `_[i]` */
+  EMBER_KIND_KERNEL,  /* `_[k]` */
+  EMBER_KIND_WAKER,   /* `_[w]` */
+  EMBER_KIND_SCRIPT,  /* JavaScript, Python, Ruby and the like */
+  EMBER_KIND_GROUP,   /* not code: the root, a thread or a process */
+  EMBER_N_KINDS,
+} EmberKind;
+
+typedef struct {
+  const char *name;   /* demangled */
+  const char *symbol; /* as the file spells it */
+  const char *module; /* "" if unknown */
+  const char *file;   /* "" if unknown */
+  guint32 line;       /* of its definition; 0 if unknown */
+  /* Rows that stand for its module and its package; those without one share a row. */
+  EmberFunctionId module_row;
+  EmberFunctionId package_row;
+  guint8 kind;         /* EmberKind: stated by the file, else guessed */
+  guint8 is_row;       /* made by us to head a group, so not listed among the functions */
+  guint8 is_ambiguous; /* another function has the same name */
+} EmberFunction;
+
+typedef struct {
+  EmberFunctionId function;
+  guint32 line; /* being executed; 0 if unknown */
+  guint32 kind; /* EmberKind as the file states it for this frame, else EMBER_KIND_UNKNOWN */
+} EmberFrame;
+
+/* What heads each stack. */
+typedef enum {
+  EMBER_GROUP_NONE,
+  EMBER_GROUP_COMMAND, /* the thread's name alone, perf's `comm` */
+  EMBER_GROUP_PROCESS,
+  EMBER_GROUP_THREAD,
+  EMBER_N_GROUPINGS,
+  EMBER_GROUP_DEFAULT = EMBER_N_GROUPINGS, /* in a query: the profile's own choice */
+} EmberGrouping;
+
+typedef enum {
+  EMBER_THREAD_RECORDED,   /* the file says which thread took each sample */
+  EMBER_THREAD_FRAME,      /* a root frame that names a thread, such as `java-11033` */
+  EMBER_THREAD_LABELS,     /* no thread: a set of pprof labels */
+  EMBER_THREAD_ROOT_FRAME, /* no thread: all samples under one root frame */
+} EmberThreadOrigin;
+
+typedef struct {
+  const char *name;
+  const char *label;   /* name and ids, unique to the thread: "java [4200/4207]" */
+  const char *process; /* "" if unknown */
+  const char *source;  /* the file it came from in a merged profile, else "" */
+  gint64 pid;          /* or EMBER_UNKNOWN */
+  gint64 tid;          /* or EMBER_UNKNOWN */
+  EmberThreadOrigin origin;
+  /* A thread that changes its name, as on exec(), has an entry per name. They share a label, and
+   * this is the last of them, under which their weight is listed. Otherwise its own id. */
+  EmberThreadId latest;
+  EmberFunctionId row[EMBER_N_GROUPINGS]; /* what heads its stacks; EMBER_ROOT for nothing */
+} EmberThread;
+
+typedef enum {
+  EMBER_UNIT_SAMPLES,
+  EMBER_UNIT_COUNT,
+  EMBER_UNIT_NANOSECONDS,
+  EMBER_UNIT_BYTES,
+} EmberUnit;
+
+typedef struct {
+  const char *name;
+  EmberUnit unit;
+  /* The file's own word for the unit, or "". For a count, what is counted ("cache misses"). For
+   * time, "s", "ms", "us" or "ns" keeps values displayed in that unit. */
+  const char *label;
+  guint decimals; /* a value stands for value / 10^decimals */
+  /* A sample's value builds up over its duration, so a time range takes its share. Otherwise the
+   * value falls at the sample's time. */
+  gboolean is_spread;
+  gboolean has_negatives;
+  gint64 total;
+  gint64 *values; /* per sample; 0 where the sample belongs to another metric */
+  /* Per function, where the file gives exact figures that the stacks only estimate; else NULL. */
+  gint64 *exact_self;
+  gint64 *exact_total;
+} EmberMetric;
+
+typedef enum {
+  EMBER_STRUCTURE_EXACT,
+  EMBER_STRUCTURE_ESTIMATED, /* a call graph unfolded into a tree */
+  EMBER_STRUCTURE_NONE,      /* a list of frames: each sample is one, weighing its total */
+} EmberStructure;
+
+typedef enum {
+  EMBER_TIMING_NONE,
+  EMBER_TIMING_ORDER, /* samples are listed in the order they were taken */
+  EMBER_TIMING_TIMES,
+} EmberTiming;
+
+/* One call in an event trace, its callees included. */
+typedef struct {
+  EmberStackId stack;
+  EmberThreadId thread;
+  gint64 start;
+  gint64 end;
+} EmberSpan;
+
+typedef struct {
+  const char *message;
+  guint64 line; /* from 1; 0 if it has none */
+} EmberWarning;
+
+#define EMBER_TYPE_PROFILE (ember_profile_get_type())
+G_DECLARE_FINAL_TYPE(EmberProfile, ember_profile, EMBER, PROFILE, GObject)
+
+/* Read the fields freely; never write them. */
+struct _EmberProfile {
+  GObject parent_instance;
+
+  const char *format; /* the format's id */
+  const char *title;  /* the file's own, or "" */
+  EmberStructure structure;
+  EmberTiming timing;
+  EmberGrouping default_grouping;
+  gboolean may_be_reversed; /* a picture that does not record which way its stacks run */
+
+  guint n_metrics;
+  EmberMetric *metrics;
+  guint default_metric;
+  guint baseline_metric; /* in a comparison, the "before" of the default metric; or EMBER_NONE */
+
+  guint32 n_functions;
+  EmberFunction *functions;
+  gint64 *exact_calls; /* per function, beside EmberMetric.exact_total; or NULL */
+
+  guint32 n_frames;
+  EmberFrame *frames;
+
+  guint32 n_stacks;
+  EmberStackId *stack_parent;
+  EmberFrameId *stack_frame;
+
+  guint32 n_threads;
+  EmberThread *threads;
+
+  /* Samples are in file order, which need not be time order. */
+  guint32 n_samples;
+  EmberStackId *sample_stack;
+  EmberThreadId *sample_thread;
+  gint64 *sample_time;     /* nanoseconds since the first sample; NULL without times */
+  gint64 *sample_duration; /* NULL if every sample is an instant */
+  gint64 *sample_calls;    /* calls of the stack's last frame, or EMBER_UNKNOWN; may be NULL */
+  /* The self weight that the file states, in the default metric, where that is less than the
+   * derived one because children were left out; else EMBER_UNKNOWN. May be NULL. */
+  gint64 *sample_stated_self;
+  gint64 duration; /* every sample and span lies within [0, duration) */
+
+  /* The calls behind the samples of `span_metric`. Within a thread they are sorted by start,
+   * callers before callees, and nest properly. Each counts as one call. */
+  guint32 n_spans;
+  EmberSpan *spans;
+  guint span_metric;
+
+  GArray *warnings; /* of EmberWarning: what was skipped or repaired */
+  GPtrArray *notes; /* of strings: what to know when reading the figures */
+
+  /*< private >*/
+  GStringChunk *strings;
+};
+
+/* The metric called `name`, or EMBER_NONE. */
+guint ember_profile_find_metric(const EmberProfile *self, const char *name);
+
+/* Whether any thread is a real one: recorded, or named by a root frame. */
+gboolean ember_profile_has_threads(const EmberProfile *self);
+gboolean ember_thread_is_real(const EmberThread *thread);
+
+gboolean ember_profile_check(const EmberProfile *self, GError **error);
+
+/* Text that picks out a function in any profile of the same program: its name or, where that is
+ * ambiguous, "symbol`module`file:line". */
+char *ember_function_dup_key(const EmberFunction *function);
+char *ember_function_dup_identity(const EmberFunction *function);
+gboolean ember_function_has_key(const EmberFunction *function, const char *key);
+
+/* The words that `report --json` uses. */
+const char *ember_unit_to_string(EmberUnit unit);
+const char *ember_structure_to_string(EmberStructure structure);

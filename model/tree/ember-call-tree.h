@@ -1,0 +1,88 @@
+/* A profile under a query, as flat arrays in preorder. Immutable, and safe to share between
+ * threads. It always runs from callers to callees; EmberOutline orders and inverts it. */
+#pragma once
+
+#include "model/tree/ember-query.h"
+
+typedef guint32 EmberNodeId;
+
+/* The nodes, which depend on grouping and transforms but not on weights. Node 0 is the root. The
+ * subtree of n is [n, end[n]); its first child is n + 1, and the sibling after c is end[c]. */
+typedef struct {
+  guint32 n_nodes;
+  EmberFunctionId *function;
+  EmberNodeId *parent;
+  EmberNodeId *end;
+  guint8 *kind;             /* EmberKind that its frames state, else EMBER_KIND_UNKNOWN */
+  EmberNodeId *sample_node; /* where each sample ends; EMBER_NONE if a transform removed it */
+  EmberNodeId *span_node;   /* the same for each span */
+  /* Per sample, then per span: whether a transform folded its last frame into another function.
+   * NULL if none did. Its weight then stays, but its calls and line say nothing of the node. */
+  guint8 *is_folded;
+} EmberShape;
+
+/* Per node. A node that weighs nothing under the query is in the shape but in no view. */
+typedef struct {
+  gint64 *self;
+  gint64 *total;
+  gint64 *magnitude; /* `total` with every self taken as positive; the same array if all are */
+  gint64 whole;      /* the metric's total before any filter or transform */
+} EmberWeights;
+
+#define EMBER_TYPE_CALL_TREE (ember_call_tree_get_type())
+G_DECLARE_FINAL_TYPE(EmberCallTree, ember_call_tree, EMBER, CALL_TREE, GObject)
+
+/* Read the fields freely; never write them.
+ *
+ * For EMBER_STRUCTURE_NONE the root has a child per function, weighing as much as its widest
+ * frame. They do not add up to the root, and `self` means nothing. */
+struct _EmberCallTree {
+  GObject parent_instance;
+
+  EmberProfile *profile;
+  EmberQuery *query;
+  const EmberMetric *metric;
+  EmberGrouping grouping; /* never EMBER_GROUP_DEFAULT */
+  const guint8 *thread_is_kept;
+
+  const EmberShape *shape;
+  const EmberWeights *weights;
+  const EmberWeights *baseline; /* the "before" of a comparison, unscaled; or NULL */
+  double baseline_scale;        /* makes `baseline` comparable: 1 if the query is absolute */
+  const gint64 *calls;          /* per node, EMBER_UNKNOWN where absent; NULL if all are */
+  const gint64 *stated_self;    /* likewise: see EmberProfile.sample_stated_self */
+
+  /*< private >*/
+  const EmberShape *untransformed;
+};
+
+/* Stages that `previous` (nullable) has in common with the new tree are shared, not recomputed.
+ * Fails with EMBER_ERROR_QUERY or EMBER_ERROR_PATTERN. A query that leaves nothing is no error. */
+EmberCallTree *ember_call_tree_new(EmberProfile *profile, const EmberQuery *query,
+                                   EmberCallTree *previous, GCancellable *cancellable,
+                                   GError **error);
+
+/* What is left after the query. */
+gint64 ember_call_tree_get_total(const EmberCallTree *self);
+/* What shares are taken of: the total, or the sum of magnitudes if some weights are negative. */
+gint64 ember_call_tree_get_whole(const EmberCallTree *self);
+/* Whether the node weighs anything, on either side of a comparison, or was called. */
+gboolean ember_call_tree_has_node(const EmberCallTree *self, EmberNodeId node);
+
+/* The sample's weight in the query's metric and range. Thread filter and transforms are left to
+ * the caller: see `thread_is_kept` and `sample_node`. */
+gint64 ember_call_tree_weigh_sample(const EmberCallTree *self, EmberSampleId sample);
+
+/* Marks are a byte per node that says whether the samples ending there are of interest. */
+
+/* Marks the stacks that contain a function for which `functions`, a byte each, is set. */
+guint8 *ember_call_tree_mark_functions(const EmberCallTree *self, const guint8 *functions);
+guint8 *ember_call_tree_mark_function(const EmberCallTree *self, EmberFunctionId function);
+
+/* Weight per thread, of the marked samples or of all if `marks` is NULL. Ignores the thread filter,
+ * so that a list can still show the threads that are not chosen. */
+gint64 *ember_call_tree_weigh_threads(const EmberCallTree *self, const guint8 *marks);
+
+/* The nodes of `function`, or of all in `functions`, heaviest first. Of EmberNodeId. */
+GArray *ember_call_tree_find_function(const EmberCallTree *self, EmberFunctionId function);
+GArray *ember_call_tree_find_functions(const EmberCallTree *self, const guint8 *functions);

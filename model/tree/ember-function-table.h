@@ -1,0 +1,46 @@
+/* Figures per function, module or package. Immutable, and safe to share between threads. */
+#pragma once
+
+#include "model/tree/ember-call-tree.h"
+
+typedef enum {
+  EMBER_TABLE_FUNCTIONS,
+  EMBER_TABLE_MODULES,
+  EMBER_TABLE_PACKAGES,
+} EmberTableKind;
+
+typedef struct {
+  gint64 self;          /* EMBER_UNKNOWN in a list of frames */
+  gint64 total;         /* recursion counted once */
+  gint64 calls;         /* or EMBER_UNKNOWN */
+  gint64 baseline_self; /* unscaled; 0 outside comparisons */
+  gint64 baseline_total;
+  guint32 n_frames;        /* places in the tree, or entries in a list of frames */
+  gboolean is_lower_bound; /* `total` is only the widest of several listed frames */
+} EmberFigures;
+
+/* Reference counted. */
+typedef struct {
+  EmberCallTree *tree;
+  EmberFigures *figures; /* indexed by EmberFunctionId; zero for those not in the tree */
+  /* Those to list, heaviest self first, then heaviest total, then by name. The rows that head
+   * threads and processes have figures but are not listed. */
+  guint32 n_listed;
+  EmberFunctionId *listed;
+  gboolean is_exact; /* FALSE if the figures come from an estimated tree */
+} EmberFunctionTable;
+
+/* For modules and packages, the ids are EmberFunction.module_row and .package_row. */
+EmberFunctionTable *ember_function_table_new(EmberCallTree *tree, EmberTableKind kind);
+EmberFunctionTable *ember_function_table_ref(EmberFunctionTable *self);
+void ember_function_table_unref(EmberFunctionTable *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberFunctionTable, ember_function_table_unref)
+
+typedef struct {
+  guint32 line;
+  gint64 self;
+  gint64 total;
+} EmberLineFigures;
+
+/* The lines of `function` that have weight, heaviest total first. Of EmberLineFigures. */
+GArray *ember_call_tree_weigh_lines(const EmberCallTree *tree, EmberFunctionId function);

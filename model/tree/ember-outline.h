@@ -1,0 +1,80 @@
+/* A call tree as the views show it: siblings in order, top-down or bottom-up, or merged around one
+ * function. Branches are unfolded when first asked for, so the cost follows what is looked at.
+ * For that reason only one thread may use an outline at a time; a worker makes its own. */
+#pragma once
+
+#include "model/tree/ember-call-tree.h"
+
+typedef struct _EmberBranch EmberBranch;
+
+/* Read-only, and at the same address for as long as its outline lives. */
+struct _EmberBranch {
+  EmberBranch *parent; /* NULL for the root */
+  EmberFunctionId function;
+  guint32 depth; /* 0 for the root */
+
+  /* Its place on an axis on which the root covers [0, root->width). Children start at their
+   * parent's offset, in order. `width` is `total`, except in comparisons and with negative
+   * weights, and may be 0. */
+  gint64 offset;
+  gint64 width;
+
+  gint64 total;
+  /* Weight with this frame as the leaf. Towards callers, only the innermost frame has any. */
+  gint64 self;
+  gint64 baseline_total; /* unscaled; 0 outside comparisons */
+  gint64 baseline_self;
+  gint64 calls;       /* or EMBER_UNKNOWN */
+  gint64 stated_self; /* or EMBER_UNKNOWN: see EmberProfile.sample_stated_self */
+  guint8 kind;        /* EmberKind to show */
+  guint8 stated_kind; /* EmberKind that the file states, else EMBER_KIND_UNKNOWN */
+
+  /*< private >*/
+  guint8 is_unfolded;
+  guint32 n_children;
+  EmberBranch *children;
+  guint32 n_members;
+  struct _EmberMember *members;
+};
+
+#define EMBER_TYPE_OUTLINE (ember_outline_get_type())
+G_DECLARE_FINAL_TYPE(EmberOutline, ember_outline, EMBER, OUTLINE, GObject)
+
+/* The whole tree, inverted if its query says so. The root is "all". */
+EmberOutline *ember_outline_new(EmberCallTree *tree);
+/* The two halves of a sandwich. The root is `function`, merged from its outermost frames. */
+EmberOutline *ember_outline_new_callers(EmberCallTree *tree, EmberFunctionId function);
+EmberOutline *ember_outline_new_callees(EmberCallTree *tree, EmberFunctionId function);
+
+EmberCallTree *ember_outline_get_tree(EmberOutline *self);
+EmberBranch *ember_outline_get_root(EmberOutline *self);
+/* Whether children are callers. */
+gboolean ember_outline_is_inverted(EmberOutline *self);
+/* At least the depth of its deepest branch, and exactly that for a whole tree. */
+guint32 ember_outline_get_depth(EmberOutline *self);
+const EmberFunction *ember_outline_get_function(EmberOutline *self, const EmberBranch *branch);
+
+/* An array of `n_children` branches, in the query's order and so by rising offset. A list of
+ * frames is always heaviest first, with every offset 0. */
+EmberBranch *ember_outline_get_children(EmberOutline *self, EmberBranch *branch,
+                                        guint32 *n_children);
+/* Cheaper than unfolding it. */
+gboolean ember_outline_has_children(EmberOutline *self, const EmberBranch *branch);
+/* The branch after `branch` in preorder within `top`, or NULL. Skips its children unless
+ * `descend`. This is how to walk an outline without recursion. */
+EmberBranch *ember_outline_next(EmberOutline *self, EmberBranch *branch, const EmberBranch *top,
+                                gboolean descend);
+/* Unfolds what is at least `share` of the root's width: a worker spares the window the wait. */
+void ember_outline_prepare(EmberOutline *self, double share, GCancellable *cancellable);
+
+/* See ember_path_to_string(). */
+GStrv ember_outline_dup_path(EmberOutline *self, const EmberBranch *branch);
+/* The branch at the longest prefix of `path` that exists; compare its depth to tell. */
+EmberBranch *ember_outline_resolve(EmberOutline *self, const char *const *path);
+/* A branch that shows `node`, in an outline from ember_outline_new(); NULL if it has no weight. */
+EmberBranch *ember_outline_locate(EmberOutline *self, EmberNodeId node);
+/* Marks (see ember-call-tree.h) the samples that make up the branch's total. */
+guint8 *ember_outline_mark(EmberOutline *self, const EmberBranch *branch);
+
+/* Whether `ancestor` is `branch` or lies between it and the root. */
+gboolean ember_branch_is_within(const EmberBranch *branch, const EmberBranch *ancestor);

@@ -1,0 +1,88 @@
+/* What to show of a profile. The window and the commands build the same query. It refers to
+ * things by name, so it applies to any profile and survives a reload. */
+#pragma once
+
+#include "model/profile/ember-profile.h"
+
+typedef enum {
+  EMBER_TRANSFORM_FOCUS,            /* keep stacks with a match, from the outermost one on */
+  EMBER_TRANSFORM_FOCUS_SUBTREE,    /* keep stacks that start with a path, from its last frame on */
+  EMBER_TRANSFORM_MERGE,            /* remove matches, giving their self weight to the caller */
+  EMBER_TRANSFORM_DROP,             /* remove samples with a match */
+  EMBER_TRANSFORM_COLLAPSE,         /* cut stacks after the outermost match */
+  EMBER_TRANSFORM_RECURSION,        /* a match that is already on the stack returns to that frame */
+  EMBER_TRANSFORM_DIRECT_RECURSION, /* the same, only where it calls itself directly */
+  EMBER_TRANSFORM_MODULE,           /* a run of frames in a matching module becomes one */
+  EMBER_TRANSFORM_PACKAGE,          /* the same for a package */
+  EMBER_N_TRANSFORMS,
+} EmberTransformType;
+
+typedef struct {
+  EmberTransformType type;
+  /* A regular expression (see ember-search.h) or, if `is_key`, an ember_function_dup_key().
+   * For EMBER_TRANSFORM_FOCUS_SUBTREE, an ember_path_to_string(). */
+  char *target;
+  gboolean is_key;
+} EmberTransform;
+
+/* Nanoseconds since the first sample, `to` excluded. */
+typedef struct {
+  gboolean is_set;
+  gint64 from;
+  gint64 to;
+} EmberRange;
+
+typedef enum {
+  EMBER_ORDER_NAME,
+  EMBER_ORDER_HEAVIEST,
+  EMBER_ORDER_FILE, /* as the samples are listed, merging only neighbours: --flamechart */
+} EmberOrder;
+
+/* Which side of a comparison gives frames their width. */
+typedef enum {
+  EMBER_WIDTHS_AFTER,
+  EMBER_WIDTHS_BEFORE,
+  EMBER_WIDTHS_BOTH,
+} EmberWidths;
+
+/* Owns its strings and arrays. */
+typedef struct {
+  char *metric; /* NULL for the profile's default */
+  /* A thread is kept if it matches either of these, or if both are empty. */
+  GPtrArray *thread_patterns; /* regular expressions on EmberThread.name */
+  GPtrArray *thread_labels;   /* exact EmberThread.label, or a tid */
+  EmberRange range;
+  EmberRange baseline_range; /* if set, compares `range` with this part of the same profile */
+  GArray *transforms;        /* of EmberTransform, applied in order */
+  EmberGrouping grouping;
+  gboolean inverted;
+  EmberOrder order;
+  EmberWidths widths;
+  gboolean absolute; /* compare weights as they are, not as shares of their totals */
+} EmberQuery;
+
+EmberQuery *ember_query_new(void);
+EmberQuery *ember_query_copy(const EmberQuery *self);
+void ember_query_free(EmberQuery *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberQuery, ember_query_free)
+gboolean ember_query_equal(const EmberQuery *a, const EmberQuery *b);
+gboolean ember_query_transforms_equal(const EmberQuery *a, const EmberQuery *b);
+gboolean ember_query_weights_equal(const EmberQuery *a, const EmberQuery *b);
+
+void ember_query_add_transform(EmberQuery *self, EmberTransformType type, const char *target,
+                               gboolean is_key);
+gboolean ember_query_filters_threads(const EmberQuery *self);
+
+/* The transform's option, without dashes: "focus", "focus-subtree", "collapse-module"… */
+const char *ember_transform_type_get_option(EmberTransformType type);
+/* The argument of that option that gives this transform. */
+char *ember_transform_dup_argument(const EmberTransform *transform);
+
+/* A path is a list of ember_function_dup_key(), outermost first, without the root. As text its
+ * parts are joined by `;`, with `\` before any `;` or `\` in them. */
+char *ember_path_to_string(const char *const *path);
+GStrv ember_path_from_string(const char *text);
+
+/* The part of `value`, which builds up from `time` for `duration`, that falls in `range`.
+ * The parts in adjacent ranges add up exactly. */
+gint64 ember_range_clip(EmberRange range, gint64 time, gint64 duration, gint64 value);

@@ -1,0 +1,1 @@
+#include "parsers/ember-format.h"

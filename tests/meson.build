@@ -1,0 +1,40 @@
+# A folder lists its tests in `tests`, or in `widget_tests` when they need a display:
+# 'folded' there stands for the file test-folded.c.
+test_env = environment({
+  'G_TEST_SRCDIR': meson.current_source_dir(),
+  'G_TEST_BUILDDIR': meson.current_build_dir(),
+  'G_DEBUG': 'fatal-warnings,gc-friendly',
+  'G_SLICE': 'always-malloc',
+  'GIO_USE_VFS': 'local',
+  'LC_ALL': 'C.UTF-8',
+  'EMBERSCOPE': emberscope.full_path(),
+})
+
+subdir('support')
+
+foreach folder : ['model', 'time', 'input', 'stacks', 'json', 'pictures', 'trees', 'binary',
+                  'dumps', 'render', 'export', 'cli', 'graph', 'panels', 'window']
+  tests = []
+  widget_tests = []
+  # Sources that all of the folder's tests share.
+  shared_sources = []
+  subdir(folder)
+
+  foreach name : tests
+    program = executable('test-@0@-@1@'.format(folder, name),
+      folder / 'test-' + name + '.c', shared_sources,
+      dependencies: support_dep,
+    )
+    test(name, program, suite: folder, env: test_env, protocol: 'tap', timeout: 300,
+         depends: emberscope)
+  endforeach
+
+  foreach name : have_gui ? widget_tests : []
+    program = executable('test-@0@-@1@'.format(folder, name),
+      folder / 'test-' + name + '.c', shared_sources,
+      dependencies: [support_dep, window_dep],
+    )
+    test(name, with_display, args: program, suite: [folder, 'display'], env: test_env,
+         protocol: 'tap', timeout: 300, depends: emberscope)
+  endforeach
+endforeach

@@ -1,0 +1,20 @@
+/* Loading test inputs through the real loader. */
+#pragma once
+
+#include "model/profile/ember-error.h"
+#include "model/profile/ember-text.h"
+#include "parsers/ember-loader.h"
+#include "tests/support/ember-test-profiles.h"
+
+/* Asserts that `content` is detected as `format`, loads, passes ember_profile_check(), and gives
+ * the same stacks when it is gzipped or arrives a few bytes at a time. */
+EmberProfile *ember_test_load(const char *format, EmberText content);
+/* The same for the file tests/data/FORMAT/NAME. */
+EmberProfile *ember_test_load_file(const char *format, const char *name);
+
+/* Asserts that `content` is refused with `code` and a message that holds `words`. `format` forces a
+ * parser, or is NULL for detection. */
+void ember_test_refuse(const char *format, EmberText content, EmberError code, const char *words);
+
+/* Asserts that a warning holds `words`, and is on `line` unless that is 0. */
+void ember_test_assert_warning(const EmberProfile *profile, guint64 line, const char *words);

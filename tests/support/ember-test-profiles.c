@@ -1,0 +1,1 @@
+#include "tests/support/ember-test-profiles.h"

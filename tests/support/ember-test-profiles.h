@@ -1,0 +1,22 @@
+/* Profiles written as text, and trees read back as text. */
+#pragma once
+
+#include "model/tree/ember-function-table.h"
+#include "model/tree/ember-outline.h"
+
+/* From lines of "root;child COUNT", with no parser involved. A line may start with "thread|" or
+ * "thread@MILLISECONDS|". */
+EmberProfile *ember_test_profile(const char *lines);
+
+/* `query` may be NULL for the default. Asserts that it succeeds. */
+EmberCallTree *ember_test_tree(EmberProfile *profile, const EmberQuery *query);
+
+/* "root;child WEIGHT\n" for every stack that ends somewhere, sorted. */
+char *ember_test_fold_outline(EmberOutline *outline);
+/* The same for a profile under a metric (NULL for the default) and a grouping. */
+char *ember_test_fold(EmberProfile *profile, const char *metric, EmberGrouping grouping);
+
+/* The function with exactly this name; asserts that there is one. */
+EmberFunctionId ember_test_function(const EmberProfile *profile, const char *name);
+/* Its figures under a metric (NULL for the default). */
+EmberFigures ember_test_figures(EmberProfile *profile, const char *metric, const char *name);

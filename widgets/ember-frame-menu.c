@@ -1,0 +1,1 @@
+#include "widgets/ember-frame-menu.h"
