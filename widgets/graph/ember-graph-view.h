@@ -1,0 +1,12 @@
+/* The Graph page: history buttons, Reset Zoom and breadcrumbs, the graph, and its legend.
+ *
+ * Properties: "hover-text" (read-only), as that of EmberGraph. Focus goes to the graph. */
+#pragma once
+
+#include "widgets/graph/ember-graph.h"
+
+#define EMBER_TYPE_GRAPH_VIEW (ember_graph_view_get_type())
+G_DECLARE_FINAL_TYPE(EmberGraphView, ember_graph_view, EMBER, GRAPH_VIEW, GtkWidget)
+
+GtkWidget *ember_graph_view_new(EmberAnalysis *analysis);
+EmberGraph *ember_graph_view_get_graph(EmberGraphView *self);

@@ -1,0 +1,35 @@
+/* The flame graph: zooms, pans and selects by pointer, touch and keys. It scrolls vertically, so
+ * put it in a GtkScrolledWindow.
+ *
+ * Properties: "hover-text" (read-only) describes the frame under the pointer or, failing that, the
+ * one that the keys have moved to; it is "" if there is neither.
+ *
+ * Signal: "function-activated" (guint function), for a graph with an outline of its own, when the
+ * user double-clicks a frame. */
+#pragma once
+
+#include "model/tree/ember-analysis.h"
+
+#include <gtk/gtk.h>
+
+#define EMBER_TYPE_GRAPH (ember_graph_get_type())
+G_DECLARE_FINAL_TYPE(EmberGraph, ember_graph, EMBER, GRAPH, GtkWidget)
+
+/* Shows the analysis's outline, and shares its zoom and selection. */
+GtkWidget *ember_graph_new(EmberAnalysis *analysis);
+
+/* Shows what ember_graph_set_outline() gives it, with a zoom and a selection of its own and a
+ * fixed direction. Only the search and "raw-names" come from the analysis. */
+GtkWidget *ember_graph_new_detached(EmberAnalysis *analysis, gboolean icicle);
+/* NULL shows nothing. Resets the zoom. */
+void ember_graph_set_outline(EmberGraph *self, EmberOutline *outline);
+
+const char *ember_graph_get_hover_text(EmberGraph *self);
+/* The root when not zoomed to a frame; NULL without an outline. */
+EmberBranch *ember_graph_get_zoom(EmberGraph *self);
+void ember_graph_reset_zoom(EmberGraph *self);
+
+/* Where `branch` is now, in the widget's coordinates; FALSE if it is out of view or too narrow. */
+gboolean ember_graph_get_branch_bounds(EmberGraph *self, const EmberBranch *branch,
+                                       graphene_rect_t *bounds);
+gboolean ember_graph_is_animating(EmberGraph *self);

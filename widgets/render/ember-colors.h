@@ -1,0 +1,43 @@
+/* The colours of frames and of what surrounds them. They are the same from run to run. */
+#pragma once
+
+#include "model/tree/ember-outline.h"
+#include "widgets/render/ember-style.h"
+
+#include <cairo.h>
+
+typedef enum {
+  EMBER_EMPHASIS_NORMAL,
+  EMBER_EMPHASIS_DIMMED, /* an ancestor of the zoom, or no hit of the search */
+  EMBER_EMPHASIS_HIT,
+} EmberEmphasis;
+
+typedef struct {
+  EmberColor background;
+  EmberColor text;
+  EmberColor faint_text;
+  EmberColor muted; /* frames too narrow to draw singly */
+  EmberColor track; /* behind the bars of a list of frames */
+} EmberTheme;
+
+const EmberTheme *ember_style_get_theme(const EmberStyle *style);
+
+/* The colour of a kind in the legend of EMBER_COLORS_KIND. */
+EmberColor ember_color_of_kind(const EmberStyle *style, EmberKind kind);
+/* Under the style's scheme. `kind` is the frame's own, or EMBER_KIND_UNKNOWN for the function's. */
+EmberColor ember_color_of_function(const EmberStyle *style, const EmberProfile *profile,
+                                   EmberFunctionId function, EmberKind kind);
+/* From -1, the most less, through 0 to 1, the most more. */
+EmberColor ember_color_of_change(const EmberStyle *style, double strength);
+/* The same as ember_color_of_function(), or by change if the outline is of a comparison. */
+EmberColor ember_color_of_branch(const EmberStyle *style, EmberOutline *outline,
+                                 const EmberBranch *branch);
+
+EmberColor ember_color_emphasize(const EmberStyle *style, EmberColor fill, EmberEmphasis emphasis);
+/* For a label on `fill`, with a contrast of at least 4.5:1. */
+EmberColor ember_color_get_ink(EmberColor fill);
+/* As WCAG defines it, from 1 to 21. */
+double ember_color_get_contrast(EmberColor a, EmberColor b);
+/* `share` of the way from `from` to `to`. */
+EmberColor ember_color_mix(EmberColor from, EmberColor to, double share);
+void ember_color_set_source(EmberColor color, cairo_t *cr);

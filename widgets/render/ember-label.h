@@ -1,0 +1,17 @@
+/* Names shortened to fit, from the least telling end: arguments go first, then template arguments,
+ * then packages, which leaves `Class.method`. A path keeps its base name. */
+#pragma once
+
+#include "model/profile/ember-text.h"
+
+/* The width of `text`, which is valid UTF-8, in the caller's unit. */
+typedef double (*EmberMeasureFunc)(EmberText text, gpointer data);
+
+/* Replaces the contents of `label` with the fullest form of `name` that is at most `width` wide,
+ * or with nothing if no useful form is. Stays cheap however long the name. */
+void ember_label_shorten(GString *label, const char *name, double width, EmberMeasureFunc measure,
+                         gpointer data);
+
+/* A measure for fonts that are not at hand. `data` points to a double, the width of an average
+ * character; wide characters count twice. */
+double ember_measure_by_average(EmberText text, gpointer data);

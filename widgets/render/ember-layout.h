@@ -1,0 +1,59 @@
+/* An outline as the boxes that are in view. The painter, hit-testing and the SVG writer all read
+ * them. The cost follows the pixels in view, not the size of the tree. */
+#pragma once
+
+#include "model/tree/ember-analysis.h"
+#include "widgets/render/ember-colors.h"
+
+/* What to lay out. Only `outline` and `width` are needed; the rest may be zero. */
+typedef struct {
+  EmberOutline *outline;
+  EmberBranch *zoom;         /* its ancestors are dimmed */
+  EmberViewport viewport;    /* if empty, that of `zoom` */
+  const EmberSearch *search; /* hits are highlighted and the rest dimmed */
+  gint64 whole;              /* the weight that fills the root's place, if more than it: --total */
+  double width;
+  /* The slice in view, counted from the root's edge, which in a flame graph is the bottom. Boxes
+   * are placed within it. With no `height`, it is all the rows that have a box. */
+  double scroll;
+  double height;
+} EmberScene;
+
+typedef struct {
+  /* For a run of siblings too narrow to draw singly, the first of them. */
+  EmberBranch *branch;
+  guint32 n_merged; /* the length of such a run; 0 for a frame of its own */
+  guint32 row;      /* its depth, or its place in a list of frames */
+  /* From the top left of the slice, and cut to its width. A box is a row high; gaps between boxes
+   * are left to whoever draws them. */
+  double x;
+  double y;
+  double width;
+  EmberColor fill; /* with the emphasis applied */
+  guint8 emphasis; /* EmberEmphasis */
+} EmberBox;
+
+typedef struct {
+  EmberScene scene;
+  EmberStyle style;
+  /* A list of frames, as ranked bars: the root, then a row per function, always from the top down.
+   * Name and figure run along the whole row, whatever the width of the bar. */
+  gboolean is_list;
+  double height; /* of the slice */
+  guint n_boxes;
+  EmberBox *boxes; /* in preorder */
+} EmberLayout;
+
+/* Borrows what the scene and the style point to. */
+EmberLayout *ember_layout_new(const EmberScene *scene, const EmberStyle *style);
+void ember_layout_free(EmberLayout *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberLayout, ember_layout_free)
+
+/* The box at a point, or of a branch; NULL if there is none. */
+const EmberBox *ember_layout_pick(const EmberLayout *self, double x, double y);
+const EmberBox *ember_layout_find(const EmberLayout *self, const EmberBranch *branch);
+
+/* How many rows have a box when the scene is not cut to a slice. */
+guint32 ember_scene_count_rows(const EmberScene *scene, const EmberStyle *style);
+/* The viewport that `branch` fills. */
+EmberViewport ember_viewport_of_branch(EmberOutline *outline, const EmberBranch *branch);
