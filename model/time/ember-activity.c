@@ -1,0 +1,157 @@
+/* Weight over time, in buckets of equal length. */
+#include "model/time/ember-activity.h"
+
+#include "model/time/ember-sampling.h"
+
+#define FEWEST_BUCKETS 16
+#define FEWEST_SAMPLES_PER_BUCKET 2
+
+static gint64
+divide_up(gint64 value, gint64 divisor)
+{
+  return (value + divisor - 1) / divisor;
+}
+
+EmberBuckets
+ember_buckets_of_length(const EmberProfile *profile, gint64 length)
+{
+  return (EmberBuckets){length, MAX(divide_up(profile->duration, length), 1)};
+}
+
+EmberBuckets
+ember_buckets_choose(const EmberCallTree *tree, guint most)
+{
+  gint64 duration = MAX(tree->profile->duration, 1);
+  gint64 length = divide_up(duration, most);
+  gint64 interval = ember_sampling_get_resolution(tree);
+  if (interval > 0 && interval <= duration / FEWEST_BUCKETS)
+    length = interval * MAX(divide_up(length, interval), FEWEST_SAMPLES_PER_BUCKET);
+  else if (interval > 0)
+    length = MAX(length, divide_up(duration, FEWEST_BUCKETS));
+  return ember_buckets_of_length(tree->profile, length);
+}
+
+EmberRange
+ember_buckets_get_range(EmberBuckets buckets, guint bucket)
+{
+  return (EmberRange){TRUE, buckets.length * bucket, buckets.length * (bucket + 1)};
+}
+
+guint
+ember_buckets_find(EmberBuckets buckets, gint64 time)
+{
+  return CLAMP(time / buckets.length, 0, (gint64)buckets.count - 1);
+}
+
+typedef struct {
+  const EmberCallTree *tree;
+  EmberActivity *activity;
+  /* Per bucket, how many more samples fill it with their own duration than the bucket before.
+   * That spares a long call of a trace a step for each bucket that it covers. */
+  gint32 *filled;
+} Tally;
+
+static void
+add_share(Tally *tally, gint64 *series, guint bucket, EmberSampleId sample)
+{
+  const EmberProfile *profile = tally->tree->profile;
+  series[bucket] += ember_range_clip(ember_buckets_get_range(tally->activity->buckets, bucket),
+                                     profile->sample_time[sample], profile->sample_duration[sample],
+                                     tally->tree->metric->values[sample]);
+}
+
+/* Returns how many steps it took. */
+static guint
+add_sample(Tally *tally, guint series_index, EmberSampleId sample)
+{
+  const EmberProfile *profile = tally->tree->profile;
+  const EmberMetric *metric = tally->tree->metric;
+  EmberBuckets buckets = tally->activity->buckets;
+  gint64 *series = ember_activity_get_series(tally->activity, series_index);
+  gint64 time = profile->sample_time[sample];
+  gint64 duration =
+      metric->is_spread && profile->sample_duration ? profile->sample_duration[sample] : 0;
+
+  guint first = ember_buckets_find(buckets, time);
+  if (time + duration <= buckets.length * (first + 1)) {
+    series[first] += metric->values[sample];
+    return 1;
+  }
+
+  guint last = ember_buckets_find(buckets, time + duration - 1);
+  if (metric->values[sample] == duration && last > first) {
+    gint32 *filled = tally->filled + (series - tally->activity->weights);
+    filled[first + 1]++;
+    filled[last]--;
+    add_share(tally, series, first, sample);
+    add_share(tally, series, last, sample);
+    return 1;
+  }
+  for (guint bucket = first; bucket <= last; bucket++)
+    add_share(tally, series, bucket, sample);
+  return last - first + 1;
+}
+
+static void
+settle(Tally *tally, gsize size)
+{
+  EmberActivity *activity = tally->activity;
+  gint64 filling = 0;
+  for (gsize i = 0; i < size; i++) {
+    filling += tally->filled[i];
+    activity->weights[i] += filling * activity->buckets.length;
+    activity->peak = MAX(activity->peak, ABS(activity->weights[i]));
+  }
+}
+
+static EmberActivity *
+weigh(const EmberCallTree *tree, EmberBuckets buckets, const guint8 *marks, gboolean per_thread,
+      GCancellable *cancellable)
+{
+  const EmberProfile *profile = tree->profile;
+  g_autoptr(EmberActivity) self = g_new0(EmberActivity, 1);
+  self->buckets = buckets;
+  self->n_series = per_thread ? profile->n_threads : 1;
+  gsize size = (gsize)self->n_series * buckets.count;
+  self->weights = g_new0(gint64, size);
+  g_autofree gint32 *filled = g_new0(gint32, size);
+  Tally tally = {tree, self, filled};
+
+  gboolean was_slow = FALSE;
+  for (EmberSampleId i = 0; i < profile->n_samples; i++) {
+    if (ember_sampling_is_cancelled(was_slow ? 0 : i, cancellable))
+      return NULL;
+    EmberNodeId node = tree->shape->sample_node[i];
+    guint steps = 0;
+    if (per_thread && node != EMBER_NONE)
+      steps = add_sample(&tally, profile->threads[profile->sample_thread[i]].latest, i);
+    else if (ember_sampling_keeps(tree, i) && (!marks || marks[node]))
+      steps = add_sample(&tally, 0, i);
+    was_slow = steps > 100;
+  }
+  settle(&tally, size);
+  return g_steal_pointer(&self);
+}
+
+EmberActivity *
+ember_activity_new(const EmberCallTree *tree, EmberBuckets buckets, const guint8 *marks,
+                   GCancellable *cancellable)
+{
+  g_return_val_if_fail(tree->profile->timing == EMBER_TIMING_TIMES, NULL);
+  return weigh(tree, buckets, marks, FALSE, cancellable);
+}
+
+EmberActivity *
+ember_activity_new_per_thread(const EmberCallTree *tree, EmberBuckets buckets,
+                              GCancellable *cancellable)
+{
+  g_return_val_if_fail(tree->profile->timing == EMBER_TIMING_TIMES, NULL);
+  return weigh(tree, buckets, NULL, TRUE, cancellable);
+}
+
+void
+ember_activity_free(EmberActivity *self)
+{
+  g_free(self->weights);
+  g_free(self);
+}

@@ -1,0 +1,270 @@
+/* Reads the calls back from a timeline. */
+#include "model/time/ember-calls.h"
+
+#define NO_CALL ((EmberCall){0})
+
+/* The first index in [from, to) whose time is at least `time`, or `to`. It gallops, since the
+ * answer is mostly near. */
+static gsize
+find_time(const gint64 *times, gsize from, gsize to, gint64 time)
+{
+  gsize stride = 1;
+  for (; stride <= to - from && times[from + stride - 1] < time; stride *= 2)
+    from += stride;
+  to = MIN(to, from + stride);
+  while (from < to) {
+    gsize middle = from + (to - from) / 2;
+    if (times[middle] < time)
+      from = middle + 1;
+    else
+      to = middle;
+  }
+  return from;
+}
+
+/* The headroom of the slices that reach `level` is under this. */
+static guint32
+bound_for_level(guint32 level)
+{
+  return G_MAXUINT32 - level + 1;
+}
+
+EmberCall
+ember_call_of_slice(const EmberTimeline *timeline, guint track, gsize slice, guint32 level)
+{
+  const EmberTrack *slices = &timeline->tracks[track];
+  if (level == 0 || timeline->ancestry.level[timeline->node[slice]] < level)
+    return NO_CALL;
+  gsize first = ember_minima_find_last(timeline->shared, slices->first, slice + 1, level);
+  gsize last = ember_minima_find_first(timeline->shared, slice + 1, slices->last, level);
+  EmberNodeId node = ember_ancestry_climb(&timeline->ancestry, timeline->node[slice], level);
+  return (EmberCall){track, level, node, timeline->start[first], timeline->end[last - 1],
+                     first, last};
+}
+
+/* The call of the first (+1) or last (-1) slice in [from, to) that reaches `level`. */
+static EmberCall
+find_call(const EmberTimeline *timeline, guint track, guint32 level, gsize from, gsize to,
+          int direction)
+{
+  guint32 bound = bound_for_level(level);
+  gsize slice = direction > 0 ? ember_minima_find_first(timeline->headroom, from, to, bound)
+                              : ember_minima_find_last(timeline->headroom, from, to, bound);
+  return slice < to ? ember_call_of_slice(timeline, track, slice, level) : NO_CALL;
+}
+
+EmberCall
+ember_call_at(const EmberTimeline *timeline, guint track, guint32 level, gint64 time, gint64 slack)
+{
+  const EmberTrack *slices = &timeline->tracks[track];
+  gsize split = find_time(timeline->start, slices->first, slices->last, time + 1);
+  EmberCall before = find_call(timeline, track, level, slices->first, split, -1);
+  EmberCall after = find_call(timeline, track, level, split, slices->last, 1);
+  gint64 behind = before.level ? time - before.end + 1 : G_MAXINT64;
+  gint64 ahead = after.level ? after.start - time : G_MAXINT64;
+  if (MIN(behind, ahead) > slack)
+    return NO_CALL;
+  return behind <= ahead ? before : after;
+}
+
+EmberCall
+ember_call_get_neighbor(const EmberTimeline *timeline, const EmberCall *call, int direction)
+{
+  const EmberTrack *slices = &timeline->tracks[call->track];
+  if (direction > 0)
+    return find_call(timeline, call->track, call->level, call->last, slices->last, 1);
+  return find_call(timeline, call->track, call->level, slices->first, call->first, -1);
+}
+
+EmberCall
+ember_call_get_callee(const EmberTimeline *timeline, const EmberCall *call, gint64 time)
+{
+  gsize split = find_time(timeline->end, call->first, call->last, time + 1);
+  EmberCall after = find_call(timeline, call->track, call->level + 1, split, call->last, 1);
+  if (after.level)
+    return after;
+  return find_call(timeline, call->track, call->level + 1, call->first, split, -1);
+}
+
+EmberCall
+ember_call_find(const EmberTimeline *timeline, const guint8 *marks, EmberFunctionId function,
+                gint64 time)
+{
+  const EmberShape *shape = timeline->tree->shape;
+  for (guint track = 0; track < timeline->n_tracks; track++) {
+    const EmberTrack *slices = &timeline->tracks[track];
+    gsize slice = find_time(timeline->end, slices->first, slices->last, time + 1);
+    while (slice < slices->last && !marks[timeline->node[slice]])
+      slice++;
+    if (slice == slices->last)
+      continue;
+
+    /* Of recursive calls, the one where the marks begin. */
+    guint32 level = 0;
+    for (EmberNodeId node = timeline->node[slice]; node != EMBER_ROOT; node = shape->parent[node]) {
+      if (shape->function[node] == function && (level == 0 || marks[node]))
+        level = timeline->ancestry.level[node];
+    }
+    return ember_call_of_slice(timeline, track, slice, level);
+  }
+  return NO_CALL;
+}
+
+/* Sweeping */
+
+typedef struct {
+  gsize opened;     /* the slice at which the level's open call began */
+  EmberPiece crowd; /* still growing, unless its level is 0 */
+} Row;
+
+typedef struct {
+  const EmberSweep *sweep;
+  EmberPieceFunc func;
+  gpointer data;
+  Row *rows;      /* from the sweep's first level on */
+  guint32 n_open; /* levels up to this one have an open call */
+} Sweeper;
+
+static void
+flush_crowd(const Sweeper *self, EmberPiece *crowd)
+{
+  if (crowd->level)
+    self->func(crowd, self->data);
+  crowd->level = 0;
+}
+
+static inline void
+grow_crowd(const Sweeper *self, EmberPiece *crowd, guint32 level, gint64 start, gint64 end,
+           gboolean has_hit)
+{
+  if (crowd->level && crowd->has_hit == has_hit && start - crowd->end < self->sweep->grain) {
+    crowd->end = end;
+    return;
+  }
+  flush_crowd(self, crowd);
+  *crowd = (EmberPiece){level, EMBER_NONE, 0, start, end, has_hit};
+}
+
+/* Ends the calls deeper than `level` before `slice`. */
+static void
+close_calls(Sweeper *self, guint32 level, gsize slice)
+{
+  const EmberSweep *sweep = self->sweep;
+  const EmberTimeline *timeline = sweep->timeline;
+  EmberNodeId node = EMBER_NONE;
+  for (; self->n_open > level && self->n_open >= sweep->first_level; self->n_open--) {
+    Row *row = &self->rows[self->n_open - sweep->first_level];
+    gint64 start = timeline->start[row->opened];
+    gint64 end = timeline->end[slice - 1];
+    if (end - start < sweep->grain) {
+      gboolean is_hit = sweep->hits && ember_minima_get(sweep->hits, row->opened) == self->n_open;
+      grow_crowd(self, &row->crowd, self->n_open, start, end, is_hit);
+      continue;
+    }
+    node = ember_ancestry_climb(
+        &timeline->ancestry, node == EMBER_NONE ? timeline->node[slice - 1] : node, self->n_open);
+    self->func(&(EmberPiece){self->n_open, node, row->opened, start, end}, self->data);
+  }
+  self->n_open = MIN(self->n_open, level);
+}
+
+/* The end of the brief slices that start in the same grain as `slice`. Grains are counted from time
+ * 0, so that crowds keep their shape while the view pans. */
+static gsize
+find_group_end(const EmberSweep *sweep, gsize slice, gsize last)
+{
+  const EmberTimeline *timeline = sweep->timeline;
+  if (sweep->grain == 0)
+    return slice + 1;
+  gint64 boundary = (timeline->start[slice] / sweep->grain + 1) * sweep->grain;
+  gsize end = find_time(timeline->start, slice + 1, last, boundary);
+  gboolean ends_wide = timeline->end[end - 1] - timeline->start[end - 1] >= sweep->grain;
+  return ends_wide && end - 1 > slice ? end - 1 : end;
+}
+
+/* Levels that last through the slices [from, to) are calls, and deeper ones a crowd. */
+static void
+sweep_group(Sweeper *self, gsize from, gsize to)
+{
+  const EmberSweep *sweep = self->sweep;
+  const EmberTimeline *timeline = sweep->timeline;
+  guint32 deepest = G_MAXUINT32 - ember_minima_get_least(timeline->headroom, from, to);
+  guint32 lasting = ember_minima_get_least(timeline->shared, from + 1, to);
+  deepest = MIN(deepest, sweep->last_level);
+  lasting = MIN(lasting, deepest);
+
+  close_calls(self, MIN(ember_minima_get(timeline->shared, from), lasting), from);
+  for (guint32 level = MAX(self->n_open + 1, sweep->first_level); level <= lasting; level++)
+    self->rows[level - sweep->first_level].opened = from;
+  self->n_open = lasting;
+
+  guint32 hit = sweep->hits ? ember_minima_get_least(sweep->hits, from, to) : G_MAXUINT32;
+  for (guint32 level = MAX(lasting + 1, sweep->first_level); level <= deepest; level++)
+    grow_crowd(self, &self->rows[level - sweep->first_level].crowd, level, timeline->start[from],
+               timeline->end[to - 1], level == hit);
+}
+
+/* The slices in view are [*from, *to). */
+static void
+find_slices(const EmberSweep *sweep, gsize *from, gsize *to)
+{
+  const EmberTrack *track = &sweep->timeline->tracks[sweep->track];
+  *from = find_time(sweep->timeline->end, track->first, track->last, sweep->from);
+  *to = find_time(sweep->timeline->start, *from, track->last, sweep->to + 1);
+}
+
+void
+ember_sweep_calls(const EmberSweep *sweep, EmberPieceFunc func, gpointer data)
+{
+  if (sweep->first_level > sweep->last_level)
+    return;
+  guint32 n_rows = sweep->last_level - sweep->first_level + 1;
+  g_autofree Row *rows = g_new0(Row, n_rows);
+  Sweeper self = {sweep, func, data, rows};
+
+  gsize slice, last;
+  find_slices(sweep, &slice, &last);
+  while (slice < last) {
+    gsize end = find_group_end(sweep, slice, last);
+    sweep_group(&self, slice, end);
+    /* Nothing that happens below the last level shows. */
+    if (self.n_open == sweep->last_level)
+      end = ember_minima_find_first(sweep->timeline->shared, end, last, self.n_open);
+    slice = end;
+  }
+  close_calls(&self, 0, last);
+  for (guint32 i = 0; i < n_rows; i++)
+    flush_crowd(&self, &rows[i].crowd);
+}
+
+/* Crowds of the slices whose entry in `minima` is under G_MAXUINT32. */
+static void
+sweep_runs(const Sweeper *self, const EmberMinima *minima, gboolean are_hits)
+{
+  const EmberTimeline *timeline = self->sweep->timeline;
+  EmberPiece crowd = {0};
+  gsize slice, last;
+  find_slices(self->sweep, &slice, &last);
+  while ((slice = ember_minima_find_first(minima, slice, last, G_MAXUINT32)) < last) {
+    /* Whatever is on the stack stays there until its call ends. */
+    guint32 level = are_hits ? ember_minima_get(minima, slice) : 1;
+    gsize end = MAX(find_group_end(self->sweep, slice, last),
+                    ember_minima_find_first(timeline->shared, slice + 1, last, level));
+    grow_crowd(self, &crowd, 1, timeline->start[slice], timeline->end[end - 1], are_hits);
+    slice = end;
+  }
+  flush_crowd(self, &crowd);
+}
+
+void
+ember_sweep_busy(const EmberSweep *sweep, EmberPieceFunc func, gpointer data)
+{
+  sweep_runs(&(Sweeper){sweep, func, data}, sweep->timeline->headroom, FALSE);
+}
+
+void
+ember_sweep_hits(const EmberSweep *sweep, EmberPieceFunc func, gpointer data)
+{
+  if (sweep->hits)
+    sweep_runs(&(Sweeper){sweep, func, data}, sweep->hits, TRUE);
+}

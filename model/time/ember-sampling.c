@@ -1,0 +1,69 @@
+/* What the pictures of time share: which samples they show, and how often those were taken. */
+#include "model/time/ember-sampling.h"
+
+#include <string.h>
+
+#define MOST_PROBES 20000
+
+typedef struct {
+  EmberThreadId thread;
+  gint64 time;
+} Probe;
+
+gboolean
+ember_sampling_agrees(const EmberCallTree *a, const EmberCallTree *b)
+{
+  return a->profile == b->profile && a->metric == b->metric && a->shape == b->shape &&
+         memcmp(a->thread_is_kept, b->thread_is_kept, a->profile->n_threads) == 0;
+}
+
+static int
+compare_times(gconstpointer a, gconstpointer b)
+{
+  const gint64 *first = a;
+  const gint64 *second = b;
+  return (*first > *second) - (*first < *second);
+}
+
+static int
+compare_probes(gconstpointer a, gconstpointer b)
+{
+  const Probe *first = a;
+  const Probe *second = b;
+  if (first->thread != second->thread)
+    return first->thread < second->thread ? -1 : 1;
+  return compare_times(&first->time, &second->time);
+}
+
+gint64
+ember_sampling_get_interval(const EmberCallTree *tree)
+{
+  const EmberProfile *profile = tree->profile;
+  g_autoptr(GArray) probes = g_array_new(FALSE, FALSE, sizeof(Probe));
+  for (EmberSampleId i = 0; i < profile->n_samples && probes->len < MOST_PROBES; i++) {
+    Probe probe = {profile->sample_thread[i], profile->sample_time[i]};
+    if (tree->metric->values[i] != 0)
+      g_array_append_val(probes, probe);
+  }
+  g_array_sort(probes, compare_probes);
+
+  g_autoptr(GArray) gaps = g_array_new(FALSE, FALSE, sizeof(gint64));
+  for (guint i = 1; i < probes->len; i++) {
+    const Probe *probe = &g_array_index(probes, Probe, i);
+    gint64 gap = probe->time - probe[-1].time;
+    if (probe->thread == probe[-1].thread && gap > 0)
+      g_array_append_val(gaps, gap);
+  }
+  g_array_sort(gaps, compare_times);
+
+  /* Idle stretches lengthen many gaps, and a profiler finding its rate shortens a few. */
+  return gaps->len ? g_array_index(gaps, gint64, gaps->len / 4) : 0;
+}
+
+gint64
+ember_sampling_get_resolution(const EmberCallTree *tree)
+{
+  if (tree->metric->is_spread && tree->profile->sample_duration)
+    return 0;
+  return ember_sampling_get_interval(tree);
+}

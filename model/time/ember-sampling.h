@@ -1,0 +1,30 @@
+/* What the pictures of time share: which samples they show, and how often those were taken.
+ * They all ignore the query's range, so that the whole run stays in sight. */
+#pragma once
+
+#include "model/tree/ember-call-tree.h"
+
+/* Whether the sample has weight and passes the thread filter and the transforms. */
+static inline gboolean
+ember_sampling_keeps(const EmberCallTree *tree, EmberSampleId sample)
+{
+  return tree->metric->values[sample] != 0 && tree->shape->sample_node[sample] != EMBER_NONE &&
+         tree->thread_is_kept[tree->profile->sample_thread[sample]];
+}
+
+/* Whether both trees give the same pictures, node for node. */
+gboolean ember_sampling_agrees(const EmberCallTree *a, const EmberCallTree *b);
+
+/* An estimate of the time between a busy thread's samples, for a profile that has times. It is 0
+ * if there are too few to tell. */
+gint64 ember_sampling_get_interval(const EmberCallTree *tree);
+
+/* The same, but 0 where samples last, so that any stretch of time takes its exact share. */
+gint64 ember_sampling_get_resolution(const EmberCallTree *tree);
+
+/* For loops over samples: checks only now and then. */
+static inline gboolean
+ember_sampling_is_cancelled(gsize step, GCancellable *cancellable)
+{
+  return step % 8192 == 0 && g_cancellable_is_cancelled(cancellable);
+}
