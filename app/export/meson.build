@@ -1,0 +1,4 @@
+export_sources += files(
+  'ember-sink.c',
+  'ember-target.c',
+)

@@ -1,0 +1,52 @@
+/* What every command does: read its arguments, load its files and say what was wrong in them. */
+#pragma once
+
+#include "app/cli/ember-load-arguments.h"
+#include "app/cli/ember-query-arguments.h"
+#include "model/tree/ember-search.h"
+
+typedef enum {
+  EMBER_EXIT_DONE,
+  EMBER_EXIT_FAILED,
+  EMBER_EXIT_USAGE,
+  EMBER_EXIT_EXCEEDED,
+} EmberExit;
+
+typedef struct {
+  char **arguments; /* borrowed: those after the command's name */
+  GOptionContext *context;
+  GPtrArray *tables; /* of GOptionEntry arrays */
+  EmberLoadArguments load;
+  EmberQueryArguments view;
+  GPtrArray *operands; /* after parsing: the arguments that are no options */
+  GPtrArray *files;    /* the same as GFile; NULL is standard input */
+  gboolean has_read_standard_input;
+  EmberExit status; /* for a command that succeeds */
+} EmberCommand;
+
+EmberCommand *ember_command_new(const char *name, char **arguments);
+void ember_command_free(EmberCommand *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberCommand, ember_command_free)
+
+/* Starts the help, and takes the command's own options, whose callbacks get `data`. */
+void ember_command_describe(EmberCommand *self, const char *operands, const char *summary,
+                            const char *examples, const GOptionEntry *entries, gpointer data);
+/* More options, under `heading`. Tables must last until they have been parsed. */
+void ember_command_add_options(EmberCommand *self, const char *name, const char *heading,
+                               const GOptionEntry *entries, gpointer data);
+void ember_command_add_query_options(EmberCommand *self);
+/* With no operands, `files` holds standard input. */
+gboolean ember_command_parse(EmberCommand *self, GError **error);
+
+/* Loads and merges `count` of the files, and prints their warnings. */
+EmberProfile *ember_command_load(EmberCommand *self, guint first, guint count, GError **error);
+/* The profile under the query, and the search in it, which stays NULL if none was asked for. */
+EmberCallTree *ember_command_query(EmberCommand *self, EmberProfile *profile, EmberSearch **search,
+                                   GError **error);
+
+/* NULL for "-". A name is a URI only if no local file has it. */
+GFile *ember_file_for_argument(const char *argument);
+
+/* Prints a line on standard error, with no control characters. */
+void ember_say(const char *format, ...) G_GNUC_PRINTF(1, 2);
+void ember_say_notes(const EmberProfile *profile);

@@ -1,0 +1,145 @@
+/* `emberscope report`. */
+#include "app/cli/ember-arguments.h"
+#include "app/cli/ember-commands.h"
+#include "app/cli/ember-report.h"
+#include "model/profile/ember-error.h"
+
+#include <glib/gi18n.h>
+
+#define DEFAULT_LIMIT 20
+#define DEFAULT_MIN_PERCENT 1
+
+typedef struct {
+  gboolean as_json;
+  gboolean as_tree;
+  guint limit;
+  double min_percent;
+  EmberTableKind table;
+} ReportArguments;
+
+static gboolean
+set_limit(const char *option, const char *value, gpointer data, GError **error)
+{
+  ReportArguments *arguments = data;
+  return ember_argument_to_integer(option, value, 0, G_MAXUINT, &arguments->limit, error);
+}
+
+static gboolean
+set_min_share(const char *option, const char *value, gpointer data, GError **error)
+{
+  ReportArguments *arguments = data;
+  arguments->as_tree = TRUE;
+  return ember_argument_to_percent(option, value, 100, &arguments->min_percent, error);
+}
+
+static gboolean
+set_table(const char *option, const char *value, gpointer data, GError **error)
+{
+  static const char *const words[] = {"function", "module", "package", NULL};
+  ReportArguments *arguments = data;
+  return ember_argument_to_choice(option, value, words, &arguments->table, error);
+}
+
+static gboolean
+parse(EmberCommand *command, ReportArguments *arguments, GError **error)
+{
+  const GOptionEntry entries[] = {
+      {"json", 0, 0, G_OPTION_ARG_NONE, &arguments->as_json, N_("Print JSON, for programs")},
+      EMBER_VALUE_OPTION("limit", set_limit, N_("List N functions (20; 0 for all)"), "N"),
+      EMBER_VALUE_OPTION("by", set_table, N_("List by: function, module or package"), N_("WHAT")),
+      {"tree", 0, 0, G_OPTION_ARG_NONE, &arguments->as_tree, N_("Print the call tree")},
+      EMBER_VALUE_OPTION("min-share", set_min_share,
+                         N_("Cut the tree below this share of the total (1)"), N_("PERCENT")),
+      G_OPTION_ENTRY_NULL,
+  };
+  ember_command_describe(command, _("[FILE…]"),
+                         _("Print a profile’s threads and heaviest functions, or its call tree.\n"
+                           "Several files are merged; with none, standard input is read."),
+                         _("Examples:\n"
+                           "  perf script | emberscope report --search 'malloc|free'\n"
+                           "  emberscope report --tree --min-share 5 --thread worker app.jfr"),
+                         entries, arguments);
+  ember_command_add_query_options(command);
+  command->view.query->order = EMBER_ORDER_HEAVIEST;
+  return ember_command_parse(command, error);
+}
+
+static int
+compare_threads(gconstpointer a, gconstpointer b)
+{
+  const EmberThreadWeight *first = a;
+  const EmberThreadWeight *second = b;
+  return (first->weight < second->weight) - (first->weight > second->weight);
+}
+
+static GArray *
+list_threads(const EmberCallTree *tree)
+{
+  GArray *threads = g_array_new(FALSE, FALSE, sizeof(EmberThreadWeight));
+  g_autofree gint64 *weights = ember_call_tree_weigh_threads(tree, NULL);
+  for (EmberThreadId id = 0; id < tree->profile->n_threads; id++) {
+    EmberThreadWeight entry = {&tree->profile->threads[id], weights[id]};
+    if (entry.weight != 0 && tree->thread_is_kept[id] && ember_thread_is_real(entry.thread))
+      g_array_append_val(threads, entry);
+  }
+  g_array_sort(threads, compare_threads);
+  return threads;
+}
+
+EmberBranch *
+ember_report_next_branch(const EmberReport *report, EmberBranch *branch)
+{
+  EmberBranch *root = ember_outline_get_root(report->outline);
+  /* The margin keeps a branch that has exactly the share, which a double cannot hold. */
+  double least = report->min_share * (double)root->width * (1 - 1e-12);
+  branch = ember_outline_next(report->outline, branch, root, TRUE);
+  while (branch && (double)branch->width < least)
+    branch = ember_outline_next(report->outline, branch, root, FALSE);
+  return branch;
+}
+
+static gboolean
+print(const EmberReport *report, gboolean as_json, GError **error)
+{
+  g_autoptr(EmberSink) sink = ember_sink_new_for_file(NULL, NULL, error);
+  if (!as_json)
+    ember_report_write_text(report, sink);
+  else if (!ember_report_write_json(report, sink, error))
+    return FALSE;
+  return ember_sink_finish(sink, error);
+}
+
+gboolean
+ember_run_report(EmberCommand *command, GError **error)
+{
+  ReportArguments arguments = {.limit = DEFAULT_LIMIT, .min_percent = DEFAULT_MIN_PERCENT};
+  if (!parse(command, &arguments, error))
+    return FALSE;
+  g_autoptr(EmberProfile) profile = ember_command_load(command, 0, command->files->len, error);
+  if (!profile)
+    return FALSE;
+  if (arguments.as_tree && profile->structure == EMBER_STRUCTURE_NONE) {
+    g_set_error_literal(error, EMBER_ERROR, EMBER_ERROR_QUERY,
+                        _("This is a list of frames, which has no call tree."));
+    return FALSE;
+  }
+  g_autoptr(EmberSearch) search = NULL;
+  g_autoptr(EmberCallTree) tree = ember_command_query(command, profile, &search, error);
+  if (!tree)
+    return FALSE;
+
+  g_autoptr(EmberFunctionTable) table = ember_function_table_new(tree, arguments.table);
+  g_autoptr(EmberOutline) outline = arguments.as_tree ? ember_outline_new(tree) : NULL;
+  g_autoptr(GArray) threads = list_threads(tree);
+  EmberReport report = {
+      .tree = tree,
+      .table = table,
+      .kind = arguments.table,
+      .search = search,
+      .outline = outline,
+      .threads = threads,
+      .limit = arguments.limit ? arguments.limit : G_MAXUINT,
+      .min_share = arguments.min_percent / 100,
+  };
+  return print(&report, arguments.as_json, error);
+}

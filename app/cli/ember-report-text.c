@@ -1,0 +1,198 @@
+/* `report` for people. */
+#include "app/cli/ember-report.h"
+#include "app/cli/ember-text-table.h"
+#include "model/profile/ember-numbers.h"
+#include "parsers/ember-format.h"
+
+#include <glib/gi18n.h>
+
+#define MAX_THREADS 10
+/* Deeper frames state their depth instead, or the output would grow with its square. */
+#define MAX_INDENT 60
+
+static void
+put_line(EmberSink *sink, char *line)
+{
+  ember_sink_printf(sink, "%s\n", line);
+  g_free(line);
+}
+
+static void
+write_other_metrics(const EmberCallTree *tree, EmberSink *sink)
+{
+  g_autoptr(GString) list = g_string_new(NULL);
+  for (guint i = 0; i < tree->profile->n_metrics; i++) {
+    const EmberMetric *metric = &tree->profile->metrics[i];
+    if (metric != tree->metric)
+      g_string_append_printf(list, "%s%s", list->len ? ", " : "", metric->name);
+  }
+  if (list->len)
+    put_line(sink, g_strdup_printf(_("Other metrics: %s"), list->str));
+}
+
+static void
+write_heading(const EmberCallTree *tree, EmberSink *sink)
+{
+  const EmberProfile *profile = tree->profile;
+  const EmberFormat *format = ember_registry_find(profile->format);
+  g_autofree char *total =
+      ember_format_weight(tree->metric, ember_call_tree_get_total(tree), EMBER_NUMBERS_LOCAL);
+  if (*profile->title)
+    put_line(sink, g_strdup_printf(_("Title: %s"), profile->title));
+  put_line(sink, g_strdup_printf(_("Format: %s"), format ? _(format->name) : profile->format));
+  put_line(sink, g_strdup_printf(_("Metric: %s"), tree->metric->name));
+  write_other_metrics(tree, sink);
+  if (profile->timing == EMBER_TIMING_TIMES) {
+    g_autofree char *duration = ember_format_duration(profile->duration, EMBER_NUMBERS_LOCAL);
+    put_line(sink, g_strdup_printf(_("Duration: %s"), duration));
+  }
+  put_line(sink, g_strdup_printf(_("Total: %s"), total));
+}
+
+void
+ember_report_write_remarks(const EmberCallTree *tree, const EmberSearch *search, EmberSink *sink)
+{
+  gint64 whole = tree->weights->whole;
+  gint64 hidden = whole - ember_call_tree_get_total(tree);
+  if (hidden != 0) {
+    g_autofree char *part = ember_format_amount(tree->metric, hidden, EMBER_NUMBERS_LOCAL);
+    g_autofree char *all = ember_format_weight(tree->metric, whole, EMBER_NUMBERS_LOCAL);
+    g_autofree char *share = ember_format_share(hidden, whole, EMBER_NUMBERS_LOCAL);
+    /* Translators: as in "Filtered out: 86 of 286 samples (30.07%)". */
+    put_line(sink, g_strdup_printf(_("Filtered out: %s of %s (%s)"), part, all, share));
+  }
+  if (search) {
+    g_autofree char *weight =
+        ember_format_weight(tree->metric, search->matched, EMBER_NUMBERS_LOCAL);
+    g_autofree char *share =
+        ember_format_share(search->matched, ember_call_tree_get_whole(tree), EMBER_NUMBERS_LOCAL);
+    /* Translators: a weight such as "31 samples", then a percentage. */
+    put_line(sink, g_strdup_printf(search->is_lower_bound ? _("Matched: at least %s (%s)")
+                                                          : _("Matched: %s (%s)"),
+                                   weight, share));
+  }
+  for (guint i = 0; i < tree->profile->notes->len; i++)
+    put_line(sink, g_strdup_printf(_("Note: %s"), (const char *)tree->profile->notes->pdata[i]));
+}
+
+static void
+write_threads(const EmberReport *report, EmberSink *sink)
+{
+  guint n_shown =
+      report->limit == G_MAXUINT ? report->threads->len : MIN(report->threads->len, MAX_THREADS);
+  if (n_shown == 0)
+    return;
+  const char *headings[] = {_("Total"), "%", _("Thread")};
+  g_autoptr(EmberTextTable) table = ember_text_table_new(headings, G_N_ELEMENTS(headings));
+  for (guint i = 0; i < n_shown; i++) {
+    const EmberThreadWeight *entry = &g_array_index(report->threads, EmberThreadWeight, i);
+    ember_text_table_add_amount(table, report->tree->metric, entry->weight);
+    ember_text_table_add_share(table, entry->weight, ember_call_tree_get_whole(report->tree));
+    ember_text_table_take(table, g_strdup(entry->thread->label));
+  }
+  ember_text_table_write(table, sink);
+
+  guint more = report->threads->len - n_shown;
+  if (more > 0)
+    put_line(sink, g_strdup_printf(ngettext("… and %u more thread", "… and %u more threads", more),
+                                   more));
+}
+
+/* With a search, only its hits are of interest. */
+static gboolean
+is_listed(const EmberReport *report, EmberFunctionId function)
+{
+  return !report->search || report->kind != EMBER_TABLE_FUNCTIONS ||
+         report->search->functions[function];
+}
+
+static void
+add_function(const EmberReport *report, EmberTextTable *table, EmberFunctionId function)
+{
+  const EmberCallTree *tree = report->tree;
+  const EmberFigures *figures = &report->table->figures[function];
+  g_autofree char *total = ember_format_amount(tree->metric, figures->total, EMBER_NUMBERS_LOCAL);
+  ember_text_table_add_amount(table, tree->metric, figures->self);
+  ember_text_table_add_share(table, figures->self, ember_call_tree_get_whole(tree));
+  ember_text_table_take(table, g_strconcat(figures->is_lower_bound ? "≥ " : "", total, NULL));
+  ember_text_table_add_share(table, figures->total, ember_call_tree_get_whole(tree));
+  ember_text_table_add_amount(table, NULL, figures->calls);
+  ember_text_table_add_function(table, "", &tree->profile->functions[function]);
+}
+
+static void
+write_functions(const EmberReport *report, EmberSink *sink)
+{
+  const EmberFunctionTable *functions = report->table;
+  gboolean has_self = report->tree->profile->structure != EMBER_STRUCTURE_NONE;
+  gboolean has_calls = FALSE;
+  for (guint i = 0; i < functions->n_listed; i++)
+    has_calls |= functions->figures[functions->listed[i]].calls != EMBER_UNKNOWN;
+
+  const char *subjects[] = {report->search ? _("Matching function") : _("Function"), _("Module"),
+                            _("Package")};
+  const char *headings[] = {has_self ? _("Self") : NULL,   has_self ? "%" : NULL, _("Total"), "%",
+                            has_calls ? _("Calls") : NULL, subjects[report->kind]};
+  g_autoptr(EmberTextTable) table = ember_text_table_new(headings, G_N_ELEMENTS(headings));
+  guint n_listed = 0;
+  for (guint i = 0; i < functions->n_listed; i++)
+    if (is_listed(report, functions->listed[i]) && n_listed++ < report->limit)
+      add_function(report, table, functions->listed[i]);
+  if (n_listed > 0)
+    ember_text_table_write(table, sink);
+  if (n_listed > report->limit)
+    put_line(sink, g_strdup_printf(ngettext("… and %u more; --limit 0 lists all",
+                                            "… and %u more; --limit 0 lists all",
+                                            n_listed - report->limit),
+                                   n_listed - report->limit));
+}
+
+static char *
+dup_indent(const EmberReport *report, const EmberBranch *branch)
+{
+  const char *mark = report->search && report->search->functions[branch->function] ? "* " : "";
+  if (branch->depth <= MAX_INDENT)
+    return g_strdup_printf("%*s%s", (int)branch->depth * 2, "", mark);
+  return g_strdup_printf("%*s[%u] %s", MAX_INDENT * 2, "", branch->depth, mark);
+}
+
+static void
+write_tree(const EmberReport *report, EmberSink *sink)
+{
+  const EmberCallTree *tree = report->tree;
+  gboolean inverted = ember_outline_is_inverted(report->outline);
+  const char *headings[] = {_("Total"), "%", _("Self"),
+                            tree->calls && !inverted ? _("Calls") : NULL,
+                            inverted ? _("Function, above its callers") : _("Function")};
+  g_autoptr(EmberTextTable) table = ember_text_table_new(headings, G_N_ELEMENTS(headings));
+  for (EmberBranch *branch = ember_outline_get_root(report->outline); branch;
+       branch = ember_report_next_branch(report, branch)) {
+    g_autofree char *indent = dup_indent(report, branch);
+    ember_text_table_add_amount(table, tree->metric, branch->total);
+    ember_text_table_add_share(table, branch->total, ember_call_tree_get_whole(tree));
+    ember_text_table_add_amount(table, tree->metric, branch->self);
+    ember_text_table_add_amount(table, NULL, branch->calls);
+    ember_text_table_add_function(table, indent, &tree->profile->functions[branch->function]);
+  }
+  ember_text_table_write(table, sink);
+
+  if (report->min_share > 0) {
+    g_autofree char *share =
+        ember_format_number((gint64)(report->min_share * 1e8 + 0.5), 6, EMBER_NUMBERS_LOCAL);
+    /* Translators: the placeholder is a number, and %% is the percent sign. */
+    put_line(sink, g_strdup_printf(_("Frames below %s%% are left out; see --min-share."), share));
+  }
+}
+
+void
+ember_report_write_text(const EmberReport *report, EmberSink *sink)
+{
+  write_heading(report->tree, sink);
+  ember_report_write_remarks(report->tree, report->search, sink);
+  if (report->outline) {
+    write_tree(report, sink);
+    return;
+  }
+  write_threads(report, sink);
+  write_functions(report, sink);
+}

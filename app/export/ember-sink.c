@@ -1,0 +1,167 @@
+/* Buffered writing with sticky failure. */
+#include "app/export/ember-sink.h"
+
+#include "app/export/ember-target.h"
+#include "model/profile/ember-numbers.h"
+#include "model/profile/ember-text.h"
+
+#include <math.h>
+
+#define FLUSH_SIZE (64 * 1024)
+
+struct _EmberSink {
+  GOutputStream *stream;
+  EmberTarget *target; /* NULL for a given stream */
+  GCancellable *cancellable;
+  GString *buffer;
+  GError *error;
+};
+
+EmberSink *
+ember_sink_new(GOutputStream *stream, GCancellable *cancellable)
+{
+  EmberSink *self = g_new0(EmberSink, 1);
+  self->stream = g_object_ref(stream);
+  g_set_object(&self->cancellable, cancellable);
+  self->buffer = g_string_sized_new(FLUSH_SIZE);
+  return self;
+}
+
+EmberSink *
+ember_sink_new_for_file(GFile *file, GCancellable *cancellable, GError **error)
+{
+  EmberTarget *target = ember_target_open(file, cancellable, error);
+  if (!target)
+    return NULL;
+  EmberSink *self = ember_sink_new(ember_target_get_stream(target), cancellable);
+  self->target = target;
+  return self;
+}
+
+void
+ember_sink_free(EmberSink *self)
+{
+  g_object_unref(self->stream);
+  g_clear_pointer(&self->target, ember_target_free);
+  g_clear_object(&self->cancellable);
+  g_string_free(self->buffer, TRUE);
+  g_clear_error(&self->error);
+  g_free(self);
+}
+
+gboolean
+ember_sink_is_open(EmberSink *self)
+{
+  return !self->error && !g_cancellable_set_error_if_cancelled(self->cancellable, &self->error);
+}
+
+static void
+flush(EmberSink *self)
+{
+  if (ember_sink_is_open(self))
+    g_output_stream_write_all(self->stream, self->buffer->str, self->buffer->len, NULL,
+                              self->cancellable, &self->error);
+  g_string_truncate(self->buffer, 0);
+}
+
+static void
+flush_if_full(EmberSink *self)
+{
+  if (self->buffer->len >= FLUSH_SIZE)
+    flush(self);
+}
+
+gboolean
+ember_sink_finish(EmberSink *self, GError **error)
+{
+  flush(self);
+  if (!self->error && self->target)
+    ember_target_commit(self->target, self->cancellable, &self->error);
+  if (!self->error)
+    return TRUE;
+  if (self->target)
+    ember_target_explain(self->target, self->error, error);
+  else
+    g_propagate_error(error, g_error_copy(self->error));
+  return FALSE;
+}
+
+void
+ember_sink_write(EmberSink *self, const void *data, gsize length)
+{
+  g_string_append_len(self->buffer, data, (gssize)length);
+  flush_if_full(self);
+}
+
+void
+ember_sink_put(EmberSink *self, const char *text)
+{
+  ember_sink_write(self, text, strlen(text));
+}
+
+void
+ember_sink_printf(EmberSink *self, const char *format, ...)
+{
+  va_list arguments;
+  va_start(arguments, format);
+  g_string_append_vprintf(self->buffer, format, arguments);
+  va_end(arguments);
+  flush_if_full(self);
+}
+
+void
+ember_sink_put_number(EmberSink *self, gint64 value, guint decimals)
+{
+  if (decimals > 0 || value < 0) {
+    g_autofree char *text = ember_format_number(value, decimals, EMBER_NUMBERS_PLAIN);
+    ember_sink_put(self, text);
+    return;
+  }
+  /* Counts and indices make up most of a large export, so they take no allocation. */
+  char digits[20];
+  gsize start = sizeof digits;
+  do {
+    digits[--start] = (char)('0' + value % 10);
+    value /= 10;
+  } while (value > 0);
+  ember_sink_write(self, digits + start, sizeof digits - start);
+}
+
+void
+ember_sink_put_double(EmberSink *self, double value, guint places)
+{
+  ember_sink_put_number(self, llround(CLAMP(value * pow(10, places), -1e18, 1e18)), places);
+}
+
+void
+ember_sink_put_xml(EmberSink *self, const char *text)
+{
+  static const char special[] = "&<>\"";
+  static const char *const entities[] = {"&amp;", "&lt;", "&gt;", "&quot;"};
+  g_autofree char *clean = NULL;
+  if (!ember_text_is_clean(ember_text(text)))
+    text = clean = ember_text_sanitize(ember_text(text));
+
+  while (*text) {
+    gsize plain = strcspn(text, special);
+    ember_sink_write(self, text, plain);
+    text += plain;
+    if (*text)
+      ember_sink_put(self, entities[strchr(special, *text++) - special]);
+  }
+}
+
+void
+ember_sink_put_json(EmberSink *self, const char *text)
+{
+  g_string_append_c(self->buffer, '"');
+  for (; *text; text++) {
+    if (*text == '"' || *text == '\\')
+      g_string_append_c(self->buffer, '\\');
+    if ((guchar)*text < ' ')
+      g_string_append_printf(self->buffer, "\\u%04x", (guint)*text);
+    else
+      g_string_append_c(self->buffer, *text);
+  }
+  ember_sink_put(self, "\"");
+}
