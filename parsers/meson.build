@@ -19,7 +19,13 @@ endforeach
 
 configure_file(output: 'ember-format-list.h', configuration: {'EMBER_FORMATS(X)': registry})
 
-parser_sources += files('ember-loader.c', 'ember-registry.c')
+parser_sources += files(
+  'ember-detect.c',
+  'ember-loader.c',
+  'ember-loader-async.c',
+  'ember-registry.c',
+  'ember-unknown.c',
+)
 parsers_lib = static_library('ember-parsers', parser_sources,
   dependencies: [model_dep, json_dep, zstd_dep],
 )

@@ -1,0 +1,10 @@
+parser_sources += files(
+  'ember-chunks.c',
+  'ember-decode.c',
+  'ember-decompress.c',
+  'ember-input.c',
+  'ember-lines.c',
+  'ember-progress.c',
+  'ember-read-ahead.c',
+  'ember-source.c',
+)

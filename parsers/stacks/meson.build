@@ -1,0 +1,2 @@
+formats += ['folded']
+parser_sources += files('ember-folded-line.c')

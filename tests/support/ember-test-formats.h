@@ -18,3 +18,12 @@ void ember_test_refuse(const char *format, EmberText content, EmberError code, c
 
 /* Asserts that a warning holds `words`, and is on `line` unless that is 0. */
 void ember_test_assert_warning(const EmberProfile *profile, guint64 line, const char *words);
+
+/* Loads `content` once, as a stream called "input". `options` may be NULL. */
+EmberProfile *ember_test_try_load(EmberText content, const EmberLoadOptions *options,
+                                  GError **error);
+/* `content` as one gzip member. */
+GBytes *ember_test_gzip(EmberText content);
+EmberText ember_test_bytes_text(GBytes *bytes);
+/* Asserts that two profiles have the same functions, stacks, samples, weights and times. */
+void ember_test_assert_same(const EmberProfile *a, const EmberProfile *b);

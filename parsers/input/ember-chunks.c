@@ -1,0 +1,185 @@
+/* Deals chunks of lines out to threads, and commits them in order. */
+#include "parsers/input/ember-chunks.h"
+
+#include "parsers/input/ember-input-private.h"
+
+/* Small enough to stay in a core's cache from the read to the commit. */
+#define CHUNK_SIZE (256 * 1024)
+/* Reads and commits take turns, so further threads would only wait. */
+#define MOST_THREADS 16
+
+typedef struct {
+  EmberInput *input;
+  const EmberChunkFuncs *funcs;
+  gpointer parser;
+
+  GMutex read_lock;
+  EmberStage *stage;
+  GByteArray *partial_line; /* left over from the last chunk */
+  guint64 n_read;
+  _Atomic gboolean has_ended;
+
+  GMutex commit_lock;
+  GCond committed;
+  guint64 n_committed;
+} Pipeline;
+
+typedef struct {
+  char *data;
+  gsize length;
+  gsize capacity; /* without the padding */
+  guint64 index;
+  GError *error;
+} Chunk;
+
+static void
+reserve(Chunk *chunk, gsize capacity)
+{
+  if (capacity <= chunk->capacity)
+    return;
+  chunk->capacity = MAX(capacity, chunk->capacity * 2);
+  chunk->data = g_realloc(chunk->data, chunk->capacity + EMBER_INPUT_PADDING);
+}
+
+/* Strides by the limit, so it costs next to nothing. */
+static gboolean
+has_line_over(EmberText text, guint64 most)
+{
+  while (text.length > most) {
+    const char *newline = memrchr(text.data, '\n', most + 1);
+
+    if (!newline)
+      return TRUE;
+    text = ember_text_after(text, newline + 1 - text.data);
+  }
+  return FALSE;
+}
+
+/* Reads up to the last line end of the first read that has one. */
+static void
+fill_chunk(Pipeline *self, Chunk *chunk)
+{
+  EmberStageContext *context = &self->input->context;
+  guint64 most = context->limits.most[EMBER_LIMIT_LINE];
+  const char *newline = NULL;
+  gssize count = 1;
+
+  chunk->length = self->partial_line->len;
+  reserve(chunk, chunk->length + CHUNK_SIZE);
+  if (chunk->length)
+    memcpy(chunk->data, self->partial_line->data, chunk->length);
+  while (!newline && count > 0 && chunk->length <= most) {
+    reserve(chunk, chunk->length + CHUNK_SIZE);
+    count = ember_stage_read(self->stage, chunk->data + chunk->length, CHUNK_SIZE, &chunk->error);
+    if (count > 0) {
+      newline = memrchr(chunk->data + chunk->length, '\n', count);
+      chunk->length += count;
+    }
+  }
+  if (!chunk->error && has_line_over((EmberText){chunk->data, chunk->length}, most))
+    ember_limits_refuse(&context->limits, EMBER_LIMIT_LINE, &chunk->error);
+
+  if (chunk->error || !newline) {
+    self->has_ended = TRUE;
+    if (chunk->error || context->is_cut_short)
+      chunk->length = 0;
+  } else {
+    gsize n_whole = newline + 1 - chunk->data;
+
+    g_byte_array_set_size(self->partial_line, 0);
+    g_byte_array_append(self->partial_line, (const guint8 *)newline + 1, chunk->length - n_whole);
+    chunk->length = n_whole;
+  }
+  memset(chunk->data + chunk->length, 0, EMBER_INPUT_PADDING);
+}
+
+static gboolean
+take_chunk(Pipeline *self, Chunk *chunk)
+{
+  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->read_lock);
+
+  if (self->has_ended)
+    return FALSE;
+  chunk->index = self->n_read++;
+  fill_chunk(self, chunk);
+  return TRUE;
+}
+
+static void
+commit_chunk(Pipeline *self, Chunk *chunk, gpointer scan, guint64 n_lines)
+{
+  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->commit_lock);
+  EmberInput *input = self->input;
+
+  while (self->n_committed != chunk->index)
+    g_cond_wait(&self->committed, &self->commit_lock);
+
+  ember_input_settle(input);
+  if (chunk->error)
+    ember_input_fail(input, g_steal_pointer(&chunk->error));
+  if (ember_input_check(input, NULL))
+    self->funcs->commit(self->parser, scan, input->line_number + 1);
+  input->line_number += n_lines;
+  if (!ember_input_check(input, NULL)) {
+    self->has_ended = TRUE;
+    /* Another thread may be waiting on a pipe. */
+    g_cancellable_cancel(input->context.cancellable);
+  }
+
+  self->n_committed++;
+  g_cond_broadcast(&self->committed);
+}
+
+static void
+parse_chunks(Pipeline *self, guint64 most_chunks)
+{
+  gpointer scan = self->funcs->new_scan();
+  Chunk chunk = {0};
+
+  for (guint64 i = 0; i < most_chunks && take_chunk(self, &chunk); i++) {
+    guint64 n_lines = self->funcs->scan(scan, (EmberText){chunk.data, chunk.length});
+
+    commit_chunk(self, &chunk, scan, n_lines);
+  }
+  self->funcs->free_scan(scan);
+  g_free(chunk.data);
+}
+
+static gpointer
+parse_all_chunks(gpointer pipeline)
+{
+  parse_chunks(pipeline, G_MAXUINT64);
+  return NULL;
+}
+
+void
+ember_input_parse_chunks(EmberInput *self, const EmberChunkFuncs *funcs, gpointer parser)
+{
+  g_autoptr(GByteArray) partial_line = g_byte_array_new();
+  g_autoptr(GPtrArray) helpers = g_ptr_array_new();
+  Pipeline pipeline = {self, funcs, parser, .partial_line = partial_line};
+  guint n_threads = self->options.n_threads ? self->options.n_threads : g_get_num_processors();
+
+  if (!ember_input_check(self, NULL))
+    return;
+  pipeline.stage = ember_input_divert(self);
+  g_mutex_init(&pipeline.read_lock);
+  g_mutex_init(&pipeline.commit_lock);
+  g_cond_init(&pipeline.committed);
+
+  /* A small file is done before threads would pay off. */
+  parse_chunks(&pipeline, 2);
+  for (guint i = 1; i < MIN(n_threads, MOST_THREADS) && !pipeline.has_ended; i++) {
+    GThread *helper = g_thread_try_new("parse", parse_all_chunks, &pipeline, NULL);
+
+    if (helper)
+      g_ptr_array_add(helpers, helper);
+  }
+  parse_all_chunks(&pipeline);
+  for (guint i = 0; i < helpers->len; i++)
+    g_thread_join(helpers->pdata[i]);
+
+  g_mutex_clear(&pipeline.read_lock);
+  g_mutex_clear(&pipeline.commit_lock);
+  g_cond_clear(&pipeline.committed);
+}

@@ -1,0 +1,308 @@
+/* Folded stacks: lines of "root;child;leaf COUNT", or with two counts for before and after. */
+#include "parsers/ember-format.h"
+#include "parsers/input/ember-chunks.h"
+#include "parsers/stacks/ember-folded-line.h"
+
+#include <glib/gi18n.h>
+
+/* Scanning */
+
+typedef struct {
+  EmberFoldedLineType type;
+  guint32 index;    /* among the chunk's lines */
+  guint32 n_shared; /* callers that are the same as on the stack before */
+  EmberText rest;   /* the names after those */
+  EmberDecimal count;
+} Line;
+
+typedef struct {
+  GArray *lines;  /* of Line */
+  GArray *starts; /* of gsize: where each name but the first starts in the stack before */
+} Scan;
+
+static gpointer
+new_scan(void)
+{
+  Scan *scan = g_new(Scan, 1);
+
+  scan->lines = g_array_new(FALSE, FALSE, sizeof(Line));
+  scan->starts = g_array_new(FALSE, FALSE, sizeof(gsize));
+  return scan;
+}
+
+static void
+free_scan(gpointer data)
+{
+  Scan *scan = data;
+
+  g_array_unref(scan->lines);
+  g_array_unref(scan->starts);
+  g_free(scan);
+}
+
+static gsize
+count_equal_bytes(EmberText a, EmberText b)
+{
+  gsize most = MIN(a.length, b.length);
+  gsize n = 0;
+
+  while (n + 32 <= most && memcmp(a.data + n, b.data + n, 32) == 0)
+    n += 32;
+  while (n < most && a.data[n] == b.data[n])
+    n++;
+  return n;
+}
+
+/* Files are mostly sorted, so most of a line repeats the one before and needs no look-ups. */
+static void
+share_callers(Scan *scan, EmberText before, EmberText stack, Line *line)
+{
+  gsize n_equal = count_equal_bytes(before, stack);
+  guint n_shared = scan->starts->len;
+  gsize start;
+
+  while (n_shared && g_array_index(scan->starts, gsize, n_shared - 1) >= n_equal)
+    n_shared--;
+  g_array_set_size(scan->starts, n_shared);
+  start = n_shared ? g_array_index(scan->starts, gsize, n_shared - 1) : 0;
+  line->n_shared = n_shared;
+  line->rest = ember_text_after(stack, start);
+  while ((start += ember_folded_name_length(ember_text_after(stack, start)) + 1) < stack.length)
+    g_array_append_val(scan->starts, start);
+}
+
+static guint64
+scan_chunk(gpointer data, EmberText chunk)
+{
+  Scan *scan = data;
+  EmberText before = {0};
+  EmberText text;
+  guint32 n_lines = 0;
+
+  g_array_set_size(scan->lines, 0);
+  while (ember_text_next_line(&chunk, &text)) {
+    Line line = {.index = n_lines++};
+    EmberText stack;
+
+    line.type = ember_folded_split(text, &stack, &line.count);
+    if (line.type == EMBER_FOLDED_STACK) {
+      share_callers(scan, before, stack, &line);
+      before = stack;
+    }
+    if (line.type != EMBER_FOLDED_NOTHING)
+      g_array_append_val(scan->lines, line);
+  }
+  return n_lines;
+}
+
+/* Building */
+
+/* A line that ends in two numbers. The first is a count only if every line has two. */
+typedef struct {
+  EmberStackId caller;
+  EmberText leaf; /* with the first number */
+  EmberDecimal count;
+} Undecided;
+
+typedef struct {
+  EmberProfileBuilder *builder;
+  guint metric;
+  GArray *callers; /* of EmberStackId: the root, and the stack down to each caller on this line */
+  gboolean has_one_count;
+  GArray *undecided;
+  GStringChunk *leaves;
+} Parser;
+
+/* An empty name, as in "a;;b" or "a;b;", adds no frame. */
+static EmberStackId
+push_name(Parser *self, EmberStackId caller, EmberText name)
+{
+  if (name.length == 0)
+    return caller;
+  return ember_profile_builder_stack(self->builder, caller,
+                                     ember_profile_builder_named_frame(self->builder, name));
+}
+
+static EmberSampleId
+add_sample(Parser *self, EmberStackId caller, EmberText leaf, EmberDecimal count)
+{
+  EmberSampleId sample =
+      ember_profile_builder_sample(self->builder, push_name(self, caller, leaf), EMBER_NONE);
+
+  ember_profile_builder_add_decimal(self->builder, sample, self->metric, count);
+  return sample;
+}
+
+static gboolean
+split_first_count(EmberText leaf, EmberText *name, EmberDecimal *count)
+{
+  gsize start = leaf.length;
+
+  while (start > 0 && !g_ascii_isspace(leaf.data[start - 1]))
+    start--;
+  *name = ember_text_trim((EmberText){leaf.data, start});
+  return start > 0 && ember_text_to_decimal(ember_text_after(leaf, start), count);
+}
+
+static void
+decide_on_one_count(Parser *self)
+{
+  self->has_one_count = TRUE;
+  for (guint i = 0; i < self->undecided->len; i++) {
+    const Undecided *line = &g_array_index(self->undecided, Undecided, i);
+
+    add_sample(self, line->caller, line->leaf, line->count);
+  }
+}
+
+static void
+decide_on_two_counts(Parser *self)
+{
+  guint baseline = ember_profile_builder_metric(self->builder, "before", EMBER_UNIT_SAMPLES, NULL);
+
+  ember_profile_builder_set_baseline_metric(self->builder, baseline);
+  for (guint i = 0; i < self->undecided->len; i++) {
+    const Undecided *line = &g_array_index(self->undecided, Undecided, i);
+    EmberDecimal before;
+    EmberText name;
+
+    if (split_first_count(line->leaf, &name, &before))
+      ember_profile_builder_add_decimal(
+          self->builder, add_sample(self, line->caller, name, line->count), baseline, before);
+  }
+}
+
+static void
+add_leaf(Parser *self, EmberStackId caller, EmberText leaf, EmberDecimal count)
+{
+  EmberDecimal first;
+  EmberText name;
+
+  if (!self->has_one_count && split_first_count(leaf, &name, &first)) {
+    Undecided line = {caller, leaf, count};
+
+    if (!ember_profile_builder_charge(self->builder, sizeof line + leaf.length))
+      return;
+    line.leaf.data = g_string_chunk_insert_len(self->leaves, leaf.data, (gssize)leaf.length);
+    g_array_append_val(self->undecided, line);
+    return;
+  }
+  if (!self->has_one_count)
+    decide_on_one_count(self);
+  add_sample(self, caller, leaf, count);
+}
+
+static void
+add_line(Parser *self, const Line *line)
+{
+  EmberStackId caller = g_array_index(self->callers, EmberStackId, line->n_shared);
+  EmberText rest = line->rest;
+  gsize length;
+
+  g_array_set_size(self->callers, line->n_shared + 1);
+  while ((length = ember_folded_name_length(rest)) + 1 < rest.length) {
+    caller = push_name(self, caller, (EmberText){rest.data, length});
+    g_array_append_val(self->callers, caller);
+    rest = ember_text_after(rest, length + 1);
+  }
+  add_leaf(self, caller, (EmberText){rest.data, length}, line->count);
+}
+
+static void
+commit_chunk(gpointer parser, gpointer data, guint64 first_line)
+{
+  Parser *self = parser;
+  Scan *scan = data;
+
+  for (guint i = 0; i < scan->lines->len; i++) {
+    const Line *line = &g_array_index(scan->lines, Line, i);
+
+    if (line->type == EMBER_FOLDED_STACK)
+      add_line(self, line);
+    else if (line->type == EMBER_FOLDED_BAD_COUNT)
+      ember_profile_builder_warn(self->builder, first_line + line->index,
+                                 _("Skipped a line whose count is too large or not a number."));
+    else
+      ember_profile_builder_warn(self->builder, first_line + line->index,
+                                 _("Skipped a line that does not end in a count."));
+  }
+}
+
+static gboolean
+parse(EmberInput *input, EmberProfileBuilder *builder, GError **error)
+{
+  static const EmberChunkFuncs funcs = {new_scan, free_scan, scan_chunk, commit_chunk};
+  g_autoptr(GArray) callers = g_array_new(FALSE, FALSE, sizeof(EmberStackId));
+  g_autoptr(GArray) undecided = g_array_new(FALSE, FALSE, sizeof(Undecided));
+  g_autoptr(GStringChunk) leaves = g_string_chunk_new(4096);
+  Parser self = {builder, .callers = callers, .undecided = undecided, .leaves = leaves};
+  EmberStackId root = EMBER_ROOT;
+
+  self.metric = ember_profile_builder_metric(builder, "samples", EMBER_UNIT_SAMPLES, NULL);
+  g_array_append_val(callers, root);
+  ember_input_parse_chunks(input, &funcs, &self);
+  if (!self.has_one_count && undecided->len)
+    decide_on_two_counts(&self);
+  return TRUE;
+}
+
+/* Recognising */
+
+/* Frames are joined by bare semicolons; prose and code put a space after theirs. */
+static gboolean
+has_several_frames(EmberText stack)
+{
+  gsize length = ember_folded_name_length(stack);
+
+  return length + 1 < stack.length && !g_ascii_isspace(stack.data[length + 1]);
+}
+
+static gboolean
+is_one_word(EmberText stack)
+{
+  EmberDecimal count;
+  EmberText name;
+
+  if (split_first_count(stack, &name, &count))
+    stack = name;
+  for (gsize i = 0; i < stack.length; i++) {
+    if ((guchar)stack.data[i] <= ' ' || stack.data[i] == ',')
+      return FALSE;
+  }
+  return stack.length && !ember_text_to_decimal(stack, &count) &&
+         !strchr(":=", stack.data[stack.length - 1]);
+}
+
+static EmberConfidence
+sniff(EmberText head)
+{
+  guint n_stacks = 0;
+  guint n_words = 0;
+  guint n_phrases = 0;
+  guint n_other = 0;
+  EmberText line;
+
+  while (ember_text_next_line(&head, &line)) {
+    EmberDecimal count;
+    EmberText stack;
+    EmberFoldedLineType type = ember_folded_split(line, &stack, &count);
+
+    if (type == EMBER_FOLDED_NOTHING)
+      continue;
+    if (type == EMBER_FOLDED_NO_COUNT)
+      n_other++;
+    else if (has_several_frames(stack))
+      n_stacks++;
+    else if (is_one_word(stack))
+      n_words++;
+    else
+      n_phrases++;
+  }
+  if (n_stacks && n_stacks + n_words >= n_other && n_stacks * 4 >= n_phrases)
+    return EMBER_CONFIDENCE_LIKELY;
+  if (n_words > (n_other + n_phrases) * 4 || (n_stacks && n_stacks * 4 >= n_other + n_phrases))
+    return EMBER_CONFIDENCE_WEAK;
+  return EMBER_CONFIDENCE_NONE;
+}
+
+const EmberFormat ember_format_folded = {"folded", N_("Folded stacks"), sniff, parse};
