@@ -1,4 +1,6 @@
 export_sources += files(
+  'ember-export-options.c',
   'ember-sink.c',
+  'ember-svg.c',
   'ember-target.c',
 )

@@ -1,0 +1,93 @@
+/* The table of export formats, and the options' defaults. */
+#include "app/export/ember-export-options.h"
+
+#include "widgets/render/ember-layout.h"
+
+#include <glib/gi18n.h>
+
+static const EmberExportFormatInfo formats[EMBER_N_EXPORT_FORMATS] = {
+    {"svg", N_("Interactive SVG"), {".svg"}, "image/svg+xml", .is_picture = TRUE},
+    {"png", N_("PNG image"), {".png"}, "image/png", .is_picture = TRUE, .is_binary = TRUE},
+    {"pdf", N_("PDF document"), {".pdf"}, "application/pdf", .is_picture = TRUE, .is_binary = TRUE},
+    {"folded", N_("Folded stacks"), {".folded", ".collapsed", ".txt"}, "text/plain"},
+    {"pprof",
+     N_("pprof profile"),
+     {".pb.gz", ".pprof", ".pprof.gz", ".prof", ".pb"},
+     "application/gzip",
+     .is_binary = TRUE},
+    {"speedscope",
+     N_("speedscope profile"),
+     {".speedscope.json", ".json", ".speedscope"},
+     "application/json"},
+};
+
+const EmberExportFormatInfo *
+ember_export_format_get_info(EmberExportFormat format)
+{
+  return &formats[format];
+}
+
+gboolean
+ember_export_format_for_name(const char *file_name, EmberExportFormat *format)
+{
+  g_autofree char *name = g_ascii_strdown(file_name, -1);
+  for (EmberExportFormat candidate = 0; candidate < EMBER_N_EXPORT_FORMATS; candidate++) {
+    for (const char *const *ending = formats[candidate].endings; *ending; ending++) {
+      if (g_str_has_suffix(name, *ending)) {
+        *format = candidate;
+        return TRUE;
+      }
+    }
+  }
+  return FALSE;
+}
+
+EmberExportOptions *
+ember_export_options_new(void)
+{
+  EmberExportOptions *self = g_new(EmberExportOptions, 1);
+  *self = (EmberExportOptions){
+      .style = ember_style_default(),
+      .min_width = -1,
+      .width = 1200,
+      .scale = 1,
+      .font_width = 0.59,
+      .factor = 1,
+  };
+  return self;
+}
+
+void
+ember_export_options_free(EmberExportOptions *self)
+{
+  g_strfreev(self->zoom);
+  g_free(self->search);
+  g_free(self->font_family);
+  g_clear_pointer(&self->fixed_colors, g_hash_table_unref);
+  g_free(self->title);
+  g_free(self->subtitle);
+  g_free(self->count_name);
+  g_free(self->name_type);
+  g_free(self->notes);
+  g_free(self->encoding);
+  g_clear_pointer(&self->name_attributes, g_hash_table_unref);
+  g_free(self);
+}
+
+void
+ember_export_options_set_view(EmberExportOptions *self, EmberAnalysis *analysis)
+{
+  EmberOutline *outline = ember_analysis_get_outline(analysis);
+  EmberBranch *zoom = ember_analysis_get_zoom(analysis);
+  EmberViewport viewport = ember_analysis_get_viewport(analysis);
+  EmberViewport fitted = ember_viewport_of_branch(outline, zoom);
+  gboolean is_fitted = viewport.left == fitted.left && viewport.right == fitted.right;
+  g_strfreev(self->zoom);
+  self->zoom = zoom->parent ? ember_outline_dup_path(outline, zoom) : NULL;
+  self->viewport = is_fitted ? (EmberViewport){0, 0} : viewport;
+
+  const EmberSearch *search = ember_analysis_get_search(analysis);
+  g_free(self->search);
+  self->search = search ? g_strdup(search->text) : NULL;
+  self->search_flags = search ? search->flags : 0;
+}
