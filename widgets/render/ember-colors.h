@@ -36,6 +36,8 @@ EmberColor ember_color_of_branch(const EmberStyle *style, EmberOutline *outline,
 EmberColor ember_color_emphasize(const EmberStyle *style, EmberColor fill, EmberEmphasis emphasis);
 /* For a label on `fill`, with a contrast of at least 4.5:1. */
 EmberColor ember_color_get_ink(EmberColor fill);
+/* The same for a label that should recede. */
+EmberColor ember_color_get_faint_ink(EmberColor fill);
 /* As WCAG defines it, from 1 to 21. */
 double ember_color_get_contrast(EmberColor a, EmberColor b);
 /* `share` of the way from `from` to `to`. */

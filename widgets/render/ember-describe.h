@@ -12,7 +12,8 @@ const char *ember_branch_get_name(EmberOutline *outline, const EmberBranch *bran
 char *ember_describe_figures(EmberOutline *outline, const EmberBranch *branch,
                              const EmberBranch *zoom, const EmberStyle *style,
                              EmberNumberStyle numbers);
-/* "name (1,567 samples, 60.11%)". A very long name is cut. */
+/* "name (1,567 samples, 60.11%)". For people, a very long name is cut; the other styles keep
+ * names whole and weights exact. */
 char *ember_describe_branch(EmberOutline *outline, const EmberBranch *branch,
                             const EmberBranch *zoom, const EmberStyle *style,
                             EmberNumberStyle numbers);

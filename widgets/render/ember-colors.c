@@ -1,0 +1,213 @@
+/* Adapts the palettes to the theme and to emphasis, and finds ink that can be read on them. */
+#include "widgets/render/ember-colors.h"
+
+#include "model/tree/ember-changes.h"
+#include "widgets/render/ember-palettes.h"
+
+#include <math.h>
+
+#define LEAST_CONTRAST 4.5
+#define HIGH_CONTRAST 7.0
+
+static const EmberColor black = EMBER_RGB(0x000000);
+static const EmberColor white = EMBER_RGB(0xffffff);
+
+const EmberTheme *
+ember_style_get_theme(const EmberStyle *style)
+{
+  static const EmberTheme themes[] = {
+      {EMBER_RGB(0xffffff), EMBER_RGB(0x241f31), EMBER_RGB(0x67646e), EMBER_RGB(0xdddbde),
+       EMBER_RGB(0xf5f4f5)},
+      {EMBER_RGB(0x1e1e1e), EMBER_RGB(0xffffff), EMBER_RGB(0xaaa8ae), EMBER_RGB(0x4a494d),
+       EMBER_RGB(0x2a2a2b)},
+      {EMBER_RGB(0xffffff), EMBER_RGB(0x000000), EMBER_RGB(0x303030), EMBER_RGB(0x949494),
+       EMBER_RGB(0xf0f0f0)},
+      {EMBER_RGB(0x1e1e1e), EMBER_RGB(0xffffff), EMBER_RGB(0xe0e0e0), EMBER_RGB(0x808080),
+       EMBER_RGB(0x2e2e2e)},
+  };
+
+  return &themes[(style->dark ? 1 : 0) + (style->high_contrast ? 2 : 0)];
+}
+
+static guint8
+mix_channel(guint8 from, guint8 to, int weight)
+{
+  return (guint8)((from * (256 - weight) + to * weight + 128) >> 8);
+}
+
+EmberColor
+ember_color_mix(EmberColor from, EmberColor to, double share)
+{
+  int weight = (int)(CLAMP(share, 0, 1) * 256);
+
+  return (EmberColor){mix_channel(from.red, to.red, weight),
+                      mix_channel(from.green, to.green, weight),
+                      mix_channel(from.blue, to.blue, weight)};
+}
+
+static double
+get_luminance(EmberColor color)
+{
+  static double linear[256];
+  static gsize is_ready;
+
+  if (g_once_init_enter(&is_ready)) {
+    for (int i = 0; i < 256; i++)
+      linear[i] = i <= 10 ? i / 255.0 / 12.92 : pow((i / 255.0 + 0.055) / 1.055, 2.4);
+    g_once_init_leave(&is_ready, 1);
+  }
+  return 0.2126 * linear[color.red] + 0.7152 * linear[color.green] + 0.0722 * linear[color.blue];
+}
+
+double
+ember_color_get_contrast(EmberColor a, EmberColor b)
+{
+  double ratio = (get_luminance(a) + 0.05) / (get_luminance(b) + 0.05);
+
+  return ratio < 1 ? 1 / ratio : ratio;
+}
+
+/* One of the two reaches 4.58:1 on any colour. */
+static EmberColor
+get_strongest_ink(EmberColor fill)
+{
+  return ember_color_get_contrast(fill, black) >= ember_color_get_contrast(fill, white) ? black
+                                                                                        : white;
+}
+
+EmberColor
+ember_color_get_ink(EmberColor fill)
+{
+  EmberColor strongest = get_strongest_ink(fill);
+  EmberColor tinted = ember_color_mix(fill, strongest, 0.88);
+
+  return ember_color_get_contrast(fill, tinted) >= HIGH_CONTRAST ? tinted : strongest;
+}
+
+EmberColor
+ember_color_get_faint_ink(EmberColor fill)
+{
+  EmberColor faint = ember_color_mix(fill, get_strongest_ink(fill), 0.62);
+
+  return ember_color_get_contrast(fill, faint) >= LEAST_CONTRAST ? faint
+                                                                 : ember_color_get_ink(fill);
+}
+
+void
+ember_color_set_source(EmberColor color, cairo_t *cr)
+{
+  cairo_set_source_rgb(cr, color.red / 255.0, color.green / 255.0, color.blue / 255.0);
+}
+
+/* Moves `fill` away from its ink until the two are far enough apart for high contrast. */
+static EmberColor
+heighten(const EmberStyle *style, EmberColor fill)
+{
+  EmberColor ink;
+
+  if (!style->high_contrast)
+    return fill;
+  ink = get_strongest_ink(fill);
+  while (ember_color_get_contrast(fill, ink) < HIGH_CONTRAST)
+    fill = ember_color_mix(fill, ink.red ? black : white, 0.1);
+  return fill;
+}
+
+/* Colours made for white would glare on a dark background. */
+static EmberColor
+adapt(const EmberStyle *style, EmberColor color)
+{
+  if (style->dark && !style->high_contrast)
+    return ember_color_mix(color, black, 0.16);
+  return heighten(style, color);
+}
+
+/* Grey that is quiet on white is the brightest thing on a dark background. */
+static EmberColor
+get_dark_neutral(void)
+{
+  return (EmberColor)EMBER_RGB(0x56555b);
+}
+
+EmberColor
+ember_color_of_kind(const EmberStyle *style, EmberKind kind)
+{
+  if (kind == EMBER_KIND_GROUP && style->dark)
+    return get_dark_neutral();
+  return adapt(style, ember_palette_pick_kind(style, kind, 0.4));
+}
+
+EmberColor
+ember_color_of_function(const EmberStyle *style, const EmberProfile *profile,
+                        EmberFunctionId function, EmberKind kind)
+{
+  const EmberFunction *details = &profile->functions[function];
+  const EmberColor *fixed =
+      style->fixed_colors ? g_hash_table_lookup(style->fixed_colors, details->name) : NULL;
+
+  if (fixed)
+    return *fixed;
+  if (kind == EMBER_KIND_UNKNOWN)
+    kind = details->kind;
+  if (kind == EMBER_KIND_GROUP && style->colors < EMBER_COLORS_HOT)
+    return ember_color_of_kind(style, kind);
+  return adapt(style, ember_palette_pick(style, profile, details, kind));
+}
+
+EmberColor
+ember_color_of_change(const EmberStyle *style, double strength)
+{
+  static const EmberColor same[] = {EMBER_RGB(0xe9e8ea), EMBER_RGB(0x434247)};
+  static const EmberColor less[] = {EMBER_RGB(0x4d94f0), EMBER_RGB(0x2b6fd6)};
+  static const EmberColor more[] = {EMBER_RGB(0xf4584f), EMBER_RGB(0xd1342f)};
+  static const EmberColor safe_more[] = {EMBER_RGB(0xf08c14), EMBER_RGB(0xb85c00)};
+  int theme = style->dark ? 1 : 0;
+  const EmberColor *end = less;
+
+  if ((strength > 0) != !!style->negate)
+    end = style->color_blind ? safe_more : more;
+  return heighten(style, ember_color_mix(same[theme], end[theme], fabs(strength)));
+}
+
+/* The change as a part of the frame, whose width already tells how much that is. The root lifts
+ * modest changes into sight, and what chance could explain stays pale. */
+static double
+get_change_strength(const EmberStyle *style, const EmberCallTree *tree, const EmberBranch *branch)
+{
+  EmberChange change = ember_change_measure(tree, branch->baseline_self, branch->baseline_total,
+                                            branch->self, branch->total);
+  double amount = style->diff_by_self ? change.self_change : change.total_change;
+  gboolean is_noise = style->diff_by_self ? change.self_is_noise : change.total_is_noise;
+  double size =
+      MAX(fabs((double)branch->total), fabs((double)branch->baseline_total * tree->baseline_scale));
+
+  if (amount == 0)
+    return 0;
+  return copysign(sqrt(fabs(amount) / MAX(size, fabs(amount))), amount) * (is_noise ? 0.4 : 1);
+}
+
+EmberColor
+ember_color_of_branch(const EmberStyle *style, EmberOutline *outline, const EmberBranch *branch)
+{
+  const EmberCallTree *tree = ember_outline_get_tree(outline);
+
+  if (tree->baseline)
+    return ember_color_of_change(style, get_change_strength(style, tree, branch));
+  return ember_color_of_function(style, tree->profile, branch->function, branch->kind);
+}
+
+EmberColor
+ember_color_emphasize(const EmberStyle *style, EmberColor fill, EmberEmphasis emphasis)
+{
+  static const EmberColor hit[] = {EMBER_RGB(0xa838c4), EMBER_RGB(0xe28df5)};
+
+  switch (emphasis) {
+  case EMBER_EMPHASIS_HIT:
+    return heighten(style, hit[style->dark ? 1 : 0]);
+  case EMBER_EMPHASIS_DIMMED:
+    return heighten(style, ember_color_mix(fill, ember_style_get_theme(style)->background,
+                                           style->dark ? 0.74 : 0.64));
+  default:
+    return fill;
+  }
+}

@@ -1,0 +1,297 @@
+/* Takes the least telling parts out of a name, one after another, until it fits. */
+#include "widgets/render/ember-label.h"
+
+/* No screen has room for more, and the telling part of a signature comes first. */
+#define MAX_NAME_BYTES 2048
+#define ELLIPSIS "…"
+#define LEAST_CHARACTERS 2
+#define LEAST_CLASS_CHARACTERS 4
+
+typedef struct {
+  double width;
+  EmberMeasureFunc measure;
+  gpointer data;
+} Room;
+
+static gboolean
+is_word(char c)
+{
+  return g_ascii_isalnum(c) || c == '_' || c == '$' || (guchar)c >= 0x80;
+}
+
+static gboolean
+follows(const GString *label, gsize at, const char *text)
+{
+  gsize length = strlen(text);
+
+  return at >= length && memcmp(label->str + at - length, text, length) == 0;
+}
+
+/* Just past the bracket that closes the one at `open`, or the end of the text. */
+static const char *
+skip_brackets(const char *open, char closer)
+{
+  const char *p = open;
+
+  for (int depth = 0; *p; p++) {
+    if (*p == *open)
+      depth++;
+    else if (*p == closer && p[-1] != '-' && --depth == 0)
+      return p + 1;
+  }
+  return p;
+}
+
+/* Past the symbols that name a C++ operator, if `at` follows that word. */
+static gsize
+skip_operator(const GString *label, gsize at)
+{
+  if (!follows(label, at, "operator"))
+    return at;
+  if (g_str_has_prefix(label->str + at, "()"))
+    return at + 2;
+  return at + strspn(label->str + at, "<>=-/");
+}
+
+static void
+erase_to(GString *label, gsize from, const char *end)
+{
+  g_string_erase(label, (gssize)from, end - label->str - (gssize)from);
+}
+
+static void
+drop_rust_hash(GString *label)
+{
+  if (label->len > 19 && follows(label, label->len - 16, "::h") &&
+      strspn(label->str + label->len - 16, "0123456789abcdef") == 16)
+    g_string_truncate(label, label->len - 19);
+}
+
+/* With the last list of arguments goes what follows it: `const`, a return type or a file. Go's
+ * `pkg.(*T).method` and C++'s `(anonymous namespace)` are no arguments. */
+static void
+drop_arguments(GString *label)
+{
+  gsize at = 0;
+
+  drop_rust_hash(label);
+  while ((at += strcspn(label->str + at, "(<")) < label->len) {
+    gsize past_operator = skip_operator(label, at);
+    gboolean is_template = label->str[at] == '<';
+    const char *end = skip_brackets(label->str + at, is_template ? '>' : ')');
+
+    if (past_operator > at) {
+      at = past_operator;
+    } else if (is_template || at == 0 || strchr(".:", label->str[at - 1]) ||
+               g_str_has_prefix(label->str + at, "(anonymous ")) {
+      at = (gsize)(end - label->str);
+    } else {
+      end += g_str_has_prefix(end, " const::") ? strlen(" const") : 0;
+      at -= at > 1 && label->str[at - 1] == ' ';
+      erase_to(label, at, *end && strchr(":.#}", *end) ? end : label->str + label->len);
+    }
+  }
+}
+
+/* Rust's `<Type as Trait>::method` becomes `Type::method`. */
+static void
+drop_trait(GString *label)
+{
+  const char *end = label->str[0] == '<' ? skip_brackets(label->str, '>') : "";
+  const char *trait;
+
+  if (!g_str_has_prefix(end, "::"))
+    return;
+  trait = g_strrstr_len(label->str, end - label->str, " as ");
+  erase_to(label, (gsize)((trait ? trait : end - 1) - label->str), end);
+  g_string_erase(label, 0, 1);
+}
+
+/* `<init>` and `<module>` follow no word, and stay. */
+static void
+drop_template_arguments(GString *label)
+{
+  gsize at = 1;
+
+  drop_trait(label);
+  while (at < label->len && (at += strcspn(label->str + at, "<")) < label->len) {
+    gsize past_operator = skip_operator(label, at);
+
+    if (past_operator > at)
+      at = past_operator;
+    else if (is_word(label->str[at - 1]))
+      erase_to(label, at, skip_brackets(label->str + at, '>'));
+    else
+      at++;
+  }
+}
+
+/* Folders, and packages written like them. The slash in `kworker/u8:1`, `operator/` or
+ * `Lambda$6/1960744205` parts no such thing. */
+static void
+drop_folders(GString *label)
+{
+  gsize base = label->len;
+  gsize start;
+
+  while (base > 0 && !(strchr("/\\", label->str[base - 1]) && is_word(label->str[base]) &&
+                       !g_ascii_isdigit(label->str[base])))
+    base--;
+  if (base == 0)
+    return;
+  for (start = base; start > 0 && !strchr(" [(<`", label->str[start - 1]);)
+    start--;
+  if (start + strcspn(label->str + start, "/\\") + 1 < base || label->str[start] == '/' ||
+      strchr(label->str + base, '.') || strstr(label->str + base, "::"))
+    erase_to(label, start, label->str + base);
+}
+
+/* The dot before a version, a file's ending or a compiler's suffix parts no class from a method. */
+static gboolean
+is_suffix(const char *text)
+{
+  static const char *const suffixes[] = {
+      "so", "dll", "dylib", "exe",  "jar",  "map",  "js",        "mjs",  "ts",       "py",
+      "rb", "php", "pl",    "isra", "part", "cold", "constprop", "llvm", "lto_priv", "kallsyms",
+  };
+  gsize length = 0;
+
+  while (is_word(text[length]))
+    length++;
+  for (gsize i = 0; i < G_N_ELEMENTS(suffixes); i++) {
+    if (text[0] == suffixes[i][0] && ember_text_is((EmberText){text, length}, suffixes[i]))
+      return TRUE;
+  }
+  return g_ascii_isdigit(text[0]) || !text[0];
+}
+
+/* Where the last two parts of a qualified name start. They are equal if there is one part. */
+static void
+find_last_parts(const GString *label, gsize *class_start, gsize *method_start)
+{
+  const char *last_scope = g_strrstr(label->str, "::");
+
+  *class_start = *method_start = 0;
+  for (const char *p = label->str; *p; p++) {
+    gsize next = (gsize)(p - label->str) + 1;
+
+    if (*p == '(') {
+      p = skip_brackets(p, ')') - 1;
+    } else if (*p == ' ' && (!last_scope || p > last_scope)) {
+      break;
+    } else if (p[1] && (*p == ' ' || *p == '`')) {
+      /* What came before was a return type or a module. */
+      *class_start = *method_start = next;
+    } else if ((*p == '.' && !is_suffix(p + 1)) ||
+               (*p == ':' && follows(label, next, "::") && p[1] && p[1] != ':')) {
+      *class_start = *method_start;
+      *method_start = next;
+    }
+  }
+}
+
+static void
+drop_packages(GString *label)
+{
+  gsize class_start;
+  gsize method_start;
+
+  find_last_parts(label, &class_start, &method_start);
+  g_string_erase(label, 0, (gssize)class_start);
+}
+
+static double
+measure_text(const Room *room, const char *text, gsize length)
+{
+  return room->measure((EmberText){text, length}, room->data);
+}
+
+/* The bytes of the longest start of `text` that is at most `width` wide. */
+static gsize
+fit_prefix(const Room *room, const char *text, gsize length, double width)
+{
+  gsize low = 0;
+  gsize high = length;
+
+  while (low < high) {
+    gsize middle = low + (high - low + 1) / 2;
+
+    while ((text[middle] & 0xc0) == 0x80)
+      middle++;
+    if (measure_text(room, text, middle) <= width)
+      low = middle;
+    else
+      high = (gsize)(g_utf8_prev_char(text + middle) - text);
+  }
+  return low;
+}
+
+/* `LongClassName.method` becomes `LongCl…method`, then `method`, then `met…`. */
+static void
+cut(GString *label, const Room *room)
+{
+  double spare = room->width - measure_text(room, ELLIPSIS, strlen(ELLIPSIS));
+  gsize class_start;
+  gsize method_start;
+  double method_width;
+  gsize kept;
+
+  find_last_parts(label, &class_start, &method_start);
+  method_width = measure_text(room, label->str + method_start, label->len - method_start);
+  kept = fit_prefix(room, label->str, method_start, spare - method_width);
+  if (g_utf8_strlen(label->str, (gssize)kept) >= LEAST_CLASS_CHARACTERS) {
+    erase_to(label, kept, label->str + method_start);
+    g_string_insert(label, (gssize)kept, ELLIPSIS);
+    return;
+  }
+
+  g_string_erase(label, 0, (gssize)method_start);
+  if (method_width <= room->width)
+    return;
+  g_string_truncate(label, fit_prefix(room, label->str, label->len, spare));
+  if (g_utf8_strlen(label->str, -1) >= LEAST_CHARACTERS)
+    g_string_append(label, ELLIPSIS);
+  else
+    g_string_truncate(label, 0);
+}
+
+void
+ember_label_shorten(GString *label, const char *name, double width, EmberMeasureFunc measure,
+                    gpointer data)
+{
+  static void (*const steps[])(GString *) = {drop_arguments, drop_template_arguments, drop_folders,
+                                             drop_packages};
+  Room room = {width, measure, data};
+  gsize length = strnlen(name, MAX_NAME_BYTES);
+  gsize measured = G_MAXSIZE;
+
+  while ((name[length] & 0xc0) == 0x80)
+    length--;
+  g_string_truncate(label, 0);
+  g_string_append_len(label, name, (gssize)length);
+  if (name[length])
+    g_string_append(label, ELLIPSIS);
+
+  for (gsize step = 0;; step++) {
+    if (label->len != measured && measure_text(&room, label->str, label->len) <= width)
+      return;
+    if (step == G_N_ELEMENTS(steps))
+      break;
+    measured = label->len;
+    steps[step](label);
+  }
+  cut(label, &room);
+}
+
+double
+ember_measure_by_average(EmberText text, gpointer data)
+{
+  guint cells = 0;
+
+  for (gsize at = 0; at < text.length; at += (gsize)g_utf8_skip[(guchar)text.data[at]]) {
+    gboolean is_ascii = (guchar)text.data[at] < 0x80;
+
+    cells += !is_ascii && g_unichar_iswide(g_utf8_get_char(text.data + at)) ? 2 : 1;
+  }
+  return cells * *(const double *)data;
+}

@@ -1,0 +1,336 @@
+/* Walks the part of an outline that is in view and wide enough to see, and places its boxes. */
+#include "widgets/render/ember-layout.h"
+
+#include <math.h>
+
+/* The children of a branch that are still to be visited. */
+typedef struct {
+  EmberBranch *next;
+  EmberBranch *end;
+} Siblings;
+
+typedef struct {
+  const EmberScene *scene;
+  const EmberStyle *style;
+  const guint8 *hits; /* per function; NULL without a search */
+  GArray *boxes;      /* NULL when only counting rows */
+
+  /* The left edge on the outline's axis is `origin` + `fraction`. Keeping the integer apart keeps
+   * a deep zoom exact, whatever the weights. */
+  gint64 origin;
+  double fraction;
+  double scale;
+  gint64 least_width; /* of a frame that is drawn singly, on the axis */
+
+  guint32 first_row;
+  guint32 last_row;
+  guint32 n_rows;
+} Walk;
+
+static gboolean
+is_list(EmberOutline *outline)
+{
+  return ember_outline_get_tree(outline)->profile->structure == EMBER_STRUCTURE_NONE;
+}
+
+EmberViewport
+ember_viewport_of_branch(EmberOutline *outline, const EmberBranch *branch)
+{
+  double whole = (double)ember_outline_get_root(outline)->width;
+
+  if (!branch || branch->width <= 0 || whole <= 0 || is_list(outline))
+    return (EmberViewport){0, 1};
+  return (EmberViewport){(double)branch->offset / whole,
+                         (double)(branch->offset + branch->width) / whole};
+}
+
+static gint64
+to_axis(double position)
+{
+  return (gint64)CLAMP(position, 0, (double)G_MAXINT64 / 2);
+}
+
+static void
+aim(Walk *walk)
+{
+  const EmberScene *scene = walk->scene;
+  const EmberBranch *root = ember_outline_get_root(scene->outline);
+  const EmberBranch *zoom = scene->zoom && scene->zoom->width > 0 ? scene->zoom : root;
+  EmberViewport fitted = ember_viewport_of_branch(scene->outline, zoom);
+  EmberViewport viewport = scene->viewport;
+  double span;
+
+  if (is_list(scene->outline)) {
+    span = (double)MAX(root->width, scene->whole);
+  } else if (!(viewport.right > viewport.left) ||
+             (viewport.left == fitted.left && viewport.right == fitted.right)) {
+    walk->origin = zoom->offset;
+    span = (double)(zoom == root ? MAX(root->width, scene->whole) : zoom->width);
+  } else {
+    walk->origin = to_axis(viewport.left * (double)root->width);
+    walk->fraction = viewport.left * (double)root->width - (double)walk->origin;
+    span = (viewport.right - viewport.left) * (double)root->width;
+  }
+  walk->scale = span > 0 ? scene->width / span : 0;
+  if (walk->style->min_width > 0 && walk->scale > 0)
+    walk->least_width = MAX(1, to_axis(ceil(walk->style->min_width / walk->scale)));
+}
+
+static double
+project(const Walk *walk, gint64 position)
+{
+  return ((double)(position - walk->origin) - walk->fraction) * walk->scale;
+}
+
+static gint64
+get_end(const EmberBranch *branch)
+{
+  return branch->offset + branch->width;
+}
+
+static EmberEmphasis
+get_emphasis(const Walk *walk, const EmberBranch *branch)
+{
+  const EmberBranch *zoom = walk->scene->zoom;
+
+  if (walk->hits)
+    return walk->hits[branch->function] ? EMBER_EMPHASIS_HIT : EMBER_EMPHASIS_DIMMED;
+  if (zoom && branch->depth < zoom->depth && branch->offset <= zoom->offset &&
+      get_end(branch) >= get_end(zoom))
+    return EMBER_EMPHASIS_DIMMED;
+  return EMBER_EMPHASIS_NORMAL;
+}
+
+static void
+add_box(Walk *walk, EmberBranch *branch, guint32 n_merged, guint32 row, gint64 end)
+{
+  EmberBox box = {.branch = branch, .n_merged = n_merged, .row = row};
+  double limit = walk->scene->width;
+
+  walk->n_rows = MAX(walk->n_rows, row + 1);
+  if (!walk->boxes || row < walk->first_row)
+    return;
+
+  box.x = project(walk, branch->offset);
+  box.x = CLAMP(box.x, 0, limit);
+  /* A root that weighs nothing still fills the view. */
+  box.width = walk->scale == 0 && row == 0 ? limit : project(walk, end);
+  box.width = CLAMP(box.width, box.x, limit) - box.x;
+  if (n_merged) {
+    box.emphasis = walk->hits ? EMBER_EMPHASIS_DIMMED : EMBER_EMPHASIS_NORMAL;
+    box.fill = ember_style_get_theme(walk->style)->muted;
+  } else {
+    box.emphasis = get_emphasis(walk, branch);
+    box.fill = ember_color_of_branch(walk->style, walk->scene->outline, branch);
+  }
+  box.fill = ember_color_emphasize(walk->style, box.fill, box.emphasis);
+  g_array_append_val(walk->boxes, box);
+}
+
+/* The first sibling that ends after `position`, or `siblings.end`. It gallops before it bisects,
+ * since the answer is usually near. */
+static EmberBranch *
+seek(Siblings siblings, gint64 position)
+{
+  EmberBranch *low = siblings.next;
+  EmberBranch *high = low;
+
+  for (gssize step = 1; high < siblings.end && get_end(high) <= position; step *= 2) {
+    low = high + 1;
+    high += MIN(step, siblings.end - high);
+  }
+  while (low < high) {
+    EmberBranch *middle = low + (high - low) / 2;
+
+    if (get_end(middle) <= position)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  return low;
+}
+
+static Siblings
+get_visible_children(const Walk *walk, EmberBranch *parent)
+{
+  guint32 n_children;
+  EmberBranch *children = ember_outline_get_children(walk->scene->outline, parent, &n_children);
+  Siblings visible = {children, n_children ? children + n_children : children};
+  double width = walk->scene->width;
+
+  if (parent->offset < walk->origin)
+    visible.next = seek(visible, walk->origin);
+  if (project(walk, get_end(parent)) > width + 1e-6) {
+    gint64 right = walk->origin + to_axis(walk->fraction + width / walk->scale);
+    EmberBranch *last = seek(visible, right);
+
+    visible.end =
+        last < visible.end && project(walk, last->offset) < width - 1e-6 ? last + 1 : last;
+  }
+  return visible;
+}
+
+/* Takes the narrow siblings that come next. No wide one fits between two probes, so the cost
+ * follows the run's width on screen, not its length. */
+static void
+add_run(Walk *walk, Siblings *siblings)
+{
+  EmberBranch *first = siblings->next;
+  gint64 end;
+
+  while (siblings->next < siblings->end && siblings->next->width < walk->least_width)
+    siblings->next = seek(*siblings, siblings->next->offset + walk->least_width - 1);
+  end = get_end(siblings->next - 1);
+  if (end > first->offset)
+    add_box(walk, first, (guint32)(siblings->next - first), first->depth, end);
+}
+
+static void
+walk_tree(Walk *walk)
+{
+  g_autoptr(GArray) stack = g_array_new(FALSE, FALSE, sizeof(Siblings));
+  EmberBranch *root = ember_outline_get_root(walk->scene->outline);
+  Siblings siblings = {root, root + 1};
+
+  while (siblings.next < siblings.end || stack->len) {
+    EmberBranch *branch = siblings.next;
+
+    if (branch == siblings.end) {
+      siblings = g_array_index(stack, Siblings, stack->len - 1);
+      g_array_set_size(stack, stack->len - 1);
+    } else if (branch->width < walk->least_width && branch != root) {
+      add_run(walk, &siblings);
+    } else {
+      siblings.next++;
+      add_box(walk, branch, 0, branch->depth, get_end(branch));
+      if (branch->depth >= walk->last_row || walk->scale == 0)
+        continue;
+      if (siblings.next < siblings.end)
+        g_array_append_val(stack, siblings);
+      siblings = get_visible_children(walk, branch);
+    }
+  }
+}
+
+static void
+walk_list(Walk *walk)
+{
+  EmberBranch *root = ember_outline_get_root(walk->scene->outline);
+  guint32 n_bars;
+  EmberBranch *bars = ember_outline_get_children(walk->scene->outline, root, &n_bars);
+
+  for (guint32 row = walk->first_row; walk->boxes && row <= MIN(walk->last_row, n_bars); row++) {
+    EmberBranch *branch = row ? &bars[row - 1] : root;
+
+    add_box(walk, branch, 0, row, get_end(branch));
+  }
+  walk->n_rows = n_bars + 1;
+}
+
+static void
+run_walk(Walk *walk)
+{
+  aim(walk);
+  if (is_list(walk->scene->outline))
+    walk_list(walk);
+  else
+    walk_tree(walk);
+}
+
+guint32
+ember_scene_count_rows(const EmberScene *scene, const EmberStyle *style)
+{
+  Walk walk = {.scene = scene, .style = style, .last_row = G_MAXUINT32};
+
+  run_walk(&walk);
+  return walk.n_rows;
+}
+
+static guint32
+to_row(double rows)
+{
+  return (guint32)CLAMP(rows, 0, G_MAXUINT32);
+}
+
+static void
+place_rows(EmberLayout *self)
+{
+  double row_height = self->style.row_height;
+  const EmberTheme *theme = ember_style_get_theme(&self->style);
+
+  for (guint i = 0; i < self->n_boxes; i++) {
+    EmberBox *box = &self->boxes[i];
+    double from_root = box->row * row_height - self->scene.scroll;
+
+    box->y =
+        self->style.icicle || self->is_list ? from_root : self->height - from_root - row_height;
+    /* A label runs on past its bar, so both should take the same ink. */
+    if (self->is_list && self->style.dark && box->emphasis == EMBER_EMPHASIS_NORMAL && box->row)
+      box->fill =
+          ember_color_mix(box->fill, theme->background, self->style.high_contrast ? 0.7 : 0.5);
+  }
+}
+
+EmberLayout *
+ember_layout_new(const EmberScene *scene, const EmberStyle *style)
+{
+  EmberLayout *self = g_new0(EmberLayout, 1);
+  Walk walk = {.scene = &self->scene, .style = style, .last_row = G_MAXUINT32};
+
+  self->scene = *scene;
+  self->style = *style;
+  self->is_list = is_list(scene->outline);
+  if (self->is_list)
+    self->scene.zoom = NULL;
+
+  walk.boxes = g_array_sized_new(FALSE, FALSE, sizeof(EmberBox), 1024);
+  if (scene->search &&
+      scene->search->tree->profile == ember_outline_get_tree(scene->outline)->profile)
+    walk.hits = scene->search->functions;
+  if (scene->height > 0) {
+    walk.first_row = to_row(scene->scroll / style->row_height);
+    walk.last_row = to_row(ceil((scene->scroll + scene->height) / style->row_height) - 1);
+  } else {
+    self->scene.scroll = 0;
+  }
+  run_walk(&walk);
+
+  self->height = scene->height > 0 ? scene->height : walk.n_rows * style->row_height;
+  self->n_boxes = walk.boxes->len;
+  self->boxes = (EmberBox *)g_array_free(walk.boxes, FALSE);
+  place_rows(self);
+  return self;
+}
+
+void
+ember_layout_free(EmberLayout *self)
+{
+  if (self)
+    g_free(self->boxes);
+  g_free(self);
+}
+
+const EmberBox *
+ember_layout_pick(const EmberLayout *self, double x, double y)
+{
+  if (x < 0 || x >= self->scene.width)
+    return NULL;
+  for (guint i = 0; i < self->n_boxes; i++) {
+    const EmberBox *box = &self->boxes[i];
+
+    if (y >= box->y && y < box->y + self->style.row_height &&
+        (self->is_list || (x >= box->x && x < box->x + box->width)))
+      return box;
+  }
+  return NULL;
+}
+
+const EmberBox *
+ember_layout_find(const EmberLayout *self, const EmberBranch *branch)
+{
+  for (guint i = 0; i < self->n_boxes; i++) {
+    if (self->boxes[i].branch == branch)
+      return self->boxes[i].n_merged ? NULL : &self->boxes[i];
+  }
+  return NULL;
+}

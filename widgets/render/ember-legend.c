@@ -1,0 +1,112 @@
+/* Finds which colours a graph uses, and names them. */
+#include "widgets/render/ember-legend.h"
+
+#include "model/profile/ember-symbol.h"
+#include "widgets/render/ember-label.h"
+
+#include <glib/gi18n.h>
+
+#define MAX_FAMILIES 8
+#define MAX_LABEL_CHARACTERS 32
+
+static void
+clear_entry(gpointer data)
+{
+  g_free(((EmberLegendEntry *)data)->label);
+}
+
+static void
+add_entry(GArray *legend, EmberColor color, const char *label)
+{
+  EmberLegendEntry entry = {color, g_strdup(label)};
+
+  g_array_append_val(legend, entry);
+}
+
+static void
+add_changes(GArray *legend, const EmberStyle *style)
+{
+  /* Translators: this and the next four are the legend of a comparison with a baseline. */
+  add_entry(legend, ember_color_of_change(style, -1), _("Much less"));
+  add_entry(legend, ember_color_of_change(style, -0.45), _("Less"));
+  add_entry(legend, ember_color_of_change(style, 0), _("Unchanged"));
+  add_entry(legend, ember_color_of_change(style, 0.45), _("More"));
+  add_entry(legend, ember_color_of_change(style, 1), _("Much more"));
+}
+
+static gboolean
+is_drawn(const EmberCallTree *tree, EmberNodeId node)
+{
+  return tree->weights->magnitude[node] != 0;
+}
+
+static void
+add_kinds(GArray *legend, const EmberStyle *style, const EmberCallTree *tree)
+{
+  const EmberShape *shape = tree->shape;
+  gboolean is_used[EMBER_N_KINDS] = {0};
+
+  for (EmberNodeId node = 1; node < shape->n_nodes; node++) {
+    EmberKind kind = shape->kind[node];
+
+    if (kind == EMBER_KIND_UNKNOWN)
+      kind = tree->profile->functions[shape->function[node]].kind;
+    is_used[kind] |= is_drawn(tree, node);
+  }
+  for (EmberKind kind = 0; kind < EMBER_N_KINDS; kind++) {
+    if (is_used[kind] && kind != EMBER_KIND_GROUP)
+      add_entry(legend, ember_color_of_kind(style, kind), ember_kind_get_label(kind));
+  }
+}
+
+/* The modules or packages that cover the most of the picture. */
+static void
+add_families(GArray *legend, const EmberStyle *style, const EmberCallTree *tree)
+{
+  const EmberProfile *profile = tree->profile;
+  g_autofree double *area = g_new0(double, profile->n_functions);
+  g_autofree EmberFunctionId *member = g_new0(EmberFunctionId, profile->n_functions);
+  g_autoptr(GString) label = g_string_new(NULL);
+  double character_width = 1;
+
+  for (EmberNodeId node = 1; node < tree->shape->n_nodes; node++) {
+    const EmberFunction *function = &profile->functions[tree->shape->function[node]];
+    EmberFunctionId family =
+        style->colors == EMBER_COLORS_MODULE ? function->module_row : function->package_row;
+
+    if (function->kind != EMBER_KIND_GROUP) {
+      area[family] += (double)tree->weights->magnitude[node];
+      member[family] = tree->shape->function[node];
+    }
+  }
+
+  while (legend->len < MAX_FAMILIES) {
+    EmberFunctionId largest = 0;
+
+    for (EmberFunctionId family = 1; family < profile->n_functions; family++)
+      largest = area[family] > area[largest] ? family : largest;
+    if (area[largest] == 0)
+      break;
+    area[largest] = 0;
+    ember_label_shorten(label, profile->functions[largest].name, MAX_LABEL_CHARACTERS,
+                        ember_measure_by_average, &character_width);
+    add_entry(legend, ember_color_of_function(style, profile, member[largest], EMBER_KIND_UNKNOWN),
+              label->str);
+  }
+}
+
+GArray *
+ember_legend_new(const EmberStyle *style, EmberOutline *outline)
+{
+  const EmberCallTree *tree = ember_outline_get_tree(outline);
+  GArray *legend = g_array_new(FALSE, FALSE, sizeof(EmberLegendEntry));
+
+  g_array_set_clear_func(legend, clear_entry);
+  if (tree->baseline)
+    add_changes(legend, style);
+  else if (style->colors == EMBER_COLORS_KIND)
+    add_kinds(legend, style, tree);
+  else if (style->colors < EMBER_COLORS_HOT)
+    add_families(legend, style, tree);
+  return legend;
+}

@@ -1,0 +1,15 @@
+/* The colour that each scheme gives a function, before it is adapted to the theme. */
+#pragma once
+
+#include "model/profile/ember-profile.h"
+#include "widgets/render/ember-style.h"
+
+#define EMBER_RGB(hex)                                                                             \
+  {                                                                                                \
+    ((hex) >> 16) & 0xff, ((hex) >> 8) & 0xff, (hex)&0xff                                          \
+  }
+
+/* `shade` runs from 0 to 1. */
+EmberColor ember_palette_pick_kind(const EmberStyle *style, EmberKind kind, double shade);
+EmberColor ember_palette_pick(const EmberStyle *style, const EmberProfile *profile,
+                              const EmberFunction *function, EmberKind kind);
