@@ -3,10 +3,8 @@
 
 #include "model/profile/ember-text.h"
 
-/* Where the document starts in `head`, past blanks and a banner of a few lines; empty if `head`
- * does not look like a JSON object or array. */
-EmberText ember_json_sniff_start(EmberText head);
-
 /* Whether the document has the member at `path`: keys from the root, joined by "/", with arrays
  * passed through unnamed. "nodes/callFrame" is found in {"nodes": [{"callFrame": 1}]}. */
 gboolean ember_json_sniff(EmberText head, const char *path);
+/* The same for any of the NULL-terminated `paths`. */
+gboolean ember_json_sniff_any(EmberText head, const char *const *paths);

@@ -1,0 +1,8 @@
+parser_sources += files(
+  'ember-json-document.c',
+  'ember-json-number.c',
+  'ember-json-sniff.c',
+  'ember-json-tokens.c',
+  'ember-json.c',
+  'ember-slices.c',
+)

@@ -1,0 +1,178 @@
+/* Gives V8's samples their times and weights. */
+#include "parsers/input/json/ember-tally.h"
+#include "parsers/json/ember-v8.h"
+
+#include <glib/gi18n.h>
+
+/* The old layout's start and end are in seconds where the new one's are in microseconds. */
+#define OLD_TIME_FACTOR 1000000
+
+typedef struct {
+  gint64 time;
+  guint32 index;
+} Tick;
+
+void
+ember_v8_profile_add_weights(EmberV8Profile *self, EmberThreadId thread, guint metric)
+{
+  EmberProfileBuilder *builder = self->scripts->builder;
+  g_autofree EmberStackId *stacks = ember_v8_profile_resolve(self);
+  EmberTally unusable = {0};
+
+  for (guint32 i = 0; i < self->nodes->len; i++) {
+    gint64 weight = g_array_index(self->nodes, EmberV8Node, i).weight;
+    if (weight < 0)
+      ember_tally_add(&unusable, 0);
+    else if (weight > 0)
+      ember_profile_builder_add_value(
+          builder, ember_profile_builder_sample(builder, stacks[i], thread), metric, weight);
+  }
+  ember_tally_warn(&unusable, builder,
+                   ngettext("Skipped %lu weight that is negative, too large or not a number.",
+                            "Skipped %lu weights that are negative, too large or not numbers.",
+                            unusable.count));
+}
+
+static int
+compare_ticks(gconstpointer a, gconstpointer b)
+{
+  const Tick *first = a, *second = b;
+
+  return (first->time > second->time) - (first->time < second->time);
+}
+
+/* The samples in time order, or NULL unless each has a usable time. */
+static GArray *
+order_samples(EmberV8Profile *self)
+{
+  gboolean has_deltas = self->deltas->len > 0;
+  const GArray *times = has_deltas ? self->deltas : self->timestamps;
+  g_autoptr(GArray) ticks = g_array_new(FALSE, FALSE, sizeof(Tick));
+  gint64 time = self->start == EMBER_UNKNOWN ? 0 : self->start;
+  gboolean is_sorted = TRUE;
+
+  for (guint32 i = 0; i < MIN(self->samples->len, times->len); i++) {
+    gint64 given = g_array_index(times, gint64, i);
+    Tick tick = {given, i};
+    if (given == EMBER_UNKNOWN || (has_deltas && __builtin_add_overflow(time, given, &tick.time)) ||
+        tick.time < -EMBER_MAX_TIME || tick.time > EMBER_MAX_TIME)
+      return NULL;
+    is_sorted &= i == 0 || tick.time >= time;
+    time = tick.time;
+    g_array_append_val(ticks, tick);
+  }
+  if (!is_sorted)
+    g_array_sort(ticks, compare_ticks);
+  return ticks->len > 0 ? g_steal_pointer(&ticks) : NULL;
+}
+
+/* When the last sample ends: with the profile if that is known, else after a usual interval. */
+static gint64
+find_end(EmberV8Profile *self, const GArray *ticks)
+{
+  const Tick *first = &g_array_index(ticks, Tick, 0), *last = first + ticks->len - 1;
+  gboolean has_same_clock = self->start != EMBER_UNKNOWN || self->deltas->len == 0;
+  gint64 end = self->end;
+
+  if (self->is_nested && end < first->time && __builtin_mul_overflow(end, OLD_TIME_FACTOR, &end))
+    end = EMBER_UNKNOWN;
+  if (has_same_clock && ticks->len == self->samples->len && end >= last->time &&
+      end <= EMBER_MAX_TIME)
+    return end;
+  if (last == first)
+    return last->time;
+  return last->time + MIN(last->time - last[-1].time, (last->time - first->time) / (last - first));
+}
+
+typedef struct {
+  EmberV8Profile *profile;
+  const EmberStackId *stacks;
+  EmberThreadId thread;
+  guint count_metric;
+  EmberTally orphans;
+} Sampler;
+
+/* A sample in an unknown node keeps its weight, under no function. */
+static EmberStackId
+find_stack(Sampler *self, guint32 index)
+{
+  EmberV8Profile *v8 = self->profile;
+  EmberProfileBuilder *builder = v8->scripts->builder;
+  guint32 node = ember_v8_profile_find(v8, g_array_index(v8->samples, gint64, index));
+
+  if (node == EMBER_NONE) {
+    ember_tally_add(&self->orphans, 0);
+    return EMBER_ROOT;
+  }
+
+  EmberStackId stack = self->stacks[node];
+  guint32 line =
+      index < v8->lines->len ? ember_line_from(g_array_index(v8->lines, gint64, index)) : 0;
+  if (line == 0 || stack == EMBER_ROOT)
+    return stack;
+
+  const EmberProfile *so_far = ember_profile_builder_peek(builder);
+  EmberStackId caller = so_far->stack_parent[stack];
+  EmberFunctionId function = so_far->frames[so_far->stack_frame[stack]].function;
+  return ember_profile_builder_stack(
+      builder, caller, ember_profile_builder_frame(builder, function, line, EMBER_KIND_UNKNOWN));
+}
+
+static EmberSampleId
+count_sample(Sampler *self, guint32 index)
+{
+  EmberProfileBuilder *builder = self->profile->scripts->builder;
+  EmberSampleId sample =
+      ember_profile_builder_sample(builder, find_stack(self, index), self->thread);
+
+  ember_profile_builder_add_value(builder, sample, self->count_metric, 1);
+  return sample;
+}
+
+/* A sample lasts until the next. */
+static void
+add_timed(Sampler *self, const GArray *ticks, guint time_metric)
+{
+  EmberProfileBuilder *builder = self->profile->scripts->builder;
+  gint64 end = find_end(self->profile, ticks);
+  EmberTally untimed = {self->profile->samples->len - ticks->len};
+
+  ember_profile_builder_set_spread(builder, time_metric);
+  for (guint i = 0; i < ticks->len; i++) {
+    const Tick *tick = &g_array_index(ticks, Tick, i);
+    gint64 duration = (i + 1 < ticks->len ? tick[1].time : end) - tick->time;
+    EmberSampleId sample = count_sample(self, tick->index);
+    ember_profile_builder_add_value(builder, sample, time_metric, duration);
+    ember_profile_builder_set_time(builder, sample, tick->time, duration);
+  }
+  ember_tally_warn(&untimed, builder,
+                   ngettext("Skipped %lu sample that has no time.",
+                            "Skipped %lu samples that have no time.", untimed.count));
+}
+
+void
+ember_v8_profile_add_samples(EmberV8Profile *self, EmberThreadId thread, const char *time_metric)
+{
+  EmberProfileBuilder *builder = self->scripts->builder;
+  g_autoptr(GArray) ticks = order_samples(self);
+  g_autofree EmberStackId *stacks = ember_v8_profile_resolve(self);
+  guint metric =
+      ticks ? ember_profile_builder_metric(builder, time_metric, EMBER_UNIT_NANOSECONDS, NULL)
+            : EMBER_NONE;
+  Sampler sampler = {self, stacks, thread,
+                     ember_profile_builder_metric(builder, "samples", EMBER_UNIT_SAMPLES, NULL)};
+
+  if (ticks) {
+    add_timed(&sampler, ticks, metric);
+  } else {
+    ember_profile_builder_warn(
+        builder, 0, _("The samples' times are missing or impossible, so they are only counted."));
+    ember_profile_builder_set_ordered(builder);
+    for (guint32 i = 0; i < self->samples->len; i++)
+      count_sample(&sampler, i);
+  }
+  ember_tally_warn(&sampler.orphans, builder,
+                   ngettext("%lu sample is in an unknown node, and counts for no function.",
+                            "%lu samples are in unknown nodes, and count for no function.",
+                            sampler.orphans.count));
+}
