@@ -2,7 +2,7 @@
  * put it in a GtkScrolledWindow.
  *
  * Properties: "hover-text" (read-only) describes the frame under the pointer or, failing that, the
- * one that the keys have moved to; it is "" if there is neither.
+ * selected one; it is "" if there is neither.
  *
  * Signal: "function-activated" (guint function), for a graph with an outline of its own, when the
  * user double-clicks a frame. */

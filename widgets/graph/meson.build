@@ -1,0 +1,13 @@
+widget_sources += files(
+  'ember-appearance.c',
+  'ember-breadcrumbs.c',
+  'ember-graph-camera.c',
+  'ember-graph-drawing.c',
+  'ember-graph-keys.c',
+  'ember-graph-pointer.c',
+  'ember-graph-view.c',
+  'ember-graph.c',
+)
+widget_sources += gnome.compile_resources('ember-graph-resources', 'graph.gresource.xml',
+  c_name: 'ember_graph',
+)

@@ -1,0 +1,374 @@
+/* What part of the graph is in view: zoom, pan, scrolling, and the glide from one to the next. */
+#include "widgets/graph/ember-graph-private.h"
+
+#include <math.h>
+
+#define GLIDE_MILLISECONDS 220
+#define RECOUNT_MILLISECONDS 120
+/* Below this, doubles no longer tell the pixels of a viewport apart. */
+#define LEAST_SPAN 1e-12
+/* Ancestors that stay in view beside a frame that was zoomed to. */
+#define CONTEXT_ROWS 3
+
+static double
+get_span(EmberViewport viewport)
+{
+  return viewport.right - viewport.left;
+}
+
+EmberScene
+ember_graph_get_scene(EmberGraph *self)
+{
+  GtkWidget *widget = GTK_WIDGET(self);
+
+  return (EmberScene){
+      .outline = self->outline,
+      .zoom = self->zoom,
+      .viewport = self->camera.viewport,
+      .search = self->analysis ? ember_analysis_get_search(self->analysis) : NULL,
+      .width = MAX(0, gtk_widget_get_width(widget) - 2 * EMBER_GRAPH_MARGIN),
+      .height = MAX(0, gtk_widget_get_height(widget) - EMBER_GRAPH_MARGIN),
+      .scroll = round(self->camera.scroll),
+  };
+}
+
+static gboolean
+is_ready(EmberGraph *self)
+{
+  EmberScene scene = ember_graph_get_scene(self);
+
+  return scene.outline && scene.width > 0 && scene.height > 0;
+}
+
+/* The scroll at which the last row is in view. */
+static double
+get_last_scroll(EmberGraph *self)
+{
+  return MAX(0, self->n_rows * self->style.row_height + EMBER_GRAPH_MARGIN -
+                    ember_graph_get_scene(self).height);
+}
+
+/* Rows that a pan leaves empty stay within reach, so that the view never jumps. */
+static void
+update_adjustment(EmberGraph *self)
+{
+  double page = gtk_widget_get_height(GTK_WIDGET(self));
+  double range = MAX(get_last_scroll(self), self->camera.scroll);
+  double value = ember_graph_hangs(self) ? self->camera.scroll : range - self->camera.scroll;
+
+  if (!self->vadjustment)
+    return;
+  self->is_adjusting = TRUE;
+  gtk_adjustment_configure(self->vadjustment, value, 0, range + page, self->style.row_height,
+                           page * 0.9, page);
+  self->is_adjusting = FALSE;
+}
+
+static void
+on_scrolled(EmberGraph *self, GtkAdjustment *adjustment)
+{
+  double value = gtk_adjustment_get_value(adjustment);
+  double range = gtk_adjustment_get_upper(adjustment) - gtk_adjustment_get_page_size(adjustment);
+
+  if (self->is_adjusting)
+    return;
+  self->camera.scroll = MAX(0, ember_graph_hangs(self) ? value : range - value);
+  self->departure.scroll = self->destination.scroll = self->camera.scroll;
+  ember_graph_invalidate(self);
+}
+
+void
+ember_graph_set_vadjustment(EmberGraph *self, GtkAdjustment *adjustment)
+{
+  if (self->vadjustment)
+    g_signal_handlers_disconnect_by_data(self->vadjustment, self);
+  g_set_object(&self->vadjustment, adjustment);
+  if (adjustment)
+    g_signal_connect_swapped(adjustment, "value-changed", G_CALLBACK(on_scrolled), self);
+  update_adjustment(self);
+}
+
+/* Only rows with something wide enough to see count, so there is no void to scroll into. */
+static void
+count_rows(EmberGraph *self)
+{
+  EmberScene scene = ember_graph_get_scene(self);
+
+  g_clear_handle_id(&self->recount_source, g_source_remove);
+  scene.viewport = self->viewport;
+  self->n_rows = is_ready(self) ? ember_scene_count_rows(&scene, &self->style) : 0;
+}
+
+static gboolean
+recount(gpointer data)
+{
+  EmberGraph *self = data;
+
+  self->recount_source = 0;
+  count_rows(self);
+  update_adjustment(self);
+  return G_SOURCE_REMOVE;
+}
+
+static void
+move_camera(EmberGraph *self, EmberCamera camera)
+{
+  self->camera = camera;
+  update_adjustment(self);
+  ember_graph_invalidate(self);
+}
+
+/* The span changes by the same factor in each step, which the eye takes for an even pace. */
+static void
+on_glide(double progress, gpointer data)
+{
+  EmberGraph *self = data;
+  EmberCamera from = self->departure;
+  EmberCamera to = self->destination;
+  double from_span = MAX(get_span(from.viewport), LEAST_SPAN);
+  double to_span = MAX(get_span(to.viewport), LEAST_SPAN);
+  double span = from_span * pow(to_span / from_span, progress);
+  double way =
+      fabs(to_span / from_span - 1) < 1e-6 ? progress : (from_span - span) / (from_span - to_span);
+  double left = from.viewport.left + (to.viewport.left - from.viewport.left) * way;
+  EmberCamera between = {{left, left + span}, from.scroll + (to.scroll - from.scroll) * progress};
+
+  move_camera(self, progress < 1 ? between : to);
+}
+
+gboolean
+ember_graph_is_animating(EmberGraph *self)
+{
+  return adw_animation_get_state(self->animation) == ADW_ANIMATION_PLAYING;
+}
+
+static EmberCamera
+get_resting_camera(EmberGraph *self)
+{
+  return ember_graph_is_animating(self) ? self->destination : self->camera;
+}
+
+/* libadwaita skips to the end if the widget is hidden or the desktop has animations off. */
+static void
+glide_to(EmberGraph *self, double scroll)
+{
+  self->departure = self->camera;
+  self->destination = (EmberCamera){self->viewport, scroll};
+  adw_animation_reset(self->animation);
+  adw_animation_play(self->animation);
+}
+
+static void
+jump_to(EmberGraph *self, double scroll)
+{
+  self->destination = (EmberCamera){self->viewport, scroll};
+  if (ember_graph_is_animating(self))
+    adw_animation_skip(self->animation);
+  move_camera(self, self->destination);
+}
+
+static double
+get_row_start(EmberGraph *self, const EmberBranch *branch)
+{
+  guint32 row = branch->depth;
+  guint32 n_bars;
+
+  if (branch->parent && ember_graph_is_list(self))
+    row =
+        (guint32)(branch - ember_outline_get_children(self->outline, branch->parent, &n_bars)) + 1;
+  return row * self->style.row_height;
+}
+
+/* The nearest scroll that shows `branch`, and a row on either side of it if there is room. */
+static double
+scroll_to_show(EmberGraph *self, const EmberBranch *branch, double scroll)
+{
+  double row_height = self->style.row_height;
+  double start = get_row_start(self, branch);
+  double spare = ember_graph_get_scene(self).height - row_height;
+
+  if (start >= scroll && start <= scroll + spare)
+    return scroll;
+  scroll = start < scroll ? start - MIN(row_height, spare) : start - MAX(0, spare - row_height);
+  return CLAMP(scroll, 0, MAX(get_last_scroll(self), start - spare));
+}
+
+/* Scrolls no further than it takes to make room for what the zoomed frame calls. */
+static double
+scroll_to_frame_zoom(EmberGraph *self)
+{
+  double rows_in_view = ember_graph_get_scene(self).height / self->style.row_height;
+  double context = MIN(CONTEXT_ROWS, floor(rows_in_view / 4)) * self->style.row_height;
+
+  if (ember_graph_is_list(self))
+    return MIN(self->camera.scroll, get_last_scroll(self));
+  return CLAMP(get_row_start(self, self->zoom) - context, 0, get_last_scroll(self));
+}
+
+static gboolean
+is_fitted(EmberGraph *self)
+{
+  EmberViewport fitted = ember_viewport_of_branch(self->outline, self->zoom);
+
+  return fabs(get_span(fitted) - get_span(self->viewport)) <= get_span(fitted) * 1e-9;
+}
+
+void
+ember_graph_refit(EmberGraph *self)
+{
+  double scroll;
+
+  count_rows(self);
+  scroll = MIN(get_resting_camera(self).scroll, get_last_scroll(self));
+  if (self->wants_framing && is_ready(self)) {
+    self->wants_framing = FALSE;
+    scroll = is_fitted(self) ? scroll_to_frame_zoom(self) : scroll;
+    if (self->selection && ember_branch_is_within(self->selection, self->zoom))
+      scroll = scroll_to_show(self, self->selection, scroll);
+  }
+  if (ember_graph_is_animating(self))
+    self->destination.scroll = scroll;
+  else
+    self->camera.scroll = scroll;
+  move_camera(self, self->camera);
+}
+
+void
+ember_graph_follow_zoom(EmberGraph *self)
+{
+  if (!is_ready(self)) {
+    self->wants_framing = TRUE;
+    jump_to(self, 0);
+  } else if (self->is_steering) {
+    jump_to(self, self->camera.scroll);
+    g_clear_handle_id(&self->recount_source, g_source_remove);
+    self->recount_source = g_timeout_add(RECOUNT_MILLISECONDS, recount, self);
+  } else {
+    count_rows(self);
+    glide_to(self, is_fitted(self) ? scroll_to_frame_zoom(self)
+                                   : MIN(get_resting_camera(self).scroll, get_last_scroll(self)));
+  }
+}
+
+void
+ember_graph_scroll_to_selection(EmberGraph *self)
+{
+  double scroll = get_resting_camera(self).scroll;
+  double wanted;
+
+  if (!is_ready(self)) {
+    self->wants_framing = TRUE;
+    return;
+  }
+  wanted = self->selection ? scroll_to_show(self, self->selection, scroll) : scroll;
+  if (wanted != scroll)
+    glide_to(self, wanted);
+}
+
+void
+ember_graph_set_scroll(EmberGraph *self, double scroll)
+{
+  jump_to(self, CLAMP(scroll, 0, MAX(get_last_scroll(self), self->camera.scroll)));
+}
+
+gboolean
+ember_graph_is_zoomed(EmberGraph *self)
+{
+  return self->zoom && !ember_graph_is_list(self) &&
+         (self->zoom->parent || get_span(self->viewport) < 1);
+}
+
+void
+ember_graph_zoom_to(EmberGraph *self, EmberBranch *branch)
+{
+  if (!self->outline || ember_graph_is_list(self))
+    return;
+  if (!self->is_detached) {
+    ember_analysis_zoom_to(self->analysis, branch);
+    return;
+  }
+  self->zoom = branch ? branch : ember_outline_get_root(self->outline);
+  self->viewport = ember_viewport_of_branch(self->outline, self->zoom);
+  ember_graph_follow_zoom(self);
+}
+
+void
+ember_graph_reset_zoom(EmberGraph *self)
+{
+  ember_graph_zoom_to(self, NULL);
+}
+
+static EmberViewport
+place_viewport(double left, double span)
+{
+  left = CLAMP(left, 0, 1 - span);
+  return (EmberViewport){left, MIN(left + span, 1)};
+}
+
+EmberViewport
+ember_graph_magnify(EmberGraph *self, EmberViewport viewport, double factor, double anchor)
+{
+  /* Nothing is narrower than one unit of weight. */
+  double least =
+      MAX(LEAST_SPAN, 1.0 / (double)MAX(ember_outline_get_root(self->outline)->width, 1));
+  double span = CLAMP(get_span(viewport) / factor, least, 1);
+
+  return place_viewport(viewport.left + (get_span(viewport) - span) * anchor, span);
+}
+
+EmberViewport
+ember_graph_shift(EmberGraph *self, EmberViewport viewport, double pixels)
+{
+  double span = get_span(viewport);
+
+  return place_viewport(viewport.left + span * pixels / MAX(ember_graph_get_scene(self).width, 1),
+                        span);
+}
+
+static gboolean
+covers(EmberGraph *self, const EmberBranch *branch, EmberViewport viewport)
+{
+  EmberViewport own = ember_viewport_of_branch(self->outline, branch);
+  double slack = get_span(viewport) * 1e-9;
+
+  return own.left <= viewport.left + slack && own.right >= viewport.right - slack;
+}
+
+void
+ember_graph_set_viewport(EmberGraph *self, EmberViewport viewport, gboolean animate)
+{
+  if (ember_graph_is_list(self) ||
+      (viewport.left == self->viewport.left && viewport.right == self->viewport.right))
+    return;
+
+  self->is_steering = !animate;
+  if (self->is_detached) {
+    self->viewport = viewport;
+    while (self->zoom->parent && !covers(self, self->zoom, viewport))
+      self->zoom = self->zoom->parent;
+    ember_graph_follow_zoom(self);
+  } else {
+    ember_analysis_set_viewport(self->analysis, viewport);
+  }
+  self->is_steering = FALSE;
+}
+
+void
+ember_graph_init_camera(EmberGraph *self)
+{
+  self->viewport = (EmberViewport){0, 1};
+  self->camera = self->departure = self->destination = (EmberCamera){self->viewport, 0};
+  self->animation =
+      adw_timed_animation_new(GTK_WIDGET(self), 0, 1, GLIDE_MILLISECONDS,
+                              adw_callback_animation_target_new(on_glide, self, NULL));
+  adw_timed_animation_set_easing(ADW_TIMED_ANIMATION(self->animation), ADW_EASE_OUT_CUBIC);
+}
+
+void
+ember_graph_dispose_camera(EmberGraph *self)
+{
+  g_clear_handle_id(&self->recount_source, g_source_remove);
+  ember_graph_set_vadjustment(self, NULL);
+  g_clear_object(&self->hadjustment);
+  g_clear_object(&self->animation);
+}

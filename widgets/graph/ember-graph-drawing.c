@@ -1,0 +1,168 @@
+/* Draws the graph: one cached picture of the boxes, with hover and selection as outlines over it,
+ * so that moving the pointer repaints only those. */
+#include "widgets/graph/ember-graph-private.h"
+
+/* Marks beyond these would blot out the picture that they are meant to explain. */
+#define MAX_MARKS 400
+#define LEAST_MARKED_WIDTH 1
+
+void
+ember_graph_invalidate(EmberGraph *self)
+{
+  self->hovered = NULL;
+  g_clear_pointer(&self->layout, ember_layout_free);
+  g_clear_pointer(&self->picture, gsk_render_node_unref);
+  gtk_widget_queue_draw(GTK_WIDGET(self));
+  ember_graph_queue_hover(self);
+}
+
+const EmberLayout *
+ember_graph_get_layout(EmberGraph *self)
+{
+  EmberScene scene = ember_graph_get_scene(self);
+
+  if (!self->layout && scene.outline && scene.width > 0 && scene.height > 0)
+    self->layout = ember_layout_new(&scene, &self->style);
+  return self->layout;
+}
+
+static EmberPainter *
+get_painter(EmberGraph *self)
+{
+  if (!self->painter)
+    self->painter = ember_painter_new(&self->style, gtk_widget_get_scale_factor(GTK_WIDGET(self)));
+  return self->painter;
+}
+
+graphene_point_t
+ember_graph_get_origin(EmberGraph *self)
+{
+  return GRAPHENE_POINT_INIT(EMBER_GRAPH_MARGIN, ember_graph_hangs(self) ? EMBER_GRAPH_MARGIN : 0);
+}
+
+graphene_rect_t
+ember_graph_get_box_bounds(EmberGraph *self, const EmberBox *box)
+{
+  graphene_point_t origin = ember_graph_get_origin(self);
+  cairo_rectangle_t area =
+      ember_painter_get_box_area(get_painter(self), box->x, box->y,
+                                 self->layout->is_list ? self->layout->scene.width : box->width);
+
+  return GRAPHENE_RECT_INIT(origin.x + area.x, origin.y + area.y, MAX(area.width, 1), area.height);
+}
+
+gboolean
+ember_graph_get_branch_bounds(EmberGraph *self, const EmberBranch *branch, graphene_rect_t *bounds)
+{
+  const EmberLayout *layout = ember_graph_get_layout(self);
+  const EmberBox *box = layout ? ember_layout_find(layout, branch) : NULL;
+
+  if (box)
+    *bounds = ember_graph_get_box_bounds(self, box);
+  return box != NULL;
+}
+
+static GskRenderNode *
+wrap_in_texture(cairo_surface_t *image, const graphene_rect_t *bounds)
+{
+  int height = cairo_image_surface_get_height(image);
+  gsize stride = (gsize)cairo_image_surface_get_stride(image);
+  g_autoptr(GBytes) bytes = g_bytes_new_with_free_func(
+      cairo_image_surface_get_data(image), stride * (gsize)height,
+      (GDestroyNotify)cairo_surface_destroy, cairo_surface_reference(image));
+  g_autoptr(GdkTexture) texture = gdk_memory_texture_new(cairo_image_surface_get_width(image),
+                                                         height, GDK_MEMORY_DEFAULT, bytes, stride);
+
+  return gsk_texture_node_new(texture, bounds);
+}
+
+static GskRenderNode *
+wrap_in_cairo_node(cairo_surface_t *image, const graphene_rect_t *bounds)
+{
+  GskRenderNode *node = gsk_cairo_node_new(bounds);
+  cairo_t *cr = gsk_cairo_node_get_draw_context(node);
+
+  cairo_set_source_surface(cr, image, bounds->origin.x, bounds->origin.y);
+  cairo_paint(cr);
+  cairo_destroy(cr);
+  return node;
+}
+
+/* A GPU keeps a texture from frame to frame, but GTK's software renderer copies all of one to
+ * repaint any part of it. */
+static GskRenderNode *
+render_picture(EmberGraph *self)
+{
+  GskRenderer *renderer = gtk_native_get_renderer(gtk_widget_get_native(GTK_WIDGET(self)));
+  cairo_surface_t *image = ember_painter_render_layout(get_painter(self), self->layout);
+  graphene_rect_t bounds = {ember_graph_get_origin(self),
+                            GRAPHENE_SIZE_INIT(self->layout->scene.width, self->layout->height)};
+  GskRenderNode *node = GSK_IS_CAIRO_RENDERER(renderer) || !cairo_image_surface_get_data(image)
+                            ? wrap_in_cairo_node(image, &bounds)
+                            : wrap_in_texture(image, &bounds);
+
+  cairo_surface_destroy(image);
+  return node;
+}
+
+static void
+draw_outline(GtkSnapshot *snapshot, graphene_rect_t bounds, float line, EmberColor color)
+{
+  GdkRGBA rgba = {color.red / 255.0f, color.green / 255.0f, color.blue / 255.0f, 1};
+  GskRoundedRect outline = {bounds};
+
+  if (bounds.size.width <= 2 * line)
+    gtk_snapshot_append_color(snapshot, &rgba, &bounds);
+  else
+    gtk_snapshot_append_border(snapshot, &outline, (float[]){line, line, line, line},
+                               (GdkRGBA[]){rgba, rgba, rgba, rgba});
+}
+
+/* Outlines lie in the gaps between boxes, where they cover no label and stand out on any fill. */
+static void
+mark_box(EmberGraph *self, GtkSnapshot *snapshot, const EmberBox *box, float line)
+{
+  graphene_rect_t bounds = ember_graph_get_box_bounds(self, box);
+
+  graphene_rect_inset(&bounds, bounds.size.width > 2 ? -1 : 0, -1);
+  draw_outline(snapshot, bounds, line, ember_style_get_theme(&self->style)->text);
+}
+
+static void
+mark_hover(EmberGraph *self, GtkSnapshot *snapshot)
+{
+  const EmberBox *hovered = self->hovered;
+  float line = self->style.high_contrast ? 3 : 1;
+  guint n_marks = 0;
+
+  mark_box(self, snapshot, hovered, line);
+  for (guint i = 0; !hovered->n_merged && i < self->layout->n_boxes && n_marks < MAX_MARKS; i++) {
+    const EmberBox *box = &self->layout->boxes[i];
+
+    if (box->width >= LEAST_MARKED_WIDTH && !box->n_merged && box != hovered &&
+        box->branch->function == hovered->branch->function) {
+      mark_box(self, snapshot, box, line);
+      n_marks++;
+    }
+  }
+}
+
+void
+ember_graph_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
+{
+  EmberGraph *self = EMBER_GRAPH(widget);
+  const EmberLayout *layout = ember_graph_get_layout(self);
+  const EmberBox *selected;
+
+  if (!layout)
+    return;
+  if (!self->picture)
+    self->picture = render_picture(self);
+  gtk_snapshot_append_node(snapshot, self->picture);
+
+  if (self->hovered)
+    mark_hover(self, snapshot);
+  selected = self->selection ? ember_layout_find(layout, self->selection) : NULL;
+  if (selected)
+    mark_box(self, snapshot, selected, self->style.high_contrast ? 4 : 2);
+}

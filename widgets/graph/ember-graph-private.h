@@ -1,0 +1,110 @@
+/* What the parts of EmberGraph share. */
+#pragma once
+
+#include "widgets/graph/ember-graph.h"
+#include "widgets/render/ember-painter.h"
+
+#include <adwaita.h>
+
+/* The space round the boxes. */
+#define EMBER_GRAPH_MARGIN 6
+
+/* What part of the graph is in view. `scroll` counts from the root's edge. */
+typedef struct {
+  EmberViewport viewport;
+  double scroll;
+} EmberCamera;
+
+struct _EmberGraph {
+  GtkWidget parent_instance;
+
+  EmberAnalysis *analysis;
+  gboolean is_detached;
+  EmberStyle style;
+
+  /* Copies of the analysis's, unless the graph is detached. */
+  EmberOutline *outline;
+  EmberBranch *zoom;
+  EmberBranch *selection;
+  EmberViewport viewport;
+
+  /* ember-graph-camera.c */
+  EmberCamera camera; /* what is on screen, which lags behind during an animation */
+  EmberCamera departure;
+  EmberCamera destination;
+  AdwAnimation *animation;
+  GtkAdjustment *hadjustment;
+  GtkAdjustment *vadjustment;
+  guint32 n_rows;
+  guint recount_source;
+  gboolean is_steering;
+  gboolean is_adjusting;
+  gboolean wants_framing; /* the zoom or the selection moved while there was no size */
+
+  /* ember-graph-drawing.c; each is NULL until it is needed */
+  EmberPainter *painter;
+  EmberLayout *layout;
+  GskRenderNode *picture;
+
+  /* ember-graph-pointer.c */
+  gboolean has_pointer;
+  graphene_point_t pointer;
+  const EmberBox *hovered; /* in `layout` */
+  guint hover_source;
+  EmberBranch *clicked;
+  gboolean is_dragging;
+  EmberCamera grabbed; /* when a drag or a pinch began */
+  GtkWidget *tooltip;
+
+  /* ember-graph-keys.c */
+  EmberBranch *trail; /* where the keys turned back towards the root */
+
+  char *hover_text;
+};
+
+/* ember-graph.c */
+void ember_graph_select(EmberGraph *self, EmberBranch *branch);
+void ember_graph_activate_branch(EmberGraph *self, const EmberBranch *branch);
+void ember_graph_update_hover_text(EmberGraph *self);
+gboolean ember_graph_is_list(EmberGraph *self);
+/* Whether the root is at the top. */
+gboolean ember_graph_hangs(EmberGraph *self);
+
+/* ember-graph-camera.c */
+void ember_graph_init_camera(EmberGraph *self);
+void ember_graph_dispose_camera(EmberGraph *self);
+void ember_graph_set_vadjustment(EmberGraph *self, GtkAdjustment *adjustment);
+/* The scene in view; its size is 0 until the widget has one. */
+EmberScene ember_graph_get_scene(EmberGraph *self);
+/* After a change of size, style or outline. */
+void ember_graph_refit(EmberGraph *self);
+/* Brings the camera to the current zoom and viewport. */
+void ember_graph_follow_zoom(EmberGraph *self);
+void ember_graph_scroll_to_selection(EmberGraph *self);
+gboolean ember_graph_is_zoomed(EmberGraph *self);
+void ember_graph_zoom_to(EmberGraph *self, EmberBranch *branch);
+/* The viewport that is `factor` times narrower and keeps its place at `anchor`, from 0 to 1. */
+EmberViewport ember_graph_magnify(EmberGraph *self, EmberViewport viewport, double factor,
+                                  double anchor);
+/* Moves the viewport by `pixels` of the view. */
+EmberViewport ember_graph_shift(EmberGraph *self, EmberViewport viewport, double pixels);
+void ember_graph_set_viewport(EmberGraph *self, EmberViewport viewport, gboolean animate);
+void ember_graph_set_scroll(EmberGraph *self, double scroll);
+
+/* ember-graph-drawing.c */
+void ember_graph_invalidate(EmberGraph *self);
+/* NULL without an outline or a size. */
+const EmberLayout *ember_graph_get_layout(EmberGraph *self);
+/* Where the layout's top left is in the widget. */
+graphene_point_t ember_graph_get_origin(EmberGraph *self);
+graphene_rect_t ember_graph_get_box_bounds(EmberGraph *self, const EmberBox *box);
+void ember_graph_snapshot(GtkWidget *widget, GtkSnapshot *snapshot);
+
+/* ember-graph-pointer.c */
+void ember_graph_init_pointer(EmberGraph *self);
+/* Looks again, once the picture has settled, at what is under the pointer. */
+void ember_graph_queue_hover(EmberGraph *self);
+void ember_graph_show_menu(EmberGraph *self, EmberBranch *branch, double x, double y);
+
+/* ember-graph-keys.c */
+void ember_graph_init_keys(EmberGraph *self);

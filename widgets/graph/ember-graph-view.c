@@ -1,0 +1,235 @@
+/* The Graph page: the graph with its navigation above and its legend below. */
+#include "widgets/graph/ember-graph-view.h"
+
+#include "widgets/graph/ember-appearance.h"
+#include "widgets/graph/ember-breadcrumbs.h"
+#include "widgets/render/ember-legend.h"
+
+#include <adwaita.h>
+#include <glib/gi18n.h>
+
+#define SWATCH "■"
+#define NO_BREAK_SPACE "\u00a0"
+#define WIDE_SPACE "\u2003"
+
+struct _EmberGraphView {
+  GtkWidget parent_instance;
+
+  GtkWidget *path_bar;
+  GtkWidget *back;
+  GtkWidget *forward;
+  GtkWidget *reset;
+  EmberBreadcrumbs *breadcrumbs;
+  GtkWidget *scroller;
+  GtkWidget *empty;
+  GtkWidget *undo;
+  GtkWidget *legend;
+
+  EmberAnalysis *analysis;
+  EmberGraph *graph;
+};
+
+static GParamSpec *hover_text_property;
+
+G_DEFINE_FINAL_TYPE(EmberGraphView, ember_graph_view, GTK_TYPE_WIDGET)
+
+static void
+append_legend_entry(GString *text, PangoAttrList *attributes, const EmberLegendEntry *entry)
+{
+  PangoAttribute *color = pango_attr_foreground_new(
+      entry->color.red * 257, entry->color.green * 257, entry->color.blue * 257);
+  PangoAttribute *unbroken = pango_attr_allow_breaks_new(FALSE);
+
+  if (text->len)
+    g_string_append(text, WIDE_SPACE " ");
+  color->start_index = unbroken->start_index = (guint)text->len;
+  g_string_append(text, SWATCH);
+  color->end_index = (guint)text->len;
+  g_string_append(text, NO_BREAK_SPACE);
+  g_string_append(text, entry->label);
+  unbroken->end_index = (guint)text->len;
+  pango_attr_list_insert(attributes, color);
+  pango_attr_list_insert(attributes, unbroken);
+}
+
+/* One label holds the whole legend, so that it wraps like text in a narrow window. */
+static void
+update_legend(EmberGraphView *self)
+{
+  const EmberStyle *style = ember_appearance_get_style(ember_appearance_get_default());
+  EmberOutline *outline = ember_analysis_get_outline(self->analysis);
+  g_autoptr(GArray) entries = outline ? ember_legend_new(style, outline) : NULL;
+  g_autoptr(PangoAttrList) attributes = pango_attr_list_new();
+  g_autoptr(GString) text = g_string_new(NULL);
+
+  if (outline && ember_outline_get_tree(outline)->baseline)
+    /* Translators: these two head the legend of a comparison. */
+    g_string_append(text, style->diff_by_self ? _("Self, against the baseline:")
+                                              : _("Total, against the baseline:"));
+  for (guint i = 0; entries && i < entries->len; i++)
+    append_legend_entry(text, attributes, &g_array_index(entries, EmberLegendEntry, i));
+  gtk_label_set_text(GTK_LABEL(self->legend), text->str);
+  gtk_label_set_attributes(GTK_LABEL(self->legend), attributes);
+  gtk_widget_set_visible(self->legend, text->len && gtk_widget_get_visible(self->scroller));
+}
+
+static void
+update_reset(EmberGraphView *self)
+{
+  gtk_widget_set_sensitive(self->reset, ember_analysis_get_outline(self->analysis) &&
+                                            ember_analysis_is_zoomed(self->analysis));
+}
+
+static void
+on_tree_changed(EmberGraphView *self)
+{
+  EmberOutline *outline = ember_analysis_get_outline(self->analysis);
+  const EmberCallTree *tree = ember_analysis_get_tree(self->analysis);
+  gboolean is_empty = outline && ember_outline_get_root(outline)->width == 0;
+
+  if (is_empty)
+    adw_status_page_set_description(
+        ADW_STATUS_PAGE(self->empty),
+        tree->weights->whole ? _("The chosen threads, time range and transforms leave no samples.")
+                             : _("This profile has no weight in the chosen metric."));
+  gtk_widget_set_visible(self->empty, is_empty);
+  gtk_widget_set_visible(self->scroller, !is_empty);
+  /* A list of frames has no zoom. */
+  gtk_widget_set_visible(self->path_bar, !tree || tree->profile->structure != EMBER_STRUCTURE_NONE);
+  update_reset(self);
+  update_legend(self);
+}
+
+static void
+on_back(EmberGraphView *self)
+{
+  ember_analysis_go_back(self->analysis);
+}
+
+static void
+on_forward(EmberGraphView *self)
+{
+  ember_analysis_go_forward(self->analysis);
+}
+
+static void
+on_undo(EmberGraphView *self)
+{
+  ember_analysis_undo(self->analysis);
+}
+
+/* The button is about to turn insensitive, and must not take the focus with it. */
+static void
+on_reset(EmberGraphView *self)
+{
+  gtk_widget_grab_focus(GTK_WIDGET(self->graph));
+  ember_graph_reset_zoom(self->graph);
+}
+
+static void
+on_hover_text_changed(EmberGraphView *self)
+{
+  g_object_notify_by_pspec(G_OBJECT(self), hover_text_property);
+}
+
+static gboolean
+ember_graph_view_grab_focus(GtkWidget *widget)
+{
+  EmberGraphView *self = EMBER_GRAPH_VIEW(widget);
+
+  return gtk_widget_grab_focus(gtk_widget_get_visible(self->scroller) ? GTK_WIDGET(self->graph)
+                                                                      : self->undo);
+}
+
+static void
+ember_graph_view_get_property(GObject *object, guint id, GValue *value, GParamSpec *pspec)
+{
+  EmberGraphView *self = EMBER_GRAPH_VIEW(object);
+
+  g_value_set_string(value, self->graph ? ember_graph_get_hover_text(self->graph) : "");
+}
+
+static void
+ember_graph_view_dispose(GObject *object)
+{
+  EmberGraphView *self = EMBER_GRAPH_VIEW(object);
+
+  if (self->analysis) {
+    g_signal_handlers_disconnect_by_data(self->analysis, self);
+    g_signal_handlers_disconnect_by_data(self->graph, self);
+    g_signal_handlers_disconnect_by_data(ember_appearance_get_default(), self);
+  }
+  self->graph = NULL;
+  gtk_widget_dispose_template(GTK_WIDGET(self), EMBER_TYPE_GRAPH_VIEW);
+  g_clear_object(&self->analysis);
+  G_OBJECT_CLASS(ember_graph_view_parent_class)->dispose(object);
+}
+
+static void
+ember_graph_view_class_init(EmberGraphViewClass *klass)
+{
+  GObjectClass *object_class = G_OBJECT_CLASS(klass);
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+
+  object_class->get_property = ember_graph_view_get_property;
+  object_class->dispose = ember_graph_view_dispose;
+  widget_class->grab_focus = ember_graph_view_grab_focus;
+  hover_text_property =
+      g_param_spec_string("hover-text", NULL, NULL, "", G_PARAM_READABLE | G_PARAM_STATIC_STRINGS);
+  g_object_class_install_property(object_class, 1, hover_text_property);
+
+  g_type_ensure(EMBER_TYPE_BREADCRUMBS);
+  gtk_widget_class_set_css_name(widget_class, "graphview");
+  gtk_widget_class_set_accessible_role(widget_class, GTK_ACCESSIBLE_ROLE_GROUP);
+  gtk_widget_class_set_template_from_resource(widget_class,
+                                              "/org/emberscope/Emberscope/ui/ember-graph-view.ui");
+  gtk_widget_class_bind_template_child(widget_class, EmberGraphView, path_bar);
+  gtk_widget_class_bind_template_child(widget_class, EmberGraphView, back);
+  gtk_widget_class_bind_template_child(widget_class, EmberGraphView, forward);
+  gtk_widget_class_bind_template_child(widget_class, EmberGraphView, reset);
+  gtk_widget_class_bind_template_child(widget_class, EmberGraphView, breadcrumbs);
+  gtk_widget_class_bind_template_child(widget_class, EmberGraphView, scroller);
+  gtk_widget_class_bind_template_child(widget_class, EmberGraphView, empty);
+  gtk_widget_class_bind_template_child(widget_class, EmberGraphView, undo);
+  gtk_widget_class_bind_template_child(widget_class, EmberGraphView, legend);
+  gtk_widget_class_bind_template_callback(widget_class, on_back);
+  gtk_widget_class_bind_template_callback(widget_class, on_forward);
+  gtk_widget_class_bind_template_callback(widget_class, on_undo);
+  gtk_widget_class_bind_template_callback(widget_class, on_reset);
+}
+
+static void
+ember_graph_view_init(EmberGraphView *self)
+{
+  gtk_widget_init_template(GTK_WIDGET(self));
+}
+
+GtkWidget *
+ember_graph_view_new(EmberAnalysis *analysis)
+{
+  EmberGraphView *self = g_object_new(EMBER_TYPE_GRAPH_VIEW, NULL);
+
+  self->analysis = g_object_ref(analysis);
+  self->graph = EMBER_GRAPH(ember_graph_new(analysis));
+  gtk_scrolled_window_set_child(GTK_SCROLLED_WINDOW(self->scroller), GTK_WIDGET(self->graph));
+  ember_breadcrumbs_set_analysis(self->breadcrumbs, analysis);
+
+  g_object_bind_property(analysis, "can-go-back", self->back, "sensitive", G_BINDING_SYNC_CREATE);
+  g_object_bind_property(analysis, "can-go-forward", self->forward, "sensitive",
+                         G_BINDING_SYNC_CREATE);
+  g_object_bind_property(analysis, "can-undo", self->undo, "visible", G_BINDING_SYNC_CREATE);
+  g_signal_connect_swapped(analysis, "tree-changed", G_CALLBACK(on_tree_changed), self);
+  g_signal_connect_swapped(analysis, "zoom-changed", G_CALLBACK(update_reset), self);
+  g_signal_connect_swapped(ember_appearance_get_default(), "changed", G_CALLBACK(update_legend),
+                           self);
+  g_signal_connect_swapped(self->graph, "notify::hover-text", G_CALLBACK(on_hover_text_changed),
+                           self);
+  on_tree_changed(self);
+  return GTK_WIDGET(self);
+}
+
+EmberGraph *
+ember_graph_view_get_graph(EmberGraphView *self)
+{
+  return self->graph;
+}
