@@ -17,6 +17,17 @@ ember_sampling_agrees(const EmberCallTree *a, const EmberCallTree *b)
          memcmp(a->thread_is_kept, b->thread_is_kept, a->profile->n_threads) == 0;
 }
 
+gboolean
+ember_sampling_has_durations(const EmberCallTree *tree)
+{
+  const EmberProfile *profile = tree->profile;
+  for (EmberSampleId i = 0; profile->sample_duration && i < profile->n_samples; i++) {
+    if (tree->metric->values[i] != 0 && profile->sample_duration[i] > 0)
+      return TRUE;
+  }
+  return FALSE;
+}
+
 static int
 compare_times(gconstpointer a, gconstpointer b)
 {
@@ -63,7 +74,7 @@ ember_sampling_get_interval(const EmberCallTree *tree)
 gint64
 ember_sampling_get_resolution(const EmberCallTree *tree)
 {
-  if (tree->metric->is_spread && tree->profile->sample_duration)
+  if (tree->metric->is_spread && ember_sampling_has_durations(tree))
     return 0;
   return ember_sampling_get_interval(tree);
 }

@@ -15,6 +15,9 @@ ember_sampling_keeps(const EmberCallTree *tree, EmberSampleId sample)
 /* Whether both trees give the same pictures, node for node. */
 gboolean ember_sampling_agrees(const EmberCallTree *a, const EmberCallTree *b);
 
+/* Whether the metric's samples have durations, and are not instants. */
+gboolean ember_sampling_has_durations(const EmberCallTree *tree);
+
 /* An estimate of the time between a busy thread's samples, for a profile that has times. It is 0
  * if there are too few to tell. */
 gint64 ember_sampling_get_interval(const EmberCallTree *tree);

@@ -70,7 +70,7 @@ find_sample_end(const Cutter *cutter, EmberSampleId sample, gint64 next)
 {
   const EmberProfile *profile = cutter->tree->profile;
   gint64 start = profile->sample_time[sample];
-  if (profile->sample_duration)
+  if (cutter->timeline->axis == EMBER_AXIS_EXACT)
     return MIN(start + profile->sample_duration[sample], next);
   /* A late sample is jitter, but once one is missing the thread was not running. */
   gboolean is_on_time = next - start <= cutter->interval * 2 - cutter->interval / 4;
@@ -238,7 +238,7 @@ ember_timeline_new(EmberCallTree *tree, GCancellable *cancellable)
   self->tree = g_object_ref(tree);
   self->extent = has_times ? MAX(profile->duration, 1) : 1;
   self->axis = has_times ? EMBER_AXIS_EXACT : EMBER_AXIS_ORDER;
-  if (has_times && !cutter.from_spans && !profile->sample_duration) {
+  if (has_times && !cutter.from_spans && !ember_sampling_has_durations(tree)) {
     self->axis = EMBER_AXIS_SAMPLED;
     cutter.interval = ember_sampling_get_interval(tree);
   }

@@ -1,0 +1,227 @@
+/* The time-order chart: a ruler, and under it the tracks that are in view. */
+#include "widgets/render/time/ember-chart-sketch.h"
+
+#include "widgets/render/time/ember-time-words.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#define GRAIN_PIXELS 2
+#define RULER_PADDING 4
+#define BAND_HEIGHT 4
+#define ARROW_SIZE 4
+#define MARGIN 8
+
+typedef struct {
+  const EmberChartScene *scene;
+  const EmberTimeline *timeline;
+  EmberSketch *sketch;
+  EmberColor hit_color;
+  guint track;
+  double shift; /* from the track list's coordinates to the sketch's */
+  double band_top;
+} Artist;
+
+double
+ember_chart_get_ruler_height(const EmberTrackList *tracks)
+{
+  guint rows = tracks->timeline->axis == EMBER_AXIS_ORDER ? 2 : 1;
+  return ceil(tracks->row_height * rows) + RULER_PADDING;
+}
+
+static gint64
+get_grain(const EmberRuler *ruler)
+{
+  return MAX((gint64)((double)(ruler->to - ruler->from) / MAX(ruler->width, 1) * GRAIN_PIXELS), 1);
+}
+
+static EmberItem *
+add_stretch(Artist *artist, const EmberPiece *piece, double y, double height, EmberColor color)
+{
+  double left = ember_ruler_get_x(&artist->scene->ruler, piece->start);
+  double right = ember_ruler_get_x(&artist->scene->ruler, piece->end);
+  return ember_sketch_add_area(artist->sketch, left, y, MAX(right - left, 1), height, color);
+}
+
+static void
+add_call(Artist *artist, const EmberPiece *piece, double y)
+{
+  const EmberChartScene *scene = artist->scene;
+  EmberSketch *sketch = artist->sketch;
+  const EmberStyle *style = &sketch->style;
+  const EmberCallTree *tree = artist->timeline->tree;
+  EmberFunctionId id = tree->shape->function[piece->node];
+  const EmberFunction *function = &tree->profile->functions[id];
+
+  EmberColor fill = ember_color_of_function(style, tree->profile, id, tree->shape->kind[piece->node]);
+  if (scene->matches)
+    fill = ember_color_emphasize(style, fill,
+                                 scene->matches[id] ? EMBER_EMPHASIS_HIT : EMBER_EMPHASIS_DIMMED);
+  EmberItem *box = add_stretch(artist, piece, y, style->row_height, fill);
+  box->type = EMBER_ITEM_BOX;
+  box->text = style->raw_names ? function->symbol : function->name;
+  if (sketch->wants_titles) {
+    EmberCall call = ember_call_of_slice(artist->timeline, artist->track, piece->slice, piece->level);
+    box->title = ember_sketch_keep(
+        sketch, ember_describe_call(artist->timeline, &call, style->raw_names, sketch->numbers));
+  }
+  if (id == scene->selected)
+    add_stretch(artist, piece, y, style->row_height, sketch->theme->text)->type = EMBER_ITEM_OUTLINE;
+}
+
+static void
+add_piece(const EmberPiece *piece, gpointer data)
+{
+  Artist *artist = data;
+  const EmberTrackList *tracks = artist->scene->tracks;
+  if (piece->end == artist->scene->ruler.from && piece->start < piece->end)
+    return;
+  double y = ember_track_list_get_row_top(tracks, artist->track, piece->level) + artist->shift;
+  if (piece->node != EMBER_NONE)
+    add_call(artist, piece, y);
+  else
+    add_stretch(artist, piece, y, tracks->row_height - 1,
+                piece->has_hit ? artist->hit_color : artist->sketch->theme->muted);
+}
+
+static void
+add_band(const EmberPiece *piece, gpointer data)
+{
+  Artist *artist = data;
+  const EmberTheme *theme = artist->sketch->theme;
+  EmberColor busy = ember_color_mix(theme->muted, theme->faint_text, 0.4);
+  add_stretch(artist, piece, artist->band_top, BAND_HEIGHT, piece->has_hit ? artist->hit_color : busy);
+}
+
+/* A triangle in steps, which needs no font and no item of its own. */
+static void
+add_arrow(EmberSketch *sketch, double x, double y, gboolean points_down)
+{
+  for (int step = 0; step < ARROW_SIZE; step++) {
+    int half = ARROW_SIZE - step;
+    int along = step - ARROW_SIZE / 2;
+    if (points_down)
+      ember_sketch_add_area(sketch, x - half, y + along, 2 * half, 1, sketch->theme->text);
+    else
+      ember_sketch_add_area(sketch, x + along, y - half, 1, 2 * half, sketch->theme->text);
+  }
+}
+
+static void
+add_header(Artist *artist, const EmberSweep *sweep)
+{
+  const EmberTrackList *tracks = artist->scene->tracks;
+  EmberSketch *sketch = artist->sketch;
+  const EmberTheme *theme = sketch->theme;
+  double y = ember_track_list_get_header_top(tracks, artist->track, artist->scene->scroll) +
+             artist->shift;
+  ember_sketch_add_area(sketch, 0, y, sketch->width, tracks->header_height - 1,
+                        ember_color_mix(theme->background, theme->text, 0.05));
+  add_arrow(sketch, MARGIN + ARROW_SIZE, round(y + 1 + tracks->row_height / 2),
+            tracks->is_expanded[artist->track]);
+  ember_sketch_add_text(sketch, 2 * (MARGIN + ARROW_SIZE), y + 1, EMBER_ANCHOR_START, theme->text,
+                        ember_describe_track(artist->timeline, artist->track));
+
+  artist->band_top = y + tracks->header_height - BAND_HEIGHT - 1;
+  ember_sweep_busy(sweep, add_band, artist);
+  ember_sweep_hits(sweep, add_band, artist);
+}
+
+static void
+add_track(Artist *artist)
+{
+  const EmberChartScene *scene = artist->scene;
+  const EmberTrackList *tracks = scene->tracks;
+  double first_top = ember_track_list_get_row_top(tracks, artist->track, 1);
+  double rows_above = (scene->scroll + tracks->header_height - first_top) / tracks->row_height;
+  double rows_to_bottom = (artist->sketch->height - artist->shift - first_top) / tracks->row_height;
+  EmberSweep sweep = {
+      .timeline = artist->timeline,
+      .hits = scene->hits,
+      .track = artist->track,
+      .from = scene->ruler.from,
+      .to = scene->ruler.to - 1,
+      .grain = get_grain(&scene->ruler),
+      .first_level = (guint32)MAX(rows_above, 0) + 1,
+      .last_level = CLAMP(ceil(rows_to_bottom), 0, artist->timeline->tracks[artist->track].depth),
+  };
+  if (tracks->is_expanded[artist->track])
+    ember_sweep_calls(&sweep, add_piece, artist);
+  add_header(artist, &sweep);
+}
+
+static void
+add_ruler(const EmberChartScene *scene, EmberSketch *sketch, double height)
+{
+  const EmberTimeline *timeline = scene->tracks->timeline;
+  gboolean is_order = timeline->axis == EMBER_AXIS_ORDER;
+  double top = is_order ? ceil(sketch->style.row_height) + 2 : 2;
+  ember_sketch_add_area(sketch, 0, 0, sketch->width, height, sketch->theme->background);
+  if (is_order)
+    ember_sketch_add_text(sketch, 4, 0, EMBER_ANCHOR_START, sketch->theme->text,
+                          g_strdup(_("Order of each thread’s samples, not time")));
+  ember_ruler_sketch(&scene->ruler, sketch, top, height - top,
+                     is_order ? timeline->tree->metric : NULL);
+  ember_sketch_add_area(sketch, 0, height - 1, sketch->width, 1,
+                        ember_sketch_get_rule_color(&sketch->style));
+}
+
+void
+ember_chart_sketch(const EmberChartScene *scene, EmberSketch *sketch)
+{
+  const EmberTrackList *tracks = scene->tracks;
+  double ruler_height = ember_chart_get_ruler_height(tracks);
+  Artist artist = {scene, tracks->timeline, sketch, ember_sketch_get_hit_color(&sketch->style)};
+  artist.shift = ruler_height - scene->scroll;
+
+  for (artist.track = ember_track_list_find(tracks, scene->scroll);
+       artist.track < tracks->timeline->n_tracks &&
+       tracks->tops[artist.track] + artist.shift < sketch->height;
+       artist.track++)
+    add_track(&artist);
+
+  add_ruler(scene, sketch, ruler_height);
+  if (tracks->timeline->axis != EMBER_AXIS_ORDER)
+    ember_ruler_sketch_ranges(&scene->ruler, sketch, ruler_height - 2,
+                              sketch->height - ruler_height + 2, scene->query);
+}
+
+EmberChartSpot
+ember_chart_pick(const EmberChartScene *scene, double x, double y)
+{
+  const EmberTrackList *tracks = scene->tracks;
+  y += scene->scroll - ember_chart_get_ruler_height(tracks);
+  guint track = ember_track_list_find(tracks, y);
+  if (y < scene->scroll || track == tracks->timeline->n_tracks)
+    return (EmberChartSpot){EMBER_NONE};
+
+  double header_top = ember_track_list_get_header_top(tracks, track, scene->scroll);
+  EmberChartSpot spot = {track, y < header_top + tracks->header_height, {track}};
+  if (!spot.is_header) {
+    double row = (y - ember_track_list_get_row_top(tracks, track, 1)) / tracks->row_height;
+    spot.call = ember_call_at(tracks->timeline, track, (guint32)row + 1,
+                              ember_ruler_get_time(&scene->ruler, x), get_grain(&scene->ruler));
+  }
+  return spot;
+}
+
+cairo_rectangle_t
+ember_chart_locate(const EmberChartScene *scene, const EmberCall *call)
+{
+  const EmberTrackList *tracks = scene->tracks;
+  const EmberRuler *ruler = &scene->ruler;
+  double shift = ember_chart_get_ruler_height(tracks) - scene->scroll;
+  if (call->level == 0) {
+    double top = ember_track_list_get_header_top(tracks, call->track, scene->scroll);
+    return (cairo_rectangle_t){ruler->left, top + shift, ruler->width, tracks->header_height - 1};
+  }
+
+  double left = ember_ruler_get_x(ruler, call->start);
+  gboolean is_beside = call->end < ruler->from || call->start > ruler->to;
+  return (cairo_rectangle_t){
+      left,
+      ember_track_list_get_row_top(tracks, call->track, call->level) + shift,
+      is_beside ? 0 : MAX(ember_ruler_get_x(ruler, call->end) - left, GRAIN_PIXELS),
+      tracks->row_height - 1,
+  };
+}

@@ -1,0 +1,18 @@
+/* Activity as bars along a ruler: the strip above the views, and sparklines. */
+#pragma once
+
+#include "model/time/ember-activity.h"
+#include "widgets/render/time/ember-ruler.h"
+
+typedef struct {
+  EmberRuler ruler;
+  const EmberActivity *all;
+  const EmberActivity *hits;     /* in the same buckets; nullable */
+  const EmberActivity *selected; /* likewise */
+  const EmberQuery *query;       /* for its ranges */
+  const char *hint;              /* takes the place of the ticks; nullable */
+} EmberStripScene;
+
+void ember_strip_sketch(const EmberStripScene *scene, EmberSketch *sketch);
+/* One series over the whole sketch, on the scale of them all. */
+void ember_sparkline_sketch(const EmberActivity *activity, guint series, EmberSketch *sketch);
