@@ -2,12 +2,10 @@
  * analysis share one computation and one scale. Hides itself when the profile has no times. */
 #pragma once
 
-#include "model/tree/ember-analysis.h"
-
-#include <gtk/gtk.h>
+#include "widgets/time/ember-time-canvas.h"
 
 #define EMBER_TYPE_SPARKLINE (ember_sparkline_get_type())
-G_DECLARE_FINAL_TYPE(EmberSparkline, ember_sparkline, EMBER, SPARKLINE, GtkWidget)
+G_DECLARE_FINAL_TYPE(EmberSparkline, ember_sparkline, EMBER, SPARKLINE, EmberTimeCanvas)
 
 GtkWidget *ember_sparkline_new(EmberAnalysis *analysis);
 /* A thread of the tree's profile, by its EmberThread.latest; EMBER_NONE draws nothing. */

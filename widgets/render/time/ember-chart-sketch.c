@@ -53,7 +53,8 @@ add_call(Artist *artist, const EmberPiece *piece, double y)
   EmberFunctionId id = tree->shape->function[piece->node];
   const EmberFunction *function = &tree->profile->functions[id];
 
-  EmberColor fill = ember_color_of_function(style, tree->profile, id, tree->shape->kind[piece->node]);
+  EmberColor fill =
+      ember_color_of_function(style, tree->profile, id, tree->shape->kind[piece->node]);
   if (scene->matches)
     fill = ember_color_emphasize(style, fill,
                                  scene->matches[id] ? EMBER_EMPHASIS_HIT : EMBER_EMPHASIS_DIMMED);
@@ -61,12 +62,14 @@ add_call(Artist *artist, const EmberPiece *piece, double y)
   box->type = EMBER_ITEM_BOX;
   box->text = style->raw_names ? function->symbol : function->name;
   if (sketch->wants_titles) {
-    EmberCall call = ember_call_of_slice(artist->timeline, artist->track, piece->slice, piece->level);
+    EmberCall call =
+        ember_call_of_slice(artist->timeline, artist->track, piece->slice, piece->level);
     box->title = ember_sketch_keep(
         sketch, ember_describe_call(artist->timeline, &call, style->raw_names, sketch->numbers));
   }
   if (id == scene->selected)
-    add_stretch(artist, piece, y, style->row_height, sketch->theme->text)->type = EMBER_ITEM_OUTLINE;
+    add_stretch(artist, piece, y, style->row_height, sketch->theme->text)->type =
+        EMBER_ITEM_OUTLINE;
 }
 
 static void
@@ -90,7 +93,8 @@ add_band(const EmberPiece *piece, gpointer data)
   Artist *artist = data;
   const EmberTheme *theme = artist->sketch->theme;
   EmberColor busy = ember_color_mix(theme->muted, theme->faint_text, 0.4);
-  add_stretch(artist, piece, artist->band_top, BAND_HEIGHT, piece->has_hit ? artist->hit_color : busy);
+  add_stretch(artist, piece, artist->band_top, BAND_HEIGHT,
+              piece->has_hit ? artist->hit_color : busy);
 }
 
 /* A triangle in steps, which needs no font and no item of its own. */
@@ -113,8 +117,8 @@ add_header(Artist *artist, const EmberSweep *sweep)
   const EmberTrackList *tracks = artist->scene->tracks;
   EmberSketch *sketch = artist->sketch;
   const EmberTheme *theme = sketch->theme;
-  double y = ember_track_list_get_header_top(tracks, artist->track, artist->scene->scroll) +
-             artist->shift;
+  double y =
+      ember_track_list_get_header_top(tracks, artist->track, artist->scene->scroll) + artist->shift;
   ember_sketch_add_area(sketch, 0, y, sketch->width, tracks->header_height - 1,
                         ember_color_mix(theme->background, theme->text, 0.05));
   add_arrow(sketch, MARGIN + ARROW_SIZE, round(y + 1 + tracks->row_height / 2),

@@ -20,7 +20,7 @@ double ember_chart_get_ruler_height(const EmberTrackList *tracks);
 void ember_chart_sketch(const EmberChartScene *scene, EmberSketch *sketch);
 
 typedef struct {
-  guint track;    /* EMBER_NONE over the ruler and under the last track */
+  guint track; /* EMBER_NONE over the ruler and under the last track */
   gboolean is_header;
   EmberCall call; /* if there is one */
 } EmberChartSpot;

@@ -33,9 +33,9 @@ ember_heat_get_plot(const EmberHeatMap *map, const EmberStyle *style, double wid
   double left = round(MARGIN + style->font_size * 5);
   double top = round(style->row_height + 2 * MARGIN);
   double bottom = round(style->row_height + MARGIN);
-  return (cairo_rectangle_t){left, top,
-                             CLAMP(width - left - MARGIN, 1, (double)WIDEST_COLUMN * map->n_columns),
-                             MAX(height - top - bottom, 1)};
+  return (cairo_rectangle_t){
+      left, top, CLAMP(width - left - MARGIN, 1, (double)WIDEST_COLUMN * map->n_columns),
+      MAX(height - top - bottom, 1)};
 }
 
 cairo_rectangle_t
@@ -65,7 +65,8 @@ ember_heat_describe(const EmberHeatScene *scene, guint cell, EmberNumberStyle nu
 
 /* The part of a column that lies within [from, to); it has no height if there is none. */
 static cairo_rectangle_t
-locate_stretch(const EmberHeatMap *map, cairo_rectangle_t plot, guint column, gint64 from, gint64 to)
+locate_stretch(const EmberHeatMap *map, cairo_rectangle_t plot, guint column, gint64 from,
+               gint64 to)
 {
   gint64 start = map->period * column;
   gint64 end = MIN(start + map->period, map->cells->buckets.length * map->cells->buckets.count);
@@ -83,7 +84,8 @@ fill_stretch(const EmberHeatMap *map, EmberSketch *sketch, cairo_rectangle_t plo
   for (guint column = 0; column < map->n_columns; column++) {
     cairo_rectangle_t area = locate_stretch(map, plot, column, from, to);
     if (area.height > 0)
-      ember_sketch_add_area(sketch, area.x, area.y, area.width, area.height, color)->opacity = opacity;
+      ember_sketch_add_area(sketch, area.x, area.y, area.width, area.height, color)->opacity =
+          opacity;
   }
 }
 
@@ -120,8 +122,8 @@ add_side(EmberSketch *sketch, double x, cairo_rectangle_t area, cairo_rectangle_
 }
 
 static void
-outline_range(const EmberHeatMap *map, EmberSketch *sketch, cairo_rectangle_t plot, EmberRange range,
-              EmberColor color)
+outline_range(const EmberHeatMap *map, EmberSketch *sketch, cairo_rectangle_t plot,
+              EmberRange range, EmberColor color)
 {
   cairo_rectangle_t before = {0};
   for (guint column = 0; range.is_set && column <= map->n_columns; column++) {
@@ -163,8 +165,9 @@ add_axes(const EmberHeatMap *map, EmberSketch *sketch, cairo_rectangle_t plot)
     double y = plot.y + plot.height * (OFFSET_TICKS - tick) / OFFSET_TICKS;
     gint64 offset = map->period / OFFSET_TICKS * tick;
     ember_sketch_add_area(sketch, plot.x - TICK, y, TICK, 1, rule);
-    ember_sketch_add_text(sketch, plot.x - 2 * TICK, y - row_height / 2, EMBER_ANCHOR_END, ink,
-                          ember_format_moment(offset, tick ? offset : map->period - 1, sketch->numbers));
+    ember_sketch_add_text(
+        sketch, plot.x - 2 * TICK, y - row_height / 2, EMBER_ANCHOR_END, ink,
+        ember_format_moment(offset, tick ? offset : map->period - 1, sketch->numbers));
   }
 }
 
@@ -214,7 +217,8 @@ ember_heat_sketch(const EmberHeatScene *scene, EmberSketch *sketch)
                 ember_sketch_get_baseline_color(style));
   outline_range(scene->map, sketch, plot, scene->query->range, ember_sketch_get_range_color(style));
 
-  double room = (scene->map->cells->peak > 0 ? add_legend(scene, sketch, MARGIN) : sketch->width) - MARGIN;
+  double room =
+      (scene->map->cells->peak > 0 ? add_legend(scene, sketch, MARGIN) : sketch->width) - MARGIN;
   g_autofree char *caption = dup_caption(scene, sketch->numbers);
   guint fitting = MAX(room / ember_sketch_guess_width(sketch, "n"), 0);
   ember_sketch_add_text(sketch, MARGIN, MARGIN, EMBER_ANCHOR_START, sketch->theme->text,

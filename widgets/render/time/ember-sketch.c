@@ -132,7 +132,8 @@ ember_sketch_paint(const EmberSketch *self, EmberPainter *painter, double scale,
     } else if (item->type == EMBER_ITEM_OUTLINE) {
       paint_outline(item, painter, cr);
     } else {
-      double before = item->anchor ? ember_painter_measure(painter, item->text) * item->anchor / 2 : 0;
+      double before =
+          item->anchor ? ember_painter_measure(painter, item->text) * item->anchor / 2 : 0;
       ember_painter_draw_text(painter, cr, item->x - before, item->y, item->color, item->text);
     }
   }

@@ -44,7 +44,8 @@ add_handles(const EmberStripScene *scene, EmberSketch *sketch, double middle)
   for (int side = 0; range.is_set && side < 2; side++) {
     double x = ember_ruler_get_x(&scene->ruler, side ? range.to : range.from) - side;
     ember_sketch_add_area(sketch, x - (HANDLE_WIDTH - 1) / 2.0, middle - HANDLE_HEIGHT / 2.0,
-                          HANDLE_WIDTH, HANDLE_HEIGHT, ember_sketch_get_range_color(&sketch->style));
+                          HANDLE_WIDTH, HANDLE_HEIGHT,
+                          ember_sketch_get_range_color(&sketch->style));
   }
 }
 
@@ -73,7 +74,8 @@ ember_strip_sketch(const EmberStripScene *scene, EmberSketch *sketch)
 {
   const EmberStyle *style = &sketch->style;
   double top = ceil(style->row_height);
-  Plot plot = {scene->ruler, scene->all->buckets, scene->all->peak, MAX(sketch->height - top - 2, 1)};
+  Plot plot = {scene->ruler, scene->all->buckets, scene->all->peak,
+               MAX(sketch->height - top - 2, 1)};
 
   if (scene->hint)
     ember_sketch_add_text(sketch, scene->ruler.left, 0, EMBER_ANCHOR_START, sketch->theme->text,
@@ -104,6 +106,7 @@ ember_sparkline_sketch(const EmberActivity *activity, guint series, EmberSketch 
 {
   EmberRuler ruler = {0, activity->buckets.length * activity->buckets.count, 0, sketch->width};
   Plot plot = {ruler, activity->buckets, activity->peak, sketch->height};
-  ember_sketch_add_area(sketch, 0, sketch->height - 1, sketch->width, 1, sketch->theme->text)->opacity = 0.12f;
+  ember_sketch_add_area(sketch, 0, sketch->height - 1, sketch->width, 1, sketch->theme->text)
+      ->opacity = 0.12f;
   add_bars(&plot, sketch, ember_activity_get_series(activity, series), sketch->theme->faint_text);
 }

@@ -51,7 +51,8 @@ ember_describe_call(const EmberTimeline *timeline, const EmberCall *call, gboole
 {
   const EmberCallTree *tree = timeline->tree;
   const EmberFunction *function = &tree->profile->functions[tree->shape->function[call->node]];
-  g_autofree char *name = ember_cut_text(raw_names ? function->symbol : function->name, LONGEST_NAME);
+  g_autofree char *name =
+      ember_cut_text(raw_names ? function->symbol : function->name, LONGEST_NAME);
 
   if (timeline->axis == EMBER_AXIS_ORDER) {
     g_autofree char *weight = ember_format_weight(tree->metric, call->end - call->start, numbers);

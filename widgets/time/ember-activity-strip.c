@@ -1,0 +1,123 @@
+/* The activity plot, with the button that compares two ranges. */
+#include "widgets/time/ember-activity-strip.h"
+
+#include "widgets/time/ember-activity-plot.h"
+
+#include <glib/gi18n.h>
+
+struct _EmberActivityStrip {
+  GtkWidget parent_instance;
+
+  EmberTimeCanvas *plot;
+  GtkWidget *compare_button;
+};
+
+G_DEFINE_FINAL_TYPE(EmberActivityStrip, ember_activity_strip, GTK_TYPE_WIDGET)
+
+static const char *
+explain_button(const EmberQuery *query)
+{
+  if (query->baseline_range.is_set)
+    return _("Stop comparing the two ranges");
+  if (query->range.is_set)
+    return _("Keep this range as the baseline, then select another to compare with it");
+  return _("Drag over the activity to select a range first");
+}
+
+static void
+update(EmberActivityStrip *self)
+{
+  if (!self->plot)
+    return;
+  EmberAnalysis *analysis = ember_time_canvas_get_analysis(self->plot);
+  gboolean has_times = ember_time_feed_get_timing(analysis) == EMBER_TIMING_TIMES;
+  gtk_widget_set_visible(GTK_WIDGET(self), has_times);
+  if (!has_times)
+    return;
+
+  const EmberQuery *query = ember_analysis_get_query(analysis);
+  GtkWidget *button = self->compare_button;
+  gtk_widget_set_visible(button, !ember_analysis_get_baseline(analysis));
+  gtk_widget_set_sensitive(button, query->range.is_set || query->baseline_range.is_set);
+  gtk_widget_set_tooltip_text(button, explain_button(query));
+  gtk_toggle_button_set_active(GTK_TOGGLE_BUTTON(button), query->baseline_range.is_set);
+}
+
+static void
+on_compare_toggled(EmberActivityStrip *self, GtkToggleButton *button)
+{
+  EmberAnalysis *analysis = ember_time_canvas_get_analysis(self->plot);
+  g_autoptr(EmberQuery) query = ember_query_copy(ember_analysis_get_query(analysis));
+  gboolean compares = gtk_toggle_button_get_active(button);
+  if (compares == query->baseline_range.is_set)
+    return;
+
+  if (compares) {
+    query->baseline_range = query->range;
+    query->range = (EmberRange){0};
+    gtk_widget_grab_focus(GTK_WIDGET(self->plot));
+  } else {
+    query->range = query->range.is_set ? query->range : query->baseline_range;
+    query->baseline_range = (EmberRange){0};
+  }
+  ember_analysis_set_query(analysis, query);
+}
+
+static void
+on_hover_text(EmberActivityStrip *self)
+{
+  g_object_notify(G_OBJECT(self), "hover-text");
+}
+
+static void
+ember_activity_strip_get_property(GObject *object, guint id, GValue *value, GParamSpec *spec)
+{
+  EmberTimeCanvas *plot = EMBER_ACTIVITY_STRIP(object)->plot;
+  g_value_set_string(value, plot ? ember_time_canvas_get_hover_text(plot) : "");
+}
+
+static void
+ember_activity_strip_dispose(GObject *object)
+{
+  gtk_widget_dispose_template(GTK_WIDGET(object), EMBER_TYPE_ACTIVITY_STRIP);
+  G_OBJECT_CLASS(ember_activity_strip_parent_class)->dispose(object);
+}
+
+static void
+ember_activity_strip_class_init(EmberActivityStripClass *class)
+{
+  GObjectClass *object_class = G_OBJECT_CLASS(class);
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+  object_class->get_property = ember_activity_strip_get_property;
+  object_class->dispose = ember_activity_strip_dispose;
+  g_object_class_install_property(
+      object_class, 1,
+      g_param_spec_string("hover-text", NULL, NULL, "", G_PARAM_READABLE | G_PARAM_STATIC_STRINGS));
+
+  g_type_ensure(EMBER_TYPE_ACTIVITY_PLOT);
+  gtk_widget_class_set_layout_manager_type(widget_class, GTK_TYPE_BOX_LAYOUT);
+  gtk_widget_class_set_template_from_resource(
+      widget_class, "/org/emberscope/Emberscope/ui/ember-activity-strip.ui");
+  gtk_widget_class_bind_template_child(widget_class, EmberActivityStrip, plot);
+  gtk_widget_class_bind_template_child(widget_class, EmberActivityStrip, compare_button);
+  gtk_widget_class_bind_template_callback(widget_class, on_compare_toggled);
+}
+
+static void
+ember_activity_strip_init(EmberActivityStrip *self)
+{
+  gtk_widget_init_template(GTK_WIDGET(self));
+  g_signal_connect_object(self->plot, "notify::hover-text", G_CALLBACK(on_hover_text), self,
+                          G_CONNECT_SWAPPED);
+}
+
+GtkWidget *
+ember_activity_strip_new(EmberAnalysis *analysis)
+{
+  EmberActivityStrip *self = g_object_new(EMBER_TYPE_ACTIVITY_STRIP, NULL);
+  ember_time_canvas_bind(self->plot, analysis, EMBER_FEED_STRIP);
+  g_signal_connect_object(analysis, "tree-changed", G_CALLBACK(update), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object(analysis, "query-changed", G_CALLBACK(update), self, G_CONNECT_SWAPPED);
+  update(self);
+  return GTK_WIDGET(self);
+}

@@ -1,0 +1,482 @@
+/* The time-order chart: its view, its tracks and its selection. */
+#include "model/time/ember-sampling.h"
+#include "widgets/ember-frame-menu.h"
+#include "widgets/render/time/ember-time-words.h"
+#include "widgets/time/ember-time-chart-private.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#define SHORTEST_WINDOW 1000
+#define SHORTEST_ORDER_WINDOW 4
+#define ZOOM_STEP 2.0
+#define ROWS_EXPANDED_AT_FIRST 80
+#define READABLE_WIDTH 40
+
+enum {
+  PROP_HADJUSTMENT = 1,
+  PROP_VADJUSTMENT,
+  PROP_HSCROLL_POLICY,
+  PROP_VSCROLL_POLICY,
+};
+
+G_DEFINE_FINAL_TYPE_WITH_CODE(EmberTimeChart, ember_time_chart, EMBER_TYPE_TIME_CANVAS,
+                              G_IMPLEMENT_INTERFACE(GTK_TYPE_SCROLLABLE, NULL))
+
+static guint view_changed_signal;
+
+static EmberAnalysis *
+get_analysis(EmberTimeChart *self)
+{
+  return ember_time_canvas_get_analysis(EMBER_TIME_CANVAS(self));
+}
+
+/* The view */
+
+EmberRuler
+ember_time_chart_get_ruler(EmberTimeChart *self)
+{
+  EmberRange window =
+      self->window.is_set ? self->window : (EmberRange){TRUE, 0, self->tracks->timeline->extent};
+  return (EmberRuler){window.from, window.to, 0, MAX(gtk_widget_get_width(GTK_WIDGET(self)), 1)};
+}
+
+EmberChartScene
+ember_time_chart_get_scene(EmberTimeChart *self)
+{
+  const EmberTimeData *data = ember_time_canvas_get_data(EMBER_TIME_CANVAS(self));
+  return (EmberChartScene){
+      .tracks = self->tracks,
+      .ruler = ember_time_chart_get_ruler(self),
+      .scroll = floor(gtk_adjustment_get_value(self->adjustments[GTK_ORIENTATION_VERTICAL])),
+      .query = ember_analysis_get_query(get_analysis(self)),
+      .matches = data->search ? data->search->functions : NULL,
+      .hits = data->hits,
+      .selected = ember_analysis_get_selected_function(get_analysis(self)),
+  };
+}
+
+static void
+configure(GtkAdjustment *adjustment, double value, double whole, double page)
+{
+  gtk_adjustment_configure(adjustment, value, 0, MAX(whole, page), page / 10, page * 0.9, page);
+}
+
+static void
+update_adjustments(EmberTimeChart *self)
+{
+  if (!self->tracks)
+    return;
+  EmberRuler ruler = ember_time_chart_get_ruler(self);
+  double pixels_per_unit = ruler.width / (double)(ruler.to - ruler.from);
+  double page =
+      gtk_widget_get_height(GTK_WIDGET(self)) - ember_chart_get_ruler_height(self->tracks);
+  GtkAdjustment *vertical = self->adjustments[GTK_ORIENTATION_VERTICAL];
+
+  self->is_adjusting = TRUE;
+  configure(self->adjustments[GTK_ORIENTATION_HORIZONTAL], (double)ruler.from * pixels_per_unit,
+            self->window.is_set ? (double)self->tracks->timeline->extent * pixels_per_unit : 0,
+            ruler.width);
+  configure(vertical, gtk_adjustment_get_value(vertical), ember_track_list_get_height(self->tracks),
+            MAX(page, 1));
+  self->is_adjusting = FALSE;
+}
+
+static void
+view_changed(EmberTimeChart *self)
+{
+  update_adjustments(self);
+  ember_time_canvas_invalidate(EMBER_TIME_CANVAS(self));
+  g_signal_emit(self, view_changed_signal, 0);
+}
+
+EmberRange
+ember_time_chart_get_window(EmberTimeChart *self)
+{
+  return self->window;
+}
+
+static gint64
+limit_length(EmberTimeChart *self, double length)
+{
+  const EmberTimeline *timeline = self->tracks->timeline;
+  gint64 shortest = timeline->axis == EMBER_AXIS_ORDER ? SHORTEST_ORDER_WINDOW : SHORTEST_WINDOW;
+  if (length >= (double)timeline->extent)
+    return timeline->extent;
+  return MIN(MAX(llround(length), shortest), timeline->extent);
+}
+
+void
+ember_time_chart_set_window(EmberTimeChart *self, EmberRange window)
+{
+  if (self->tracks && window.is_set) {
+    gint64 extent = self->tracks->timeline->extent;
+    gint64 length = limit_length(self, (double)(window.to - window.from));
+    gint64 from = window.from - (length - (window.to - window.from)) / 2;
+    from = CLAMP(from, 0, extent - length);
+    window = (EmberRange){length < extent, from, from + length};
+  }
+  self->window = window;
+  view_changed(self);
+}
+
+void
+ember_time_chart_place(EmberTimeChart *self, const EmberRuler *ruler, double factor, gint64 time,
+                       double x)
+{
+  gint64 length = limit_length(self, (double)(ruler->to - ruler->from) * factor);
+  double extent = (double)self->tracks->timeline->extent;
+  double before = x / ruler->width * (double)length;
+  gint64 from = time - llround(CLAMP(before, -extent, extent));
+  ember_time_chart_set_window(self, (EmberRange){TRUE, from, from + length});
+}
+
+void
+ember_time_chart_fit(EmberTimeChart *self, gint64 from, gint64 to)
+{
+  gint64 margin = (to - from) / 20;
+  ember_time_chart_set_window(self, (EmberRange){TRUE, from - margin, to + margin});
+}
+
+void
+ember_time_chart_step_zoom(EmberTimeChart *self, int direction)
+{
+  if (!self->tracks)
+    return;
+  EmberRuler ruler = ember_time_chart_get_ruler(self);
+  gint64 from = MAX(self->cursor.start, ruler.from);
+  gint64 to = MIN(self->cursor.end, ruler.to);
+  gint64 time = self->cursor.level && from <= to ? (from + to) / 2 : (ruler.from + ruler.to) / 2;
+  ember_time_chart_place(self, &ruler, pow(ZOOM_STEP, -direction), time,
+                         ember_ruler_get_x(&ruler, time));
+}
+
+static void
+on_scrolled(EmberTimeChart *self, GtkAdjustment *adjustment)
+{
+  if (!self->is_adjusting && self->tracks &&
+      adjustment == self->adjustments[GTK_ORIENTATION_HORIZONTAL]) {
+    EmberRuler ruler = ember_time_chart_get_ruler(self);
+    gint64 length = ruler.to - ruler.from;
+    gint64 from = llround(gtk_adjustment_get_value(adjustment) / ruler.width * (double)length);
+    self->window = (EmberRange){self->window.is_set, from, from + length};
+  }
+  ember_time_canvas_invalidate(EMBER_TIME_CANVAS(self));
+}
+
+/* Tracks */
+
+static const char *
+get_label(EmberTimeChart *self, guint track)
+{
+  const EmberTimeline *timeline = self->tracks->timeline;
+  return timeline->tree->profile->threads[timeline->tracks[track].thread].label;
+}
+
+static void
+rearrange(EmberTimeChart *self)
+{
+  EmberStyle style = ember_time_canvas_get_style(EMBER_TIME_CANVAS(self));
+  ember_track_list_arrange(self->tracks, &style);
+  if (!self->tracks->is_expanded[self->cursor.track])
+    self->cursor = (EmberCall){self->cursor.track};
+  ember_time_chart_set_window(self, self->window);
+}
+
+static void
+choose(EmberTimeChart *self, guint track, gboolean expanded)
+{
+  self->tracks->is_expanded[track] = expanded;
+  g_hash_table_insert(self->choices, g_strdup(get_label(self, track)), GINT_TO_POINTER(expanded));
+}
+
+void
+ember_time_chart_expand(EmberTimeChart *self, guint track, gboolean expanded)
+{
+  GtkAdjustment *vertical = self->adjustments[GTK_ORIENTATION_VERTICAL];
+  if (!expanded && gtk_adjustment_get_value(vertical) > self->tracks->tops[track])
+    gtk_adjustment_set_value(vertical, self->tracks->tops[track]);
+  choose(self, track, expanded);
+  rearrange(self);
+}
+
+gboolean
+ember_time_chart_is_all_expanded(EmberTimeChart *self)
+{
+  return !self->tracks ||
+         !memchr(self->tracks->is_expanded, FALSE, self->tracks->timeline->n_tracks);
+}
+
+void
+ember_time_chart_expand_all(EmberTimeChart *self, gboolean expanded)
+{
+  if (!self->tracks)
+    return;
+  for (guint track = 0; track < self->tracks->timeline->n_tracks; track++)
+    choose(self, track, expanded);
+  rearrange(self);
+}
+
+static void
+adopt(EmberTimeChart *self, EmberTimeline *timeline)
+{
+  EmberStyle style = ember_time_canvas_get_style(EMBER_TIME_CANVAS(self));
+  self->tracks = ember_track_list_new(timeline, &style, ROWS_EXPANDED_AT_FIRST);
+  for (guint track = 0; track < timeline->n_tracks; track++) {
+    gpointer choice;
+    if (g_hash_table_lookup_extended(self->choices, get_label(self, track), NULL, &choice))
+      self->tracks->is_expanded[track] = GPOINTER_TO_INT(choice);
+  }
+}
+
+static void
+ember_time_chart_changed(EmberTimeCanvas *canvas)
+{
+  EmberTimeChart *self = EMBER_TIME_CHART(canvas);
+  const EmberTimeData *data = ember_time_canvas_get_data(canvas);
+  if (self->tracks && (!data || data->timeline != self->tracks->timeline)) {
+    g_clear_pointer(&self->tracks, ember_track_list_free);
+    self->cursor = (EmberCall){0};
+  }
+  if (data && !self->tracks)
+    adopt(self, data->timeline);
+  if (data)
+    rearrange(self);
+}
+
+/* Selection */
+
+/* Whether the analysis's nodes are the timeline's, as they are not while a new one is made. */
+static gboolean
+is_current(EmberTimeChart *self)
+{
+  EmberCallTree *tree = ember_analysis_get_tree(get_analysis(self));
+  return self->tracks && tree && ember_sampling_agrees(tree, self->tracks->timeline->tree);
+}
+
+static char *
+describe(EmberTimeChart *self, const EmberCall *call)
+{
+  const EmberTimeline *timeline = self->tracks->timeline;
+  if (call->level > 0)
+    return ember_describe_call(timeline, call, ember_analysis_get_raw_names(get_analysis(self)),
+                               EMBER_NUMBERS_LOCAL);
+  g_autofree char *label = ember_describe_track(timeline, call->track);
+  /* Translators: the name of a thread, the position of its track, and the number of tracks. */
+  return g_strdup_printf(self->tracks->is_expanded[call->track]
+                             ? _("%s (track %u of %u, expanded)")
+                             : _("%s (track %u of %u, collapsed)"),
+                         label, call->track + 1, timeline->n_tracks);
+}
+
+void
+ember_time_chart_select(EmberTimeChart *self, EmberCall call)
+{
+  EmberAnalysis *analysis = get_analysis(self);
+  self->cursor = call;
+  self->is_selecting = TRUE;
+  if (call.level > 0 && is_current(self))
+    ember_analysis_select(analysis,
+                          ember_outline_locate(ember_analysis_get_outline(analysis), call.node));
+  self->is_selecting = FALSE;
+  ember_time_canvas_announce(EMBER_TIME_CANVAS(self), describe(self, &call));
+  gtk_widget_queue_draw(GTK_WIDGET(self));
+}
+
+void
+ember_time_chart_show_cursor(EmberTimeChart *self)
+{
+  const EmberCall *call = &self->cursor;
+  const EmberTrackList *tracks = self->tracks;
+  double top = tracks->tops[call->track];
+  if (call->level > 0)
+    top = ember_track_list_get_row_top(tracks, call->track, call->level) - tracks->header_height;
+  gtk_adjustment_clamp_page(self->adjustments[GTK_ORIENTATION_VERTICAL], top,
+                            top + tracks->header_height + tracks->row_height);
+
+  EmberRuler ruler = ember_time_chart_get_ruler(self);
+  if (call->level > 0 && (call->end <= ruler.from || call->start >= ruler.to))
+    ember_time_chart_place(self, &ruler, 1, call->end <= ruler.from ? call->end : call->start,
+                           ruler.width / 2);
+}
+
+void
+ember_time_chart_popup_menu(EmberTimeChart *self, double x, double y)
+{
+  if (self->cursor.level > 0 && is_current(self) &&
+      ember_analysis_get_selection(get_analysis(self)))
+    ember_frame_menu_popup(GTK_WIDGET(self), x, y);
+}
+
+static void
+on_selection_changed(EmberTimeChart *self)
+{
+  if (!self->is_selecting)
+    self->cursor = (EmberCall){self->cursor.track};
+  ember_time_canvas_invalidate(EMBER_TIME_CANVAS(self));
+}
+
+static void
+on_revealed(EmberTimeChart *self)
+{
+  EmberAnalysis *analysis = get_analysis(self);
+  EmberBranch *branch = ember_analysis_get_selection(analysis);
+  if (!branch || !gtk_widget_get_mapped(GTK_WIDGET(self)) || !is_current(self))
+    return;
+  g_autofree guint8 *marks = ember_outline_mark(ember_analysis_get_outline(analysis), branch);
+  EmberRange range = ember_analysis_get_tree(analysis)->query->range;
+  EmberCall call = ember_call_find(self->tracks->timeline, marks, branch->function,
+                                   range.is_set ? range.from : -1);
+  if (call.level == 0)
+    return;
+
+  ember_time_chart_expand(self, call.track, TRUE);
+  self->cursor = call;
+  EmberRuler ruler = ember_time_chart_get_ruler(self);
+  gint64 length = call.end - call.start;
+  if ((double)length / (double)(ruler.to - ruler.from) * ruler.width < READABLE_WIDTH)
+    ember_time_chart_fit(self, call.start - 2 * length, call.end + 2 * length);
+  ember_time_chart_show_cursor(self);
+  ember_time_canvas_announce(EMBER_TIME_CANVAS(self), describe(self, &call));
+}
+
+/* Drawing */
+
+static void
+ember_time_chart_sketch(EmberTimeCanvas *canvas, const EmberTimeData *data, EmberSketch *sketch)
+{
+  EmberChartScene scene = ember_time_chart_get_scene(EMBER_TIME_CHART(canvas));
+  ember_chart_sketch(&scene, sketch);
+}
+
+static void
+outline(EmberTimeCanvas *canvas, GtkSnapshot *snapshot, const EmberChartScene *scene,
+        const EmberCall *call, gboolean is_focus)
+{
+  cairo_rectangle_t area = ember_chart_locate(scene, call);
+  double covered = ember_chart_get_ruler_height(scene->tracks) +
+                   (call->level ? scene->tracks->header_height : 0);
+  if (area.width > 0 && area.y >= covered && area.y < gtk_widget_get_height(GTK_WIDGET(canvas)))
+    ember_time_canvas_draw_outline(canvas, snapshot, area, is_focus);
+}
+
+static void
+ember_time_chart_draw_over(EmberTimeCanvas *canvas, const EmberTimeData *data,
+                           GtkSnapshot *snapshot)
+{
+  EmberTimeChart *self = EMBER_TIME_CHART(canvas);
+  EmberChartScene scene = ember_time_chart_get_scene(self);
+  double x, y;
+  if (ember_time_canvas_get_pointer(canvas, &x, &y)) {
+    EmberChartSpot spot = ember_chart_pick(&scene, x, y);
+    if (spot.call.level > 0)
+      outline(canvas, snapshot, &scene, &spot.call, FALSE);
+  }
+  if (data->timeline->n_tracks > 0 &&
+      (self->cursor.level > 0 || gtk_widget_has_visible_focus(GTK_WIDGET(self))))
+    outline(canvas, snapshot, &scene, &self->cursor, TRUE);
+}
+
+static char *
+ember_time_chart_describe_point(EmberTimeCanvas *canvas, const EmberTimeData *data, double x,
+                                double y)
+{
+  EmberTimeChart *self = EMBER_TIME_CHART(canvas);
+  EmberChartScene scene = ember_time_chart_get_scene(self);
+  EmberChartSpot spot = ember_chart_pick(&scene, x, y);
+  if (spot.is_header || spot.call.level > 0)
+    return describe(self, &spot.call);
+  if (y < ember_chart_get_ruler_height(self->tracks) && data->timeline->axis != EMBER_AXIS_ORDER)
+    return g_strdup(_("Drag along the ruler to select a time range"));
+  return NULL;
+}
+
+/* The object */
+
+static void
+set_adjustment(EmberTimeChart *self, GtkOrientation orientation, GtkAdjustment *adjustment)
+{
+  GtkAdjustment *old = self->adjustments[orientation];
+  if (old)
+    g_signal_handlers_disconnect_by_data(old, self);
+  self->adjustments[orientation] =
+      g_object_ref_sink(adjustment ? adjustment : gtk_adjustment_new(0, 0, 0, 0, 0, 0));
+  g_signal_connect_object(self->adjustments[orientation], "value-changed", G_CALLBACK(on_scrolled),
+                          self, G_CONNECT_SWAPPED);
+  g_clear_object(&old);
+}
+
+static void
+ember_time_chart_set_property(GObject *object, guint id, const GValue *value, GParamSpec *spec)
+{
+  if (id == PROP_HADJUSTMENT || id == PROP_VADJUSTMENT)
+    set_adjustment(EMBER_TIME_CHART(object), id - PROP_HADJUSTMENT, g_value_get_object(value));
+}
+
+static void
+ember_time_chart_get_property(GObject *object, guint id, GValue *value, GParamSpec *spec)
+{
+  if (id == PROP_HADJUSTMENT || id == PROP_VADJUSTMENT)
+    g_value_set_object(value, EMBER_TIME_CHART(object)->adjustments[id - PROP_HADJUSTMENT]);
+  else
+    g_value_set_enum(value, GTK_SCROLL_MINIMUM);
+}
+
+static void
+ember_time_chart_size_allocate(GtkWidget *widget, int width, int height, int baseline)
+{
+  GTK_WIDGET_CLASS(ember_time_chart_parent_class)->size_allocate(widget, width, height, baseline);
+  update_adjustments(EMBER_TIME_CHART(widget));
+}
+
+static void
+ember_time_chart_finalize(GObject *object)
+{
+  EmberTimeChart *self = EMBER_TIME_CHART(object);
+  g_clear_pointer(&self->tracks, ember_track_list_free);
+  g_hash_table_unref(self->choices);
+  g_clear_object(&self->adjustments[GTK_ORIENTATION_HORIZONTAL]);
+  g_clear_object(&self->adjustments[GTK_ORIENTATION_VERTICAL]);
+  G_OBJECT_CLASS(ember_time_chart_parent_class)->finalize(object);
+}
+
+static void
+ember_time_chart_class_init(EmberTimeChartClass *class)
+{
+  GObjectClass *object_class = G_OBJECT_CLASS(class);
+  EmberTimeCanvasClass *canvas_class = EMBER_TIME_CANVAS_CLASS(class);
+  object_class->set_property = ember_time_chart_set_property;
+  object_class->get_property = ember_time_chart_get_property;
+  object_class->finalize = ember_time_chart_finalize;
+  GTK_WIDGET_CLASS(class)->size_allocate = ember_time_chart_size_allocate;
+  canvas_class->changed = ember_time_chart_changed;
+  canvas_class->sketch = ember_time_chart_sketch;
+  canvas_class->draw_over = ember_time_chart_draw_over;
+  canvas_class->describe_point = ember_time_chart_describe_point;
+  canvas_class->press_key = ember_time_chart_press_key;
+
+  g_object_class_override_property(object_class, PROP_HADJUSTMENT, "hadjustment");
+  g_object_class_override_property(object_class, PROP_VADJUSTMENT, "vadjustment");
+  g_object_class_override_property(object_class, PROP_HSCROLL_POLICY, "hscroll-policy");
+  g_object_class_override_property(object_class, PROP_VSCROLL_POLICY, "vscroll-policy");
+  view_changed_signal = g_signal_new("view-changed", EMBER_TYPE_TIME_CHART, G_SIGNAL_RUN_LAST, 0,
+                                     NULL, NULL, NULL, G_TYPE_NONE, 0);
+}
+
+static void
+ember_time_chart_init(EmberTimeChart *self)
+{
+  self->choices = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  ember_time_chart_init_pointer(self);
+}
+
+void
+ember_time_chart_bind(EmberTimeChart *self, EmberAnalysis *analysis)
+{
+  ember_time_canvas_bind(EMBER_TIME_CANVAS(self), analysis, EMBER_FEED_CHART);
+  g_signal_connect_object(analysis, "selection-changed", G_CALLBACK(on_selection_changed), self,
+                          G_CONNECT_SWAPPED);
+  g_signal_connect_object(analysis, "tree-changed", G_CALLBACK(ember_time_canvas_invalidate), self,
+                          G_CONNECT_SWAPPED);
+  g_signal_connect_object(analysis, "revealed", G_CALLBACK(on_revealed), self, G_CONNECT_SWAPPED);
+}

@@ -1,0 +1,23 @@
+/* The time-order chart. It scrolls both ways, so put it in a GtkScrolledWindow.
+ * Signal: "view-changed", when its window or its tracks do. */
+#pragma once
+
+#include "widgets/render/time/ember-chart-sketch.h"
+#include "widgets/time/ember-time-canvas.h"
+
+#define EMBER_TYPE_TIME_CHART (ember_time_chart_get_type())
+G_DECLARE_FINAL_TYPE(EmberTimeChart, ember_time_chart, EMBER, TIME_CHART, EmberTimeCanvas)
+
+void ember_time_chart_bind(EmberTimeChart *self, EmberAnalysis *analysis);
+
+/* The part of the axis in view; not set when that is all of it. */
+EmberRange ember_time_chart_get_window(EmberTimeChart *self);
+void ember_time_chart_set_window(EmberTimeChart *self, EmberRange window);
+/* In (+1) or out (-1), about the selected call if it is in view. */
+void ember_time_chart_step_zoom(EmberTimeChart *self, int direction);
+
+gboolean ember_time_chart_is_all_expanded(EmberTimeChart *self);
+void ember_time_chart_expand_all(EmberTimeChart *self, gboolean expanded);
+
+/* What is in view. Only while it has data. */
+EmberChartScene ember_time_chart_get_scene(EmberTimeChart *self);

@@ -1,0 +1,7 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<gresources>
+  <gresource prefix="/org/emberscope/Emberscope/ui">
+    <file>ember-activity-strip.ui</file>
+    <file>ember-timeline-view.ui</file>
+  </gresource>
+</gresources>
