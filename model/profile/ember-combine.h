@@ -4,6 +4,10 @@
 #include "model/profile/ember-limits.h"
 #include "model/profile/ember-profile.h"
 
+/* The metric of `profile` that can be held against another profile's `metric`, or EMBER_NONE: of
+ * those with its unit, its namesake or else the default. Counts need the same name. */
+guint ember_profile_find_counterpart(const EmberProfile *profile, const EmberMetric *metric);
+
 /* One profile of all the samples, each part's threads under its name (EmberThread.source) and its
  * times counted from its own start. Keeps the metrics that all parts have. */
 EmberProfile *ember_profile_merge(EmberProfile *const *parts, const char *const *names,

@@ -54,6 +54,7 @@ struct _EmberCallTree {
 
   /*< private >*/
   const EmberShape *untransformed;
+  guint8 *is_called; /* per node: it or a descendant has calls; NULL if `calls` is */
 };
 
 /* Stages that `previous` (nullable) has in common with the new tree are shared, not recomputed.

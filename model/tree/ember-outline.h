@@ -14,8 +14,8 @@ struct _EmberBranch {
   guint32 depth; /* 0 for the root */
 
   /* Its place on an axis on which the root covers [0, root->width). Children start at their
-   * parent's offset, in order. `width` is `total`, except in comparisons and with negative
-   * weights, and may be 0. */
+   * parent's offset, in order (EMBER_ORDER_FILE leaves gaps). `width` is `total`, except in
+   * comparisons and with negative weights, and may be 0. */
   gint64 offset;
   gint64 width;
 

@@ -17,7 +17,8 @@ void ember_pattern_free(EmberPattern *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberPattern, ember_pattern_free)
 /* FALSE if the expression ran away; the answer is in `matches`. */
 gboolean ember_pattern_try(EmberPattern *self, const char *text, gboolean *matches, GError **error);
-/* A byte per function of the profile. The root never matches. */
+/* A byte per function of the profile. The root and the rows that head threads never match, so
+ * that figures do not depend on the grouping. */
 guint8 *ember_pattern_match_functions(EmberPattern *self, const EmberProfile *profile,
                                       GCancellable *cancellable, GError **error);
 

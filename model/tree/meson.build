@@ -1,0 +1,17 @@
+model_sources += files(
+  'ember-analysis-history.c',
+  'ember-analysis-navigation.c',
+  'ember-analysis-worker.c',
+  'ember-analysis.c',
+  'ember-call-tree.c',
+  'ember-changes.c',
+  'ember-function-table.c',
+  'ember-node.c',
+  'ember-outline-paths.c',
+  'ember-outline.c',
+  'ember-query.c',
+  'ember-search.c',
+  'ember-shape.c',
+  'ember-transform.c',
+  'ember-weights.c',
+)

@@ -1,0 +1,191 @@
+#include "model/profile/ember-numbers.h"
+
+#include <glib/gi18n.h>
+#include <langinfo.h>
+#include <math.h>
+
+typedef struct {
+  const char *symbol;
+  guint digits; /* it is 10^digits nanoseconds */
+} TimeUnit;
+
+static const TimeUnit time_units[] = {{"s", 9}, {"ms", 6}, {"µs", 3}, {"ns", 0}};
+
+/* Rewrites "-1234.5" with the style's separators. */
+static char *
+punctuate(const char *plain, EmberNumberStyle style)
+{
+  const char *point = style == EMBER_NUMBERS_LOCAL ? nl_langinfo(RADIXCHAR) : ".";
+  const char *group = style == EMBER_NUMBERS_LOCAL ? nl_langinfo(THOUSEP) : "";
+  gsize sign = strspn(plain, "+-");
+  gsize n_digits = strspn(plain + sign, "0123456789");
+  const char *rest = plain + sign + n_digits;
+  GString *text = g_string_new_len(plain, sign);
+
+  /* The C locale has no grouping, and long counts are unreadable without it. */
+  if (!g_utf8_validate(group, -1, NULL))
+    group = " ";
+  else if (!*group && style != EMBER_NUMBERS_PLAIN && g_str_equal(point, "."))
+    group = ",";
+
+  for (gsize i = 0; i < n_digits; i++) {
+    if (i > 0 && (n_digits - i) % 3 == 0)
+      g_string_append(text, group);
+    g_string_append_c(text, plain[sign + i]);
+  }
+  if (*rest == '.')
+    g_string_append(g_string_append(text, point), rest + 1);
+  else
+    g_string_append(text, rest);
+  return g_string_free(text, FALSE);
+}
+
+char *
+ember_format_number(gint64 value, guint decimals, EmberNumberStyle style)
+{
+  guint64 magnitude = value < 0 ? -(guint64)value : (guint64)value;
+  g_autoptr(GString) plain = g_string_new(value < 0 ? "-" : "");
+
+  for (; decimals && magnitude % 10 == 0; decimals--)
+    magnitude /= 10;
+  g_string_append_printf(plain, "%0*" G_GUINT64_FORMAT, (int)decimals + 1, magnitude);
+  if (decimals)
+    g_string_insert_c(plain, plain->len - decimals, '.');
+  return punctuate(plain->str, style);
+}
+
+char *
+ember_format_fixed(double value, guint places, gboolean is_signed, EmberNumberStyle style)
+{
+  char format[16], plain[400];
+
+  /* What rounds to zero has no sign to show. */
+  if (fabs(value) * pow(10, places) < 0.5) {
+    value = 0;
+    is_signed = FALSE;
+  }
+  g_snprintf(format, sizeof format, "%%%s.%uf", is_signed ? "+" : "", places);
+  return punctuate(g_ascii_formatd(plain, sizeof plain, format, value), style);
+}
+
+char *
+ember_format_share(gint64 part, gint64 whole, EmberNumberStyle style)
+{
+  g_autofree char *number = NULL;
+
+  if (whole == 0)
+    return g_strdup("–");
+  number = ember_format_fixed(100.0 * part / whole, 2, FALSE, style);
+  if (style != EMBER_NUMBERS_LOCAL)
+    return g_strconcat(number, "%", NULL);
+  /* Translators: a percentage; %s is the number. */
+  return g_strdup_printf(_("%s%%"), number);
+}
+
+static char *
+append_unit(char *number, const char *unit)
+{
+  char *text = g_strconcat(number, " ", unit, NULL);
+
+  g_free(number);
+  return text;
+}
+
+/* Three significant digits, without trailing zeros. */
+static char *
+format_rounded(double value, EmberNumberStyle style)
+{
+  guint places = fabs(value) < 10 ? 2 : fabs(value) < 100 ? 1 : 0;
+
+  return ember_format_number(llround(value * pow(10, places)), places, style);
+}
+
+static char *
+format_time(double nanoseconds, EmberNumberStyle style)
+{
+  const TimeUnit *unit = time_units;
+
+  if (nanoseconds == 0)
+    return g_strdup("0 s");
+  while (unit->digits > 0 && fabs(nanoseconds) < 0.9995 * pow(10, unit->digits))
+    unit++;
+  return append_unit(format_rounded(nanoseconds / pow(10, unit->digits), style), unit->symbol);
+}
+
+char *
+ember_format_duration(gint64 nanoseconds, EmberNumberStyle style)
+{
+  return format_time(nanoseconds, style);
+}
+
+static char *
+format_bytes(double bytes, EmberNumberStyle style)
+{
+  static const char *const units[] = {"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
+  gsize unit = 0;
+
+  for (; fabs(bytes) >= 1024 && unit + 1 < G_N_ELEMENTS(units); unit++)
+    bytes /= 1024;
+  return append_unit(format_rounded(bytes, style), units[unit]);
+}
+
+/* The unit that the file counts time in, or NULL. */
+static const TimeUnit *
+find_stated_unit(const EmberMetric *metric)
+{
+  const char *label = g_strcmp0(metric->label, "us") == 0 ? "µs" : metric->label;
+
+  for (gsize i = 0; i < G_N_ELEMENTS(time_units); i++)
+    if (g_strcmp0(label, time_units[i].symbol) == 0)
+      return &time_units[i];
+  return NULL;
+}
+
+char *
+ember_format_exact(const EmberMetric *metric, gint64 value, EmberNumberStyle style)
+{
+  g_autofree char *number = NULL;
+  gulong plural = metric->decimals ? 2 : (gulong)MIN(ABS(value), G_MAXINT32);
+
+  if (metric->unit == EMBER_UNIT_NANOSECONDS) {
+    const TimeUnit *stated = find_stated_unit(metric);
+    const TimeUnit *unit = stated ? stated : &time_units[1];
+
+    return append_unit(ember_format_number(value, metric->decimals + unit->digits, style),
+                       stated ? metric->label : unit->symbol);
+  }
+
+  number = ember_format_number(value, metric->decimals, style);
+  if (metric->unit == EMBER_UNIT_BYTES)
+    return style == EMBER_NUMBERS_LOCAL
+               ? g_strdup_printf(ngettext("%s byte", "%s bytes", plural), number)
+               : g_strconcat(number, " bytes", NULL);
+  if (metric->label && *metric->label && !g_str_equal(metric->label, "samples"))
+    return g_strconcat(number, " ", metric->label, NULL);
+  if (metric->unit == EMBER_UNIT_COUNT && !g_str_equal(metric->name, "samples"))
+    return g_strconcat(number, " ", metric->name, NULL);
+  return style == EMBER_NUMBERS_LOCAL
+             ? g_strdup_printf(ngettext("%s sample", "%s samples", plural), number)
+             : g_strconcat(number, " samples", NULL);
+}
+
+char *
+ember_format_amount(const EmberMetric *metric, gint64 value, EmberNumberStyle style)
+{
+  double amount = value / pow(10, metric->decimals);
+
+  if (metric->unit == EMBER_UNIT_BYTES)
+    return format_bytes(amount, style);
+  if (metric->unit != EMBER_UNIT_NANOSECONDS)
+    return ember_format_number(value, metric->decimals, style);
+  return find_stated_unit(metric) ? ember_format_exact(metric, value, style)
+                                  : format_time(amount, style);
+}
+
+char *
+ember_format_weight(const EmberMetric *metric, gint64 value, EmberNumberStyle style)
+{
+  if (metric->unit == EMBER_UNIT_NANOSECONDS || metric->unit == EMBER_UNIT_BYTES)
+    return ember_format_amount(metric, value, style);
+  return ember_format_exact(metric, value, style);
+}

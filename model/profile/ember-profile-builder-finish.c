@@ -1,0 +1,280 @@
+/* The pass that turns what a parser added into a profile that keeps its invariants. */
+#include "model/profile/ember-error.h"
+#include "model/profile/ember-profile-builder-private.h"
+#include "model/profile/ember-symbol.h"
+
+#include <glib/gi18n.h>
+
+static void
+check_depth(EmberProfileBuilder *self)
+{
+  const EmberProfile *profile = self->profile;
+  guint64 most = self->limits.most[EMBER_LIMIT_DEPTH];
+  g_autofree guint32 *depth = NULL;
+
+  if (profile->n_stacks <= most)
+    return;
+  depth = g_new(guint32, profile->n_stacks);
+  depth[EMBER_ROOT] = 0;
+  for (EmberStackId stack = 1; stack < profile->n_stacks; stack++) {
+    depth[stack] = depth[profile->stack_parent[stack]] + 1;
+    if (depth[stack] > most) {
+      ember_limits_refuse(&self->limits, EMBER_LIMIT_DEPTH, &self->error);
+      return;
+    }
+  }
+}
+
+/* Whether any of its values is not zero. */
+static gboolean
+total_metric(EmberProfileBuilder *self, guint index)
+{
+  EmberMetric *metric = &self->profile->metrics[index];
+  gint64 total = 0, bits = 0;
+
+  for (EmberSampleId i = 0; i < self->profile->n_samples; i++) {
+    total += metric->values[i];
+    bits |= metric->values[i];
+  }
+  metric->has_negatives = bits < 0;
+  if (!g_array_index(self->metric_states, EmberMetricState, index).has_stated_total)
+    metric->total = total;
+  return bits != 0;
+}
+
+static void
+total_metrics(EmberProfileBuilder *self)
+{
+  EmberProfile *profile = self->profile;
+  guint fallback = EMBER_NONE;
+  gboolean default_has_weight = FALSE;
+
+  for (guint i = 0; i < profile->n_metrics; i++) {
+    if (!total_metric(self, i))
+      continue;
+    fallback = MIN(fallback, i);
+    default_has_weight |= i == profile->default_metric || i == profile->baseline_metric;
+  }
+  if (fallback == EMBER_NONE)
+    ember_profile_builder_fail(self,
+                               g_error_new_literal(EMBER_ERROR, EMBER_ERROR_EMPTY,
+                                                   _("It holds no samples with any weight.")));
+  else if (!default_has_weight)
+    profile->default_metric = fallback;
+}
+
+/* Both sides of a comparison must count in the same steps. */
+static void
+match_baseline_scale(EmberProfileBuilder *self)
+{
+  const EmberProfile *profile = self->profile;
+
+  if (profile->baseline_metric == EMBER_NONE || profile->n_samples == 0)
+    return;
+  EmberDecimal zero = {0, MAX(profile->metrics[profile->baseline_metric].decimals,
+                              profile->metrics[profile->default_metric].decimals)};
+  ember_profile_builder_add_decimal(self, 0, profile->baseline_metric, zero);
+  ember_profile_builder_add_decimal(self, 0, profile->default_metric, zero);
+}
+
+static void
+check_sum(EmberProfileBuilder *self, const gint64 *column)
+{
+  gint64 sum = 0;
+
+  for (EmberSampleId i = 0; column && i < self->profile->n_samples; i++)
+    if (column[i] > 0 && (__builtin_add_overflow(sum, column[i], &sum) || sum > EMBER_MAX_WEIGHT)) {
+      ember_profile_builder_fail_overflow(self);
+      return;
+    }
+}
+
+static void
+drop_times(EmberProfile *profile)
+{
+  g_clear_pointer(&profile->sample_time, g_free);
+  g_clear_pointer(&profile->sample_duration, g_free);
+  profile->n_spans = 0;
+  profile->span_metric = EMBER_NONE;
+}
+
+static void
+start_times_at_zero(EmberProfileBuilder *self)
+{
+  EmberProfile *profile = self->profile;
+  gint64 first = profile->sample_time ? G_MAXINT64 : EMBER_UNKNOWN, last = G_MININT64;
+
+  for (EmberSampleId i = 0; profile->sample_time && i < profile->n_samples; i++) {
+    gint64 duration = profile->sample_duration ? profile->sample_duration[i] : 0;
+
+    first = MIN(first, profile->sample_time[i]);
+    last = MAX(last, profile->sample_time[i] + MAX(duration, 1));
+  }
+  if (first == EMBER_UNKNOWN) {
+    drop_times(profile);
+    return;
+  }
+  for (guint32 i = 0; i < profile->n_spans; i++) {
+    first = MIN(first, profile->spans[i].start);
+    last = MAX(last, MAX(profile->spans[i].end, profile->spans[i].start + 1));
+  }
+  if (last - first > EMBER_MAX_TIME) {
+    ember_profile_builder_warn(self, 0,
+                               _("The times lie too far apart to be true and are ignored."));
+    drop_times(profile);
+    return;
+  }
+
+  for (EmberSampleId i = 0; i < profile->n_samples; i++)
+    profile->sample_time[i] -= first;
+  for (guint32 i = 0; i < profile->n_spans; i++) {
+    profile->spans[i].start -= first;
+    profile->spans[i].end -= first;
+  }
+  profile->duration = last - first;
+  profile->timing = EMBER_TIMING_TIMES;
+}
+
+static void
+name_functions(EmberProfileBuilder *self)
+{
+  EmberProfile *profile = self->profile;
+
+  for (EmberFunctionId id = 1; id < profile->n_functions; id++) {
+    EmberFunction *function = &profile->functions[id];
+    g_autofree char *demangled =
+        function->name == function->symbol ? ember_symbol_demangle(function->symbol) : NULL;
+
+    if (demangled)
+      function->name = ember_profile_builder_intern(self, ember_text(demangled));
+    if (function->kind == EMBER_KIND_UNKNOWN)
+      function->kind = ember_symbol_guess_kind(function->name, function->module, function->file);
+  }
+
+  /* A frame's stated kind corrects a guess that had nothing to go on. */
+  for (EmberFrameId id = 1; id < profile->n_frames; id++) {
+    const EmberFrame *frame = &profile->frames[id];
+    EmberFunction *function = &profile->functions[frame->function];
+
+    if (function->kind == EMBER_KIND_NATIVE && frame->kind != EMBER_KIND_UNKNOWN &&
+        frame->kind != EMBER_KIND_INLINED)
+      function->kind = frame->kind;
+  }
+}
+
+static void
+add_module_and_package_rows(EmberProfileBuilder *self)
+{
+  EmberProfile *profile = self->profile;
+
+  /* The rows themselves are appended as the loop runs, and stand for themselves. */
+  for (EmberFunctionId id = 0; id < profile->n_functions; id++) {
+    EmberFunction function = profile->functions[id];
+
+    if (function.is_row) {
+      function.module_row = function.package_row = id;
+    } else {
+      g_autofree char *package = ember_symbol_dup_package(function.name, function.file);
+
+      function.module_row =
+          ember_profile_builder_row(self, *function.module ? function.module : "(no module)",
+                                    EMBER_MODULE_ROW, *function.module ? function.kind : 0);
+      function.package_row = ember_profile_builder_row(
+          self, package ? package : "(no package)", EMBER_PACKAGE_ROW, package ? function.kind : 0);
+    }
+    profile->functions[id] = function;
+  }
+}
+
+static void
+mark_ambiguous_names(EmberProfile *profile)
+{
+  g_autoptr(GHashTable) by_name = g_hash_table_new(NULL, NULL);
+
+  for (EmberFunctionId id = 1; id < profile->n_functions; id++) {
+    EmberFunction *function = &profile->functions[id];
+    EmberFunction *namesake = g_hash_table_lookup(by_name, function->name);
+
+    if (namesake)
+      namesake->is_ambiguous = function->is_ambiguous = TRUE;
+    else
+      g_hash_table_insert(by_name, (gpointer)function->name, function);
+  }
+}
+
+static void
+add_to_function(EmberProfileBuilder *self, gint64 **column, EmberFunctionId function, gint64 value)
+{
+  guint32 n_functions = self->profile->n_functions;
+
+  if (!*column && ember_profile_builder_charge(self, (guint64)n_functions * sizeof(gint64)))
+    *column = g_new0(gint64, n_functions);
+  if (*column &&
+      (__builtin_add_overflow((*column)[function], value, &(*column)[function]) ||
+       (*column)[function] > EMBER_MAX_WEIGHT || (*column)[function] < -EMBER_MAX_WEIGHT))
+    ember_profile_builder_fail_overflow(self);
+}
+
+static void
+store_exact_figures(EmberProfileBuilder *self)
+{
+  EmberProfile *profile = self->profile;
+
+  for (guint i = 0; i < self->exact_figures->len; i++) {
+    const EmberExactFigure *figure = &g_array_index(self->exact_figures, EmberExactFigure, i);
+
+    if (figure->metric == EMBER_NONE) {
+      add_to_function(self, &profile->exact_calls, figure->function, figure->total);
+    } else {
+      EmberMetric *metric = &profile->metrics[figure->metric];
+
+      add_to_function(self, &metric->exact_self, figure->function, figure->self);
+      add_to_function(self, &metric->exact_total, figure->function, figure->total);
+    }
+  }
+}
+
+static void
+count_unlisted_warnings(EmberProfileBuilder *self)
+{
+  unsigned long count = self->n_unlisted_warnings;
+  g_autofree char *message = NULL;
+  EmberWarning warning = {0};
+
+  if (count == 0)
+    return;
+  message = g_strdup_printf(
+      ngettext("%lu more warning is not listed.", "%lu more warnings are not listed.", count),
+      count);
+  warning.message = ember_profile_builder_intern(self, ember_text(message));
+  g_array_append_val(self->profile->warnings, warning);
+}
+
+EmberProfile *
+ember_profile_builder_finish(EmberProfileBuilder *self, GError **error)
+{
+  if (!self->error)
+    check_depth(self);
+  match_baseline_scale(self);
+  if (!self->error)
+    total_metrics(self);
+  if (!ember_profile_builder_check(self, error))
+    return NULL;
+
+  check_sum(self, self->profile->sample_calls);
+  check_sum(self, self->profile->sample_stated_self);
+  start_times_at_zero(self);
+  name_functions(self);
+  ember_profile_builder_finish_threads(self);
+  add_module_and_package_rows(self);
+  mark_ambiguous_names(self->profile);
+  store_exact_figures(self);
+  count_unlisted_warnings(self);
+  if (!ember_profile_builder_check(self, error))
+    return NULL;
+
+  self->stacks.parent = NULL;
+  self->stacks.key = NULL;
+  ember_trie_clear(&self->stacks);
+  return g_steal_pointer(&self->profile);
+}

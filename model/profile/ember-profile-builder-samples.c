@@ -1,0 +1,282 @@
+/* The builder's metrics, samples and spans. */
+#include "model/profile/ember-error.h"
+#include "model/profile/ember-profile-builder-private.h"
+
+#include <glib/gi18n.h>
+
+/* Times count from any origin, the epoch included, and the difference of two must fit. */
+#define LATEST_TIME (G_MAXINT64 / 2)
+
+static EmberMetricState *
+get_state(EmberProfileBuilder *self, guint metric)
+{
+  return &g_array_index(self->metric_states, EmberMetricState, metric);
+}
+
+static guint64
+magnitude_of(gint64 value)
+{
+  return value < 0 ? -(guint64)value : (guint64)value;
+}
+
+/* Adds a column in which the samples so far hold `fill`. */
+static gboolean
+ensure_column(EmberProfileBuilder *self, gint64 **column, gint64 fill)
+{
+  if (*column)
+    return TRUE;
+  if (!ember_profile_builder_charge(self, (guint64)self->sample_capacity * sizeof(gint64)))
+    return FALSE;
+  *column = g_new(gint64, MAX(self->sample_capacity, 1));
+  for (EmberSampleId i = 0; i < self->profile->n_samples; i++)
+    (*column)[i] = fill;
+  return TRUE;
+}
+
+guint
+ember_profile_builder_metric(EmberProfileBuilder *self, const char *name, EmberUnit unit,
+                             const char *label)
+{
+  EmberProfile *profile = self->profile;
+  EmberMetric metric = {.name = ember_profile_builder_intern(self, ember_text(name)), .unit = unit};
+  const EmberInternEntry *entry = ember_intern_find(&self->metrics, ember_text(metric.name));
+
+  if (entry)
+    return entry->value;
+  metric.label = ember_profile_builder_intern(self, ember_text(label));
+  /* After a failure, id 0 must still name a metric. */
+  if (!ensure_column(self, &metric.values, 0) && profile->n_metrics > 0)
+    return 0;
+  if ((profile->n_metrics & (profile->n_metrics - 1)) == 0)
+    profile->metrics = g_renew(EmberMetric, profile->metrics, MAX(profile->n_metrics * 2, 1));
+  profile->metrics[profile->n_metrics] = metric;
+  g_array_set_size(self->metric_states, profile->n_metrics + 1);
+  return ember_intern_add(&self->metrics, ember_text(metric.name), profile->n_metrics++)->value;
+}
+
+void
+ember_profile_builder_set_default_metric(EmberProfileBuilder *self, guint metric)
+{
+  g_return_if_fail(metric < self->profile->n_metrics);
+  self->profile->default_metric = metric;
+}
+
+void
+ember_profile_builder_set_baseline_metric(EmberProfileBuilder *self, guint metric)
+{
+  g_return_if_fail(metric < self->profile->n_metrics);
+  self->profile->baseline_metric = metric;
+}
+
+void
+ember_profile_builder_set_spread(EmberProfileBuilder *self, guint metric)
+{
+  g_return_if_fail(metric < self->profile->n_metrics);
+  self->profile->metrics[metric].is_spread = TRUE;
+}
+
+static gboolean
+grow_samples(EmberProfileBuilder *self)
+{
+  EmberProfile *profile = self->profile;
+  gint64 **optional[] = {&profile->sample_time, &profile->sample_duration, &profile->sample_calls,
+                         &profile->sample_stated_self};
+  guint64 n_columns = profile->n_metrics;
+
+  for (gsize i = 0; i < G_N_ELEMENTS(optional); i++)
+    n_columns += *optional[i] != NULL;
+  if (!ember_profile_builder_charge(self, profile->n_samples * (4 + n_columns * sizeof(gint64))) ||
+      !ember_profile_builder_reserve(self, (gpointer *)&profile->sample_stack, sizeof(EmberStackId),
+                                     profile->n_samples, &self->sample_capacity))
+    return FALSE;
+
+  profile->sample_thread = g_renew(EmberThreadId, profile->sample_thread, self->sample_capacity);
+  for (guint i = 0; i < profile->n_metrics; i++)
+    profile->metrics[i].values = g_renew(gint64, profile->metrics[i].values, self->sample_capacity);
+  for (gsize i = 0; i < G_N_ELEMENTS(optional); i++)
+    if (*optional[i])
+      *optional[i] = g_renew(gint64, *optional[i], self->sample_capacity);
+  return TRUE;
+}
+
+EmberSampleId
+ember_profile_builder_sample(EmberProfileBuilder *self, EmberStackId stack, EmberThreadId thread)
+{
+  EmberProfile *profile = self->profile;
+  EmberSampleId sample = profile->n_samples;
+
+  if (self->error || (sample == self->sample_capacity && !grow_samples(self)))
+    return 0;
+  profile->sample_stack[sample] = stack;
+  profile->sample_thread[sample] = thread;
+  for (guint i = 0; i < profile->n_metrics; i++)
+    profile->metrics[i].values[sample] = 0;
+  if (profile->sample_time)
+    profile->sample_time[sample] = EMBER_UNKNOWN;
+  if (profile->sample_duration)
+    profile->sample_duration[sample] = 0;
+  if (profile->sample_calls)
+    profile->sample_calls[sample] = EMBER_UNKNOWN;
+  if (profile->sample_stated_self)
+    profile->sample_stated_self[sample] = EMBER_UNKNOWN;
+  return profile->n_samples++;
+}
+
+/* Counts `value` towards the metric's bound. FALSE, and the builder fails, past it. */
+static gboolean
+admit(EmberProfileBuilder *self, guint metric, gint64 value)
+{
+  EmberMetricState *state = get_state(self, metric);
+
+  if (G_UNLIKELY(self->error))
+    return FALSE;
+  state->magnitude += magnitude_of(value);
+  if (G_UNLIKELY(state->magnitude > EMBER_MAX_WEIGHT))
+    ember_profile_builder_fail_overflow(self);
+  return self->error == NULL;
+}
+
+void
+ember_profile_builder_add_value(EmberProfileBuilder *self, EmberSampleId sample, guint metric,
+                                gint64 value)
+{
+  if (admit(self, metric, value))
+    self->profile->metrics[metric].values[sample] += value;
+}
+
+/* Gives the metric more decimals, as far as its values so far allow. */
+static void
+refine(EmberProfileBuilder *self, guint index, guint decimals)
+{
+  EmberMetric *metric = &self->profile->metrics[index];
+  EmberMetricState *state = get_state(self, index);
+  gint64 factor = 1;
+
+  for (; metric->decimals < decimals && state->magnitude < EMBER_MAX_WEIGHT / 10;
+       metric->decimals++) {
+    factor *= 10;
+    state->magnitude *= 10;
+  }
+  metric->total *= factor;
+  for (EmberSampleId i = 0; factor > 1 && i < self->profile->n_samples; i++)
+    metric->values[i] *= factor;
+}
+
+/* `value` in the metric's scale, which is refined to hold it. 0 if the builder fails. */
+static gint64
+fit_decimal(EmberProfileBuilder *self, guint index, EmberDecimal value)
+{
+  const EmberMetric *metric = &self->profile->metrics[index];
+  gint64 scaled = value.digits;
+
+  if (value.decimals > metric->decimals)
+    refine(self, index, MIN(value.decimals, EMBER_MAX_DECIMALS));
+  for (; value.decimals < metric->decimals; value.decimals++)
+    if (__builtin_mul_overflow(scaled, 10, &scaled))
+      break;
+  if (value.decimals == metric->decimals)
+    return scaled;
+  ember_profile_builder_fail_overflow(self);
+  return 0;
+}
+
+void
+ember_profile_builder_add_decimal(EmberProfileBuilder *self, EmberSampleId sample, guint metric,
+                                  EmberDecimal value)
+{
+  if (!self->error)
+    ember_profile_builder_add_value(self, sample, metric, fit_decimal(self, metric, value));
+}
+
+void
+ember_profile_builder_set_total(EmberProfileBuilder *self, guint metric, EmberDecimal total)
+{
+  gint64 scaled = self->error ? 0 : fit_decimal(self, metric, total);
+
+  if (admit(self, metric, scaled)) {
+    self->profile->metrics[metric].total = scaled;
+    get_state(self, metric)->has_stated_total = TRUE;
+  }
+}
+
+void
+ember_profile_builder_add_exact(EmberProfileBuilder *self, EmberFunctionId function, guint metric,
+                                gint64 self_weight, gint64 total)
+{
+  EmberExactFigure figure = {function, metric, self_weight, total};
+
+  if (ember_profile_builder_charge(self, 2 * sizeof figure))
+    g_array_append_val(self->exact_figures, figure);
+}
+
+void
+ember_profile_builder_add_exact_calls(EmberProfileBuilder *self, EmberFunctionId function,
+                                      gint64 calls)
+{
+  ember_profile_builder_add_exact(self, function, EMBER_NONE, 0, calls);
+}
+
+static gboolean
+admit_interval(EmberProfileBuilder *self, gint64 start, gint64 duration)
+{
+  if (G_UNLIKELY(start < -LATEST_TIME || start > LATEST_TIME || duration < 0 ||
+                 duration > LATEST_TIME - start))
+    ember_profile_builder_fail(self, g_error_new_literal(EMBER_ERROR, EMBER_ERROR_LIMIT,
+                                                         _("A time or duration is out of range.")));
+  return self->error == NULL;
+}
+
+void
+ember_profile_builder_set_time(EmberProfileBuilder *self, EmberSampleId sample, gint64 time,
+                               gint64 duration)
+{
+  EmberProfile *profile = self->profile;
+
+  if (!admit_interval(self, time, duration) ||
+      !ensure_column(self, &profile->sample_time, EMBER_UNKNOWN))
+    return;
+  profile->sample_time[sample] = time;
+  if ((duration || profile->sample_duration) && ensure_column(self, &profile->sample_duration, 0))
+    profile->sample_duration[sample] = duration;
+}
+
+void
+ember_profile_builder_set_calls(EmberProfileBuilder *self, EmberSampleId sample, gint64 calls)
+{
+  if (!self->error && ensure_column(self, &self->profile->sample_calls, EMBER_UNKNOWN))
+    self->profile->sample_calls[sample] = calls < 0 ? EMBER_UNKNOWN : calls;
+}
+
+void
+ember_profile_builder_set_stated_self(EmberProfileBuilder *self, EmberSampleId sample,
+                                      gint64 weight)
+{
+  if (!self->error && ensure_column(self, &self->profile->sample_stated_self, EMBER_UNKNOWN))
+    self->profile->sample_stated_self[sample] = weight < 0 ? EMBER_UNKNOWN : weight;
+}
+
+guint32
+ember_profile_builder_span(EmberProfileBuilder *self, guint metric, EmberSpan span)
+{
+  EmberProfile *profile = self->profile;
+  guint32 index = profile->n_spans;
+
+  if (!admit_interval(self, span.start, 0) ||
+      !ember_profile_builder_reserve(self, (gpointer *)&profile->spans, sizeof(EmberSpan), index,
+                                     &self->span_capacity))
+    return 0;
+  profile->span_metric = metric;
+  profile->spans[profile->n_spans++] = span;
+  ember_profile_builder_end_span(self, index, span.end);
+  return index;
+}
+
+void
+ember_profile_builder_end_span(EmberProfileBuilder *self, guint32 span, gint64 end)
+{
+  if (self->error)
+    return;
+  end = MAX(end, self->profile->spans[span].start);
+  if (admit_interval(self, end, 0))
+    self->profile->spans[span].end = end;
+}

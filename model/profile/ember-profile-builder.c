@@ -1,0 +1,374 @@
+/* The builder's life, failure and tables of names. Samples, threads and the finishing pass have
+ * files of their own. */
+#include "model/profile/ember-error.h"
+#include "model/profile/ember-profile-builder-private.h"
+#include "model/profile/ember-symbol.h"
+
+#include <glib/gi18n.h>
+
+#define MOST_WARNINGS 100
+#define LONGEST_WARNING 600
+/* What an entry costs in a half-empty intern table, with its key. */
+#define ENTRY_BYTES 96
+#define STACK_BYTES 24
+#define STACKS_PER_CHARGE 1024
+
+EmberProfileBuilder *
+ember_profile_builder_new(const EmberLimits *limits)
+{
+  EmberProfileBuilder *self = g_new0(EmberProfileBuilder, 1);
+
+  self->profile = g_object_new(EMBER_TYPE_PROFILE, NULL);
+  self->keys = g_string_chunk_new(1 << 16);
+  self->metric_states = g_array_new(FALSE, TRUE, sizeof(EmberMetricState));
+  self->exact_figures = g_array_new(FALSE, FALSE, sizeof(EmberExactFigure));
+  ember_intern_init(&self->strings, self->profile->strings);
+  ember_intern_init(&self->metrics, self->keys);
+  ember_intern_init(&self->functions, self->keys);
+  ember_intern_init(&self->frames, self->keys);
+  ember_intern_init(&self->named_frames, self->keys);
+  ember_intern_init(&self->threads, self->keys);
+  ember_trie_init(&self->stacks, 0);
+  self->profile->n_stacks = 1;
+  self->profile->stack_parent = self->stacks.parent;
+  self->profile->stack_frame = self->stacks.key;
+
+  /* The root must exist whatever the limits are. */
+  self->limits = *ember_limits_get_default();
+  ember_profile_builder_frame(self, ember_profile_builder_row(self, "all", "", EMBER_KIND_GROUP), 0,
+                              EMBER_KIND_UNKNOWN);
+  if (limits)
+    self->limits = *limits;
+  return self;
+}
+
+void
+ember_profile_builder_free(EmberProfileBuilder *self)
+{
+  if (self->profile) {
+    self->profile->stack_parent = NULL;
+    self->profile->stack_frame = NULL;
+    g_object_unref(self->profile);
+  }
+  ember_trie_clear(&self->stacks);
+  ember_intern_clear(&self->strings);
+  ember_intern_clear(&self->metrics);
+  ember_intern_clear(&self->functions);
+  ember_intern_clear(&self->frames);
+  ember_intern_clear(&self->named_frames);
+  ember_intern_clear(&self->threads);
+  g_array_unref(self->metric_states);
+  g_array_unref(self->exact_figures);
+  g_string_chunk_free(self->keys);
+  g_clear_error(&self->error);
+  g_free(self);
+}
+
+const EmberProfile *
+ember_profile_builder_peek(EmberProfileBuilder *self)
+{
+  return self->profile;
+}
+
+const EmberLimits *
+ember_profile_builder_get_limits(EmberProfileBuilder *self)
+{
+  return &self->limits;
+}
+
+gboolean
+ember_profile_builder_check(EmberProfileBuilder *self, GError **error)
+{
+  if (self->error && error)
+    g_propagate_error(error, g_error_copy(self->error));
+  return self->error == NULL;
+}
+
+void
+ember_profile_builder_fail(EmberProfileBuilder *self, GError *error)
+{
+  if (self->error)
+    g_error_free(error);
+  else
+    self->error = error;
+}
+
+void
+ember_profile_builder_fail_overflow(EmberProfileBuilder *self)
+{
+  ember_profile_builder_fail(
+      self, g_error_new_literal(EMBER_ERROR, EMBER_ERROR_LIMIT,
+                                _("Its numbers are too large to add up: they overflow 61 bits.")));
+}
+
+gboolean
+ember_profile_builder_charge(EmberProfileBuilder *self, guint64 bytes)
+{
+  guint64 earned = __atomic_load_n(&self->credited, __ATOMIC_RELAXED) * EMBER_MEMORY_PER_BYTE;
+
+  if (self->error)
+    return FALSE;
+  if (!g_uint64_checked_add(&self->charged, self->charged, bytes) ||
+      (self->charged > earned && self->charged - earned > self->limits.most[EMBER_LIMIT_MEMORY]))
+    return ember_limits_refuse(&self->limits, EMBER_LIMIT_MEMORY, &self->error);
+  return TRUE;
+}
+
+void
+ember_profile_builder_credit(EmberProfileBuilder *self, guint64 bytes)
+{
+  __atomic_fetch_add(&self->credited, bytes, __ATOMIC_RELAXED);
+}
+
+gboolean
+ember_profile_builder_reserve(EmberProfileBuilder *self, gpointer *array, gsize item_size,
+                              guint32 length, guint32 *capacity)
+{
+  if (length < *capacity)
+    return self->error == NULL;
+  if (length > G_MAXINT32 / 2)
+    ember_profile_builder_fail_overflow(self);
+  if (!ember_profile_builder_charge(self, (guint64)MAX(length, 16) * item_size))
+    return FALSE;
+  *capacity = MAX(length * 2, 16);
+  *array = g_realloc_n(*array, *capacity, item_size);
+  return TRUE;
+}
+
+const char *
+ember_profile_builder_intern(EmberProfileBuilder *self, EmberText text)
+{
+  const EmberInternEntry *entry;
+  g_autofree char *clean = NULL;
+
+  if (text.length == 0)
+    return "";
+  entry = ember_intern_find(&self->strings, text);
+  if (!entry && !ember_text_is_clean(text)) {
+    clean = ember_text_sanitize(text);
+    text = ember_text(clean);
+    entry = ember_intern_find(&self->strings, text);
+  }
+  if (!entry && ember_profile_builder_charge(self, text.length + ENTRY_BYTES))
+    entry = ember_intern_add(&self->strings, text, 0);
+  return entry ? entry->key : "";
+}
+
+void
+ember_profile_builder_set_format(EmberProfileBuilder *self, const char *id)
+{
+  self->profile->format = ember_profile_builder_intern(self, ember_text(id));
+}
+
+void
+ember_profile_builder_set_title(EmberProfileBuilder *self, EmberText title)
+{
+  self->profile->title = ember_profile_builder_intern(self, title);
+}
+
+void
+ember_profile_builder_set_structure(EmberProfileBuilder *self, EmberStructure structure)
+{
+  self->profile->structure = structure;
+}
+
+void
+ember_profile_builder_set_grouping(EmberProfileBuilder *self, EmberGrouping grouping)
+{
+  g_return_if_fail(grouping < EMBER_N_GROUPINGS);
+  self->profile->default_grouping = grouping;
+}
+
+void
+ember_profile_builder_set_may_be_reversed(EmberProfileBuilder *self)
+{
+  self->profile->may_be_reversed = TRUE;
+}
+
+void
+ember_profile_builder_set_ordered(EmberProfileBuilder *self)
+{
+  self->profile->timing = EMBER_TIMING_ORDER;
+}
+
+void
+ember_profile_builder_warn(EmberProfileBuilder *self, guint64 line, const char *format, ...)
+{
+  g_autoptr(GString) message = NULL;
+  EmberWarning warning = {.line = line};
+  va_list arguments;
+
+  if (self->profile->warnings->len >= MOST_WARNINGS) {
+    self->n_unlisted_warnings++;
+    return;
+  }
+  message = g_string_new(NULL);
+  va_start(arguments, format);
+  g_string_append_vprintf(message, format, arguments);
+  va_end(arguments);
+  if (message->len > LONGEST_WARNING) {
+    const char *cut = g_utf8_find_prev_char(message->str, message->str + LONGEST_WARNING);
+    g_string_append(g_string_truncate(message, cut ? cut - message->str : 0), "…");
+  }
+  warning.message = ember_profile_builder_intern(self, ember_text(message->str));
+  g_array_append_val(self->profile->warnings, warning);
+}
+
+void
+ember_profile_builder_note(EmberProfileBuilder *self, const char *note)
+{
+  const char *kept;
+
+  if (self->profile->notes->len >= MOST_WARNINGS)
+    return;
+  kept = ember_profile_builder_intern(self, ember_text(note));
+  if (!g_ptr_array_find(self->profile->notes, kept, NULL))
+    g_ptr_array_add(self->profile->notes, (gpointer)kept);
+}
+
+static EmberFunctionId
+add_function(EmberProfileBuilder *self, const EmberFunctionInfo *info, gboolean is_row)
+{
+  EmberProfile *profile = self->profile;
+  struct {
+    const char *symbol, *module, *file;
+    guint32 line, is_row;
+  } key = {
+      ember_profile_builder_intern(self, info->symbol),
+      ember_profile_builder_intern(self, info->module),
+      ember_profile_builder_intern(self, info->file),
+      info->line,
+      is_row,
+  };
+  const EmberInternEntry *entry = ember_intern_find(&self->functions, EMBER_INTERN_KEY(key));
+
+  if (entry)
+    return entry->value;
+  if (!ember_profile_builder_charge(self, ENTRY_BYTES) ||
+      !ember_profile_builder_reserve(self, (gpointer *)&profile->functions, sizeof(EmberFunction),
+                                     profile->n_functions, &self->function_capacity))
+    return EMBER_ROOT;
+
+  profile->functions[profile->n_functions] = (EmberFunction){
+      .name = info->name.length ? ember_profile_builder_intern(self, info->name) : key.symbol,
+      .symbol = key.symbol,
+      .module = key.module,
+      .file = key.file,
+      .line = info->line,
+      .kind = info->kind,
+      .is_row = is_row,
+  };
+  return ember_intern_add(&self->functions, EMBER_INTERN_KEY(key), profile->n_functions++)->value;
+}
+
+EmberFunctionId
+ember_profile_builder_function(EmberProfileBuilder *self, const EmberFunctionInfo *info)
+{
+  return add_function(self, info, FALSE);
+}
+
+EmberFunctionId
+ember_profile_builder_row(EmberProfileBuilder *self, const char *name, const char *type,
+                          EmberKind kind)
+{
+  EmberFunctionInfo info = {.symbol = ember_text(name), .module = ember_text(type), .kind = kind};
+
+  return add_function(self, &info, TRUE);
+}
+
+EmberFrameId
+ember_profile_builder_frame(EmberProfileBuilder *self, EmberFunctionId function, guint32 line,
+                            EmberKind kind)
+{
+  EmberProfile *profile = self->profile;
+  EmberFrame frame = {function, line, kind};
+  const EmberInternEntry *entry = ember_intern_find(&self->frames, EMBER_INTERN_KEY(frame));
+
+  if (entry)
+    return entry->value;
+  if (!ember_profile_builder_charge(self, ENTRY_BYTES) ||
+      !ember_profile_builder_reserve(self, (gpointer *)&profile->frames, sizeof(EmberFrame),
+                                     profile->n_frames, &self->frame_capacity))
+    return EMBER_ROOT;
+  profile->frames[profile->n_frames] = frame;
+  return ember_intern_add(&self->frames, EMBER_INTERN_KEY(frame), profile->n_frames++)->value;
+}
+
+static EmberKind
+take_kind_suffix(EmberText *name)
+{
+  for (EmberKind kind = 0; ember_text_has_suffix(*name, "]") && kind < EMBER_N_KINDS; kind++) {
+    const char *suffix = ember_kind_get_suffix(kind);
+
+    if (*suffix && ember_text_has_suffix(*name, suffix)) {
+      name->length -= strlen(suffix);
+      return kind;
+    }
+  }
+  return EMBER_KIND_UNKNOWN;
+}
+
+/* Reads the end of "work (jobs/queue.py:12)". */
+static gboolean
+find_location(EmberText name, EmberText *file, guint32 *line)
+{
+  const char *open, *colon;
+  gint64 number;
+
+  if (!ember_text_has_suffix(name, ")"))
+    return FALSE;
+  open = memrchr(name.data, '(', name.length);
+  colon = memrchr(name.data, ':', name.length);
+  if (!open || !colon || colon < open || open == name.data || open[-1] != ' ' ||
+      !ember_text_to_int64(ember_text_between(colon + 1, name.data + name.length - 1), &number) ||
+      number < 0 || number > G_MAXINT32)
+    return FALSE;
+  *file = ember_text_between(open + 1, colon);
+  *line = (guint32)number;
+  return TRUE;
+}
+
+EmberFrameId
+ember_profile_builder_named_frame(EmberProfileBuilder *self, EmberText name)
+{
+  const EmberInternEntry *entry = ember_intern_find(&self->named_frames, name);
+  EmberFunctionInfo info = {.symbol = name};
+  guint32 line = 0;
+  EmberKind kind;
+  EmberFrameId frame;
+
+  if (entry)
+    return entry->value;
+
+  kind = take_kind_suffix(&info.symbol);
+  /* The kernel's read() is not the C library's, but a method is itself however it was compiled. */
+  if (kind == EMBER_KIND_KERNEL)
+    info.module = ember_text("[kernel]");
+  find_location(info.symbol, &info.file, &line);
+  frame = ember_profile_builder_frame(self, add_function(self, &info, FALSE), line, kind);
+  if (ember_profile_builder_charge(self, name.length + ENTRY_BYTES))
+    ember_intern_add(&self->named_frames, name, frame);
+  return frame;
+}
+
+EmberStackId
+ember_profile_builder_stack(EmberProfileBuilder *self, EmberStackId parent, EmberFrameId frame)
+{
+  EmberProfile *profile = self->profile;
+  EmberStackId stack;
+
+  if (G_UNLIKELY(self->error))
+    return EMBER_ROOT;
+  stack = ember_trie_child(&self->stacks, parent, frame);
+  if (stack == profile->n_stacks) {
+    profile->n_stacks++;
+    profile->stack_parent = self->stacks.parent;
+    profile->stack_frame = self->stacks.key;
+    if (G_UNLIKELY(stack % STACKS_PER_CHARGE == 0)) {
+      ember_profile_builder_charge(self, STACKS_PER_CHARGE * STACK_BYTES);
+      if (stack > G_MAXINT32)
+        ember_profile_builder_fail_overflow(self);
+    }
+  }
+  return stack;
+}

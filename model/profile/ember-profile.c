@@ -1,0 +1,184 @@
+#include "model/profile/ember-profile.h"
+
+#include "model/profile/ember-error.h"
+#include "model/profile/ember-text.h"
+
+G_DEFINE_FINAL_TYPE(EmberProfile, ember_profile, G_TYPE_OBJECT)
+
+static void
+ember_profile_finalize(GObject *object)
+{
+  EmberProfile *self = EMBER_PROFILE(object);
+
+  for (guint i = 0; i < self->n_metrics; i++) {
+    g_free(self->metrics[i].values);
+    g_free(self->metrics[i].exact_self);
+    g_free(self->metrics[i].exact_total);
+  }
+  g_free(self->metrics);
+  g_free(self->functions);
+  g_free(self->exact_calls);
+  g_free(self->frames);
+  g_free(self->stack_parent);
+  g_free(self->stack_frame);
+  g_free(self->threads);
+  g_free(self->sample_stack);
+  g_free(self->sample_thread);
+  g_free(self->sample_time);
+  g_free(self->sample_duration);
+  g_free(self->sample_calls);
+  g_free(self->sample_stated_self);
+  g_free(self->spans);
+  g_array_unref(self->warnings);
+  g_ptr_array_unref(self->notes);
+  g_string_chunk_free(self->strings);
+
+  G_OBJECT_CLASS(ember_profile_parent_class)->finalize(object);
+}
+
+static void
+ember_profile_class_init(EmberProfileClass *klass)
+{
+  G_OBJECT_CLASS(klass)->finalize = ember_profile_finalize;
+}
+
+static void
+ember_profile_init(EmberProfile *self)
+{
+  self->format = "";
+  self->title = "";
+  self->baseline_metric = EMBER_NONE;
+  self->span_metric = EMBER_NONE;
+  self->warnings = g_array_new(FALSE, FALSE, sizeof(EmberWarning));
+  self->notes = g_ptr_array_new();
+  self->strings = g_string_chunk_new(1 << 16);
+}
+
+guint
+ember_profile_find_metric(const EmberProfile *self, const char *name)
+{
+  for (guint i = 0; i < self->n_metrics; i++)
+    if (g_str_equal(self->metrics[i].name, name))
+      return i;
+  return EMBER_NONE;
+}
+
+gboolean
+ember_thread_is_real(const EmberThread *thread)
+{
+  return thread->origin == EMBER_THREAD_RECORDED || thread->origin == EMBER_THREAD_FRAME;
+}
+
+gboolean
+ember_profile_has_threads(const EmberProfile *self)
+{
+  for (EmberThreadId i = 0; i < self->n_threads; i++)
+    if (ember_thread_is_real(&self->threads[i]))
+      return TRUE;
+  return FALSE;
+}
+
+static const char *
+find_fault_in_tables(const EmberProfile *self)
+{
+  if (self->default_metric >= self->n_metrics)
+    return "the default metric does not exist";
+  for (EmberFunctionId i = 0; i < self->n_functions; i++) {
+    const EmberFunction *function = &self->functions[i];
+
+    if (!ember_text_is_clean(ember_text(function->name)))
+      return "a name is not sanitized";
+    if (function->module_row >= self->n_functions || function->package_row >= self->n_functions)
+      return "a function's row does not exist";
+  }
+  for (EmberFrameId i = 0; i < self->n_frames; i++)
+    if (self->frames[i].function >= self->n_functions || self->frames[i].kind >= EMBER_N_KINDS)
+      return "a frame's function or kind does not exist";
+  for (EmberStackId i = 1; i < self->n_stacks; i++)
+    if (self->stack_parent[i] >= i || self->stack_frame[i] >= self->n_frames)
+      return "a stack precedes its parent or has no frame";
+  return NULL;
+}
+
+static const char *
+find_fault_in_samples(const EmberProfile *self)
+{
+  for (EmberSampleId i = 0; i < self->n_samples; i++) {
+    gint64 duration = self->sample_duration ? self->sample_duration[i] : 0;
+
+    if (self->sample_stack[i] >= self->n_stacks || self->sample_thread[i] >= self->n_threads)
+      return "a sample's stack or thread does not exist";
+    if (self->sample_time &&
+        (self->sample_time[i] < 0 || self->sample_time[i] + MAX(duration, 1) > self->duration))
+      return "a sample lies outside the profile's duration";
+  }
+  for (guint m = 0; m < self->n_metrics && self->structure != EMBER_STRUCTURE_NONE; m++) {
+    gint64 total = 0;
+
+    for (EmberSampleId i = 0; i < self->n_samples; i++)
+      total += self->metrics[m].values[i];
+    if (total != self->metrics[m].total)
+      return "a metric's values do not add up to its total";
+  }
+  for (guint32 i = 0; i < self->n_spans; i++) {
+    const EmberSpan *span = &self->spans[i];
+
+    if (span->stack >= self->n_stacks || span->thread >= self->n_threads)
+      return "a span's stack or thread does not exist";
+    if (span->start < 0 || span->end < span->start || span->end > self->duration)
+      return "a span lies outside the profile's duration";
+  }
+  return NULL;
+}
+
+gboolean
+ember_profile_check(const EmberProfile *self, GError **error)
+{
+  const char *fault = find_fault_in_tables(self);
+
+  if (!fault)
+    fault = find_fault_in_samples(self);
+  if (fault)
+    g_set_error_literal(error, EMBER_ERROR, EMBER_ERROR_MALFORMED, fault);
+  return fault == NULL;
+}
+
+char *
+ember_function_dup_identity(const EmberFunction *function)
+{
+  return g_strdup_printf("%s`%s`%s:%u", function->symbol, function->module, function->file,
+                         function->line);
+}
+
+char *
+ember_function_dup_key(const EmberFunction *function)
+{
+  return function->is_ambiguous ? ember_function_dup_identity(function) : g_strdup(function->name);
+}
+
+gboolean
+ember_function_has_key(const EmberFunction *function, const char *key)
+{
+  g_autofree char *identity = NULL;
+
+  if (g_str_equal(function->name, key))
+    return TRUE;
+  if (!g_str_has_prefix(key, function->symbol) || key[strlen(function->symbol)] != '`')
+    return FALSE;
+  identity = ember_function_dup_identity(function);
+  return g_str_equal(identity, key);
+}
+
+const char *
+ember_unit_to_string(EmberUnit unit)
+{
+  static const char *const names[] = {"samples", "count", "nanoseconds", "bytes"};
+  return names[unit];
+}
+
+const char *
+ember_structure_to_string(EmberStructure structure)
+{
+  static const char *const names[] = {"exact", "estimated", "none"};
+  return names[structure];
+}

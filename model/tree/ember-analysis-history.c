@@ -1,0 +1,1 @@
+#include "model/tree/ember-analysis.h"

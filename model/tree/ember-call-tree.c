@@ -1,0 +1,327 @@
+/* Runs the stages that a query needs, and answers questions about the whole tree. */
+#include "model/profile/ember-error.h"
+#include "model/tree/ember-search.h"
+#include "model/tree/ember-stages-private.h"
+
+#include <glib/gi18n.h>
+
+G_DEFINE_FINAL_TYPE(EmberCallTree, ember_call_tree, G_TYPE_OBJECT)
+
+static void
+ember_call_tree_finalize(GObject *object)
+{
+  EmberCallTree *self = EMBER_CALL_TREE(object);
+
+  g_clear_pointer(&self->untransformed, ember_shape_unref);
+  g_clear_pointer(&self->shape, ember_shape_unref);
+  g_clear_pointer(&self->weights, ember_weights_unref);
+  g_clear_pointer(&self->baseline, ember_weights_unref);
+  g_free((gpointer)self->thread_is_kept);
+  g_free((gpointer)self->calls);
+  g_free((gpointer)self->stated_self);
+  g_free(self->is_called);
+  ember_query_free(self->query);
+  g_object_unref(self->profile);
+
+  G_OBJECT_CLASS(ember_call_tree_parent_class)->finalize(object);
+}
+
+static void
+ember_call_tree_class_init(EmberCallTreeClass *klass)
+{
+  G_OBJECT_CLASS(klass)->finalize = ember_call_tree_finalize;
+}
+
+static void
+ember_call_tree_init(EmberCallTree *self)
+{
+  self->baseline_scale = 1;
+}
+
+static gboolean
+choose_metric(EmberCallTree *self, GError **error)
+{
+  const EmberProfile *profile = self->profile;
+  const char *name = self->query->metric;
+  guint metric = name ? ember_profile_find_metric(profile, name) : profile->default_metric;
+  g_autoptr(GString) names = NULL;
+
+  if (metric != EMBER_NONE) {
+    self->metric = &profile->metrics[metric];
+    return TRUE;
+  }
+  names = g_string_new(NULL);
+  for (guint i = 0; i < profile->n_metrics; i++)
+    g_string_append(g_string_append(names, i ? ", " : ""), profile->metrics[i].name);
+  /* Translators: the second %s is a list of names. */
+  g_set_error(error, EMBER_ERROR, EMBER_ERROR_QUERY,
+              _("The profile has no metric “%s”. It has: %s."), name, names->str);
+  return FALSE;
+}
+
+static gboolean
+check_support(const EmberCallTree *self, GError **error)
+{
+  const EmberQuery *query = self->query;
+  const char *reason = NULL;
+
+  if ((query->range.is_set || query->baseline_range.is_set) && !self->profile->sample_time)
+    reason = _("The profile has no times, so no range can be chosen.");
+  else if (self->profile->structure == EMBER_STRUCTURE_NONE &&
+           (query->transforms->len > 0 || query->inverted || ember_query_filters_threads(query)))
+    reason =
+        _("A list of frames has no stacks, so it cannot be filtered, transformed or inverted.");
+  if (reason)
+    g_set_error_literal(error, EMBER_ERROR, EMBER_ERROR_QUERY, reason);
+  return reason == NULL;
+}
+
+static void
+keep_labelled_threads(const EmberCallTree *self, guint8 *kept)
+{
+  g_autoptr(GHashTable) labels = g_hash_table_new(g_str_hash, g_str_equal);
+
+  for (guint i = 0; i < self->query->thread_labels->len; i++)
+    g_hash_table_add(labels, self->query->thread_labels->pdata[i]);
+  for (EmberThreadId id = 0; id < self->profile->n_threads; id++) {
+    const EmberThread *thread = &self->profile->threads[id];
+    char tid[24];
+
+    g_snprintf(tid, sizeof tid, "%" G_GINT64_FORMAT, thread->tid);
+    kept[id] = g_hash_table_contains(labels, thread->label) ||
+               (thread->tid != EMBER_UNKNOWN && g_hash_table_contains(labels, tid));
+  }
+}
+
+static gboolean
+keep_matching_threads(const EmberProfile *profile, const char *text, guint8 *kept, GError **error)
+{
+  g_autoptr(EmberPattern) pattern =
+      ember_pattern_new(text, EMBER_SEARCH_REGEX | EMBER_SEARCH_MATCH_CASE, error);
+
+  for (EmberThreadId id = 0; pattern && id < profile->n_threads; id++) {
+    const EmberThread *thread = &profile->threads[id];
+    gboolean now = FALSE, later = FALSE;
+
+    if (!ember_pattern_try(pattern, thread->name, &now, error) ||
+        !ember_pattern_try(pattern, profile->threads[thread->latest].name, &later, error))
+      return FALSE;
+    kept[id] |= now || later;
+  }
+  return pattern != NULL;
+}
+
+static gboolean
+filter_threads(EmberCallTree *self, GError **error)
+{
+  guint8 *kept = g_new(guint8, self->profile->n_threads);
+
+  self->thread_is_kept = kept;
+  if (!ember_query_filters_threads(self->query)) {
+    memset(kept, TRUE, self->profile->n_threads);
+    return TRUE;
+  }
+  keep_labelled_threads(self, kept);
+  for (guint i = 0; i < self->query->thread_patterns->len; i++)
+    if (!keep_matching_threads(self->profile, self->query->thread_patterns->pdata[i], kept, error))
+      return FALSE;
+  return TRUE;
+}
+
+static gboolean
+is_in_file_order(const EmberCallTree *self)
+{
+  return self->query->order == EMBER_ORDER_FILE && self->profile->structure != EMBER_STRUCTURE_NONE;
+}
+
+/* A split that was asked for outlasts focusing; the customary first row does not. */
+static gboolean
+keeps_rows(const EmberCallTree *self)
+{
+  return self->query->grouping != EMBER_GROUP_DEFAULT;
+}
+
+static gboolean
+advance_shape(EmberCallTree *self, EmberShape *next)
+{
+  ember_shape_unref(self->shape);
+  self->shape = next;
+  return next != NULL;
+}
+
+static gboolean
+make_shape(EmberCallTree *self, const EmberCallTree *previous, GCancellable *cancellable,
+           GError **error)
+{
+  const GArray *transforms = self->query->transforms;
+  gboolean same_stacks = previous && previous->grouping == self->grouping;
+
+  self->untransformed = same_stacks ? g_atomic_rc_box_acquire((gpointer)previous->untransformed)
+                                    : ember_shape_new(self->profile, self->grouping);
+  if (same_stacks && ember_query_transforms_equal(previous->query, self->query) &&
+      is_in_file_order(previous) == is_in_file_order(self) &&
+      keeps_rows(previous) == keeps_rows(self)) {
+    self->shape = g_atomic_rc_box_acquire((gpointer)previous->shape);
+    return TRUE;
+  }
+
+  self->shape = g_atomic_rc_box_acquire((gpointer)self->untransformed);
+  for (guint i = 0; i < transforms->len; i++)
+    if (g_cancellable_set_error_if_cancelled(cancellable, error) ||
+        !advance_shape(self, ember_shape_transform(self->shape, self->profile,
+                                                   &g_array_index(transforms, EmberTransform, i),
+                                                   keeps_rows(self), cancellable, error)))
+      return FALSE;
+  return !is_in_file_order(self) ||
+         advance_shape(self, ember_shape_unmerge(self->shape, self->profile, error));
+}
+
+static void
+make_weights(EmberCallTree *self, const EmberCallTree *previous)
+{
+  const EmberProfile *profile = self->profile;
+  const EmberQuery *query = self->query;
+
+  if (previous && previous->shape == self->shape &&
+      ember_query_weights_equal(previous->query, query)) {
+    self->weights = g_atomic_rc_box_acquire((gpointer)previous->weights);
+    self->baseline =
+        previous->baseline ? g_atomic_rc_box_acquire((gpointer)previous->baseline) : NULL;
+  } else {
+    self->weights = ember_weights_new(self, self->metric, query->range);
+    if (profile->baseline_metric != EMBER_NONE &&
+        self->metric == &profile->metrics[profile->default_metric])
+      self->baseline =
+          ember_weights_new(self, &profile->metrics[profile->baseline_metric],
+                            query->baseline_range.is_set ? query->baseline_range : query->range);
+    else if (query->baseline_range.is_set)
+      self->baseline = ember_weights_new(self, self->metric, query->baseline_range);
+  }
+
+  if (self->baseline && !query->absolute && self->baseline->magnitude[EMBER_ROOT] > 0 &&
+      self->weights->magnitude[EMBER_ROOT] > 0)
+    self->baseline_scale =
+        (double)self->weights->magnitude[EMBER_ROOT] / self->baseline->magnitude[EMBER_ROOT];
+}
+
+static void
+count_calls(EmberCallTree *self)
+{
+  self->calls = ember_weights_count_calls(self);
+  if (!self->calls)
+    return;
+  self->is_called = g_new0(guint8, self->shape->n_nodes);
+  for (EmberNodeId node = self->shape->n_nodes - 1; node > 0; node--) {
+    self->is_called[node] |= self->calls[node] > 0;
+    self->is_called[self->shape->parent[node]] |= self->is_called[node];
+  }
+}
+
+EmberCallTree *
+ember_call_tree_new(EmberProfile *profile, const EmberQuery *query, EmberCallTree *previous,
+                    GCancellable *cancellable, GError **error)
+{
+  g_autoptr(EmberCallTree) self = NULL;
+
+  g_return_val_if_fail(EMBER_IS_PROFILE(profile), NULL);
+  g_return_val_if_fail(query != NULL, NULL);
+
+  self = g_object_new(EMBER_TYPE_CALL_TREE, NULL);
+  self->profile = g_object_ref(profile);
+  self->query = ember_query_copy(query);
+  self->grouping =
+      query->grouping == EMBER_GROUP_DEFAULT ? profile->default_grouping : query->grouping;
+  if (profile->structure == EMBER_STRUCTURE_NONE)
+    self->grouping = EMBER_GROUP_NONE;
+  if (previous && previous->profile != profile)
+    previous = NULL;
+
+  if (!choose_metric(self, error) || !check_support(self, error) || !filter_threads(self, error) ||
+      !make_shape(self, previous, cancellable, error) ||
+      g_cancellable_set_error_if_cancelled(cancellable, error))
+    return NULL;
+  make_weights(self, previous);
+  count_calls(self);
+  self->stated_self = ember_weights_add_stated_self(self);
+  return g_steal_pointer(&self);
+}
+
+gint64
+ember_call_tree_get_total(const EmberCallTree *self)
+{
+  return self->weights->total[EMBER_ROOT];
+}
+
+gint64
+ember_call_tree_get_whole(const EmberCallTree *self)
+{
+  return self->weights->magnitude[EMBER_ROOT];
+}
+
+gboolean
+ember_call_tree_has_node(const EmberCallTree *self, EmberNodeId node)
+{
+  return self->weights->magnitude[node] != 0 ||
+         (self->baseline && self->baseline->magnitude[node] != 0) ||
+         (self->is_called && self->is_called[node]);
+}
+
+static guint8 *
+single_out(const EmberCallTree *self, EmberFunctionId function)
+{
+  guint8 *functions = g_new0(guint8, self->profile->n_functions);
+
+  functions[function] = TRUE;
+  return functions;
+}
+
+guint8 *
+ember_call_tree_mark_functions(const EmberCallTree *self, const guint8 *functions)
+{
+  const EmberShape *shape = self->shape;
+  guint8 *marks = g_new0(guint8, shape->n_nodes);
+
+  for (EmberNodeId node = 0; node < shape->n_nodes; node++)
+    if (functions[shape->function[node]]) {
+      memset(marks + node, TRUE, shape->end[node] - node);
+      node = shape->end[node] - 1;
+    }
+  return marks;
+}
+
+guint8 *
+ember_call_tree_mark_function(const EmberCallTree *self, EmberFunctionId function)
+{
+  g_autofree guint8 *functions = single_out(self, function);
+
+  return ember_call_tree_mark_functions(self, functions);
+}
+
+static int
+compare_heaviest(gconstpointer a, gconstpointer b, gpointer data)
+{
+  const gint64 *weight = data;
+  gint64 x = weight[*(const EmberNodeId *)a], y = weight[*(const EmberNodeId *)b];
+
+  return (x < y) - (x > y);
+}
+
+GArray *
+ember_call_tree_find_functions(const EmberCallTree *self, const guint8 *functions)
+{
+  GArray *nodes = g_array_new(FALSE, FALSE, sizeof(EmberNodeId));
+
+  for (EmberNodeId node = 0; node < self->shape->n_nodes; node++)
+    if (functions[self->shape->function[node]] && ember_call_tree_has_node(self, node))
+      g_array_append_val(nodes, node);
+  g_array_sort_with_data(nodes, compare_heaviest, self->weights->magnitude);
+  return nodes;
+}
+
+GArray *
+ember_call_tree_find_function(const EmberCallTree *self, EmberFunctionId function)
+{
+  g_autofree guint8 *functions = single_out(self, function);
+
+  return ember_call_tree_find_functions(self, functions);
+}

@@ -1,0 +1,232 @@
+#include "model/tree/ember-function-table.h"
+
+#include "model/tree/ember-stages-private.h"
+
+static EmberFunctionId
+get_row(const EmberProfile *profile, EmberFunctionId function, EmberTableKind kind)
+{
+  if (kind == EMBER_TABLE_FUNCTIONS)
+    return function;
+  return kind == EMBER_TABLE_MODULES ? profile->functions[function].module_row
+                                     : profile->functions[function].package_row;
+}
+
+static void
+add_nodes(EmberFunctionTable *self, EmberTableKind kind)
+{
+  const EmberCallTree *tree = self->tree;
+  const EmberShape *shape = tree->shape;
+  /* A row's nodes before this one lie within a node that is already in its total. */
+  g_autofree EmberNodeId *counted_until = g_new0(EmberNodeId, tree->profile->n_functions);
+
+  for (EmberNodeId node = 0; node < shape->n_nodes; node++) {
+    if (node > 0 && !ember_call_tree_has_node(tree, node)) {
+      node = shape->end[node] - 1;
+      continue;
+    }
+    EmberFunctionId row = get_row(tree->profile, shape->function[node], kind);
+    EmberFigures *figures = &self->figures[row];
+
+    figures->n_frames++;
+    figures->self += tree->weights->self[node];
+    figures->baseline_self += tree->baseline ? tree->baseline->self[node] : 0;
+    if (kind == EMBER_TABLE_FUNCTIONS && tree->calls && tree->calls[node] != EMBER_UNKNOWN)
+      figures->calls = MAX(figures->calls, 0) + tree->calls[node];
+    if (node >= counted_until[row]) {
+      figures->total += tree->weights->total[node];
+      figures->baseline_total += tree->baseline ? tree->baseline->total[node] : 0;
+      counted_until[row] = shape->end[node];
+    }
+  }
+}
+
+/* Without nesting, frames may overlap, so only the widest is certain. */
+static void
+add_listed_frames(EmberFunctionTable *self, EmberTableKind kind)
+{
+  const EmberCallTree *tree = self->tree;
+
+  for (EmberSampleId sample = 0; sample < tree->profile->n_samples; sample++) {
+    EmberFunctionId function = tree->shape->function[tree->shape->sample_node[sample]];
+    EmberFigures *figures = &self->figures[get_row(tree->profile, function, kind)];
+
+    figures->self = EMBER_UNKNOWN;
+    figures->total = MAX(figures->total, tree->metric->values[sample]);
+    figures->is_lower_bound = ++figures->n_frames > 1;
+  }
+  self->figures[EMBER_ROOT] = (EmberFigures){
+      .self = EMBER_UNKNOWN, .total = tree->metric->total, .calls = EMBER_UNKNOWN, .n_frames = 1};
+}
+
+/* The file's own figures describe the whole profile, so they hold only while nothing is filtered.
+ */
+static gboolean
+use_exact_figures(EmberFunctionTable *self)
+{
+  const EmberCallTree *tree = self->tree;
+  const EmberProfile *profile = tree->profile;
+  const EmberMetric *before = tree->baseline && profile->baseline_metric != EMBER_NONE
+                                  ? &profile->metrics[profile->baseline_metric]
+                                  : NULL;
+
+  if (!tree->metric->exact_total || tree->query->transforms->len > 0 || tree->query->range.is_set ||
+      ember_query_filters_threads(tree->query))
+    return FALSE;
+  for (EmberFunctionId id = 1; id < profile->n_functions; id++) {
+    EmberFigures *figures = &self->figures[id];
+
+    if (profile->functions[id].is_row)
+      continue;
+    figures->self = tree->metric->exact_self[id];
+    figures->total = tree->metric->exact_total[id];
+    if (profile->exact_calls && !tree->query->inverted)
+      figures->calls = profile->exact_calls[id];
+    if (before && before->exact_total) {
+      figures->baseline_self = before->exact_self[id];
+      figures->baseline_total = before->exact_total[id];
+    }
+  }
+  return TRUE;
+}
+
+static int
+compare_listed(gconstpointer a, gconstpointer b, gpointer data)
+{
+  const EmberFunctionTable *self = data;
+  EmberFunctionId i = *(const EmberFunctionId *)a, j = *(const EmberFunctionId *)b;
+  const EmberFigures *x = &self->figures[i], *y = &self->figures[j];
+
+  if (x->self != y->self)
+    return x->self < y->self ? 1 : -1;
+  if (x->total != y->total)
+    return x->total < y->total ? 1 : -1;
+  return strcmp(self->tree->profile->functions[i].name, self->tree->profile->functions[j].name);
+}
+
+EmberFunctionTable *
+ember_function_table_new(EmberCallTree *tree, EmberTableKind kind)
+{
+  const EmberProfile *profile = tree->profile;
+  EmberFunctionTable *self = g_atomic_rc_box_new0(EmberFunctionTable);
+
+  self->tree = g_object_ref(tree);
+  self->figures = g_new0(EmberFigures, profile->n_functions);
+  for (EmberFunctionId id = 0; id < profile->n_functions; id++)
+    self->figures[id].calls = EMBER_UNKNOWN;
+  if (profile->structure == EMBER_STRUCTURE_NONE)
+    add_listed_frames(self, kind);
+  else
+    add_nodes(self, kind);
+  self->is_exact = (kind == EMBER_TABLE_FUNCTIONS && use_exact_figures(self)) ||
+                   profile->structure != EMBER_STRUCTURE_ESTIMATED;
+
+  self->listed = g_new(EmberFunctionId, profile->n_functions);
+  for (EmberFunctionId id = 1; id < profile->n_functions; id++) {
+    const EmberFigures *figures = &self->figures[id];
+
+    if ((figures->n_frames || figures->total || figures->baseline_total) &&
+        !ember_function_heads_thread(&profile->functions[id]))
+      self->listed[self->n_listed++] = id;
+  }
+  g_qsort_with_data(self->listed, self->n_listed, sizeof *self->listed, compare_listed, self);
+  return self;
+}
+
+EmberFunctionTable *
+ember_function_table_ref(EmberFunctionTable *self)
+{
+  return g_atomic_rc_box_acquire(self);
+}
+
+static void
+clear_table(gpointer data)
+{
+  EmberFunctionTable *self = data;
+
+  g_free(self->listed);
+  g_free(self->figures);
+  g_object_unref(self->tree);
+}
+
+void
+ember_function_table_unref(EmberFunctionTable *self)
+{
+  g_atomic_rc_box_release_full(self, clear_table);
+}
+
+/* Per stack, the weight of the samples that end there and still contain `function`. */
+static gint64 *
+weigh_stacks(const EmberCallTree *tree, EmberFunctionId function)
+{
+  const EmberProfile *profile = tree->profile;
+  g_autofree guint8 *marks = ember_call_tree_mark_function(tree, function);
+  gint64 *weights = g_new0(gint64, profile->n_stacks);
+
+  for (EmberSampleId sample = 0; sample < profile->n_samples; sample++) {
+    EmberNodeId node = tree->shape->sample_node[sample];
+
+    if (node != EMBER_NONE && marks[node] && tree->thread_is_kept[profile->sample_thread[sample]])
+      weights[profile->sample_stack[sample]] += ember_call_tree_weigh_sample(tree, sample);
+  }
+  return weights;
+}
+
+static EmberLineFigures *
+find_line(GArray *lines, GHashTable *positions, guint32 line)
+{
+  guint position = GPOINTER_TO_UINT(g_hash_table_lookup(positions, GUINT_TO_POINTER(line)));
+
+  if (position == 0) {
+    EmberLineFigures figures = {.line = line};
+
+    position = g_array_append_val(lines, figures)->len;
+    g_hash_table_insert(positions, GUINT_TO_POINTER(line), GUINT_TO_POINTER(position));
+  }
+  return &g_array_index(lines, EmberLineFigures, position - 1);
+}
+
+static int
+compare_lines(gconstpointer a, gconstpointer b)
+{
+  const EmberLineFigures *x = a, *y = b;
+
+  if (x->total != y->total)
+    return x->total < y->total ? 1 : -1;
+  return (x->line > y->line) - (x->line < y->line);
+}
+
+GArray *
+ember_call_tree_weigh_lines(const EmberCallTree *tree, EmberFunctionId function)
+{
+  const EmberProfile *profile = tree->profile;
+  GArray *lines = g_array_new(FALSE, FALSE, sizeof(EmberLineFigures));
+  g_autoptr(GHashTable) positions = g_hash_table_new(NULL, NULL);
+  g_autofree gint64 *self = weigh_stacks(tree, function);
+  g_autofree gint64 *total = g_memdup2(self, profile->n_stacks * sizeof *self);
+  /* Per stack, the nearest one that brought a new line of the function: recursion counts once. */
+  g_autofree EmberStackId *newest = g_new0(EmberStackId, profile->n_stacks);
+
+  if (profile->structure == EMBER_STRUCTURE_NONE)
+    return lines;
+  for (EmberStackId stack = profile->n_stacks - 1; stack > 0; stack--)
+    total[profile->stack_parent[stack]] += total[stack];
+
+  for (EmberStackId stack = 1; stack < profile->n_stacks; stack++) {
+    const EmberFrame *frame = &profile->frames[profile->stack_frame[stack]];
+    EmberStackId earlier = newest[stack] = newest[profile->stack_parent[stack]];
+
+    if (frame->function != function || frame->line == 0 || total[stack] == 0)
+      continue;
+    while (earlier && profile->frames[profile->stack_frame[earlier]].line != frame->line)
+      earlier = newest[profile->stack_parent[earlier]];
+
+    EmberLineFigures *figures = find_line(lines, positions, frame->line);
+    figures->self += self[stack];
+    if (earlier == EMBER_ROOT) {
+      figures->total += total[stack];
+      newest[stack] = stack;
+    }
+  }
+  g_array_sort(lines, compare_lines);
+  return lines;
+}

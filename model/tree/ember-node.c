@@ -1,0 +1,200 @@
+#include "model/tree/ember-node.h"
+
+struct _EmberNode {
+  GObject parent_instance;
+
+  EmberOutline *outline;
+  EmberBranch *branch;
+  EmberSort sort;
+};
+
+struct _EmberNodeList {
+  GObject parent_instance;
+
+  EmberOutline *outline;
+  EmberBranch *parent;
+  EmberSort sort;
+  guint32 *order; /* made when the first item is asked for */
+};
+
+G_DEFINE_FINAL_TYPE(EmberNode, ember_node, G_TYPE_OBJECT)
+
+static void
+ember_node_finalize(GObject *object)
+{
+  g_object_unref(EMBER_NODE(object)->outline);
+  G_OBJECT_CLASS(ember_node_parent_class)->finalize(object);
+}
+
+static void
+ember_node_class_init(EmberNodeClass *klass)
+{
+  G_OBJECT_CLASS(klass)->finalize = ember_node_finalize;
+}
+
+static void
+ember_node_init(EmberNode *self)
+{
+}
+
+EmberOutline *
+ember_node_get_outline(EmberNode *self)
+{
+  return self->outline;
+}
+
+EmberBranch *
+ember_node_get_branch(EmberNode *self)
+{
+  return self->branch;
+}
+
+GListModel *
+ember_node_list_children(EmberNode *self)
+{
+  if (!ember_outline_has_children(self->outline, self->branch))
+    return NULL;
+  return G_LIST_MODEL(ember_node_list_new(self->outline, self->branch, self->sort));
+}
+
+static EmberBranch *
+get_branches(EmberNodeList *self, guint32 *count)
+{
+  *count = 1;
+  return self->parent ? ember_outline_get_children(self->outline, self->parent, count)
+                      : ember_outline_get_root(self->outline);
+}
+
+static double
+get_sort_value(const EmberNodeList *self, const EmberBranch *branch)
+{
+  switch (self->sort.key) {
+  case EMBER_SORT_SELF:
+    return branch->self;
+  case EMBER_SORT_CALLS:
+    return branch->calls;
+  case EMBER_SORT_AVERAGE:
+    return branch->calls > 0 ? (double)branch->total / branch->calls : -G_MAXDOUBLE;
+  case EMBER_SORT_CHANGE:
+    return branch->total -
+           branch->baseline_total * ember_outline_get_tree(self->outline)->baseline_scale;
+  default:
+    return branch->total;
+  }
+}
+
+static int
+compare_positions(gconstpointer a, gconstpointer b, gpointer data)
+{
+  const EmberNodeList *self = data;
+  const EmberBranch *x = &self->parent->children[*(const guint32 *)a];
+  const EmberBranch *y = &self->parent->children[*(const guint32 *)b];
+  int order;
+
+  if (self->sort.key == EMBER_SORT_NAME)
+    order = g_ascii_strcasecmp(ember_outline_get_function(self->outline, x)->name,
+                               ember_outline_get_function(self->outline, y)->name);
+  else
+    order = (get_sort_value(self, x) > get_sort_value(self, y)) -
+            (get_sort_value(self, x) < get_sort_value(self, y));
+  return self->sort.ascending ? order : -order;
+}
+
+static const guint32 *
+get_order(EmberNodeList *self, guint32 count)
+{
+  if (!self->order) {
+    self->order = g_new(guint32, count);
+    for (guint32 i = 0; i < count; i++)
+      self->order[i] = i;
+    g_qsort_with_data(self->order, count, sizeof *self->order, compare_positions, self);
+  }
+  return self->order;
+}
+
+static GType
+get_item_type(GListModel *model)
+{
+  return EMBER_TYPE_NODE;
+}
+
+static guint
+get_n_items(GListModel *model)
+{
+  guint32 count;
+
+  get_branches(EMBER_NODE_LIST(model), &count);
+  return count;
+}
+
+static gpointer
+get_item(GListModel *model, guint position)
+{
+  EmberNodeList *self = EMBER_NODE_LIST(model);
+  guint32 count;
+  EmberBranch *branches = get_branches(self, &count);
+  EmberNode *node;
+
+  if (position >= count)
+    return NULL;
+  node = g_object_new(EMBER_TYPE_NODE, NULL);
+  node->outline = g_object_ref(self->outline);
+  node->branch = &branches[get_order(self, count)[position]];
+  node->sort = self->sort;
+  return node;
+}
+
+static void
+list_model_init(GListModelInterface *iface)
+{
+  iface->get_item_type = get_item_type;
+  iface->get_n_items = get_n_items;
+  iface->get_item = get_item;
+}
+
+G_DEFINE_FINAL_TYPE_WITH_CODE(EmberNodeList, ember_node_list, G_TYPE_OBJECT,
+                              G_IMPLEMENT_INTERFACE(G_TYPE_LIST_MODEL, list_model_init))
+
+static void
+ember_node_list_finalize(GObject *object)
+{
+  EmberNodeList *self = EMBER_NODE_LIST(object);
+
+  g_free(self->order);
+  g_object_unref(self->outline);
+  G_OBJECT_CLASS(ember_node_list_parent_class)->finalize(object);
+}
+
+static void
+ember_node_list_class_init(EmberNodeListClass *klass)
+{
+  G_OBJECT_CLASS(klass)->finalize = ember_node_list_finalize;
+}
+
+static void
+ember_node_list_init(EmberNodeList *self)
+{
+}
+
+EmberNodeList *
+ember_node_list_new(EmberOutline *outline, EmberBranch *parent, EmberSort sort)
+{
+  EmberNodeList *self = g_object_new(EMBER_TYPE_NODE_LIST, NULL);
+
+  self->outline = g_object_ref(outline);
+  self->parent = parent;
+  self->sort = sort;
+  return self;
+}
+
+guint
+ember_node_list_find(EmberNodeList *self, const EmberBranch *branch)
+{
+  guint32 count;
+  const EmberBranch *branches = get_branches(self, &count);
+
+  for (guint32 i = 0; i < count; i++)
+    if (&branches[get_order(self, count)[i]] == branch)
+      return i;
+  return G_MAXUINT;
+}

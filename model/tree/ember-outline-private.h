@@ -1,0 +1,31 @@
+#pragma once
+
+#include "model/tree/ember-outline.h"
+
+/* One of the tree's nodes that a branch is merged from. */
+typedef struct _EmberMember {
+  EmberNodeId origin; /* whose weight it carries */
+  EmberNodeId cursor; /* how far towards the callers it has been followed */
+} EmberMember;
+
+typedef enum {
+  EMBER_OUTLINE_DOWN,     /* members carry their totals down to their children */
+  EMBER_OUTLINE_CALLERS,  /* members carry their totals up */
+  EMBER_OUTLINE_INVERTED, /* members carry their self weights up */
+} EmberOutlineFlow;
+
+struct _EmberOutline {
+  GObject parent_instance;
+
+  EmberCallTree *tree;
+  EmberOutlineFlow flow;
+  EmberBranch root;
+  guint32 depth; /* EMBER_NONE until asked for */
+
+  double after_factor; /* for EMBER_WIDTHS_BOTH: from weights to widths */
+  double before_factor;
+  gint64 *file_offset; /* per node, for EMBER_ORDER_FILE; else NULL */
+
+  GPtrArray *allocations;
+  guint32 *slot_of; /* scratch, per function; zero between uses */
+};

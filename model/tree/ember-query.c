@@ -1,0 +1,209 @@
+#include "model/tree/ember-query.h"
+
+static void
+clear_transform(gpointer transform)
+{
+  g_free(((EmberTransform *)transform)->target);
+}
+
+EmberQuery *
+ember_query_new(void)
+{
+  EmberQuery *self = g_new0(EmberQuery, 1);
+
+  self->thread_patterns = g_ptr_array_new_with_free_func(g_free);
+  self->thread_labels = g_ptr_array_new_with_free_func(g_free);
+  self->transforms = g_array_new(FALSE, FALSE, sizeof(EmberTransform));
+  g_array_set_clear_func(self->transforms, clear_transform);
+  self->grouping = EMBER_GROUP_DEFAULT;
+  return self;
+}
+
+static void
+append_strings(GPtrArray *to, const GPtrArray *from)
+{
+  for (guint i = 0; i < from->len; i++)
+    g_ptr_array_add(to, g_strdup(from->pdata[i]));
+}
+
+EmberQuery *
+ember_query_copy(const EmberQuery *self)
+{
+  EmberQuery *copy = ember_query_new();
+  EmberQuery empty = *copy;
+
+  *copy = *self;
+  copy->metric = g_strdup(self->metric);
+  copy->thread_patterns = empty.thread_patterns;
+  copy->thread_labels = empty.thread_labels;
+  copy->transforms = empty.transforms;
+  append_strings(copy->thread_patterns, self->thread_patterns);
+  append_strings(copy->thread_labels, self->thread_labels);
+  for (guint i = 0; i < self->transforms->len; i++) {
+    const EmberTransform *transform = &g_array_index(self->transforms, EmberTransform, i);
+
+    ember_query_add_transform(copy, transform->type, transform->target, transform->is_key);
+  }
+  return copy;
+}
+
+void
+ember_query_free(EmberQuery *self)
+{
+  g_free(self->metric);
+  g_ptr_array_unref(self->thread_patterns);
+  g_ptr_array_unref(self->thread_labels);
+  g_array_unref(self->transforms);
+  g_free(self);
+}
+
+static gboolean
+strings_equal(const GPtrArray *a, const GPtrArray *b)
+{
+  for (guint i = 0; a->len == b->len && i < a->len; i++)
+    if (!g_str_equal(a->pdata[i], b->pdata[i]))
+      return FALSE;
+  return a->len == b->len;
+}
+
+static gboolean
+ranges_equal(EmberRange a, EmberRange b)
+{
+  return a.is_set ? b.is_set && a.from == b.from && a.to == b.to : !b.is_set;
+}
+
+gboolean
+ember_query_transforms_equal(const EmberQuery *a, const EmberQuery *b)
+{
+  if (a->transforms->len != b->transforms->len)
+    return FALSE;
+  for (guint i = 0; i < a->transforms->len; i++) {
+    const EmberTransform *x = &g_array_index(a->transforms, EmberTransform, i);
+    const EmberTransform *y = &g_array_index(b->transforms, EmberTransform, i);
+
+    if (x->type != y->type || x->is_key != y->is_key || !g_str_equal(x->target, y->target))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+gboolean
+ember_query_weights_equal(const EmberQuery *a, const EmberQuery *b)
+{
+  return g_strcmp0(a->metric, b->metric) == 0 &&
+         strings_equal(a->thread_patterns, b->thread_patterns) &&
+         strings_equal(a->thread_labels, b->thread_labels) && ranges_equal(a->range, b->range) &&
+         ranges_equal(a->baseline_range, b->baseline_range);
+}
+
+gboolean
+ember_query_equal(const EmberQuery *a, const EmberQuery *b)
+{
+  return ember_query_weights_equal(a, b) && ember_query_transforms_equal(a, b) &&
+         a->grouping == b->grouping && !a->inverted == !b->inverted && a->order == b->order &&
+         a->widths == b->widths && !a->absolute == !b->absolute;
+}
+
+void
+ember_query_add_transform(EmberQuery *self, EmberTransformType type, const char *target,
+                          gboolean is_key)
+{
+  EmberTransform transform = {type, g_strdup(target), is_key};
+
+  g_array_append_val(self->transforms, transform);
+}
+
+gboolean
+ember_query_filters_threads(const EmberQuery *self)
+{
+  return self->thread_patterns->len > 0 || self->thread_labels->len > 0;
+}
+
+const char *
+ember_transform_type_get_option(EmberTransformType type)
+{
+  static const char *const options[EMBER_N_TRANSFORMS] = {
+      [EMBER_TRANSFORM_FOCUS] = "focus",
+      [EMBER_TRANSFORM_FOCUS_SUBTREE] = "focus-subtree",
+      [EMBER_TRANSFORM_MERGE] = "merge",
+      [EMBER_TRANSFORM_DROP] = "drop",
+      [EMBER_TRANSFORM_COLLAPSE] = "collapse",
+      [EMBER_TRANSFORM_RECURSION] = "collapse-recursion",
+      [EMBER_TRANSFORM_DIRECT_RECURSION] = "collapse-direct-recursion",
+      [EMBER_TRANSFORM_MODULE] = "collapse-module",
+      [EMBER_TRANSFORM_PACKAGE] = "collapse-package",
+  };
+  return options[type];
+}
+
+char *
+ember_transform_dup_argument(const EmberTransform *transform)
+{
+  g_autofree char *escaped = NULL;
+
+  if (!transform->is_key || transform->type == EMBER_TRANSFORM_FOCUS_SUBTREE)
+    return g_strdup(transform->target);
+  escaped = g_regex_escape_string(transform->target, -1);
+  return g_strconcat("^", escaped, "$", NULL);
+}
+
+char *
+ember_path_to_string(const char *const *path)
+{
+  GString *text = g_string_new(NULL);
+
+  for (gsize i = 0; path[i]; i++) {
+    if (i > 0)
+      g_string_append_c(text, ';');
+    for (const char *c = path[i]; *c; c++) {
+      if (*c == ';' || *c == '\\')
+        g_string_append_c(text, '\\');
+      g_string_append_c(text, *c);
+    }
+  }
+  return g_string_free(text, FALSE);
+}
+
+GStrv
+ember_path_from_string(const char *text)
+{
+  g_autoptr(GStrvBuilder) path = g_strv_builder_new();
+  g_autoptr(GString) part = g_string_new(NULL);
+
+  for (const char *c = text; *c; c++) {
+    if (*c == ';') {
+      g_strv_builder_add(path, part->str);
+      g_string_truncate(part, 0);
+      continue;
+    }
+    if (*c == '\\' && (c[1] == ';' || c[1] == '\\'))
+      c++;
+    g_string_append_c(part, *c);
+  }
+  if (*text)
+    g_strv_builder_add(path, part->str);
+  return g_strv_builder_end(path);
+}
+
+/* How much of `value` has built up by `moment`. Rounding here, not per range, makes parts add up.
+ */
+static gint64
+accrued_by(gint64 moment, gint64 time, gint64 duration, gint64 value)
+{
+  if (moment <= time)
+    return 0;
+  if (moment >= time + duration)
+    return value;
+  return (gint64)((__int128)value * (moment - time) / duration);
+}
+
+gint64
+ember_range_clip(EmberRange range, gint64 time, gint64 duration, gint64 value)
+{
+  if (!range.is_set)
+    return value;
+  if (range.to <= range.from)
+    return 0;
+  return accrued_by(range.to, time, duration, value) -
+         accrued_by(range.from, time, duration, value);
+}

@@ -1,0 +1,252 @@
+/* From a profile's stacks to nodes in preorder. */
+#include "model/profile/ember-error.h"
+#include "model/tree/ember-stages-private.h"
+
+#include <glib/gi18n.h>
+
+/* Unmerged, a small profile of deep stacks can have samples times depth nodes. */
+#define MOST_UNMERGED_NODES 50000000
+
+static guint32
+count_ends(const EmberProfile *profile)
+{
+  return profile->n_samples + profile->n_spans;
+}
+
+void
+ember_draft_init(EmberDraft *self, guint32 expected)
+{
+  ember_trie_init(&self->trie, expected);
+  self->kinds = g_byte_array_set_size(g_byte_array_new(), MAX(expected, 1));
+  self->kinds->data[EMBER_ROOT] = EMBER_KIND_UNKNOWN;
+}
+
+static void
+set_kind(EmberDraft *self, EmberNodeId node, EmberKind kind)
+{
+  if (G_UNLIKELY(node >= self->kinds->len))
+    g_byte_array_set_size(self->kinds, node + node / 2 + 1);
+  self->kinds->data[node] = kind;
+}
+
+EmberNodeId
+ember_draft_child(EmberDraft *self, EmberNodeId parent, EmberFunctionId function, EmberKind kind)
+{
+  guint32 n_before = self->trie.n_nodes;
+  EmberNodeId node = ember_trie_child(&self->trie, parent, function);
+
+  set_kind(self, node, node == n_before ? kind : ember_kind_combine(self->kinds->data[node], kind));
+  return node;
+}
+
+static void
+clear_draft(EmberDraft *self)
+{
+  ember_trie_clear(&self->trie);
+  g_clear_pointer(&self->kinds, g_byte_array_unref);
+}
+
+EmberShape *
+ember_draft_finish(EmberDraft *self, const EmberProfile *profile, EmberNodeId *ends)
+{
+  const EmberTrie *trie = &self->trie;
+  guint32 n_nodes = trie->n_nodes;
+  EmberShape *shape = g_atomic_rc_box_new0(EmberShape);
+  /* Holds a node's size until the node is placed, and from then on its place. */
+  guint32 *place = trie->first_child;
+
+  shape->n_nodes = n_nodes;
+  shape->function = g_new(EmberFunctionId, n_nodes);
+  shape->parent = g_new(EmberNodeId, n_nodes);
+  shape->end = g_new(EmberNodeId, n_nodes);
+  shape->kind = g_new(guint8, n_nodes);
+
+  for (guint32 node = 0; node < n_nodes; node++)
+    place[node] = 1;
+  for (guint32 node = n_nodes - 1; node > 0; node--)
+    place[trie->parent[node]] += place[node];
+
+  /* A node's end grows as each of its children takes the room that its subtree needs. */
+  for (guint32 node = 0; node < n_nodes; node++) {
+    EmberNodeId parent = EMBER_ROOT, at = EMBER_ROOT;
+
+    if (node > 0) {
+      parent = place[trie->parent[node]];
+      at = shape->end[parent];
+      shape->end[parent] += place[node];
+    }
+    place[node] = at;
+    shape->function[at] = trie->key[node];
+    shape->parent[at] = parent;
+    shape->end[at] = at + 1;
+    shape->kind[at] = self->kinds->data[node];
+  }
+
+  for (guint32 i = 0; i < count_ends(profile); i++)
+    if (ends[i] != EMBER_NONE)
+      ends[i] = place[ends[i]];
+  shape->sample_node = ends;
+  shape->span_node = ends + profile->n_samples;
+  clear_draft(self);
+  return shape;
+}
+
+static void
+clear_shape(gpointer data)
+{
+  EmberShape *self = data;
+
+  g_free(self->function);
+  g_free(self->parent);
+  g_free(self->end);
+  g_free(self->kind);
+  g_free(self->sample_node);
+  g_free(self->is_folded);
+}
+
+void
+ember_shape_unref(const EmberShape *self)
+{
+  g_atomic_rc_box_release_full((gpointer)self, clear_shape);
+}
+
+static EmberStackId
+get_end_stack(const EmberProfile *profile, guint32 end)
+{
+  return end < profile->n_samples ? profile->sample_stack[end]
+                                  : profile->spans[end - profile->n_samples].stack;
+}
+
+static EmberFunctionId
+get_end_row(const EmberProfile *profile, guint32 end, EmberGrouping grouping)
+{
+  EmberThreadId thread = end < profile->n_samples ? profile->sample_thread[end]
+                                                  : profile->spans[end - profile->n_samples].thread;
+
+  return profile->threads[thread].row[grouping];
+}
+
+static EmberNodeId
+add_frame(EmberDraft *draft, const EmberProfile *profile, EmberNodeId parent, EmberStackId stack)
+{
+  const EmberFrame *frame = &profile->frames[profile->stack_frame[stack]];
+
+  return ember_draft_child(draft, parent, frame->function, frame->kind);
+}
+
+static void
+draft_ungrouped(EmberDraft *draft, const EmberProfile *profile, EmberNodeId *ends)
+{
+  g_autofree EmberNodeId *node_of = g_new(EmberNodeId, profile->n_stacks);
+
+  node_of[EMBER_ROOT] = EMBER_ROOT;
+  for (EmberStackId stack = 1; stack < profile->n_stacks; stack++)
+    node_of[stack] = add_frame(draft, profile, node_of[profile->stack_parent[stack]], stack);
+  for (guint32 i = 0; i < count_ends(profile); i++)
+    ends[i] = node_of[get_end_stack(profile, i)];
+}
+
+/* The samples and spans, sorted by row. */
+static guint32 *
+sort_ends_by_row(const EmberProfile *profile, EmberGrouping grouping)
+{
+  g_autofree guint32 *next = g_new0(guint32, profile->n_functions + 1);
+  guint32 *sorted = g_new0(guint32, count_ends(profile));
+
+  for (guint32 i = 0; i < count_ends(profile); i++)
+    next[get_end_row(profile, i, grouping) + 1]++;
+  for (EmberFunctionId row = 0; row < profile->n_functions; row++)
+    next[row + 1] += next[row];
+  for (guint32 i = 0; i < count_ends(profile); i++)
+    sorted[next[get_end_row(profile, i, grouping)]++] = i;
+  return sorted;
+}
+
+/* A stack has a node under each row that uses it. Taking the rows in turn lets one array remember
+ * them: what it holds from an earlier row is older than the row's own node. */
+static void
+draft_grouped(EmberDraft *draft, const EmberProfile *profile, EmberGrouping grouping,
+              EmberNodeId *ends)
+{
+  g_autofree guint32 *sorted = sort_ends_by_row(profile, grouping);
+  g_autofree EmberNodeId *node_of = g_new0(EmberNodeId, profile->n_stacks);
+  g_autofree EmberStackId *unseen = g_new(EmberStackId, profile->n_stacks);
+  EmberFunctionId row = EMBER_ROOT;
+  EmberNodeId row_node = EMBER_ROOT;
+
+  for (guint32 i = 0; i < count_ends(profile); i++) {
+    EmberStackId stack = get_end_stack(profile, sorted[i]);
+    guint32 n_unseen = 0;
+
+    if (get_end_row(profile, sorted[i], grouping) != row) {
+      row = get_end_row(profile, sorted[i], grouping);
+      row_node = ember_draft_child(draft, EMBER_ROOT, row, EMBER_KIND_UNKNOWN);
+    }
+    for (; stack != EMBER_ROOT && node_of[stack] <= row_node; stack = profile->stack_parent[stack])
+      unseen[n_unseen++] = stack;
+
+    EmberNodeId node = stack == EMBER_ROOT ? row_node : node_of[stack];
+    while (n_unseen > 0) {
+      stack = unseen[--n_unseen];
+      node = node_of[stack] = add_frame(draft, profile, node, stack);
+    }
+    ends[sorted[i]] = node;
+  }
+}
+
+EmberShape *
+ember_shape_new(const EmberProfile *profile, EmberGrouping grouping)
+{
+  EmberNodeId *ends = g_new0(EmberNodeId, count_ends(profile));
+  EmberDraft draft;
+
+  ember_draft_init(&draft, profile->n_stacks + 1);
+  if (grouping == EMBER_GROUP_NONE)
+    draft_ungrouped(&draft, profile, ends);
+  else
+    draft_grouped(&draft, profile, grouping, ends);
+  return ember_draft_finish(&draft, profile, ends);
+}
+
+EmberShape *
+ember_shape_unmerge(const EmberShape *shape, const EmberProfile *profile, GError **error)
+{
+  g_autofree EmberNodeId *ends = g_new(EmberNodeId, count_ends(profile));
+  /* For the nodes on the last sample's stack, the copies that the next sample may extend. */
+  g_autofree EmberNodeId *copy_of = g_new0(EmberNodeId, shape->n_nodes);
+  g_autofree EmberNodeId *unseen = g_new(EmberNodeId, shape->n_nodes);
+  EmberNodeId last = EMBER_ROOT;
+  EmberShape *unmerged;
+  EmberDraft draft;
+
+  ember_draft_init(&draft, shape->n_nodes);
+  for (guint32 i = 0; i < count_ends(profile); i++) {
+    EmberNodeId node = i < profile->n_samples ? shape->sample_node[i] : EMBER_NONE;
+    guint32 n_unseen = 0;
+
+    ends[i] = EMBER_NONE;
+    if (node == EMBER_NONE)
+      continue;
+    for (; node > last || shape->end[node] <= last; node = shape->parent[node])
+      unseen[n_unseen++] = node;
+    while (n_unseen > 0) {
+      node = unseen[--n_unseen];
+      copy_of[node] =
+          ember_trie_append(&draft.trie, copy_of[shape->parent[node]], shape->function[node]);
+      set_kind(&draft, copy_of[node], shape->kind[node]);
+    }
+    ends[i] = copy_of[node];
+    last = node;
+
+    if (draft.trie.n_nodes > MOST_UNMERGED_NODES) {
+      clear_draft(&draft);
+      g_set_error_literal(error, EMBER_ERROR, EMBER_ERROR_QUERY,
+                          _("The profile has too many frames to draw in the order of the file."));
+      return NULL;
+    }
+  }
+
+  unmerged = ember_draft_finish(&draft, profile, g_steal_pointer(&ends));
+  unmerged->is_folded = shape->is_folded ? g_memdup2(shape->is_folded, count_ends(profile)) : NULL;
+  return unmerged;
+}

@@ -1,0 +1,50 @@
+/* The stages that make a call tree. Shapes and weights are reference counted, so that trees which
+ * differ only in a later stage share the earlier ones. */
+#pragma once
+
+#include "model/profile/ember-trie.h"
+#include "model/tree/ember-call-tree.h"
+
+/* A shape being drawn up: nodes keyed by function, in the order they were found. */
+typedef struct {
+  EmberTrie trie;
+  GByteArray *kinds;
+} EmberDraft;
+
+void ember_draft_init(EmberDraft *self, guint32 expected);
+/* Finds or adds the node, and notes that a frame of this kind fell into it. */
+EmberNodeId ember_draft_child(EmberDraft *self, EmberNodeId parent, EmberFunctionId function,
+                              EmberKind kind);
+/* Clears the draft. `ends`, which it takes, holds the draft's node for each sample, then span. */
+EmberShape *ember_draft_finish(EmberDraft *self, const EmberProfile *profile, EmberNodeId *ends);
+
+/* The profile's stacks keyed by function, under the rows of `grouping`. */
+EmberShape *ember_shape_new(const EmberProfile *profile, EmberGrouping grouping);
+/* With `keep_rows`, focusing leaves the rows that head threads in place. */
+EmberShape *ember_shape_transform(const EmberShape *shape, const EmberProfile *profile,
+                                  const EmberTransform *transform, gboolean keep_rows,
+                                  GCancellable *cancellable, GError **error);
+/* See EMBER_ORDER_FILE. */
+EmberShape *ember_shape_unmerge(const EmberShape *shape, const EmberProfile *profile,
+                                GError **error);
+void ember_shape_unref(const EmberShape *self);
+
+/* These read the tree's profile, query, thread filter and shape. */
+EmberWeights *ember_weights_new(const EmberCallTree *tree, const EmberMetric *metric,
+                                EmberRange range);
+void ember_weights_unref(const EmberWeights *self);
+gint64 *ember_weights_count_calls(const EmberCallTree *tree);
+gint64 *ember_weights_add_stated_self(const EmberCallTree *tree);
+
+static inline gboolean
+ember_function_heads_thread(const EmberFunction *function)
+{
+  return function->is_row && function->kind == EMBER_KIND_GROUP;
+}
+
+/* The kind of a node that frames of both kinds fall into: inlined only if it always is. */
+static inline EmberKind
+ember_kind_combine(EmberKind first, EmberKind later)
+{
+  return first == EMBER_KIND_INLINED ? later : first;
+}

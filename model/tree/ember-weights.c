@@ -1,0 +1,176 @@
+/* From samples to weights and counts per node and per thread. */
+#include "model/tree/ember-stages-private.h"
+
+static gint64
+weigh(const EmberProfile *profile, const EmberMetric *metric, EmberRange range,
+      EmberSampleId sample)
+{
+  gint64 duration = 0;
+
+  if (!range.is_set)
+    return metric->values[sample];
+  if (metric->is_spread && profile->sample_duration)
+    duration = profile->sample_duration[sample];
+  return ember_range_clip(range, profile->sample_time[sample], duration, metric->values[sample]);
+}
+
+gint64
+ember_call_tree_weigh_sample(const EmberCallTree *self, EmberSampleId sample)
+{
+  return weigh(self->profile, self->metric, self->query->range, sample);
+}
+
+/* Where the sample ends, or EMBER_NONE if the thread filter or a transform removes it. */
+static EmberNodeId
+find_end(const EmberCallTree *tree, EmberSampleId sample)
+{
+  return tree->thread_is_kept[tree->profile->sample_thread[sample]]
+             ? tree->shape->sample_node[sample]
+             : EMBER_NONE;
+}
+
+static void
+add_up(const EmberShape *shape, gint64 *weights)
+{
+  for (EmberNodeId node = shape->n_nodes - 1; node > 0; node--)
+    weights[shape->parent[node]] += weights[node];
+}
+
+EmberWeights *
+ember_weights_new(const EmberCallTree *tree, const EmberMetric *metric, EmberRange range)
+{
+  const EmberProfile *profile = tree->profile;
+  const EmberShape *shape = tree->shape;
+  EmberWeights *self = g_atomic_rc_box_new(EmberWeights);
+
+  self->self = g_new0(gint64, shape->n_nodes);
+  self->total = self->magnitude = g_new0(gint64, shape->n_nodes);
+  self->whole = metric->total;
+
+  for (EmberSampleId sample = 0; sample < profile->n_samples; sample++) {
+    EmberNodeId node = find_end(tree, sample);
+    gint64 weight = node == EMBER_NONE ? 0 : weigh(profile, metric, range, sample);
+
+    if (weight == 0)
+      continue;
+    if (profile->structure == EMBER_STRUCTURE_NONE)
+      self->total[node] = MAX(self->total[node], weight);
+    else
+      self->total[node] = self->self[node] += weight;
+  }
+
+  if (profile->structure == EMBER_STRUCTURE_NONE) {
+    self->total[EMBER_ROOT] = metric->total;
+    return self;
+  }
+  add_up(shape, self->total);
+  if (metric->has_negatives) {
+    self->magnitude = g_new(gint64, shape->n_nodes);
+    for (EmberNodeId node = 0; node < shape->n_nodes; node++)
+      self->magnitude[node] = ABS(self->self[node]);
+    add_up(shape, self->magnitude);
+  }
+  return self;
+}
+
+static void
+clear_weights(gpointer data)
+{
+  EmberWeights *self = data;
+
+  if (self->magnitude != self->total)
+    g_free(self->magnitude);
+  g_free(self->total);
+  g_free(self->self);
+}
+
+void
+ember_weights_unref(const EmberWeights *self)
+{
+  g_atomic_rc_box_release_full((gpointer)self, clear_weights);
+}
+
+static gint64 *
+new_unknowns(const EmberShape *shape)
+{
+  gint64 *column = g_new(gint64, shape->n_nodes);
+
+  for (EmberNodeId node = 0; node < shape->n_nodes; node++)
+    column[node] = EMBER_UNKNOWN;
+  return column;
+}
+
+/* `end` counts samples, then spans. A call belongs to the range in which it starts. */
+static void
+add_calls(const EmberCallTree *tree, gint64 *calls, guint32 end, gint64 time, gint64 count)
+{
+  EmberNodeId node = tree->shape->sample_node[end];
+
+  if (node != EMBER_NONE && !(tree->shape->is_folded && tree->shape->is_folded[end]))
+    calls[node] = MAX(calls[node], 0) + ember_range_clip(tree->query->range, time, 0, count);
+}
+
+gint64 *
+ember_weights_count_calls(const EmberCallTree *tree)
+{
+  const EmberProfile *profile = tree->profile;
+  gboolean has_spans = profile->n_spans && tree->metric == &profile->metrics[profile->span_metric];
+  gint64 *calls;
+
+  if (tree->query->inverted || (!profile->sample_calls && !has_spans))
+    return NULL;
+  calls = new_unknowns(tree->shape);
+  for (EmberSampleId i = 0; profile->sample_calls && i < profile->n_samples; i++)
+    if (profile->sample_calls[i] != EMBER_UNKNOWN && find_end(tree, i) != EMBER_NONE)
+      add_calls(tree, calls, i, profile->sample_time ? profile->sample_time[i] : 0,
+                profile->sample_calls[i]);
+  for (guint32 i = 0; has_spans && i < profile->n_spans; i++)
+    if (tree->thread_is_kept[profile->spans[i].thread])
+      add_calls(tree, calls, profile->n_samples + i, profile->spans[i].start, 1);
+  return calls;
+}
+
+gint64 *
+ember_weights_add_stated_self(const EmberCallTree *tree)
+{
+  const EmberProfile *profile = tree->profile;
+  gint64 *stated;
+
+  if (!profile->sample_stated_self || tree->metric != &profile->metrics[profile->default_metric] ||
+      tree->query->range.is_set)
+    return NULL;
+  stated = new_unknowns(tree->shape);
+  for (EmberSampleId i = 0; i < profile->n_samples; i++) {
+    EmberNodeId node = find_end(tree, i);
+
+    if (node == EMBER_NONE || profile->sample_stated_self[i] == EMBER_UNKNOWN ||
+        (tree->shape->is_folded && tree->shape->is_folded[i]))
+      continue;
+    /* The node's other samples are as the file states them. */
+    if (stated[node] == EMBER_UNKNOWN)
+      stated[node] = tree->weights->self[node];
+    stated[node] += profile->sample_stated_self[i] - tree->metric->values[i];
+  }
+  return stated;
+}
+
+gint64 *
+ember_call_tree_weigh_threads(const EmberCallTree *self, const guint8 *marks)
+{
+  const EmberProfile *profile = self->profile;
+  gint64 *weights = g_new0(gint64, profile->n_threads);
+
+  for (EmberSampleId sample = 0; sample < profile->n_samples; sample++) {
+    const EmberThread *thread = &profile->threads[profile->sample_thread[sample]];
+    EmberNodeId node = self->shape->sample_node[sample];
+
+    if (node == EMBER_NONE || (marks && !marks[node]))
+      continue;
+    gint64 weight = ember_call_tree_weigh_sample(self, sample);
+    if (profile->structure != EMBER_STRUCTURE_NONE)
+      weights[thread->latest] += weight;
+    else if (ember_thread_is_real(thread))
+      weights[thread->latest] = MAX(weights[thread->latest], weight);
+  }
+  return weights;
+}
