@@ -1,0 +1,1 @@
+parser_sources += files('ember-id-table.c', 'ember-protobuf.c')

@@ -1,0 +1,235 @@
+/* pprof's protocol buffer, as Go and many other runtimes write it. */
+#include "parsers/binary/pprof/ember-pprof-private.h"
+
+#include <glib/gi18n.h>
+
+enum { VALUE_TYPE_NAME = 1, VALUE_TYPE_UNIT, VALUE_TYPE_N_FIELDS };
+
+/* One for each sample type. */
+typedef struct {
+  guint metric;
+  gint64 factor;
+} Column;
+
+typedef struct {
+  EmberPprof *pprof;
+  EmberPprofStacks *stacks;
+  EmberPprofLabels *labels;
+  GArray *columns;    /* of Column */
+  GArray *values;     /* of guint64: scratch */
+  GString *locations; /* scratch */
+} Reader;
+
+/* Recognition */
+
+/* Whether `message` is sound, and has one of its first two fields, as each of pprof's does. */
+static gboolean
+is_record(const EmberProtobufField *message)
+{
+  EmberCursor cursor = ember_cursor(message->bytes);
+  EmberProtobufField field;
+  gboolean has_known_field = message->bytes.length == 0;
+
+  while (ember_protobuf_next(&cursor, &field))
+    has_known_field |=
+        field.number <= 2 && (field.type == EMBER_WIRE_VARINT || message->number == PPROF_SAMPLE);
+  return message->type == EMBER_WIRE_BYTES && has_known_field && !cursor.failed;
+}
+
+/* There is no magic number and fields come in any order, so the whole head has to make sense. */
+static EmberConfidence
+sniff(EmberText head)
+{
+  EmberCursor cursor = ember_cursor(head);
+  EmberProtobufField field;
+  guint n_records = 0, n_strings = 0;
+
+  while (ember_protobuf_next(&cursor, &field)) {
+    if (field.number == PPROF_STRING) {
+      if (field.type != EMBER_WIRE_BYTES || (n_strings == 0 && field.bytes.length > 0))
+        return EMBER_CONFIDENCE_NONE;
+      n_strings++;
+    } else if (field.number < PPROF_STRING || field.number == PPROF_PERIOD_TYPE) {
+      if (!is_record(&field))
+        break;
+      n_records += field.bytes.length > 0;
+    }
+  }
+  if (n_records >= 3 || (n_strings > 0 && n_records + n_strings >= 3))
+    return EMBER_CONFIDENCE_LIKELY;
+  return n_records >= 2 ? EMBER_CONFIDENCE_WEAK : EMBER_CONFIDENCE_NONE;
+}
+
+/* Metrics */
+
+static Column
+add_column(EmberPprof *pprof, EmberText type, EmberText unit_name)
+{
+  const EmberProfile *profile = ember_profile_builder_peek(pprof->builder);
+  g_autofree char *plain = ember_text_sanitize(type.length ? type : ember_text("value"));
+  g_autofree char *label = NULL;
+  Column column;
+  EmberUnit unit = ember_pprof_unit(unit_name, &column.factor);
+
+  if (unit == EMBER_UNIT_COUNT) {
+    gboolean is_bare = unit_name.length == 0 || ember_text_is(unit_name, "count");
+    if (is_bare && (g_str_equal(plain, "samples") || g_str_equal(plain, "sample")))
+      unit = EMBER_UNIT_SAMPLES;
+    else
+      label = ember_text_sanitize(is_bare ? type : unit_name);
+  }
+
+  /* Types may share a name, as "cpu" in samples and "cpu" in nanoseconds do. */
+  g_autofree char *name = g_strdup(plain);
+  for (guint n = profile->n_metrics + 1; ember_profile_find_metric(profile, name) != EMBER_NONE;
+       n++) {
+    g_free(name);
+    name = g_strdup_printf("%s-%u", plain, n);
+  }
+  column.metric = ember_profile_builder_metric(pprof->builder, name, unit, label);
+  return column;
+}
+
+static void
+read_columns(Reader *self)
+{
+  EmberPprof *pprof = self->pprof;
+  EmberText preferred = ember_pprof_string(pprof, pprof->numbers[PPROF_DEFAULT_SAMPLE_TYPE]);
+  gboolean has_default = FALSE;
+
+  for (guint i = 0; i < pprof->sample_types->len && ember_input_check(pprof->input, NULL); i++) {
+    guint64 fields[VALUE_TYPE_N_FIELDS];
+
+    ember_protobuf_read_numbers(g_array_index(pprof->sample_types, EmberText, i), fields,
+                                VALUE_TYPE_N_FIELDS);
+    EmberText type = ember_pprof_string(pprof, fields[VALUE_TYPE_NAME]);
+    Column column = add_column(pprof, type, ember_pprof_string(pprof, fields[VALUE_TYPE_UNIT]));
+    g_array_append_val(self->columns, column);
+    if (!has_default)
+      ember_profile_builder_set_default_metric(pprof->builder, column.metric);
+    has_default |= preferred.length && ember_text_equal(type, preferred);
+  }
+}
+
+/* Samples */
+
+static void
+add_values(Reader *self, EmberSampleId sample)
+{
+  EmberProfileBuilder *builder = self->pprof->builder;
+
+  for (guint i = 0; i < self->columns->len; i++) {
+    const Column *column = &g_array_index(self->columns, Column, i);
+    gint64 value = g_array_index(self->values, guint64, i);
+
+    if (__builtin_mul_overflow(value, column->factor, &value))
+      ember_profile_builder_fail(builder, g_error_new_literal(EMBER_ERROR, EMBER_ERROR_LIMIT,
+                                                              _("A value is too large to count")));
+    else
+      ember_profile_builder_add_value(builder, sample, column->metric, value);
+  }
+}
+
+static gboolean
+read_sample(Reader *self, EmberText record)
+{
+  EmberProfileBuilder *builder = self->pprof->builder;
+  EmberCursor cursor = ember_cursor(record);
+  EmberProtobufField field;
+  gint64 time;
+
+  g_array_set_size(self->values, 0);
+  g_string_truncate(self->locations, 0);
+  while (ember_protobuf_next(&cursor, &field)) {
+    /* Packed or not, the ids' bytes join into one run of varints. */
+    if (field.number == PPROF_SAMPLE_LOCATION)
+      g_string_append_len(self->locations, field.bytes.data, field.bytes.length);
+    else if (field.number == PPROF_SAMPLE_VALUE &&
+             (field.bytes.length / 10 > self->columns->len ||
+              self->values->len > self->columns->len ||
+              !ember_protobuf_append_numbers(&field, self->values)))
+      return FALSE;
+  }
+  if (cursor.failed || self->values->len != self->columns->len)
+    return FALSE;
+
+  EmberStackId stack = ember_pprof_stacks_find(
+      self->stacks, (EmberText){self->locations->str, self->locations->len});
+  if (stack == EMBER_NONE)
+    return FALSE;
+  EmberThreadId thread = ember_pprof_labels_find(self->labels, record, &time);
+  EmberSampleId sample = ember_profile_builder_sample(builder, stack, thread);
+  add_values(self, sample);
+  if (time >= 0 && time <= EMBER_MAX_TIME)
+    ember_profile_builder_set_time(builder, sample, time, 0);
+  return TRUE;
+}
+
+static void
+read_samples(Reader *self)
+{
+  EmberPprof *pprof = self->pprof;
+  EmberCursor cursor = ember_cursor(pprof->content);
+  EmberProtobufField field;
+
+  for (guint i = 0; ember_protobuf_next(&cursor, &field); i++) {
+    if (i % 256 == 0 && !ember_input_check(pprof->input, NULL))
+      return;
+    if (field.number == PPROF_SAMPLE && !read_sample(self, field.bytes))
+      ember_profile_builder_warn(pprof->builder, 0,
+                                 _("Skipped the sample at byte %llu, which is damaged or lacks a "
+                                   "value for each sample type"),
+                                 (unsigned long long)(field.bytes.data - pprof->content.data));
+  }
+}
+
+static void
+read_comments(EmberPprof *pprof)
+{
+  const guint most_comments = 100;
+
+  for (guint i = 0; i < MIN(pprof->comments->len, most_comments); i++) {
+    EmberText text = ember_pprof_string(pprof, g_array_index(pprof->comments, guint64, i));
+    g_autofree char *note = ember_text_sanitize(ember_text_trim(text));
+    if (*note)
+      ember_profile_builder_note(pprof->builder, note);
+  }
+}
+
+static gboolean
+parse(EmberInput *input, EmberProfileBuilder *builder, GError **error)
+{
+  g_auto(EmberPprof) pprof = {.input = input, .builder = builder};
+
+  if (!ember_pprof_read_tables(&pprof, error))
+    return FALSE;
+  if (pprof.sample_types->len == 0) {
+    g_set_error_literal(error, EMBER_ERROR, EMBER_ERROR_MALFORMED,
+                        _("The profile has no sample types, so its values have no meaning"));
+    return FALSE;
+  }
+
+  g_autoptr(EmberPprofStacks) stacks = ember_pprof_stacks_new(&pprof);
+  g_autoptr(EmberPprofLabels) labels = ember_pprof_labels_new(&pprof);
+  g_autoptr(GArray) columns = g_array_new(FALSE, FALSE, sizeof(Column));
+  g_autoptr(GArray) values = g_array_new(FALSE, FALSE, sizeof(guint64));
+  g_autoptr(GString) locations = g_string_new(NULL);
+  Reader reader = {&pprof, stacks, labels, columns, values, locations};
+
+  read_comments(&pprof);
+  read_columns(&reader);
+  read_samples(&reader);
+  if (pprof.lacks_entries)
+    ember_profile_builder_warn(builder, 0,
+                               _("The profile refers to names or locations that it does not hold; "
+                                 "they are shown by address or as unknown"));
+  return TRUE;
+}
+
+const EmberFormat ember_format_pprof = {
+    .id = "pprof",
+    .name = N_("pprof profile"),
+    .sniff = sniff,
+    .parse = parse,
+    .is_binary = TRUE,
+};
