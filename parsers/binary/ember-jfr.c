@@ -5,7 +5,10 @@
 
 #define HEADER_SIZE 68
 
-enum { EVENT_METADATA, EVENT_CHECKPOINT };
+enum {
+  EVENT_METADATA,
+  EVENT_CHECKPOINT
+};
 
 typedef struct {
   guint major;

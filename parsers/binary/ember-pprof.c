@@ -3,7 +3,11 @@
 
 #include <glib/gi18n.h>
 
-enum { VALUE_TYPE_NAME = 1, VALUE_TYPE_UNIT, VALUE_TYPE_N_FIELDS };
+enum {
+  VALUE_TYPE_NAME = 1,
+  VALUE_TYPE_UNIT,
+  VALUE_TYPE_N_FIELDS
+};
 
 /* One for each sample type. */
 typedef struct {

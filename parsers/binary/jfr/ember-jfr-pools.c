@@ -4,7 +4,14 @@
 /* The JDK's own types nest three deep; one that holds itself has no end. */
 #define MOST_NESTING 16
 
-enum { STRING_NULL, STRING_EMPTY, STRING_POOLED, STRING_UTF8, STRING_UTF16, STRING_LATIN1 };
+enum {
+  STRING_NULL,
+  STRING_EMPTY,
+  STRING_POOLED,
+  STRING_UTF8,
+  STRING_UTF16,
+  STRING_LATIN1
+};
 
 /* Strings */
 

@@ -15,7 +15,8 @@ primitive_name(char code)
   return found ? names[found - codes] : NULL;
 }
 
-/* Appends one type of a descriptor as Java source has it. Gives what follows, or NULL at the end. */
+/* Appends one type of a descriptor as Java source has it. Gives what follows, or NULL at the end.
+ */
 static const char *
 append_parameter(GString *name, const char *at)
 {
@@ -92,12 +93,9 @@ static EmberKind
 read_kind(EmberJfrChunk *chunk, EmberJfrValue value)
 {
   static const char *const descriptions[EMBER_N_KINDS] = {
-      [EMBER_KIND_INTERPRETED] = "Interpreted",
-      [EMBER_KIND_JIT] = "JIT compiled",
-      [EMBER_KIND_C1] = "C1 compiled",
-      [EMBER_KIND_INLINED] = "Inlined",
-      [EMBER_KIND_NATIVE] = "Native",
-      [EMBER_KIND_CPP] = "C++",
+      [EMBER_KIND_INTERPRETED] = "Interpreted", [EMBER_KIND_JIT] = "JIT compiled",
+      [EMBER_KIND_C1] = "C1 compiled",          [EMBER_KIND_INLINED] = "Inlined",
+      [EMBER_KIND_NATIVE] = "Native",           [EMBER_KIND_CPP] = "C++",
       [EMBER_KIND_KERNEL] = "Kernel",
   };
   g_autofree char *description = ember_jfr_dup_text(chunk, value);

@@ -6,7 +6,13 @@
 /* A label with more values than this is an id, such as a span's, and would bury the others. */
 #define MOST_VALUES 1000
 
-enum { LABEL_KEY = 1, LABEL_TEXT, LABEL_NUMBER, LABEL_UNIT, LABEL_N_FIELDS };
+enum {
+  LABEL_KEY = 1,
+  LABEL_TEXT,
+  LABEL_NUMBER,
+  LABEL_UNIT,
+  LABEL_N_FIELDS
+};
 
 typedef enum {
   ROLE_PLAIN,
@@ -44,10 +50,18 @@ find_role(EmberText key)
     const char *key;
     Role role;
   } roles[] = {
-      {"thread", ROLE_THREAD},       {"threadname", ROLE_THREAD}, {"threadcomm", ROLE_THREAD},
-      {"tid", ROLE_TID},             {"threadid", ROLE_TID},      {"process", ROLE_PROCESS},
-      {"processname", ROLE_PROCESS}, {"comm", ROLE_PROCESS},      {"pid", ROLE_PID},
-      {"processid", ROLE_PID},       {"processpid", ROLE_PID},    {"timestampns", ROLE_TIME},
+      {"thread", ROLE_THREAD},
+      {"threadname", ROLE_THREAD},
+      {"threadcomm", ROLE_THREAD},
+      {"tid", ROLE_TID},
+      {"threadid", ROLE_TID},
+      {"process", ROLE_PROCESS},
+      {"processname", ROLE_PROCESS},
+      {"comm", ROLE_PROCESS},
+      {"pid", ROLE_PID},
+      {"processid", ROLE_PID},
+      {"processpid", ROLE_PID},
+      {"timestampns", ROLE_TIME},
       {"endtimestampns", ROLE_TIME},
   };
   g_autoptr(GString) plain = g_string_new(NULL);
@@ -101,9 +115,9 @@ survey_label(EmberPprofLabels *self, const guint64 *label)
   g_hash_table_add(key->values, GSIZE_TO_POINTER(label[LABEL_TEXT] ^ label[LABEL_NUMBER]));
   if (g_hash_table_size(key->values) > MOST_VALUES) {
     g_autofree char *name = ember_text_sanitize(ember_pprof_string(self->pprof, label[LABEL_KEY]));
-    ember_profile_builder_warn(self->pprof->builder, 0,
-                               _("The label “%s” has too many values to filter on and was left out"),
-                               name);
+    ember_profile_builder_warn(
+        self->pprof->builder, 0,
+        _("The label “%s” has too many values to filter on and was left out"), name);
     key->role = ROLE_IGNORED;
   }
 }

@@ -6,10 +6,29 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-enum { MAPPING_START = 2, MAPPING_OFFSET = 4, MAPPING_FILE = 5, MAPPING_N_FIELDS };
-enum { LOCATION_MAPPING = 2, LOCATION_ADDRESS = 3, LOCATION_LINE = 4 };
-enum { LINE_FUNCTION = 1, LINE_NUMBER = 2, LINE_N_FIELDS };
-enum { FUNCTION_NAME = 2, FUNCTION_SYMBOL, FUNCTION_FILE, FUNCTION_LINE, FUNCTION_N_FIELDS };
+enum {
+  MAPPING_START = 2,
+  MAPPING_OFFSET = 4,
+  MAPPING_FILE = 5,
+  MAPPING_N_FIELDS
+};
+enum {
+  LOCATION_MAPPING = 2,
+  LOCATION_ADDRESS = 3,
+  LOCATION_LINE = 4
+};
+enum {
+  LINE_FUNCTION = 1,
+  LINE_NUMBER = 2,
+  LINE_N_FIELDS
+};
+enum {
+  FUNCTION_NAME = 2,
+  FUNCTION_SYMBOL,
+  FUNCTION_FILE,
+  FUNCTION_LINE,
+  FUNCTION_N_FIELDS
+};
 
 typedef struct {
   guint32 first; /* its frames, innermost first, in EmberPprofStacks.frames */
