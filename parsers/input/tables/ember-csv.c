@@ -1,0 +1,155 @@
+/* Tables from text separated by commas, semicolons or tabs. */
+#include "parsers/input/tables/ember-csv.h"
+
+#include "model/profile/ember-error.h"
+
+#include <glib/gi18n.h>
+
+#define MOST_TITLE_ROWS 200
+#define LONGEST_HEADER (64 * 1024)
+
+typedef struct {
+  EmberText rest;
+  char separator;
+  gboolean is_done;
+  gboolean is_cut; /* the line ended inside quotes */
+  GString *cell;
+} Splitter;
+
+/* Appends the quoted text that starts at `at`, and returns what follows its closing quote. */
+static const char *
+unquote(Splitter *splitter, const char *at, const char *end)
+{
+  for (at++; at < end; at++) {
+    if (*at == '"' && (++at == end || *at != '"'))
+      return at;
+    g_string_append_c(splitter->cell, *at);
+  }
+  splitter->is_cut = TRUE;
+  return end;
+}
+
+static gboolean
+next_cell(Splitter *splitter, EmberText *cell)
+{
+  if (splitter->is_done || splitter->rest.length == 0)
+    return FALSE;
+
+  const char *at = splitter->rest.data;
+  const char *end = at + splitter->rest.length;
+  g_string_truncate(splitter->cell, 0);
+  for (; at < end && *at == ' '; at++)
+    g_string_append_c(splitter->cell, ' ');
+  if (at < end && *at == '"')
+    at = unquote(splitter, at, end);
+
+  const char *stop = memchr(at, splitter->separator, end - at);
+  g_string_append_len(splitter->cell, at, (stop ? stop : end) - at);
+  splitter->is_done = !stop;
+  splitter->rest = ember_text_between(stop ? stop + 1 : end, end);
+  *cell = (EmberText){splitter->cell->str, splitter->cell->len};
+  return TRUE;
+}
+
+static gboolean
+starts_with_any(EmberText title, const char *const *starts)
+{
+  for (; *starts; starts++) {
+    gsize length = strlen(*starts);
+    if (title.length >= length && g_ascii_strncasecmp(title.data, *starts, length) == 0)
+      return TRUE;
+  }
+  return FALSE;
+}
+
+/* The separator that makes `line` the header, or 0. */
+static char
+match_header(EmberText line, const EmberCsvHeader *header, GString *buffer)
+{
+  for (const char *separator = "\t,;"; *separator && line.length <= LONGEST_HEADER; separator++) {
+    Splitter splitter = {line, *separator, .cell = buffer};
+    gboolean has_name = FALSE;
+    gboolean has_weight = FALSE;
+    for (EmberText title; next_cell(&splitter, &title);) {
+      title = ember_text_trim(title);
+      if (starts_with_any(title, header->names))
+        has_name = TRUE;
+      else if (starts_with_any(title, header->weights))
+        has_weight = TRUE;
+    }
+    if (has_name && has_weight)
+      return *separator;
+  }
+  return 0;
+}
+
+/* Whether `line` could be folded stacks, whose frames are separated by semicolons too. */
+static gboolean
+ends_in_count(EmberText line)
+{
+  return line.length > 0 && g_ascii_isdigit(line.data[line.length - 1]);
+}
+
+gboolean
+ember_csv_sniff(EmberText head, const EmberCsvHeader *header)
+{
+  g_autoptr(GString) buffer = g_string_new(NULL);
+  EmberText line;
+  for (guint i = 0; i < MOST_TITLE_ROWS && ember_text_next_line(&head, &line); i++) {
+    if (!ends_in_count(line) && match_header(line, header, buffer))
+      return TRUE;
+  }
+  return FALSE;
+}
+
+static void
+add_row(EmberTable *table, Splitter splitter, guint64 line, EmberProfileBuilder *builder)
+{
+  Splitter trial = splitter;
+  EmberText cell;
+  guint n_filled = 0;
+  for (guint column = 0; next_cell(&trial, &cell); column++) {
+    if (ember_text_trim(cell).length > 0)
+      n_filled = column + 1;
+  }
+
+  if (trial.is_cut) {
+    ember_profile_builder_warn(builder, line, _("Skipped a row that ends inside quotes."));
+  } else if (n_filled > ember_table_get_n_columns(table) && splitter.separator != '\t') {
+    ember_profile_builder_warn(builder, line, _("Skipped a row with more cells than the header."));
+  } else if (n_filled > 0) {
+    ember_table_add_row(table, line, 0);
+    for (guint column = 0; next_cell(&splitter, &cell); column++)
+      ember_table_set_cell(table, column, cell);
+  }
+}
+
+EmberTable *
+ember_csv_read(EmberInput *input, const EmberCsvHeader *header, EmberProfileBuilder *builder,
+               GError **error)
+{
+  g_autoptr(GString) buffer = g_string_new(NULL);
+  EmberText line = {0};
+  char separator = 0;
+  while (!separator && ember_input_next_line(input, &line))
+    separator = ends_in_count(line) ? 0 : match_header(line, header, buffer);
+  if (!separator) {
+    g_set_error_literal(error, EMBER_ERROR, EMBER_ERROR_MALFORMED,
+                        _("The table has no header that names its functions and their weights."));
+    return NULL;
+  }
+
+  EmberTable *table = ember_table_new(builder);
+  g_autofree char *titles = g_strndup(line.data, line.length);
+  Splitter splitter = {line, separator, .cell = buffer};
+  for (EmberText title; next_cell(&splitter, &title);)
+    ember_table_add_column(table, title);
+
+  EmberText header_line = ember_text(titles);
+  while (ember_input_next_line(input, &line)) {
+    if (!ember_text_equal(line, header_line))
+      add_row(table, (Splitter){line, separator, .cell = buffer},
+              ember_input_get_line_number(input), builder);
+  }
+  return table;
+}
