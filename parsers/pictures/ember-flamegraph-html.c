@@ -241,10 +241,8 @@ parse(EmberInput *input, EmberProfileBuilder *builder, GError **error)
     read_line(&reader, ember_text_trim(line));
   }
 
-  if (!reader.has_frames) {
-    g_set_error_literal(error, EMBER_ERROR, EMBER_ERROR_EMPTY, _("The page has no frames."));
-    return FALSE;
-  }
+  if (!reader.has_frames)
+    return ember_picture_refuse_empty(error);
   if (!reader.is_complete)
     ember_warn_cut_short(builder, reader.line);
   if (!reader.knows_direction)

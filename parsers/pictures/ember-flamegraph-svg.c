@@ -1,10 +1,11 @@
-/* Flame graphs as SVG: flamegraph.pl, inferno, py-spy, async-profiler 1.x and our own export. A
- * frame is a `<rect>`, which gives its place, and a label, which gives its name and weight. */
+/* Flame graphs as SVG: flamegraph.pl, inferno, py-spy, and async-profiler 1.x. A frame
+ * is a `<rect>`, which gives its place, and a label, which gives its name and weight. */
 #include "parsers/ember-format.h"
 #include "parsers/input/tables/ember-markup.h"
 #include "parsers/input/tables/ember-numerals.h"
 #include "parsers/pictures/ember-frame-boxes.h"
 #include "parsers/pictures/ember-frame-label.h"
+#include "parsers/pictures/ember-own-svg.h"
 #include "parsers/pictures/ember-picture.h"
 
 #include <glib/gi18n.h>
@@ -49,7 +50,7 @@ sniff(EmberText head)
   if (!ember_markup_sniff(head, "<svg"))
     return EMBER_CONFIDENCE_NONE;
   if (ember_text_find(head, "%)</title>") || ember_text_find(head, "%)')\"") ||
-      ember_text_find(head, " fg:w=") || ember_text_find(head, NO_INPUT_MARK))
+      ember_text_find(head, " fg:w=") || ember_text_find(head, " ember:view=") || ember_text_find(head, NO_INPUT_MARK))
     return EMBER_CONFIDENCE_CERTAIN;
   return ember_text_find(head, "id=\"frames\"") ? EMBER_CONFIDENCE_LIKELY : EMBER_CONFIDENCE_WEAK;
 }
@@ -162,9 +163,7 @@ add_frame(Reader *reader)
       reader->is_async_profiler = TRUE;
   } else if (reader->is_in_group) {
     label.name = text;
-    ember_profile_builder_warn(reader->builder, frame->box.line,
-                               _("A frame’s title has no count that can be read, so its self "
-                                 "weight is counted as its parent’s."));
+    ember_picture_warn_of_missing_count(reader->builder, frame->box.line);
   } else {
     return;
   }
@@ -308,14 +307,14 @@ parse(EmberInput *input, EmberProfileBuilder *builder, GError **error)
   g_autoptr(GString) label = g_string_new(NULL);
   Reader reader = {builder, markup, frames, .label = label, .metric = EMBER_NONE};
 
-  while (ember_markup_next(markup))
+  while (ember_markup_next(markup)) {
+    if (frames->len == 0 && ember_own_svg_starts(markup))
+      return ember_own_svg_parse(markup, builder, error);
     read_tag(&reader);
-
-  if (reader.metric == EMBER_NONE) {
-    g_set_error_literal(error, EMBER_ERROR, EMBER_ERROR_EMPTY,
-                        _("The picture has no frames with a name and a count."));
-    return FALSE;
   }
+
+  if (reader.metric == EMBER_NONE)
+    return ember_picture_refuse_empty(error);
   return build_tree(&reader, ember_markup_warn_if_cut(markup, builder), error);
 }
 

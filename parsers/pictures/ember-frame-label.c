@@ -99,3 +99,10 @@ ember_frame_label_add_metric(EmberProfileBuilder *builder, EmberText unit, gint6
   g_autofree char *word = ember_text_sanitize(unit);
   return ember_profile_builder_metric(builder, word, EMBER_UNIT_COUNT, word);
 }
+
+gboolean
+ember_frame_label_get_weight(const EmberFrameLabel *label, gint64 factor, EmberDecimal *weight)
+{
+  *weight = factor > 1 ? (EmberDecimal){0} : label->count;
+  return factor <= 1 || ember_decimal_scale(label->count, factor, &weight->digits);
+}

@@ -4,6 +4,7 @@
 #include "parsers/ember-format.h"
 #include "parsers/input/tables/ember-numerals.h"
 #include "parsers/pictures/ember-frame-label.h"
+#include "parsers/pictures/ember-picture.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -85,14 +86,11 @@ add_label(Reader *reader, const EmberFrameLabel *label, guint64 line)
   g_string_append_len(g_string_truncate(reader->last_name, 0), label->name.data,
                       label->name.length);
 
-  EmberDecimal weight = label->count;
-  if (reader->factor > 1) {
-    weight.decimals = 0;
-    if (!ember_decimal_scale(label->count, reader->factor, &weight.digits)) {
-      ember_profile_builder_warn(reader->builder, line,
-                                 _("Skipped a frame whose weight is too large to count."));
-      return;
-    }
+  EmberDecimal weight;
+  if (!ember_frame_label_get_weight(label, reader->factor, &weight)) {
+    ember_profile_builder_warn(reader->builder, line,
+                               _("Skipped a frame whose weight is too large to count."));
+    return;
   }
 
   if (!reader->has_total && ember_frame_label_is_root(label)) {
@@ -213,11 +211,8 @@ parse(EmberInput *input, EmberProfileBuilder *builder, GError **error)
       read_other_line(&reader, ember_text_trim(line), ember_input_get_line_number(input));
   }
 
-  if (frames->len == 0) {
-    g_set_error_literal(error, EMBER_ERROR, EMBER_ERROR_EMPTY,
-                        _("The list has no frames with a name and a count."));
-    return FALSE;
-  }
+  if (frames->len == 0)
+    return ember_picture_refuse_empty(error);
   if (!reader.has_total && !estimate_total(&reader, error))
     return FALSE;
 

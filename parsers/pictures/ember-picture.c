@@ -1,6 +1,8 @@
 /* What the readers of finished graphs share. */
 #include "parsers/pictures/ember-picture.h"
 
+#include "model/profile/ember-error.h"
+
 #include <glib/gi18n.h>
 
 EmberFrameId
@@ -34,4 +36,20 @@ ember_picture_note_differential(EmberProfileBuilder *builder)
 {
   ember_profile_builder_note(builder, _("This is a differential graph. The figures are those of "
                                         "the profile that gave it its widths."));
+}
+
+void
+ember_picture_warn_of_missing_count(EmberProfileBuilder *builder, guint64 line)
+{
+  ember_profile_builder_warn(builder, line,
+                             _("A frame has no count that can be read, so its self weight is "
+                               "counted as its parent’s."));
+}
+
+gboolean
+ember_picture_refuse_empty(GError **error)
+{
+  g_set_error_literal(error, EMBER_ERROR, EMBER_ERROR_EMPTY,
+                      _("The graph has no frames with a name and a count."));
+  return FALSE;
 }

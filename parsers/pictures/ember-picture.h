@@ -11,3 +11,6 @@ EmberKind ember_picture_kind_of_type(gint64 type);
 
 void ember_picture_note_dropped_frames(EmberProfileBuilder *builder);
 void ember_picture_note_differential(EmberProfileBuilder *builder);
+void ember_picture_warn_of_missing_count(EmberProfileBuilder *builder, guint64 line);
+/* Returns FALSE. */
+gboolean ember_picture_refuse_empty(GError **error);

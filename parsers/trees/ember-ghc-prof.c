@@ -33,14 +33,17 @@ typedef struct {
   gint64 ticks;        /* in the rows so far */
 } Reader;
 
+static gboolean
+is_json(EmberText head)
+{
+  static const char *const MARKS[] = {"cost_centres", "profile/entries", NULL};
+  return ember_json_sniff_any(head, MARKS);
+}
+
 static EmberConfidence
 sniff(EmberText head)
 {
-  if (ember_json_sniff_start(head).length > 0)
-    return ember_json_sniff(head, "cost_centres") || ember_json_sniff(head, "profile/entries")
-               ? EMBER_CONFIDENCE_CERTAIN
-               : EMBER_CONFIDENCE_NONE;
-  return ember_text_find(head, TITLE) ? EMBER_CONFIDENCE_CERTAIN : EMBER_CONFIDENCE_NONE;
+  return is_json(head) || ember_text_find(head, TITLE) ? EMBER_CONFIDENCE_CERTAIN : EMBER_CONFIDENCE_NONE;
 }
 
 static EmberText
@@ -155,7 +158,7 @@ read_row(Reader *reader, EmberText line, guint64 number)
 static gboolean
 parse(EmberInput *input, EmberProfileBuilder *builder, GError **error)
 {
-  if (ember_json_sniff_start(ember_input_peek(input, JSON_HEAD)).length > 0)
+  if (ember_text_has_prefix(ember_text_trim(ember_input_peek(input, JSON_HEAD)), "{"))
     return ember_ghc_json_parse(input, builder, error);
 
   g_autoptr(EmberTreeRows) tree = ember_tree_rows_new(builder);

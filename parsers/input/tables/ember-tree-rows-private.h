@@ -25,6 +25,7 @@ struct _EmberTreeRows {
   GArray *metrics;
   GArray *open_rows;
   gboolean prefers_own;
+  gboolean trusts_totals;
   gboolean is_reversed;
 };
 

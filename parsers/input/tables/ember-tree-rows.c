@@ -53,6 +53,12 @@ ember_tree_rows_prefer_own(EmberTreeRows *self)
 }
 
 void
+ember_tree_rows_trust_totals(EmberTreeRows *self)
+{
+  self->trusts_totals = TRUE;
+}
+
+void
 ember_tree_rows_set_reversed(EmberTreeRows *self)
 {
   self->is_reversed = TRUE;

@@ -41,6 +41,8 @@ guint ember_tree_rows_add_metric(EmberTreeRows *self, guint metric, guint decima
 
 /* The file's own weights are finer than its totals, so they decide where the two agree. */
 void ember_tree_rows_prefer_own(EmberTreeRows *self);
+/* The totals are exact, so a row that is lighter than its children has a negative self weight. */
+void ember_tree_rows_trust_totals(EmberTreeRows *self);
 /* The tree runs from leaves to callers. Its stacks are turned round, and a note says so. */
 void ember_tree_rows_set_reversed(EmberTreeRows *self);
 

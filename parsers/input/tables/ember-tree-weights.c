@@ -7,7 +7,7 @@
 typedef struct {
   EmberTreeRows *tree;
   EmberRowWeight *weights;
-  gboolean has_negatives; /* as in a difference, where children may well outweigh a parent */
+  gboolean allows_negatives; /* as in a difference, where children may well outweigh a parent */
   guint n_repaired;
   guint64 first_repaired_line;
 } Weighing;
@@ -70,7 +70,7 @@ settle_total(Weighing *weighing, guint row, gboolean is_default)
     entry->stated_self = weight->own;
 
   gint64 excess = children.total - weight->total;
-  if (excess <= 0 || weighing->has_negatives)
+  if (excess <= 0 || weighing->allows_negatives)
     return is_countable(weight->total);
 
   if (excess > children.give_way + weight->step) {
@@ -137,11 +137,11 @@ gboolean
 ember_tree_rows_derive_self(EmberTreeRows *self, guint metric, GError **error)
 {
   GArray *weights = g_array_index(self->metrics, EmberTreeMetric, metric).weights;
-  Weighing weighing = {self, (EmberRowWeight *)weights->data};
+  Weighing weighing = {self, (EmberRowWeight *)weights->data, self->trusts_totals};
   for (guint row = 0; row < weights->len; row++) {
     const EmberRowWeight *weight = &weighing.weights[row];
     gint64 stated = weight->total != EMBER_UNKNOWN ? weight->total : weight->own;
-    weighing.has_negatives |= stated < 0 && stated != EMBER_UNKNOWN;
+    weighing.allows_negatives |= stated < 0 && stated != EMBER_UNKNOWN;
   }
 
   for (guint row = weights->len; row-- > 0;) {
@@ -158,7 +158,7 @@ ember_tree_rows_derive_self(EmberTreeRows *self, guint metric, GError **error)
     Children children;
     sum_children(&weighing, row, &children);
     weight->own = weight->total - children.total;
-    if (weight->own < 0 && !weighing.has_negatives) {
+    if (weight->own < 0 && !weighing.allows_negatives) {
       trim_children(&weighing, row, -weight->own);
       weight->own = 0;
     }

@@ -5,8 +5,6 @@
 #include "parsers/pictures/ember-picture.h"
 #include "parsers/trees/call-tree/ember-tree-dialect.h"
 
-#include <glib/gi18n.h>
-
 typedef struct {
   EmberProfileBuilder *builder;
   EmberMarkup *markup;
@@ -92,9 +90,7 @@ add_item(Reader *reader)
   if (name.length == 0)
     return;
   if (reader->weight.total == EMBER_UNKNOWN)
-    ember_profile_builder_warn(reader->builder, row.line,
-                               _("A row has no count that can be read, so its self weight is "
-                                 "counted as its parent’s."));
+    ember_picture_warn_of_missing_count(reader->builder, row.line);
 
   row.frame = ember_picture_restate_kind(
       reader->builder, ember_profile_builder_named_frame(reader->builder, name), kind);

@@ -1,0 +1,224 @@
+/* The SVG that Emberscope exports. Its frames come in preorder and state their depth and exact
+ * weight, so no geometry is needed, however narrow they are. */
+#include "parsers/pictures/ember-own-svg.h"
+
+#include "model/profile/ember-error.h"
+#include "parsers/input/tables/ember-numerals.h"
+#include "parsers/input/tables/ember-tree-rows.h"
+#include "parsers/pictures/ember-frame-label.h"
+#include "parsers/pictures/ember-picture.h"
+
+#include <glib/gi18n.h>
+
+typedef struct {
+  EmberTreeRow row;
+  gint64 depth;
+  EmberDecimal weight;
+} Frame;
+
+typedef struct {
+  EmberMarkup *markup;
+  EmberProfileBuilder *builder;
+  GArray *frames;
+  GString *title; /* of the frame being read */
+
+  guint metric;
+  gboolean is_exact; /* the metric is stated; otherwise weights come from the titles */
+  gint64 factor;
+  guint decimals;
+} Reader;
+
+gboolean
+ember_own_svg_starts(const EmberMarkup *markup)
+{
+  return ember_markup_opens(markup, "svg") && ember_markup_get_attribute(markup, "ember:view").data;
+}
+
+static EmberText
+get(const Reader *reader, const char *attribute)
+{
+  return ember_markup_get_attribute(reader->markup, attribute);
+}
+
+/* 0 unless it is from 0 to `most`. */
+static gint64
+get_up_to(const Reader *reader, const char *attribute, gint64 most)
+{
+  gint64 value;
+  return ember_text_to_int64(get(reader, attribute), &value) && value >= 0 && value <= most ? value
+                                                                                            : 0;
+}
+
+static void
+read_metric(Reader *reader)
+{
+  for (EmberUnit unit = EMBER_UNIT_SAMPLES; unit <= EMBER_UNIT_BYTES; unit++) {
+    if (!ember_text_is(get(reader, "ember:unit"), ember_unit_to_string(unit)))
+      continue;
+    g_autofree char *name = ember_text_sanitize(get(reader, "ember:metric"));
+    g_autofree char *label = ember_text_sanitize(get(reader, "ember:label"));
+    reader->metric = ember_profile_builder_metric(reader->builder, name, unit, label);
+    reader->decimals = get_up_to(reader, "ember:decimals", EMBER_MAX_DECIMALS);
+    reader->is_exact = TRUE;
+  }
+}
+
+static gboolean
+read_weight(Reader *reader, const EmberFrameLabel *label, EmberDecimal *weight)
+{
+  if (reader->is_exact) {
+    EmberText total = get(reader, "ember:total");
+    weight->decimals = reader->decimals;
+    return ember_text_to_int64(total.data ? total : get(reader, "fg:w"), &weight->digits);
+  }
+  if (!label)
+    return FALSE;
+
+  if (reader->metric == EMBER_NONE)
+    reader->metric = ember_frame_label_add_metric(reader->builder, label->unit, &reader->factor);
+  if (!ember_frame_label_get_weight(label, reader->factor, weight))
+    return FALSE;
+  reader->decimals = MAX(reader->decimals, weight->decimals);
+  return TRUE;
+}
+
+static EmberFrameId
+read_function(const Reader *reader, EmberText name)
+{
+  EmberText symbol = get(reader, "ember:symbol");
+  EmberFunctionInfo info = {
+      .symbol = symbol.data ? symbol : name,
+      .module = get(reader, "ember:module"),
+      .file = get(reader, "ember:file"),
+      .line = get_up_to(reader, "ember:line", G_MAXUINT32),
+      .name = name,
+  };
+  return ember_profile_builder_frame(reader->builder,
+                                     ember_profile_builder_function(reader->builder, &info), 0,
+                                     get_up_to(reader, "ember:kind", EMBER_N_KINDS - 1));
+}
+
+static void
+read_frame(Reader *reader)
+{
+  EmberText title = {reader->title->str, reader->title->len};
+  EmberFrameLabel label = {.name = title};
+  gboolean has_label = ember_frame_label_parse(title, &label);
+  Frame frame = {.row.line = ember_markup_get_line(reader->markup)};
+
+  if (!ember_text_to_int64(get(reader, "ember:depth"), &frame.depth) || frame.depth < 0) {
+    ember_profile_builder_warn(reader->builder, frame.row.line,
+                               _("Skipped a box whose position cannot be read."));
+    return;
+  }
+  if (!read_weight(reader, has_label ? &label : NULL, &frame.weight)) {
+    frame.weight = (EmberDecimal){EMBER_UNKNOWN, 0};
+    ember_picture_warn_of_missing_count(reader->builder, frame.row.line);
+  }
+  if (has_label && label.is_differential)
+    ember_picture_note_differential(reader->builder);
+
+  EmberText name = get(reader, "ember:name");
+  if (frame.depth == 0)
+    frame.row.role = EMBER_ROW_SUM;
+  else
+    frame.row.frame = read_function(reader, name.data ? name : label.name);
+  ember_profile_builder_charge(reader->builder, sizeof frame);
+  g_array_append_val(reader->frames, frame);
+}
+
+static void
+read_frames(Reader *reader)
+{
+  EmberMarkup *markup = reader->markup;
+  while (ember_markup_next(markup)) {
+    if (ember_markup_opens(markup, "title")) {
+      EmberText title = ember_markup_read_content(markup);
+      g_string_append_len(g_string_truncate(reader->title, 0), title.data, title.length);
+    } else if (ember_markup_opens(markup, "rect") && get(reader, "ember:depth").data) {
+      read_frame(reader);
+      g_string_truncate(reader->title, 0);
+    } else if (ember_markup_opens(markup, "text") && ember_text_is(get(reader, "id"), "title")) {
+      ember_profile_builder_set_title(reader->builder, ember_markup_read_content(markup));
+    }
+  }
+  ember_markup_warn_if_cut(markup, reader->builder);
+}
+
+/* Ranked bars: the first frame is the total, and none of the others calls another. */
+static void
+build_list(const Reader *reader)
+{
+  EmberProfileBuilder *builder = reader->builder;
+  EmberDecimal total = {0};
+  for (guint i = 0; i < reader->frames->len; i++) {
+    const Frame *frame = &g_array_index(reader->frames, Frame, i);
+    if (frame->weight.digits == EMBER_UNKNOWN)
+      continue;
+    if (frame->depth == 0) {
+      total = frame->weight;
+      continue;
+    }
+    EmberStackId stack = ember_profile_builder_stack(builder, EMBER_ROOT, frame->row.frame);
+    ember_profile_builder_add_decimal(builder,
+                                      ember_profile_builder_sample(builder, stack, EMBER_NONE),
+                                      reader->metric, frame->weight);
+  }
+  ember_profile_builder_set_total(builder, reader->metric, total);
+  ember_profile_builder_note(builder, _("This picture lists frames without their callers."));
+}
+
+static gboolean
+build_tree(const Reader *reader, gboolean is_reversed, GError **error)
+{
+  g_autoptr(EmberTreeRows) tree = ember_tree_rows_new(reader->builder);
+  ember_tree_rows_add_metric(tree, reader->metric, reader->decimals);
+  if (reader->is_exact)
+    ember_tree_rows_trust_totals(tree);
+  if (is_reversed)
+    ember_tree_rows_set_reversed(tree);
+
+  for (guint i = 0; i < reader->frames->len; i++) {
+    const Frame *frame = &g_array_index(reader->frames, Frame, i);
+    guint row = ember_tree_rows_add_at_depth(tree, frame->depth, &frame->row);
+    EmberRowWeight *weight = ember_tree_rows_get_weight(tree, row, 0);
+    weight->step = reader->factor;
+    /* The tree refuses a weight this large, and says where it is. */
+    if (frame->weight.digits != EMBER_UNKNOWN &&
+        !ember_decimal_scale(frame->weight, ember_power_of_ten(reader->decimals), &weight->total))
+      weight->total = G_MAXINT64;
+  }
+  ember_picture_note_dropped_frames(reader->builder);
+  return ember_tree_rows_finish(tree, error);
+}
+
+gboolean
+ember_own_svg_parse(EmberMarkup *markup, EmberProfileBuilder *builder, GError **error)
+{
+  g_autoptr(GArray) frames = g_array_new(FALSE, FALSE, sizeof(Frame));
+  g_autoptr(GString) title = g_string_new(NULL);
+  Reader reader = {markup, builder, frames, title, EMBER_NONE, .factor = 1};
+
+  if (!ember_text_is(get(&reader, "ember:view"), "graph")) {
+    g_set_error_literal(error, EMBER_ERROR, EMBER_ERROR_UNSUPPORTED,
+                        _("This picture is of a timeline or a heat map. Only a flame graph can be "
+                          "opened again."));
+    return FALSE;
+  }
+
+  EmberStructure structure = EMBER_STRUCTURE_NONE;
+  while (structure != EMBER_STRUCTURE_EXACT &&
+         !ember_text_is(get(&reader, "ember:structure"), ember_structure_to_string(structure)))
+    structure--;
+  ember_profile_builder_set_structure(builder, structure);
+  gboolean is_reversed = ember_text_is(get(&reader, "ember:reversed"), "true");
+  read_metric(&reader);
+  read_frames(&reader);
+
+  if (reader.metric == EMBER_NONE)
+    return ember_picture_refuse_empty(error);
+  if (structure != EMBER_STRUCTURE_NONE)
+    return build_tree(&reader, is_reversed, error);
+  build_list(&reader);
+  return TRUE;
+}

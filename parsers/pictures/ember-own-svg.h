@@ -1,0 +1,9 @@
+/* The SVG that Emberscope exports. */
+#pragma once
+
+#include "parsers/input/tables/ember-markup.h"
+
+/* Whether `markup` is at the root of such a file. */
+gboolean ember_own_svg_starts(const EmberMarkup *markup);
+/* Reads on from there. */
+gboolean ember_own_svg_parse(EmberMarkup *markup, EmberProfileBuilder *builder, GError **error);
