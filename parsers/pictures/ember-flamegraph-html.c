@@ -61,7 +61,7 @@ read_string(Reader *reader, EmberText text)
 static void
 read_colour(Reader *reader, EmberText line)
 {
-  static const char *const COLOURS[] = {"[0xb2e1b2", "[0x50e150", "[0x50", "[0xe15a5a",
+  static const char *const COLOURS[] = {"[0xb2e1b2", "[0x50e150", "[0x50",    "[0xe15a5a",
                                         "[0xc8c83c", "[0xe17d00", "[0xcce880"};
   if (reader->n_colours == N_TYPES)
     return;

@@ -50,7 +50,8 @@ sniff(EmberText head)
   if (!ember_markup_sniff(head, "<svg"))
     return EMBER_CONFIDENCE_NONE;
   if (ember_text_find(head, "%)</title>") || ember_text_find(head, "%)')\"") ||
-      ember_text_find(head, " fg:w=") || ember_text_find(head, " ember:view=") || ember_text_find(head, NO_INPUT_MARK))
+      ember_text_find(head, " fg:w=") || ember_text_find(head, " ember:view=") ||
+      ember_text_find(head, NO_INPUT_MARK))
     return EMBER_CONFIDENCE_CERTAIN;
   return ember_text_find(head, "id=\"frames\"") ? EMBER_CONFIDENCE_LIKELY : EMBER_CONFIDENCE_WEAK;
 }

@@ -1,4 +1,5 @@
-/* The text that flame graphs give each frame. It is read from its end, since names hold anything. */
+/* The text that flame graphs give each frame. It is read from its end, since names hold anything.
+ */
 #include "parsers/pictures/ember-frame-label.h"
 
 #include "parsers/input/tables/ember-numerals.h"

@@ -20,4 +20,5 @@ gboolean ember_frame_label_is_root(const EmberFrameLabel *label);
 /* Adds the metric that labels in `unit` count. `factor` turns their counts into its values. */
 guint ember_frame_label_add_metric(EmberProfileBuilder *builder, EmberText unit, gint64 *factor);
 /* The count as such a value. FALSE on overflow. */
-gboolean ember_frame_label_get_weight(const EmberFrameLabel *label, gint64 factor, EmberDecimal *weight);
+gboolean ember_frame_label_get_weight(const EmberFrameLabel *label, gint64 factor,
+                                      EmberDecimal *weight);

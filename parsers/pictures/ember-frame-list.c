@@ -111,8 +111,8 @@ add_label(Reader *reader, const EmberFrameLabel *label, guint64 line)
 static void
 read_other_line(Reader *reader, EmberText text, guint64 line)
 {
-  static const char *const CONTROLS[] = {"", "Reset Zoom", "Search", "Reset Search", "ic",
-                                         "Function:"};
+  static const char *const CONTROLS[] = {"",   "Reset Zoom", "Search", "Reset Search",
+                                         "ic", "Function:"};
   for (guint i = 0; i < G_N_ELEMENTS(CONTROLS); i++) {
     if (ember_text_is(text, CONTROLS[i]))
       return;
@@ -173,7 +173,8 @@ add_sample(const Reader *reader, const Listed *listed)
   gint64 pid;
   gint64 tid;
   if (listed->is_thread && ember_symbol_names_thread(get_symbol(reader, listed), &pid, &tid)) {
-    thread = ember_profile_builder_thread(builder, ember_text(get_symbol(reader, listed)), pid, tid);
+    thread =
+        ember_profile_builder_thread(builder, ember_text(get_symbol(reader, listed)), pid, tid);
     ember_profile_builder_set_thread_origin(builder, thread, EMBER_THREAD_FRAME);
   }
   EmberStackId stack = ember_profile_builder_stack(builder, EMBER_ROOT, listed->frame);

@@ -135,7 +135,8 @@ read_frames(Reader *reader)
     if (ember_markup_opens(markup, "title")) {
       EmberText title = ember_markup_read_content(markup);
       g_string_append_len(g_string_truncate(reader->title, 0), title.data, title.length);
-    } else if (ember_markup_opens(markup, "rect") && get(reader, "ember:depth").data) {
+    } else if (ember_markup_opens(markup, "rect") && reader->title->len > 0 &&
+               get(reader, "ember:depth").data) {
       read_frame(reader);
       g_string_truncate(reader->title, 0);
     } else if (ember_markup_opens(markup, "text") && ember_text_is(get(reader, "id"), "title")) {

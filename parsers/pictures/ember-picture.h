@@ -4,7 +4,8 @@
 #include "model/profile/ember-profile-builder.h"
 
 /* `frame` as a frame of the kind that the picture states, unless that is unknown. */
-EmberFrameId ember_picture_restate_kind(EmberProfileBuilder *builder, EmberFrameId frame, EmberKind kind);
+EmberFrameId ember_picture_restate_kind(EmberProfileBuilder *builder, EmberFrameId frame,
+                                        EmberKind kind);
 
 /* The kind of frame that async-profiler numbers `type`, since its version 2.8. */
 EmberKind ember_picture_kind_of_type(gint64 type);

@@ -115,7 +115,8 @@ ember_ghc_json_parse(EmberInput *input, EmberProfileBuilder *builder, GError **e
   }
 
   g_autoptr(GHashTable) frames = read_cost_centres(centres, builder);
-  ember_profile_builder_set_title(builder, ember_text(ember_json_object_get_string(top, "program")));
+  ember_profile_builder_set_title(builder,
+                                  ember_text(ember_json_object_get_string(top, "program")));
   read_tree(root, frames, builder);
   return TRUE;
 }

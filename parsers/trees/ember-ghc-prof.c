@@ -43,7 +43,8 @@ is_json(EmberText head)
 static EmberConfidence
 sniff(EmberText head)
 {
-  return is_json(head) || ember_text_find(head, TITLE) ? EMBER_CONFIDENCE_CERTAIN : EMBER_CONFIDENCE_NONE;
+  return is_json(head) || ember_text_find(head, TITLE) ? EMBER_CONFIDENCE_CERTAIN
+                                                       : EMBER_CONFIDENCE_NONE;
 }
 
 static EmberText
@@ -83,7 +84,8 @@ read_heading(Reader *reader, EmberInput *input)
     if (line.length > 0)
       follows_title = ember_text_find(line, TITLE) != NULL;
 
-    const char *open = ember_text_has_prefix(line, "total time") ? ember_text_find(line, "(") : NULL;
+    const char *open =
+        ember_text_has_prefix(line, "total time") ? ember_text_find(line, "(") : NULL;
     if (open) {
       line = ember_text_after(line, open + 1 - line.data);
       ember_text_to_int64(take_first_word(&line), &reader->stated_ticks);
@@ -151,7 +153,8 @@ read_row(Reader *reader, EmberText line, guint64 number)
         reader->has_ticks ? (EmberRowWeight){EMBER_UNKNOWN, figures[FIGURE_TICKS + metric], 0}
                           : (EmberRowWeight){figures[FIGURE_TOTAL_TIME + metric], EMBER_UNKNOWN, 1};
   }
-  reader->ticks = MIN(reader->ticks + MIN(figures[FIGURE_TICKS], EMBER_MAX_WEIGHT), EMBER_MAX_WEIGHT);
+  reader->ticks =
+      MIN(reader->ticks + MIN(figures[FIGURE_TICKS], EMBER_MAX_WEIGHT), EMBER_MAX_WEIGHT);
   return TRUE;
 }
 

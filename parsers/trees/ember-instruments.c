@@ -1,4 +1,5 @@
-/* Apple's Instruments: a call tree from "Deep Copy", or the samples that `xctrace export` writes. */
+/* Apple's Instruments: a call tree from "Deep Copy", or the samples that `xctrace export` writes.
+ */
 #include "parsers/ember-format.h"
 #include "parsers/input/tables/ember-csv.h"
 #include "parsers/input/tables/ember-markup.h"

@@ -27,8 +27,10 @@ static const EmberColumnRule COLUMNS[] = {
     {"Inclusive Allocations", EMBER_COLUMN_TOTAL, "allocations", "allocations", WHOLE},
     {"Exclusive Allocations", EMBER_COLUMN_OWN, "allocations", "allocations", WHOLE},
     {"Inclusive Samples %", EMBER_COLUMN_SHARE, "sample share", "% of samples", FRACTIONS},
-    {"Elapsed Inclusive Time %", EMBER_COLUMN_SHARE, "elapsed time share", "% of elapsed time", FRACTIONS},
-    {"Application Inclusive Time %", EMBER_COLUMN_SHARE, "application time share", "% of application time", FRACTIONS},
+    {"Elapsed Inclusive Time %", EMBER_COLUMN_SHARE, "elapsed time share", "% of elapsed time",
+     FRACTIONS},
+    {"Application Inclusive Time %", EMBER_COLUMN_SHARE, "application time share",
+     "% of application time", FRACTIONS},
     {NULL},
 };
 

@@ -69,7 +69,8 @@ ember_xctrace_split_thread(EmberText text, EmberText *name, gint64 *tid)
   EmberText digits = ember_text_after(text, start - text.data + strlen(plain ? " 0x" : " (0x"));
   gint64 number = 0;
   gsize length = 0;
-  for (; length < MIN(digits.length, LONGEST_TID) && g_ascii_isxdigit(digits.data[length]); length++)
+  for (; length < MIN(digits.length, LONGEST_TID) && g_ascii_isxdigit(digits.data[length]);
+       length++)
     number = number * 16 + g_ascii_xdigit_value(digits.data[length]);
   if (length == 0)
     return FALSE;
@@ -277,7 +278,8 @@ open_element(Reader *reader, Element element)
   };
 
   if (open.is_reference) {
-    const Value *known = g_hash_table_lookup(reader->values, GSIZE_TO_POINTER(to_number(reference)));
+    const Value *known =
+        g_hash_table_lookup(reader->values, GSIZE_TO_POINTER(to_number(reference)));
     if (known && known->element == element)
       open.value = *known;
     else

@@ -6,9 +6,18 @@
 #define KIB G_GINT64_CONSTANT(1024)
 #define SECOND G_GINT64_CONSTANT(1000000000)
 
-#define TIME(word, factor, label) {word, EMBER_UNIT_NANOSECONDS, factor, label}
-#define SIZE(word, factor) {word, EMBER_UNIT_BYTES, factor, ""}
-#define CYCLES(word, factor) {word, EMBER_UNIT_COUNT, factor, "cycles"}
+#define TIME(word, factor, label)                                                                  \
+  {                                                                                                \
+    word, EMBER_UNIT_NANOSECONDS, factor, label                                                    \
+  }
+#define SIZE(word, factor)                                                                         \
+  {                                                                                                \
+    word, EMBER_UNIT_BYTES, factor, ""                                                             \
+  }
+#define CYCLES(word, factor)                                                                       \
+  {                                                                                                \
+    word, EMBER_UNIT_COUNT, factor, "cycles"                                                       \
+  }
 
 /* clang-format off */
 static const EmberUnitWord UNIT_WORDS[] = {

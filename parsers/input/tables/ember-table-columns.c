@@ -181,8 +181,8 @@ ember_column_read(EmberColumn *column, const EmberTable *table, guint row, guint
     if (numeral.doubtful)
       ember_numeral_settle(&numeral, choose_mark(column, &numeral, cell, line, builder));
     const EmberUnitWord *unit = ember_unit_word_scan(&rest);
-    gboolean fits = !unit || numeral.value.digits == 0 ||
-                    (column->unit && unit->unit == column->unit->unit);
+    gboolean fits =
+        !unit || numeral.value.digits == 0 || (column->unit && unit->unit == column->unit->unit);
     unit = unit ? unit : column->unit;
 
     gint64 factor;
@@ -196,6 +196,7 @@ ember_column_read(EmberColumn *column, const EmberTable *table, guint row, guint
   }
 
   g_autofree char *text = quote(cell);
-  ember_profile_builder_warn(builder, line, _("Ignored “%s”, which is not a number that can be counted."), text);
+  ember_profile_builder_warn(builder, line,
+                             _("Ignored “%s”, which is not a number that can be counted."), text);
   return EMBER_UNKNOWN;
 }

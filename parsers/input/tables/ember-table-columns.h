@@ -22,4 +22,3 @@ GArray *ember_table_survey(const EmberTable *table, const EmberColumnRule *rules
  * EMBER_UNKNOWN if it is empty or, with a warning, unreadable. */
 gint64 ember_column_read(EmberColumn *column, const EmberTable *table, guint row, guint decimals,
                          EmberProfileBuilder *builder, gint64 *step);
-

@@ -173,8 +173,8 @@ add_own_weight(const Reading *reading, EmberTreeRows *tree, guint row, guint par
   for (guint i = 0; i < reading->metrics->len && parent != EMBER_NONE; i++) {
     const Metric *metric = &g_array_index(reading->metrics, Metric, i);
     gint64 *own = &ember_tree_rows_get_weight(tree, parent, i)->own;
-    gint64 value = metric->own ? EMBER_UNKNOWN
-                               : read_number(reading, row, metric->total, metric->decimals);
+    gint64 value =
+        metric->own ? EMBER_UNKNOWN : read_number(reading, row, metric->total, metric->decimals);
     if (value != EMBER_UNKNOWN &&
         __builtin_add_overflow(*own == EMBER_UNKNOWN ? 0 : *own, value, own))
       *own = G_MAXINT64;
@@ -190,8 +190,8 @@ add_call(const Reading *reading, EmberTreeRows *tree, const EmberTableRow *row, 
     EmberRowWeight *weight = ember_tree_rows_get_weight(tree, added, i);
     weight->own = read_number(reading, row->index, metric->own, metric->decimals);
     if (metric->total)
-      weight->total = ember_column_read(metric->total, reading->table, row->index,
-                                        metric->decimals, reading->builder, &weight->step);
+      weight->total = ember_column_read(metric->total, reading->table, row->index, metric->decimals,
+                                        reading->builder, &weight->step);
     /* Some tools leave a heading's figures at zero. */
     if (row->row.role != EMBER_ROW_FUNCTION && weight->total == 0)
       weight->total = EMBER_UNKNOWN;
@@ -231,7 +231,8 @@ build_tree(const Reading *reading, GError **error)
     previous = depth;
 
     guint parent = ember_tree_rows_find_parent(tree, depth);
-    EmberRowRole above = parent == EMBER_NONE ? EMBER_ROW_SUM : ember_tree_rows_get_role(tree, parent);
+    EmberRowRole above =
+        parent == EMBER_NONE ? EMBER_ROW_SUM : ember_tree_rows_get_role(tree, parent);
     EmberTableRow row = read_row(reading, i, above == EMBER_ROW_SUM || above == EMBER_ROW_PROCESS);
     if (row.is_own_weight)
       add_own_weight(reading, tree, i, parent);

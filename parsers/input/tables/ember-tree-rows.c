@@ -240,7 +240,7 @@ ember_warn_cut_short(EmberProfileBuilder *builder, guint64 line)
 void
 ember_tree_rows_note_collapsed(EmberProfileBuilder *builder)
 {
-    ember_profile_builder_note(builder,
-                               _("Some rows were collapsed or left out when the tree was exported. "
-                                 "What they hid counts as their parent’s self weight."));
+  ember_profile_builder_note(builder,
+                             _("Some rows were collapsed or left out when the tree was exported. "
+                               "What they hid counts as their parent’s self weight."));
 }

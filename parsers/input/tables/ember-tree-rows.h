@@ -10,9 +10,10 @@ typedef struct _EmberTreeRows EmberTreeRows;
 
 typedef enum {
   EMBER_ROW_FUNCTION,
-  EMBER_ROW_THREAD, /* starts the stacks of `thread` */
-  EMBER_ROW_SUM,    /* adds up the rows below it, as `all` does, and is no frame */
-  EMBER_ROW_PROCESS, /* a sum whose samples belong to `thread`, except under a thread of their own */
+  EMBER_ROW_THREAD,  /* starts the stacks of `thread` */
+  EMBER_ROW_SUM,     /* adds up the rows below it, as `all` does, and is no frame */
+  EMBER_ROW_PROCESS, /* a sum whose samples belong to `thread`, except under a thread of their own
+                      */
 } EmberRowRole;
 
 typedef struct {

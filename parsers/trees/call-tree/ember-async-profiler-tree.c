@@ -1,5 +1,5 @@
-/* async-profiler's tree page: nested lists whose items hold a `<div>` of figures and a `<span>` with
- * the name. */
+/* async-profiler's tree page: nested lists whose items hold a `<div>` of figures and a `<span>`
+ * with the name. */
 #include "parsers/input/tables/ember-markup.h"
 #include "parsers/input/tables/ember-numerals.h"
 #include "parsers/pictures/ember-picture.h"
@@ -18,7 +18,8 @@ typedef struct {
 static gboolean
 sniff(EmberText head)
 {
-  return ember_markup_sniff(head, "<ul class=\"tree\"") || ember_markup_sniff(head, "<ul class='tree'")
+  return ember_markup_sniff(head, "<ul class=\"tree\"") ||
+                 ember_markup_sniff(head, "<ul class='tree'")
              ? ember_text_find(head, "total samples:") || ember_text_find(head, "total counter:")
              : FALSE;
 }
@@ -94,7 +95,8 @@ add_item(Reader *reader)
 
   row.frame = ember_picture_restate_kind(
       reader->builder, ember_profile_builder_named_frame(reader->builder, name), kind);
-  guint added = ember_tree_rows_add_at_depth(reader->tree, ember_markup_get_tree_depth(markup), &row);
+  guint added =
+      ember_tree_rows_add_at_depth(reader->tree, ember_markup_get_tree_depth(markup), &row);
   *ember_tree_rows_get_weight(reader->tree, added, 0) = reader->weight;
 }
 

@@ -43,7 +43,8 @@ read_row(EmberTableRow *row)
   row->function.kind = EMBER_KIND_JAVA;
 
   gint64 line;
-  if (ember_text_to_int64(ember_table_get_named_cell(row->table, row->index, "lineNumber"), &line) &&
+  if (ember_text_to_int64(ember_table_get_named_cell(row->table, row->index, "lineNumber"),
+                          &line) &&
       line > 0 && line <= G_MAXUINT32)
     row->row.caller_line = line;
 }

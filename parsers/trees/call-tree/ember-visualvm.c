@@ -13,7 +13,8 @@ static const EmberColumnRule COLUMNS[] = {
     {"Time (CPU)", EMBER_COLUMN_TOTAL, "cpu"},
     {"Self Time", EMBER_COLUMN_OWN, "time"},
     {"Self Time (CPU)", EMBER_COLUMN_OWN, "cpu"},
-    {"Total Time [%]", EMBER_COLUMN_SHARE, "time share", "% of time", EMBER_FIGURES_MOSTLY_FRACTIONS},
+    {"Total Time [%]", EMBER_COLUMN_SHARE, "time share", "% of time",
+     EMBER_FIGURES_MOSTLY_FRACTIONS},
     {"Invocations", EMBER_COLUMN_CALLS},
     {NULL},
 };
@@ -33,7 +34,8 @@ read_row(EmberTableRow *row)
     row->row.role = EMBER_ROW_SUM;
   } else if (row->is_outermost && !ember_names_java_method(name)) {
     row->row.role = EMBER_ROW_THREAD;
-    row->row.thread = ember_profile_builder_thread(row->builder, name, EMBER_UNKNOWN, EMBER_UNKNOWN);
+    row->row.thread =
+        ember_profile_builder_thread(row->builder, name, EMBER_UNKNOWN, EMBER_UNKNOWN);
   } else {
     const char *gap = ember_text_find(name, " (");
     row->function.kind = EMBER_KIND_JAVA;

@@ -152,7 +152,13 @@ sniff_xml(EmberText head)
  *   | time | share | average | | own time | | count | |
  */
 
-enum { CELL_TIME, CELL_SHARE, CELL_OWN = 4, CELL_COUNT = 6, N_CELLS = 8 };
+enum {
+  CELL_TIME,
+  CELL_SHARE,
+  CELL_OWN = 4,
+  CELL_COUNT = 6,
+  N_CELLS = 8
+};
 
 /* The name on a row's first line, and its depth. */
 static gboolean
