@@ -1,0 +1,120 @@
+/* The Trace Event Format. */
+#include "tests/json/ember-test-json.h"
+
+static void
+test_slices(void)
+{
+  g_autoptr(EmberProfile) profile = ember_test_load_file("trace-event", "slices.json");
+  g_autofree char *grouped = ember_test_fold(profile, NULL, EMBER_GROUP_DEFAULT);
+
+  g_assert_cmpstr(
+      grouped, ==,
+      "stream 7;copy 15000\nui;frame 30000\nui;frame;layout 30000\nui;frame;paint 40000\n");
+  ember_test_json_assert_spans(profile,
+                               "frame 0-100000\nframe;layout 0-20500\nframe;layout 20500-30000\n"
+                               "frame;paint 60000-100000\ncopy 30000-45000\n");
+  g_assert_cmpstr(profile->threads[0].process, ==, "Viewer");
+  g_assert_cmpint(profile->threads[0].tid, ==, 11);
+  g_assert_cmpstr(profile->threads[1].process, ==, "GPU");
+  g_assert_cmpuint(profile->warnings->len, ==, 0);
+}
+
+static void
+test_v8_chunks(void)
+{
+  g_autoptr(EmberProfile) profile = ember_test_load_file("trace-event", "v8-chunks.json");
+
+  ember_test_json_assert_stacks(profile, NULL, "RunTask 500000\n");
+  ember_test_json_assert_stacks(profile, "cpu", "tick 100000\ntick;sum 250000\n");
+  ember_test_json_assert_times(profile, "0+500000 100000+100000 200000+100000 300000+150000");
+  g_assert_true(ember_test_json_has_line(profile, "sum", 10));
+  g_assert_cmpuint(profile->n_threads, ==, 1);
+  g_assert_cmpint(profile->default_grouping, ==, EMBER_GROUP_NONE);
+  g_assert_cmpuint(profile->warnings->len, ==, 0);
+}
+
+static void
+test_uneven_chunk(void)
+{
+  g_autoptr(EmberProfile) profile =
+      ember_test_json_load_edited("trace-event", "v8-chunks.json", "[2]", "[2,2]");
+
+  ember_test_json_assert_stacks(profile, "samples", "tick 1\ntick;sum 2\n");
+  ember_test_assert_warning(profile, 0, "unequal");
+}
+
+static void
+test_whole_v8_profile(void)
+{
+  g_autoptr(EmberProfile) profile = ember_test_json_load(
+      "trace-event",
+      "[{'name':'CpuProfile','ph':'I','ts':9,'args':{'data':{'cpuProfile':{'startTime':0,'endTime':"
+      "9,"
+      "'nodes':[{'id':1,'callFrame':{'functionName':'f'}}],'samples':[1],'timeDeltas':[2]}}}}]");
+
+  ember_test_json_assert_stacks(profile, "cpu", "f 7000\n");
+}
+
+static void
+test_stack_frames(void)
+{
+  g_autoptr(EmberProfile) profile = ember_test_load_file("trace-event", "stack-frames.json");
+  g_autoptr(EmberProfile) dangling =
+      ember_test_json_load_edited("trace-event", "stack-frames.json", "'sf':1", "'sf':2");
+
+  ember_test_json_assert_stacks(profile, NULL, "play 1\nplay;mix 4\n");
+  g_assert_cmpstr(ember_test_json_function(profile, "mix")->module, ==, "libdsp.so");
+  ember_test_assert_warning(dangling, 2, "no known stack frame");
+}
+
+static void
+test_careless_writers(void)
+{
+  g_autoptr(EmberProfile) profile = ember_test_json_load(
+      "trace-event",
+      "[{'ph':'X','ts':1,'dur':2,'tid':18446744073709551557,'args':{'loss':NaN}},\n"
+      "{'name':'a','ph':'X','ts':1},{'name':'b','ph':'B'},{'name':'c'},{},7,]\nDone.");
+
+  ember_test_json_assert_stacks(profile, NULL, "(unnamed) 2000\n");
+  ember_test_assert_warning(profile, 2, "Skipped 3 events");
+  ember_test_assert_warning(profile, 3, "after the JSON");
+}
+
+#define STALL                                                                                      \
+  "[{'name':'a','ph':'X','ts':0,'dur':9,'tid':1},{'name':'b','ph':'B','ts':2,'tid':2},{'name':'c'" \
+  ",'ph':'X','ts':3,'dur':1,'tid':2}"
+
+static void
+test_unended(void)
+{
+  g_autoptr(EmberProfile) whole = ember_test_json_load("trace-event", STALL "]");
+  g_autoptr(EmberProfile) cut =
+      ember_test_json_load("trace-event", STALL ",{'name':'d','ph':'X','ts':5,'dur':1");
+
+  ember_test_json_assert_stacks(whole, NULL, "a 9000\nb 6000\nb;c 1000\n");
+  ember_test_json_assert_stacks(cut, NULL, "a 9000\nb 1000\nb;c 1000\n");
+  ember_test_assert_warning(cut, 1, "cut short");
+}
+
+static void
+test_refusals(void)
+{
+  ember_test_json_refuse("trace-event", "{'ph':'X'}", EMBER_ERROR_MALFORMED, "traceEvents");
+  ember_test_json_refuse("trace-event", "[{'ph':'X'} {}]", EMBER_ERROR_MALFORMED, "column 13");
+  ember_test_json_refuse("trace-event", "[{'ph':'I','ts':1}]", EMBER_ERROR_EMPTY, "");
+}
+
+int
+main(int argc, char **argv)
+{
+  g_test_init(&argc, &argv, NULL);
+  g_test_add_func("/trace-event/slices", test_slices);
+  g_test_add_func("/trace-event/v8-chunks", test_v8_chunks);
+  g_test_add_func("/trace-event/uneven-chunk", test_uneven_chunk);
+  g_test_add_func("/trace-event/whole-v8-profile", test_whole_v8_profile);
+  g_test_add_func("/trace-event/stack-frames", test_stack_frames);
+  g_test_add_func("/trace-event/careless-writers", test_careless_writers);
+  g_test_add_func("/trace-event/unended", test_unended);
+  g_test_add_func("/trace-event/refusals", test_refusals);
+  return g_test_run();
+}
