@@ -45,7 +45,7 @@ parse(EmberInput *input, EmberProfileBuilder *builder, GError **error)
         profile, thread,
         ember_profile_builder_metric(builder, "samples", EMBER_UNIT_SAMPLES, NULL));
   }
-  return TRUE;
+  return ember_json_check_yield(json, builder, error);
 }
 
 const EmberFormat ember_format_cpuprofile = {"cpuprofile", N_("V8 CPU profile"), sniff, parse};

@@ -314,7 +314,7 @@ parse(EmberInput *input, EmberProfileBuilder *builder, GError **error)
     return ember_json_lacks(json, "threads", error);
   if (converter.bad_threads.count > 0)
     return ember_json_lacks(json, "stackTable", error);
-  return ember_json_check(json, error);
+  return ember_json_check_yield(json, builder, error);
 }
 
 const EmberFormat ember_format_firefox = {"firefox", N_("Firefox Profiler JSON"), sniff, parse};

@@ -34,7 +34,7 @@ parse(EmberInput *input, EmberProfileBuilder *builder, GError **error)
 
   ember_v8_profile_add_weights(
       profile, EMBER_NONE, ember_profile_builder_metric(builder, "bytes", EMBER_UNIT_BYTES, NULL));
-  return TRUE;
+  return ember_json_check_yield(json, builder, error);
 }
 
 const EmberFormat ember_format_heapprofile = {"heapprofile", N_("V8 heap profile"), sniff, parse};

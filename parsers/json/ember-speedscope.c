@@ -230,6 +230,7 @@ add_events(Converter *self)
       self->is_timed ? ember_slices_new(self->builder, self->metric)
                      : ember_slices_new_untimed(self->builder, self->metric, self->decimals);
 
+  ember_slices_expect_order(calls);
   for (guint i = 0; i < profile->events->len; i++) {
     const EmberSpeedscopeEvent *given = &g_array_index(profile->events, EmberSpeedscopeEvent, i);
     EmberSliceEvent event = {self->thread, find_frame(self, given->frame, given->line),
@@ -332,7 +333,7 @@ parse(EmberInput *input, EmberProfileBuilder *builder, GError **error)
   if (file->frames->len == 0 && ember_json_is_cut_short(json))
     return ember_json_lacks(json, "frames", error);
   convert(file, builder);
-  return TRUE;
+  return ember_json_check_yield(json, builder, error);
 }
 
 const EmberFormat ember_format_speedscope = {"speedscope", N_("speedscope JSON"), sniff, parse};

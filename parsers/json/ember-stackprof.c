@@ -319,7 +319,7 @@ parse(EmberInput *input, EmberProfileBuilder *builder, GError **error)
     add_runs(&self, metric);
   else
     add_frame_list(&self, metric);
-  return TRUE;
+  return ember_json_check_yield(json, builder, error);
 }
 
 const EmberFormat ember_format_stackprof = {"stackprof", N_("stackprof JSON"), sniff, parse};

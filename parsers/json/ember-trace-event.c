@@ -327,7 +327,7 @@ parse(EmberInput *input, EmberProfileBuilder *builder, GError **error)
                             "Skipped %lu events that have no usable phase, time or duration.",
                             reader.incomplete.count));
   ember_group_several_threads(builder);
-  return TRUE;
+  return ember_json_check_yield(json, builder, error);
 }
 
 const EmberFormat ember_format_trace_event = {"trace-event", N_("Trace Event JSON"), sniff, parse};

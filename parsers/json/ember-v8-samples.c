@@ -4,9 +4,6 @@
 
 #include <glib/gi18n.h>
 
-/* The old layout's start and end are in seconds where the new one's are in microseconds. */
-#define OLD_TIME_FACTOR 1000000
-
 typedef struct {
   gint64 time;
   guint32 index;
@@ -41,6 +38,20 @@ compare_ticks(gconstpointer a, gconstpointer b)
   return (first->time > second->time) - (first->time < second->time);
 }
 
+/* V8's times now and then step back. A step of less than the sampling interval is below what the
+ * profile can resolve, so the order stands and the clock waits; a longer one reorders the samples.
+ */
+static void
+put_in_order(GArray *ticks, gint64 longest_step_back)
+{
+  Tick *first = &g_array_index(ticks, Tick, 0), *last = first + ticks->len - 1;
+
+  if (longest_step_back >= (last->time - first->time) / (last - first))
+    g_array_sort(ticks, compare_ticks);
+  for (Tick *tick = first + 1; tick <= last; tick++)
+    tick->time = MAX(tick->time, tick[-1].time);
+}
+
 /* The samples in time order, or NULL unless each has a usable time. */
 static GArray *
 order_samples(EmberV8Profile *self)
@@ -49,7 +60,7 @@ order_samples(EmberV8Profile *self)
   const GArray *times = has_deltas ? self->deltas : self->timestamps;
   g_autoptr(GArray) ticks = g_array_new(FALSE, FALSE, sizeof(Tick));
   gint64 time = self->start == EMBER_UNKNOWN ? 0 : self->start;
-  gboolean is_sorted = TRUE;
+  gint64 latest = -EMBER_MAX_TIME, longest_step_back = 0;
 
   for (guint32 i = 0; i < MIN(self->samples->len, times->len); i++) {
     gint64 given = g_array_index(times, gint64, i);
@@ -57,31 +68,28 @@ order_samples(EmberV8Profile *self)
     if (given == EMBER_UNKNOWN || (has_deltas && __builtin_add_overflow(time, given, &tick.time)) ||
         tick.time < -EMBER_MAX_TIME || tick.time > EMBER_MAX_TIME)
       return NULL;
-    is_sorted &= i == 0 || tick.time >= time;
     time = tick.time;
+    latest = MAX(latest, time);
+    longest_step_back = MAX(longest_step_back, latest - time);
     g_array_append_val(ticks, tick);
   }
-  if (!is_sorted)
-    g_array_sort(ticks, compare_ticks);
+  if (longest_step_back > 0)
+    put_in_order(ticks, longest_step_back);
   return ticks->len > 0 ? g_steal_pointer(&ticks) : NULL;
 }
 
-/* When the last sample ends: with the profile if that is known, else after a usual interval. */
+/* The last sample lasts until the profile ends. Where that is unknown, no time is made up for it.
+ */
 static gint64
 find_end(EmberV8Profile *self, const GArray *ticks)
 {
-  const Tick *first = &g_array_index(ticks, Tick, 0), *last = first + ticks->len - 1;
+  gint64 last = g_array_index(ticks, Tick, ticks->len - 1).time;
+  gint64 end = self->is_nested && self->end < last ? self->end_if_in_seconds : self->end;
   gboolean has_same_clock = self->start != EMBER_UNKNOWN || self->deltas->len == 0;
-  gint64 end = self->end;
 
-  if (self->is_nested && end < first->time && __builtin_mul_overflow(end, OLD_TIME_FACTOR, &end))
-    end = EMBER_UNKNOWN;
-  if (has_same_clock && ticks->len == self->samples->len && end >= last->time &&
-      end <= EMBER_MAX_TIME)
-    return end;
-  if (last == first)
-    return last->time;
-  return last->time + MIN(last->time - last[-1].time, (last->time - first->time) / (last - first));
+  if (has_same_clock && ticks->len == self->samples->len && end <= EMBER_MAX_TIME)
+    return MAX(end, last);
+  return last;
 }
 
 typedef struct {

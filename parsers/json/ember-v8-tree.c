@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 #define MICROSECONDS 3
+#define SECONDS 9
 
 /* A node while its members are being read. */
 typedef struct {
@@ -36,7 +37,8 @@ ember_v8_profile_new(EmberScripts *scripts)
                            .timestamps = new_numbers(),
                            .lines = new_numbers(),
                            .start = EMBER_UNKNOWN,
-                           .end = EMBER_UNKNOWN};
+                           .end = EMBER_UNKNOWN,
+                           .end_if_in_seconds = EMBER_UNKNOWN};
   return self;
 }
 
@@ -197,6 +199,17 @@ read_nodes(EmberV8Profile *self, EmberJson *json)
   }
 }
 
+static void
+read_end(EmberV8Profile *self, EmberJson *json)
+{
+  EmberJsonNumber end;
+
+  if (ember_json_read_number(json, &end)) {
+    ember_json_number_scale(end, MICROSECONDS, &self->end);
+    ember_json_number_scale(end, SECONDS, &self->end_if_in_seconds);
+  }
+}
+
 void
 ember_v8_profile_read_member(EmberV8Profile *self, EmberJson *json, EmberText key)
 {
@@ -215,7 +228,7 @@ ember_v8_profile_read_member(EmberV8Profile *self, EmberJson *json, EmberText ke
   else if (ember_text_is(key, "startTime"))
     ember_json_read_scaled(json, MICROSECONDS, &self->start);
   else if (ember_text_is(key, "endTime"))
-    ember_json_read_scaled(json, MICROSECONDS, &self->end);
+    read_end(self, json);
   else
     ember_json_skip(json);
 }

@@ -21,8 +21,9 @@ typedef struct {
   GArray *deltas;     /* each precedes its sample */
   GArray *timestamps; /* the old layout's alternative to deltas */
   GArray *lines;
-  gint64 start; /* these two may be EMBER_UNKNOWN */
+  gint64 start; /* these three may be EMBER_UNKNOWN */
   gint64 end;
+  gint64 end_if_in_seconds;
   gboolean is_nested; /* the old layout, whose start and end are in seconds */
   GHashTable *index_of_id;
 } EmberV8Profile;

@@ -54,6 +54,18 @@ test_evented(void)
 }
 
 static void
+test_events_out_of_order(void)
+{
+  g_autoptr(EmberProfile) profile = ember_test_json_load(
+      "speedscope",
+      FRAMES "{'unit':'none','events':[{'type':'O','frame':1,'at':1},{'type':'O','frame':0,'at':0},"
+             "{'type':'C','frame':0,'at':3},{'type':'C','frame':1,'at':3}]}]}");
+
+  ember_test_json_assert_stacks(profile, NULL, "a 1\na;b 2\n");
+  ember_test_assert_warning(profile, 1, "2 events are out of order");
+}
+
+static void
 test_units(void)
 {
   g_autoptr(EmberProfile) profile = ember_test_load_file("speedscope", "units.json");
@@ -99,6 +111,7 @@ main(int argc, char **argv)
   g_test_add_func("/speedscope/sampled", test_sampled);
   g_test_add_func("/speedscope/weights-that-give-no-times", test_weights_that_give_no_times);
   g_test_add_func("/speedscope/evented", test_evented);
+  g_test_add_func("/speedscope/events-out-of-order", test_events_out_of_order);
   g_test_add_func("/speedscope/units", test_units);
   g_test_add_func("/speedscope/repairs", test_repairs);
   g_test_add_func("/speedscope/refusals", test_refusals);

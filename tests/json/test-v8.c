@@ -21,6 +21,16 @@ test_flat(void)
 }
 
 static void
+test_small_step_back(void)
+{
+  g_autoptr(EmberProfile) profile =
+      ember_test_json_load_edited("cpuprofile", "flat.cpuprofile", "-30,60", "-5,35");
+
+  ember_test_json_assert_times(profile,
+                               "0+10000 10000+50000 60000+0 60000+30000 90000+40000 130000+20000");
+}
+
+static void
 test_nested(void)
 {
   g_autoptr(EmberProfile) profile = ember_test_load_file("cpuprofile", "nested.cpuprofile");
@@ -36,7 +46,7 @@ test_parent_links_in_a_reply(void)
                         20, "a", "") "],"
                                      "'samples':[30,20],'timeDeltas':[5,2]}}");
 
-  ember_test_json_assert_stacks(profile, NULL, "a 2000\na;b 2000\n");
+  ember_test_json_assert_stacks(profile, NULL, "a;b 2000\n");
 }
 
 static void
@@ -60,7 +70,7 @@ test_broken_links(void)
           3, "c", ",'parent':77,'children':[2]") "],'samples':[1,3,50],'timeDeltas':[0,1,1]}");
 
   g_assert_cmpint(ember_test_figures(profile, "samples", "a").self, ==, 1);
-  g_assert_cmpint(profile->metrics[profile->default_metric].total, ==, 3000);
+  g_assert_cmpint(profile->metrics[profile->default_metric].total, ==, 2000);
   ember_test_assert_warning(profile, 0, "2 frames whose callers are missing or form a cycle");
   ember_test_assert_warning(profile, 0, "two places");
   ember_test_assert_warning(profile, 0, "unknown node");
@@ -77,7 +87,7 @@ test_unusable_times(void)
   g_assert_cmpint(absurd->timing, ==, EMBER_TIMING_ORDER);
   g_assert_cmpint(absurd->metrics[absurd->default_metric].total, ==, 6);
   ember_test_assert_warning(absurd, 0, "only counted");
-  ember_test_json_assert_stacks(cut, NULL, "serve 10000\nserve;route 10000\n");
+  ember_test_json_assert_stacks(cut, NULL, "serve 10000\n");
   ember_test_assert_warning(cut, 8, "cut short");
   ember_test_assert_warning(cut, 0, "4 samples");
 }
@@ -125,6 +135,7 @@ main(int argc, char **argv)
 {
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/v8/flat", test_flat);
+  g_test_add_func("/v8/small-step-back", test_small_step_back);
   g_test_add_func("/v8/nested", test_nested);
   g_test_add_func("/v8/parent-links-in-a-reply", test_parent_links_in_a_reply);
   g_test_add_func("/v8/hit-counts-alone", test_hit_counts_alone);

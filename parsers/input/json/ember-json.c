@@ -436,6 +436,12 @@ ember_json_finish(EmberJson *self, EmberProfileBuilder *builder, GError **error)
 }
 
 gboolean
+ember_json_check_yield(EmberJson *self, EmberProfileBuilder *builder, GError **error)
+{
+  return ember_profile_builder_peek(builder)->n_samples > 0 || ember_json_check(self, error);
+}
+
+gboolean
 ember_json_lacks(EmberJson *self, const char *key, GError **error)
 {
   if (ember_json_check(self, error))

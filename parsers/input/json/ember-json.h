@@ -81,5 +81,7 @@ gboolean ember_json_check(EmberJson *self, GError **error);
 /* After the root value: fails if the document is damaged. That it is cut short, or has other text
  * after it, is only a warning. */
 gboolean ember_json_finish(EmberJson *self, EmberProfileBuilder *builder, GError **error);
+/* Last of all: fails if the document was cut short before it gave any sample. */
+gboolean ember_json_check_yield(EmberJson *self, EmberProfileBuilder *builder, GError **error);
 /* Fails for want of the member `key`, or with the reason why reading stopped before it. */
 gboolean ember_json_lacks(EmberJson *self, const char *key, GError **error);

@@ -39,11 +39,12 @@ struct _EmberSlices {
   EmberProfileBuilder *builder;
   guint metric;
   gboolean is_timed;
+  gboolean expects_order;
   guint decimals;
   GPtrArray *tracks;
   GHashTable *track_of_thread;
   Track *current;
-  EmberTally out_of_range, unopened, misnamed, unended, overlapping;
+  EmberTally out_of_range, out_of_order, unopened, misnamed, unended, overlapping;
 };
 
 static void
@@ -87,6 +88,12 @@ ember_slices_free(EmberSlices *self)
   g_free(self);
 }
 
+void
+ember_slices_expect_order(EmberSlices *self)
+{
+  self->expects_order = TRUE;
+}
+
 /* Collecting */
 
 static Track *
@@ -117,6 +124,8 @@ admit(EmberSlices *self, EmberSliceEvent event, gint64 duration)
     return NULL;
   if (!self->current || self->current->thread != event.thread)
     self->current = find_track(self, event.thread);
+  if (self->expects_order && event.time < self->current->last_time)
+    ember_tally_add(&self->out_of_order, event.line);
   self->current->last_time = MAX(self->current->last_time, event.time + duration);
   return self->current;
 }
@@ -234,6 +243,8 @@ pair_leave(EmberSlices *self, GArray *calls, OpenCalls *open, const Mark *mark)
   guint32 left =
       mark->frame == EMBER_NONE ? open->top : pop_function(self, calls, open, mark->frame);
   if (left) {
+    if (self->expects_order && left != open->top)
+      ember_tally_add(&self->out_of_order, mark->line);
     g_array_index(calls, Call, left - 1).end = mark->time;
     g_array_index(calls, Call, left - 1).after = calls->len;
   } else if (open->top) {
@@ -399,6 +410,10 @@ warn(EmberSlices *self)
                    ngettext("Skipped %lu event whose time or duration is impossible.",
                             "Skipped %lu events whose time or duration is impossible.",
                             self->out_of_range.count));
+  ember_tally_warn(&self->out_of_order, self->builder,
+                   ngettext("%lu event is out of order, and was put in its place.",
+                            "%lu events are out of order, and were put in their places.",
+                            self->out_of_order.count));
   ember_tally_warn(&self->unopened, self->builder,
                    ngettext("Skipped %lu end of a call that never began.",
                             "Skipped %lu ends of calls that never began.", self->unopened.count));

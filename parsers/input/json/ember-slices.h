@@ -15,6 +15,9 @@ EmberSlices *ember_slices_new_untimed(EmberProfileBuilder *builder, guint metric
 void ember_slices_free(EmberSlices *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberSlices, ember_slices_free)
 
+/* For a format that promises marks in order of time and nesting: disorder gets a warning too. */
+void ember_slices_expect_order(EmberSlices *self);
+
 /* `line` is the event's place in the file. */
 typedef struct {
   EmberThreadId thread;
