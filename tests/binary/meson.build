@@ -1,0 +1,2 @@
+tests = ['jfr', 'pprof', 'wire']
+shared_sources = files('ember-test-checks.c')

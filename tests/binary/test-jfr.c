@@ -1,0 +1,306 @@
+/* Flight Recorder's recordings: one from a JDK, and the odd cases from a small writer. */
+#include "tests/binary/ember-test-checks.h"
+
+/* The writer */
+
+/* A type's id is its index plus 2. After its name come its fields, as "name:type", with "*" for one
+ * in a pool and "[" for an array. Long is 2 and String 3. */
+static const char *const types[] = {
+    "long",
+    "java.lang.String",
+    "boolean",
+    "double",
+    /* 6 */ "jdk.types.Symbol string:3",
+    /* 7 */ "java.lang.Class name:6*",
+    /* 8 */ "jdk.types.Method type:7* name:6* descriptor:6*",
+    /* 9 */ "jdk.types.FrameType description:3",
+    /* 10 */ "jdk.types.StackFrame method:8* lineNumber:2 type:9*",
+    /* 11 */ "jdk.types.StackTrace truncated:4 frames:10[",
+    /* 12 */ "java.lang.Thread osName:3 osThreadId:2 javaName:3 javaThreadId:2",
+    /* 13 */ "jdk.ExecutionSample startTime:2 sampledThread:12* stackTrace:11*",
+    /* 14 */ "jdk.JavaMonitorEnter startTime:2 duration:2 eventThread:12* stackTrace:11*",
+    /* 15 */ "jdk.ObjectAllocationInNewTLAB stackTrace:11* allocationSize:2 tlabSize:2",
+    /* 16 */ "jdk.ObjectAllocationOutsideTLAB stackTrace:11* allocationSize:2",
+    /* 17 */ "profiler.WallClockSample stackTrace:11* samples:2 timeSpan:2",
+    /* 18 */ "profiler.Malloc startTime:2 stackTrace:11* address:2 size:2",
+    /* 19 */ "profiler.Free startTime:2 address:2",
+    /* 20 */ "jdk.CPUTimeSample stackTrace:11* failed:4 samplingPeriod:2",
+    /* 21 */ "jdk.CPUTimeSamplesLost lostSamples:2",
+    /* 22 */ "example.Other ratio:5",
+    /* 23 */ "example.Endless again:23",
+};
+
+static void
+put_number(GString *out, guint64 value)
+{
+  for (int i = 0; i < 8 && value >= 0x80; i++, value >>= 7)
+    g_string_append_c(out, (char)(value | 0x80));
+  g_string_append_c(out, (char)value);
+}
+
+/* Writes numbers, and anything else as a string in which "~" is a space. */
+static void
+put_words(GString *out, const char *text)
+{
+  g_auto(GStrv) words = g_strsplit(text, " ", -1);
+  gint64 number;
+
+  for (guint i = 0; words[i]; i++) {
+    if (ember_text_to_int64(ember_text(words[i]), &number)) {
+      put_number(out, number);
+    } else {
+      put_number(out, 3);
+      put_number(out, strlen(words[i]));
+      g_string_append(out, g_strdelimit(words[i], "~", ' '));
+    }
+  }
+}
+
+/* The size is padded to four bytes, as the JDK does. */
+static void
+put_event(GString *out, const GString *body)
+{
+  for (int shift = 0; shift < 28; shift += 7)
+    g_string_append_c(out, (char)(((body->len + 4) >> shift & 0x7f) | (shift < 21 ? 0x80 : 0)));
+  g_string_append_len(out, body->str, body->len);
+}
+
+typedef struct {
+  GString *strings;
+  GString *tree;
+  guint n_strings;
+} Metadata;
+
+static void
+put_name(Metadata *self, const char *name)
+{
+  put_number(self->strings, 5);
+  put_number(self->strings, strlen(name));
+  g_string_append(self->strings, name);
+  put_number(self->tree, self->n_strings++);
+}
+
+/* `words` is the tag and then keys and values. */
+static void
+put_element(Metadata *self, const char *words, guint n_children)
+{
+  g_auto(GStrv) names = g_strsplit(words, " ", -1);
+
+  put_name(self, names[0]);
+  put_number(self->tree, g_strv_length(names) / 2);
+  for (guint i = 1; names[i]; i++)
+    put_name(self, names[i]);
+  put_number(self->tree, n_children);
+}
+
+static void
+put_type(Metadata *self, guint id)
+{
+  g_auto(GStrv) words = g_strsplit(types[id - 2], " ", -1);
+  g_autofree char *class = g_strdup_printf("class name %s id %u", words[0], id);
+
+  put_element(self, class, g_strv_length(words) - 1);
+  for (guint i = 1; words[i]; i++) {
+    int length = (int)strcspn(words[i], ":");
+    g_autofree char *field = g_strdup_printf("field name %.*s class %ld%s%s", length, words[i],
+                                             strtol(words[i] + length + 1, NULL, 10),
+                                             strchr(words[i], '*') ? " constantPool true" : "",
+                                             strchr(words[i], '[') ? " dimension 1" : "");
+    put_element(self, field, 0);
+  }
+}
+
+static void
+put_metadata(GString *out)
+{
+  g_autoptr(GString) strings = g_string_new(NULL);
+  g_autoptr(GString) tree = g_string_new(NULL);
+  g_autoptr(GString) body = g_string_new(NULL);
+  Metadata metadata = {strings, tree};
+
+  put_element(&metadata, "root", 1);
+  put_element(&metadata, "metadata", G_N_ELEMENTS(types));
+  for (guint i = 0; i < G_N_ELEMENTS(types); i++)
+    put_type(&metadata, i + 2);
+  put_words(body, "0 0 0 1");
+  put_number(body, metadata.n_strings);
+  g_string_append_len(g_string_append_len(body, strings->str, strings->len), tree->str, tree->len);
+  put_event(out, body);
+}
+
+/* Adds a chunk that starts at `second`, with ticks of a microsecond. `events` are split by ",". */
+static GString *
+add_chunk(GString *out, guint64 second, const char *events)
+{
+  g_autoptr(GString) content = g_string_new(NULL);
+  g_auto(GStrv) list = g_strsplit(events, ",", -1);
+
+  put_metadata(content);
+  for (guint i = 0; list[i]; i++) {
+    g_autoptr(GString) body = g_string_new(NULL);
+    put_words(body, g_strstrip(list[i]));
+    put_event(content, body);
+  }
+
+  const guint64 header[] = {68 + content->len, 0, 68, second * 1000000000, 0, 0, 1000000};
+  out = g_string_append_len(out ? out : g_string_new(NULL), "FLR\0\0\2\0\1", 8);
+  for (gsize i = 0; i < 8 * G_N_ELEMENTS(header); i++)
+    g_string_append_c(out, (char)(header[i / 8] >> (56 - 8 * (i % 8))));
+  g_string_append_len(out, "\0\0\0\1", 4);
+  return g_string_append_len(out, content->str, content->len);
+}
+
+static EmberText
+text_of(const GString *recording)
+{
+  return (EmberText){recording->str, recording->len};
+}
+
+static EmberProfile *
+load(const char *events)
+{
+  g_autoptr(GString) recording = add_chunk(NULL, 0, events);
+  return ember_test_load("jfr", text_of(recording));
+}
+
+/* The tests */
+
+/* A checkpoint of one pool: its type, the count, and then each id and value. */
+#define POOL ", 1 0 0 0 0 1 "
+/* Stack 1 is main and add; 2 is add, truncated; 3 is native code on main. */
+#define CONSTANTS                                                                                  \
+  POOL "6 9 1 a/Cart 2 main 3 ()V 4 add 5 ([[ILjava/lang/String;)V 6 libc.so 7 read 8 ()L; "       \
+       "9 (Lk;)L;" POOL "7 2 1 1 2 6" POOL "8 4 1 1 2 3 2 1 4 5 3 2 7 8 4 0 7 9" POOL              \
+       "9 4 1 Interpreted 2 JIT~compiled 3 Native 4 Kernel" POOL                                   \
+       "11 3 1 0 2 2 40 2 1 7 1 2 1 1 2 4294967295 2 3 0 3 4 0 4 3 0 3 1 7 1" POOL                 \
+       "12 1 1 java 100 main 1"
+#define MAIN "a.Cart.main()"
+#define ADD "a.Cart.add(int[][], String)"
+
+static void
+test_recorded(void)
+{
+  g_autoptr(EmberProfile) profile = ember_test_load_file("jfr", "jdk17.jfr.gz");
+
+  g_assert_cmpstr(profile->metrics[profile->default_metric].name, ==, "jdk.ExecutionSample");
+  g_assert_cmpint(ember_test_figures(profile, NULL, "Mill.grind(long)").self, ==, 59);
+  g_assert_cmpint(ember_test_metric(profile, "jdk.ThreadPark")->total, ==, 22625191);
+  g_assert_cmpstr(ember_test_sample_thread(profile, 0)->name, ==, "main");
+  g_assert_cmpuint(profile->warnings->len, ==, 0);
+}
+
+static void
+test_frames(void)
+{
+  g_autoptr(EmberProfile) profile =
+      load("13 0 1 1, 22 1 2 3 4 5 6 7 8, 99 1, 13 5 1 2, 13 9 1 3" CONSTANTS);
+
+  ember_test_assert_stacks(profile, NULL,
+                           "[truncated];" ADD " 1\n" MAIN ";" ADD " 1\n" MAIN ";read;read 1\n");
+  g_assert_cmpuint(ember_test_get_frame(profile, ADD)->line, ==, 40);
+  g_assert_cmpuint(ember_test_get_frame(profile, ADD)->kind, ==, EMBER_KIND_JIT);
+  g_assert_cmpuint(profile->frames[profile->stack_frame[profile->sample_stack[2]]].kind, ==,
+                   EMBER_KIND_KERNEL);
+  g_assert_cmpint(ember_test_sample_thread(profile, 0)->tid, ==, 100);
+  ember_test_assert_note(profile, "stackdepth");
+  g_assert_cmpuint(profile->warnings->len, ==, 0);
+}
+
+static void
+test_chunks(void)
+{
+  g_autoptr(GString) recording = add_chunk(NULL, 10, "13 0 1 1" CONSTANTS);
+
+  /* The same ids now mean something else. */
+  add_chunk(recording, 12, "14 500 250 1 1" CONSTANTS POOL "6 1 4 remove");
+  g_autoptr(EmberProfile) profile = ember_test_load("jfr", text_of(recording));
+  ember_test_assert_stacks(profile, "jdk.JavaMonitorEnter",
+                           MAIN ";a.Cart.remove(int[][], String) 250000\n");
+  g_assert_cmpint(profile->sample_time[1], ==, 2000500000);
+  g_assert_cmpint(profile->sample_duration[1], ==, 250000);
+  g_assert_cmpuint(profile->n_threads, ==, 1);
+
+  g_string_truncate(recording, recording->len - 3);
+  g_autoptr(EmberProfile) cut = ember_test_load("jfr", text_of(recording));
+  g_assert_cmpuint(cut->n_samples, ==, 2);
+  ember_test_assert_warning(cut, 0, "cut short");
+}
+
+static void
+test_allocation(void)
+{
+  g_autoptr(EmberProfile) profile = load("15 1 16 4096, 15 1 24 0, 16 1 9000" CONSTANTS);
+
+  ember_test_assert_stacks(profile, NULL, MAIN ";" ADD " 13120\n");
+  g_assert_cmpint(ember_test_metric(profile, "jdk.ObjectAllocationOutsideTLAB")->total, ==, 9000);
+}
+
+static void
+test_other_samplers(void)
+{
+  g_autoptr(EmberProfile) profile = load("17 1 5 40, 20 1 0 20, 20 0 1 20, 21 3, 19 2 64, "
+                                         "18 1 3 64 100, 18 3 3 64 30, 18 1 3 128 7" CONSTANTS);
+
+  ember_test_assert_stacks(profile, NULL, "[no stack] 1\n" MAIN ";" ADD " 1\n");
+  g_assert_cmpint(ember_test_metric(profile, "jdk.CPUTime")->total, ==, 40000);
+  g_assert_cmpint(ember_test_metric(profile, "profiler.WallClockSample")->total, ==, 5);
+  g_assert_cmpint(ember_test_metric(profile, "profiler.Malloc")->total, ==, 137);
+  g_assert_cmpint(ember_test_metric(profile, "profiler.Unfreed")->total, ==, 37);
+  ember_test_assert_warning(profile, 0, "lost 3");
+}
+
+/* Their names are in the pool of strings, in UTF-16 and absent. */
+static void
+test_threads(void)
+{
+  g_autoptr(EmberProfile) profile =
+      load("13 0 1 1, 13 0 2 1, 13 0 3 1, 13 0 4 1" CONSTANTS POOL "3 1 5 DestroyJavaVM" POOL
+           "12 3 2 0 100 2 5 9 3 0 101 4 3 233 55357 56613 10 4 0 0 1 11");
+
+  g_assert_cmpstr(ember_test_sample_thread(profile, 1)->name, ==, "DestroyJavaVM #9");
+  g_assert_cmpstr(ember_test_sample_thread(profile, 2)->name, ==, "é🔥");
+  g_assert_cmpstr(ember_test_sample_thread(profile, 3)->name, ==, "#11");
+}
+
+static void
+test_damage(void)
+{
+  g_autoptr(GString) recording = add_chunk(
+      NULL, 0, "13 0 1 1, 13 0 1 77, 13 0, 16 1 -1" CONSTANTS POOL "23 1 1 0" POOL "11 1 9 0 -1");
+  g_autoptr(EmberProfile) profile =
+      ember_test_load("jfr", text_of(g_string_append(recording, "x")));
+
+  ember_test_assert_stacks(profile, NULL, "[no stack] 1\n" MAIN ";" ADD " 1\n");
+  ember_test_assert_warning(profile, 0, "damaged event");
+  ember_test_assert_warning(profile, 0, "constants");
+  ember_test_assert_warning(profile, 0, "stack of 1 event");
+  ember_test_assert_warning(profile, 0, "where a chunk should begin");
+}
+
+static void
+test_refusals(void)
+{
+  g_autoptr(GString) recording = add_chunk(NULL, 0, "13 0 1 0" CONSTANTS);
+
+  ember_test_refuse(NULL, text_of(recording), EMBER_ERROR_EMPTY, "no samples with stacks");
+  ember_test_refuse(NULL, (EmberText){recording->str, 100}, EMBER_ERROR_MALFORMED, "cut short");
+  recording->str[72] = 99;
+  ember_test_refuse(NULL, text_of(recording), EMBER_ERROR_MALFORMED, "metadata");
+  recording->str[5] = 3;
+  ember_test_refuse(NULL, text_of(recording), EMBER_ERROR_UNSUPPORTED, "3.1 is newer");
+}
+
+int
+main(int argc, char **argv)
+{
+  g_test_init(&argc, &argv, NULL);
+  g_test_add_func("/jfr/recorded", test_recorded);
+  g_test_add_func("/jfr/frames", test_frames);
+  g_test_add_func("/jfr/chunks", test_chunks);
+  g_test_add_func("/jfr/allocation", test_allocation);
+  g_test_add_func("/jfr/other-samplers", test_other_samplers);
+  g_test_add_func("/jfr/threads", test_threads);
+  g_test_add_func("/jfr/damage", test_damage);
+  g_test_add_func("/jfr/refusals", test_refusals);
+  return g_test_run();
+}

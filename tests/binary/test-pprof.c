@@ -1,0 +1,244 @@
+/* pprof's protocol buffer, from a small writer. */
+#include "tests/binary/ember-test-checks.h"
+
+/* The writer */
+
+typedef struct {
+  GString *bytes;
+  GPtrArray *strings;
+} Writer;
+
+static void
+writer_clear(Writer *self)
+{
+  g_string_free(self->bytes, TRUE);
+  g_ptr_array_unref(self->strings);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Writer, writer_clear)
+
+static void
+put_varint(GString *out, guint64 value)
+{
+  for (; value >= 0x80; value >>= 7)
+    g_string_append_c(out, (char)(value | 0x80));
+  g_string_append_c(out, (char)value);
+}
+
+static void
+put_bytes(GString *out, guint field, const char *data, gsize length)
+{
+  put_varint(out, field << 3 | 2);
+  put_varint(out, length);
+  g_string_append_len(out, data, length);
+}
+
+static guint
+intern(Writer *self, const char *text)
+{
+  guint index = self->strings->len;
+
+  if (!g_ptr_array_find_with_equal_func(self->strings, text, g_str_equal, &index))
+    g_ptr_array_add(self->strings, g_strdup(text));
+  return index;
+}
+
+/* Writes fields as "1:5 2:'name' 4{ 1:7 } 2[ 1 2 ]": a number, an index into the strings, a
+ * message, and packed numbers. */
+static void
+put(Writer *self, const char *fields)
+{
+  GString *levels[4] = {self->bytes};
+  guint numbers[4], depth = 0;
+
+  for (char *at = (char *)fields; *(at += strspn(at, " "));) {
+    if (*at == '}' || *at == ']') {
+      put_bytes(levels[depth - 1], numbers[depth], levels[depth]->str, levels[depth]->len);
+      g_string_free(levels[depth--], TRUE);
+      at++;
+      continue;
+    }
+    gint64 number = g_ascii_strtoll(at, &at, 0);
+    char mark = *at++;
+    if (mark == '{' || mark == '[') {
+      levels[++depth] = g_string_new(NULL);
+      numbers[depth] = number;
+    } else if (mark == ' ') {
+      put_varint(levels[depth], number);
+    } else {
+      g_autofree char *text = *at == '\'' ? g_strndup(at + 1, strcspn(at + 1, "'")) : NULL;
+      put_varint(levels[depth], number << 3);
+      put_varint(levels[depth], text ? intern(self, text) : g_ascii_strtoll(at, &at, 0));
+      at += text ? strlen(text) + 2 : 0;
+    }
+  }
+}
+
+static Writer
+write_profile(const char *fields)
+{
+  Writer writer = {g_string_new(NULL), g_ptr_array_new_with_free_func(g_free)};
+
+  intern(&writer, "");
+  put(&writer, fields);
+  for (guint i = 0; i < writer.strings->len; i++)
+    put_bytes(writer.bytes, 6, writer.strings->pdata[i], strlen(writer.strings->pdata[i]));
+  return writer;
+}
+
+static EmberProfile *
+load(const char *fields)
+{
+  g_auto(Writer) writer = write_profile(fields);
+  return ember_test_load("pprof", (EmberText){writer.bytes->str, writer.bytes->len});
+}
+
+static void
+refuse(const char *fields, EmberError code, const char *words)
+{
+  g_auto(Writer) writer = write_profile(fields);
+  ember_test_refuse("pprof", (EmberText){writer.bytes->str, writer.bytes->len}, code, words);
+}
+
+/* The tests */
+
+#define SAMPLES "1{ 1:'samples' 2:'count' } "
+/* Locations 1, 2 and 3 are in main, work and leaf. */
+#define CODE                                                                                       \
+  "4{ 1:1 4{ 1:1 } } 4{ 1:2 4{ 1:2 } } 4{ 1:3 4{ 1:3 } } "                                         \
+  "5{ 1:1 2:'main' } 5{ 1:2 2:'work(int)' } 5{ 1:3 2:'leaf' } "
+
+static void
+test_file(void)
+{
+  g_autoptr(EmberProfile) profile = ember_test_load_file("pprof", "mill.pb");
+
+  ember_test_assert_stacks(profile, NULL, "main;grind;mix 30000000\nmain;mill+0x1234 10000000\n");
+  ember_test_assert_note(profile, "A mill at work");
+}
+
+static void
+test_types(void)
+{
+  g_autoptr(EmberProfile) profile =
+      load(SAMPLES "1{ 1:'wall' 2:'milliseconds' } 1{ 1:'space' 2:'kB' } 1{ 1:'wall' 2:'laps' } "
+                   "14:'space' 2{ 1[ 2 1 ] 2[ 1 2 3 4 ] } 2{ 1:2 1:1 2:1 2:-5 2:0 2:0 } " CODE);
+
+  ember_test_assert_stacks(profile, NULL, "main;work(int) 3072\n");
+  g_assert_cmpint(profile->metrics[0].unit, ==, EMBER_UNIT_SAMPLES);
+  g_assert_cmpint(profile->metrics[1].total, ==, -3000000);
+  g_assert_cmpint(profile->metrics[2].unit, ==, EMBER_UNIT_BYTES);
+  g_assert_cmpstr(ember_test_metric(profile, "wall-4")->label, ==, "laps");
+}
+
+static void
+test_locations(void)
+{
+  g_autoptr(EmberProfile) profile =
+      load("9:1700000000 4{ 1:900 2:7 4{ 1:41 2:12 } 4{ 1:40 2:30 } } 4{ 1:5 2:7 3:0x5010 } "
+           "4{ 1:6 3:0x99 } 3{ 1:7 2:0x5000 4:0x200 5:'/lib/libx.so' } "
+           "5{ 1:41 2:'inner' 4:'x.h' } 5{ 1:40 2:'_Z5outerv' 3:'_Z5outerv' } "
+           "2{ 1[ 6 5 900 ] 2:1 } " SAMPLES);
+
+  ember_test_assert_stacks(profile, NULL, "outer();inner;libx.so+0x210;0x99 1\n");
+  g_assert_cmpstr(ember_test_get_function(profile, "inner")->module, ==, "libx.so");
+  g_assert_cmpuint(ember_test_get_frame(profile, "inner")->kind, ==, EMBER_KIND_INLINED);
+  g_assert_cmpuint(ember_test_get_frame(profile, "outer()")->kind, ==, EMBER_KIND_UNKNOWN);
+  g_assert_cmpuint(ember_test_get_frame(profile, "outer()")->line, ==, 30);
+  ember_test_assert_note(profile, "no symbol");
+}
+
+static void
+test_drop_frames(void)
+{
+  g_autoptr(EmberProfile) profile =
+      load(SAMPLES CODE "7:'work|l.*' 8:'leaf' 4{ 1:4 4{ 1:2 } 4{ 1:3 } } "
+                        "2{ 1[ 3 2 1 ] 2:1 } 2{ 1[ 3 2 ] 2:2 } 2{ 1[ 1 4 1 ] 2:4 }");
+  g_autoptr(EmberProfile) invalid = load(SAMPLES CODE "7:'(' 2{ 1[ 2 1 ] 2:1 }");
+  g_autoptr(EmberProfile) slow =
+      load(SAMPLES "7:'(a|aa)+' 2{ 1:1 2:1 } 4{ 1:1 4{ 1:1 } } "
+                   "5{ 1:1 2:'aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaab' }");
+
+  ember_test_assert_stacks(profile, NULL, "main 1\nmain;leaf 4\nwork(int);leaf 2\n");
+  ember_test_assert_stacks(invalid, NULL, "main;work(int) 1\n");
+  ember_test_assert_warning(invalid, 0, "frames to drop");
+  ember_test_assert_warning(slow, 0, "frames to drop");
+}
+
+static void
+test_labels(void)
+{
+  g_autoptr(EmberProfile) profile =
+      load(SAMPLES CODE "2{ 1:1 2:1 3{ 1:'thread name' 2:'pool' } 3{ 1:'thread_id' 2:'12' } "
+                        "3{ 1:'pid' 3:10 } 3{ 1:'comm' 2:'mill' } } "
+                        "2{ 1:1 2:1 3{ 1:'stage' 2:'parse' } 3{ 1:'size' 3:64 4:'bytes' } } "
+                        "2{ 1:1 2:1 3{ 1:'size' 3:64 4:'bytes' } 3{ 1:'stage' 2:'parse' } } "
+                        "2{ 1:1 2:1 } 2{ 1:1 2:1 3{ 1:'tid' 3:12 } 3{ 1:'stage' 2:'link' } }");
+  const EmberThread *pool = ember_test_sample_thread(profile, 0);
+
+  g_assert_cmpstr(pool->name, ==, "pool");
+  g_assert_cmpstr(pool->process, ==, "mill");
+  g_assert_cmpint(pool->tid, ==, 12);
+  g_assert_cmpint(pool->origin, ==, EMBER_THREAD_RECORDED);
+  g_assert_cmpstr(ember_test_sample_thread(profile, 1)->name, ==, "size=64 bytes, stage=parse");
+  g_assert_cmpint(ember_test_sample_thread(profile, 1)->origin, ==, EMBER_THREAD_LABELS);
+  g_assert_cmpuint(profile->sample_thread[1], ==, profile->sample_thread[2]);
+  g_assert_cmpstr(ember_test_sample_thread(profile, 3)->name, ==, "No labels");
+  g_assert_cmpstr(ember_test_sample_thread(profile, 4)->name, ==, "12 {stage=link}");
+}
+
+static void
+test_unique_labels(void)
+{
+  g_autoptr(GString) fields = g_string_new(SAMPLES CODE);
+
+  for (int i = 1; i <= 1100; i++)
+    g_string_append_printf(fields, "2{ 1:1 2:1 3{ 1:'span' 3:%d } 3{ 1:'end_timestamp_ns' 3:%d } }",
+                           i, 1000 * i);
+
+  g_autoptr(EmberProfile) profile = load(fields->str);
+  g_assert_cmpuint(profile->n_threads, ==, 1);
+  g_assert_cmpint(profile->sample_time[2], ==, 2000);
+  ember_test_assert_warning(profile, 0, "“span”");
+}
+
+static void
+test_damage(void)
+{
+  g_autoptr(EmberProfile) profile =
+      load(SAMPLES CODE "2{ 1[ 77 1 ] 2:1 } 2{ 1:1 2[ 1 2 ] } 2{ 1:1 }");
+  g_auto(Writer) writer = write_profile(SAMPLES CODE "2{ 1[ 2 1 ] 2:1 } 13:'the last string'");
+  g_autoptr(EmberProfile) cut =
+      ember_test_load("pprof", (EmberText){writer.bytes->str, writer.bytes->len - 3});
+
+  ember_test_assert_stacks(profile, NULL, "main;[unknown] 1\n");
+  ember_test_assert_warning(profile, 0, "Skipped the sample");
+  ember_test_assert_warning(profile, 0, "does not hold");
+  ember_test_assert_stacks(cut, NULL, "main;work(int) 1\n");
+  ember_test_assert_warning(cut, 0, "cut short");
+  ember_test_refuse(NULL, (EmberText){writer.bytes->str, 40}, EMBER_ERROR_MALFORMED, "cut short");
+}
+
+static void
+test_refusals(void)
+{
+  refuse(CODE, EMBER_ERROR_MALFORMED, "no sample types");
+  refuse("6{ 1:1 }", EMBER_ERROR_MALFORMED, "first string");
+  refuse(SAMPLES CODE, EMBER_ERROR_EMPTY, "");
+  refuse("1{ 1:'wall' 2:'hours' } 2{ 1:1 2:9000000000 } " CODE, EMBER_ERROR_LIMIT, "too large");
+}
+
+int
+main(int argc, char **argv)
+{
+  g_test_init(&argc, &argv, NULL);
+  g_test_add_func("/pprof/file", test_file);
+  g_test_add_func("/pprof/types", test_types);
+  g_test_add_func("/pprof/locations", test_locations);
+  g_test_add_func("/pprof/drop-frames", test_drop_frames);
+  g_test_add_func("/pprof/labels", test_labels);
+  g_test_add_func("/pprof/unique-labels", test_unique_labels);
+  g_test_add_func("/pprof/damage", test_damage);
+  g_test_add_func("/pprof/refusals", test_refusals);
+  return g_test_run();
+}

@@ -1,0 +1,97 @@
+/* Java thread dumps. */
+#include "tests/binary/ember-test-checks.h"
+
+static void
+test_states(void)
+{
+  g_autoptr(EmberProfile) profile = ember_test_load_file("jstack", "two-dumps.txt");
+
+  ember_test_assert_stacks(
+      profile, NULL,
+      "shop.Main.main;shop.Main$$Lambda$1/0x0000000800c01000.run;shop.Cart.total 1\n");
+  ember_test_assert_stacks(profile, "blocked", "shop.Main.main;shop.Cart.add 1\n");
+  g_assert_cmpint(ember_test_metric(profile, "all_states")->total, ==, 4);
+  g_assert_cmpuint(profile->warnings->len, ==, 0);
+  ember_test_assert_note(profile, "deadlock");
+}
+
+static void
+test_details(void)
+{
+  g_autoptr(EmberProfile) profile = ember_test_load_file("jstack", "two-dumps.txt");
+  const EmberFunction *wait = ember_test_get_function(profile, "java.lang.Object.wait");
+
+  g_assert_cmpstr(wait->module, ==, "java.base");
+  g_assert_cmpstr(wait->file, ==, "Object.java");
+  g_assert_false(wait->is_ambiguous);
+  g_assert_cmpuint(ember_test_get_frame(profile, "shop.Cart.total")->line, ==, 40);
+  g_assert_cmpstr(ember_test_sample_thread(profile, 1)->name, ==, "say \"hi\"");
+  g_assert_cmpint(ember_test_sample_thread(profile, 1)->tid, ==, 0x65);
+  g_assert_cmpint(profile->timing, ==, EMBER_TIMING_TIMES);
+  g_assert_cmpint(profile->sample_time[3], ==, 3000000000);
+}
+
+static void
+test_virtual_threads(void)
+{
+  g_autoptr(EmberProfile) profile = ember_test_load_file("jstack", "virtual-threads.txt");
+
+  ember_test_assert_stacks(profile, "runnable",
+                           "java.util.concurrent.ForkJoinWorkerThread.run;"
+                           "jdk.internal.vm.Continuation.run;java.lang.VirtualThread.run;"
+                           "shop.Cart.total 1\n");
+}
+
+static void
+test_dump_to_file(void)
+{
+  g_autoptr(EmberProfile) profile = ember_test_load_file("jstack", "dump-to-file.txt");
+
+  ember_test_assert_stacks(profile, "runnable", "shop.Cart.total 1\n");
+  ember_test_assert_stacks(profile, "all_states",
+                           "shop.Cart.total 1\nshop.Main.main;java.lang.Thread.sleep0 1\n");
+  ember_test_assert_note(profile, "no state");
+  g_assert_cmpint(profile->timing, ==, EMBER_TIMING_ORDER);
+}
+
+static void
+test_forced(void)
+{
+  g_autoptr(EmberProfile) profile = ember_test_load_file("jstack", "forced.txt");
+
+  ember_test_assert_stacks(profile, "runnable", "shop.Main.main;shop.Cart.total 1\n");
+  g_assert_cmpuint(ember_test_get_frame(profile, "shop.Main.main")->line, ==, 7);
+  g_assert_cmpint(ember_test_metric(profile, "all_states")->total, ==, 2);
+}
+
+static void
+test_damage(void)
+{
+  g_autoptr(EmberProfile) profile =
+      ember_test_load("jstack", ember_text("\"a\" Id=3 BLOCKED on x owned by \"b\" Id=4\n"
+                                           "\tat a.A.f(A.java:1)\n"
+                                           "java.io.IOException: from the log\n"
+                                           "\tat a.A.g(A.java:2)\n"
+                                           "\"b\" Id=4 RUNNABLE\n"
+                                           "\tat a.A.h(A.java:3)\n"
+                                           "\tat a.A.cu"));
+
+  ember_test_assert_stacks(profile, "all_states", "a.A.f 1\na.A.h 1\n");
+  g_assert_cmpstr(ember_test_sample_thread(profile, 0)->name, ==, "a");
+  ember_test_assert_warning(profile, 4, "no thread");
+  ember_test_assert_warning(profile, 7, "cut short");
+  ember_test_refuse(NULL, ember_text("Full thread dump\n"), EMBER_ERROR_EMPTY, "");
+}
+
+int
+main(int argc, char **argv)
+{
+  g_test_init(&argc, &argv, NULL);
+  g_test_add_func("/jstack/states", test_states);
+  g_test_add_func("/jstack/details", test_details);
+  g_test_add_func("/jstack/virtual-threads", test_virtual_threads);
+  g_test_add_func("/jstack/dump-to-file", test_dump_to_file);
+  g_test_add_func("/jstack/forced", test_forced);
+  g_test_add_func("/jstack/damage", test_damage);
+  return g_test_run();
+}
