@@ -3,6 +3,9 @@
 
 #include <glib/gi18n.h>
 
+/* Real profiles have a handful. */
+#define MOST_SAMPLE_TYPES 256
+
 enum {
   VALUE_TYPE_NAME = 1,
   VALUE_TYPE_UNIT,
@@ -101,7 +104,7 @@ read_columns(Reader *self)
   EmberText preferred = ember_pprof_string(pprof, pprof->numbers[PPROF_DEFAULT_SAMPLE_TYPE]);
   gboolean has_default = FALSE;
 
-  for (guint i = 0; i < pprof->sample_types->len && ember_input_check(pprof->input, NULL); i++) {
+  for (guint i = 0; i < pprof->sample_types->len; i++) {
     guint64 fields[VALUE_TYPE_N_FIELDS];
 
     ember_protobuf_read_numbers(g_array_index(pprof->sample_types, EmberText, i), fields,
@@ -210,6 +213,12 @@ parse(EmberInput *input, EmberProfileBuilder *builder, GError **error)
   if (pprof.sample_types->len == 0) {
     g_set_error_literal(error, EMBER_ERROR, EMBER_ERROR_MALFORMED,
                         _("The profile has no sample types, so its values have no meaning"));
+    return FALSE;
+  }
+
+  if (pprof.sample_types->len > MOST_SAMPLE_TYPES) {
+    g_set_error(error, EMBER_ERROR, EMBER_ERROR_MALFORMED,
+                _("The profile has an absurd number of sample types: %u"), pprof.sample_types->len);
     return FALSE;
   }
 

@@ -210,6 +210,21 @@ read_line(Reader *self, EmberText line)
     end_entry(self, value);
 }
 
+static void
+add_stackless(EmberProfileBuilder *builder, GArray *entries)
+{
+  const EmberProfile *profile = ember_profile_builder_peek(builder);
+  g_autoptr(GHashTable) with_stacks = g_hash_table_new(g_str_hash, g_str_equal);
+
+  for (guint i = 0; i < profile->n_metrics; i++)
+    g_hash_table_add(with_stacks, (gpointer)profile->metrics[i].name);
+  for (guint i = 0; i < entries->len; i++) {
+    const Stackless *entry = &g_array_index(entries, Stackless, i);
+    if (g_hash_table_contains(with_stacks, metric_name(entry->map)))
+      add_sample(builder, EMBER_ROOT, entry);
+  }
+}
+
 static EmberConfidence
 sniff(EmberText head)
 {
@@ -243,12 +258,7 @@ parse(EmberInput *input, EmberProfileBuilder *builder, GError **error)
     read_line(&reader, line);
   drop_entry(&reader);
 
-  for (guint i = 0; i < stackless->len; i++) {
-    const Stackless *entry = &g_array_index(stackless, Stackless, i);
-    if (ember_profile_find_metric(ember_profile_builder_peek(builder), metric_name(entry->map)) !=
-        EMBER_NONE)
-      add_sample(builder, EMBER_ROOT, entry);
-  }
+  add_stackless(builder, stackless);
   return TRUE;
 }
 

@@ -344,6 +344,7 @@ sniff(EmberText head)
   while (ember_text_next_line(&head, &line)) {
     line = ember_text_trim(line);
     if (ember_text_has_prefix(line, "Full thread dump") ||
+        (follows_header && ember_text_has_prefix(line, "Carrying virtual thread")) ||
         (follows_header && ember_text_has_prefix(line, "java.lang.Thread.State:")))
       return EMBER_CONFIDENCE_CERTAIN;
     if (follows_header && ember_text_has_suffix(line, ")") &&

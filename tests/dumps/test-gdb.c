@@ -17,7 +17,8 @@ test_all_threads(void)
   g_assert_cmpstr(ember_test_get_function(profile, "??")->module, ==, "libm.so.6");
   g_assert_cmpstr(ember_test_get_function(profile, "clone")->module, ==, "libc.so.6");
   g_assert_cmpuint(ember_test_get_frame(profile, "turn")->line, ==, 14);
-  g_assert_cmpuint(ember_test_get_frame(profile, "grind")->kind, ==, EMBER_KIND_INLINED);
+  g_assert_cmpuint(profile->frames[profile->stack_frame[profile->sample_stack[1]]].kind, ==,
+                   EMBER_KIND_INLINED);
   g_assert_cmpuint(ember_test_get_frame(profile, "??")->kind, ==, EMBER_KIND_UNKNOWN);
 }
 

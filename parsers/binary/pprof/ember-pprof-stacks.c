@@ -1,10 +1,9 @@
 /* Turns pprof's locations into frames and stacks, dropping the frames that the profile asks to. */
 #include "parsers/binary/pprof/ember-pprof-private.h"
 
-#include <glib/gi18n.h>
+#include "model/profile/ember-intern.h"
 
-#define XXH_INLINE_ALL
-#include <xxhash.h>
+#include <glib/gi18n.h>
 
 enum {
   MAPPING_START = 2,
@@ -38,10 +37,13 @@ typedef struct {
 
 struct _EmberPprofStacks {
   EmberPprof *pprof;
-  GArray *locations; /* of Location */
+  GArray *locations;     /* of Location */
+  Location *by_small_id; /* most writers count from 1, which saves a search for each frame */
+  guint n_small_ids;
   GArray *frames;    /* of EmberFrameId */
   GArray *ids;       /* of guint64: scratch */
-  GHashTable *known; /* EmberText of location ids → stack */
+  EmberIntern known; /* encoded location ids → stack */
+  GStringChunk *known_keys;
   GRegex *drop;
   GRegex *keep;
   gboolean noted_addresses;
@@ -243,7 +245,7 @@ add_location(EmberPprofStacks *self, EmberText record)
 }
 
 static Location
-find_location(EmberPprofStacks *self, guint64 id)
+search_location(EmberPprofStacks *self, guint64 id)
 {
   EmberIdEntry *entry = ember_id_table_find(&self->pprof->locations, id);
 
@@ -256,6 +258,16 @@ find_location(EmberPprofStacks *self, guint64 id)
   if (entry->result == EMBER_NONE)
     entry->result = add_location(self, entry->bytes);
   return g_array_index(self->locations, Location, entry->result);
+}
+
+static Location
+find_location(EmberPprofStacks *self, guint64 id)
+{
+  if (id >= self->n_small_ids)
+    return search_location(self, id);
+  if (self->by_small_id[id].count == 0)
+    self->by_small_id[id] = search_location(self, id);
+  return self->by_small_id[id];
 }
 
 /* Stacks */
@@ -301,46 +313,22 @@ build_stack(EmberPprofStacks *self)
   return stack;
 }
 
-static guint
-hash_text(gconstpointer key)
-{
-  const EmberText *text = key;
-  return XXH3_64bits(text->data, text->length);
-}
-
-static gboolean
-equal_texts(gconstpointer a, gconstpointer b)
-{
-  return ember_text_equal(*(const EmberText *)a, *(const EmberText *)b);
-}
-
-/* The text and its bytes in one allocation. */
-static EmberText *
-copy_text(EmberText text)
-{
-  EmberText *copy = g_malloc(sizeof text + text.length);
-  *copy = (EmberText){memcpy(copy + 1, text.data, text.length), text.length};
-  return copy;
-}
-
 EmberStackId
 ember_pprof_stacks_find(EmberPprofStacks *self, EmberText locations)
 {
   EmberProtobufField field = {.type = EMBER_WIRE_BYTES, .bytes = locations};
-  gpointer known = NULL;
 
   if (locations.length == 0)
     return EMBER_ROOT;
-  if (g_hash_table_lookup_extended(self->known, &locations, NULL, &known))
-    return GPOINTER_TO_UINT(known);
+  const EmberInternEntry *known = ember_intern_find(&self->known, locations);
+  if (known)
+    return known->value;
 
   g_array_set_size(self->ids, 0);
   if (!ember_profile_builder_charge(self->pprof->builder, locations.length * sizeof(guint64)) ||
       !ember_protobuf_append_numbers(&field, self->ids))
     return EMBER_NONE;
-  EmberStackId stack = build_stack(self);
-  g_hash_table_insert(self->known, copy_text(locations), GUINT_TO_POINTER(stack));
-  return stack;
+  return ember_intern_add(&self->known, locations, build_stack(self))->value;
 }
 
 EmberPprofStacks *
@@ -352,7 +340,10 @@ ember_pprof_stacks_new(EmberPprof *pprof)
   self->locations = g_array_new(FALSE, FALSE, sizeof(Location));
   self->frames = g_array_new(FALSE, FALSE, sizeof(EmberFrameId));
   self->ids = g_array_new(FALSE, FALSE, sizeof(guint64));
-  self->known = g_hash_table_new_full(hash_text, equal_texts, g_free, NULL);
+  self->n_small_ids = pprof->locations.entries ? pprof->locations.entries->len + 1 : 0;
+  self->by_small_id = g_new0(Location, self->n_small_ids);
+  self->known_keys = g_string_chunk_new(1 << 16);
+  ember_intern_init(&self->known, self->known_keys);
   self->drop = compile_pattern(self, PPROF_DROP_FRAMES);
   if (self->drop)
     self->keep = compile_pattern(self, PPROF_KEEP_FRAMES);
@@ -365,7 +356,9 @@ ember_pprof_stacks_free(EmberPprofStacks *self)
   g_array_unref(self->locations);
   g_array_unref(self->frames);
   g_array_unref(self->ids);
-  g_hash_table_unref(self->known);
+  g_free(self->by_small_id);
+  ember_intern_clear(&self->known);
+  g_string_chunk_free(self->known_keys);
   g_clear_pointer(&self->drop, g_regex_unref);
   g_clear_pointer(&self->keep, g_regex_unref);
   g_free(self);

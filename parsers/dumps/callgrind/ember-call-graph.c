@@ -3,29 +3,8 @@
 
 #include "parsers/dumps/ember-dump.h"
 
-#define XXH_INLINE_ALL
-#include <xxhash.h>
-
 /* What a node or an edge takes beside its costs, here and while it is unfolded. */
 #define OVERHEAD 160
-
-static guint
-hash_key(gconstpointer key)
-{
-  return XXH3_64bits(key, sizeof(EmberCallKey));
-}
-
-static gboolean
-equal_keys(gconstpointer a, gconstpointer b)
-{
-  return memcmp(a, b, sizeof(EmberCallKey)) == 0;
-}
-
-static guint
-hash_pair(gconstpointer pair)
-{
-  return XXH3_64bits(pair, sizeof(guint64));
-}
 
 EmberCallGraph *
 ember_call_graph_new(EmberInput *input, EmberProfileBuilder *builder, const guint *metrics,
@@ -43,8 +22,9 @@ ember_call_graph_new(EmberInput *input, EmberProfileBuilder *builder, const guin
   self->edge_costs = g_array_new(FALSE, TRUE, sizeof(gint64));
   self->totals = g_new0(gint64, n_events);
   self->magnitudes = g_new0(gint64, n_events);
-  self->node_ids = g_hash_table_new_full(hash_key, equal_keys, g_free, NULL);
-  self->edge_ids = g_hash_table_new_full(hash_pair, g_int64_equal, g_free, NULL);
+  self->keys = g_string_chunk_new(4096);
+  ember_intern_init(&self->node_ids, self->keys);
+  ember_intern_init(&self->edge_ids, self->keys);
   return self;
 }
 
@@ -58,8 +38,9 @@ ember_call_graph_free(EmberCallGraph *self)
   g_array_unref(self->edge_costs);
   g_free(self->totals);
   g_free(self->magnitudes);
-  g_hash_table_unref(self->node_ids);
-  g_hash_table_unref(self->edge_ids);
+  ember_intern_clear(&self->node_ids);
+  ember_intern_clear(&self->edge_ids);
+  g_string_chunk_free(self->keys);
   g_free(self);
 }
 
@@ -78,16 +59,15 @@ guint32
 ember_call_graph_node(EmberCallGraph *self, EmberCallKey key)
 {
   EmberCallNode node = {key};
-  gpointer id = NULL;
+  const EmberInternEntry *known = ember_intern_find(&self->node_ids, EMBER_INTERN_KEY(key));
 
-  if (g_hash_table_lookup_extended(self->node_ids, &key, NULL, &id))
-    return GPOINTER_TO_UINT(id);
+  if (known)
+    return known->value;
   if (!ember_profile_builder_charge(
           self->builder, (strlen(key.name) + strlen(key.module) + strlen(key.file)) / 8) ||
       !add_row(self, self->self_costs))
     return EMBER_NONE;
-  g_hash_table_insert(self->node_ids, g_memdup2(&key, sizeof key),
-                      GUINT_TO_POINTER(self->nodes->len));
+  ember_intern_add(&self->node_ids, EMBER_INTERN_KEY(key), self->nodes->len);
   g_array_append_val(self->nodes, node);
   return self->nodes->len - 1;
 }
@@ -121,19 +101,18 @@ ember_call_graph_add_call(EmberCallGraph *self, guint32 caller, guint32 callee, 
                           const gint64 *costs)
 {
   guint64 pair = (guint64)caller << 32 | callee;
-  gpointer id = GUINT_TO_POINTER(self->edges->len);
+  const EmberInternEntry *known = ember_intern_find(&self->edge_ids, EMBER_INTERN_KEY(pair));
 
   ember_call_graph_get_node(self, caller)->is_defined = TRUE;
-  if (!g_hash_table_lookup_extended(self->edge_ids, &pair, NULL, &id)) {
+  if (!known) {
     EmberCallEdge edge = {caller, callee, self->edges->len};
     if (!add_row(self, self->edge_costs))
       return FALSE;
-    id = GUINT_TO_POINTER(edge.row);
-    g_hash_table_insert(self->edge_ids, g_memdup2(&pair, sizeof pair), id);
+    known = ember_intern_add(&self->edge_ids, EMBER_INTERN_KEY(pair), edge.row);
     g_array_append_val(self->edges, edge);
   }
 
-  EmberCallEdge *edge = ember_call_graph_get_edge(self, GPOINTER_TO_UINT(id));
+  EmberCallEdge *edge = ember_call_graph_get_edge(self, known->value);
   return !__builtin_add_overflow(edge->calls, calls, &edge->calls) &&
          add_costs(self, ember_call_graph_row(self, self->edge_costs, edge->row), costs);
 }

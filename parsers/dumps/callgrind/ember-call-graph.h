@@ -1,6 +1,7 @@
 /* A call graph with a cost for each event, and its way into a profile. */
 #pragma once
 
+#include "model/profile/ember-intern.h"
 #include "parsers/ember-format.h"
 
 /* The strings are interned by the caller, and outlive the graph. */
@@ -36,8 +37,9 @@ typedef struct {
   GArray *edge_costs; /* likewise; they include what the callee calls */
   gint64 *totals;     /* of the self costs */
   gint64 *magnitudes; /* of all costs. They stay within EMBER_MAX_WEIGHT, so no sum overflows. */
-  GHashTable *node_ids;
-  GHashTable *edge_ids;
+  EmberIntern node_ids;
+  EmberIntern edge_ids;
+  GStringChunk *keys; /* of those two */
 } EmberCallGraph;
 
 EmberCallGraph *ember_call_graph_new(EmberInput *input, EmberProfileBuilder *builder,
