@@ -45,6 +45,7 @@ typedef struct {
 
   guint n_parts;
   gboolean has_calls;
+  gboolean has_levels; /* recursive activations have names of their own */
 } Reader;
 
 static void
@@ -93,8 +94,8 @@ end_part(Reader *self)
             ? EMBER_NONE
             : ember_profile_builder_thread(self->builder, ember_text(""), self->pid, self->tid);
 
-    /* Callgrind tells recursive activations apart, which makes the totals exact. */
-    if (ember_call_graph_finish(self->graph) && !self->is_callgrind)
+    /* With its activations told apart, a function is never entered twice: totals are exact. */
+    if (ember_call_graph_finish(self->graph) && !self->has_levels)
       ember_profile_builder_note(self->builder,
                                  _("Some functions call each other in a cycle. Their totals are "
                                    "upper bounds, at most the cost of the whole cycle."));
@@ -154,6 +155,7 @@ read_specification(Reader *self, EmberText key, EmberText value)
   if (ember_text_is(key, "fn")) {
     self->place.name = read_name(self, NAMES_FUNCTION, value);
     self->function = self->place;
+    self->has_levels |= ember_text_has_suffix(value, "'2");
     self->line_file = self->place.file;
     self->node = EMBER_NONE;
   } else if (ember_text_is(key, "fl")) {

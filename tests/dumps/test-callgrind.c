@@ -73,6 +73,22 @@ test_cycle(void)
   ember_test_assert_note(profile, "upper bounds");
 }
 
+/* The calls of a'2 nest in each other, so they add up to more than a ever cost. */
+static void
+test_cycle_with_levels(void)
+{
+  g_autoptr(EmberProfile) profile = ember_test_load(
+      "callgrind",
+      ember_text("events: Ir\nfn=main\ncfn=a\ncalls=1 1\n1 104\ncfn=c\ncalls=1 1\n1 500\n"
+                 "fn=a\n1 1\ncfn=b\ncalls=1 1\n1 103\n"
+                 "fn=b\n1 1\ncfn=a'2\ncalls=1 1\n1 102\n"
+                 "fn=c\ncfn=b'2\ncalls=1 1\n1 500\n"
+                 "fn=a'2\n1 2\ncfn=b'2\ncalls=2 1\n1 200\n"
+                 "fn=b'2\n1 600\ncfn=a'2\ncalls=1 1\n1 100\n"));
+
+  assert_figures(profile, NULL, "a", 3, 104);
+}
+
 static void
 test_shared_callee(void)
 {
@@ -158,6 +174,7 @@ main(int argc, char **argv)
   g_test_add_func("/callgrind/old-xdebug", test_old_xdebug);
   g_test_add_func("/callgrind/cachegrind", test_cachegrind);
   g_test_add_func("/callgrind/cycle", test_cycle);
+  g_test_add_func("/callgrind/cycle-with-levels", test_cycle_with_levels);
   g_test_add_func("/callgrind/shared-callee", test_shared_callee);
   g_test_add_func("/callgrind/parts", test_parts);
   g_test_add_func("/callgrind/bounded-tree", test_bounded_tree);

@@ -257,9 +257,12 @@ leave_folded(Unfolder *self, const Path *path, EmberStackId stack)
 {
   EmberProfileBuilder *builder = self->graph->builder;
   EmberFunctionInfo info = {.symbol = ember_text("[not unfolded]"), .kind = EMBER_KIND_GROUP};
+  EmberFunctionId function = ember_profile_builder_function(builder, &info);
 
-  add_sample(self, extend(self, stack, ember_profile_builder_function(builder, &info)),
-             path->costs);
+  add_sample(self, extend(self, stack, function), path->costs);
+  for (guint event = 0; event < self->graph->n_events; event++)
+    ember_profile_builder_add_exact(builder, function, self->graph->metrics[event], 0,
+                                    path->costs[event]);
   ember_profile_builder_note(builder, _("The call graph has too many paths to draw. The lightest "
                                         "end in “[not unfolded]”, which holds their whole cost."));
 }

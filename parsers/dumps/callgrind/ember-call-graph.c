@@ -170,7 +170,9 @@ name_node(EmberCallGraph *self, EmberCallNode *node)
 
   if (node->function != EMBER_ROOT)
     return;
-  if (ember_dump_split_last(info.symbol, "'", &name, &rest) && ember_text_to_int64(rest, &level))
+  node->is_reentry =
+      ember_dump_split_last(info.symbol, "'", &name, &rest) && ember_text_to_int64(rest, &level);
+  if (node->is_reentry)
     info.symbol = name;
   ember_dump_split_last(info.module, "/", &rest, &info.module);
   node->function = ember_profile_builder_function(self->builder, &info);
@@ -310,11 +312,11 @@ add_figures(EmberCallGraph *self, const Mark *marks, guint event)
 
     if (!sum) {
       sum = &figures[i];
-      *sum = (Figures){0, totals[i], function != NULL};
+      *sum = (Figures){0, G_MININT64, function != NULL};
       g_hash_table_insert(by_function, function, sum);
     }
     /* The outermost activation holds all the others. */
-    sum->total = MAX(sum->total, totals[i]);
+    sum->total = MAX(sum->total, ember_call_graph_get_node(self, i)->is_reentry ? cost : totals[i]);
     sum->self += cost;
     has_negatives |= cost < 0;
   }

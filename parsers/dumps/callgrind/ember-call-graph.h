@@ -14,6 +14,7 @@ typedef struct {
 typedef struct {
   EmberCallKey key;
   gboolean is_defined;      /* it has costs of its own, and is not only called */
+  gboolean is_reentry;      /* it runs only beneath the same function's first activation */
   EmberFunctionId function; /* shared by "f" and its recursive activations, "f'2" */
   guint32 first_edge;       /* once finished, its calls are together, the heaviest first */
   guint32 n_edges;
@@ -53,8 +54,8 @@ gboolean ember_call_graph_add_self(EmberCallGraph *self, guint32 node, const gin
 gboolean ember_call_graph_add_call(EmberCallGraph *self, guint32 caller, guint32 callee,
                                    gint64 calls, const gint64 *costs);
 
-/* Gives the builder each function's figures. Nothing can be added afterwards. Returns whether some
- * totals are only upper bounds, if no function's recursive activations are told apart. */
+/* Gives the builder each function's figures. Nothing can be added afterwards. Returns whether it
+ * has cycles, which make some totals upper bounds. */
 gboolean ember_call_graph_finish(EmberCallGraph *self);
 
 /* Gives the builder a tree for a finished graph. Its weights add up to the totals, and it has
