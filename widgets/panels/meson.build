@@ -1,0 +1,14 @@
+widget_sources += files(
+  'ember-frame-facts.c',
+  'ember-frame-list.c',
+  'ember-frame-panel.c',
+  'ember-search-panel.c',
+  'ember-source-file.c',
+  'ember-source-list.c',
+  'ember-thread-groups.c',
+  'ember-thread-shares.c',
+  'ember-threads-panel.c',
+)
+widget_sources += gnome.compile_resources('ember-panels-resources', 'panels.gresource.xml',
+  c_name: 'ember_panels',
+)

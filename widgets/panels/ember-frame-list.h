@@ -1,0 +1,22 @@
+/* A list of functions or frames with their shares. Activating one goes to it. */
+#pragma once
+
+#include "model/tree/ember-analysis.h"
+
+#include <adwaita.h>
+
+typedef struct {
+  EmberFunctionId function;
+  EmberBranch *branch; /* the one frame that it stands for; NULL for the function as a whole */
+  gint64 weight;
+  gboolean is_lower_bound;
+} EmberFrameEntry;
+
+#define EMBER_TYPE_FRAME_LIST (ember_frame_list_get_type())
+G_DECLARE_FINAL_TYPE(EmberFrameList, ember_frame_list, EMBER, FRAME_LIST, AdwBin)
+
+/* `label` names it for screen readers, and `empty_text` stands in for no entries. */
+GtkWidget *ember_frame_list_new(EmberAnalysis *analysis, const char *label, const char *empty_text);
+/* `entries` of EmberFrameEntry belong to `outline`. NULL entries leave it blank. */
+void ember_frame_list_set(EmberFrameList *self, EmberOutline *outline, GArray *entries,
+                          gint64 whole);

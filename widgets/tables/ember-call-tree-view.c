@@ -1,0 +1,408 @@
+/* The Call Tree page: its table, toolbar and keys. */
+#include "widgets/tables/ember-call-tree-view.h"
+
+#include "widgets/graph/ember-appearance.h"
+#include "widgets/render/ember-colors.h"
+#include "widgets/tables/ember-tree-columns.h"
+#include "widgets/tables/parts/ember-cell.h"
+#include "widgets/tables/parts/ember-columns.h"
+#include "widgets/tables/parts/ember-follower.h"
+#include "widgets/tables/parts/ember-list.h"
+#include "widgets/tables/parts/ember-tree-cell.h"
+#include "widgets/tables/parts/ember-wording.h"
+
+#include <glib/gi18n.h>
+
+struct _EmberCallTreeView {
+  AdwBin parent_instance;
+
+  GtkStack *stack;
+  AdwStatusPage *status;
+  GtkColumnView *table;
+  GtkToggleButton *split_button;
+  GtkMenuButton *sort_button;
+  GtkLabel *note;
+  GtkWidget *base_bar;
+  GtkLabel *base_label;
+
+  EmberAnalysis *analysis;
+  EmberFollower *follower;
+  EmberRows *rows;
+  EmberOutlineRows *tree_rows;
+  EmberIndent indent;
+};
+
+G_DEFINE_FINAL_TYPE(EmberCallTreeView, ember_call_tree_view, ADW_TYPE_BIN)
+
+/* NULL unless the rows are of the analysis's outline, so that branches can pass between them. */
+static EmberOutline *
+get_shared_outline(EmberCallTreeView *self)
+{
+  EmberOutline *outline = ember_outline_rows_get_outline(self->tree_rows);
+  return outline == ember_analysis_get_outline(self->analysis) ? outline : NULL;
+}
+
+/* The selection, or else the root; NULL if there are no rows to act on. */
+static EmberBranch *
+get_current_branch(EmberCallTreeView *self)
+{
+  EmberOutline *outline = get_shared_outline(self);
+  EmberBranch *selection = outline ? ember_analysis_get_selection(self->analysis) : NULL;
+  return selection || !outline ? selection : ember_outline_get_root(outline);
+}
+
+/* Indents by depth among the rows in view, however deep they all are. */
+static void
+fit_indentation(EmberCallTreeView *self)
+{
+  GtkAdjustment *scroll = gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(self->table));
+  guint count = ember_outline_rows_get_count(self->tree_rows);
+  if (count == 0 || !scroll || gtk_adjustment_get_upper(scroll) <= 0)
+    return;
+
+  double rows_per_pixel = count / gtk_adjustment_get_upper(scroll);
+  guint first = MIN(gtk_adjustment_get_value(scroll) * rows_per_pixel, count - 1);
+  guint in_view = MIN(gtk_adjustment_get_page_size(scroll) * rows_per_pixel, 200) + 2;
+  guint32 shallowest = G_MAXUINT32;
+  guint32 deepest = 0;
+  for (guint position = first; position < MIN(first + in_view, count); position++) {
+    guint32 depth = ember_outline_rows_get_branch(self->tree_rows, position)->depth;
+    shallowest = MIN(shallowest, depth);
+    deepest = MAX(deepest, depth);
+  }
+  if (ember_indent_cover(&self->indent, shallowest, deepest))
+    ember_list_foreach_cell(self->table, EMBER_TREE_COLUMN_NAME, gtk_widget_queue_allocate);
+}
+
+static void
+show_rows(EmberCallTreeView *self)
+{
+  const EmberBranch *base = ember_outline_rows_get_base(self->tree_rows);
+  gtk_widget_set_visible(self->base_bar, base != NULL);
+  if (base) {
+    g_autofree char *count = ember_wording_count(base->depth);
+    g_autofree char *text = g_strdup_printf(
+        ngettext("%s outer frame is not shown.", "%s outer frames are not shown.", base->depth),
+        count);
+    gtk_label_set_text(self->base_label, text);
+  }
+  ember_list_refresh(self->table);
+  ember_rows_selection_changed(self->rows);
+  fit_indentation(self);
+}
+
+static void
+set_expanded(EmberCallTreeView *self, EmberBranch *branch, gboolean expanded)
+{
+  EmberBranch *selection = ember_analysis_get_selection(self->analysis);
+  if (!expanded && selection && ember_branch_is_within(selection, branch))
+    ember_analysis_select(self->analysis, branch);
+  ember_outline_rows_set_expanded(self->tree_rows, branch, expanded);
+  show_rows(self);
+}
+
+static void
+toggle_row(EmberCallTreeView *self, guint position)
+{
+  EmberBranch *branch = ember_outline_rows_get_branch(self->tree_rows, position);
+  if (branch && get_shared_outline(self))
+    set_expanded(self, branch, !ember_outline_rows_is_expanded(self->tree_rows, branch));
+}
+
+static void
+on_expander_toggled(EmberCallTreeView *self, GtkWidget *cell)
+{
+  toggle_row(self, ember_list_get_position(cell));
+}
+
+static GtkWidget *
+create_cell(gpointer owner, guint column)
+{
+  EmberCallTreeView *self = owner;
+  if (column == EMBER_TREE_COLUMN_SHARE)
+    return ember_cell_new(EMBER_CELL_BAR, 9);
+  if (column != EMBER_TREE_COLUMN_NAME)
+    return ember_cell_new(EMBER_CELL_NUMBER, 7);
+  GtkWidget *cell = ember_tree_cell_new(ember_cell_new(EMBER_CELL_NAME, 16), &self->indent);
+  g_signal_connect_swapped(cell, "toggled", G_CALLBACK(on_expander_toggled), self);
+  return cell;
+}
+
+static void
+fill_cell(gpointer owner, guint column, GtkWidget *cell, guint position)
+{
+  EmberCallTreeView *self = owner;
+  EmberOutline *outline = ember_outline_rows_get_outline(self->tree_rows);
+  const EmberBranch *branch = ember_outline_rows_get_branch(self->tree_rows, position);
+  if (!branch)
+    return;
+  const EmberCallTree *tree = ember_outline_get_tree(outline);
+  if (column == EMBER_TREE_COLUMN_SHARE) {
+    ember_cell_set_weight(cell, tree, branch->total, ember_call_tree_get_whole(tree), FALSE);
+    return;
+  }
+
+  g_autofree char *text = ember_tree_column_format(column, outline, branch,
+                                                   ember_analysis_get_raw_names(self->analysis));
+  EmberCellContent content = {.is_dim = column == EMBER_TREE_COLUMN_SELF && branch->self == 0};
+  if (column == EMBER_TREE_COLUMN_NAME) {
+    content =
+        ember_cell_describe_function(self->analysis, tree->profile, branch->function, branch->kind);
+    content.color = ember_color_of_branch(
+        ember_appearance_get_style(ember_appearance_get_default()), outline, branch);
+    ember_tree_cell_set(EMBER_TREE_CELL(cell), branch->depth,
+                        ember_outline_has_children(outline, branch),
+                        ember_outline_rows_is_expanded(self->tree_rows, branch));
+    cell = ember_tree_cell_get_child(EMBER_TREE_CELL(cell));
+  }
+  content.text = text;
+  ember_cell_set(cell, content);
+}
+
+static gboolean
+is_selected(gpointer owner, guint position)
+{
+  EmberCallTreeView *self = owner;
+  return get_shared_outline(self) && ember_outline_rows_get_branch(self->tree_rows, position) ==
+                                         ember_analysis_get_selection(self->analysis);
+}
+
+static void
+select_row(gpointer owner, guint position)
+{
+  EmberCallTreeView *self = owner;
+  if (get_shared_outline(self))
+    ember_analysis_select(self->analysis, ember_outline_rows_get_branch(self->tree_rows, position));
+}
+
+static gboolean
+prepare_menu(gpointer owner, guint position)
+{
+  select_row(owner, position);
+  return is_selected(owner, position);
+}
+
+static void
+show_outline(EmberCallTreeView *self)
+{
+  EmberOutline *outline = ember_analysis_get_outline(self->analysis);
+  const EmberCallTree *tree = ember_analysis_get_tree(self->analysis);
+  const char *note = tree ? ember_wording_structure(tree->profile) : NULL;
+  gboolean has_tree = tree && tree->profile->structure != EMBER_STRUCTURE_NONE;
+  gboolean had_focus = ember_list_get_focus(self->table) != GTK_INVALID_LIST_POSITION;
+
+  if (has_tree)
+    ember_columns_show(self->table, ember_tree_columns_find(outline), EMBER_TREE_COLUMN_TOTAL);
+  EmberColumnOrder order = ember_columns_get_order(self->table);
+  EmberSort sort = {ember_tree_column_get_sort_key(order.column), order.ascending};
+  ember_outline_rows_set_outline(self->tree_rows, has_tree ? outline : NULL, sort);
+  if (had_focus)
+    gtk_widget_child_focus(GTK_WIDGET(self->table), GTK_DIR_TAB_FORWARD);
+
+  gtk_stack_set_visible_child_name(self->stack, has_tree ? "table" : tree ? "status" : "blank");
+  adw_status_page_set_description(self->status, NULL);
+  if (note) {
+    g_autofree char *markup = g_markup_escape_text(note, -1);
+    adw_status_page_set_description(self->status, markup);
+  } else if (has_tree && ember_outline_is_inverted(outline)) {
+    note = _("Bottom-up: each row expands to its callers.");
+  }
+  gtk_label_set_text(self->note, note ? note : "");
+  gtk_widget_set_tooltip_text(GTK_WIDGET(self->note), note);
+}
+
+static gboolean
+is_split(EmberCallTreeView *self)
+{
+  const EmberCallTree *tree = ember_analysis_get_tree(self->analysis);
+  const EmberQuery *query = ember_analysis_get_query(self->analysis);
+  return tree && (query->grouping == EMBER_GROUP_DEFAULT ? tree->profile->default_grouping
+                                                         : query->grouping) == EMBER_GROUP_THREAD;
+}
+
+static void
+on_split_toggled(EmberCallTreeView *self)
+{
+  const EmberCallTree *tree = ember_analysis_get_tree(self->analysis);
+  gboolean split = gtk_toggle_button_get_active(self->split_button);
+  if (!tree || split == is_split(self))
+    return;
+  g_autoptr(EmberQuery) query = ember_query_copy(ember_analysis_get_query(self->analysis));
+  query->grouping = split ? EMBER_GROUP_THREAD : EMBER_GROUP_NONE;
+  if (split == (tree->profile->default_grouping == EMBER_GROUP_THREAD))
+    query->grouping = EMBER_GROUP_DEFAULT;
+  ember_analysis_set_query(self->analysis, query);
+}
+
+static void
+show_grouping(EmberCallTreeView *self)
+{
+  const EmberCallTree *tree = ember_analysis_get_tree(self->analysis);
+  gboolean can_split = FALSE;
+  for (EmberThreadId id = 0; tree && id < tree->profile->n_threads && !can_split; id++)
+    can_split = tree->profile->threads[id].row[EMBER_GROUP_THREAD] != EMBER_ROOT;
+
+  gtk_toggle_button_set_active(self->split_button, is_split(self));
+  gtk_widget_set_sensitive(GTK_WIDGET(self->split_button), can_split);
+  gtk_widget_set_tooltip_text(GTK_WIDGET(self->split_button),
+                              can_split ? NULL : _("This profile records no threads to split by"));
+}
+
+static void
+update(gpointer widget, EmberStale stale)
+{
+  EmberCallTreeView *self = widget;
+  if (stale & EMBER_STALE_OPTIONS)
+    show_outline(self);
+  if (stale & EMBER_STALE_QUERY)
+    show_grouping(self);
+
+  EmberBranch *selection =
+      get_shared_outline(self) ? ember_analysis_get_selection(self->analysis) : NULL;
+  if (selection && (stale & (EMBER_STALE_SELECTION | EMBER_STALE_REVEAL | EMBER_STALE_OPTIONS))) {
+    gboolean had_focus = ember_list_get_focus(self->table) != GTK_INVALID_LIST_POSITION;
+    guint position = ember_outline_rows_reveal(self->tree_rows, selection);
+    if (had_focus && ember_list_get_focus(self->table) == GTK_INVALID_LIST_POSITION)
+      gtk_widget_child_focus(GTK_WIDGET(self->table), GTK_DIR_TAB_FORWARD);
+    ember_list_scroll_to(self->table, position);
+  }
+  if (stale & ~EMBER_STALE_ZOOM)
+    show_rows(self);
+}
+
+static void
+on_sort_changed(gpointer owner)
+{
+  ember_follower_invalidate(EMBER_CALL_TREE_VIEW(owner)->follower, EMBER_STALE_OPTIONS);
+}
+
+static void
+go_to(EmberCallTreeView *self, EmberBranch *branch)
+{
+  ember_analysis_select(self->analysis, branch);
+  ember_follower_invalidate(self->follower, EMBER_STALE_REVEAL);
+}
+
+static void
+expand_hot_path(GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  EmberCallTreeView *self = EMBER_CALL_TREE_VIEW(widget);
+  EmberBranch *branch = get_current_branch(self);
+  if (branch)
+    go_to(self, ember_outline_follow_hot_path(get_shared_outline(self), branch));
+}
+
+static void
+collapse_all(GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  EmberCallTreeView *self = EMBER_CALL_TREE_VIEW(widget);
+  EmberOutline *outline = get_shared_outline(self);
+  if (!outline)
+    return;
+  EmberBranch *root = ember_outline_get_root(outline);
+  ember_analysis_select(self->analysis, NULL);
+  ember_outline_rows_reveal(self->tree_rows, root);
+  ember_outline_rows_set_expanded(self->tree_rows, root, FALSE);
+  set_expanded(self, root, TRUE);
+}
+
+static void
+copy_rows(GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  EmberCallTreeView *self = EMBER_CALL_TREE_VIEW(widget);
+  EmberBranch *branch = get_current_branch(self);
+  if (!branch)
+    return;
+  guint first = g_str_equal(name, "call-tree.copy-selection") && branch->parent
+                    ? ember_outline_rows_reveal(self->tree_rows, branch)
+                    : G_MAXUINT;
+  g_autofree char *text = ember_tree_columns_print(self->table, self->tree_rows, first,
+                                                   ember_analysis_get_raw_names(self->analysis));
+  gdk_clipboard_set_text(gtk_widget_get_clipboard(widget), text);
+}
+
+/* Right expands a row or enters it; Left collapses it or goes to its parent. */
+static void
+step(GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  EmberCallTreeView *self = EMBER_CALL_TREE_VIEW(widget);
+  gboolean inward = g_str_equal(name, "call-tree.step-in");
+  guint position = ember_list_get_focus(self->table);
+  EmberBranch *branch = get_current_branch(self);
+  if (!branch)
+    return;
+  if (position == GTK_INVALID_LIST_POSITION)
+    position = ember_outline_rows_reveal(self->tree_rows, branch);
+  branch = ember_outline_rows_get_branch(self->tree_rows, position);
+
+  if (inward != ember_outline_rows_is_expanded(self->tree_rows, branch)) {
+    set_expanded(self, branch, inward);
+    go_to(self, branch);
+  } else if (inward) {
+    go_to(self, ember_outline_rows_get_branch(self->tree_rows, position + 1));
+  } else if (branch->parent) {
+    go_to(self, branch->parent);
+  }
+}
+
+GtkWidget *
+ember_call_tree_view_new(EmberAnalysis *analysis)
+{
+  static const EmberListType type = {create_cell, fill_cell, prepare_menu};
+  static const EmberRowsSelection selection = {is_selected, select_row};
+  EmberCallTreeView *self = g_object_new(EMBER_TYPE_CALL_TREE_VIEW, NULL);
+
+  self->analysis = analysis;
+  self->follower = ember_follower_attach(self, analysis, update);
+  self->rows = ember_list_bind(self->table, &type, &selection, self);
+  self->tree_rows = ember_outline_rows_new(self->rows);
+  ember_columns_make_sortable(self->table, self->sort_button, 1U << EMBER_TREE_COLUMN_NAME,
+                              on_sort_changed, self);
+  ember_columns_set_order(self->table, (EmberColumnOrder){EMBER_TREE_COLUMN_TOTAL, FALSE});
+
+  GtkAdjustment *scroll = gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(self->table));
+  g_signal_connect_object(scroll, "changed", G_CALLBACK(fit_indentation), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object(scroll, "value-changed", G_CALLBACK(fit_indentation), self,
+                          G_CONNECT_SWAPPED);
+  return GTK_WIDGET(self);
+}
+
+static void
+ember_call_tree_view_finalize(GObject *object)
+{
+  ember_outline_rows_free(EMBER_CALL_TREE_VIEW(object)->tree_rows);
+  G_OBJECT_CLASS(ember_call_tree_view_parent_class)->finalize(object);
+}
+
+static void
+ember_call_tree_view_class_init(EmberCallTreeViewClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+  G_OBJECT_CLASS(klass)->finalize = ember_call_tree_view_finalize;
+
+  gtk_widget_class_set_template_from_resource(
+      widget_class, "/org/emberscope/Emberscope/ui/ember-call-tree-view.ui");
+  gtk_widget_class_bind_template_child(widget_class, EmberCallTreeView, stack);
+  gtk_widget_class_bind_template_child(widget_class, EmberCallTreeView, status);
+  gtk_widget_class_bind_template_child(widget_class, EmberCallTreeView, table);
+  gtk_widget_class_bind_template_child(widget_class, EmberCallTreeView, split_button);
+  gtk_widget_class_bind_template_child(widget_class, EmberCallTreeView, sort_button);
+  gtk_widget_class_bind_template_child(widget_class, EmberCallTreeView, note);
+  gtk_widget_class_bind_template_child(widget_class, EmberCallTreeView, base_bar);
+  gtk_widget_class_bind_template_child(widget_class, EmberCallTreeView, base_label);
+  gtk_widget_class_bind_template_callback(widget_class, on_split_toggled);
+  gtk_widget_class_bind_template_callback(widget_class, toggle_row);
+
+  gtk_widget_class_install_action(widget_class, "call-tree.hot-path", NULL, expand_hot_path);
+  gtk_widget_class_install_action(widget_class, "call-tree.collapse-all", NULL, collapse_all);
+  gtk_widget_class_install_action(widget_class, "call-tree.copy", NULL, copy_rows);
+  gtk_widget_class_install_action(widget_class, "call-tree.copy-selection", NULL, copy_rows);
+  gtk_widget_class_install_action(widget_class, "call-tree.step-in", NULL, step);
+  gtk_widget_class_install_action(widget_class, "call-tree.step-out", NULL, step);
+}
+
+static void
+ember_call_tree_view_init(EmberCallTreeView *self)
+{
+  gtk_widget_init_template(GTK_WIDGET(self));
+}

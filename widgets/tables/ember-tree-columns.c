@@ -1,0 +1,119 @@
+/* Words the cells of the Call Tree, for the screen and the clipboard. */
+#include "widgets/tables/ember-tree-columns.h"
+
+#include "widgets/render/ember-describe.h"
+#include "widgets/tables/parts/ember-columns.h"
+#include "widgets/tables/parts/ember-wording.h"
+
+#include <glib/gi18n.h>
+
+#define MAX_PRINTED_ROWS 5000
+#define PRINTED_WIDTH 13
+
+guint
+ember_tree_columns_find(EmberOutline *outline)
+{
+  const EmberCallTree *tree = ember_outline_get_tree(outline);
+  guint columns = (1U << EMBER_TREE_COLUMN_CALLS) - 1;
+  if (tree->calls && !ember_outline_is_inverted(outline))
+    columns |= 1U << EMBER_TREE_COLUMN_CALLS | 1U << EMBER_TREE_COLUMN_AVERAGE;
+  if (tree->baseline)
+    columns |= 1U << EMBER_TREE_COLUMN_CHANGE;
+  return columns;
+}
+
+EmberSortKey
+ember_tree_column_get_sort_key(EmberTreeColumn column)
+{
+  static const EmberSortKey keys[EMBER_N_TREE_COLUMNS] = {
+      EMBER_SORT_NAME,  EMBER_SORT_TOTAL,   EMBER_SORT_TOTAL,  EMBER_SORT_SELF,
+      EMBER_SORT_CALLS, EMBER_SORT_AVERAGE, EMBER_SORT_CHANGE,
+  };
+  return keys[column];
+}
+
+static char *
+format_change(const EmberCallTree *tree, const EmberBranch *branch)
+{
+  EmberChange change = ember_change_measure(tree, branch->baseline_self, branch->baseline_total,
+                                            branch->self, branch->total);
+  return ember_wording_change(tree, &change, FALSE);
+}
+
+char *
+ember_tree_column_format(EmberTreeColumn column, EmberOutline *outline, const EmberBranch *branch,
+                         gboolean raw_names)
+{
+  const EmberCallTree *tree = ember_outline_get_tree(outline);
+  switch (column) {
+  case EMBER_TREE_COLUMN_NAME:
+    if (branch->parent)
+      return ember_wording_bound(ember_branch_get_name(outline, branch, raw_names));
+    return g_strdup(ember_query_filters_threads(tree->query) ? _("<Chosen threads>")
+                                                             : _("<All threads>"));
+  case EMBER_TREE_COLUMN_TOTAL:
+    return ember_wording_amount(tree, branch->total);
+  case EMBER_TREE_COLUMN_SHARE:
+    return ember_format_share(branch->total, ember_call_tree_get_whole(tree), EMBER_NUMBERS_LOCAL);
+  case EMBER_TREE_COLUMN_SELF:
+    return ember_wording_amount(tree, branch->self);
+  case EMBER_TREE_COLUMN_CALLS:
+    return ember_wording_count(branch->calls);
+  case EMBER_TREE_COLUMN_AVERAGE:
+    return ember_wording_average(tree, branch->total, branch->calls);
+  default:
+    return tree->baseline ? format_change(tree, branch) : g_strdup("");
+  }
+}
+
+static void
+print_figure(GString *text, const char *figure)
+{
+  int padding = PRINTED_WIDTH - (int)g_utf8_strlen(figure, -1);
+  g_string_append_printf(text, "%*s%s", MAX(padding, 1), "", figure);
+}
+
+/* The name comes last, so that neither its length nor its depth moves the figures. */
+static void
+print_row(GString *text, EmberOutline *outline, const EmberBranch *branch, guint32 level,
+          gboolean raw_names)
+{
+  for (guint column = EMBER_TREE_COLUMN_TOTAL; column < EMBER_N_TREE_COLUMNS; column++) {
+    if (ember_tree_columns_find(outline) >> column & 1) {
+      g_autofree char *figure = ember_tree_column_format(column, outline, branch, raw_names);
+      print_figure(text, figure);
+    }
+  }
+  g_autofree char *name =
+      ember_tree_column_format(EMBER_TREE_COLUMN_NAME, outline, branch, raw_names);
+  g_string_append_printf(text, "  %*s%s\n", (int)level * 2, "", name);
+}
+
+char *
+ember_tree_columns_print(GtkColumnView *view, EmberOutlineRows *rows, guint first,
+                         gboolean raw_names)
+{
+  EmberOutline *outline = ember_outline_rows_get_outline(rows);
+  gboolean is_subtree = first != G_MAXUINT;
+  GString *text = g_string_new(NULL);
+
+  for (guint column = EMBER_TREE_COLUMN_TOTAL; column < EMBER_N_TREE_COLUMNS; column++)
+    if (ember_tree_columns_find(outline) >> column & 1)
+      print_figure(text, gtk_column_view_column_get_title(ember_columns_get(view, column)));
+  g_string_append_printf(text, "  %s\n",
+                         gtk_column_view_column_get_title(ember_columns_get(view, 0)));
+
+  first = is_subtree ? first : 0;
+  const EmberBranch *top = ember_outline_rows_get_branch(rows, first);
+  for (guint position = first; position < ember_outline_rows_get_count(rows); position++) {
+    const EmberBranch *branch = ember_outline_rows_get_branch(rows, position);
+    if (is_subtree && position > first && branch->depth <= top->depth)
+      break;
+    if (position - first == MAX_PRINTED_ROWS) {
+      g_string_append_printf(text, "%s\n", _("Further rows are left out."));
+      break;
+    }
+    print_row(text, outline, branch, branch->depth - top->depth, raw_names);
+  }
+  return g_string_free(text, FALSE);
+}

@@ -1,0 +1,218 @@
+/* Cells, scrolling and the context menu of list and column views. */
+#include "widgets/tables/parts/ember-list.h"
+
+#include "widgets/ember-frame-menu.h"
+
+#define BINDING_KEY "ember-list-binding"
+
+/* Kept on a list, on each of its factories and on each cell. */
+typedef struct {
+  const EmberListType *type;
+  gpointer owner;
+  guint column;
+  GtkListItem *item; /* for a cell that shows a row */
+} Binding;
+
+static Binding *
+get_binding(gpointer object)
+{
+  return g_object_get_data(object, BINDING_KEY);
+}
+
+static void
+set_binding(gpointer object, Binding binding)
+{
+  g_object_set_data_full(object, BINDING_KEY, g_memdup2(&binding, sizeof binding), g_free);
+}
+
+static void
+fill_cell(GtkWidget *cell)
+{
+  const Binding *binding = get_binding(cell);
+  binding->type->fill(binding->owner, binding->column, cell,
+                      gtk_list_item_get_position(binding->item));
+}
+
+static void
+on_setup(GtkListItemFactory *factory, GtkListItem *item)
+{
+  const Binding *binding = get_binding(factory);
+  GtkWidget *cell = binding->type->create(binding->owner, binding->column);
+  set_binding(cell, *binding);
+  gtk_list_item_set_child(item, cell);
+}
+
+static void
+on_bind(GtkListItemFactory *factory, GtkListItem *item)
+{
+  get_binding(gtk_list_item_get_child(item))->item = item;
+  fill_cell(gtk_list_item_get_child(item));
+}
+
+static void
+on_unbind(GtkListItemFactory *factory, GtkListItem *item)
+{
+  GtkWidget *cell = gtk_list_item_get_child(item);
+  if (cell)
+    get_binding(cell)->item = NULL;
+}
+
+static void
+set_factory(gpointer target, Binding binding)
+{
+  g_autoptr(GtkListItemFactory) factory = gtk_signal_list_item_factory_new();
+  set_binding(factory, binding);
+  g_signal_connect(factory, "setup", G_CALLBACK(on_setup), NULL);
+  g_signal_connect(factory, "bind", G_CALLBACK(on_bind), NULL);
+  g_signal_connect(factory, "unbind", G_CALLBACK(on_unbind), NULL);
+  g_object_set(target, "factory", factory, NULL);
+}
+
+/* The widget whose children are the rows. */
+static GtkWidget *
+get_body(GtkWidget *list)
+{
+  GtkWidget *body = GTK_IS_LIST_VIEW(list) ? list : gtk_widget_get_first_child(list);
+  while (!GTK_IS_LIST_VIEW(body))
+    body = gtk_widget_get_next_sibling(body);
+  return body;
+}
+
+/* Our widget in a row, or in a cell of a column view, if it shows anything. */
+static GtkWidget *
+find_cell(GtkWidget *holder)
+{
+  while (holder && !get_binding(holder))
+    holder = gtk_widget_get_first_child(holder);
+  return holder && get_binding(holder)->item ? holder : NULL;
+}
+
+static GtkWidget *
+find_row(GtkWidget *widget)
+{
+  while (widget && !GTK_IS_LIST_VIEW(gtk_widget_get_parent(widget)))
+    widget = gtk_widget_get_parent(widget);
+  return widget;
+}
+
+guint
+ember_list_get_position(GtkWidget *widget)
+{
+  GtkWidget *cell = find_cell(find_row(widget));
+  return cell ? gtk_list_item_get_position(get_binding(cell)->item) : GTK_INVALID_LIST_POSITION;
+}
+
+guint
+ember_list_get_focus(gpointer list)
+{
+  GtkRoot *root = gtk_widget_get_root(list);
+  GtkWidget *focus = root ? gtk_root_get_focus(root) : NULL;
+  return ember_list_get_position(focus && gtk_widget_is_ancestor(focus, list) ? focus : NULL);
+}
+
+void
+ember_list_foreach_cell(gpointer list, guint column, void (*func)(GtkWidget *cell))
+{
+  for (GtkWidget *row = gtk_widget_get_first_child(get_body(list)); row;
+       row = gtk_widget_get_next_sibling(row)) {
+    for (GtkWidget *holder = gtk_widget_get_first_child(row); holder;
+         holder = gtk_widget_get_next_sibling(holder)) {
+      GtkWidget *cell = find_cell(holder);
+      if (cell && (column == G_MAXUINT || get_binding(cell)->column == column))
+        func(cell);
+    }
+  }
+}
+
+void
+ember_list_refresh(gpointer list)
+{
+  ember_list_foreach_cell(list, G_MAXUINT, fill_cell);
+}
+
+void
+ember_list_scroll_to(gpointer list, guint position)
+{
+  GtkWidget *body = get_body(list);
+  gboolean had_focus = ember_list_get_focus(list) != GTK_INVALID_LIST_POSITION;
+
+  gtk_widget_activate_action(body, "list.scroll-to-item", "u", position);
+  for (GtkWidget *row = gtk_widget_get_first_child(body); row && had_focus;
+       row = gtk_widget_get_next_sibling(row))
+    if (ember_list_get_position(row) == position)
+      gtk_widget_grab_focus(row);
+}
+
+static gboolean
+show_menu(GtkWidget *list, GtkWidget *row, double x, double y)
+{
+  const Binding *binding = get_binding(list);
+  guint position = ember_list_get_position(row);
+  if (position == GTK_INVALID_LIST_POSITION ||
+      !binding->type->prepare_menu(binding->owner, position))
+    return FALSE;
+
+  /* The menu hangs from the owner, whose layout makes room for a popover; a list's does not. */
+  graphene_point_t point;
+  if (!gtk_widget_compute_point(list, binding->owner, &GRAPHENE_POINT_INIT(x, y), &point))
+    return FALSE;
+  ember_frame_menu_popup(binding->owner, point.x, point.y);
+  return TRUE;
+}
+
+static void
+on_secondary_click(GtkGesture *gesture, int n_presses, double x, double y, GtkWidget *list)
+{
+  if (show_menu(list, gtk_widget_pick(list, x, y, GTK_PICK_DEFAULT), x, y))
+    gtk_gesture_set_state(gesture, GTK_EVENT_SEQUENCE_CLAIMED);
+}
+
+static gboolean
+on_menu_key(GtkWidget *list, GVariant *arguments, gpointer data)
+{
+  GtkWidget *row = find_row(gtk_root_get_focus(gtk_widget_get_root(list)));
+  graphene_rect_t bounds;
+  return row && gtk_widget_compute_bounds(row, list, &bounds) &&
+         show_menu(list, row, gtk_widget_get_width(list) / 4.0,
+                   bounds.origin.y + bounds.size.height);
+}
+
+static void
+add_menu(GtkWidget *list)
+{
+  GtkGesture *click = gtk_gesture_click_new();
+  gtk_gesture_single_set_button(GTK_GESTURE_SINGLE(click), GDK_BUTTON_SECONDARY);
+  g_signal_connect(click, "pressed", G_CALLBACK(on_secondary_click), list);
+  gtk_widget_add_controller(list, GTK_EVENT_CONTROLLER(click));
+
+  GtkEventController *keys = gtk_shortcut_controller_new();
+  gtk_shortcut_controller_add_shortcut(
+      GTK_SHORTCUT_CONTROLLER(keys),
+      gtk_shortcut_new(gtk_shortcut_trigger_parse_string("Menu|<Shift>F10"),
+                       gtk_callback_action_new(on_menu_key, NULL, NULL)));
+  gtk_widget_add_controller(list, keys);
+}
+
+EmberRows *
+ember_list_bind(gpointer list, const EmberListType *type, const EmberRowsSelection *selection,
+                gpointer owner)
+{
+  Binding binding = {type, owner};
+  set_binding(list, binding);
+  if (type->prepare_menu)
+    add_menu(list);
+
+  if (GTK_IS_COLUMN_VIEW(list)) {
+    GListModel *columns = gtk_column_view_get_columns(list);
+    for (; binding.column < g_list_model_get_n_items(columns); binding.column++) {
+      g_autoptr(GtkColumnViewColumn) column = g_list_model_get_item(columns, binding.column);
+      set_factory(column, binding);
+    }
+  } else {
+    set_factory(list, binding);
+  }
+
+  g_autoptr(EmberRows) rows = ember_rows_new(selection, owner);
+  g_object_set(list, "model", rows, NULL);
+  return rows;
+}

@@ -1,0 +1,142 @@
+/* A selection model that asks its owner. */
+#include "widgets/tables/parts/ember-rows.h"
+
+struct _EmberRows {
+  GObject parent_instance;
+
+  const EmberRowsSelection *selection;
+  gpointer owner;
+  GListModel *model;
+  guint count;
+};
+
+static void list_model_init(GListModelInterface *iface);
+static void selection_model_init(GtkSelectionModelInterface *iface);
+
+G_DEFINE_FINAL_TYPE_WITH_CODE(EmberRows, ember_rows, G_TYPE_OBJECT,
+                              G_IMPLEMENT_INTERFACE(G_TYPE_LIST_MODEL, list_model_init)
+                                  G_IMPLEMENT_INTERFACE(GTK_TYPE_SELECTION_MODEL,
+                                                        selection_model_init))
+
+static GType
+get_item_type(GListModel *model)
+{
+  return G_TYPE_OBJECT;
+}
+
+static guint
+get_n_items(GListModel *model)
+{
+  return EMBER_ROWS(model)->count;
+}
+
+static gpointer
+get_item(GListModel *model, guint position)
+{
+  EmberRows *self = EMBER_ROWS(model);
+  if (position >= self->count)
+    return NULL;
+  return self->model ? g_list_model_get_item(self->model, position)
+                     : g_object_new(G_TYPE_OBJECT, NULL);
+}
+
+static void
+list_model_init(GListModelInterface *iface)
+{
+  iface->get_item_type = get_item_type;
+  iface->get_n_items = get_n_items;
+  iface->get_item = get_item;
+}
+
+static gboolean
+is_selected(GtkSelectionModel *model, guint position)
+{
+  EmberRows *self = EMBER_ROWS(model);
+  return self->selection && position < self->count &&
+         self->selection->is_selected(self->owner, position);
+}
+
+static gboolean
+set_selection(GtkSelectionModel *model, GtkBitset *selected, GtkBitset *mask)
+{
+  EmberRows *self = EMBER_ROWS(model);
+  if (!self->selection)
+    return FALSE;
+  if (self->selection->select_many)
+    self->selection->select_many(self->owner, selected, mask);
+  else if (gtk_bitset_get_size(selected) == 1)
+    self->selection->select(self->owner, gtk_bitset_get_minimum(selected));
+  else
+    return FALSE;
+  return TRUE;
+}
+
+static void
+selection_model_init(GtkSelectionModelInterface *iface)
+{
+  iface->is_selected = is_selected;
+  iface->set_selection = set_selection;
+}
+
+static void
+splice(EmberRows *self, guint position, guint removed, guint added)
+{
+  self->count += added - removed;
+  if (removed || added)
+    g_list_model_items_changed(G_LIST_MODEL(self), position, removed, added);
+}
+
+void
+ember_rows_set_count(EmberRows *self, guint count)
+{
+  guint kept = MIN(count, self->count);
+  splice(self, kept, self->count - kept, count - kept);
+  ember_rows_selection_changed(self);
+}
+
+void
+ember_rows_set_model(EmberRows *self, GListModel *model)
+{
+  g_autoptr(GListModel) old = g_steal_pointer(&self->model);
+  if (old)
+    g_signal_handlers_disconnect_by_data(old, self);
+  if (model) {
+    self->model = g_object_ref(model);
+    g_signal_connect_object(model, "items-changed", G_CALLBACK(splice), self, G_CONNECT_SWAPPED);
+  }
+  splice(self, 0, self->count, model ? g_list_model_get_n_items(model) : 0);
+}
+
+void
+ember_rows_selection_changed(EmberRows *self)
+{
+  if (self->count)
+    gtk_selection_model_selection_changed(GTK_SELECTION_MODEL(self), 0, self->count);
+}
+
+EmberRows *
+ember_rows_new(const EmberRowsSelection *selection, gpointer owner)
+{
+  EmberRows *self = g_object_new(EMBER_TYPE_ROWS, NULL);
+  self->selection = selection;
+  self->owner = owner;
+  return self;
+}
+
+static void
+ember_rows_finalize(GObject *object)
+{
+  g_clear_object(&EMBER_ROWS(object)->model);
+  G_OBJECT_CLASS(ember_rows_parent_class)->finalize(object);
+}
+
+static void
+ember_rows_class_init(EmberRowsClass *klass)
+{
+  G_OBJECT_CLASS(klass)->finalize = ember_rows_finalize;
+}
+
+static void
+ember_rows_init(EmberRows *self)
+{
+}
