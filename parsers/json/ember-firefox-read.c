@@ -4,8 +4,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-/* About what a string costs beside its text, and a thread or process with empty tables. */
-#define STRING_SIZE 32
+/* About what a thread or process with empty tables costs. */
 #define SCOPE_SIZE 512
 
 typedef struct {
@@ -72,13 +71,6 @@ ember_firefox_file_free(EmberFirefoxFile *self)
   g_free(self);
 }
 
-static void
-read_text(Reader *self, EmberJson *json, char **text)
-{
-  if (ember_json_read_dup(json, text))
-    ember_profile_builder_charge(self->builder, STRING_SIZE + strlen(*text));
-}
-
 /* What threads and processes both may hold */
 
 static void
@@ -90,7 +82,7 @@ read_strings(Reader *self, EmberJson *json, EmberFirefoxScope *scope)
   scope->strings = g_ptr_array_new_with_free_func(g_free);
   while (ember_json_next_element(json)) {
     char *string = NULL;
-    read_text(self, json, &string);
+    ember_json_read_dup(json, &string, self->builder);
     ember_profile_builder_charge(self->builder, sizeof string);
     g_ptr_array_add(scope->strings, string);
   }
@@ -113,7 +105,7 @@ read_library(Reader *self, EmberJson *json)
   for (gboolean is_object = ember_json_enter_object(json);
        is_object && ember_json_next_key(json, &key);) {
     if (ember_text_is(key, "name"))
-      read_text(self, json, &library.name);
+      ember_json_read_dup(json, &library.name, self->builder);
     else if (ember_text_is(key, "start"))
       library.start = read_address(json);
     else if (ember_text_is(key, "end"))
@@ -247,9 +239,9 @@ read_thread(Reader *self, EmberJson *json, EmberFirefoxProcess *process)
   ember_profile_builder_charge(self->builder, SCOPE_SIZE);
   while (ember_json_next_key(json, &key)) {
     if (ember_text_is(key, "name"))
-      read_text(self, json, &thread->name);
+      ember_json_read_dup(json, &thread->name, self->builder);
     else if (ember_text_is(key, "processName"))
-      read_text(self, json, &thread->process_name);
+      ember_json_read_dup(json, &thread->process_name, self->builder);
     else if (ember_text_is(key, "pid"))
       ember_json_read_int(json, &thread->pid);
     else if (ember_text_is(key, "tid"))
@@ -269,7 +261,7 @@ read_threads(Reader *self, EmberJson *json, EmberFirefoxProcess *process)
   while (ember_json_next_element(json)) {
     char *text = NULL;
     if (ember_json_peek(json) == EMBER_JSON_STRING)
-      read_text(self, json, &text);
+      ember_json_read_dup(json, &text, self->builder);
     else if (ember_json_enter_object(json))
       read_thread(self, json, process);
     if (text)
@@ -288,9 +280,9 @@ read_units(Reader *self, EmberJson *json, EmberFirefoxProcess *process)
     return;
   while (ember_json_next_key(json, &key)) {
     if (ember_text_is(key, "time"))
-      read_text(self, json, &process->time_unit);
+      ember_json_read_dup(json, &process->time_unit, self->builder);
     else if (ember_text_is(key, "threadCPUDelta"))
-      read_text(self, json, &process->cpu_unit);
+      ember_json_read_dup(json, &process->cpu_unit, self->builder);
     else
       ember_json_skip(json);
   }
@@ -311,7 +303,7 @@ read_meta(Reader *self, EmberJson *json, EmberFirefoxProcess *process)
     else if (ember_text_is(key, "startTime"))
       process->start_time = ember_firefox_read_cell(json);
     else if (ember_text_is(key, "product"))
-      read_text(self, json, &process->product);
+      ember_json_read_dup(json, &process->product, self->builder);
     else if (ember_text_is(key, "sampleUnits"))
       read_units(self, json, process);
     else

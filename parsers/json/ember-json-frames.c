@@ -4,9 +4,20 @@
 #include "parsers/input/json/ember-tally.h"
 
 #include <glib/gi18n.h>
+#define XXH_INLINE_ALL
+#include <xxhash.h>
 
 /* A data: URL has no short last part. */
 #define LONGEST_SCRIPT_NAME 80
+#define N_RECENT_FRAMES (1 << 16)
+
+/* A slot is chosen by part of a 128-bit hash, and holds 96 other bits of it in place of the text.
+ */
+struct EmberRecentFrame {
+  guint64 high;
+  guint32 low;
+  EmberFrameId frame; /* EMBER_ROOT while the slot is empty */
+};
 
 EmberScripts
 ember_scripts_init(EmberProfileBuilder *builder)
@@ -18,6 +29,7 @@ void
 ember_scripts_clear(EmberScripts *self)
 {
   g_clear_pointer(&self->columns, g_array_unref);
+  g_clear_pointer(&self->recent, g_free);
 }
 
 static char *
@@ -62,7 +74,7 @@ ember_scripts_function(EmberScripts *self, EmberText name, EmberText url, guint3
   guint32 *first = &g_array_index(self->columns, guint32, function);
   if (*first == 0)
     *first = column + 1;
-  if (*first == column + 1)
+  if (*first == column + 1 || column == 0)
     return function;
 
   /* Minified code has many functions of one name on one line. */
@@ -70,6 +82,29 @@ ember_scripts_function(EmberScripts *self, EmberText name, EmberText url, guint3
   info.name = name;
   info.symbol = ember_text(symbol);
   return ember_profile_builder_function(self->builder, &info);
+}
+
+EmberFrameId
+ember_scripts_frame(EmberScripts *self, EmberText name, EmberText url, guint32 line, guint32 column)
+{
+  XXH128_hash_t hash = XXH3_128bits(name.data, name.length);
+
+  if (url.length || line || column) {
+    XXH128_hash_t parts[] = {hash, XXH3_128bits(url.data, url.length), {line, column}};
+    hash = XXH3_128bits(parts, sizeof parts);
+  }
+  if (!self->recent)
+    self->recent = g_new0(struct EmberRecentFrame, N_RECENT_FRAMES);
+
+  struct EmberRecentFrame *slot = &self->recent[hash.low64 % N_RECENT_FRAMES];
+  struct EmberRecentFrame wanted = {hash.high64, hash.low64 >> 32};
+  if (slot->frame == EMBER_ROOT || slot->high != wanted.high || slot->low != wanted.low) {
+    wanted.frame = ember_profile_builder_frame(
+        self->builder, ember_scripts_function(self, name, url, line, column), 0,
+        EMBER_KIND_UNKNOWN);
+    *slot = wanted;
+  }
+  return slot->frame;
 }
 
 EmberStackId *

@@ -7,6 +7,7 @@
 typedef struct {
   EmberProfileBuilder *builder;
   GArray *columns; /* per function, 1 + the column it was first seen at; 0 until then */
+  struct EmberRecentFrame *recent;
 } EmberScripts;
 
 EmberScripts ember_scripts_init(EmberProfileBuilder *builder);
@@ -17,6 +18,11 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(EmberScripts, ember_scripts_clear)
  * place. */
 EmberFunctionId ember_scripts_function(EmberScripts *self, EmberText name, EmberText url,
                                        guint32 line, guint32 column);
+
+/* The frame, on no line, of that function. For files that spell a function out again at every
+ * mention: a recent one is found in one step. */
+EmberFrameId ember_scripts_frame(EmberScripts *self, EmberText name, EmberText url, guint32 line,
+                                 guint32 column);
 
 /* A file's number as a line or column: 0 unless it is a possible one. */
 static inline guint32

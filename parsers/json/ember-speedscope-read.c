@@ -9,7 +9,6 @@ typedef struct {
   EmberSpeedscopeFile *file;
   EmberJson *json;
   EmberProfileBuilder *builder;
-  EmberScripts *scripts;
   GArray *indexes; /* of the stack being read */
 } Reader;
 
@@ -36,6 +35,10 @@ profile_free(gpointer data)
   g_free(profile->type);
   g_free(profile->name);
   g_free(profile->unit);
+  g_free(profile->metric);
+  g_free(profile->counts);
+  g_free(profile->thread);
+  g_free(profile->process);
   g_ptr_array_unref(profile->samples);
   g_array_unref(profile->weights);
   g_array_unref(profile->events);
@@ -47,52 +50,52 @@ ember_speedscope_file_free(EmberSpeedscopeFile *self)
 {
   g_free(self->name);
   g_free(self->exporter);
+  g_free(self->grouping);
   g_array_unref(self->frames);
   g_ptr_array_unref(self->profiles);
   g_hash_table_unref(self->stacks);
   g_free(self);
 }
 
-static gboolean
-is_anonymous(const char *name)
+static void
+frame_clear(gpointer data)
 {
-  static const char *const names[] = {"",         "(anonymous)", "(anonymous function)",
-                                      "<lambda>", "<anonymous>", NULL};
+  EmberSpeedscopeFrame *frame = data;
 
-  return !name || g_strv_contains(names, name);
+  g_free(frame->name);
+  g_free(frame->file);
+  g_free(frame->symbol);
+  g_free(frame->module);
 }
 
-/* Writers give a function a frame for each of its lines, so the line tells functions apart only
- * where the name cannot. */
-static EmberFrameId
+static void
 read_frame(Reader *self)
 {
-  g_autofree char *name = NULL;
-  g_autofree char *file = NULL;
-  gint64 line = 0, column = 0;
+  EmberSpeedscopeFrame frame = {0};
   EmberText key;
 
   for (gboolean is_object = ember_json_enter_object(self->json);
        is_object && ember_json_next_key(self->json, &key);) {
     if (ember_text_is(key, "name"))
-      ember_json_read_dup(self->json, &name);
+      ember_json_read_dup(self->json, &frame.name, self->builder);
     else if (ember_text_is(key, "file"))
-      ember_json_read_dup(self->json, &file);
+      ember_json_read_dup(self->json, &frame.file, self->builder);
+    else if (ember_text_is(key, "symbol"))
+      ember_json_read_dup(self->json, &frame.symbol, self->builder);
+    else if (ember_text_is(key, "module"))
+      ember_json_read_dup(self->json, &frame.module, self->builder);
     else if (ember_text_is(key, "line"))
-      ember_json_read_int(self->json, &line);
+      ember_json_read_int(self->json, &frame.line);
     else if (ember_text_is(key, "col"))
-      ember_json_read_int(self->json, &column);
+      ember_json_read_int(self->json, &frame.column);
     else
       ember_json_skip(self->json);
   }
-
-  EmberFunctionInfo info = {.symbol = ember_text(name), .file = ember_text(file)};
-  EmberFunctionId function =
-      is_anonymous(name) ? ember_scripts_function(self->scripts, info.symbol, info.file,
-                                                  ember_line_from(line), ember_line_from(column))
-                         : ember_profile_builder_function(self->builder, &info);
-  return ember_profile_builder_frame(self->builder, function, ember_line_from(line),
-                                     EMBER_KIND_UNKNOWN);
+  if (!ember_json_has_stopped(self->json) &&
+      ember_profile_builder_charge(self->builder, sizeof frame))
+    g_array_append_val(self->file->frames, frame);
+  else
+    frame_clear(&frame);
 }
 
 static void
@@ -106,12 +109,8 @@ read_shared(Reader *self)
     if (!ember_text_is(key, "frames")) {
       ember_json_skip(self->json);
     } else if (ember_json_enter_array(self->json)) {
-      while (ember_json_next_element(self->json)) {
-        EmberFrameId frame = read_frame(self);
-        if (!ember_json_has_stopped(self->json) &&
-            ember_profile_builder_charge(self->builder, sizeof frame))
-          g_array_append_val(self->file->frames, frame);
-      }
+      while (ember_json_next_element(self->json))
+        read_frame(self);
     }
   }
 }
@@ -204,14 +203,35 @@ read_event(Reader *self, EmberSpeedscopeProfile *profile)
 }
 
 static void
+read_our_member(Reader *self, EmberSpeedscopeProfile *profile, EmberText key)
+{
+  if (ember_text_is(key, "metric"))
+    ember_json_read_dup(self->json, &profile->metric, self->builder);
+  else if (ember_text_is(key, "counts"))
+    ember_json_read_dup(self->json, &profile->counts, self->builder);
+  else if (ember_text_is(key, "thread"))
+    ember_json_read_dup(self->json, &profile->thread, self->builder);
+  else if (ember_text_is(key, "process"))
+    ember_json_read_dup(self->json, &profile->process, self->builder);
+  else if (ember_text_is(key, "pid"))
+    ember_json_read_int(self->json, &profile->pid);
+  else if (ember_text_is(key, "tid"))
+    ember_json_read_int(self->json, &profile->tid);
+  else if (ember_text_is(key, "threadless"))
+    ember_json_read_boolean(self->json, &profile->is_threadless);
+  else
+    ember_json_skip(self->json);
+}
+
+static void
 read_profile_member(Reader *self, EmberSpeedscopeProfile *profile, EmberText key)
 {
   if (ember_text_is(key, "type")) {
-    ember_json_read_dup(self->json, &profile->type);
+    ember_json_read_dup(self->json, &profile->type, self->builder);
   } else if (ember_text_is(key, "name")) {
-    ember_json_read_dup(self->json, &profile->name);
+    ember_json_read_dup(self->json, &profile->name, self->builder);
   } else if (ember_text_is(key, "unit")) {
-    ember_json_read_dup(self->json, &profile->unit);
+    ember_json_read_dup(self->json, &profile->unit, self->builder);
   } else if (ember_text_is(key, "startValue")) {
     ember_json_read_number(self->json, &profile->start);
   } else if (ember_text_is(key, "endValue")) {
@@ -221,7 +241,7 @@ read_profile_member(Reader *self, EmberSpeedscopeProfile *profile, EmberText key
   } else if (ember_text_is(key, "weights")) {
     read_weights(self, profile);
   } else if (!ember_text_is(key, "events")) {
-    ember_json_skip(self->json);
+    read_our_member(self, profile, key);
   } else if (ember_json_enter_array(self->json)) {
     while (ember_json_next_element(self->json))
       read_event(self, profile);
@@ -247,14 +267,14 @@ read_profiles(Reader *self)
         .weights = g_array_new(FALSE, FALSE, sizeof(EmberJsonNumber)),
         .events = g_array_new(FALSE, FALSE, sizeof(EmberSpeedscopeEvent)),
         .line = ember_json_get_line(self->json),
+        .pid = EMBER_UNKNOWN,
+        .tid = EMBER_UNKNOWN,
     };
     g_ptr_array_add(self->file->profiles, profile);
     while (ember_json_next_key(self->json, &key))
       read_profile_member(self, profile, key);
     profile->is_cut_short = ember_json_has_stopped(self->json);
-    ember_profile_builder_charge(self->builder, PROFILE_SIZE + ember_text(profile->name).length +
-                                                    ember_text(profile->type).length +
-                                                    ember_text(profile->unit).length);
+    ember_profile_builder_charge(self->builder, PROFILE_SIZE);
   }
 }
 
@@ -262,12 +282,12 @@ EmberSpeedscopeFile *
 ember_speedscope_file_read(EmberJson *json, EmberProfileBuilder *builder)
 {
   EmberSpeedscopeFile *file = g_new0(EmberSpeedscopeFile, 1);
-  g_auto(EmberScripts) scripts = ember_scripts_init(builder);
   g_autoptr(GArray) indexes = g_array_new(FALSE, FALSE, sizeof(gint64));
-  Reader reader = {file, json, builder, &scripts, indexes};
+  Reader reader = {file, json, builder, indexes};
   EmberText key;
 
-  file->frames = g_array_new(FALSE, FALSE, sizeof(EmberFrameId));
+  file->frames = g_array_new(FALSE, FALSE, sizeof(EmberSpeedscopeFrame));
+  g_array_set_clear_func(file->frames, frame_clear);
   file->profiles = g_ptr_array_new_with_free_func(profile_free);
   file->stacks = g_hash_table_new_full(hash_stack, equal_stacks, g_free, NULL);
   if (!ember_json_enter_object(json))
@@ -279,9 +299,11 @@ ember_speedscope_file_read(EmberJson *json, EmberProfileBuilder *builder)
     else if (ember_text_is(key, "profiles"))
       read_profiles(&reader);
     else if (ember_text_is(key, "name"))
-      ember_json_read_dup(json, &file->name);
+      ember_json_read_dup(json, &file->name, builder);
     else if (ember_text_is(key, "exporter"))
-      ember_json_read_dup(json, &file->exporter);
+      ember_json_read_dup(json, &file->exporter, builder);
+    else if (ember_text_is(key, "grouping"))
+      ember_json_read_dup(json, &file->grouping, builder);
     else if (ember_text_is(key, "activeProfileIndex"))
       ember_json_read_int(json, &file->active_profile);
     else

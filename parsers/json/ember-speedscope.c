@@ -35,6 +35,7 @@ typedef struct {
   EmberProfileBuilder *builder;
   const EmberSpeedscopeFile *file;
   gboolean is_timed;
+  const EmberFrameId *frames;
   EmberTally unknown_frames, bad_weights;
   /* The profile being added. Its numbers are multiplied by 10^`power`. */
   const EmberSpeedscopeProfile *profile;
@@ -82,6 +83,55 @@ has_content(const EmberSpeedscopeProfile *profile)
          (profile->unit || !profile->is_cut_short);
 }
 
+static gboolean
+is_from(const EmberSpeedscopeFile *file, const char *exporter)
+{
+  return file->exporter && g_ascii_strncasecmp(file->exporter, exporter, strlen(exporter)) == 0;
+}
+
+/* Frames */
+
+static gboolean
+is_anonymous(const char *name)
+{
+  static const char *const names[] = {"",         "(anonymous)", "(anonymous function)",
+                                      "<lambda>", "<anonymous>", NULL};
+
+  return !name || g_strv_contains(names, name);
+}
+
+/* Other writers give a function a frame for each of its lines, so there the line tells functions
+ * apart only where the name cannot. */
+static EmberFrameId
+add_frame(const EmberSpeedscopeFrame *frame, gboolean is_ours, EmberScripts *scripts)
+{
+  guint32 line = ember_line_from(frame->line);
+  EmberFunctionInfo info = {.symbol = ember_text(frame->symbol ? frame->symbol : frame->name),
+                            .name = ember_text(frame->symbol ? frame->name : NULL),
+                            .module = ember_text(frame->module),
+                            .file = ember_text(frame->file),
+                            .line = is_ours ? line : 0};
+  EmberFunctionId function = !is_ours && is_anonymous(frame->name)
+                                 ? ember_scripts_function(scripts, info.symbol, info.file, line,
+                                                          ember_line_from(frame->column))
+                                 : ember_profile_builder_function(scripts->builder, &info);
+
+  return ember_profile_builder_frame(scripts->builder, function, is_ours ? 0 : line,
+                                     EMBER_KIND_UNKNOWN);
+}
+
+static EmberFrameId *
+add_frames(const EmberSpeedscopeFile *file, EmberProfileBuilder *builder)
+{
+  EmberFrameId *frames = g_new(EmberFrameId, file->frames->len);
+  g_auto(EmberScripts) scripts = ember_scripts_init(builder);
+  gboolean is_ours = is_from(file, "emberscope");
+
+  for (guint i = 0; i < file->frames->len; i++)
+    frames[i] = add_frame(&g_array_index(file->frames, EmberSpeedscopeFrame, i), is_ours, &scripts);
+  return frames;
+}
+
 /* Times */
 
 /* Samples have no times of their own. Laid end to end from the start, their weights give times
@@ -110,24 +160,12 @@ fills_extent(const EmberSpeedscopeProfile *profile, const Unit *unit)
   return fabs(sum - extent) <= extent * EXTENT_TOLERANCE;
 }
 
-/* These leave out the moments at which a thread is idle, and close the gaps. */
-static gboolean
-drops_idle_time(const char *exporter)
-{
-  return exporter && (g_str_has_prefix(exporter, "py-spy") || g_str_has_prefix(exporter, "rbspy"));
-}
-
-/* These write each distinct stack once, with its total. */
-static gboolean
-writes_totals(const char *exporter)
-{
-  return exporter && (g_ascii_strncasecmp(exporter, "emberscope", strlen("emberscope")) == 0 ||
-                      g_ascii_strncasecmp(exporter, "pyroscope", strlen("pyroscope")) == 0);
-}
-
 static EmberTiming
 decide_timing(const EmberSpeedscopeFile *file)
 {
+  gboolean may_list_totals = is_from(file, "emberscope") || is_from(file, "pyroscope");
+  /* These leave out the moments at which a thread is idle, and close the gaps. */
+  gboolean drops_idle_time = is_from(file, "py-spy") || is_from(file, "rbspy");
   EmberTiming timing = EMBER_TIMING_TIMES;
 
   for (guint i = 0; i < file->profiles->len; i++) {
@@ -137,10 +175,10 @@ decide_timing(const EmberSpeedscopeFile *file)
 
     if (!has_content(profile))
       continue;
-    if (is_sampled && writes_totals(file->exporter))
+    if (is_sampled && may_list_totals)
       return EMBER_TIMING_NONE;
     if (!unit || unit->unit != EMBER_UNIT_NANOSECONDS ||
-        (is_sampled && (drops_idle_time(file->exporter) || !fills_extent(profile, unit))))
+        (is_sampled && (drops_idle_time || !fills_extent(profile, unit))))
       timing = EMBER_TIMING_ORDER;
   }
   return timing;
@@ -179,7 +217,7 @@ static EmberFrameId
 find_frame(Converter *self, guint32 index, guint64 line)
 {
   if (index < self->file->frames->len)
-    return g_array_index(self->file->frames, EmberFrameId, index);
+    return self->frames[index];
   ember_tally_add(&self->unknown_frames, line);
   return ember_profile_builder_named_frame(self->builder, ember_text("[unknown]"));
 }
@@ -243,6 +281,19 @@ add_events(Converter *self)
   ember_slices_finish(calls, profile->is_cut_short ? EMBER_UNKNOWN : scale(self, profile->end));
 }
 
+static EmberThreadId
+add_thread(EmberProfileBuilder *builder, const EmberSpeedscopeProfile *profile)
+{
+  if (profile->is_threadless && profile->events->len == 0)
+    return EMBER_NONE;
+
+  EmberThreadId thread = ember_add_distinct_thread(
+      builder, profile->thread ? profile->thread : profile->name, profile->pid, profile->tid);
+  if (profile->process)
+    ember_profile_builder_name_process(builder, thread, ember_text(profile->process));
+  return thread;
+}
+
 static void
 add_profile(Converter *self, const EmberSpeedscopeProfile *profile)
 {
@@ -256,9 +307,10 @@ add_profile(Converter *self, const EmberSpeedscopeProfile *profile)
         profile->unit ? profile->unit : "");
   }
   self->profile = profile;
-  self->metric = ember_profile_builder_metric(self->builder, unit->metric, unit->unit, NULL);
-  self->thread =
-      ember_add_distinct_thread(self->builder, profile->name, EMBER_UNKNOWN, EMBER_UNKNOWN);
+  self->metric = ember_profile_builder_metric(
+      self->builder, profile->metric ? profile->metric : unit->metric,
+      g_strcmp0(profile->counts, "samples") == 0 ? EMBER_UNIT_SAMPLES : unit->unit, NULL);
+  self->thread = add_thread(self->builder, profile);
   self->decimals = unit->unit == EMBER_UNIT_NANOSECONDS ? 0 : count_decimals(profile);
   self->power = unit->power + (int)self->decimals;
   if (profile->events->len > 0)
@@ -286,10 +338,23 @@ warn_about_profile(EmberProfileBuilder *builder, const EmberSpeedscopeProfile *p
 /* The whole file */
 
 static void
+set_grouping(const EmberSpeedscopeFile *file, EmberProfileBuilder *builder)
+{
+  static const char *const words[EMBER_N_GROUPINGS] = {"none", "command", "process", "thread"};
+
+  ember_group_several_threads(builder);
+  for (EmberGrouping grouping = 0; grouping < EMBER_N_GROUPINGS; grouping++) {
+    if (g_strcmp0(file->grouping, words[grouping]) == 0)
+      ember_profile_builder_set_grouping(builder, grouping);
+  }
+}
+
+static void
 convert(const EmberSpeedscopeFile *file, EmberProfileBuilder *builder)
 {
   EmberTiming timing = decide_timing(file);
-  Converter self = {builder, file, timing == EMBER_TIMING_TIMES};
+  g_autofree EmberFrameId *frames = add_frames(file, builder);
+  Converter self = {builder, file, timing == EMBER_TIMING_TIMES, frames};
 
   for (guint i = 0; i < file->profiles->len && ember_profile_builder_check(builder, NULL); i++) {
     const EmberSpeedscopeProfile *profile = file->profiles->pdata[i];
@@ -305,7 +370,7 @@ convert(const EmberSpeedscopeFile *file, EmberProfileBuilder *builder)
     ember_profile_builder_set_ordered(builder);
   if (file->name)
     ember_profile_builder_set_title(builder, ember_text(file->name));
-  ember_group_several_threads(builder);
+  set_grouping(file, builder);
   ember_tally_warn(&file->bad_events, builder,
                    ngettext("Skipped %lu event that has no usable type or time.",
                             "Skipped %lu events that have no usable type or time.",

@@ -5,6 +5,17 @@
 #include "parsers/input/json/ember-json.h"
 #include "parsers/input/json/ember-tally.h"
 
+/* Any string here may be NULL. Those marked as ours are Emberscope's additions to the format. */
+
+typedef struct {
+  char *name;
+  char *file;
+  char *symbol; /* these two are ours */
+  char *module;
+  gint64 line;
+  gint64 column;
+} EmberSpeedscopeFrame;
+
 /* Each distinct stack is held once. */
 typedef struct {
   guint hash;
@@ -24,7 +35,7 @@ typedef struct {
 #define EMBER_SPEEDSCOPE_NO_NUMBER ((EmberJsonNumber){EMBER_UNKNOWN, 0})
 
 typedef struct {
-  char *type; /* these three may be NULL */
+  char *type;
   char *name;
   char *unit;
   EmberJsonNumber start;
@@ -34,13 +45,22 @@ typedef struct {
   GArray *events;
   gboolean is_cut_short;
   guint64 line;
+  /* Ours. */
+  char *metric;
+  char *counts;
+  char *thread;
+  char *process;
+  gint64 pid;
+  gint64 tid;
+  gboolean is_threadless;
 } EmberSpeedscopeProfile;
 
 typedef struct {
-  char *name; /* these two may be NULL */
+  char *name;
   char *exporter;
+  char *grouping; /* ours */
   gint64 active_profile;
-  GArray *frames; /* of EmberFrameId */
+  GArray *frames;
   GPtrArray *profiles;
   GHashTable *stacks;
   EmberTally bad_events;

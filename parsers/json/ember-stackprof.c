@@ -76,9 +76,9 @@ read_frame(Stackprof *self, gint64 id)
     return;
   while (ember_json_next_key(self->json, &key)) {
     if (ember_text_is(key, "name"))
-      ember_json_read_dup(self->json, &name);
+      ember_json_read_dup(self->json, &name, NULL);
     else if (ember_text_is(key, "file"))
-      ember_json_read_dup(self->json, &file);
+      ember_json_read_dup(self->json, &file, NULL);
     else if (ember_text_is(key, "line"))
       ember_json_read_int(self->json, &line);
     else if (ember_text_is(key, "samples"))
@@ -120,7 +120,7 @@ read_member(Stackprof *self, EmberText key)
   if (ember_text_is(key, "frames"))
     read_frames(self);
   else if (ember_text_is(key, "mode"))
-    ember_json_read_dup(self->json, &self->mode);
+    ember_json_read_dup(self->json, &self->mode, NULL);
   else if (ember_text_is(key, "version"))
     ember_json_read_number(self->json, &self->version);
   else if (ember_text_is(key, "samples"))

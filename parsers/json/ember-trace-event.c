@@ -145,14 +145,12 @@ read_member(Reader *self, Event *event, EmberText key)
 static EmberFrameId
 get_frame(Reader *self, const Event *event)
 {
-  EmberFunctionInfo info = {{self->name->str, self->name->len}};
+  EmberText name = {self->name->str, self->name->len};
 
-  if (self->name->len == 0 && event->phase == 'E')
+  if (name.length == 0 && event->phase == 'E')
     return EMBER_NONE;
-  if (self->name->len == 0)
-    info.symbol = ember_text("(unnamed)");
-  return ember_profile_builder_frame(
-      self->builder, ember_profile_builder_function(self->builder, &info), 0, EMBER_KIND_UNKNOWN);
+  return ember_scripts_frame(self->scripts, name.length ? name : ember_text("(unnamed)"),
+                             (EmberText){0}, 0, 0);
 }
 
 static void

@@ -129,9 +129,9 @@ read_frame(EmberTraceSamples *self, EmberJson *json, gint64 id)
     return;
   while (ember_json_next_key(json, &key)) {
     if (ember_text_is(key, "name"))
-      ember_json_read_dup(json, &name);
+      ember_json_read_dup(json, &name, NULL);
     else if (ember_text_is(key, "category"))
-      ember_json_read_dup(json, &category);
+      ember_json_read_dup(json, &category, NULL);
     else if (ember_text_is(key, "parent"))
       node.parent_id = ember_trace_threads_read_id(self->threads, json);
     else

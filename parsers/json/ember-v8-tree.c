@@ -139,10 +139,8 @@ end_node(EmberV8Profile *self, const OpenNode *open)
 
   gint64 line = MIN(open->line, G_MAXINT32) + open->has_call_frame;
   gint64 column = MIN(open->column, G_MAXINT32) + open->has_call_frame;
-  EmberFunctionId function = ember_scripts_function(self->scripts, name, url, ember_line_from(line),
-                                                    ember_line_from(column));
   get_node(self, open->index)->link.frame =
-      ember_profile_builder_frame(self->scripts->builder, function, 0, EMBER_KIND_UNKNOWN);
+      ember_scripts_frame(self->scripts, name, url, ember_line_from(line), ember_line_from(column));
 }
 
 static void

@@ -124,7 +124,7 @@ assert_same_scalar(EmberJson *json, JsonNode *node)
   gint64 integer;
 
   if (type == G_TYPE_STRING) {
-    g_assert_true(ember_json_read_dup(json, &string));
+    g_assert_true(ember_json_read_dup(json, &string, NULL));
     g_assert_cmpstr(string, ==, json_node_get_string(node));
   } else if (type == G_TYPE_INT64) {
     g_assert_true(ember_json_read_int(json, &integer));
@@ -286,7 +286,7 @@ test_lone_surrogates(void)
   g_autoptr(EmberJson) json = open_text("'\\ud83dx\\udd25\\ud83d\\u0041'");
   g_autofree char *string = NULL;
 
-  g_assert_true(ember_json_read_dup(json, &string));
+  g_assert_true(ember_json_read_dup(json, &string, NULL));
   g_assert_cmpstr(string, ==, "\uFFFDx\uFFFD\uFFFDA");
 }
 

@@ -79,6 +79,31 @@ test_units(void)
 }
 
 static void
+test_our_additions(void)
+{
+  g_autoptr(EmberProfile) profile = ember_test_json_load(
+      "speedscope",
+      "{'profiles':[{'type':'sampled','unit':'none','metric':'hits','counts':'samples','name':'io "
+      "[3/4]',"
+      "'thread':'io','process':'db','pid':3,'tid':4,'samples':[[0],[1]],'weights':[2,5]}],"
+      "'shared':{'frames':[{'name':'f()','symbol':'_Z1fv','module':'db','line':7},"
+      "{'name':'f()','symbol':'_Z1fv','module':'db','line':9}]},'exporter':'emberscope@1','"
+      "grouping':'process'}");
+  g_autoptr(EmberProfile) threadless = ember_test_json_load(
+      "speedscope", FRAMES "{'unit':'none','threadless':true,'samples':[[0]],'weights':[1]}]}");
+
+  ember_test_json_assert_stacks(profile, "hits", "f() 2\nf() 5\n");
+  g_assert_cmpint(profile->metrics[0].unit, ==, EMBER_UNIT_SAMPLES);
+  g_assert_cmpstr(profile->functions[1].symbol, ==, "_Z1fv");
+  g_assert_cmpstr(profile->functions[1].module, ==, "db");
+  g_assert_cmpstr(profile->threads[0].name, ==, "io");
+  g_assert_cmpstr(profile->threads[0].process, ==, "db");
+  g_assert_cmpint(profile->threads[0].tid, ==, 4);
+  g_assert_cmpint(profile->default_grouping, ==, EMBER_GROUP_PROCESS);
+  g_assert_false(ember_profile_has_threads(threadless));
+}
+
+static void
 test_repairs(void)
 {
   g_autoptr(EmberProfile) profile = ember_test_json_load(
@@ -113,6 +138,7 @@ main(int argc, char **argv)
   g_test_add_func("/speedscope/evented", test_evented);
   g_test_add_func("/speedscope/events-out-of-order", test_events_out_of_order);
   g_test_add_func("/speedscope/units", test_units);
+  g_test_add_func("/speedscope/our-additions", test_our_additions);
   g_test_add_func("/speedscope/repairs", test_repairs);
   g_test_add_func("/speedscope/refusals", test_refusals);
   return g_test_run();

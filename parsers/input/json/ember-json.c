@@ -6,6 +6,8 @@
 
 /* An integer of this many digits cannot overflow. */
 #define SAFE_DIGITS 18
+/* About what a string costs beside its text. */
+#define ALLOCATION_SIZE 32
 
 static EmberJson *
 create(EmberText window, const EmberLimits *limits)
@@ -261,11 +263,12 @@ ember_json_read_into(EmberJson *self, GString *string)
 }
 
 gboolean
-ember_json_read_dup(EmberJson *self, char **string)
+ember_json_read_dup(EmberJson *self, char **string, EmberProfileBuilder *builder)
 {
   EmberText text;
 
-  if (!ember_json_read_string(self, &text))
+  if (!ember_json_read_string(self, &text) ||
+      (builder && !ember_profile_builder_charge(builder, ALLOCATION_SIZE + text.length)))
     return FALSE;
   g_free(*string);
   *string = g_strndup(text.data, text.length);

@@ -57,8 +57,8 @@ gboolean ember_json_read_scaled(EmberJson *self, int power, gint64 *value);
 gboolean ember_json_read_int(EmberJson *self, gint64 *value);
 /* Replaces the contents of `string`. */
 gboolean ember_json_read_into(EmberJson *self, GString *string);
-/* Replaces and frees `*string`. */
-gboolean ember_json_read_dup(EmberJson *self, char **string);
+/* Replaces and frees `*string`. The copy is charged to `builder`, unless that is NULL. */
+gboolean ember_json_read_dup(EmberJson *self, char **string, EmberProfileBuilder *builder);
 /* Appends an array's elements to `values`, an array of gint64, each as ember_json_read_scaled()
  * gives it or else as EMBER_UNKNOWN. What `values` grows by is charged to `builder`. */
 gboolean ember_json_read_scaled_array(EmberJson *self, int power, GArray *values,
