@@ -2,7 +2,7 @@
 #include "ember-config.h"
 
 #include "app/cli/ember-cli.h"
-#if EMBER_HAVE_GUI && __has_include("app/window/ember-window-main.h")
+#if EMBER_HAVE_GUI
 #include "app/window/ember-window-main.h"
 #endif
 
@@ -19,7 +19,7 @@ main(int argc, char **argv)
 
   if (ember_cli_handles(argc, argv))
     return ember_cli_run(argc, argv);
-#if EMBER_HAVE_GUI && __has_include("app/window/ember-window-main.h")
+#if EMBER_HAVE_GUI
   return ember_window_main(argc, argv);
 #else
   return ember_cli_refuse_window();

@@ -174,3 +174,15 @@ ember_argument_to_choice(const char *option, const char *value, const char *cons
   return ember_usage_error(error, _("%s does not take “%s”. It takes one of: %s."), option, value,
                            list);
 }
+
+gboolean
+ember_argument_to_self_or_total(const char *option, const char *value, gboolean *is_self,
+                                GError **error)
+{
+  static const char *const words[] = {"total", "self", NULL};
+  guint index = 0;
+  if (!ember_argument_to_choice(option, value, words, &index, error))
+    return FALSE;
+  *is_self = index != 0;
+  return TRUE;
+}

@@ -36,3 +36,5 @@ gboolean ember_argument_to_percent(const char *option, const char *value, double
 /* The index of `value` in `choices`, which ends with NULL. */
 gboolean ember_argument_to_choice(const char *option, const char *value, const char *const *choices,
                                   guint *index, GError **error);
+gboolean ember_argument_to_self_or_total(const char *option, const char *value, gboolean *is_self,
+                                         GError **error);

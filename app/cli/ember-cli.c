@@ -16,6 +16,10 @@ typedef struct {
 
 static const CommandInfo commands[] = {
     {"report", ember_run_report, N_("Print the heaviest functions, or the call tree")},
+    {"export", ember_run_export, N_("Write a flame graph, or convert a profile")},
+    {"diff", ember_run_diff, N_("Show what got slower or faster between two profiles")},
+    {"collapse", ember_run_collapse, N_("Print folded stacks, as stackcollapse-perf.pl does")},
+    {"thumbnail", ember_run_thumbnail, N_("Draw a small picture for a file manager")},
 };
 
 static const CommandInfo *

@@ -17,5 +17,6 @@ typedef struct {
   const char *output; /* NULL for "flamegraph" with the format's ending */
 } EmberCommandLine;
 
-/* One line for a POSIX shell that writes what these would, free of control characters. */
+/* One line for a POSIX shell that writes what these would, free of control characters. The
+ * options that only flamegraph.pl's users set, from `has_background` on, are left out. */
 char *ember_command_line_to_string(const EmberCommandLine *self);

@@ -151,9 +151,8 @@ EmberCallTree *
 ember_command_query(EmberCommand *self, EmberProfile *profile, EmberSearch **search, GError **error)
 {
   g_autoptr(EmberCallTree) tree = ember_call_tree_new(profile, self->view.query, NULL, NULL, error);
-  if (tree && self->view.search) {
-    EmberSearchFlags flags =
-        EMBER_SEARCH_REGEX | (self->view.ignores_case ? 0 : EMBER_SEARCH_MATCH_CASE);
+  if (tree && search && self->view.search) {
+    EmberSearchFlags flags = ember_query_arguments_get_search_flags(&self->view);
     *search = ember_search_new(tree, self->view.search, flags, NULL, NULL, error);
     if (!*search)
       return NULL;

@@ -40,7 +40,7 @@ gboolean ember_command_parse(EmberCommand *self, GError **error);
 
 /* Loads and merges `count` of the files, and prints their warnings. */
 EmberProfile *ember_command_load(EmberCommand *self, guint first, guint count, GError **error);
-/* The profile under the query, and the search in it, which stays NULL if none was asked for. */
+/* The profile under the query, and the `search` (nullable) in it if one was asked for. */
 EmberCallTree *ember_command_query(EmberCommand *self, EmberProfile *profile, EmberSearch **search,
                                    GError **error);
 

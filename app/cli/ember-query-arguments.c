@@ -2,14 +2,13 @@
 #include "app/cli/ember-query-arguments.h"
 
 #include "app/cli/ember-arguments.h"
+#include "app/export/ember-export-options.h"
 #include "model/profile/ember-text.h"
-#include "model/tree/ember-search.h"
 
 #include <glib/gi18n.h>
 
 #define NANOSECONDS_PER_SECOND 1000000000
 
-const char *const ember_grouping_words[] = {"none", "command", "process", "thread", NULL};
 const char *const ember_order_words[] = {"name", "heaviest", "file", NULL};
 const char *const ember_widths_words[] = {"after", "before", "both", NULL};
 
@@ -159,6 +158,12 @@ set_ignore_case(const char *option, const char *value, gpointer data, GError **e
   EmberQueryArguments *self = data;
   self->ignores_case = TRUE;
   return TRUE;
+}
+
+EmberSearchFlags
+ember_query_arguments_get_search_flags(const EmberQueryArguments *self)
+{
+  return EMBER_SEARCH_REGEX | (self->ignores_case ? 0 : EMBER_SEARCH_MATCH_CASE);
 }
 
 const GOptionEntry ember_query_entries[] = {

@@ -1,7 +1,7 @@
 /* The options that make a query and a search, shared by report, export and diff. */
 #pragma once
 
-#include "model/tree/ember-query.h"
+#include "model/tree/ember-search.h"
 
 typedef struct {
   EmberQuery *query;
@@ -9,11 +9,12 @@ typedef struct {
   gboolean ignores_case;
 } EmberQueryArguments;
 
+EmberSearchFlags ember_query_arguments_get_search_flags(const EmberQueryArguments *self);
+
 /* Their callbacks take an EmberQueryArguments. */
 extern const GOptionEntry ember_query_entries[];
 
-/* The options' words for EmberGrouping, EmberOrder and EmberWidths. */
-extern const char *const ember_grouping_words[];
+/* The options' words for EmberOrder and EmberWidths. */
 extern const char *const ember_order_words[];
 extern const char *const ember_widths_words[];
 

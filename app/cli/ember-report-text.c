@@ -98,6 +98,15 @@ write_threads(const EmberReport *report, EmberSink *sink)
                                    more));
 }
 
+void
+ember_report_write_remainder(guint count, guint limit, EmberSink *sink)
+{
+  if (count > limit)
+    put_line(sink, g_strdup_printf(ngettext("… and %u more; --limit 0 lists all",
+                                            "… and %u more; --limit 0 lists all", count - limit),
+                                   count - limit));
+}
+
 /* With a search, only its hits are of interest. */
 static gboolean
 is_listed(const EmberReport *report, EmberFunctionId function)
@@ -140,11 +149,7 @@ write_functions(const EmberReport *report, EmberSink *sink)
       add_function(report, table, functions->listed[i]);
   if (n_listed > 0)
     ember_text_table_write(table, sink);
-  if (n_listed > report->limit)
-    put_line(sink, g_strdup_printf(ngettext("… and %u more; --limit 0 lists all",
-                                            "… and %u more; --limit 0 lists all",
-                                            n_listed - report->limit),
-                                   n_listed - report->limit));
+  ember_report_write_remainder(n_listed, report->limit, sink);
 }
 
 static char *

@@ -31,3 +31,5 @@ EmberBranch *ember_report_next_branch(const EmberReport *report, EmberBranch *br
 /* The lines about the query that `diff` prints too: what is filtered out and matched, and notes. */
 void ember_report_write_remarks(const EmberCallTree *tree, const EmberSearch *search,
                                 EmberSink *sink);
+/* Says how many of `count` rows a table cut at `limit` has left out, if any. */
+void ember_report_write_remainder(guint count, guint limit, EmberSink *sink);

@@ -5,6 +5,9 @@
 
 #include <glib/gi18n.h>
 
+const char *const ember_view_words[] = {"graph", "timeline", "heatmap", NULL};
+const char *const ember_grouping_words[] = {"none", "command", "process", "thread", NULL};
+
 static const EmberExportFormatInfo formats[EMBER_N_EXPORT_FORMATS] = {
     {"svg", N_("Interactive SVG"), {".svg"}, "image/svg+xml", .is_picture = TRUE},
     {"png", N_("PNG image"), {".png"}, "image/png", .is_picture = TRUE, .is_binary = TRUE},

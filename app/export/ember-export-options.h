@@ -33,6 +33,10 @@ typedef enum {
   EMBER_EXPORT_HEATMAP,
 } EmberExportView;
 
+/* The words for EmberExportView and EmberGrouping, in options and in files. NULL-terminated. */
+extern const char *const ember_view_words[];
+extern const char *const ember_grouping_words[];
+
 #define EMBER_EXPORT_MIN_WIDTH 64
 #define EMBER_EXPORT_MAX_SIZE 4000000
 

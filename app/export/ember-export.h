@@ -3,6 +3,7 @@
 #pragma once
 
 #include "app/export/ember-export-options.h"
+#include "app/export/ember-sink.h"
 
 #include <cairo.h>
 
@@ -25,3 +26,6 @@ cairo_surface_t *ember_export_render(EmberCallTree *tree, const EmberExportOptio
 /* The picture's size; for a PNG, in pixels. */
 gboolean ember_export_measure(EmberCallTree *tree, const EmberExportOptions *options, guint *width,
                               guint *height, GCancellable *cancellable, GError **error);
+
+/* An image surface as PNG. */
+gboolean ember_export_write_surface(cairo_surface_t *surface, EmberSink *sink, GError **error);

@@ -7,6 +7,8 @@
 #include "widgets/render/ember-legend.h"
 #include "widgets/render/ember-painter.h"
 
+#define EMBER_PAGE_TITLE_SCALE 1.4 /* of the font's size */
+
 typedef struct _EmberPage EmberPage;
 
 /* One kind of content. It has its top left at the origin, and is `content_width` wide. */
@@ -44,6 +46,8 @@ struct _EmberPage {
   /* Set afterwards */
   const EmberContentKind *kind;
   const char *title;
+  EmberColor ink; /* for text on the background */
+  EmberColor faint_ink;
   char *caption; /* the total, what is filtered out and the remark */
   char *matched; /* "Matched: 12.3%", or "" */
   double width;
@@ -63,5 +67,15 @@ EmberPage *ember_page_new(EmberCallTree *tree, const EmberExportOptions *options
 void ember_page_free(EmberPage *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberPage, ember_page_free)
 
+/* A weight in full, under --factor and --countname: "1,567 samples". */
+char *ember_page_dup_count(const EmberPage *self, gint64 weight);
+
 void ember_page_draw(const EmberPage *self, cairo_t *cr);
 void ember_page_write_svg(const EmberPage *self, EmberSink *sink);
+
+/* Calls `place` for each entry of the legend that fits, with the middle of its dot and the start of
+ * its label. */
+typedef void (*EmberLegendFunc)(const EmberLegendEntry *entry, double dot_x, double radius,
+                                double label_x, gpointer data);
+void ember_page_place_legend(const EmberPage *self, double (*measure)(const char *, gpointer),
+                             EmberLegendFunc place, gpointer data);

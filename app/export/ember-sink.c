@@ -15,6 +15,7 @@ struct _EmberSink {
   GCancellable *cancellable;
   GString *buffer;
   GError *error;
+  gboolean keeps_xml_ascii;
 };
 
 EmberSink *
@@ -134,6 +135,23 @@ ember_sink_put_double(EmberSink *self, double value, guint places)
 }
 
 void
+ember_sink_keep_xml_ascii(EmberSink *self)
+{
+  self->keeps_xml_ascii = TRUE;
+}
+
+static void
+put_as_ascii(EmberSink *self, const char *text, gsize length)
+{
+  for (const char *letter = text; letter < text + length; letter = g_utf8_next_char(letter)) {
+    if ((guchar)*letter < 0x80)
+      ember_sink_write(self, letter, 1);
+    else
+      ember_sink_printf(self, "&#x%X;", g_utf8_get_char(letter));
+  }
+}
+
+void
 ember_sink_put_xml(EmberSink *self, const char *text)
 {
   static const char special[] = "&<>\"";
@@ -144,7 +162,10 @@ ember_sink_put_xml(EmberSink *self, const char *text)
 
   while (*text) {
     gsize plain = strcspn(text, special);
-    ember_sink_write(self, text, plain);
+    if (self->keeps_xml_ascii)
+      put_as_ascii(self, text, plain);
+    else
+      ember_sink_write(self, text, plain);
     text += plain;
     if (*text)
       ember_sink_put(self, entities[strchr(special, *text++) - special]);

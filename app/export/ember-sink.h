@@ -31,5 +31,7 @@ void ember_sink_put_number(EmberSink *self, gint64 value, guint decimals);
 void ember_sink_put_double(EmberSink *self, double value, guint places);
 /* Any bytes, as XML text or the inside of an attribute. */
 void ember_sink_put_xml(EmberSink *self, const char *text);
+/* From now on, that writes all but ASCII as character references. */
+void ember_sink_keep_xml_ascii(EmberSink *self);
 /* UTF-8, as a JSON string with its quotes. */
 void ember_sink_put_json(EmberSink *self, const char *text);

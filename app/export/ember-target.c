@@ -18,8 +18,9 @@
 struct _EmberTarget {
   char *name; /* NULL for standard output */
   GOutputStream *stream;
-  char *path;      /* to replace, or NULL */
-  char *temporary; /* until it has taken that place */
+  char *path;          /* to replace, or NULL */
+  char *temporary;     /* until it has taken that place */
+  gboolean is_unnamed; /* it is yet to be linked there */
   GFile *new_remote;
   gboolean is_committed;
 };
@@ -61,6 +62,18 @@ follow_links(const char *path, int *descriptor)
   return current;
 }
 
+/* A file with no name until it is whole, of which even a killed process leaves nothing. Returns -1
+ * where the system has no such thing. */
+static int
+open_unnamed(const char *folder, int mode)
+{
+#ifdef O_TMPFILE
+  if (g_file_test("/proc/self/fd", G_FILE_TEST_IS_DIR))
+    return g_open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, mode);
+#endif
+  return -1;
+}
+
 /* `old` describes the file that is replaced, if there is one. */
 static gboolean
 open_temporary(EmberTarget *self, const GStatBuf *old, GError **error)
@@ -68,11 +81,15 @@ open_temporary(EmberTarget *self, const GStatBuf *old, GError **error)
   if (old && g_access(self->path, W_OK) != 0)
     return fail_with(errno, error);
   g_autofree char *folder = g_path_get_dirname(self->path);
-  g_autofree char *temporary = g_build_filename(folder, ".emberscope-XXXXXX", NULL);
-  int fd = g_mkstemp_full(temporary, O_WRONLY | O_CLOEXEC, old ? 0600 : 0666);
+  int mode = old ? 0600 : 0666;
+  g_autofree char *unique = g_uuid_string_random();
+  self->temporary = g_strdup_printf("%s/.emberscope-%s", folder, unique);
+  int fd = open_unnamed(folder, mode);
+  self->is_unnamed = fd >= 0;
+  if (fd < 0)
+    fd = g_open(self->temporary, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, mode);
   if (fd < 0)
     return fail_with(errno, error);
-  self->temporary = g_steal_pointer(&temporary);
   self->stream = g_unix_output_stream_new(fd, TRUE);
   if (old) {
     /* Only root can give a file away, and some file systems have neither owners nor modes. */
@@ -163,14 +180,25 @@ ember_target_get_stream(EmberTarget *self)
   return self->stream;
 }
 
+static gboolean
+complete_temporary(EmberTarget *self, GError **error)
+{
+  int fd = g_unix_output_stream_get_fd(G_UNIX_OUTPUT_STREAM(self->stream));
+  g_autofree char *unnamed = g_strdup_printf("/proc/self/fd/%d", fd);
+  /* What is replaced must not be lost to a crash before its successor is on the disk. */
+  if (g_file_test(self->path, G_FILE_TEST_EXISTS) && fsync(fd) != 0 && errno != EINVAL)
+    return fail_with(errno, error);
+  if (self->is_unnamed &&
+      linkat(AT_FDCWD, unnamed, AT_FDCWD, self->temporary, AT_SYMLINK_FOLLOW) != 0)
+    return fail_with(errno, error);
+  return TRUE;
+}
+
 gboolean
 ember_target_commit(EmberTarget *self, GCancellable *cancellable, GError **error)
 {
-  /* What is replaced must not be lost to a crash before its successor is on the disk. */
-  if (self->temporary && g_file_test(self->path, G_FILE_TEST_EXISTS) &&
-      fsync(g_unix_output_stream_get_fd(G_UNIX_OUTPUT_STREAM(self->stream))) != 0 &&
-      errno != EINVAL)
-    return fail_with(errno, error);
+  if (self->temporary && !complete_temporary(self, error))
+    return FALSE;
   if (!g_output_stream_close(self->stream, cancellable, error))
     return FALSE;
   if (self->temporary && g_rename(self->temporary, self->path) != 0)

@@ -1,0 +1,92 @@
+/* `emberscope collapse`. */
+#include "app/cli/ember-arguments.h"
+#include "app/cli/ember-commands.h"
+#include "app/cli/ember-perf-folder.h"
+#include "app/export/ember-export.h"
+#include "parsers/stacks/ember-perf-script.h"
+
+#include <glib/gi18n.h>
+
+static gboolean
+set_event(const char *option, const char *value, gpointer data, GError **error)
+{
+  EmberQuery *query = data;
+  g_free(query->metric);
+  query->metric = *value ? ember_argument_dup_text(value) : NULL;
+  return TRUE;
+}
+
+static gboolean
+parse(EmberCommand *command, EmberPerfFolding *folding, GError **error)
+{
+  gboolean marks_all = FALSE;
+  const GOptionEntry entries[] = {
+      {"pid", 0, 0, G_OPTION_ARG_NONE, &folding->with_pid, N_("Add the process id to its name")},
+      {"tid", 0, 0, G_OPTION_ARG_NONE, &folding->with_tid, N_("Add the process and thread ids")},
+      {"kernel", 0, 0, G_OPTION_ARG_NONE, &folding->marks_kernel,
+       N_("Mark kernel functions with _[k]")},
+      {"jit", 0, 0, G_OPTION_ARG_NONE, &folding->marks_jit,
+       N_("Mark functions compiled at run time with _[j]")},
+      {"all", 0, 0, G_OPTION_ARG_NONE, &marks_all, N_("The same as --kernel --jit")},
+      {"addrs", 0, 0, G_OPTION_ARG_NONE, &command->load.options.keep_addresses,
+       N_("Add the address to frames that have no symbol")},
+      EMBER_VALUE_OPTION("event-filter", set_event,
+                         N_("Fold this event or metric instead of the first"), N_("EVENT")),
+      G_OPTION_ENTRY_NULL,
+  };
+  ember_command_describe(command, _("[FILE]"),
+                         _("Print a profile as folded stacks, a line for each. For perf, the "
+                           "output is that of\nstackcollapse-perf.pl, with the samples and frames "
+                           "that it loses."),
+                         _("Example:\n"
+                           "  perf script | emberscope collapse --all | grep -v idle | "
+                           "emberscope export > graph.svg"),
+                         entries, command->view.query);
+  if (!ember_command_parse(command, error))
+    return FALSE;
+  folding->marks_kernel |= marks_all;
+  folding->marks_jit |= marks_all;
+  folding->event = command->view.query->metric;
+  return TRUE;
+}
+
+static gboolean
+fold_perf(const EmberProfile *profile, const EmberPerfFolding *folding, GError **error)
+{
+  g_autoptr(EmberSink) sink = ember_sink_new_for_file(NULL, NULL, error);
+  for (guint i = 1; i < profile->n_metrics && !folding->event; i++) {
+    if (g_str_has_prefix(profile->metrics[i].name, EMBER_PERF_SAMPLES_PREFIX)) {
+      ember_say(_("note: %s"), _("Only the first event is folded; --event-filter picks another."));
+      break;
+    }
+  }
+  return ember_perf_fold(profile, folding, sink, error) && ember_sink_finish(sink, error);
+}
+
+static gboolean
+fold_other(EmberCommand *command, EmberProfile *profile, const EmberPerfFolding *folding,
+           GError **error)
+{
+  if (folding->with_pid || folding->with_tid)
+    command->view.query->grouping = folding->with_tid ? EMBER_GROUP_THREAD : EMBER_GROUP_PROCESS;
+  g_autoptr(EmberCallTree) tree = ember_command_query(command, profile, NULL, error);
+  g_autoptr(EmberExportOptions) options = ember_export_options_new();
+  options->format = EMBER_EXPORT_FOLDED;
+  ember_say_notes(profile);
+  return tree && ember_export_to_file(tree, options, NULL, NULL, NULL, error);
+}
+
+gboolean
+ember_run_collapse(EmberCommand *command, GError **error)
+{
+  EmberPerfFolding folding = {0};
+  if (!parse(command, &folding, error))
+    return FALSE;
+  g_autoptr(EmberProfile) profile = ember_command_load(command, 0, command->files->len, error);
+  if (!profile)
+    return FALSE;
+  /* Both `perf script` text and perf.data. */
+  if (g_str_has_prefix(profile->format, "perf"))
+    return fold_perf(profile, &folding, error);
+  return fold_other(command, profile, &folding, error);
+}

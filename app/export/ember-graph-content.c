@@ -1,0 +1,121 @@
+/* Lays the graph out for a page. */
+#include "app/export/ember-graph-content.h"
+
+#include "model/profile/ember-error.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+EmberBranch *
+ember_export_find_zoom(EmberOutline *outline, const EmberExportOptions *options, GError **error)
+{
+  if (!options->zoom)
+    return ember_outline_get_root(outline);
+  EmberBranch *branch = ember_outline_resolve(outline, (const char *const *)options->zoom);
+  if (branch->depth == g_strv_length(options->zoom))
+    return branch;
+  /* Translators: the names of two functions. */
+  g_set_error(error, EMBER_ERROR, EMBER_ERROR_QUERY,
+              _("Cannot zoom: there is no frame “%s” on “%s”."), options->zoom[branch->depth],
+              ember_outline_get_function(outline, branch)->name);
+  return NULL;
+}
+
+static const char *
+get_default_title(const EmberPage *page)
+{
+  if (page->tree->profile->structure == EMBER_STRUCTURE_NONE)
+    return _("Frames by Weight");
+  if (page->tree->query->order == EMBER_ORDER_FILE)
+    return _("Flame Chart");
+  if (page->tree->baseline)
+    return _("Differential Flame Graph");
+  return page->style.icicle ? _("Icicle Graph") : _("Flame Graph");
+}
+
+/* --total, or 0 if it adds nothing. */
+static gint64
+get_whole(EmberPage *page, const EmberBranch *root)
+{
+  double total = page->options->total * pow(10, page->tree->metric->decimals);
+  gint64 whole = llround(MIN(total, (double)EMBER_MAX_WEIGHT));
+  if (whole > 0 && whole < root->width)
+    page->remark = g_strdup(_("--total is less than the actual total and is ignored"));
+  return whole > root->width ? whole : 0;
+}
+
+static void
+fit_rows(EmberPage *page, EmberGraphContent *content, EmberScene *scene)
+{
+  double row_height = page->style.row_height;
+  guint32 n_rows = ember_scene_count_rows(scene, &page->style);
+  guint32 n_kept = (guint32)MIN(n_rows, floor(page->max_content_height / row_height));
+  scene->height = n_kept * row_height;
+  if (page->has_fixed_height && n_kept == n_rows)
+    scene->height = page->max_content_height;
+  page->content_height = scene->height;
+  content->is_cut = n_kept < n_rows;
+  if (!content->is_cut)
+    return;
+  guint32 n_cut = n_rows - n_kept;
+  g_free(page->remark);
+  page->remark = g_strdup_printf(
+      ngettext("%u more row does not fit", "%u more rows do not fit", n_cut), n_cut);
+}
+
+static gboolean
+prepare(EmberPage *page, GCancellable *cancellable, GError **error)
+{
+  EmberGraphContent *content = g_new0(EmberGraphContent, 1);
+  page->content = content;
+  content->outline = ember_outline_new(page->tree);
+  EmberBranch *root = ember_outline_get_root(content->outline);
+  EmberScene scene = {
+      .outline = content->outline,
+      .zoom = ember_export_find_zoom(content->outline, page->options, error),
+      .viewport = page->options->viewport,
+      .search = page->search,
+      .whole = get_whole(page, root),
+      .width = page->content_width,
+  };
+  if (!scene.zoom)
+    return FALSE;
+  /* Unfolding is the slow part of a layout, and this is the way to do it that can be cancelled. */
+  if (scene.zoom == root)
+    ember_outline_prepare(content->outline, page->style.min_width / scene.width, cancellable);
+  if (g_cancellable_set_error_if_cancelled(cancellable, error))
+    return FALSE;
+
+  fit_rows(page, content, &scene);
+  content->layout = ember_layout_new(&scene, &page->style);
+  /* The root stands for all of --total. */
+  content->layout->boxes[0].width = scene.width;
+  page->default_title = get_default_title(page);
+  page->legend = ember_legend_new(&page->style, content->outline);
+  return TRUE;
+}
+
+static void
+draw(const EmberPage *page, cairo_t *cr, EmberPainter *painter)
+{
+  const EmberGraphContent *content = page->content;
+  ember_painter_draw_layout(painter, cr, content->layout);
+}
+
+static void
+free_content(gpointer data)
+{
+  EmberGraphContent *content = data;
+  g_clear_pointer(&content->layout, ember_layout_free);
+  g_object_unref(content->outline);
+  g_free(content);
+}
+
+const EmberContentKind ember_graph_content = {
+    .id = "graph",
+    .prepare = prepare,
+    .draw = draw,
+    .write_svg = ember_graph_write_svg,
+    .free_content = free_content,
+    .write_svg_controls = ember_graph_write_svg_controls,
+};

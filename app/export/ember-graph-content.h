@@ -1,0 +1,20 @@
+/* The flame graph, or the ranked bars of a list of frames, as the content of a page. */
+#pragma once
+
+#include "app/export/ember-page.h"
+
+/* EmberPage.content */
+typedef struct {
+  EmberOutline *outline;
+  EmberLayout *layout;
+  gboolean is_cut; /* rows are left out */
+} EmberGraphContent;
+
+extern const EmberContentKind ember_graph_content;
+
+/* The branch at the options' zoom; the root if they have none. Fails with EMBER_ERROR_QUERY. */
+EmberBranch *ember_export_find_zoom(EmberOutline *outline, const EmberExportOptions *options,
+                                    GError **error);
+
+void ember_graph_write_svg(const EmberPage *page, EmberSink *sink);
+void ember_graph_write_svg_controls(const EmberPage *page, EmberSink *sink);

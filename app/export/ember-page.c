@@ -1,0 +1,252 @@
+/* Arranges a picture: asks its content for a size, and words and places the text around it. */
+#include "app/export/ember-page.h"
+
+#include "app/export/ember-graph-content.h"
+#include "app/export/time/ember-time-pictures.h"
+#include "model/profile/ember-error.h"
+#include "model/profile/ember-numbers.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#define MARGIN 10
+#define VECTOR_MIN_WIDTH 0.1
+/* Cairo makes no image with a longer side, and we make none that takes over a gibibyte. */
+#define MAX_IMAGE_SIDE 32767
+#define MAX_IMAGE_PIXELS (1 << 28)
+
+static const EmberContentKind *const kinds[] = {
+    [EMBER_EXPORT_GRAPH] = &ember_graph_content,
+    [EMBER_EXPORT_TIMELINE] = &ember_timeline_content,
+    [EMBER_EXPORT_HEATMAP] = &ember_heatmap_content,
+};
+
+static double
+get_line_height(const EmberPage *self)
+{
+  return ceil(self->style.font_size * 1.75);
+}
+
+static double
+get_top_height(const EmberPage *self)
+{
+  return MARGIN + get_line_height(self) * (self->options->subtitle ? 2.5 : 1.5);
+}
+
+static double
+get_bottom_height(const EmberPage *self, gboolean has_legend)
+{
+  return MARGIN + get_line_height(self) * (has_legend ? 2 : 1);
+}
+
+static void
+complete_style(EmberPage *self, EmberExportFormat format)
+{
+  const EmberExportOptions *options = self->options;
+  EmberStyle plain = ember_style_default();
+  self->style = options->style;
+  self->style.font_family = options->font_family ? options->font_family : plain.font_family;
+  self->style.fixed_colors = options->fixed_colors;
+  if (options->min_width < 0)
+    self->style.min_width =
+        format == EMBER_EXPORT_PNG ? plain.min_width / options->scale : VECTOR_MIN_WIDTH;
+  else if (options->min_width_is_percent)
+    self->style.min_width = options->min_width * self->content_width / 100;
+  else
+    self->style.min_width = options->min_width;
+}
+
+static gboolean
+limit_height(EmberPage *self, EmberExportFormat format, GError **error)
+{
+  double most = format == EMBER_EXPORT_SVG ? G_MAXINT32 : EMBER_EXPORT_MAX_SIZE;
+  double around = ceil(get_top_height(self)) + get_bottom_height(self, TRUE);
+  double least = around + self->style.row_height;
+  guint chosen = self->options->height;
+  if (chosen && chosen < least) {
+    g_set_error(error, EMBER_ERROR, EMBER_ERROR_LIMIT,
+                _("The picture must be at least %u high to hold its title and one row."),
+                (guint)ceil(least));
+    return FALSE;
+  }
+
+  if (format == EMBER_EXPORT_PNG) {
+    double columns = ceil(self->width * self->scale);
+    most = floor(MIN(MAX_IMAGE_SIDE, floor(MAX_IMAGE_PIXELS / columns)) / self->scale);
+    if (columns > MAX_IMAGE_SIDE || MAX(chosen, least) > most) {
+      g_set_error(error, EMBER_ERROR, EMBER_ERROR_LIMIT,
+                  _("An image can have at most %d pixels on a side and %d million in all. Choose "
+                    "a smaller size or scale, or export SVG or PDF."),
+                  MAX_IMAGE_SIDE, MAX_IMAGE_PIXELS / 1000000);
+      return FALSE;
+    }
+  }
+  self->has_fixed_height = chosen > 0;
+  self->max_content_height = (chosen ? chosen : most) - around;
+  return TRUE;
+}
+
+static char *
+dup_matched(const EmberPage *self)
+{
+  if (!self->search)
+    return g_strdup("");
+  g_autofree char *share = ember_format_share(
+      self->search->matched, ember_call_tree_get_whole(self->tree), EMBER_NUMBERS_ENGLISH);
+  return g_strdup_printf(self->search->is_lower_bound ? _("Matched: %s or more") : _("Matched: %s"),
+                         share);
+}
+
+static void
+add_part(GString *caption, const char *part)
+{
+  g_string_append_printf(caption, "%s%s", caption->len ? " · " : "", part);
+}
+
+static char *
+dup_weight(const EmberPage *self, gint64 weight)
+{
+  if (self->options->count_name || self->options->factor != 1)
+    return ember_page_dup_count(self, weight);
+  return ember_format_weight(self->tree->metric, weight, EMBER_NUMBERS_ENGLISH);
+}
+
+static char *
+dup_caption(const EmberPage *self)
+{
+  const EmberCallTree *tree = self->tree;
+  gint64 total = ember_call_tree_get_total(tree);
+  g_autofree char *weight = dup_weight(self, total);
+  GString *caption = g_string_new(NULL);
+  if (tree->baseline) {
+    g_autofree char *before = dup_weight(self, tree->baseline->total[EMBER_ROOT]);
+    /* Translators: two weights, such as "286 samples". */
+    g_string_printf(caption, _("%s before, %s after"), before, weight);
+  } else {
+    add_part(caption, weight);
+  }
+
+  if (total != tree->weights->whole) {
+    g_autofree char *share = ember_format_share(tree->weights->whole - total, tree->weights->whole,
+                                                EMBER_NUMBERS_ENGLISH);
+    /* Translators: the placeholder is a percentage. */
+    g_autofree char *filtered = g_strdup_printf(_("%s filtered out"), share);
+    add_part(caption, filtered);
+  }
+  if (tree->query->inverted)
+    add_part(caption, _("bottom-up"));
+  if (tree->profile->structure == EMBER_STRUCTURE_ESTIMATED)
+    add_part(caption, _("estimated from a call graph"));
+  if (self->remark)
+    add_part(caption, self->remark);
+  return g_string_free(caption, FALSE);
+}
+
+static void
+choose_inks(EmberPage *self)
+{
+  const EmberTheme *theme = ember_style_get_theme(&self->style);
+  self->ink = theme->text;
+  self->faint_ink = theme->faint_text;
+  if (self->options->has_background)
+    self->ink = self->faint_ink = ember_color_get_ink(self->options->background[0]);
+}
+
+static void
+arrange(EmberPage *self)
+{
+  double line = get_line_height(self);
+  gboolean has_legend = self->legend && self->legend->len > 0;
+  self->content_x = MARGIN;
+  self->content_y = ceil(get_top_height(self));
+  self->height =
+      self->has_fixed_height
+          ? self->options->height
+          : ceil(self->content_y + self->content_height + get_bottom_height(self, has_legend));
+  self->title_y = MARGIN + line / 2;
+  self->subtitle_y = self->title_y + line;
+  self->caption_y = self->height - (MARGIN + line) / 2;
+  self->legend_y = self->caption_y - line;
+
+  const char *own_title = self->tree->profile->title;
+  self->title = self->options->title ? self->options->title
+                : *own_title         ? own_title
+                                     : self->default_title;
+  self->caption = dup_caption(self);
+  self->matched = dup_matched(self);
+}
+
+EmberPage *
+ember_page_new(EmberCallTree *tree, const EmberExportOptions *options, EmberExportFormat format,
+               GCancellable *cancellable, GError **error)
+{
+  g_return_val_if_fail(options->width >= EMBER_EXPORT_MIN_WIDTH && options->scale > 0, NULL);
+
+  g_autoptr(EmberPage) self = g_new(EmberPage, 1);
+  *self = (EmberPage){
+      .tree = tree,
+      .options = options,
+      .kind = kinds[options->view],
+      .scale = format == EMBER_EXPORT_PNG ? options->scale : 0,
+      .width = options->width,
+      .content_width = options->width - 2 * MARGIN,
+  };
+  complete_style(self, format);
+  if (!limit_height(self, format, error))
+    return NULL;
+  if (options->search && *options->search) {
+    self->search =
+        ember_search_new(tree, options->search, options->search_flags, NULL, cancellable, error);
+    if (!self->search)
+      return NULL;
+  }
+  if (!self->kind->prepare(self, cancellable, error))
+    return NULL;
+  arrange(self);
+  choose_inks(self);
+  return g_steal_pointer(&self);
+}
+
+void
+ember_page_free(EmberPage *self)
+{
+  if (self->content)
+    self->kind->free_content(self->content);
+  g_clear_pointer(&self->search, ember_search_unref);
+  g_clear_pointer(&self->legend, g_array_unref);
+  g_free(self->remark);
+  g_free(self->caption);
+  g_free(self->matched);
+  g_free(self);
+}
+
+char *
+ember_page_dup_count(const EmberPage *self, gint64 weight)
+{
+  const EmberExportOptions *options = self->options;
+  const EmberMetric *metric = self->tree->metric;
+  if (options->factor != 1)
+    weight = llround(CLAMP((double)weight * options->factor, -9e18, 9e18));
+  if (!options->count_name)
+    return ember_format_exact(metric, weight, EMBER_NUMBERS_ENGLISH);
+  g_autofree char *number = ember_format_number(weight, metric->decimals, EMBER_NUMBERS_ENGLISH);
+  return g_strconcat(number, " ", options->count_name, NULL);
+}
+
+void
+ember_page_place_legend(const EmberPage *self, double (*measure)(const char *, gpointer),
+                        EmberLegendFunc place, gpointer data)
+{
+  double size = self->style.font_size;
+  double radius = size * 0.4;
+  double x = self->content_x;
+  for (guint i = 0; self->legend && i < self->legend->len; i++) {
+    const EmberLegendEntry *entry = &g_array_index(self->legend, EmberLegendEntry, i);
+    double label_x = x + 3 * radius;
+    double end = label_x + measure(entry->label, data);
+    if (end > self->width - self->content_x)
+      break;
+    place(entry, x + radius, radius, label_x, data);
+    x = end + size;
+  }
+}
