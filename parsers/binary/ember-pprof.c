@@ -190,6 +190,26 @@ read_samples(Reader *self)
   }
 }
 
+/* Our own export says how its stacks were grouped, so that it opens as the same tree. */
+static gboolean
+read_grouping(EmberProfileBuilder *builder, const char *comment)
+{
+  static const char *const comments[EMBER_N_GROUPINGS] = {
+      [EMBER_GROUP_NONE] = "emberscope.grouping=none",
+      [EMBER_GROUP_COMMAND] = "emberscope.grouping=command",
+      [EMBER_GROUP_PROCESS] = "emberscope.grouping=process",
+      [EMBER_GROUP_THREAD] = "emberscope.grouping=thread",
+  };
+
+  for (guint grouping = 0; grouping < EMBER_N_GROUPINGS; grouping++) {
+    if (g_str_equal(comment, comments[grouping])) {
+      ember_profile_builder_set_grouping(builder, grouping);
+      return TRUE;
+    }
+  }
+  return FALSE;
+}
+
 static void
 read_comments(EmberPprof *pprof)
 {
@@ -198,7 +218,7 @@ read_comments(EmberPprof *pprof)
   for (guint i = 0; i < MIN(pprof->comments->len, most_comments); i++) {
     EmberText text = ember_pprof_string(pprof, g_array_index(pprof->comments, guint64, i));
     g_autofree char *note = ember_text_sanitize(ember_text_trim(text));
-    if (*note)
+    if (*note && !read_grouping(pprof->builder, note))
       ember_profile_builder_note(pprof->builder, note);
   }
 }

@@ -188,6 +188,16 @@ test_labels(void)
 }
 
 static void
+test_grouping(void)
+{
+  g_autoptr(EmberProfile) profile =
+      load(SAMPLES CODE "13:'emberscope.grouping=process' 2{ 1:1 2:1 3{ 1:'pid' 3:10 } }");
+
+  g_assert_cmpint(profile->default_grouping, ==, EMBER_GROUP_PROCESS);
+  g_assert_cmpuint(profile->notes->len, ==, 0);
+}
+
+static void
 test_unique_labels(void)
 {
   g_autoptr(GString) fields = g_string_new(SAMPLES CODE);
@@ -237,6 +247,7 @@ main(int argc, char **argv)
   g_test_add_func("/pprof/locations", test_locations);
   g_test_add_func("/pprof/drop-frames", test_drop_frames);
   g_test_add_func("/pprof/labels", test_labels);
+  g_test_add_func("/pprof/grouping", test_grouping);
   g_test_add_func("/pprof/unique-labels", test_unique_labels);
   g_test_add_func("/pprof/damage", test_damage);
   g_test_add_func("/pprof/refusals", test_refusals);
