@@ -144,11 +144,12 @@ ember_detect(EmberInput *input, const EmberFormat *only)
     /* The answer must not depend on how much happened to arrive at once. */
     head.length = MIN(head.length, size);
     found = detect_in(head, only);
-    if (found.confidence >= EMBER_CONFIDENCE_LIKELY || only)
-      return found;
-    if (ember_is_other_file_type(head))
+    /* An archive may show a profile's text through, and is still no profile. */
+    if (!only && ember_is_other_file_type(head) &&
+        !(found.format && found.format->is_binary && found.confidence == EMBER_CONFIDENCE_CERTAIN))
       return (EmberDetection){0};
-    if (head.length < size || size >= LONGEST_HEAD_SIZE)
+    if (found.confidence >= EMBER_CONFIDENCE_LIKELY || only || head.length < size ||
+        size >= LONGEST_HEAD_SIZE)
       return found;
   }
 }

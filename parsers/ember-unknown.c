@@ -109,6 +109,9 @@ describe_text(EmberText text)
     return _("It holds only blank space.");
   if (is_binary(text))
     return _("It holds binary data of an unknown kind.");
+  if (text.data[0] == '#' && ember_text_find(text, " Overhead "))
+    return _("It looks like a summary from “perf report”. Open the perf.data file, or what “perf "
+             "script” prints.");
   if (text.data[0] == '<' && ember_text_find(text, "<svg"))
     return _("It looks like an SVG image, but not of a flame graph.");
   if (text.data[0] == '<' && (ember_text_find(text, "<html") || ember_text_find(text, "<HTML")))

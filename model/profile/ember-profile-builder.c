@@ -267,6 +267,25 @@ ember_profile_builder_function(EmberProfileBuilder *self, const EmberFunctionInf
   return add_function(self, info, FALSE);
 }
 
+gboolean
+ember_profile_builder_locate(EmberProfileBuilder *self, EmberFunctionId function, EmberText file)
+{
+  const char *kept = ember_profile_builder_intern(self, file);
+  EmberFunction *located = &self->profile->functions[function];
+
+  if (!*located->file && function != EMBER_ROOT)
+    located->file = kept;
+  return located->file == kept;
+}
+
+void
+ember_profile_builder_rename_module(EmberProfileBuilder *self, EmberFunctionId function,
+                                    EmberText module)
+{
+  if (!self->error)
+    self->profile->functions[function].module = ember_profile_builder_intern(self, module);
+}
+
 EmberFunctionId
 ember_profile_builder_row(EmberProfileBuilder *self, const char *name, const char *type,
                           EmberKind kind)

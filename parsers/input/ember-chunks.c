@@ -120,6 +120,7 @@ commit_chunk(Pipeline *self, Chunk *chunk, gpointer scan, guint64 n_lines)
   if (ember_input_check(input, NULL))
     self->funcs->commit(self->parser, scan, input->line_number + 1);
   input->line_number += n_lines;
+  ember_input_settle(input);
   if (!ember_input_check(input, NULL)) {
     self->has_ended = TRUE;
     /* Another thread may be waiting on a pipe. */
@@ -133,7 +134,7 @@ commit_chunk(Pipeline *self, Chunk *chunk, gpointer scan, guint64 n_lines)
 static void
 parse_chunks(Pipeline *self, guint64 most_chunks)
 {
-  gpointer scan = self->funcs->new_scan();
+  gpointer scan = self->funcs->new_scan(self->parser);
   Chunk chunk = {0};
 
   for (guint64 i = 0; i < most_chunks && take_chunk(self, &chunk); i++) {

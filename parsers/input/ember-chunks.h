@@ -9,7 +9,7 @@
 
 typedef struct {
   /* What a thread keeps from a scan to its commit, and reuses for its next chunk. */
-  gpointer (*new_scan)(void);
+  gpointer (*new_scan)(gconstpointer parser);
   void (*free_scan)(gpointer scan);
   /* Returns the number of lines. EMBER_INPUT_PADDING readable bytes follow `chunk`, which holds
    * until it has been committed. Only the file's last line can lack its "\n". */

@@ -1,5 +1,6 @@
 /* The buffer between the stages and a parser. */
 #include "parsers/input/ember-input-private.h"
+#include "parsers/input/ember-progress.h"
 
 #define FIRST_CAPACITY (256 * 1024)
 #define ENCODING_SAMPLE_SIZE 1024
@@ -78,10 +79,32 @@ ember_input_check(EmberInput *self, GError **error)
   return FALSE;
 }
 
+gboolean
+ember_input_is_cut_short(EmberInput *self)
+{
+  return self->context.is_cut_short;
+}
+
+const EmberLoadOptions *
+ember_input_get_options(EmberInput *self)
+{
+  return &self->options;
+}
+
 const EmberLimits *
 ember_input_get_limits(EmberInput *self)
 {
   return &self->context.limits;
+}
+
+static void
+report_samples(EmberInput *self)
+{
+  guint32 n_samples = ember_profile_builder_peek(self->builder)->n_samples;
+  double share = MIN(n_samples / self->expected_samples, 1);
+
+  ember_progress_advance(self->context.progress, 0, share - self->reported_share);
+  self->reported_share = share;
 }
 
 void
@@ -92,6 +115,8 @@ ember_input_settle(EmberInput *self)
 
   ember_profile_builder_credit(self->builder, file_bytes - self->credited_bytes);
   self->credited_bytes = file_bytes;
+  if (self->expected_samples > 0)
+    report_samples(self);
   while ((warning = g_async_queue_try_pop(self->context.warnings))) {
     ember_profile_builder_warn(self->builder, 0, "%s", warning);
     g_free(warning);

@@ -9,6 +9,7 @@
 
 #include "model/profile/ember-limits.h"
 #include "model/profile/ember-text.h"
+#include "parsers/ember-loader.h"
 
 #include <gio/gio.h>
 
@@ -46,4 +47,7 @@ guint64 ember_input_get_offset(EmberInput *self);
 gboolean ember_input_check(EmberInput *self, GError **error);
 /* Fails the input for exceeding `limit`. */
 void ember_input_refuse(EmberInput *self, EmberLimit limit);
+/* At the end: whether the content is known to stop early, as a truncated download does. */
+gboolean ember_input_is_cut_short(EmberInput *self);
+const EmberLoadOptions *ember_input_get_options(EmberInput *self);
 const EmberLimits *ember_input_get_limits(EmberInput *self);

@@ -42,7 +42,7 @@ ember_progress_get_fraction(EmberProgress *self)
 {
   g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->lock);
 
-  return self->files_done > 0 ? MIN(self->files_done / self->n_files, 1) : -1;
+  return self->files_done > 1e-9 ? MIN(self->files_done / self->n_files, 1) : -1;
 }
 
 guint64

@@ -96,7 +96,7 @@ source_read(EmberStage *stage, char *buffer, gsize size, GError **error)
 {
   Source *self = (Source *)stage;
   EmberStageContext *context = self->context;
-  double file_size = (double)self->at_start.size;
+  double file_size = (double)context->file_size;
   gssize count;
 
   if (g_cancellable_set_error_if_cancelled(context->cancellable, error))
@@ -129,6 +129,7 @@ ember_source_new(GInputStream *stream, EmberStageContext *context)
                    g_object_ref(stream),
                    context,
                    query_state(stream, context->cancellable)};
+  context->file_size = self->at_start.size;
   return &self->stage;
 }
 

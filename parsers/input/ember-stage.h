@@ -14,6 +14,7 @@ typedef struct {
   EmberProgress *progress; /* may be NULL */
   EmberLimits limits;
   _Atomic guint64 file_bytes; /* read from the file as it lies on disk */
+  guint64 file_size;          /* 0 if unknown */
   _Atomic gboolean is_cut_short;
   GAsyncQueue *warnings; /* of strings */
 } EmberStageContext;

@@ -5,6 +5,12 @@
 
 #include <glib/gi18n.h>
 
+#define BANNER_SURVEY_SIZE (64 * 1024)
+#define MOST_BANNER_LINES 40
+#define LONGEST_SENTENCE 200
+/* So many lines with two counts before the first with one are hardly chance. */
+#define MANY_TWO_COUNT_LINES 20
+
 /* Scanning */
 
 typedef struct {
@@ -21,7 +27,7 @@ typedef struct {
 } Scan;
 
 static gpointer
-new_scan(void)
+new_scan(gconstpointer parser)
 {
   Scan *scan = g_new(Scan, 1);
 
@@ -108,6 +114,7 @@ typedef struct {
   EmberProfileBuilder *builder;
   guint metric;
   GArray *callers; /* of EmberStackId: the root, and the stack down to each caller on this line */
+  guint64 line_number;
   gboolean has_one_count;
   GArray *undecided;
   GStringChunk *leaves;
@@ -148,6 +155,10 @@ static void
 decide_on_one_count(Parser *self)
 {
   self->has_one_count = TRUE;
+  if (self->undecided->len >= MANY_TWO_COUNT_LINES)
+    ember_profile_builder_warn(self->builder, self->line_number,
+                               _("The lines above have two counts but this has one, so the file is "
+                                 "not read as a comparison and only last numbers count."));
   for (guint i = 0; i < self->undecided->len; i++) {
     const Undecided *line = &g_array_index(self->undecided, Undecided, i);
 
@@ -217,14 +228,55 @@ commit_chunk(gpointer parser, gpointer data, guint64 first_line)
   for (guint i = 0; i < scan->lines->len; i++) {
     const Line *line = &g_array_index(scan->lines, Line, i);
 
+    self->line_number = first_line + line->index;
     if (line->type == EMBER_FOLDED_STACK)
       add_line(self, line);
     else if (line->type == EMBER_FOLDED_BAD_COUNT)
-      ember_profile_builder_warn(self->builder, first_line + line->index,
+      ember_profile_builder_warn(self->builder, self->line_number,
                                  _("Skipped a line whose count is too large or not a number."));
     else
-      ember_profile_builder_warn(self->builder, first_line + line->index,
+      ember_profile_builder_warn(self->builder, self->line_number,
                                  _("Skipped a line that does not end in a count."));
+  }
+}
+
+/* "Samples taken: 1200" and "Sampling at a rate of 99" have the shape of a stack of one frame. */
+static gboolean
+is_sentence(EmberText stack, EmberText file)
+{
+  g_autofree char *text = g_strndup(stack.data, stack.length);
+  g_autofree char *as_root = g_strconcat("\n", text, ";", NULL);
+
+  return g_regex_match_simple("^[^;]*( [a-z]+ [a-z]+\\b[^;]*|[:=])$|^[A-Z][a-z]+ "
+                              "[^;]*\\b(at|for|of|to|every|pid|process)$",
+                              text, G_REGEX_RAW, 0) &&
+         !ember_text_find(file, as_root);
+}
+
+static void
+skip_banner(EmberInput *input, EmberProfileBuilder *builder)
+{
+  EmberText head = ember_input_peek(input, BANNER_SURVEY_SIZE);
+  guint n_lines = 0;
+  EmberText rest;
+  EmberText line;
+
+  head.length = MIN(head.length, BANNER_SURVEY_SIZE);
+  rest = head;
+  for (guint n = 1; n <= MOST_BANNER_LINES && ember_text_next_line(&rest, &line); n++) {
+    EmberDecimal count;
+    EmberText stack;
+
+    if (ember_folded_split(line, &stack, &count) != EMBER_FOLDED_STACK)
+      continue;
+    if (stack.length > LONGEST_SENTENCE || !is_sentence(stack, head) || !ember_text_find(rest, ";"))
+      break;
+    n_lines = n;
+  }
+  while (n_lines-- && ember_input_next_line(input, &line)) {
+    if (line.length && line.data[0] != '#')
+      ember_profile_builder_warn(builder, ember_input_get_line_number(input),
+                                 _("Skipped a line of other text above the stacks."));
   }
 }
 
@@ -240,6 +292,7 @@ parse(EmberInput *input, EmberProfileBuilder *builder, GError **error)
 
   self.metric = ember_profile_builder_metric(builder, "samples", EMBER_UNIT_SAMPLES, NULL);
   g_array_append_val(callers, root);
+  skip_banner(input, builder);
   ember_input_parse_chunks(input, &funcs, &self);
   if (!self.has_one_count && undecided->len)
     decide_on_two_counts(&self);
@@ -273,6 +326,17 @@ is_one_word(EmberText stack)
          !strchr(":=", stack.data[stack.length - 1]);
 }
 
+/* "2024-03-01 12:00:01 …" or "12:00:01 …", as the lines of a log do. */
+static gboolean
+starts_with_date(EmberText line)
+{
+  line = ember_text_after(line, ember_text_has_prefix(line, "["));
+  return line.length > 10 && g_ascii_isdigit(line.data[0]) &&
+         ((line.data[4] == '-' && line.data[7] == '-') ||
+          (line.data[2] == ':' && line.data[5] == ':')) &&
+         memchr(line.data, ' ', 11);
+}
+
 static EmberConfidence
 sniff(EmberText head)
 {
@@ -289,7 +353,7 @@ sniff(EmberText head)
 
     if (type == EMBER_FOLDED_NOTHING)
       continue;
-    if (type == EMBER_FOLDED_NO_COUNT)
+    if (type == EMBER_FOLDED_NO_COUNT || starts_with_date(line))
       n_other++;
     else if (has_several_frames(stack))
       n_stacks++;
@@ -300,7 +364,7 @@ sniff(EmberText head)
   }
   if (n_stacks && n_stacks + n_words >= n_other && n_stacks * 4 >= n_phrases)
     return EMBER_CONFIDENCE_LIKELY;
-  if (n_words > (n_other + n_phrases) * 4 || (n_stacks && n_stacks * 4 >= n_other + n_phrases))
+  if (n_words > (n_other + n_phrases) * 4 || (n_stacks > 1 && n_stacks * 4 >= n_other + n_phrases))
     return EMBER_CONFIDENCE_WEAK;
   return EMBER_CONFIDENCE_NONE;
 }

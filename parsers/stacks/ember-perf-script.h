@@ -12,7 +12,8 @@
  *
  * Functions. `symbol` is as printed, without "+0x1f". `module` is the full path as printed, and ""
  * for "[unknown]". A frame without a symbol has EMBER_PERF_UNKNOWN, or with `keep_addresses`
- * "[unknown <7f3a10>]", and is displayed as "[libc.so.6]" if its module is known.
+ * "[unknown <7f3a10>]", and is displayed as "[libc.so.6]" if its module is known. A symbol
+ * found in more than one executable is one function, in EMBER_PERF_SEVERAL_PROGRAMS.
  *
  * Frames. The kind is KERNEL or JIT by the module, or INLINED. A frame marked "(inlined)" takes the
  * module of the real frame at the same address, if there is one. In a JIT module, and only there,
@@ -22,6 +23,7 @@
 #include "parsers/ember-format.h"
 
 #define EMBER_PERF_UNKNOWN "[unknown]"
+#define EMBER_PERF_SEVERAL_PROGRAMS "(several programs)"
 #define EMBER_PERF_SAMPLES_PREFIX "samples:"
 
 extern const EmberFormat ember_format_perf_script;

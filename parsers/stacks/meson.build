@@ -1,2 +1,10 @@
-formats += ['folded']
-parser_sources += files('ember-folded-line.c')
+# Folded stacks come last, as they match almost anything.
+formats += ['perf-data', 'perf-script', 'folded']
+parser_sources += files(
+  'ember-digest-cache.c',
+  'ember-folded-line.c',
+  'ember-perf-line.c',
+  'ember-perf-process.c',
+  'ember-perf-scan.c',
+  'ember-perf-stacks.c',
+)

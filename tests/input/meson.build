@@ -1,0 +1,1 @@
+tests += ['encodings', 'compression', 'detection', 'buffer', 'faults']

@@ -1,0 +1,1 @@
+tests += ['folded', 'perf-script', 'perf-fields', 'perf-data', 'parallel']

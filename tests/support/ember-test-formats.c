@@ -164,3 +164,11 @@ ember_test_assert_warning(const EmberProfile *profile, guint64 line, const char 
   g_error("Expected “%s” on line %" G_GUINT64_FORMAT " among the warnings:%s", words, line,
           seen->str);
 }
+
+void
+ember_test_assert_stacks(EmberProfile *profile, const char *metric, const char *expected)
+{
+  g_autofree char *stacks = ember_test_fold(profile, metric, EMBER_GROUP_NONE);
+
+  g_assert_cmpstr(stacks, ==, expected);
+}

@@ -27,3 +27,5 @@ GBytes *ember_test_gzip(EmberText content);
 EmberText ember_test_bytes_text(GBytes *bytes);
 /* Asserts that two profiles have the same functions, stacks, samples, weights and times. */
 void ember_test_assert_same(const EmberProfile *a, const EmberProfile *b);
+/* Asserts what ember_test_fold() gives for a metric (NULL for the default), with no grouping. */
+void ember_test_assert_stacks(EmberProfile *profile, const char *metric, const char *expected);

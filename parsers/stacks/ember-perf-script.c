@@ -1,0 +1,333 @@
+/* The text that `perf script` prints. ember-perf-script.h says what becomes of it. */
+#include "parsers/stacks/ember-perf-script.h"
+
+#include "parsers/input/ember-chunks.h"
+#include "parsers/stacks/ember-perf-stacks.h"
+
+#include <glib/gi18n.h>
+
+#define SURVEY_SIZE (128 * 1024)
+
+typedef struct {
+  char *name; /* "" if none is printed */
+  guint samples_metric;
+  guint period_metric; /* or EMBER_NONE */
+} Event;
+
+typedef struct {
+  EmberProfileBuilder *builder;
+  EmberPerfLayout layout;
+  EmberPerfStacks *stacks;
+  GHashTable *events; /* from name to Event */
+  Event *first_event;
+  Event *last_event;
+  /* A record that a chunk left open */
+  GString *pending;
+  guint64 pending_line;
+} Parser;
+
+/* Events */
+
+static void
+event_free(gpointer data)
+{
+  Event *event = data;
+
+  g_free(event->name);
+  g_free(event);
+}
+
+static guint
+add_samples_metric(Parser *self, const char *event)
+{
+  g_autofree char *name = g_strconcat(EMBER_PERF_SAMPLES_PREFIX, event, NULL);
+
+  return ember_profile_builder_metric(self->builder, name, EMBER_UNIT_SAMPLES, NULL);
+}
+
+static guint
+add_period_metric(Parser *self, const char *event)
+{
+  /* "cycles" of "cycles:u", and of "cycles/period=1000/" */
+  g_autofree char *counted = g_strndup(event, strcspn(event, ":/"));
+  const char *name = *event && !g_str_equal(event, "samples") ? event : "period";
+  const char *rest = event + strlen(counted);
+  gboolean is_plain = *rest == ':' ? strspn(rest + 1, "ukhIGHpPSDWeb") == strlen(rest + 1)
+                                   : !g_str_has_prefix(counted, "cpu");
+
+  if (g_str_equal(counted, "cpu-clock") || g_str_equal(counted, "task-clock"))
+    return ember_profile_builder_metric(self->builder, name, EMBER_UNIT_NANOSECONDS, NULL);
+  return ember_profile_builder_metric(self->builder, name, EMBER_UNIT_COUNT,
+                                      is_plain && *counted ? counted : "events");
+}
+
+static Event *
+find_event(Parser *self, EmberText name)
+{
+  g_autofree char *key = NULL;
+  Event *event = self->last_event;
+
+  if (event && ember_text_is(name, event->name))
+    return event;
+  key = ember_text_sanitize(name);
+  event = g_hash_table_lookup(self->events, key);
+  if (!event) {
+    event = g_new(Event, 1);
+    event->name = g_steal_pointer(&key);
+    event->samples_metric = self->first_event ? add_samples_metric(self, event->name) : 0;
+    event->period_metric = EMBER_NONE;
+    g_hash_table_insert(self->events, event->name, event);
+  }
+  if (!self->first_event)
+    self->first_event = event;
+  return self->last_event = event;
+}
+
+static void
+explain_events(Parser *self)
+{
+  const EmberProfile *profile = ember_profile_builder_peek(self->builder);
+  g_autofree char *note = NULL;
+  guint named;
+
+  if (g_hash_table_size(self->events) < 2 || !*self->first_event->name)
+    return;
+  /* Translators: %s is the name of a perf event, such as "cycles". "samples" is a metric's name. */
+  note = g_strdup_printf(_("Several events were recorded. The metric “samples” counts only the "
+                           "first, %s; the others have metrics of their own."),
+                         self->first_event->name);
+  ember_profile_builder_note(self->builder, note);
+  if (self->first_event->period_metric != EMBER_NONE)
+    return;
+  named = add_samples_metric(self, self->first_event->name);
+  for (EmberSampleId sample = 0; sample < profile->n_samples; sample++)
+    ember_profile_builder_add_value(self->builder, sample, named,
+                                    profile->metrics[0].values[sample]);
+}
+
+/* Samples */
+
+static void
+add_sample(Parser *self, const EmberPerfHeader *header, EmberStackId stack)
+{
+  EmberProfileBuilder *builder = self->builder;
+  Event *event = find_event(self, header->event);
+  EmberThreadId thread = EMBER_NONE;
+  EmberSampleId sample;
+
+  if (header->comm.length || header->tid != EMBER_UNKNOWN)
+    thread = ember_profile_builder_thread(builder, header->comm, header->pid, header->tid);
+  sample = ember_profile_builder_sample(builder, stack, thread);
+  ember_profile_builder_add_value(builder, sample, event->samples_metric, 1);
+  if (header->time != EMBER_UNKNOWN)
+    ember_profile_builder_set_time(builder, sample, header->time, 0);
+  if (header->period == EMBER_UNKNOWN)
+    return;
+  if (event->period_metric == EMBER_NONE)
+    event->period_metric = add_period_metric(self, event->name);
+  ember_profile_builder_add_value(builder, sample, event->period_metric, header->period);
+}
+
+static void
+skip_lines(Parser *self, EmberText text, guint64 number)
+{
+  gboolean has_frames = FALSE;
+  EmberPerfHeader unused;
+  EmberText line;
+
+  for (; ember_text_next_line(&text, &line); number++) {
+    EmberPerfLineType type = ember_perf_classify(&self->layout, line, &unused);
+
+    if (type == EMBER_PERF_OTHER || type == EMBER_PERF_HEADER)
+      ember_profile_builder_warn(self->builder, number,
+                                 _("Skipped a line that is neither a sample nor a frame."));
+    else if (type == EMBER_PERF_FRAME && !has_frames)
+      ember_profile_builder_warn(self->builder, number,
+                                 _("Skipped frames that belong to no sample."));
+    has_frames |= type == EMBER_PERF_FRAME;
+  }
+}
+
+static void
+add_record(Parser *self, const EmberPerfRecord *record, guint64 first_line)
+{
+  EmberPerfHeader header = record->header;
+  EmberText details = ember_text_trim(header.details);
+  guint64 number = first_line + record->line;
+  EmberStackId stack;
+
+  if (!record->has_header && !self->layout.is_bare) {
+    skip_lines(self, record->text, number);
+    return;
+  }
+  /* Options such as --show-task-events print these among the samples. */
+  if (ember_text_has_prefix(details, "PERF_RECORD_")) {
+    if (ember_text_has_prefix(details, "PERF_RECORD_LOST"))
+      ember_profile_builder_warn(self->builder, number, _("perf lost samples while recording."));
+    return;
+  }
+  if (header.has_bad_number) {
+    ember_profile_builder_warn(self->builder, number,
+                               _("Skipped a sample whose time or period is too large."));
+    return;
+  }
+  if (!record->has_header)
+    ember_perf_parse_bare_header(ember_text(""), FALSE, &header);
+  stack = ember_perf_stacks_add(self->stacks, record, first_line);
+  if (stack == EMBER_ROOT && self->layout.is_bare &&
+      (header.tid == EMBER_UNKNOWN || !self->layout.has_call_chains))
+    skip_lines(self, record->text, number);
+  else
+    add_sample(self, &header, stack);
+}
+
+/* Chunks */
+
+typedef struct {
+  const EmberPerfLayout *layout;
+  GArray *records;
+} Scan;
+
+static gpointer
+new_scan(gconstpointer parser)
+{
+  Scan *scan = g_new(Scan, 1);
+
+  scan->layout = &((const Parser *)parser)->layout;
+  scan->records = g_array_new(FALSE, FALSE, sizeof(EmberPerfRecord));
+  return scan;
+}
+
+static void
+free_scan(gpointer data)
+{
+  Scan *scan = data;
+
+  g_array_unref(scan->records);
+  g_free(scan);
+}
+
+static guint64
+scan_chunk(gpointer data, EmberText chunk)
+{
+  Scan *scan = data;
+
+  return ember_perf_scan(scan->layout, chunk, scan->records);
+}
+
+static void
+flush_pending(Parser *self)
+{
+  g_autoptr(GArray) records = g_array_new(FALSE, FALSE, sizeof(EmberPerfRecord));
+
+  ember_perf_scan(&self->layout, (EmberText){self->pending->str, self->pending->len}, records);
+  for (guint i = 0; i < records->len; i++)
+    add_record(self, &g_array_index(records, EmberPerfRecord, i), self->pending_line);
+  g_string_truncate(self->pending, 0);
+}
+
+static void
+keep_pending(Parser *self, const EmberPerfRecord *record, guint64 first_line)
+{
+  gsize capacity = self->pending->allocated_len;
+
+  if (self->pending->len == 0)
+    self->pending_line = first_line + record->line;
+  g_string_append_len(self->pending, record->text.data, (gssize)record->text.length);
+  ember_profile_builder_charge(self->builder, self->pending->allocated_len - capacity);
+  if (record->is_closed)
+    flush_pending(self);
+}
+
+static void
+commit_chunk(gpointer parser, gpointer data, guint64 first_line)
+{
+  Parser *self = parser;
+  Scan *scan = data;
+
+  for (guint i = 0; i < scan->records->len; i++) {
+    const EmberPerfRecord *record = &g_array_index(scan->records, EmberPerfRecord, i);
+
+    if (i == 0 || !record->is_closed)
+      keep_pending(self, record, first_line);
+    else
+      add_record(self, record, first_line);
+  }
+}
+
+/* Whether the text stops within a header or a frame, which would end in its module. */
+static gboolean
+stops_mid_line(Parser *self)
+{
+  EmberText text = {self->pending->str, self->pending->len};
+  const char *newline = memrchr(text.data, '\n', text.length);
+  EmberText line = ember_text_after(text, newline ? newline + 1 - text.data : 0);
+  EmberPerfHeader unused;
+  EmberPerfLineType type = ember_perf_classify(&self->layout, line, &unused);
+
+  if (type == EMBER_PERF_HEADER && !self->layout.has_call_chains && ember_text_find(line, ") "))
+    return FALSE;
+  return (type == EMBER_PERF_HEADER || type == EMBER_PERF_FRAME) &&
+         ember_perf_stacks_have_modules(self->stacks) &&
+         !ember_text_has_suffix(ember_text_trim(line), ")");
+}
+
+/* A stack that is cut off has lost its outer frames, and would stand under a false root. */
+static void
+add_last_record(Parser *self, gboolean is_cut_short)
+{
+  if (self->pending->len == 0)
+    return;
+  if ((is_cut_short && self->layout.has_call_chains) || stops_mid_line(self))
+    ember_profile_builder_warn(self->builder, self->pending_line,
+                               _("Skipped the last sample, which is cut short."));
+  else
+    flush_pending(self);
+}
+
+static EmberPerfLayout
+survey(EmberInput *input)
+{
+  EmberText head = ember_input_peek(input, SURVEY_SIZE);
+  EmberPerfLayout layout = {0};
+
+  /* The comments of --header grow with the number of processors. */
+  while (ember_text_has_prefix(head, "# ") || ember_text_has_prefix(head, "#\n")) {
+    EmberText comment;
+
+    if (!ember_input_next_line(input, &comment))
+      return layout;
+    head = ember_input_peek(input, SURVEY_SIZE);
+  }
+  return ember_perf_survey((EmberText){head.data, MIN(head.length, SURVEY_SIZE)});
+}
+
+static gboolean
+parse(EmberInput *input, EmberProfileBuilder *builder, GError **error)
+{
+  static const EmberChunkFuncs funcs = {new_scan, free_scan, scan_chunk, commit_chunk};
+  g_autoptr(GHashTable) events = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, event_free);
+  g_autoptr(GString) pending = g_string_new(NULL);
+  Parser self = {builder, survey(input), .events = events, .pending = pending};
+  g_autoptr(EmberPerfStacks) stacks =
+      ember_perf_stacks_new(builder, &self.layout, ember_input_get_options(input)->keep_addresses);
+
+  self.stacks = stacks;
+  ember_profile_builder_metric(builder, "samples", EMBER_UNIT_SAMPLES, NULL);
+  ember_profile_builder_set_grouping(builder, EMBER_GROUP_COMMAND);
+  ember_profile_builder_set_ordered(builder);
+  ember_input_parse_chunks(input, &funcs, &self);
+  if (!ember_input_check(input, error))
+    return FALSE;
+  add_last_record(&self, ember_input_is_cut_short(input));
+  explain_events(&self);
+  return TRUE;
+}
+
+static EmberConfidence
+sniff(EmberText head)
+{
+  return ember_perf_survey(head).confidence;
+}
+
+const EmberFormat ember_format_perf_script = {"perf-script", N_("perf script"), sniff, parse};

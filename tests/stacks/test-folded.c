@@ -1,0 +1,143 @@
+/* Folded stacks. */
+#include "tests/support/ember-test-formats.h"
+
+static EmberProfile *
+load(const char *content)
+{
+  return ember_test_load("folded", ember_text(content));
+}
+
+static void
+assert_reads_as(const char *content, const char *expected)
+{
+  g_autoptr(EmberProfile) profile = load(content);
+
+  ember_test_assert_stacks(profile, NULL, expected);
+  g_assert_cmpuint(profile->baseline_metric, ==, EMBER_NONE);
+  g_assert_cmpuint(profile->warnings->len, ==, 0);
+}
+
+static void
+test_file(void)
+{
+  g_autoptr(EmberProfile) profile = ember_test_load_file("folded", "plain.folded");
+  EmberFunctionId fault = ember_test_function(profile, "page_fault");
+
+  g_assert_cmpuint(profile->n_samples, ==, 7);
+  g_assert_cmpuint(profile->metrics[0].decimals, ==, 1);
+  g_assert_cmpint(profile->metrics[0].total, ==, 285);
+  g_assert_cmpuint(profile->warnings->len, ==, 0);
+  g_assert_cmpint(profile->functions[fault].kind, ==, EMBER_KIND_KERNEL);
+  ember_test_function(profile, "core::array::<impl Default for [u8; 32]>::default");
+}
+
+static void
+test_syntax(void)
+{
+  assert_reads_as("a b;c d 2\na b;c d 3.\n", "a b;c d 5\n");
+  assert_reads_as("# interval: 100\n// total 5\n#mode 1\n#0;a 1\n", "#0;a 1\n");
+  assert_reads_as("a;b 1\na;;b 2\n;a;b; 4\n", "a;b 7\n");
+  assert_reads_as("main 5\nidle 3\n", "idle 3\nmain 5\n");
+  assert_reads_as("a;b 1e3\na;c 0\n", "a;b 1000\n");
+}
+
+/* Callers are shared with the line before only where their whole names match. */
+static void
+test_shared_callers(void)
+{
+  g_autoptr(EmberProfile) arrays = load("a;[T;b 1\na;[T; N];b 1\na;[T;b 1\n");
+
+  assert_reads_as("a;b;c 1\na;b 2\na;bc;d 4\na;b;c;d 8\na 16\nab;c 32\na;b;c 64\n",
+                  "a 16\na;b 2\na;b;c 65\na;b;c;d 8\na;bc;d 4\nab;c 32\n");
+  g_assert_cmpint(ember_test_figures(arrays, NULL, "[T; N]").total, ==, 1);
+  g_assert_cmpint(ember_test_figures(arrays, NULL, "[T").total, ==, 2);
+}
+
+static void
+test_order(void)
+{
+  g_autoptr(EmberProfile) profile = load("a;z 1 1\na;b 2\na;z 1 3\n");
+  static const gint64 values[] = {1, 2, 3};
+
+  g_assert_cmpmem(profile->metrics[0].values, profile->n_samples * sizeof(gint64), values,
+                  sizeof values);
+  g_assert_cmpuint(profile->sample_stack[0], ==, profile->sample_stack[2]);
+}
+
+static void
+test_two_counts(void)
+{
+  g_autoptr(EmberProfile) profile = ember_test_load_file("folded", "two-counts.folded");
+  const EmberMetric *before = &profile->metrics[profile->baseline_metric];
+
+  g_assert_cmpint(before->total, ==, 160);
+  g_assert_cmpint(profile->metrics[profile->default_metric].total, ==, 335);
+  g_assert_cmpint(ember_test_figures(profile, before->name, "knead").total, ==, 100);
+  g_assert_cmpint(ember_test_figures(profile, NULL, "knead").total, ==, 300);
+  assert_reads_as("shard 12 7\na;level 3 4\na;b 2\n", "a;b 2\na;level 3 4\nshard 12 7\n");
+}
+
+static void
+test_nearly_two_counts(void)
+{
+  g_autoptr(GString) content = g_string_new(NULL);
+  g_autoptr(EmberProfile) profile = NULL;
+
+  for (guint i = 0; i < 30; i++)
+    g_string_append_printf(content, "a;f%u 1 2\n", i);
+  profile = load(g_string_append(content, "a;g 1")->str);
+  g_assert_cmpuint(profile->baseline_metric, ==, EMBER_NONE);
+  ember_test_assert_warning(profile, 31, "two counts");
+}
+
+static void
+test_bad_counts(void)
+{
+  g_autoptr(EmberProfile) profile =
+      load("a;b 5\na;c NaN\na;d inf\na;e 99999999999999999999\na;f\na;g -2\na;h 0x10\n");
+
+  g_assert_cmpint(profile->metrics[0].total, ==, 3);
+  g_assert_true(profile->metrics[0].has_negatives);
+  for (guint line = 2; line <= 4; line++)
+    ember_test_assert_warning(profile, line, "too large or not a number");
+  ember_test_assert_warning(profile, 5, "does not end in a count");
+  ember_test_assert_warning(profile, 7, "does not end in a count");
+  ember_test_refuse(NULL, ember_text("a;b 2000000000000000000\na;c 2000000000000000000\n"),
+                    EMBER_ERROR_LIMIT, "too large");
+  ember_test_refuse(NULL, ember_text("a;b 0\n"), EMBER_ERROR_EMPTY, "no samples");
+}
+
+static void
+test_deep_stack(void)
+{
+  const guint depth = 100000;
+  g_autoptr(GString) content = g_string_new("main");
+  g_autoptr(EmberProfile) profile = NULL;
+  g_autoptr(GError) error = NULL;
+  EmberLimits limits = *ember_limits_get_default();
+
+  for (guint i = 1; i < depth; i++)
+    g_string_append(content, ";again");
+  profile = load(g_string_append(content, " 1\n")->str);
+  g_assert_cmpuint(profile->n_stacks, ==, depth + 1);
+
+  limits.most[EMBER_LIMIT_DEPTH] = depth - 1;
+  g_assert_null(ember_test_try_load(ember_text(content->str),
+                                    &(EmberLoadOptions){.limits = &limits}, &error));
+  g_assert_nonnull(strstr(error->message, "--max-depth"));
+}
+
+int
+main(int argc, char **argv)
+{
+  g_test_init(&argc, &argv, NULL);
+  g_test_add_func("/folded/file", test_file);
+  g_test_add_func("/folded/syntax", test_syntax);
+  g_test_add_func("/folded/shared-callers", test_shared_callers);
+  g_test_add_func("/folded/order", test_order);
+  g_test_add_func("/folded/two-counts", test_two_counts);
+  g_test_add_func("/folded/nearly-two-counts", test_nearly_two_counts);
+  g_test_add_func("/folded/bad-counts", test_bad_counts);
+  g_test_add_func("/folded/deep-stack", test_deep_stack);
+  return g_test_run();
+}

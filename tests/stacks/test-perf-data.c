@@ -1,0 +1,166 @@
+/* perf.data, with a shell script standing in for perf. */
+#include "tests/support/ember-test-formats.h"
+
+#include <glib/gstdio.h>
+
+#define RECORDING "PERFILE2 and what only perf understands"
+#define PRINT_SAMPLE "printf 'cook 1/2 5.000001: cs:\\n\\t10 stir (/a)\\n\\t20 main (/a)\\n\\n'\n"
+
+static char *
+write_file(const char *name, EmberText content)
+{
+  char *path = g_build_filename(g_get_user_cache_dir(), name, NULL);
+
+  g_assert_cmpint(g_mkdir_with_parents(g_get_user_cache_dir(), 0700), ==, 0);
+  g_assert_true(g_file_set_contents(path, content.data, (gssize)content.length, NULL));
+  return path;
+}
+
+/* The script finds the recording's path in $input. */
+static void
+install_perf(const char *script)
+{
+  g_autofree char *text =
+      g_strconcat("#!/bin/sh\nPATH=/usr/bin:/bin\nfor input; do :; done\n", script, NULL);
+  g_autofree char *path = write_file("perf", ember_text(text));
+
+  g_assert_cmpint(g_chmod(path, 0700), ==, 0);
+  g_setenv("PATH", g_get_user_cache_dir(), TRUE);
+}
+
+static EmberProfile *
+load_from_disk(EmberText content, const EmberLoadOptions *options)
+{
+  g_autofree char *path = write_file("-a $(b); c", content);
+  g_autoptr(GFile) file = g_file_new_for_path(path);
+  g_autoptr(GError) error = NULL;
+  EmberProfile *profile = ember_load_file(file, options, NULL, &error);
+
+  g_assert_no_error(error);
+  return profile;
+}
+
+static void
+test_file(void)
+{
+  g_autoptr(EmberProfile) profile = NULL;
+
+  install_perf("[ \"$1\" = script ] && [ -z \"$DEBUGINFOD_URLS\" ] || exit 1\n"
+               "[ \"${input##*/}\" = '-a $(b); c' ] || exit 1\n" PRINT_SAMPLE);
+  g_setenv("DEBUGINFOD_URLS", "set", TRUE);
+  profile = load_from_disk(ember_text(RECORDING), NULL);
+  g_assert_cmpstr(profile->format, ==, "perf.data");
+  ember_test_assert_stacks(profile, NULL, "main;stir 1\n");
+  g_assert_cmpuint(profile->warnings->len, ==, 0);
+}
+
+static void
+test_stream_is_copied(void)
+{
+  g_autoptr(EmberProfile) profile = NULL;
+  const char *said;
+
+  install_perf("[ \"$(cat \"$input\")\" = '" RECORDING "' ] || exit 1\n"
+               "echo \"$input\" >&2\n" PRINT_SAMPLE);
+  profile = ember_test_load("perf.data", ember_text(RECORDING));
+  ember_test_assert_warning(profile, 0, "perf said: /");
+  said = g_array_index(profile->warnings, EmberWarning, 0).message;
+  g_assert_false(g_file_test(strchr(said, '/'), G_FILE_TEST_EXISTS));
+}
+
+/* The recording holds four samples, of which perf prints one. */
+static void
+test_progress(void)
+{
+  struct {
+    char magic[8];
+    guint64 size, attributes[3], data_offset, data_size, rest[6];
+    struct {
+      guint32 type;
+      guint16 misc, size;
+    } records[5];
+  } recording = {
+      .size = 104,
+      .data_offset = 104,
+      .data_size = 40,
+      .records = {{3, 0, 8}, {9, 0, 8}, {9, 0, 8}, {9, 0, 8}, {9, 0, 8}},
+  };
+  g_autoptr(EmberProgress) progress = ember_progress_new();
+
+  memcpy(recording.magic, RECORDING, sizeof recording.magic);
+  install_perf(PRINT_SAMPLE);
+  g_object_unref(load_from_disk((EmberText){(const char *)&recording, sizeof recording},
+                                &(EmberLoadOptions){.progress = progress}));
+  g_assert_cmpfloat_with_epsilon(ember_progress_get_fraction(progress), 0.25, 1e-6);
+}
+
+static void
+test_failures(void)
+{
+  EmberText recording = ember_text(RECORDING);
+  g_autoptr(GError) error = NULL;
+
+  g_setenv("PATH", g_get_user_cache_dir(), TRUE);
+  ember_test_refuse(NULL, recording, EMBER_ERROR_UNSUPPORTED, "not installed");
+  install_perf("echo 'incompatible\n  file format' >&2; exit 1");
+  ember_test_refuse(NULL, recording, EMBER_ERROR_MALFORMED, "(incompatible file format). Run");
+  install_perf("exit 3");
+  ember_test_refuse(NULL, recording, EMBER_ERROR_MALFORMED, "exit status 3");
+  install_perf("exit 0");
+  ember_test_refuse(NULL, recording, EMBER_ERROR_EMPTY, "no samples");
+
+  install_perf(PRINT_SAMPLE);
+  g_assert_null(
+      ember_test_try_load(recording, &(EmberLoadOptions){.no_subprocesses = TRUE}, &error));
+  g_assert_error(error, EMBER_ERROR, EMBER_ERROR_UNSUPPORTED);
+}
+
+static void
+test_dying(void)
+{
+  g_autoptr(EmberProfile) profile = NULL;
+
+  install_perf(PRINT_SAMPLE "printf 'cook 1/2 5.000002: cs:\\n\\t10 stir (/a)\\n'\nkill -9 $$");
+  profile = load_from_disk(ember_text(RECORDING), NULL);
+  ember_test_assert_stacks(profile, NULL, "main;stir 1\n");
+  ember_test_assert_warning(profile, 0, "samples are missing");
+}
+
+static gpointer
+cancel_once_started(gpointer cancellable)
+{
+  g_autofree char *mark = g_build_filename(g_get_user_cache_dir(), "perf.started", NULL);
+
+  while (!g_file_test(mark, G_FILE_TEST_EXISTS))
+    g_usleep(1000);
+  g_cancellable_cancel(cancellable);
+  return NULL;
+}
+
+static void
+test_cancel(void)
+{
+  g_autoptr(GInputStream) stream = g_memory_input_stream_new_from_data(RECORDING, -1, NULL);
+  g_autoptr(GCancellable) cancellable = g_cancellable_new();
+  g_autoptr(GError) error = NULL;
+  GThread *thread;
+
+  install_perf(PRINT_SAMPLE ": > \"$0.started\"\nexec sleep 600");
+  thread = g_thread_new("cancel", cancel_once_started, cancellable);
+  g_assert_null(ember_load_stream(stream, "input", NULL, cancellable, &error));
+  g_assert_error(error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
+  g_thread_join(thread);
+}
+
+int
+main(int argc, char **argv)
+{
+  g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_add_func("/perf-data/file", test_file);
+  g_test_add_func("/perf-data/stream-is-copied", test_stream_is_copied);
+  g_test_add_func("/perf-data/progress", test_progress);
+  g_test_add_func("/perf-data/failures", test_failures);
+  g_test_add_func("/perf-data/dying", test_dying);
+  g_test_add_func("/perf-data/cancel", test_cancel);
+  return g_test_run();
+}

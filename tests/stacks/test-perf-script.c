@@ -1,0 +1,213 @@
+/* What becomes of `perf script` text. */
+#include "tests/support/ember-test-formats.h"
+
+#define HEADER "cook 12/13 5.000001: 250 cpu-clock:\n"
+#define SAMPLE HEADER "\t4010 stir+0x4 (/opt/a)\n\t4020 main+0x8 (/opt/a)\n\n"
+
+static EmberProfile *
+load(const char *content)
+{
+  return ember_test_load("perf-script", ember_text(content));
+}
+
+/* "name module file:line kind\n" for each frame of a sample, innermost first. */
+static void
+assert_frames(const EmberProfile *profile, EmberSampleId sample, const char *expected)
+{
+  static const char *const kinds[EMBER_N_KINDS] = {
+      [EMBER_KIND_UNKNOWN] = "-",
+      [EMBER_KIND_JIT] = "jit",
+      [EMBER_KIND_INLINED] = "inlined",
+      [EMBER_KIND_KERNEL] = "kernel",
+  };
+  g_autoptr(GString) text = g_string_new(NULL);
+
+  for (EmberStackId stack = profile->sample_stack[sample]; stack != EMBER_ROOT;
+       stack = profile->stack_parent[stack]) {
+    const EmberFrame *frame = &profile->frames[profile->stack_frame[stack]];
+    const EmberFunction *function = &profile->functions[frame->function];
+
+    g_string_append_printf(text, "%s %s %s:%u %s\n", function->name, function->module,
+                           function->file, frame->line, kinds[frame->kind]);
+  }
+  g_assert_cmpstr(text->str, ==, expected);
+}
+
+static void
+test_recordings(void)
+{
+  static const struct {
+    const char *name;
+    guint n_samples;
+  } files[] = {
+      {"call-chains.txt", 8},     {"source-lines.txt", 6}, {"two-events.txt", 8},
+      {"no-call-chains.txt", 12}, {"few-fields.txt", 6},
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS(files); i++) {
+    g_autoptr(EmberProfile) profile = ember_test_load_file("perf-script", files[i].name);
+
+    g_assert_cmpuint(profile->n_samples, ==, files[i].n_samples);
+    g_assert_cmpuint(profile->warnings->len, ==, 0);
+    g_assert_cmpuint(profile->n_threads, ==, 2);
+  }
+}
+
+static void
+test_threads_and_times(void)
+{
+  g_autoptr(EmberProfile) profile =
+      load("# perf version : 6.1\n#\n" SAMPLE "rack 2    14 5.250001: 250 cpu-clock:\n\n");
+  g_autofree char *stacks = ember_test_fold(profile, NULL, EMBER_GROUP_DEFAULT);
+
+  g_assert_cmpstr(stacks, ==, "cook;main;stir 1\nrack 2 1\n");
+  g_assert_cmpint(profile->threads[0].pid, ==, 12);
+  g_assert_cmpint(profile->threads[0].tid, ==, 13);
+  g_assert_cmpint(profile->threads[1].pid, ==, EMBER_UNKNOWN);
+  g_assert_cmpint(profile->threads[1].tid, ==, 14);
+  g_assert_cmpint(profile->sample_time[1], ==, 250000000);
+}
+
+static void
+assert_metric(const EmberProfile *profile, guint index, const char *name, EmberUnit unit,
+              gint64 total)
+{
+  g_assert_cmpstr(profile->metrics[index].name, ==, name);
+  g_assert_cmpint(profile->metrics[index].unit, ==, unit);
+  g_assert_cmpint(profile->metrics[index].total, ==, total);
+}
+
+static void
+test_events(void)
+{
+  g_autoptr(EmberProfile) profile =
+      load(SAMPLE "cook 12/13 5.000002: 9 cycles:u:\n\t4020 main (/opt/a)\n\n" SAMPLE);
+  g_autoptr(EmberProfile) periodless =
+      load("a 1 cycles:\n\t10 f (/a)\n\na 1 cs:\n\t10 g (/a)\n\na 1 cycles:\n\t10 f (/a)\n");
+
+  g_assert_cmpuint(profile->n_metrics, ==, 4);
+  g_assert_cmpuint(profile->default_metric, ==, 0);
+  assert_metric(profile, 0, "samples", EMBER_UNIT_SAMPLES, 2);
+  assert_metric(profile, 1, "cpu-clock", EMBER_UNIT_NANOSECONDS, 500);
+  assert_metric(profile, 2, "samples:cycles:u", EMBER_UNIT_SAMPLES, 1);
+  assert_metric(profile, 3, "cycles:u", EMBER_UNIT_COUNT, 9);
+  g_assert_cmpstr(profile->metrics[3].label, ==, "cycles");
+  g_assert_nonnull(strstr(profile->notes->pdata[0], "cpu-clock"));
+
+  assert_metric(periodless, 1, "samples:cs", EMBER_UNIT_SAMPLES, 1);
+  assert_metric(periodless, 2, "samples:cycles", EMBER_UNIT_SAMPLES, 2);
+  g_assert_cmpint(periodless->timing, ==, EMBER_TIMING_ORDER);
+}
+
+static void
+test_kinds(void)
+{
+  g_autoptr(EmberProfile) profile = load(HEADER "\t10 xmit ([virtio_net])\n"
+                                                "\t20 send (/boot/vmlinux-6.1)\n"
+                                                "\t30 [unknown] ([vdso])\n"
+                                                "\t40 A.a->B.b->C.c (/tmp/perf-12.map)\n"
+                                                "\t50 get+0x4 (inlined)\n"
+                                                "\t50 Box::operator->+0x4 (/opt/a)\n"
+                                                "\t60 start (inlined)\n"
+                                                "\t70 [unknown] (/lib/libc.so.6)\n"
+                                                "\t80 [unknown] ([unknown])\n");
+
+  assert_frames(profile, 0,
+                "xmit [virtio_net] :0 kernel\n"
+                "send /boot/vmlinux-6.1 :0 kernel\n"
+                "[vdso] [vdso] :0 -\n"
+                "C.c /tmp/perf-12.map :0 inlined\n"
+                "B.b /tmp/perf-12.map :0 inlined\n"
+                "A.a /tmp/perf-12.map :0 jit\n"
+                "get /opt/a :0 inlined\n"
+                "Box::operator-> /opt/a :0 -\n"
+                "start  :0 inlined\n"
+                "[libc.so.6] /lib/libc.so.6 :0 -\n"
+                "[unknown]  :0 -\n");
+}
+
+static void
+test_namesakes(void)
+{
+  g_autoptr(EmberProfile) profile = load(SAMPLE HEADER "\t10 stir (/lib/libpot.so.1)\n"
+                                                       "\t20 main (/opt/b)\n");
+
+  assert_frames(profile, 0, "stir /opt/a :0 -\nmain (several programs) :0 -\n");
+  assert_frames(profile, 1, "stir /lib/libpot.so.1 :0 -\nmain (several programs) :0 -\n");
+}
+
+static void
+test_addresses(void)
+{
+  EmberText content = ember_text(HEADER "\t70 [unknown] (/a)\n\t80 [unknown] (/a)\n");
+  g_autoptr(EmberProfile) profile =
+      ember_test_try_load(content, &(EmberLoadOptions){.keep_addresses = TRUE}, NULL);
+
+  ember_test_assert_stacks(profile, NULL, "[a <80>];[a <70>] 1\n");
+  g_assert_cmpstr(profile->functions[ember_test_function(profile, "[a <70>]")].symbol, ==,
+                  "[unknown <70>]");
+}
+
+static void
+test_source_lines(void)
+{
+  g_autoptr(EmberProfile) profile =
+      load(HEADER "\t10 mix (/a)\n  a[10]\n\t20 main (/a)\n  ??:0\n\n" HEADER
+                  "\t14 get\n  pot.h:3 (inlined)\n\t14 mix (/a)\n  a.c:7 (discriminator 2)\n"
+                  "\t20 main (/a)\n  a.c:20\n\n" HEADER "\t18 mix (/a)\n  pot.h:9\n\n");
+
+  assert_frames(profile, 0, "mix /a a.c:0 -\nmain /a a.c:0 -\n");
+  assert_frames(profile, 1, "get /a pot.h:3 inlined\nmix /a a.c:7 -\nmain /a a.c:20 -\n");
+  assert_frames(profile, 2, "mix /a a.c:0 -\n");
+  g_assert_cmpint(ember_test_figures(profile, NULL, "mix").total, ==, 3);
+}
+
+static void
+test_skipped_lines(void)
+{
+  g_autoptr(EmberProfile) profile =
+      load("\t4020 main (/opt/a)\n\n" SAMPLE "Warning: out of order\n\t4020 main (/opt/a)\n\n"
+           "cook 12/13 5.000002: PERF_RECORD_EXIT(12:13):(1:1)\n"
+           "cook 12/13 5.000003: PERF_RECORD_LOST lost 7\n"
+           "cook 12/13 5.000004: 99999999999999999999 cpu-clock:\n\t4020 main (/opt/a)\n\n" HEADER
+           "\t4010 stir (/opt/a)\n\t4020 main (/opt/a)\n\tno frame\n\n" HEADER
+           "\t4010 stir (/opt/a)\n\t4020 main (/opt/a)\n\tno frame\n\n");
+
+  ember_test_assert_stacks(profile, NULL, "main;stir 3\n");
+  g_assert_cmpuint(profile->warnings->len, ==, 7);
+  ember_test_assert_warning(profile, 1, "belong to no sample");
+  ember_test_assert_warning(profile, 7, "neither a sample nor a frame");
+  ember_test_assert_warning(profile, 8, "belong to no sample");
+  ember_test_assert_warning(profile, 11, "lost samples");
+  ember_test_assert_warning(profile, 12, "too large");
+  ember_test_assert_warning(profile, 18, "neither a sample nor a frame");
+  ember_test_assert_warning(profile, 23, "neither a sample nor a frame");
+}
+
+static void
+test_last_sample(void)
+{
+  g_autoptr(EmberProfile) whole = load(SAMPLE HEADER "\t4020 main (/opt/a)");
+  g_autoptr(EmberProfile) cut = load(SAMPLE HEADER "\t4010 stir (/opt/a)\n\t4020 ma");
+
+  ember_test_assert_stacks(whole, NULL, "main 1\nmain;stir 1\n");
+  g_assert_cmpuint(whole->warnings->len, ==, 0);
+  ember_test_assert_stacks(cut, NULL, "main;stir 1\n");
+  ember_test_assert_warning(cut, 5, "cut short");
+}
+
+int
+main(int argc, char **argv)
+{
+  g_test_init(&argc, &argv, NULL);
+  g_test_add_func("/perf-script/recordings", test_recordings);
+  g_test_add_func("/perf-script/threads-and-times", test_threads_and_times);
+  g_test_add_func("/perf-script/events", test_events);
+  g_test_add_func("/perf-script/kinds", test_kinds);
+  g_test_add_func("/perf-script/namesakes", test_namesakes);
+  g_test_add_func("/perf-script/addresses", test_addresses);
+  g_test_add_func("/perf-script/source-lines", test_source_lines);
+  g_test_add_func("/perf-script/skipped-lines", test_skipped_lines);
+  g_test_add_func("/perf-script/last-sample", test_last_sample);
+  return g_test_run();
+}
