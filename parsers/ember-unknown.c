@@ -54,7 +54,7 @@ static const struct {
      50, N_("It looks like a log.")},
     {"^#(!/|include|define|pragma)|^\\s*(import|def|class|fn|func|package|return) |[;{}]$", 25,
      N_("It looks like source code.")},
-    {"^[^,]*(,[^ ,][^,]*|,)+$|^[^\\t]+(\\t[^\\t]*)+$|^[^;]*(;[^;]*)+;[\\d.,]+$", 90,
+    {"^[^,]*(,[^ ,][^,]*|,)+$|^[^\\t]+(\\t[^\\t]*)+$|^[^;]*(;[^;]*){2,}$", 90,
      N_("It looks like a table, but not with the columns of a known profiler.")},
     {"\\S\\s+[\\d.]+$", 80,
      N_("It is text whose lines end in numbers, but they do not look like stacks. If they are, "
