@@ -141,6 +141,9 @@ drop_folders(GString *label)
     return;
   for (start = base; start > 0 && !strchr(" [(<`", label->str[start - 1]);)
     start--;
+  /* A name that starts as a path is one, spaces and all. */
+  if (label->str[0] == '/' || g_str_has_prefix(label->str + 1, ":\\"))
+    start = 0;
   if (start + strcspn(label->str + start, "/\\") + 1 < base || label->str[start] == '/' ||
       strchr(label->str + base, '.') || strstr(label->str + base, "::"))
     erase_to(label, start, label->str + base);
