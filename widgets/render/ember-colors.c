@@ -137,6 +137,15 @@ ember_color_of_kind(const EmberStyle *style, EmberKind kind)
   return adapt(style, ember_palette_pick_kind(style, kind, 0.4));
 }
 
+/* The row that gathers functions without a module, or without a package, has no kind. */
+static gboolean
+lacks_family(const EmberStyle *style, const EmberProfile *profile, const EmberFunction *function)
+{
+  EmberFunctionId family = ember_palette_get_family(style, function);
+
+  return family != EMBER_NONE && profile->functions[family].kind == EMBER_KIND_UNKNOWN;
+}
+
 EmberColor
 ember_color_of_function(const EmberStyle *style, const EmberProfile *profile,
                         EmberFunctionId function, EmberKind kind)
@@ -149,8 +158,9 @@ ember_color_of_function(const EmberStyle *style, const EmberProfile *profile,
     return *fixed;
   if (kind == EMBER_KIND_UNKNOWN)
     kind = details->kind;
-  if (kind == EMBER_KIND_GROUP && style->colors < EMBER_COLORS_HOT)
-    return ember_color_of_kind(style, kind);
+  if ((kind == EMBER_KIND_GROUP && style->colors < EMBER_COLORS_HOT) ||
+      lacks_family(style, profile, details))
+    return ember_color_of_kind(style, EMBER_KIND_GROUP);
   return adapt(style, ember_palette_pick(style, profile, details, kind));
 }
 

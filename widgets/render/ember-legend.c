@@ -3,6 +3,7 @@
 
 #include "model/profile/ember-symbol.h"
 #include "widgets/render/ember-label.h"
+#include "widgets/render/ember-palettes.h"
 
 #include <glib/gi18n.h>
 
@@ -71,8 +72,7 @@ add_families(GArray *legend, const EmberStyle *style, const EmberCallTree *tree)
 
   for (EmberNodeId node = 1; node < tree->shape->n_nodes; node++) {
     const EmberFunction *function = &profile->functions[tree->shape->function[node]];
-    EmberFunctionId family =
-        style->colors == EMBER_COLORS_MODULE ? function->module_row : function->package_row;
+    EmberFunctionId family = ember_palette_get_family(style, function);
 
     if (function->kind != EMBER_KIND_GROUP) {
       area[family] += (double)tree->weights->magnitude[node];

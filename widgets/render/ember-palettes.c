@@ -215,17 +215,23 @@ pick_classic(const EmberStyle *style, const char *name, EmberKind kind)
   }
 }
 
+EmberFunctionId
+ember_palette_get_family(const EmberStyle *style, const EmberFunction *function)
+{
+  if (style->colors == EMBER_COLORS_MODULE)
+    return function->module_row;
+  return style->colors == EMBER_COLORS_PACKAGE ? function->package_row : EMBER_NONE;
+}
+
 EmberColor
 ember_palette_pick(const EmberStyle *style, const EmberProfile *profile,
                    const EmberFunction *function, EmberKind kind)
 {
-  EmberFunctionId family;
+  EmberFunctionId family = ember_palette_get_family(style, function);
 
-  if (style->colors >= EMBER_COLORS_HOT)
-    return pick_classic(style, function->name, kind);
-  if (style->colors == EMBER_COLORS_KIND || kind == EMBER_KIND_GROUP)
+  if (family != EMBER_NONE)
+    return pick_family(style, profile->functions[family].name);
+  if (style->colors == EMBER_COLORS_KIND)
     return ember_palette_pick_kind(style, kind, shade_name(style, function->name));
-
-  family = style->colors == EMBER_COLORS_MODULE ? function->module_row : function->package_row;
-  return pick_family(style, profile->functions[family].name);
+  return pick_classic(style, function->name, kind);
 }

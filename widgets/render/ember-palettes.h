@@ -9,6 +9,8 @@
     ((hex) >> 16) & 0xff, ((hex) >> 8) & 0xff, (hex)&0xff                                          \
   }
 
+/* The row of its module or package, whichever the scheme goes by; else EMBER_NONE. */
+EmberFunctionId ember_palette_get_family(const EmberStyle *style, const EmberFunction *function);
 /* `shade` runs from 0 to 1. */
 EmberColor ember_palette_pick_kind(const EmberStyle *style, EmberKind kind, double shade);
 EmberColor ember_palette_pick(const EmberStyle *style, const EmberProfile *profile,
