@@ -1,6 +1,7 @@
 /* Draws the graph: one cached picture of the boxes, with hover and selection as outlines over it,
  * so that moving the pointer repaints only those. */
 #include "widgets/graph/ember-graph-private.h"
+#include "widgets/graph/ember-image-node.h"
 
 /* Marks beyond these would blot out the picture that they are meant to explain. */
 #define MAX_MARKS 400
@@ -63,43 +64,12 @@ ember_graph_get_branch_bounds(EmberGraph *self, const EmberBranch *branch, graph
 }
 
 static GskRenderNode *
-wrap_in_texture(cairo_surface_t *image, const graphene_rect_t *bounds)
-{
-  int height = cairo_image_surface_get_height(image);
-  gsize stride = (gsize)cairo_image_surface_get_stride(image);
-  g_autoptr(GBytes) bytes = g_bytes_new_with_free_func(
-      cairo_image_surface_get_data(image), stride * (gsize)height,
-      (GDestroyNotify)cairo_surface_destroy, cairo_surface_reference(image));
-  g_autoptr(GdkTexture) texture = gdk_memory_texture_new(cairo_image_surface_get_width(image),
-                                                         height, GDK_MEMORY_DEFAULT, bytes, stride);
-
-  return gsk_texture_node_new(texture, bounds);
-}
-
-static GskRenderNode *
-wrap_in_cairo_node(cairo_surface_t *image, const graphene_rect_t *bounds)
-{
-  GskRenderNode *node = gsk_cairo_node_new(bounds);
-  cairo_t *cr = gsk_cairo_node_get_draw_context(node);
-
-  cairo_set_source_surface(cr, image, bounds->origin.x, bounds->origin.y);
-  cairo_paint(cr);
-  cairo_destroy(cr);
-  return node;
-}
-
-/* A GPU keeps a texture from frame to frame, but GTK's software renderer copies all of one to
- * repaint any part of it. */
-static GskRenderNode *
 render_picture(EmberGraph *self)
 {
-  GskRenderer *renderer = gtk_native_get_renderer(gtk_widget_get_native(GTK_WIDGET(self)));
   cairo_surface_t *image = ember_painter_render_layout(get_painter(self), self->layout);
   graphene_rect_t bounds = {ember_graph_get_origin(self),
                             GRAPHENE_SIZE_INIT(self->layout->scene.width, self->layout->height)};
-  GskRenderNode *node = GSK_IS_CAIRO_RENDERER(renderer) || !cairo_image_surface_get_data(image)
-                            ? wrap_in_cairo_node(image, &bounds)
-                            : wrap_in_texture(image, &bounds);
+  GskRenderNode *node = ember_image_node_new(GTK_WIDGET(self), image, &bounds);
 
   cairo_surface_destroy(image);
   return node;

@@ -169,6 +169,7 @@ update_style(EmberGraph *self)
 
   self->style = *ember_appearance_get_style(ember_appearance_get_default());
   self->style.raw_names = ember_analysis_get_raw_names(self->analysis);
+  self->style.min_width = 1.0 / gtk_widget_get_scale_factor(GTK_WIDGET(self));
   if (self->is_detached)
     self->style.icicle = icicle;
   g_clear_pointer(&self->painter, ember_painter_free);
@@ -193,6 +194,18 @@ ember_graph_size_allocate(GtkWidget *widget, int width, int height, int baseline
     if (GTK_IS_POPOVER(child))
       gtk_popover_present(GTK_POPOVER(child));
   }
+}
+
+/* A graph in a hidden tab has no need of its images. */
+static void
+ember_graph_unmap(GtkWidget *widget)
+{
+  EmberGraph *self = EMBER_GRAPH(widget);
+
+  GTK_WIDGET_CLASS(ember_graph_parent_class)->unmap(widget);
+  self->has_pointer = FALSE;
+  ember_graph_invalidate(self);
+  g_clear_pointer(&self->painter, ember_painter_free);
 }
 
 static void
@@ -260,6 +273,7 @@ ember_graph_class_init(EmberGraphClass *klass)
   object_class->finalize = ember_graph_finalize;
   widget_class->measure = ember_graph_measure;
   widget_class->size_allocate = ember_graph_size_allocate;
+  widget_class->unmap = ember_graph_unmap;
   widget_class->snapshot = ember_graph_snapshot;
 
   hover_text_property =
@@ -286,7 +300,6 @@ ember_graph_init(EmberGraph *self)
   self->style = ember_style_default();
   gtk_widget_set_focusable(widget, TRUE);
   gtk_widget_set_overflow(widget, GTK_OVERFLOW_HIDDEN);
-  gtk_widget_add_css_class(widget, "view");
   gtk_accessible_update_property(GTK_ACCESSIBLE(self), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                  _("Flame graph"), -1);
   ember_graph_init_camera(self);
@@ -327,7 +340,11 @@ ember_graph_new(EmberAnalysis *analysis)
 GtkWidget *
 ember_graph_new_detached(EmberAnalysis *analysis, gboolean icicle)
 {
-  return GTK_WIDGET(create(analysis, TRUE, icicle));
+  GtkWidget *widget = GTK_WIDGET(create(analysis, TRUE, icicle));
+
+  /* The Graph page paints this background for the other sort. */
+  gtk_widget_add_css_class(widget, "view");
+  return widget;
 }
 
 void

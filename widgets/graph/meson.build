@@ -7,6 +7,7 @@ widget_sources += files(
   'ember-graph-pointer.c',
   'ember-graph-view.c',
   'ember-graph.c',
+  'ember-image-node.c',
 )
 widget_sources += gnome.compile_resources('ember-graph-resources', 'graph.gresource.xml',
   c_name: 'ember_graph',

@@ -113,13 +113,20 @@ heighten(const EmberStyle *style, EmberColor fill)
   return fill;
 }
 
+/* Takes more from weak channels than from strong ones, so that a colour darkens without greying. */
+static guint8
+deepen(guint8 channel)
+{
+  return (guint8)(channel * (170 + channel / 4) / 256);
+}
+
 /* Colours made for white would glare on a dark background. */
 static EmberColor
 adapt(const EmberStyle *style, EmberColor color)
 {
-  if (style->dark && !style->high_contrast)
-    return ember_color_mix(color, black, 0.16);
-  return heighten(style, color);
+  if (!style->dark || style->high_contrast)
+    return heighten(style, color);
+  return (EmberColor){deepen(color.red), deepen(color.green), deepen(color.blue)};
 }
 
 /* Grey that is quiet on white is the brightest thing on a dark background. */

@@ -22,6 +22,8 @@ struct _EmberPainter {
   double padding;
   EmberTypeface *typeface;
   GString *label;
+  cairo_surface_t *images[2]; /* one on screen, and one to draw the next frame in */
+  guint last_image;
 };
 
 EmberPainter *
@@ -46,6 +48,8 @@ ember_painter_free(EmberPainter *self)
 {
   if (!self)
     return;
+  for (gsize i = 0; i < G_N_ELEMENTS(self->images); i++)
+    cairo_surface_destroy(self->images[i]);
   ember_typeface_free(self->typeface);
   g_string_free(self->label, TRUE);
   g_free(self);
@@ -298,6 +302,25 @@ fill_image(const EmberPainter *self, cairo_surface_t *image, const EmberLayout *
   cairo_surface_mark_dirty(image);
 }
 
+/* Fresh memory of this size costs more than drawing in it, so images are used again. */
+static cairo_surface_t *
+take_image(EmberPainter *self, int width, int height)
+{
+  cairo_surface_t **slot;
+
+  self->last_image = (self->last_image + 1) % G_N_ELEMENTS(self->images);
+  slot = &self->images[self->last_image];
+  if (!*slot || cairo_surface_get_reference_count(*slot) != 1 ||
+      cairo_image_surface_get_width(*slot) != width ||
+      cairo_image_surface_get_height(*slot) != height) {
+    cairo_surface_destroy(*slot);
+    *slot = cairo_image_surface_create(CAIRO_FORMAT_RGB24, width, height);
+    cairo_surface_set_device_scale(*slot, self->scale, self->scale);
+  }
+  cairo_surface_flush(*slot);
+  return cairo_surface_reference(*slot);
+}
+
 cairo_surface_t *
 ember_painter_render_layout(EmberPainter *self, const EmberLayout *layout)
 {
@@ -306,14 +329,13 @@ ember_painter_render_layout(EmberPainter *self, const EmberLayout *layout)
 
   g_return_val_if_fail(!self->is_vector, NULL);
 
-  image = cairo_image_surface_create(CAIRO_FORMAT_RGB24, (int)snap(self, layout->scene.width),
-                                     (int)snap(self, layout->height));
+  image = take_image(self, (int)snap(self, layout->scene.width), (int)snap(self, layout->height));
   if (!cairo_image_surface_get_data(image))
     return image;
   fill_image(self, image, layout);
   cr = cairo_create(image);
+  cairo_scale(cr, 1 / self->scale, 1 / self->scale);
   draw_details(self, cr, layout);
   cairo_destroy(cr);
-  cairo_surface_set_device_scale(image, self->scale, self->scale);
   return image;
 }

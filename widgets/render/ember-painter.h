@@ -14,8 +14,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberPainter, ember_painter_free)
 
 /* The layout's slice, with its top left at the origin. The background is left to the caller. */
 void ember_painter_draw_layout(EmberPainter *self, cairo_t *cr, const EmberLayout *layout);
-/* The same picture on the theme's background, as a new image, many times faster. The painter's
- * scale must not be 0, and becomes the image's device scale. */
+/* The same picture on the theme's background, as an image to destroy, many times faster. The
+ * painter's scale must not be 0, and becomes the image's device scale. */
 cairo_surface_t *ember_painter_render_layout(EmberPainter *self, const EmberLayout *layout);
 
 /* One box, a row high, less the gaps that part it from its neighbours. `name` (nullable) is
