@@ -79,6 +79,8 @@ set_up(GraphFixture *fixture, gconstpointer data)
 static void
 tear_down(GraphFixture *fixture, gconstpointer data)
 {
+  /* GTK holds on to a widget until it has seen the button go up. */
+  graph_test_settle(fixture);
   g_object_add_weak_pointer(G_OBJECT(fixture->analysis), (gpointer *)&fixture->analysis);
   gtk_window_destroy(GTK_WINDOW(fixture->window));
   g_object_unref(fixture->analysis);

@@ -17,7 +17,7 @@ typedef struct {
 
 /* Runs the main loop until `condition` holds, and fails if it never does. */
 #define WAIT_UNTIL(condition)                                                                      \
-  for (gint64 deadline = g_get_monotonic_time() + 60 * G_TIME_SPAN_SECOND; !(condition);           \
+  for (gint64 deadline = g_get_monotonic_time() + 30 * G_TIME_SPAN_SECOND; !(condition);           \
        graph_test_turn())                                                                          \
   g_assert_true((condition) || g_get_monotonic_time() < deadline)
 

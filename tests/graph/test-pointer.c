@@ -107,6 +107,7 @@ test_right_click(GraphFixture *fixture, gconstpointer data)
   graph_test_send("click 3");
   WAIT_UNTIL(ember_analysis_get_selection(fixture->analysis) == parse);
   g_assert_false(ember_analysis_is_zoomed(fixture->analysis));
+  graph_test_send("key Escape");
 }
 
 static void
@@ -138,6 +139,7 @@ test_detached(GraphFixture *fixture, gconstpointer data)
   WAIT_UNTIL(activated == parse->function);
   g_assert_true(ember_graph_get_zoom(fixture->graph) == parse);
   g_assert_false(ember_analysis_is_zoomed(fixture->analysis));
+  graph_test_send("key Escape");
   g_assert_null(ember_analysis_get_selection(fixture->analysis));
 
   ember_graph_set_outline(fixture->graph, NULL);

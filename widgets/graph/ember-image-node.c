@@ -67,6 +67,8 @@ create_cairo_tiles(cairo_surface_t *image, const graphene_rect_t *bounds)
   g_autoptr(GPtrArray) tiles =
       g_ptr_array_new_with_free_func((GDestroyNotify)gsk_render_node_unref);
   cairo_pattern_t *source = create_source(image, bounds);
+  GskRenderNode *all;
+  GskRenderNode *node;
 
   for (int y = 0; y < (int)bounds->size.height; y += TILE_HEIGHT) {
     for (int x = 0; x < (int)bounds->size.width; x += TILE_WIDTH) {
@@ -83,7 +85,12 @@ create_cairo_tiles(cairo_surface_t *image, const graphene_rect_t *bounds)
     }
   }
   cairo_pattern_destroy(source);
-  return gsk_container_node_new((GskRenderNode **)tiles->pdata, tiles->len);
+
+  /* GTK would compare a bare container with whichever one holds it in the next frame. */
+  all = gsk_container_node_new((GskRenderNode **)tiles->pdata, tiles->len);
+  node = gsk_clip_node_new(all, bounds);
+  gsk_render_node_unref(all);
+  return node;
 }
 
 GskRenderNode *
