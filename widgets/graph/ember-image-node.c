@@ -45,8 +45,8 @@ create_source(cairo_surface_t *image, const graphene_rect_t *bounds)
 {
   int width = cairo_image_surface_get_width(image);
   int height = cairo_image_surface_get_height(image);
-  cairo_pattern_t *source = cairo_pattern_create_raster_source(cairo_surface_reference(image),
-                                                               CAIRO_CONTENT_COLOR, width, height);
+  cairo_pattern_t *source = cairo_pattern_create_raster_source(
+      cairo_surface_reference(image), CAIRO_CONTENT_COLOR_ALPHA, width, height);
   cairo_matrix_t matrix;
 
   cairo_raster_source_pattern_set_acquire(source, lend_image, NULL);

@@ -314,7 +314,7 @@ take_image(EmberPainter *self, int width, int height)
       cairo_image_surface_get_width(*slot) != width ||
       cairo_image_surface_get_height(*slot) != height) {
     cairo_surface_destroy(*slot);
-    *slot = cairo_image_surface_create(CAIRO_FORMAT_RGB24, width, height);
+    *slot = cairo_image_surface_create(CAIRO_FORMAT_ARGB32, width, height);
     cairo_surface_set_device_scale(*slot, self->scale, self->scale);
   }
   cairo_surface_flush(*slot);
