@@ -134,6 +134,8 @@ test_package(void)
   scan = color_of(&style, lines, "db::Table::scan", 0);
   g_assert_true(is_same(scan, color_of(&style, lines, "db::Table::sort", 0)));
   g_assert_false(is_same(scan, color_of(&style, lines, "net::Socket::send", 0)));
+  g_assert_true(is_same(color_of(&style, "main 1\n", "main", 0),
+                        ember_color_of_kind(&style, EMBER_KIND_GROUP)));
 }
 
 static const char *

@@ -87,10 +87,15 @@ ember_color_get_ink(EmberColor fill)
 EmberColor
 ember_color_get_faint_ink(EmberColor fill)
 {
-  EmberColor faint = ember_color_mix(fill, get_strongest_ink(fill), 0.62);
+  EmberColor strongest = get_strongest_ink(fill);
 
-  return ember_color_get_contrast(fill, faint) >= LEAST_CONTRAST ? faint
-                                                                 : ember_color_get_ink(fill);
+  for (int percent = 62; percent < 100; percent += 4) {
+    EmberColor faint = ember_color_mix(fill, strongest, percent / 100.0);
+
+    if (ember_color_get_contrast(fill, faint) >= LEAST_CONTRAST)
+      return faint;
+  }
+  return strongest;
 }
 
 void
@@ -144,13 +149,13 @@ ember_color_of_kind(const EmberStyle *style, EmberKind kind)
   return adapt(style, ember_palette_pick_kind(style, kind, 0.4));
 }
 
-/* The row that gathers functions without a module, or without a package, has no kind. */
+/* Whether it falls under "(no module)" or "(no package)". */
 static gboolean
 lacks_family(const EmberStyle *style, const EmberProfile *profile, const EmberFunction *function)
 {
   EmberFunctionId family = ember_palette_get_family(style, function);
 
-  return family != EMBER_NONE && profile->functions[family].kind == EMBER_KIND_UNKNOWN;
+  return family != EMBER_NONE && g_str_has_prefix(profile->functions[family].name, "(no ");
 }
 
 EmberColor
