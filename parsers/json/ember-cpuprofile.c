@@ -18,7 +18,7 @@ sniff(EmberText head)
   /* With sorted keys, the old layout's first count lies at the bottom of the tree. */
   if (ember_text_find(head, "\"hitCount\"") && ember_json_sniff(head, "head"))
     return EMBER_CONFIDENCE_LIKELY;
-  return EMBER_CONFIDENCE_NONE;
+  return ember_json_sniff(head, "samples") ? EMBER_CONFIDENCE_WEAK : EMBER_CONFIDENCE_NONE;
 }
 
 static gboolean

@@ -55,7 +55,11 @@ ember_firefox_read_cell(EmberJson *json)
 
   if (ember_json_peek(json) == EMBER_JSON_BOOLEAN)
     return ember_json_read_boolean(json, &truth) ? (double)truth : NAN;
-  return ember_json_read_number(json, &number) ? ember_json_number_to_double(number) : NAN;
+
+  gboolean is_string = ember_json_peek(json) == EMBER_JSON_STRING;
+  if (ember_json_read_number(json, &number))
+    return ember_json_number_to_double(number);
+  return is_string ? -INFINITY : NAN;
 }
 
 /* Extends `*cells` to `length` with nulls, and gives the bytes that this took. */

@@ -37,7 +37,8 @@ typedef enum {
   EMBER_WEIGHT_OTHER,
 } EmberWeightType;
 
-/* Cells are doubles, as they are to the profiler itself. Null is NaN, and true is 1. */
+/* Cells are doubles, as they are to the profiler itself. Null is NaN, true is 1, and a word is
+ * minus infinity, which no caller accepts. */
 typedef struct {
   GArray *columns[EMBER_N_COLUMNS];
   EmberWeightType weight_type;

@@ -201,7 +201,8 @@ add_table(Converter *self, EmberTableRole role)
     guint32 stack = ember_firefox_table_get_index(table, EMBER_COLUMN_STACK, i);
     time = has_deltas ? time + ember_firefox_table_get(table, EMBER_COLUMN_TIME_DELTAS, i)
                       : ember_firefox_table_get(table, EMBER_COLUMN_TIME, i);
-    if (stack != EMBER_NONE && stack >= self->n_stacks) {
+    if (stack == EMBER_NONE ? ember_firefox_table_get(table, EMBER_COLUMN_STACK, i) < 0
+                            : stack >= self->n_stacks) {
       ember_tally_add(&self->bad_samples, table->line);
       continue;
     }

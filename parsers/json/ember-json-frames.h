@@ -31,6 +31,13 @@ ember_line_from(gint64 number)
   return number > 0 && number <= G_MAXINT32 ? (guint32)number : 0;
 }
 
+/* For tables keyed by a file's ids. g_int64_hash() ignores the upper half before GLib 2.76. */
+static inline guint
+ember_id_hash(gconstpointer id)
+{
+  return *(const guint64 *)id * G_GUINT64_CONSTANT(0x9E3779B97F4A7C15) >> 32;
+}
+
 /* A node of a tree that a file gives as links to parents, in any order. */
 typedef struct {
   guint32 parent;     /* an index, EMBER_NONE for a root, or EMBER_LINK_DANGLING */

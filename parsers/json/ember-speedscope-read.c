@@ -151,7 +151,8 @@ read_samples(Reader *self, EmberSpeedscopeProfile *profile)
     return;
   while (ember_json_next_element(self->json)) {
     g_array_set_size(self->indexes, 0);
-    ember_json_read_stack(self->json, self->indexes);
+    if (!ember_json_read_stack(self->json, self->indexes))
+      g_array_append_vals(self->indexes, &(gint64){EMBER_UNKNOWN}, 1);
     if (!ember_json_has_stopped(self->json) &&
         ember_profile_builder_charge(self->builder, sizeof(gpointer)))
       g_ptr_array_add(profile->samples, intern_stack(self));

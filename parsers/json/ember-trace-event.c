@@ -42,11 +42,13 @@ typedef struct {
 static EmberConfidence
 sniff(EmberText head)
 {
-  static const char *const marks[] = {"traceEvents", "stackFrames", "samples/sf", NULL};
+  static const char *const marks[] = {"traceEvents", "ph", "stackFrames", "samples/sf", NULL};
+  /* These may come first and be longer than any head. */
+  static const char *const hints[] = {"metadata", "otherData", "systemTraceEvents", NULL};
 
-  if (ember_json_sniff_any(head, marks) || ember_json_sniff(head, "ph"))
+  if (ember_json_sniff_any(head, marks))
     return EMBER_CONFIDENCE_CERTAIN;
-  return EMBER_CONFIDENCE_NONE;
+  return ember_json_sniff_any(head, hints) ? EMBER_CONFIDENCE_WEAK : EMBER_CONFIDENCE_NONE;
 }
 
 /* Reading an event */
@@ -243,8 +245,11 @@ read_events(Reader *self, gboolean are_samples)
     return;
   self->has_events = TRUE;
   while (ember_json_next_element(self->json)) {
-    if (!ember_json_enter_object(self->json))
+    if (!ember_json_enter_object(self->json)) {
+      if (!ember_json_has_stopped(self->json))
+        ember_tally_add(&self->incomplete, ember_json_get_line(self->json));
       continue;
+    }
 
     Event event = {.owner = EMBER_TRACE_NO_OWNER,
                    .time = EMBER_UNKNOWN,

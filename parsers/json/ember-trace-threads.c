@@ -27,7 +27,7 @@ hash_owner(gconstpointer data)
 {
   const EmberTraceOwner *owner = data;
 
-  return g_int64_hash(&owner->pid) * 0x9E3779B1u + g_int64_hash(&owner->tid);
+  return ember_id_hash(&owner->pid) * 31 + ember_id_hash(&owner->tid);
 }
 
 static gboolean

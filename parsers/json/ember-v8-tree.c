@@ -146,10 +146,10 @@ end_node(EmberV8Profile *self, const OpenNode *open)
 static void
 read_child_id(EmberV8Profile *self, EmberJson *json, guint32 parent)
 {
-  gint64 pair[] = {parent, 0};
+  gint64 pair[] = {parent, EMBER_UNKNOWN};
 
-  if (ember_json_read_int(json, &pair[1]) &&
-      ember_profile_builder_charge(self->scripts->builder, sizeof pair))
+  ember_json_read_int(json, &pair[1]);
+  if (ember_profile_builder_charge(self->scripts->builder, sizeof pair))
     g_array_append_vals(self->children, pair, G_N_ELEMENTS(pair));
 }
 
@@ -299,7 +299,7 @@ ember_v8_profile_find(EmberV8Profile *self, gint64 id)
     return EMBER_NONE;
 
   if (!self->index_of_id) {
-    self->index_of_id = g_hash_table_new(g_int64_hash, g_int64_equal);
+    self->index_of_id = g_hash_table_new(ember_id_hash, g_int64_equal);
     for (guint32 i = 0; i < self->nodes->len; i++)
       g_hash_table_insert(self->index_of_id, &get_node(self, i)->id, GUINT_TO_POINTER(i + 1));
   }
@@ -310,7 +310,7 @@ EmberStackId *
 ember_v8_profile_resolve(EmberV8Profile *self)
 {
   g_autofree EmberLink *links = g_new(EmberLink, self->nodes->len);
-  EmberTally repeated = {0};
+  EmberTally repeated = {0}, missing = {0};
 
   for (guint32 i = 0; i < self->nodes->len; i++) {
     const EmberV8Node *node = get_node(self, i);
@@ -323,13 +323,17 @@ ember_v8_profile_resolve(EmberV8Profile *self)
   for (guint i = 0; i < self->children->len; i += 2) {
     guint32 parent = g_array_index(self->children, gint64, i);
     guint32 child = ember_v8_profile_find(self, g_array_index(self->children, gint64, i + 1));
-    if (child == EMBER_NONE || links[child].parent == parent)
-      continue;
-    if (links[child].parent == EMBER_NONE)
+    if (child == EMBER_NONE)
+      ember_tally_add(&missing, 0);
+    else if (links[child].parent == EMBER_NONE)
       links[child].parent = parent;
-    else
+    else if (links[child].parent != parent)
       ember_tally_add(&repeated, 0);
   }
+  ember_tally_warn(&missing, self->scripts->builder,
+                   ngettext("Skipped %lu link to a node that the file does not list.",
+                            "Skipped %lu links to nodes that the file does not list.",
+                            missing.count));
   ember_tally_warn(&repeated, self->scripts->builder,
                    ngettext("%lu node is listed in two places; one was ignored.",
                             "%lu nodes are listed in two places; one of each was ignored.",

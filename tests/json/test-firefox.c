@@ -111,6 +111,7 @@ assert_warns(const char *name, const char *old, const char *replacement, const c
 static void
 test_repairs(void)
 {
+  assert_warns("processed-per-thread.json", "[0,2,null]", "[0,'n/a',-1]", "Skipped 2 samples");
   assert_warns("processed-per-thread.json", "[null,0,1]", "[2,0,1]", "cycle");
   assert_warns("processed-shared.json", "'prefixOffset':[0,1,2]", "'prefixOffset':[0,1,3]",
                "missing");

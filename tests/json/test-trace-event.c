@@ -76,7 +76,7 @@ test_careless_writers(void)
       "{'name':'a','ph':'X','ts':1},{'name':'b','ph':'B'},{'name':'c'},{},7,]\nDone.");
 
   ember_test_json_assert_stacks(profile, NULL, "(unnamed) 2000\n");
-  ember_test_assert_warning(profile, 2, "Skipped 3 events");
+  ember_test_assert_warning(profile, 2, "Skipped 4 events");
   ember_test_assert_warning(profile, 3, "after the JSON");
 }
 
@@ -94,6 +94,17 @@ test_unended(void)
   ember_test_json_assert_stacks(whole, NULL, "a 9000\nb 6000\nb;c 1000\n");
   ember_test_json_assert_stacks(cut, NULL, "a 9000\nb 1000\nb;c 1000\n");
   ember_test_assert_warning(cut, 1, "cut short");
+}
+
+static void
+test_huge_metadata_first(void)
+{
+  g_autofree char *filler = g_strnfill(5 << 20, 'x');
+  g_autofree char *json = g_strconcat(
+      "{'metadata':'", filler, "','traceEvents':[{'name':'a','ph':'X','ts':0,'dur':1}]}", NULL);
+  g_autoptr(EmberProfile) profile = ember_test_json_load("trace-event", json);
+
+  ember_test_json_assert_stacks(profile, NULL, "a 1000\n");
 }
 
 static void
@@ -115,6 +126,7 @@ main(int argc, char **argv)
   g_test_add_func("/trace-event/stack-frames", test_stack_frames);
   g_test_add_func("/trace-event/careless-writers", test_careless_writers);
   g_test_add_func("/trace-event/unended", test_unended);
+  g_test_add_func("/trace-event/huge-metadata-first", test_huge_metadata_first);
   g_test_add_func("/trace-event/refusals", test_refusals);
   return g_test_run();
 }

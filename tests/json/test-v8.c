@@ -73,6 +73,7 @@ test_broken_links(void)
   g_assert_cmpint(profile->metrics[profile->default_metric].total, ==, 2000);
   ember_test_assert_warning(profile, 0, "2 frames whose callers are missing or form a cycle");
   ember_test_assert_warning(profile, 0, "two places");
+  ember_test_assert_warning(profile, 0, "1 link to a node");
   ember_test_assert_warning(profile, 0, "unknown node");
 }
 
