@@ -84,7 +84,8 @@ show_details(GtkGrid *grid, const GArray *details)
     const EmberFact *fact = &g_array_index(details, EmberFact, row);
     set_cell(grid, 0, (int)row, fact->label, "dim-label");
     g_object_set(set_cell(grid, 1, (int)row, fact->total, NULL), "ellipsize", PANGO_ELLIPSIZE_START,
-                 "selectable", TRUE, "hexpand", TRUE, "tooltip-text", fact->total, NULL);
+                 "max-width-chars", 16, "selectable", TRUE, "hexpand", TRUE, "tooltip-text",
+                 fact->total, NULL);
   }
   remove_rows_from(grid, details->len);
 }

@@ -32,8 +32,6 @@ ember_function_column_create_cell(EmberFunctionColumn column)
     return ember_cell_new(EMBER_CELL_NAME, 20);
   case EMBER_FUNCTION_COLUMN_MODULE:
     return ember_cell_new(EMBER_CELL_TEXT, 14);
-  case EMBER_FUNCTION_COLUMN_VERDICT:
-    return ember_cell_new(EMBER_CELL_TEXT, 10);
   case EMBER_FUNCTION_COLUMN_SELF_SHARE:
   case EMBER_FUNCTION_COLUMN_TOTAL_SHARE:
     return ember_cell_new(EMBER_CELL_BAR, 9);

@@ -5,7 +5,7 @@
 #define WIDEST_STEP 14.0
 #define INDENT_SHARE 0.4
 /* Depths are covered in whole runs of this many, so that scrolling seldom moves the names. */
-#define DEPTH_RUN 8
+#define DEPTH_RUN 4
 
 struct _EmberTreeCell {
   GtkWidget parent_instance;
@@ -121,8 +121,8 @@ ember_tree_cell_class_init(EmberTreeCellClass *klass)
 static void
 ember_tree_cell_init(EmberTreeCell *self)
 {
-  self->expander =
-      g_object_new(GTK_TYPE_IMAGE, "accessible-role", GTK_ACCESSIBLE_ROLE_PRESENTATION, NULL);
+  self->expander = g_object_new(GTK_TYPE_IMAGE, "pixel-size", 12, "accessible-role",
+                                GTK_ACCESSIBLE_ROLE_PRESENTATION, NULL);
   gtk_widget_set_parent(self->expander, GTK_WIDGET(self));
 
   GtkGesture *click = gtk_gesture_click_new();

@@ -1,0 +1,136 @@
+/* The Call Tree page. */
+#include "tests/panels/ember-test-samples.h"
+#include "tests/panels/ember-test-stage.h"
+#include "tests/support/ember-test-profiles.h"
+#include "widgets/tables/ember-call-tree-view.h"
+#include "widgets/tables/parts/ember-columns.h"
+
+#define STACKS "ui|main;parse;scan 6\nui|main;parse 1\nio|main;draw 2\nio|idle 1\n"
+
+static EmberStage *
+start(const char *stacks)
+{
+  return ember_stage_new(ember_call_tree_view_new, ember_test_profile(stacks));
+}
+
+static void
+test_selection(void)
+{
+  g_autoptr(EmberStage) stage = start(STACKS);
+  ember_stage_expect(stage, "\n<All threads>|10|100.00%|0|\nmain|9|90.00%|0|\nidle|1|10.00%|1|");
+  ember_analysis_select(stage->analysis, ember_stage_get_branch(stage, "main;parse;scan"));
+  ember_stage_expect(stage, "\nparse|7|70.00%|1|\n>scan|6|60.00%|6|\ndraw|");
+
+  ember_stage_click_row(stage, 4, FALSE);
+  g_assert_true(ember_analysis_get_selection(stage->analysis) ==
+                ember_stage_get_branch(stage, "main;draw"));
+  ember_stage_act(stage, "call-tree.step-out");
+  ember_stage_expect(stage, "\n>main|9|90.00%|0|\nparse|");
+  ember_stage_act(stage, "call-tree.step-out");
+  ember_stage_expect(stage, "\n>main|9|90.00%|0|\nidle|");
+  ember_stage_act(stage, "call-tree.step-in");
+  ember_stage_act(stage, "call-tree.step-in");
+  ember_stage_expect(stage, "\n>parse|7|70.00%|1|\ndraw|");
+}
+
+static void
+test_hot_path_and_copy(void)
+{
+  g_autoptr(EmberStage) stage = start(STACKS);
+  ember_stage_act(stage, "call-tree.hot-path");
+  ember_analysis_set_search(stage->analysis, "dra", 0);
+  ember_stage_expect(stage, "\n>scan|6|60.00%|6|\ndraw*|");
+
+  ember_stage_click_row(stage, 2, FALSE);
+  ember_stage_act(stage, "call-tree.copy-selection");
+  g_autofree char *text = ember_stage_read_clipboard(stage);
+  g_assert_cmpstr(text, ==,
+                  "        Total        Share         Self  Function\n"
+                  "            7       70.00%            1  parse\n"
+                  "            6       60.00%            6    scan\n");
+}
+
+static void
+test_sorting_keeps_expansion(void)
+{
+  g_autoptr(EmberStage) stage = start(STACKS);
+  ember_stage_activate_row(stage, 1);
+  GtkColumnView *table = ember_stage_find(stage, GTK_TYPE_COLUMN_VIEW, NULL);
+  gtk_column_view_sort_by_column(table, ember_columns_get(table, 0), GTK_SORT_ASCENDING);
+  ember_stage_expect(stage, "\nidle|1|10.00%|1|\nmain|9|90.00%|0|\ndraw|2|20.00%|2|\nparse|");
+  gtk_column_view_sort_by_column(table, ember_columns_get(table, 0), GTK_SORT_DESCENDING);
+  ember_stage_expect(stage, "\nparse|7|70.00%|1|\ndraw|2|20.00%|2|\nidle|");
+}
+
+static void
+test_follows_query(void)
+{
+  g_autoptr(EmberStage) stage = start(STACKS);
+  gtk_toggle_button_set_active(ember_stage_find(stage, GTK_TYPE_TOGGLE_BUTTON, "By Thread"), TRUE);
+  ember_stage_expect(stage, "\nui|7|70.00%|0|\nio|3|30.00%|0|");
+
+  /* It catches up with what happened while it was hidden. */
+  gtk_widget_set_visible(stage->widget, FALSE);
+  g_autoptr(EmberQuery) query = ember_query_new();
+  query->inverted = TRUE;
+  ember_analysis_set_query(stage->analysis, query);
+  ember_stage_settle(stage);
+  gtk_widget_set_visible(stage->widget, TRUE);
+  ember_stage_expect(stage, "\nscan|6|60.00%|6|\ndraw|2|");
+}
+
+static void
+test_calls(void)
+{
+  g_autoptr(EmberStage) stage =
+      ember_stage_new(ember_call_tree_view_new, ember_test_counted_profile("io.c"));
+  ember_stage_expect(stage, "\nread|6 ms|60.00%|6 ms|3,000|2 µs|");
+}
+
+static void
+test_comparison(void)
+{
+  g_autoptr(EmberStage) stage = start("a 3\nb 1\n");
+  g_autoptr(EmberProfile) before = ember_test_profile("a 1\nb 1\n");
+  ember_analysis_set_baseline(stage->analysis, before);
+  ember_stage_expect(stage, "\na|3|75.00%|3|+25.00 pp|");
+}
+
+static void
+test_deep_stack(void)
+{
+  g_autoptr(GString) stacks = g_string_new(NULL);
+  for (guint i = 1; i < 100000; i++)
+    g_string_append(stacks, "f;");
+  g_autoptr(EmberStage) stage = start(g_string_append(stacks, "leaf 1\n")->str);
+
+  ember_stage_act(stage, "call-tree.hot-path");
+  ember_stage_expect(stage, "\n>leaf|1|");
+  ember_stage_expect(stage, "99,900 outer frames are not shown.");
+  ember_stage_act(stage, "call-tree.collapse-all");
+  ember_stage_expect(stage, "\n<All threads>|1|100.00%|0|\nf|");
+}
+
+static void
+test_frame_list(void)
+{
+  g_autoptr(EmberStage) stage = ember_stage_new(ember_call_tree_view_new, ember_test_frame_list());
+  ember_stage_expect(stage, "No Call Tree|This file lists frames without their nesting");
+  ember_stage_act(stage, "call-tree.hot-path");
+  g_assert_null(ember_analysis_get_selection(stage->analysis));
+}
+
+int
+main(int argc, char **argv)
+{
+  ember_stage_init(&argc, &argv);
+  g_test_add_func("/call-tree-view/selection", test_selection);
+  g_test_add_func("/call-tree-view/hot-path-and-copy", test_hot_path_and_copy);
+  g_test_add_func("/call-tree-view/sorting-keeps-expansion", test_sorting_keeps_expansion);
+  g_test_add_func("/call-tree-view/follows-query", test_follows_query);
+  g_test_add_func("/call-tree-view/calls", test_calls);
+  g_test_add_func("/call-tree-view/comparison", test_comparison);
+  g_test_add_func("/call-tree-view/deep-stack", test_deep_stack);
+  g_test_add_func("/call-tree-view/frame-list", test_frame_list);
+  return g_test_run();
+}

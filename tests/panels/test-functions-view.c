@@ -1,0 +1,81 @@
+/* The Functions page. */
+#include "tests/panels/ember-test-samples.h"
+#include "tests/panels/ember-test-stage.h"
+#include "tests/support/ember-test-profiles.h"
+#include "widgets/graph/ember-graph.h"
+#include "widgets/tables/ember-functions-view.h"
+
+static void
+test_table_and_sandwich(void)
+{
+  g_autoptr(EmberStage) stage = ember_stage_new(
+      ember_functions_view_new, ember_test_profile("a|main;sort;sort 6\nb|main;load;sort 1\n"
+                                                   "b|main;load 3\n"));
+  ember_stage_expect(stage, "\nsort|7|70.00%|7|70.00%|\nload|3|30.00%|4|40.00%|\nmain|0|");
+  ember_stage_click_row(stage, 1, FALSE);
+  ember_stage_expect(stage, "\n>load|");
+  ember_stage_expect(stage, "|load||Callers|Callees|");
+  g_assert_cmpint(ember_graph_get_zoom(ember_stage_find(stage, EMBER_TYPE_GRAPH, NULL))->total, ==,
+                  4);
+
+  g_autoptr(EmberQuery) query = ember_query_new();
+  g_ptr_array_add(query->thread_patterns, g_strdup("b"));
+  ember_analysis_set_query(stage->analysis, query);
+  ember_analysis_set_search(stage->analysis, "sor", 0);
+  ember_stage_expect(stage, "Listed: 1 of 3");
+  ember_stage_expect(stage, "\nsort|1|25.00%|1|25.00%|");
+  ember_analysis_set_search(stage->analysis, "absent", 0);
+  ember_stage_expect(stage, "No Matches");
+}
+
+static void
+test_modules(void)
+{
+  g_autoptr(EmberStage) stage =
+      ember_stage_new(ember_functions_view_new, ember_test_counted_profile("io.c"));
+  ember_stage_expect(stage, "\nread|6 ms|60.00%|6 ms|60.00%|3,000|libio.so|");
+  gtk_drop_down_set_selected(ember_stage_find(stage, GTK_TYPE_DROP_DOWN, "Group By"), 1);
+  ember_stage_expect(stage, "libio.so|6 ms|60.00%|");
+  ember_stage_activate_row(stage, 0);
+  ember_stage_expect(stage, "Listed: 1 of 2");
+  ember_stage_expect(stage, "\nread|");
+}
+
+static void
+test_comparison(void)
+{
+  g_autoptr(EmberStage) stage = ember_stage_new(
+      ember_functions_view_new, ember_test_profile("slow 600\nsteady 101\nfast 299\n"));
+  g_autoptr(EmberProfile) before = ember_test_profile("slow 200\nsteady 100\nfast 600\nold 100\n");
+  ember_analysis_set_baseline(stage->analysis, before);
+  ember_stage_expect(stage, "\nslow|200 (20.00%)|600 (60.00%)|+40.00 pp||"
+                            "\nsteady|100 (10.00%)|101 (10.10%)|+0.10 pp|within noise|");
+  gtk_toggle_button_set_active(ember_stage_find(stage, GTK_TYPE_TOGGLE_BUTTON, "Improvements (2)"),
+                               TRUE);
+  ember_stage_expect(stage, "30.10 pp||\nold|100 (10.00%)|0 (0.00%)|");
+  ember_stage_expect(stage, "|gone|");
+
+  ember_analysis_set_baseline(stage->analysis, NULL);
+  ember_stage_expect(stage, "\nslow|600|60.00%|600|60.00%|\nfast|");
+}
+
+static void
+test_frame_list(void)
+{
+  g_autoptr(EmberStage) stage = ember_stage_new(ember_functions_view_new, ember_test_frame_list());
+  ember_stage_expect(stage, "\nwide|at least 60|≥ 60.00%|\nnarrow|5|5.00%|");
+  ember_stage_click_row(stage, 0, FALSE);
+  ember_stage_expect(stage, "\n>wide|");
+  g_assert_false(ember_stage_shows(stage, "Callers|"));
+}
+
+int
+main(int argc, char **argv)
+{
+  ember_stage_init(&argc, &argv);
+  g_test_add_func("/functions-view/table-and-sandwich", test_table_and_sandwich);
+  g_test_add_func("/functions-view/modules", test_modules);
+  g_test_add_func("/functions-view/comparison", test_comparison);
+  g_test_add_func("/functions-view/frame-list", test_frame_list);
+  return g_test_run();
+}

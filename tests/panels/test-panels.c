@@ -1,0 +1,176 @@
+/* The Frame, Search and Threads panels. */
+#include "tests/panels/ember-test-samples.h"
+#include "tests/panels/ember-test-stage.h"
+#include "tests/support/ember-test-profiles.h"
+#include "widgets/panels/ember-frame-panel.h"
+#include "widgets/panels/ember-search-panel.h"
+#include "widgets/panels/ember-source-list.h"
+#include "widgets/panels/ember-threads-panel.h"
+
+#include <glib/gstdio.h>
+
+#define STACKS                                                                                     \
+  "worker-1|main;parse;alloc 4\nworker-2|main;parse 1\nworker-2|main;draw;alloc 2\nui|main 3\n"
+
+static void
+show_page(EmberStage *stage, const char *name)
+{
+  GtkStackSwitcher *switcher = ember_stage_find(stage, GTK_TYPE_STACK_SWITCHER, NULL);
+  gtk_stack_set_visible_child_name(gtk_stack_switcher_get_stack(switcher), name);
+  ember_stage_settle(stage);
+}
+
+static void
+test_frame(void)
+{
+  g_autoptr(EmberStage) stage = ember_stage_new(ember_frame_panel_new, ember_test_profile(STACKS));
+  ember_stage_expect(stage, "Total|10 samples|Threads|3|Functions|4|");
+  ember_stage_expect(stage, "\nalloc|60.00%|\nmain|30.00%|");
+
+  ember_analysis_zoom_to(stage->analysis, ember_stage_get_branch(stage, "main;parse"));
+  ember_analysis_select(stage->analysis, ember_stage_get_branch(stage, "main;parse;alloc"));
+  ember_stage_expect(stage, "This Frame|Total|Self|Samples|4|4|Of profile|40.00%|40.00%|"
+                            "Of zoom|80.00%|80.00%|Of parent|80.00%|80.00%|"
+                            "All 2 Frames|Total|Self|Samples|6|6|Of profile|60.00%|60.00%|"
+                            "Of zoom|80.00%|80.00%|");
+  ember_stage_expect(stage, "\nparse|66.67%|\ndraw|33.33%|");
+  ember_stage_activate_row(stage, 1);
+  show_page(stage, "stack");
+  ember_stage_expect(stage, "\ndraw|20.00%|\nmain|100.00%|");
+  ember_stage_activate_row(stage, 1);
+  show_page(stage, "callees");
+  ember_stage_expect(stage, "\nparse|50.00%|\ndraw|20.00%|");
+}
+
+static void
+test_long_name(void)
+{
+  g_autofree char *filler = g_strnfill(1 << 20, 'x');
+  g_autofree char *name = g_strconcat("<b>&", filler, NULL);
+  g_autofree char *stacks = g_strconcat(name, " 1\n", NULL);
+  g_autoptr(EmberStage) stage = ember_stage_new(ember_frame_panel_new, ember_test_profile(stacks));
+  ember_stage_activate_row(stage, 0);
+  ember_stage_expect(stage, "Its Only Frame");
+  ember_stage_expect(stage, "<b>&xxx");
+
+  g_signal_emit_by_name(ember_stage_find(stage, GTK_TYPE_BUTTON, "Copy Name"), "clicked");
+  g_autofree char *copied = ember_stage_read_clipboard(stage);
+  g_assert_true(g_str_equal(copied, name));
+}
+
+static void
+test_stated_self_and_source(void)
+{
+  g_autoptr(EmberStage) stage =
+      ember_stage_new(ember_frame_panel_new, ember_test_counted_profile("/absent/io.c"));
+  ember_stage_expect(stage, "A <b>note</b>.");
+  ember_analysis_select(stage->analysis, ember_stage_get_branch(stage, "run"));
+  ember_stage_expect(stage, "Time|10 ms|4 ms|");
+  ember_stage_expect(stage, "Stated in file||1 ms|Calls|1|");
+  ember_stage_expect(stage, "collapsed on export");
+
+  ember_analysis_select(stage->analysis, ember_stage_get_branch(stage, "run;read"));
+  show_page(stage, "source");
+  ember_stage_expect(stage, "was not found.|\n2||66.67%|\n1||33.33%|");
+
+  g_autofree char *folder = g_dir_make_tmp("emberscope-XXXXXX", NULL);
+  g_autofree char *path = g_build_filename(folder, "io.c", NULL);
+  g_assert_true(g_file_set_contents(path, "seek();\n  copy();\n", -1, NULL));
+  ember_source_list_set_folder(ember_stage_find(stage, EMBER_TYPE_SOURCE_LIST, NULL), folder);
+  ember_stage_expect(stage, "\n2|copy();|66.67%|\n1|seek();|33.33%|");
+  g_remove(path);
+  g_remove(folder);
+}
+
+static void
+test_frame_of_a_list(void)
+{
+  g_autoptr(EmberStage) stage = ember_stage_new(ember_frame_panel_new, ember_test_frame_list());
+  ember_stage_activate_row(stage, 0);
+  ember_stage_expect(stage, "All 2 Frames|Total|Samples|at least 60|Of profile|at least 60.00%|");
+  g_assert_false(ember_stage_shows(stage, "Callers|"));
+}
+
+static void
+test_search(void)
+{
+  g_autoptr(EmberStage) stage = ember_stage_new(ember_search_panel_new, ember_test_profile(STACKS));
+  ember_stage_expect(stage, "Find Functions");
+  ember_analysis_set_search(stage->analysis, "parse|alloc", 0);
+  ember_stage_expect(stage, "turn on regular expressions");
+  ember_analysis_set_search(stage->analysis, "(<", EMBER_SEARCH_REGEX);
+  ember_stage_expect(stage, "Cannot Search");
+  ember_analysis_set_search(stage->analysis, "parse|alloc", EMBER_SEARCH_REGEX);
+  ember_stage_expect(stage, "Matched: 70.00%|7 samples in 2 functions, ranked by total|"
+                            "\nalloc|60.00%|\nparse|50.00%|");
+
+  ember_stage_click_row(stage, 0, FALSE);
+  ember_stage_expect(stage, "Frame 1 of 2");
+  ember_stage_activate_row(stage, 0);
+  ember_stage_expect(stage, "Frame 2 of 2");
+  g_assert_true(ember_analysis_get_selection(stage->analysis) ==
+                ember_stage_get_branch(stage, "main;draw;alloc"));
+  ember_stage_act(stage, "matches.previous");
+  ember_stage_expect(stage, "Frame 1 of 2");
+}
+
+static gint64
+get_total(EmberStage *stage)
+{
+  ember_stage_settle(stage);
+  return ember_call_tree_get_total(ember_analysis_get_tree(stage->analysis));
+}
+
+static void
+test_threads(void)
+{
+  g_autoptr(EmberStage) stage =
+      ember_stage_new(ember_threads_panel_new, ember_test_profile(STACKS));
+  ember_stage_expect(stage, "\n><All threads>|100.00%|3 threads, 10 samples||"
+                            "\nworker-*|70.00%|2 threads, 7 samples||\nworker-1|40.00%|");
+  ember_analysis_select(stage->analysis, ember_stage_get_branch(stage, "main;parse"));
+  ember_stage_expect(stage, "\nworker-2|30.00%|3 samples|33.33%|");
+
+  ember_stage_click_row(stage, 1, FALSE);
+  g_assert_cmpint(get_total(stage), ==, 7);
+  ember_stage_click_row(stage, 2, TRUE);
+  g_assert_cmpint(get_total(stage), ==, 3);
+  ember_stage_expect(stage, "\nworker-*|70.00%|1 of 2 chosen|");
+  ember_stage_click_row(stage, 4, TRUE);
+  g_assert_cmpint(get_total(stage), ==, 6);
+
+  ember_analysis_undo(stage->analysis);
+  ember_stage_expect(stage, "\n>worker-2|30.00%|3 samples|33.33%|\nui|");
+  ember_stage_click_row(stage, 0, FALSE);
+  g_assert_false(ember_query_filters_threads(ember_analysis_get_query(stage->analysis)));
+
+  GtkEditable *filter = ember_stage_find(stage, GTK_TYPE_SEARCH_ENTRY, NULL);
+  gtk_editable_set_text(filter, "ker-1");
+  g_signal_emit_by_name(filter, "activate");
+  g_assert_cmpint(get_total(stage), ==, 4);
+}
+
+static void
+test_no_threads(void)
+{
+  g_autoptr(EmberStage) stage =
+      ember_stage_new(ember_threads_panel_new, ember_test_profile("serve;a 3\ncollect;a 1\n"));
+  ember_stage_expect(stage, "broken down by root frame");
+  ember_stage_expect(stage, "\nserve|75.00%|");
+  ember_stage_click_row(stage, 2, FALSE);
+  g_assert_cmpint(get_total(stage), ==, 1);
+}
+
+int
+main(int argc, char **argv)
+{
+  ember_stage_init(&argc, &argv);
+  g_test_add_func("/panels/frame", test_frame);
+  g_test_add_func("/panels/long-name", test_long_name);
+  g_test_add_func("/panels/stated-self-and-source", test_stated_self_and_source);
+  g_test_add_func("/panels/frame-of-a-list", test_frame_of_a_list);
+  g_test_add_func("/panels/search", test_search);
+  g_test_add_func("/panels/threads", test_threads);
+  g_test_add_func("/panels/no-threads", test_no_threads);
+  return g_test_run();
+}
