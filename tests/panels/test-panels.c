@@ -126,8 +126,8 @@ test_threads(void)
 {
   g_autoptr(EmberStage) stage =
       ember_stage_new(ember_threads_panel_new, ember_test_profile(STACKS));
-  ember_stage_expect(stage, "\n><All threads>|100.00%|3 threads, 10 samples||"
-                            "\nworker-*|70.00%|2 threads, 7 samples||\nworker-1|40.00%|");
+  ember_stage_expect(stage, "\n><All threads>|100.00%|3 threads||"
+                            "\nworker-*|70.00%|2 threads||\nworker-1|40.00%|");
   ember_analysis_select(stage->analysis, ember_stage_get_branch(stage, "main;parse"));
   ember_stage_expect(stage, "\nworker-2|30.00%|3 samples|33.33%|");
 

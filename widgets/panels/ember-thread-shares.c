@@ -83,9 +83,10 @@ ember_thread_row_new(EmberAnalysis *analysis)
   GtkGrid *row = g_object_new(GTK_TYPE_GRID, "column-spacing", 6, "row-spacing", 1, NULL);
   gtk_grid_attach(row, ember_cell_new(EMBER_CELL_TEXT, 8), 0, 0, 2, 1);
   gtk_grid_attach(row, ember_cell_new(EMBER_CELL_BAR, 8), 2, 0, 1, 1);
-  gtk_grid_attach(row, ember_cell_new(EMBER_CELL_TEXT, 4), 0, 1, 1, 1);
+  gtk_grid_attach(row, ember_cell_new(EMBER_CELL_TEXT, 8), 0, 1, 1, 1);
   gtk_grid_attach(row, ember_sparkline_new(analysis), 1, 1, 1, 1);
   gtk_grid_attach(row, ember_cell_new(EMBER_CELL_BAR, 8), 2, 1, 1, 1);
+  gtk_widget_set_hexpand(get_part(GTK_WIDGET(row), 1, 1), TRUE);
   gtk_widget_add_css_class(get_part(GTK_WIDGET(row), 0, 1), "caption");
   gtk_widget_add_css_class(get_part(GTK_WIDGET(row), 2, 1), "caption");
   return GTK_WIDGET(row);
@@ -95,10 +96,8 @@ static char *
 describe_group(const EmberThreadShares *shares, guint32 index, guint32 n_chosen)
 {
   const EmberThreadGroup *group = &shares->groups->groups[index];
-  g_autofree char *weight =
-      ember_format_weight(shares->tree->metric, shares->weights[index], EMBER_NUMBERS_LOCAL);
   if (group->thread != EMBER_NONE || !ember_profile_has_threads(shares->tree->profile))
-    return g_steal_pointer(&weight);
+    return ember_format_weight(shares->tree->metric, shares->weights[index], EMBER_NUMBERS_LOCAL);
 
   g_autofree char *count = ember_wording_count(group->n_threads);
   if (n_chosen > 0 && n_chosen < group->n_threads) {
@@ -106,9 +105,7 @@ describe_group(const EmberThreadShares *shares, guint32 index, guint32 n_chosen)
     /* Translators: how many of a group's threads are chosen. */
     return g_strdup_printf(_("%s of %s chosen"), chosen, count);
   }
-  /* Translators: a number of threads, and their weight, such as "1.2 s". */
-  return g_strdup_printf(ngettext("%s thread, %s", "%s threads, %s", group->n_threads), count,
-                         weight);
+  return g_strdup_printf(ngettext("%s thread", "%s threads", group->n_threads), count);
 }
 
 static void
@@ -150,8 +147,13 @@ ember_thread_row_fill(GtkWidget *row, EmberAnalysis *analysis, const EmberThread
   ember_cell_set_weight(get_part(row, 2, 0), shares->tree, shares->weights[group], shares->whole,
                         FALSE);
   ember_cell_set(get_part(row, 0, 1), (EmberCellContent){.text = details, .is_dim = TRUE});
-  ember_sparkline_set_thread(EMBER_SPARKLINE(get_part(row, 1, 1)),
+  /* A row without a sparkline gives its place to the details. */
+  GtkWidget *sparkline = gtk_widget_get_prev_sibling(get_part(row, 2, 1));
+  ember_sparkline_set_thread(EMBER_SPARKLINE(sparkline),
                              has_sparkline ? entry->thread : EMBER_NONE);
-  gtk_widget_set_child_visible(get_part(row, 1, 1), has_sparkline);
+  gtk_widget_set_child_visible(sparkline, has_sparkline);
+  GtkLayoutChild *place =
+      gtk_layout_manager_get_layout_child(gtk_widget_get_layout_manager(row), get_part(row, 0, 1));
+  gtk_grid_layout_child_set_column_span(GTK_GRID_LAYOUT_CHILD(place), has_sparkline ? 1 : 2);
   show_selected_share(get_part(row, 2, 1), shares, group);
 }

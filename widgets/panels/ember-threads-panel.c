@@ -253,9 +253,11 @@ show_selection(EmberThreadsPanel *self)
   if (self->shares->selected && function != EMBER_NONE) {
     g_autofree char *name = ember_wording_bound(ember_analysis_get_name(self->analysis, function));
     /* Translators: the legend of a second bar in each row; %s is a function. */
-    text = g_strdup_printf(_("Lower bars: share of %s"), name);
+    text = g_strdup_printf(_("Lower bars: %s"), name);
+  } else if (can_choose(self)) {
+    text = g_strdup(_("Select a frame to see its share in each."));
   }
-  /* It keeps its line when empty, so that the rows do not move under the pointer. */
+  /* It always takes one line, so that the rows do not move under the pointer. */
   gtk_label_set_text(self->selection_label, text ? text : "");
   gtk_widget_set_tooltip_text(GTK_WIDGET(self->selection_label), text);
 }

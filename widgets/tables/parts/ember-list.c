@@ -135,7 +135,10 @@ ember_list_scroll_to(gpointer list, guint position)
 {
   GtkWidget *body = get_body(list);
   gboolean had_focus = ember_list_get_focus(list) != GTK_INVALID_LIST_POSITION;
+  g_autoptr(EmberRows) rows = NULL;
 
+  g_object_get(list, "model", &rows, NULL);
+  ember_rows_reach(rows, position);
   gtk_widget_activate_action(body, "list.scroll-to-item", "u", position);
   for (GtkWidget *row = gtk_widget_get_first_child(body); row && had_focus;
        row = gtk_widget_get_next_sibling(row))

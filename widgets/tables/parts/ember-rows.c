@@ -1,6 +1,12 @@
 /* A selection model that asks its owner. */
 #include "widgets/tables/parts/ember-rows.h"
 
+/* A list makes widgets for its first 200 rows, in view or not. Adding those rows a few at a time
+ * keeps the main loop turning. */
+#define ROWS_WITH_WIDGETS 200
+#define ROWS_AT_A_TIME 40
+#define FRAME_MILLISECONDS 20
+
 struct _EmberRows {
   GObject parent_instance;
 
@@ -8,6 +14,8 @@ struct _EmberRows {
   gpointer owner;
   GListModel *model;
   guint count;
+  guint wanted_count;
+  guint growth;
 };
 
 static void list_model_init(GListModelInterface *iface);
@@ -86,11 +94,40 @@ splice(EmberRows *self, guint position, guint removed, guint added)
     g_list_model_items_changed(G_LIST_MODEL(self), position, removed, added);
 }
 
-void
-ember_rows_set_count(EmberRows *self, guint count)
+static void
+resize(EmberRows *self, guint count)
 {
   guint kept = MIN(count, self->count);
   splice(self, kept, self->count - kept, count - kept);
+}
+
+static gboolean
+grow(gpointer data)
+{
+  EmberRows *self = data;
+  resize(self, self->count < ROWS_WITH_WIDGETS
+                   ? MIN(self->wanted_count, self->count + ROWS_AT_A_TIME)
+                   : self->wanted_count);
+  if (self->count < self->wanted_count)
+    return G_SOURCE_CONTINUE;
+  self->growth = 0;
+  return G_SOURCE_REMOVE;
+}
+
+void
+ember_rows_reach(EmberRows *self, guint position)
+{
+  if (self->growth && position >= self->count)
+    resize(self, self->wanted_count);
+}
+
+void
+ember_rows_set_count(EmberRows *self, guint count)
+{
+  g_clear_handle_id(&self->growth, g_source_remove);
+  self->wanted_count = count;
+  if (grow(self))
+    self->growth = g_timeout_add(FRAME_MILLISECONDS, grow, self);
   ember_rows_selection_changed(self);
 }
 
@@ -126,6 +163,7 @@ ember_rows_new(const EmberRowsSelection *selection, gpointer owner)
 static void
 ember_rows_finalize(GObject *object)
 {
+  g_clear_handle_id(&EMBER_ROWS(object)->growth, g_source_remove);
   g_clear_object(&EMBER_ROWS(object)->model);
   G_OBJECT_CLASS(ember_rows_parent_class)->finalize(object);
 }

@@ -17,8 +17,10 @@ G_DECLARE_FINAL_TYPE(EmberRows, ember_rows, EMBER, ROWS, GObject)
 
 /* A GtkSelectionModel. Nothing is ever selected if `selection` is NULL. */
 EmberRows *ember_rows_new(const EmberRowsSelection *selection, gpointer owner);
-/* Follow with ember_list_refresh(). */
+/* A short list grows to a long one over a few frames. Follow with ember_list_refresh(). */
 void ember_rows_set_count(EmberRows *self, guint count);
+/* Ends that growth at once, if the row at `position` is still to come. */
+void ember_rows_reach(EmberRows *self, guint position);
 /* Takes its rows from `model` (nullable) instead. */
 void ember_rows_set_model(EmberRows *self, GListModel *model);
 void ember_rows_selection_changed(EmberRows *self);
