@@ -112,6 +112,20 @@ test_deep_stack(void)
 }
 
 static void
+test_many_siblings(void)
+{
+  g_autoptr(GString) stacks = g_string_new("main;heavy 2\n");
+  for (guint i = 0; i < 30000; i++)
+    g_string_append_printf(stacks, "main;f%u 1\n", i);
+  g_autoptr(EmberStage) stage = start(stacks->str);
+
+  ember_stage_expect(stage, "\nmain|30,002|");
+  g_assert_false(ember_stage_shows(stage, "heavy"));
+  ember_analysis_select(stage->analysis, ember_stage_get_branch(stage, "main;f9999"));
+  ember_stage_expect(stage, "\n>f9999|1|");
+}
+
+static void
 test_frame_list(void)
 {
   g_autoptr(EmberStage) stage = ember_stage_new(ember_call_tree_view_new, ember_test_frame_list());
@@ -131,6 +145,7 @@ main(int argc, char **argv)
   g_test_add_func("/call-tree-view/calls", test_calls);
   g_test_add_func("/call-tree-view/comparison", test_comparison);
   g_test_add_func("/call-tree-view/deep-stack", test_deep_stack);
+  g_test_add_func("/call-tree-view/many-siblings", test_many_siblings);
   g_test_add_func("/call-tree-view/frame-list", test_frame_list);
   return g_test_run();
 }

@@ -60,6 +60,19 @@ test_comparison(void)
 }
 
 static void
+test_long_table(void)
+{
+  g_autoptr(GString) stacks = g_string_new(NULL);
+  for (guint i = 1; i <= 900; i++)
+    g_string_append_printf(stacks, "f%u %u\n", i, i);
+  g_autoptr(EmberStage) stage =
+      ember_stage_new(ember_functions_view_new, ember_test_profile(stacks->str));
+  ember_stage_expect(stage, "\nf900|900|");
+  ember_analysis_select(stage->analysis, ember_stage_get_branch(stage, "f7"));
+  ember_stage_expect(stage, "\n>f7|7|");
+}
+
+static void
 test_frame_list(void)
 {
   g_autoptr(EmberStage) stage = ember_stage_new(ember_functions_view_new, ember_test_frame_list());
@@ -76,6 +89,7 @@ main(int argc, char **argv)
   g_test_add_func("/functions-view/table-and-sandwich", test_table_and_sandwich);
   g_test_add_func("/functions-view/modules", test_modules);
   g_test_add_func("/functions-view/comparison", test_comparison);
+  g_test_add_func("/functions-view/long-table", test_long_table);
   g_test_add_func("/functions-view/frame-list", test_frame_list);
   return g_test_run();
 }

@@ -172,6 +172,14 @@ show_summary(EmberFunctionsView *self)
 }
 
 static void
+label_side(GtkToggleButton *button, const char *label)
+{
+  gtk_button_set_label(GTK_BUTTON(button), label);
+  gtk_label_set_ellipsize(GTK_LABEL(gtk_button_get_child(GTK_BUTTON(button))),
+                          PANGO_ELLIPSIZE_MIDDLE);
+}
+
+static void
 show_sides(EmberFunctionsView *self)
 {
   g_autofree char *n_regressions = ember_wording_count(self->shown->n_regressions);
@@ -180,8 +188,8 @@ show_sides(EmberFunctionsView *self)
   g_autofree char *regressions = g_strdup_printf(_("Regressions (%s)"), n_regressions);
   /* Translators: %s is how many functions became lighter. */
   g_autofree char *improvements = g_strdup_printf(_("Improvements (%s)"), n_improvements);
-  gtk_button_set_label(GTK_BUTTON(self->regressions_button), regressions);
-  gtk_button_set_label(GTK_BUTTON(self->improvements_button), improvements);
+  label_side(self->regressions_button, regressions);
+  label_side(self->improvements_button, improvements);
   gtk_widget_set_visible(self->comparison_bar, self->shown->table->tree->baseline != NULL);
   gtk_widget_set_visible(GTK_WIDGET(self->basis_choice),
                          self->shown->table->tree->profile->structure != EMBER_STRUCTURE_NONE);

@@ -5,6 +5,8 @@
 #define LEVELS_ABOVE_A_DEEP_FRAME 100
 #define MAX_RESTORED 2000
 #define LEVELS_OPEN_AT_FIRST 10
+/* The model spends time on every child of an expanded row, so more open only when asked. */
+#define MAX_CHILDREN_OPEN_UNASKED 20000
 
 struct _EmberOutlineRows {
   EmberRows *rows;
@@ -112,6 +114,15 @@ expand(EmberOutlineRows *self, EmberBranch *branch)
     g_hash_table_insert(self->expanded, branch, row);
     gtk_tree_list_row_set_expanded(row, TRUE);
   }
+}
+
+static void
+expand_unasked(EmberOutlineRows *self, EmberBranch *branch)
+{
+  guint32 n_children = 0;
+  ember_outline_get_children(self->outline, branch, &n_children);
+  if (n_children <= MAX_CHILDREN_OPEN_UNASKED)
+    expand(self, branch);
 }
 
 static guint32
@@ -234,7 +245,7 @@ expand_trunk(EmberOutlineRows *self)
   EmberBranch *branch = ember_outline_get_root(self->outline);
   guint32 n_children = 1;
   while (n_children == 1 && branch->depth < LEVELS_OPEN_AT_FIRST) {
-    expand(self, branch);
+    expand_unasked(self, branch);
     branch = ember_outline_get_children(self->outline, branch, &n_children);
   }
 }
