@@ -14,7 +14,7 @@ test_table_and_sandwich(void)
   ember_stage_expect(stage, "\nsort|7|70.00%|7|70.00%|\nload|3|30.00%|4|40.00%|\nmain|0|");
   ember_stage_click_row(stage, 1, FALSE);
   ember_stage_expect(stage, "\n>load|");
-  ember_stage_expect(stage, "|load||Callers|Callees|");
+  ember_stage_expect(stage, "|load||Reset Zoom|Callers|Callees|");
   g_assert_cmpint(ember_graph_get_zoom(ember_stage_find(stage, EMBER_TYPE_GRAPH, NULL))->total, ==,
                   4);
 
