@@ -1,0 +1,2 @@
+tests += ['report', 'export', 'diff', 'collapse', 'faults', 'command-line']
+shared_sources += files('ember-test-shell.c')

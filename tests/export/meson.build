@@ -1,0 +1,1 @@
+tests += ['writers', 'browser']
