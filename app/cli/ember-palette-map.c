@@ -19,7 +19,8 @@ read_line(GHashTable *colors, char *line)
   char *arrow = g_strrstr(line, "->rgb(");
   if (!arrow || !g_str_has_suffix(line, ")"))
     return FALSE;
-  line[strlen(line) - 1] = *arrow = '\0';
+  line[strlen(line) - 1] = '\0';
+  *arrow = '\0';
 
   g_auto(GStrv) channels = g_strsplit(arrow + strlen("->rgb("), ",", -1);
   guint64 values[3];

@@ -19,11 +19,11 @@ test_perf(void)
 static void
 test_names(void)
 {
-  ember_test_write("n.perf", "app 7 1.0: cpu-clock:\n"
+  ember_test_write("n.perf", "app 7 1.000000: cpu-clock:\n"
                              "\t1 net/http.(*Client).Do (/app)\n"
                              "\t2 f<'a>(int) (/app)\n"
                              "\t3 [unknown] ([unknown])\n\n"
-                             "app 7 2.0: cpu-clock:\n"
+                             "app 7 2.000000: cpu-clock:\n"
                              "\t1 net/http.(*Client).Do (/app)\n"
                              "\t4 f<'a>(char) (/app)\n"
                              "\t5 [unknown] ([unknown])\n");

@@ -37,6 +37,7 @@ write_pages(GFile *folder)
   g_assert_true(g_file_copy(source, page, G_FILE_COPY_NONE, NULL, NULL, NULL, NULL));
 }
 
+/* Returns what the page saw. */
 static char *
 browse(const char *browser, GFile *folder)
 {
@@ -52,12 +53,13 @@ browse(const char *browser, GFile *folder)
   /* The browser's own GLib warnings are not ours to fail on. */
   g_auto(GStrv) environment = g_environ_unsetenv(g_get_environ(), "G_DEBUG");
   g_autofree char *errors = NULL;
-  char *document = NULL;
+  g_autofree char *document = NULL;
   g_assert_true(g_spawn_sync(NULL, (char **)argv, environment, G_SPAWN_DEFAULT, NULL, NULL,
                              &document, &errors, NULL, NULL));
-  if (!strstr(document, "</pre>"))
+  g_auto(GStrv) parts = g_regex_split_simple("</?pre[^>]*>", document, 0, 0);
+  if (g_strv_length(parts) < 3)
     g_error("Chromium gave no page:\n%s", errors);
-  return document;
+  return g_strdup(parts[1]);
 }
 
 static void
@@ -75,9 +77,7 @@ test_script(void)
   g_assert_true(g_file_make_directory_with_parents(folder, NULL, NULL));
   write_pages(folder);
 
-  g_autofree char *document = browse(browser, folder);
-  const char *start = strstr(document, "<pre id=\"seen\">") + strlen("<pre id=\"seen\">");
-  g_autofree char *seen = g_strndup(start, strstr(start, "</pre>") - start);
+  g_autofree char *seen = browse(browser, folder);
   g_assert_cmpstr(seen, ==, expected);
 }
 
