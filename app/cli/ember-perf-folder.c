@@ -118,6 +118,10 @@ static char *
 dup_symbol(const EmberFunction *function)
 {
   const char *symbol = function->symbol;
+  /* Where perf printed nothing between address and module, the script takes a space for the name.
+   */
+  if (g_str_has_prefix(symbol, "[blank <"))
+    return g_strdup(" ");
   if (!*function->module ||
       !(g_str_equal(symbol, EMBER_PERF_UNKNOWN) || g_str_has_prefix(symbol, "[unknown <")))
     return g_strdup(symbol);

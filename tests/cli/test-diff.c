@@ -68,7 +68,7 @@ test_picture(void)
       "<title>idle (0 samples, 0.00%; -10.00%)");
   ember_test_assert_holds(
       ember_test_run(0, "emberscope diff a.folded b.folded -o - --color-by self"),
-      "<title>main (200 samples, 100.00%; +0.00%)");
+      "<title>main (200 samples, 100.00%; 0.00%)");
   ember_test_expect("emberscope diff a.folded b.folded --to folded",
                     "main;draw 60 100\nmain;idle 10 0\nmain;parse 10 20\nmain;parse;lex 20 80\n");
 }

@@ -41,7 +41,7 @@ new_random_profile(GRand *random)
 {
   static const char *const names[] = {"main",      "a<b>::c(&d)", "x (1 samples, 2.00%)",
                                       "\"q\" 'r'", "]]> <!--",    "火焰",
-                                      "&amp",     "read_[k]",    "all",
+                                      "&amp",      "read_[k]",    "all",
                                       "\\u0041"};
   g_autoptr(GString) lines = g_string_new(NULL);
   for (int n_lines = g_rand_int_range(random, 1, 60); n_lines > 0; n_lines--) {
