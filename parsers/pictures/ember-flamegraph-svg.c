@@ -274,12 +274,8 @@ build_tree(const Reader *reader, gboolean is_cut, GError **error)
   g_autoptr(GArray) boxes = g_array_new(FALSE, FALSE, sizeof(EmberFrameBox));
   for (guint i = 0; i < reader->frames->len; i++) {
     const Frame *frame = &g_array_index(reader->frames, Frame, i);
-    if (!add_box(reader, frame, &precision, scale, boxes)) {
-      g_set_error(error, EMBER_ERROR, EMBER_ERROR_LIMIT,
-                  _("The weights at line %llu are too large to count."),
-                  (unsigned long long)frame->box.line);
-      return FALSE;
-    }
+    if (!add_box(reader, frame, &precision, scale, boxes))
+      return ember_refuse_weights(frame->box.line, error);
   }
 
   /* A box's edge and its parent's are each the sum of two rounded numbers. */

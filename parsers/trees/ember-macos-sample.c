@@ -11,6 +11,7 @@
 
 #define TITLE "Analysis of sampling "
 #define GRAPH_HEADING "Call graph:"
+#define MAIN_QUEUE "com.apple.main-thread"
 #define THREAD_PREFIX "Thread_"
 
 typedef struct {
@@ -75,15 +76,25 @@ find_graph(Reader *reader, EmberInput *input)
   return FALSE;
 }
 
-/* "Thread_7", "Thread_7: name" or "Thread_7   DispatchQueue_1: name  (serial)". */
+/* "Thread_7", "Thread_7: name" or "Thread_7   DispatchQueue_1: name  (serial)". A thread has a row
+ * for each queue that it served. Those stay apart, each named after both. */
 static EmberThreadId
 read_thread(const Reader *reader, EmberText text)
 {
   EmberText rest = ember_text_after(text, strlen(THREAD_PREFIX));
   EmberText name = text;
+  EmberText queue = {0};
   gint64 tid = take_number(&rest);
-  if (take_until(&rest, ": ", &name) && !take_until(&rest, "  ", &name))
+  if (take_until(&rest, ": ", &queue) && !take_until(&rest, "  ", &name))
     name = ember_text_trim(rest);
+
+  g_autoptr(GString) both = g_string_new(NULL);
+  if (queue.length > 0 && tid != EMBER_UNKNOWN && !ember_text_is(name, MAIN_QUEUE)) {
+    g_string_printf(both, THREAD_PREFIX "%" G_GINT64_FORMAT ": ", tid);
+    g_string_append_len(both, name.data, name.length);
+    name = (EmberText){both->str, both->len};
+    tid = EMBER_UNKNOWN;
+  }
 
   EmberThreadId thread = ember_profile_builder_thread(reader->builder, name, reader->pid, tid);
   if (reader->process->len > 0)

@@ -1,0 +1,2 @@
+tests = ['markup', 'svg', 'html', 'frame-list']
+shared_sources = files('ember-test-trees.c')

@@ -1,0 +1,2 @@
+tests = ['numerals', 'tables', 'call-tree', 'reports']
+shared_sources = files('../pictures/ember-test-trees.c')

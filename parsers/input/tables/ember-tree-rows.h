@@ -67,3 +67,5 @@ gboolean ember_tree_rows_finish(EmberTreeRows *self, GError **error);
 void ember_warn_cut_short(EmberProfileBuilder *builder, guint64 line);
 /* The note for a tree that was exported with rows collapsed. */
 void ember_tree_rows_note_collapsed(EmberProfileBuilder *builder);
+/* The error for weights that overflow at `line`. Returns FALSE. */
+gboolean ember_refuse_weights(guint64 line, GError **error);
