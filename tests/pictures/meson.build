@@ -1,2 +1,2 @@
-tests = ['markup', 'svg', 'html', 'frame-list']
+tests = ['markup', 'svg', 'html', 'frame-list', 'round-trip']
 shared_sources = files('ember-test-trees.c')
