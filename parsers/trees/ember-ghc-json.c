@@ -67,6 +67,16 @@ find_frame(GHashTable *frames, JsonObject *node, EmberProfileBuilder *builder)
   return ember_profile_builder_named_frame(builder, ember_text("[unknown]"));
 }
 
+static gint64
+get_cost(JsonObject *node, const char *key, EmberProfileBuilder *builder)
+{
+  gint64 cost = ember_json_object_get_int(node, key, -1);
+  if (cost < 0)
+    ember_profile_builder_warn(builder, 0, _("Cost centre %lld has no whole number of “%s”."),
+                               (long long)ember_json_object_get_int(node, "id", -1), key);
+  return MAX(cost, 0);
+}
+
 static void
 read_tree(JsonObject *root, GHashTable *frames, EmberProfileBuilder *builder)
 {
@@ -82,10 +92,8 @@ read_tree(JsonObject *root, GHashTable *frames, EmberProfileBuilder *builder)
     EmberStackId stack =
         ember_profile_builder_stack(builder, next.callers, find_frame(frames, next.node, builder));
     EmberSampleId sample = ember_profile_builder_sample(builder, stack, EMBER_NONE);
-    ember_profile_builder_add_value(builder, sample, ticks,
-                                    ember_json_object_get_int(next.node, "ticks", 0));
-    ember_profile_builder_add_value(builder, sample, alloc,
-                                    ember_json_object_get_int(next.node, "alloc", 0));
+    ember_profile_builder_add_value(builder, sample, ticks, get_cost(next.node, "ticks", builder));
+    ember_profile_builder_add_value(builder, sample, alloc, get_cost(next.node, "alloc", builder));
     gint64 entries = ember_json_object_get_int(next.node, "entries", -1);
     if (entries >= 0)
       ember_profile_builder_set_calls(builder, sample, entries);

@@ -6,8 +6,8 @@
 #include <glib/gi18n.h>
 
 #define FILTER_BANNER "war:Column filter is ON."
-#define OWN_SUFFIX ":Self"
-#define TOTAL_SUFFIX ":Total"
+#define OWN_SUFFIX ":self"
+#define TOTAL_SUFFIX ":total"
 
 static const EmberColumnRule NAME_COLUMNS[] = {
     {"Function Stack", EMBER_COLUMN_NAME},
@@ -34,11 +34,11 @@ sniff(EmberText head)
 static const char *
 get_unit(const char *metric)
 {
-  if (strstr(metric, "%") || strstr(metric, "Rate") || strstr(metric, "Average"))
+  if (strstr(metric, "%") || strstr(metric, "rate") || strstr(metric, "average"))
     return NULL;
-  if (strstr(metric, "Time"))
+  if (strstr(metric, "time"))
     return "s";
-  return strstr(metric, "Count") || strstr(metric, "Clockticks") || strstr(metric, "Instructions")
+  return strstr(metric, "count") || strstr(metric, "clockticks") || strstr(metric, "instructions")
              ? ""
              : NULL;
 }
@@ -58,13 +58,15 @@ holds_percentages(const EmberTable *table, guint column)
 static void
 add_metric_rules(const EmberTable *table, const char *suffix, GArray *rules, GStringChunk *names)
 {
+  guint n_times = 0;
   for (guint i = 0; i < ember_table_get_n_columns(table); i++) {
     const char *title = ember_table_get_title(table, i);
-    if (!g_str_has_suffix(title, suffix))
+    g_autofree char *lower = g_ascii_strdown(title, -1);
+    if (!g_str_has_suffix(lower, suffix))
       continue;
 
     const char *metric = g_string_chunk_insert_len(names, title, strlen(title) - strlen(suffix));
-    EmberColumnRule rule = {title, EMBER_COLUMN_OWN, metric, get_unit(metric)};
+    EmberColumnRule rule = {title, EMBER_COLUMN_OWN, metric, get_unit(lower)};
     if (!rule.unit)
       continue;
     rule.style = *rule.unit ? EMBER_FIGURES_MOSTLY_FRACTIONS : EMBER_FIGURES_MOSTLY_WHOLE;
@@ -72,7 +74,8 @@ add_metric_rules(const EmberTable *table, const char *suffix, GArray *rules, GSt
       rule.role = holds_percentages(table, i) ? EMBER_COLUMN_SHARE : EMBER_COLUMN_TOTAL;
     if (rule.role == EMBER_COLUMN_SHARE)
       rule.unit = "% of the total";
-    g_array_append_val(rules, rule);
+    /* The first rule gives the default metric, which is a time if there is one. */
+    g_array_insert_val(rules, strstr(lower, "time") ? n_times++ : rules->len, rule);
   }
 }
 

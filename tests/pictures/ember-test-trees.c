@@ -68,7 +68,8 @@ ember_test_edit_file(const char *format, const char *name, const char *old, cons
 }
 
 EmberProfile *
-ember_test_load_edited(const char *format, const char *name, const char *old, const char *replacement)
+ember_test_load_edited(const char *format, const char *name, const char *old,
+                       const char *replacement)
 {
   g_autofree char *content = ember_test_edit_file(format, name, old, replacement);
   return ember_test_load(format, ember_text(content));

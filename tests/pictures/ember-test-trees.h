@@ -4,11 +4,13 @@
 #include "tests/support/ember-test-formats.h"
 
 /* Asserts the stacks under a metric (NULL for the default), as ember_test_fold() gives them. */
-#define ember_assert_stacks(profile, metric, expected) \
-  G_STMT_START { \
-    g_autofree char *folded = ember_test_fold(profile, metric, EMBER_GROUP_NONE); \
-    g_assert_cmpstr(folded, ==, expected); \
-  } G_STMT_END
+#define ember_assert_stacks(profile, metric, expected)                                             \
+  G_STMT_START                                                                                     \
+  {                                                                                                \
+    g_autofree char *folded = ember_test_fold(profile, metric, EMBER_GROUP_NONE);                  \
+    g_assert_cmpstr(folded, ==, expected);                                                         \
+  }                                                                                                \
+  G_STMT_END
 
 gboolean ember_test_has_note(const EmberProfile *profile, const char *words);
 /* The kind that the file states for the function's frames. */
@@ -20,6 +22,9 @@ gboolean ember_test_has_line(const EmberProfile *profile, const char *name, guin
 /* The thread called `name`; asserts that there is one. */
 const EmberThread *ember_test_thread(const EmberProfile *profile, const char *name);
 
-/* tests/data/FORMAT/NAME with its first `old` replaced, or cut off there if `replacement` is NULL. */
-char *ember_test_edit_file(const char *format, const char *name, const char *old, const char *replacement);
-EmberProfile *ember_test_load_edited(const char *format, const char *name, const char *old, const char *replacement);
+/* tests/data/FORMAT/NAME with its first `old` replaced, or cut off there if `replacement` is NULL.
+ */
+char *ember_test_edit_file(const char *format, const char *name, const char *old,
+                           const char *replacement);
+EmberProfile *ember_test_load_edited(const char *format, const char *name, const char *old,
+                                     const char *replacement);

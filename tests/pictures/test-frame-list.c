@@ -29,7 +29,8 @@ test_threads(void)
   for (guint i = 0; i < profile->n_threads; i++)
     g_assert_cmpstr(profile->threads[i].name, !=, "sha-256");
 
-  g_autoptr(EmberProfile) lookalike = ember_test_load(FORMAT, ember_text("all (9 ms, 100%)\nmain (9 ms, 100.00%)\nsha-256 (2 ms, 22.22%)\n"));
+  g_autoptr(EmberProfile) lookalike = ember_test_load(
+      FORMAT, ember_text("all (9 ms, 100%)\nmain (9 ms, 100.00%)\nsha-256 (2 ms, 22.22%)\n"));
   g_assert_false(ember_profile_has_threads(lookalike));
   g_assert_cmpint(lookalike->metrics[0].total, ==, 9000000);
 }
@@ -37,12 +38,14 @@ test_threads(void)
 static void
 test_damage(void)
 {
-  g_autoptr(EmberProfile) rootless = ember_test_load_edited(FORMAT, "threads.txt", "all (2,000 samples, 100%)", "stray words");
+  g_autoptr(EmberProfile) rootless =
+      ember_test_load_edited(FORMAT, "threads.txt", "all (2,000 samples, 100%)", "stray words");
   g_assert_cmpint(rootless->metrics[0].total, ==, 2000);
   ember_test_assert_warning(rootless, 9, "Skipped");
   ember_test_assert_warning(rootless, 0, "estimated");
 
-  ember_test_refuse(FORMAT, ember_text("f (1 samples, 0.00%)\n"), EMBER_ERROR_MALFORMED, "total is unknown");
+  ember_test_refuse(FORMAT, ember_text("f (1 samples, 0.00%)\n"), EMBER_ERROR_MALFORMED,
+                    "total is unknown");
   ember_test_refuse(FORMAT, ember_text("Flame Graph\n"), EMBER_ERROR_EMPTY, "no frames");
 }
 

@@ -21,7 +21,9 @@ static void
 test_pool(void)
 {
   g_autoptr(EmberProfile) profile = ember_test_load_file(FORMAT, "pool.html");
-  ember_assert_stacks(profile, NULL, "app/Main.run 2\napp/Main.run;app/Io.read 5\napp/Main.run;app/Io.write 3\napp/Main.run;app/Io.write;app/Io.read 2\n");
+  ember_assert_stacks(profile, NULL,
+                      "app/Main.run 2\napp/Main.run;app/Io.read 5\napp/Main.run;app/Io.write "
+                      "3\napp/Main.run;app/Io.write;app/Io.read 2\n");
   g_assert_cmpint(ember_test_stated_kind(profile, "app/Io.write"), ==, EMBER_KIND_C1);
   g_assert_true(profile->may_be_reversed);
   g_assert_true(ember_test_has_note(profile, "differential"));
@@ -42,10 +44,12 @@ test_damage(void)
   ember_assert_stacks(no_name, NULL, "app/Main.run 7\napp/Main.run;app/Io.read 5\n");
   ember_test_assert_warning(no_name, 0, "damaged");
 
-  g_autoptr(EmberProfile) no_width = ember_test_load_edited(FORMAT, "calls.html", "f(1,0,9,", "f(1,0,x,");
+  g_autoptr(EmberProfile) no_width =
+      ember_test_load_edited(FORMAT, "calls.html", "f(1,0,9,", "f(1,0,x,");
   ember_test_assert_warning(no_width, 19, "damaged");
 
-  g_autoptr(EmberProfile) bad_prefix = ember_test_load_edited(FORMAT, "pool.html", "'$Main", "'~Main");
+  g_autoptr(EmberProfile) bad_prefix =
+      ember_test_load_edited(FORMAT, "pool.html", "'$Main", "'~Main");
   ember_test_assert_warning(bad_prefix, 0, "name is damaged");
 
   g_autoptr(EmberProfile) cut = ember_test_load_edited(FORMAT, "calls.html", "io.dll", NULL);

@@ -7,7 +7,9 @@
 static void
 assert_name(const char *prologue, const char *title, const char *name)
 {
-  g_autofree char *svg = g_strconcat(prologue, "<svg>" ROOT "<G ><TITLE>", title, "</TITLE><rect y=0 width = \"10px\" hidden></rect></G></svg>", NULL);
+  g_autofree char *svg =
+      g_strconcat(prologue, "<svg>" ROOT "<G ><TITLE>", title,
+                  "</TITLE><rect y=0 width = \"10px\" hidden></rect></G></svg>", NULL);
   g_autoptr(EmberProfile) profile = ember_test_load(FORMAT, ember_text(svg));
   g_assert_cmpint(ember_test_figures(profile, NULL, name).total, ==, 2);
   g_assert_cmpuint(profile->warnings->len, ==, 0);
@@ -23,7 +25,8 @@ test_references(void)
 static void
 test_entities_are_not_expanded(void)
 {
-  assert_name("<!DOCTYPE svg [\n<!ENTITY word \"expanded\">\n]>\n", "&word; (2 samples, 100%)", "&word;");
+  assert_name("<!DOCTYPE svg [\n<!ENTITY word \"expanded\">\n]>\n", "&word; (2 samples, 100%)",
+              "&word;");
 }
 
 static void
@@ -31,7 +34,8 @@ test_ill_formed(void)
 {
   assert_name("", "Row.<init> (2 samples, 100%)", "Row.<init>");
   assert_name("", "<![CDATA[a<b&lt; (2 samples, 100%)]]>", "a<b&lt;");
-  assert_name("<!-- <g><title>no (9 samples, 1%)</title><rect/></g> -->\n<![CDATA[<g>]]> 1 < 2\n", "f (2 samples, 100%)", "f");
+  assert_name("<!-- <g><title>no (9 samples, 1%)</title><rect/></g> -->\n<![CDATA[<g>]]> 1 < 2\n",
+              "f (2 samples, 100%)", "f");
 }
 
 static void

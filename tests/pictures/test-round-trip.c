@@ -7,14 +7,34 @@
 
 /* Names that look like markup, like a frame's figures, or like a frame's kind. */
 static const char *const NAMES[] = {
-    "main", "all", "Row.<init>", "a &amp; b & c", "]]></title><script>", "\"quoted\" 'twice'", " padded ", "größe_計算", "f (3 samples, 50%)", "(", "100%)", "work (job.py:7)", "copy_[k]", "_ZN4Heap4growEv", "java-11033", "a;b", "tab\there",
+    "main",
+    "all",
+    "Row.<init>",
+    "a &amp; b & c",
+    "]]></title><script>",
+    "\"quoted\" 'twice'",
+    " padded ",
+    "größe_計算",
+    "f (3 samples, 50%)",
+    "(",
+    "100%)",
+    "work (job.py:7)",
+    "copy_[k]",
+    "_ZN4Heap4growEv",
+    "java-11033",
+    "a;b",
+    "tab\there",
 };
 
 static const struct {
   EmberUnit unit;
   const char *label;
 } UNITS[] = {
-    {EMBER_UNIT_SAMPLES, ""}, {EMBER_UNIT_BYTES, ""}, {EMBER_UNIT_NANOSECONDS, ""}, {EMBER_UNIT_NANOSECONDS, "ms"}, {EMBER_UNIT_COUNT, "misses (2 levels), all"},
+    {EMBER_UNIT_SAMPLES, ""},
+    {EMBER_UNIT_BYTES, ""},
+    {EMBER_UNIT_NANOSECONDS, ""},
+    {EMBER_UNIT_NANOSECONDS, "ms"},
+    {EMBER_UNIT_COUNT, "misses (2 levels), all"},
 };
 
 static EmberFrameId
@@ -23,7 +43,8 @@ pick_frame(EmberProfileBuilder *builder, GRand *random)
   EmberFunctionInfo info = {ember_text(NAMES[g_rand_int_range(random, 0, G_N_ELEMENTS(NAMES))])};
   if (g_rand_int_range(random, 0, 8) == 0)
     info.module = ember_text("other.so");
-  return ember_profile_builder_frame(builder, ember_profile_builder_function(builder, &info), 0, EMBER_KIND_UNKNOWN);
+  return ember_profile_builder_frame(builder, ember_profile_builder_function(builder, &info), 0,
+                                     EMBER_KIND_UNKNOWN);
 }
 
 /* Weights span twelve orders of magnitude, so most frames are far narrower than a pixel. */
@@ -32,19 +53,23 @@ make_profile(GRand *random)
 {
   g_autoptr(EmberProfileBuilder) builder = ember_profile_builder_new(NULL);
   guint unit = g_rand_int_range(random, 0, G_N_ELEMENTS(UNITS));
-  guint metric = ember_profile_builder_metric(builder, "weight", UNITS[unit].unit, UNITS[unit].label);
+  guint metric =
+      ember_profile_builder_metric(builder, "weight", UNITS[unit].unit, UNITS[unit].label);
   guint decimals = g_rand_int_range(random, 0, 4) == 0 ? 2 : 0;
   gboolean has_negatives = g_rand_int_range(random, 0, 5) == 0;
 
   for (int n_samples = g_rand_int_range(random, 1, 80); n_samples > 0; n_samples--) {
-    EmberStackId stack = g_rand_int_range(random, 0, (int)ember_profile_builder_peek(builder)->n_stacks);
+    EmberStackId stack =
+        g_rand_int_range(random, 0, (int)ember_profile_builder_peek(builder)->n_stacks);
     for (int depth = g_rand_int_range(random, 0, 6); depth > 0; depth--)
       stack = ember_profile_builder_stack(builder, stack, pick_frame(builder, random));
 
     gint64 weight = (gint64)g_rand_int_range(random, 1, 1000) << g_rand_int_range(random, 0, 32);
     if (has_negatives && g_rand_boolean(random))
       weight = -weight;
-    ember_profile_builder_add_decimal(builder, ember_profile_builder_sample(builder, stack, EMBER_NONE), metric, (EmberDecimal){weight, decimals});
+    ember_profile_builder_add_decimal(builder,
+                                      ember_profile_builder_sample(builder, stack, EMBER_NONE),
+                                      metric, (EmberDecimal){weight, decimals});
   }
   return ember_profile_builder_finish(builder, NULL);
 }
@@ -61,7 +86,8 @@ reopen(EmberProfile *profile, const EmberExportOptions *options, gboolean invert
   g_assert_no_error(error);
 
   GMemoryOutputStream *memory = G_MEMORY_OUTPUT_STREAM(stream);
-  EmberText svg = {g_memory_output_stream_get_data(memory), g_memory_output_stream_get_data_size(memory)};
+  EmberText svg = {g_memory_output_stream_get_data(memory),
+                   g_memory_output_stream_get_data_size(memory)};
   EmberProfile *reopened = ember_test_try_load(svg, NULL, &error);
   g_assert_no_error(error);
   g_assert_cmpstr(reopened->format, ==, "flamegraph-svg");

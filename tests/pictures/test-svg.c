@@ -2,8 +2,10 @@
 #include "tests/pictures/ember-test-trees.h"
 
 #define FORMAT "flamegraph-svg"
-#define STACKS_OF_SAMPLE "main 200\nmain;draw<T> 600\nmain;parse (a.py:2) 700\nmain;parse (a.py:2);read 500\n"
-#define BOX(title, x, y, width) "<g><title>" title "</title><rect x='" #x "' y='" #y "' width='" #width "'/></g>\n"
+#define STACKS_OF_SAMPLE                                                                           \
+  "main 200\nmain;draw<T> 600\nmain;parse (a.py:2) 700\nmain;parse (a.py:2);read 500\n"
+#define BOX(title, x, y, width)                                                                    \
+  "<g><title>" title "</title><rect x='" #x "' y='" #y "' width='" #width "'/></g>\n"
 
 static EmberProfile *
 load_boxes(const char *boxes)
@@ -15,7 +17,8 @@ load_boxes(const char *boxes)
 static void
 test_dialects(void)
 {
-  static const char *const FILES[][2] = {{"handlers.svg", "Old graph"}, {"groups.svg", "Grouped graph"}, {"inferno.svg", ""}};
+  static const char *const FILES[][2] = {
+      {"handlers.svg", "Old graph"}, {"groups.svg", "Grouped graph"}, {"inferno.svg", ""}};
   for (guint i = 0; i < G_N_ELEMENTS(FILES); i++) {
     g_autoptr(EmberProfile) profile = ember_test_load_file(FORMAT, FILES[i][0]);
     ember_assert_stacks(profile, NULL, STACKS_OF_SAMPLE);
@@ -41,7 +44,8 @@ test_units(void)
   g_assert_cmpint(misses->metrics[0].unit, ==, EMBER_UNIT_COUNT);
   g_assert_cmpstr(misses->metrics[0].label, ==, "cache misses");
 
-  g_autoptr(EmberProfile) bytes = load_boxes(BOX("all (9,000,000,000 bytes, 100%)", 0, 16, 10) BOX("f (9,000,000,000 bytes, 100%)", 0, 0, 10));
+  g_autoptr(EmberProfile) bytes = load_boxes(BOX("all (9,000,000,000 bytes, 100%)", 0, 16, 10)
+                                                 BOX("f (9,000,000,000 bytes, 100%)", 0, 0, 10));
   g_assert_cmpint(bytes->metrics[0].unit, ==, EMBER_UNIT_BYTES);
   g_assert_cmpint(bytes->metrics[0].total, ==, 9000000000);
 }
@@ -49,13 +53,16 @@ test_units(void)
 static void
 test_labels(void)
 {
-  g_autoptr(EmberProfile) german = load_boxes(BOX("all (1.500 samples, 100,00%)", 0, 16, 10) BOX("f (5 of 9, 3%) (1.200 samples, 80,00%)", 0, 0, 8));
+  g_autoptr(EmberProfile) german = load_boxes(BOX("all (1.500 samples, 100,00%)", 0, 16, 10) BOX(
+      "f (5 of 9, 3%) (1.200 samples, 80,00%)", 0, 0, 8));
   g_assert_cmpint(ember_test_figures(german, NULL, "f (5 of 9, 3%)").total, ==, 1200);
 
-  g_autoptr(EmberProfile) early = load_boxes(BOX("all (4 samples, 100%)", 0, 16, 10) BOX("f (-2 sample weight, 3 samples, 75%)", 0, 0, 7.5));
+  g_autoptr(EmberProfile) early = load_boxes(BOX("all (4 samples, 100%)", 0, 16, 10) BOX(
+      "f (-2 sample weight, 3 samples, 75%)", 0, 0, 7.5));
   g_assert_cmpint(ember_test_figures(early, NULL, "f").total, ==, 3);
 
-  g_autoptr(EmberProfile) fractions = load_boxes(BOX("all (2.5 samples, 100%)", 0, 16, 10) BOX("f (1.25 samples, 50%)", 0, 0, 5));
+  g_autoptr(EmberProfile) fractions =
+      load_boxes(BOX("all (2.5 samples, 100%)", 0, 16, 10) BOX("f (1.25 samples, 50%)", 0, 0, 5));
   g_assert_cmpint(fractions->metrics[0].decimals, ==, 2);
   g_assert_cmpint(ember_test_figures(fractions, NULL, "f").total, ==, 125);
 }
@@ -79,18 +86,25 @@ test_async_profiler(void)
 static void
 test_narrow_frames(void)
 {
-  g_autoptr(EmberProfile) profile = load_boxes(BOX("all (9 samples, 100%)", 10.0, 32, 0.3) BOX("a (3 samples, 33%)", 10.0, 16, 0.1) BOX("b (3 samples, 33%)", 10.1, 16, 0.1) BOX("c (3 samples, 33%)", 10.2, 16, 0.1) BOX("x (2 samples, 22%)", 10.1, 0, 0.1));
+  g_autoptr(EmberProfile) profile = load_boxes(
+      BOX("all (9 samples, 100%)", 10.0, 32, 0.3) BOX("a (3 samples, 33%)", 10.0, 16, 0.1)
+          BOX("b (3 samples, 33%)", 10.1, 16, 0.1) BOX("c (3 samples, 33%)", 10.2, 16, 0.1)
+              BOX("x (2 samples, 22%)", 10.1, 0, 0.1));
   ember_assert_stacks(profile, NULL, "a 3\nb 1\nb;x 2\nc 3\n");
   g_assert_cmpuint(profile->warnings->len, ==, 0);
 
-  g_autoptr(EmberProfile) unsure = load_boxes(BOX("all (2 samples, 100%)", 10.0, 32, 0.1) BOX("a (1 samples, 50%)", 10.0, 16, 0.0) BOX("b (1 samples, 50%)", 10.0, 16, 0.0) BOX("x (1 samples, 50%)", 10.0, 0, 0.0));
+  g_autoptr(EmberProfile) unsure = load_boxes(
+      BOX("all (2 samples, 100%)", 10.0, 32, 0.1) BOX("a (1 samples, 50%)", 10.0, 16, 0.0)
+          BOX("b (1 samples, 50%)", 10.0, 16, 0.0) BOX("x (1 samples, 50%)", 10.0, 0, 0.0));
   ember_test_assert_warning(unsure, 5, "too narrow");
 }
 
 static void
 test_rounding(void)
 {
-  g_autoptr(EmberProfile) profile = load_boxes(BOX("all (20 samples, 100%)", 0, 32, 100) BOX("main (20 samples, 100%)", 0, 16, 100) BOX("hot (18 samples, 87%)", 0, 0, 87) BOX("cold (3 samples, 13%)", 87, 0, 13));
+  g_autoptr(EmberProfile) profile = load_boxes(
+      BOX("all (20 samples, 100%)", 0, 32, 100) BOX("main (20 samples, 100%)", 0, 16, 100)
+          BOX("hot (18 samples, 87%)", 0, 0, 87) BOX("cold (3 samples, 13%)", 87, 0, 13));
   ember_assert_stacks(profile, NULL, "main;cold 2\nmain;hot 18\n");
   ember_test_assert_warning(profile, 3, "Rounding");
 }
@@ -98,19 +112,23 @@ test_rounding(void)
 static void
 test_missing_frames(void)
 {
-  g_autoptr(EmberProfile) gap = ember_test_load_edited(FORMAT, "groups.svg", "<title>parse (a.py:2) (1,200 samples, 60.00%)</title>", "");
+  g_autoptr(EmberProfile) gap = ember_test_load_edited(
+      FORMAT, "groups.svg", "<title>parse (a.py:2) (1,200 samples, 60.00%)</title>", "");
   ember_assert_stacks(gap, NULL, "main 900\nmain;[missing frames];read 500\nmain;draw<T> 600\n");
   ember_test_assert_warning(gap, 0, "not in the picture");
 
-  g_autoptr(EmberProfile) retitled = ember_test_load_edited(FORMAT, "groups.svg", "parse (a.py:2) (1,200 samples, 60.00%)", "Click");
+  g_autoptr(EmberProfile) retitled = ember_test_load_edited(
+      FORMAT, "groups.svg", "parse (a.py:2) (1,200 samples, 60.00%)", "Click");
   ember_assert_stacks(retitled, NULL, "main 900\nmain;Click;read 500\nmain;draw<T> 600\n");
   ember_test_assert_warning(retitled, 0, "no count");
 
-  g_autoptr(EmberProfile) misplaced = ember_test_load_edited(FORMAT, "groups.svg", "x=\"718.0\"", "x=\"left\"");
+  g_autoptr(EmberProfile) misplaced =
+      ember_test_load_edited(FORMAT, "groups.svg", "x=\"718.0\"", "x=\"left\"");
   g_assert_cmpint(ember_test_figures(misplaced, NULL, "main").self, ==, 800);
   ember_test_assert_warning(misplaced, 0, "position");
 
-  g_autoptr(EmberProfile) cut = ember_test_load_edited(FORMAT, "groups.svg", "2,000 samples, 100%", NULL);
+  g_autoptr(EmberProfile) cut =
+      ember_test_load_edited(FORMAT, "groups.svg", "2,000 samples, 100%", NULL);
   ember_test_assert_warning(cut, 0, "cut short");
   g_assert_cmpint(ember_test_figures(cut, NULL, "read").total, ==, 500);
   g_assert_cmpint(cut->metrics[0].total, ==, 1100);
@@ -130,11 +148,13 @@ test_own_export(void)
   g_assert_cmpstr(profile->functions[ember_test_function(profile, "open")].module, ==, "[kernel]");
   g_assert_cmpuint(profile->warnings->len, ==, 0);
 
-  g_autoptr(EmberProfile) by_titles = ember_test_load_edited(FORMAT, "emberscope.svg", "ember:unit=", "other=");
+  g_autoptr(EmberProfile) by_titles =
+      ember_test_load_edited(FORMAT, "emberscope.svg", "ember:unit=", "other=");
   g_assert_cmpint(ember_test_figures(by_titles, NULL, "open").total, ==, 4);
   ember_test_assert_warning(by_titles, 6, "no count");
 
-  g_autoptr(EmberProfile) list = ember_test_load_edited(FORMAT, "emberscope.svg", "\"exact\"", "\"none\"");
+  g_autoptr(EmberProfile) list =
+      ember_test_load_edited(FORMAT, "emberscope.svg", "\"exact\"", "\"none\"");
   g_assert_cmpint(list->structure, ==, EMBER_STRUCTURE_NONE);
   g_assert_cmpint(list->metrics[0].total, ==, 30);
   g_assert_cmpint(ember_test_figures(list, NULL, "open").total, ==, 40);
@@ -143,9 +163,12 @@ test_own_export(void)
 static void
 test_refusals(void)
 {
-  ember_test_refuse(NULL, ember_text("<svg><text>ERROR: No valid input provided.</text></svg>"), EMBER_ERROR_EMPTY, "no frames");
-  ember_test_refuse(NULL, ember_text("<svg ember:view='timeline'></svg>"), EMBER_ERROR_UNSUPPORTED, "timeline");
-  ember_test_refuse(NULL, ember_text("<svg>" BOX("all (90,000,000,000 s, 100%)", 0, 0, 1) "</svg>"), EMBER_ERROR_LIMIT, "too large");
+  ember_test_refuse(NULL, ember_text("<svg><text>ERROR: No valid input provided.</text></svg>"),
+                    EMBER_ERROR_EMPTY, "no frames");
+  ember_test_refuse(NULL, ember_text("<svg ember:view='timeline'></svg>"), EMBER_ERROR_UNSUPPORTED,
+                    "timeline");
+  ember_test_refuse(NULL, ember_text("<svg>" BOX("all (90,000,000,000 s, 100%)", 0, 0, 1) "</svg>"),
+                    EMBER_ERROR_LIMIT, "too large");
 }
 
 int

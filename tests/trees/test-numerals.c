@@ -21,7 +21,9 @@ test_spellings(void)
       {"12,34,567", 1234567000, EMBER_MARK_POINT, 0, ""},
       {"1'234.5", 1234500, EMBER_MARK_POINT, 0, ""},
       {"1\u202f234,500", 1234500, EMBER_MARK_COMMA, 0, ""},
-      {"1\xa0" "234", 1234000, 0, 0, ""},
+      {"1\xa0"
+       "234",
+       1234000, 0, 0, ""},
       {"\u0661\u0662\u066b\u0665", 12500, EMBER_MARK_POINT, 0, ""},
       {"1,250E+03", 1250000, EMBER_MARK_COMMA, 0, ""},
       {"12 100.0%", 12000, 0, 0, " 100.0%"},
@@ -44,7 +46,14 @@ test_spellings(void)
 static void
 test_refusals(void)
 {
-  static const char *const TEXTS[] = {"", "-", "NaN", "1.2.3", "1,234.5,6", "1,234,56", "99999999999999999999", "1111111111111111111111111111111111111111111111111111111"};
+  static const char *const TEXTS[] = {"",
+                                      "-",
+                                      "NaN",
+                                      "1.2.3",
+                                      "1,234.5,6",
+                                      "1,234,56",
+                                      "99999999999999999999",
+                                      "1111111111111111111111111111111111111111111111111111111"};
   for (guint i = 0; i < G_N_ELEMENTS(TEXTS); i++) {
     EmberText text = ember_text(TEXTS[i]);
     EmberNumeral numeral;

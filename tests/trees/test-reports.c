@@ -13,7 +13,9 @@ static void
 test_macos_sample(void)
 {
   g_autoptr(EmberProfile) profile = ember_test_load_file("macos-sample", "threads.txt");
-  ember_assert_stacks(profile, NULL, "??? 4\nmain 1\nmain;parse(char const*) 7\nmain;parse(char const*);??? 2\nsave 2\n");
+  ember_assert_stacks(
+      profile, NULL,
+      "??? 4\nmain 1\nmain;parse(char const*) 7\nmain;parse(char const*);??? 2\nsave 2\n");
   g_assert_cmpstr(get_function(profile, "save")->module, ==, "Shop Helper (GPU)");
   g_assert_cmpstr(get_function(profile, "parse(char const*)")->file, ==, "parse.cc");
   g_assert_true(ember_test_has_line(profile, "parse(char const*)", 30));
@@ -27,11 +29,13 @@ test_macos_sample(void)
 static void
 test_macos_sample_cut(void)
 {
-  g_autoptr(EmberProfile) cut = ember_test_load_edited("macos-sample", "threads.txt", "6 parse", NULL);
+  g_autoptr(EmberProfile) cut =
+      ember_test_load_edited("macos-sample", "threads.txt", "6 parse", NULL);
   ember_assert_stacks(cut, NULL, "main 10\n");
   ember_test_assert_warning(cut, 8, "cut short");
 
-  g_autofree char *heading = ember_test_edit_file("macos-sample", "threads.txt", "Call graph", NULL);
+  g_autofree char *heading =
+      ember_test_edit_file("macos-sample", "threads.txt", "Call graph", NULL);
   ember_test_refuse(NULL, ember_text(heading), EMBER_ERROR_MALFORMED, "before its call graph");
 }
 
@@ -48,7 +52,8 @@ test_deep_copy(void)
   ember_assert_stacks(allocations, "bytes", "main 1048576\nmain;malloc 524288\n");
   ember_assert_stacks(allocations, "count", "main 10\nmain;malloc 20\n");
 
-  g_autoptr(EmberProfile) cycles = ember_test_load("instruments", ember_text("Weight\tSelf Weight\tSymbol Names\n1.25 Gc  100.0%\t-\tmain\n"));
+  g_autoptr(EmberProfile) cycles = ember_test_load(
+      "instruments", ember_text("Weight\tSelf Weight\tSymbol Names\n1.25 Gc  100.0%\t-\tmain\n"));
   g_assert_cmpstr(cycles->metrics[0].label, ==, "cycles");
   g_assert_cmpint(cycles->metrics[0].total, ==, 1250000000);
 }
@@ -71,19 +76,23 @@ test_xctrace(void)
 static void
 test_xctrace_damage(void)
 {
-  g_autoptr(EmberProfile) dangling = ember_test_load_edited("instruments", "xctrace.xml", "ref=\"7\"", "ref=\"6\"");
+  g_autoptr(EmberProfile) dangling =
+      ember_test_load_edited("instruments", "xctrace.xml", "ref=\"7\"", "ref=\"6\"");
   ember_test_assert_warning(dangling, 5, "does not define");
 
-  g_autoptr(EmberProfile) wordy = ember_test_load_edited("instruments", "xctrace.xml", ">6000000<", ">soon<");
+  g_autoptr(EmberProfile) wordy =
+      ember_test_load_edited("instruments", "xctrace.xml", ">6000000<", ">soon<");
   ember_test_assert_warning(wordy, 5, "not a number");
 
-  g_autoptr(EmberProfile) cut = ember_test_load_edited("instruments", "xctrace.xml", "<frame id=\"16\"", NULL);
+  g_autoptr(EmberProfile) cut =
+      ember_test_load_edited("instruments", "xctrace.xml", "<frame id=\"16\"", NULL);
   g_assert_cmpint(cut->n_samples, ==, 2);
   ember_test_assert_warning(cut, 0, "cut short");
 
   g_autofree char *unclosed = ember_test_edit_file("instruments", "xctrace.xml", "</frame>", "");
   ember_test_refuse(NULL, ember_text(unclosed), EMBER_ERROR_MALFORMED, "never closed");
-  ember_test_refuse(NULL, ember_text("<trace-query-result><row/></trace-query-result>"), EMBER_ERROR_UNSUPPORTED, "time-profile");
+  ember_test_refuse(NULL, ember_text("<trace-query-result><row/></trace-query-result>"),
+                    EMBER_ERROR_UNSUPPORTED, "time-profile");
 }
 
 static void
@@ -96,11 +105,13 @@ test_vtune(void)
   g_assert_cmpstr(get_function(profile, "main")->file, ==, "main.c");
   g_assert_cmpuint(profile->warnings->len, ==, 0);
 
-  g_autoptr(EmberProfile) shares = ember_test_load("vtune", ember_text("Function Stack\tCPU Time:Total\nTotal\t100.0\n main\t62.5\n"));
+  g_autoptr(EmberProfile) shares = ember_test_load(
+      "vtune", ember_text("Function Stack\tCPU Time:Total\nTotal\t100.0\n main\t62.5\n"));
   g_assert_cmpint(shares->metrics[0].unit, ==, EMBER_UNIT_COUNT);
   g_assert_cmpint(ember_test_figures(shares, NULL, "main").total, ==, 625);
 
-  ember_test_refuse(NULL, ember_text("war:Column filter is ON.\n"), EMBER_ERROR_MALFORMED, "no header");
+  ember_test_refuse(NULL, ember_text("war:Column filter is ON.\n"), EMBER_ERROR_MALFORMED,
+                    "no header");
 }
 
 static void
@@ -137,7 +148,8 @@ test_ghc(void)
 
   g_autoptr(EmberProfile) shares = ember_test_load_file("ghc-prof", "shares.prof");
   g_assert_cmpstr(shares->metrics[0].label, ==, "% of time");
-  g_assert_cmpint(ember_test_figures(shares, NULL, "größe").self * 100 / shares->metrics[0].total, ==, 75);
+  g_assert_cmpint(ember_test_figures(shares, NULL, "größe").self * 100 / shares->metrics[0].total,
+                  ==, 75);
   g_assert_true(ember_test_has_note(shares, "+RTS -P"));
 }
 
@@ -148,11 +160,17 @@ test_ghc_damage(void)
   ember_test_assert_warning(cut, 15, "Skipped");
   ember_test_assert_warning(cut, 0, "only 10");
 
-  g_autoptr(EmberProfile) unknown = ember_test_load_edited("ghc-prof", "profile.json", "\"id\": 3", "\"id\": 4");
+  g_autoptr(EmberProfile) unknown =
+      ember_test_load_edited("ghc-prof", "profile.json", "\"id\": 3", "\"id\": 4");
   g_assert_cmpint(ember_test_figures(unknown, NULL, "[unknown]").self, ==, 30);
   ember_test_assert_warning(unknown, 0, "not defined");
 
-  ember_test_refuse(NULL, ember_text("Time and Allocation Profiling Report\n"), EMBER_ERROR_MALFORMED, "ends before");
+  g_autoptr(EmberProfile) wordy =
+      ember_test_load_edited("ghc-prof", "profile.json", "30", "\"many\"");
+  ember_test_assert_warning(wordy, 0, "no whole number");
+
+  ember_test_refuse(NULL, ember_text("Time and Allocation Profiling Report\n"),
+                    EMBER_ERROR_MALFORMED, "ends before");
   ember_test_refuse(NULL, ember_text("{\"cost_centres\": []}"), EMBER_ERROR_MALFORMED, "lacks");
 }
 

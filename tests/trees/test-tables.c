@@ -16,7 +16,8 @@ test_separators(void)
 {
   static const char *const TABLES[] = {
       "Call Tree,Time (ms),Level\n\"a.f(\"\"x\"\", y)\",\"1,500\",1\n",
-      "Exported today;;\n\nLEVEL;call tree;time (ms)\n;;\n1;\"a.f(\"\"x\"\", y)\";1.500\nLEVEL;call tree;time (ms)\n",
+      "Exported today;;\n\nLEVEL;call tree;time (ms)\n;;\n1;\"a.f(\"\"x\"\", "
+      "y)\";1.500\nLEVEL;call tree;time (ms)\n",
       "Call Tree\tTime (ms)\tLevel\na.f(\"x\", y)\t1 500\t1",
   };
   for (guint i = 0; i < G_N_ELEMENTS(TABLES); i++) {
@@ -29,7 +30,8 @@ test_separators(void)
 static void
 test_evidence_from_elsewhere(void)
 {
-  g_autoptr(EmberProfile) by_column = load(HEADER "main;1.500 ms;0,5 ms\n a.f ();1.500 ms;0,5 ms\n");
+  g_autoptr(EmberProfile) by_column =
+      load(HEADER "main;1.500 ms;0,5 ms\n a.f ();1.500 ms;0,5 ms\n");
   g_assert_cmpint(by_column->metrics[0].total, ==, 1500 * MS);
   g_assert_cmpuint(by_column->warnings->len, ==, 0);
 
@@ -45,7 +47,8 @@ test_ambiguity(void)
   g_assert_cmpint(whole->metrics[0].total, ==, 1500 * MS);
   ember_test_assert_warning(whole, 2, "read as thousands");
 
-  g_autoptr(EmberProfile) fraction = ember_test_load("vtune", ember_text("Function Stack;CPU Time:Self\nmain;1,500\n"));
+  g_autoptr(EmberProfile) fraction =
+      ember_test_load("vtune", ember_text("Function Stack;CPU Time:Self\nmain;1,500\n"));
   g_assert_cmpint(fraction->metrics[0].total, ==, 1500 * MS);
   ember_test_assert_warning(fraction, 2, "read as decimals");
 }
@@ -54,19 +57,34 @@ static void
 test_damaged_rows(void)
 {
   g_autoptr(EmberProfile) profile = load("Call Tree,Time (ms),Level\n"
-                   "a.f(),9,1\n"
-                   "a.g(),lots,2\n"
-                   "a.h(),4,3\n"
-                   "a.i(),1,5\n"
-                   "a.j(int,int),1,2\n"
-                   "a.k(),2\n"
-                   "\"a.l(\n");
-  ember_assert_stacks(profile, NULL, "a.f() 5000000\na.f();a.g();a.h() 3000000\na.f();a.g();a.h();a.i() 1000000\n");
+                                         "a.f(),9,1\n"
+                                         "a.g(),lots,2\n"
+                                         "a.h(),4,3\n"
+                                         "a.i(),1,5\n"
+                                         "a.j(int,int),1,2\n"
+                                         "a.k(),2\n"
+                                         "\"a.l(\n");
+  ember_assert_stacks(
+      profile, NULL, "a.f() 5000000\na.f();a.g();a.h() 3000000\na.f();a.g();a.h();a.i() 1000000\n");
   ember_test_assert_warning(profile, 3, "“lots”");
   ember_test_assert_warning(profile, 5, "skips a level");
   ember_test_assert_warning(profile, 6, "more cells");
   ember_test_assert_warning(profile, 7, "lacks");
   ember_test_assert_warning(profile, 8, "inside quotes");
+}
+
+static void
+test_saved_by_spreadsheet(void)
+{
+  g_autoptr(EmberProfile) profile =
+      ember_test_load("vtune", ember_text("function stack;clockticks:self;cpu time:self\n"
+                                          "main;7;0,25\n"
+                                          "\u00a0parse;1;0,5\n"
+                                          "\" \"\"sort<int\";\" less>\"\"\";2;1,5\n"
+                                          "Total;10;2,25\n"));
+  ember_assert_stacks(profile, NULL,
+                      "main 250000000\nmain;parse 500000000\nmain;sort<int, less> 1500000000\n");
+  ember_test_assert_warning(profile, 5, "sums up");
 }
 
 static void
@@ -84,7 +102,9 @@ test_inconsistent_totals(void)
 static void
 test_deep_tree(void)
 {
-  enum { DEPTH = 100000 };
+  enum {
+    DEPTH = 100000
+  };
   g_autoptr(GString) xml = g_string_new("<view description=\"Call tree\">");
   for (guint i = 0; i < DEPTH; i++)
     g_string_append_printf(xml, "<node name='a.f()' samples='%u'>", DEPTH - i);
@@ -98,8 +118,10 @@ static void
 test_refusals(void)
 {
   ember_test_refuse(NULL, ember_text("Call Tree,Time (ms),Level\n"), EMBER_ERROR_EMPTY, "no rows");
-  ember_test_refuse(NULL, ember_text("Call Tree,Level\na.f(),1\n"), EMBER_ERROR_UNSUPPORTED, "needs a column");
-  ember_test_refuse(NULL, ember_text("Call Tree,Samples,Level\na.f(),9000000000000000000,1\n"), EMBER_ERROR_LIMIT, "line 2");
+  ember_test_refuse(NULL, ember_text("Call Tree,Level\na.f(),1\n"), EMBER_ERROR_UNSUPPORTED,
+                    "needs a column");
+  ember_test_refuse(NULL, ember_text("Call Tree,Samples,Level\na.f(),9000000000000000000,1\n"),
+                    EMBER_ERROR_LIMIT, "line 2");
   ember_test_refuse(FORMAT, ember_text("main;parse 3\n"), EMBER_ERROR_MALFORMED, "YourKit");
 }
 
@@ -114,5 +136,6 @@ main(int argc, char **argv)
   g_test_add_func("/tables/inconsistent-totals", test_inconsistent_totals);
   g_test_add_func("/tables/deep-tree", test_deep_tree);
   g_test_add_func("/tables/refusals", test_refusals);
+  g_test_add_func("/tables/saved-by-spreadsheet", test_saved_by_spreadsheet);
   return g_test_run();
 }

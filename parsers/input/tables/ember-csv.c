@@ -11,7 +11,6 @@
 typedef struct {
   EmberText rest;
   char separator;
-  gboolean is_done;
   gboolean is_cut; /* the line ended inside quotes */
   GString *cell;
 } Splitter;
@@ -29,15 +28,12 @@ unquote(Splitter *splitter, const char *at, const char *end)
   return end;
 }
 
-static gboolean
-next_cell(Splitter *splitter, EmberText *cell)
+/* Appends the next cell to the splitter's. */
+static void
+append_cell(Splitter *splitter)
 {
-  if (splitter->is_done || splitter->rest.length == 0)
-    return FALSE;
-
   const char *at = splitter->rest.data;
   const char *end = at + splitter->rest.length;
-  g_string_truncate(splitter->cell, 0);
   for (; at < end && *at == ' '; at++)
     g_string_append_c(splitter->cell, ' ');
   if (at < end && *at == '"')
@@ -45,8 +41,38 @@ next_cell(Splitter *splitter, EmberText *cell)
 
   const char *stop = memchr(at, splitter->separator, end - at);
   g_string_append_len(splitter->cell, at, (stop ? stop : end) - at);
-  splitter->is_done = !stop;
   splitter->rest = ember_text_between(stop ? stop + 1 : end, end);
+}
+
+/* A spreadsheet does not see a quote that follows indentation. It splits such a name at its commas
+ * and saves the pieces, quotes and all. */
+static void
+rejoin_cell(Splitter *splitter)
+{
+  GString *cell = splitter->cell;
+  gsize indent = strspn(cell->str, " ");
+  if (indent == 0 || cell->str[indent] != '"' || strchr(cell->str + indent + 1, '"'))
+    return;
+
+  g_string_erase(cell, indent, 1);
+  while (splitter->rest.length > 0 && cell->str[cell->len - 1] != '"') {
+    g_string_append_c(cell, ',');
+    append_cell(splitter);
+  }
+  if (cell->str[cell->len - 1] == '"')
+    g_string_truncate(cell, cell->len - 1);
+  else
+    splitter->is_cut = TRUE;
+}
+
+static gboolean
+next_cell(Splitter *splitter, EmberText *cell)
+{
+  if (splitter->rest.length == 0)
+    return FALSE;
+  g_string_truncate(splitter->cell, 0);
+  append_cell(splitter);
+  rejoin_cell(splitter);
   *cell = (EmberText){splitter->cell->str, splitter->cell->len};
   return TRUE;
 }
@@ -115,7 +141,7 @@ add_row(EmberTable *table, Splitter splitter, guint64 line, EmberProfileBuilder 
 
   if (trial.is_cut) {
     ember_profile_builder_warn(builder, line, _("Skipped a row that ends inside quotes."));
-  } else if (n_filled > ember_table_get_n_columns(table) && splitter.separator != '\t') {
+  } else if (n_filled > ember_table_get_n_columns(table)) {
     ember_profile_builder_warn(builder, line, _("Skipped a row with more cells than the header."));
   } else if (n_filled > 0) {
     ember_table_add_row(table, line, 0);

@@ -99,6 +99,14 @@ survey_column(EmberColumn *column, const EmberTable *table)
   return proven || !grouping ? proven : EMBER_MARK_BOTH & ~grouping;
 }
 
+static int
+compare_rules(gconstpointer a, gconstpointer b)
+{
+  const EmberColumnRule *first = ((const EmberColumn *)a)->rule;
+  const EmberColumnRule *second = ((const EmberColumn *)b)->rule;
+  return (first > second) - (first < second);
+}
+
 GArray *
 ember_table_survey(const EmberTable *table, const EmberColumnRule *rules)
 {
@@ -122,6 +130,7 @@ ember_table_survey(const EmberTable *table, const EmberColumnRule *rules)
     if (!column->marks)
       column->marks = table_marks;
   }
+  g_array_sort(columns, compare_rules);
   return columns;
 }
 

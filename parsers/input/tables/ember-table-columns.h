@@ -15,7 +15,8 @@ typedef struct {
   gboolean has_warned;
 } EmberColumn;
 
-/* The columns that `rules` know, as EmberColumn, with all their numbers surveyed. */
+/* The columns that `rules` know, in the order of the rules and with all their numbers surveyed. Of
+ * EmberColumn. */
 GArray *ember_table_survey(const EmberTable *table, const EmberColumnRule *rules);
 
 /* A cell in nanoseconds, bytes or ones, times 10^`decimals`, and the step that it was rounded to.

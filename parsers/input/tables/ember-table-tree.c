@@ -149,6 +149,8 @@ read_row(const Reading *reading, guint index, gboolean is_outermost)
   reading->dialect->read_row(&row);
 
   if (row.row.role == EMBER_ROW_FUNCTION && !row.is_own_weight) {
+    if (row.function.symbol.length == 0)
+      ember_profile_builder_warn(reading->builder, row.row.line, _("A row has no name."));
     EmberFunctionId function = ember_profile_builder_function(reading->builder, &row.function);
     row.row.frame = ember_profile_builder_frame(reading->builder, function, 0, EMBER_KIND_UNKNOWN);
   }
@@ -202,6 +204,38 @@ add_call(const Reading *reading, EmberTreeRows *tree, const EmberTableRow *row, 
     ember_tree_rows_set_calls(tree, added, calls);
 }
 
+/* People add such a row in a spreadsheet. Its sum of totals means nothing. */
+static gboolean
+is_footer(const Reading *reading, guint row)
+{
+  EmberText first = ember_table_get_cell(reading->table, row, 0);
+  if (row == 0 || row + 1 < ember_table_get_n_rows(reading->table))
+    return FALSE;
+  return ember_text_is(first, "Total") || ember_text_is(first, "TOTAL") ||
+         ember_text_is(first, "Grand Total") || ember_text_is(first, "Sum");
+}
+
+/* EMBER_UNKNOWN, with a warning, for a row to skip. A row with no figures is kept for the sake of
+ * its children. */
+static gint64
+check_row(const Reading *reading, guint row)
+{
+  guint64 line = ember_table_get_line(reading->table, row);
+  if (is_footer(reading, row)) {
+    ember_profile_builder_warn(reading->builder, line, _("Skipped a row that sums up the table."));
+    return EMBER_UNKNOWN;
+  }
+
+  gint64 depth = read_depth(reading, row);
+  gboolean is_last = row + 1 == ember_table_get_n_rows(reading->table);
+  if (depth >= 0 &&
+      (has_figures(reading, row) || (!is_last && read_depth(reading, row + 1) > depth)))
+    return depth;
+  ember_profile_builder_warn(reading->builder, line,
+                             _("Skipped a row that lacks its weight or its level."));
+  return EMBER_UNKNOWN;
+}
+
 static gboolean
 build_tree(const Reading *reading, GError **error)
 {
@@ -217,14 +251,9 @@ build_tree(const Reading *reading, GError **error)
   gint64 previous = G_MAXINT64;
   for (guint i = 0; i < n_rows && ember_profile_builder_check(reading->builder, NULL); i++) {
     guint64 line = ember_table_get_line(reading->table, i);
-    gint64 depth = read_depth(reading, i);
-    gboolean is_nested = i + 1 < n_rows && depth >= 0 && !has_figures(reading, i) &&
-                         read_depth(reading, i + 1) > depth;
-    if (depth < 0 || (!is_nested && !has_figures(reading, i))) {
-      ember_profile_builder_warn(reading->builder, line,
-                                 _("Skipped a row that lacks its weight or its level."));
+    gint64 depth = check_row(reading, i);
+    if (depth == EMBER_UNKNOWN)
       continue;
-    }
     if (reading->first[EMBER_COLUMN_LEVEL] && depth - 1 > previous)
       ember_profile_builder_warn(reading->builder, line,
                                  _("A row skips a level, so one of its callers is missing."));
@@ -266,6 +295,8 @@ build_list(const Reading *reading)
   gint64 sum = 0;
 
   for (guint i = 0; i < ember_table_get_n_rows(reading->table); i++) {
+    if (check_row(reading, i) == EMBER_UNKNOWN)
+      continue;
     EmberTableRow row = read_row(reading, i, TRUE);
     gint64 own = read_number(reading, i, metric->own, metric->decimals);
     gint64 total = metric->total ? read_number(reading, i, metric->total, metric->decimals) : own;

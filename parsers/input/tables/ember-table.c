@@ -41,17 +41,26 @@ ember_table_free(EmberTable *self)
   g_free(self);
 }
 
-static char *
+/* Text copied from a web page has no-break spaces, which become plain ones. */
+static EmberText
 keep(EmberTable *self, EmberText text)
 {
   ember_profile_builder_charge(self->builder, text.length + 1);
-  return g_string_chunk_insert_len(self->strings, text.length ? text.data : "", text.length);
+  char *copy = g_string_chunk_insert_len(self->strings, text.length ? text.data : "", text.length);
+  gsize length = 0;
+  for (gsize i = 0; i < text.length; i++) {
+    gboolean is_no_break = ember_text_has_prefix(ember_text_after(text, i), "\u00a0");
+    copy[length++] = is_no_break ? ' ' : text.data[i];
+    i += is_no_break;
+  }
+  copy[length] = '\0';
+  return (EmberText){copy, length};
 }
 
 guint
 ember_table_add_column(EmberTable *self, EmberText title)
 {
-  g_ptr_array_add(self->titles, keep(self, ember_text_trim(title)));
+  g_ptr_array_add(self->titles, (gpointer)keep(self, ember_text_trim(title)).data);
   return self->titles->len - 1;
 }
 
@@ -75,8 +84,7 @@ ember_table_set_cell(EmberTable *self, guint column, EmberText text)
     row->n_cells = column + 1;
     g_array_set_size(self->cells, row->first_cell + row->n_cells);
   }
-  g_array_index(self->cells, EmberText, row->first_cell + column) =
-      (EmberText){keep(self, text), text.length};
+  g_array_index(self->cells, EmberText, row->first_cell + column) = keep(self, text);
 }
 
 static guint

@@ -9,7 +9,7 @@
 #include <glib/gi18n.h>
 
 typedef struct {
-  gint64 growth;     /* how much of its total is owed to rounding, in it or below it */
+  gint64 growth;      /* how much of its total is owed to rounding, in it or below it */
   gboolean overflows; /* its children's printed totals outweigh its own */
   guint top;          /* its outermost ancestor */
   /* Under a row that overflows, the weight of the heaviest function that taking from this row would

@@ -111,8 +111,8 @@ take_part(EmberTable *table, EmberText *text, Parts *parts)
 
   /* An average may follow in brackets. */
   *text = ember_text_skip_blanks(rest);
-  const char *bracket = ember_text_find(*text, "]");
-  if (bracket && text->data[0] == '[' && g_ascii_isdigit(text->data[1]))
+  const char *bracket = ember_text_has_prefix(*text, "[") ? ember_text_find(*text, "]") : NULL;
+  if (bracket && g_ascii_isdigit(text->data[1]))
     *text = ember_text_skip_blanks(ember_text_after(*text, bracket + 1 - text->data));
   return TRUE;
 }
