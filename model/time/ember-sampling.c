@@ -17,6 +17,19 @@ ember_sampling_agrees(const EmberCallTree *a, const EmberCallTree *b)
          memcmp(a->thread_is_kept, b->thread_is_kept, a->profile->n_threads) == 0;
 }
 
+EmberThreadId *
+ember_sampling_list_lanes(const EmberProfile *profile)
+{
+  EmberThreadId *lanes = g_new(EmberThreadId, profile->n_threads);
+  EmberThreadId common = EMBER_NONE;
+  for (EmberThreadId i = 0; i < profile->n_threads; i++) {
+    gboolean is_real = ember_thread_is_real(&profile->threads[i]);
+    common = is_real ? common : MIN(common, i);
+    lanes[i] = is_real ? profile->threads[i].latest : common;
+  }
+  return lanes;
+}
+
 gboolean
 ember_sampling_has_durations(const EmberCallTree *tree)
 {
@@ -50,9 +63,10 @@ gint64
 ember_sampling_get_interval(const EmberCallTree *tree)
 {
   const EmberProfile *profile = tree->profile;
+  g_autofree EmberThreadId *lanes = ember_sampling_list_lanes(profile);
   g_autoptr(GArray) probes = g_array_new(FALSE, FALSE, sizeof(Probe));
   for (EmberSampleId i = 0; i < profile->n_samples && probes->len < MOST_PROBES; i++) {
-    Probe probe = {profile->sample_thread[i], profile->sample_time[i]};
+    Probe probe = {lanes[profile->sample_thread[i]], profile->sample_time[i]};
     if (tree->metric->values[i] != 0)
       g_array_append_val(probes, probe);
   }

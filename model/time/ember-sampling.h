@@ -15,6 +15,10 @@ ember_sampling_keeps(const EmberCallTree *tree, EmberSampleId sample)
 /* Whether both trees give the same pictures, node for node. */
 gboolean ember_sampling_agrees(const EmberCallTree *a, const EmberCallTree *b);
 
+/* Per thread, the thread in whose track it runs: its EmberThread.latest. Those that are no real
+ * threads only sort samples that ran one after another, so they all share a track. */
+EmberThreadId *ember_sampling_list_lanes(const EmberProfile *profile);
+
 /* Whether the metric's samples have durations, and are not instants. */
 gboolean ember_sampling_has_durations(const EmberCallTree *tree);
 

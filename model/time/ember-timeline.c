@@ -9,6 +9,7 @@ typedef struct {
   GCancellable *cancellable;
   gboolean from_spans;
   gint64 interval;
+  const EmberThreadId *lanes;
   guint32 *shared;
   guint32 *headroom;
 
@@ -169,7 +170,7 @@ get_owner(const Cutter *cutter, guint32 item)
     return EMBER_NONE;
   EmberThreadId thread =
       cutter->from_spans ? profile->spans[item].thread : profile->sample_thread[item];
-  return tree->thread_is_kept[thread] ? profile->threads[thread].latest : EMBER_NONE;
+  return tree->thread_is_kept[thread] ? cutter->lanes[thread] : EMBER_NONE;
 }
 
 /* A counting sort, which keeps the file's order. Thread t gets [ends[t - 1], ends[t]). */
@@ -231,7 +232,8 @@ ember_timeline_new(EmberCallTree *tree, GCancellable *cancellable)
   g_return_val_if_fail(profile->timing != EMBER_TIMING_NONE, NULL);
 
   g_autoptr(EmberTimeline) self = g_atomic_rc_box_new0(EmberTimeline);
-  Cutter cutter = {self, tree, cancellable};
+  g_autofree EmberThreadId *lanes = ember_sampling_list_lanes(profile);
+  Cutter cutter = {self, tree, cancellable, .lanes = lanes};
   gboolean has_times = profile->timing == EMBER_TIMING_TIMES;
   cutter.from_spans =
       has_times && profile->n_spans > 0 && tree->metric == &profile->metrics[profile->span_metric];

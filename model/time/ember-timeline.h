@@ -15,7 +15,7 @@ typedef enum {
 } EmberAxis;
 
 typedef struct {
-  EmberThreadId thread; /* its EmberThread.latest */
+  EmberThreadId thread; /* see ember_sampling_list_lanes() */
   gsize first;          /* its slices are [first, last), sorted, and never overlap */
   gsize last;
   guint32 depth; /* its deepest level */

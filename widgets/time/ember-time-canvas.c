@@ -2,6 +2,7 @@
 #include "widgets/time/ember-time-canvas.h"
 
 #include "widgets/graph/ember-appearance.h"
+#include "widgets/graph/ember-image-node.h"
 #include "widgets/render/time/ember-time-words.h"
 
 #include <glib/gi18n.h>
@@ -11,7 +12,7 @@ typedef struct {
   EmberAnalysis *analysis;
   EmberTimeFeed *feed;
   EmberPainter *painter;
-  GdkTexture *texture;
+  GskRenderNode *picture;
   char *hover_text;
   gboolean has_pointer;
   gboolean is_choosing; /* the hover text tells the range being dragged */
@@ -117,43 +118,44 @@ on_feed_changed(EmberTimeCanvas *self)
   on_changed(self);
 }
 
-static GdkTexture *
-wrap_surface(cairo_surface_t *surface)
+/* For small sketches without text. */
+static GskRenderNode *
+record_sketch(const EmberSketch *sketch, const graphene_rect_t *bounds, int scale)
 {
-  int height = cairo_image_surface_get_height(surface);
-  gsize stride = cairo_image_surface_get_stride(surface);
-  cairo_surface_flush(surface);
-  g_autoptr(GBytes) pixels =
-      g_bytes_new_with_free_func(cairo_image_surface_get_data(surface), stride * height,
-                                 (GDestroyNotify)cairo_surface_destroy, surface);
-  return gdk_memory_texture_new(cairo_image_surface_get_width(surface), height, GDK_MEMORY_DEFAULT,
-                                pixels, stride);
+  GskRenderNode *node = gsk_cairo_node_new(bounds);
+  cairo_t *cr = gsk_cairo_node_get_draw_context(node);
+  ember_sketch_paint(sketch, NULL, scale, cr);
+  cairo_destroy(cr);
+  return node;
 }
 
-static GdkTexture *
+static GskRenderNode *
 render(EmberTimeCanvas *self, const EmberTimeData *data, int width, int height)
 {
   EmberTimeCanvasPrivate *priv = get_private(self);
   EmberTimeCanvasClass *class = EMBER_TIME_CANVAS_GET_CLASS(self);
   EmberStyle style = ember_time_canvas_get_style(self);
+  graphene_rect_t bounds = GRAPHENE_RECT_INIT(0, 0, width, height);
   int scale = gtk_widget_get_scale_factor(GTK_WIDGET(self));
   g_autoptr(EmberSketch) sketch = ember_sketch_new(&style, EMBER_NUMBERS_LOCAL, width, height);
   class->sketch(self, data, sketch);
+  if (class->is_transparent)
+    return record_sketch(sketch, &bounds, scale);
 
-  /* What is transparent has no text, and a list of them would have a painter each. */
-  if (!priv->painter && !class->is_transparent)
+  if (!priv->painter)
     priv->painter = ember_painter_new(&style, scale);
-  cairo_surface_t *surface =
+  cairo_surface_t *image =
       cairo_image_surface_create(CAIRO_FORMAT_ARGB32, width * scale, height * scale);
-  cairo_surface_set_device_scale(surface, scale, scale);
-  cairo_t *cr = cairo_create(surface);
-  if (!class->is_transparent) {
-    ember_color_set_source(sketch->theme->background, cr);
-    cairo_paint(cr);
-  }
+  cairo_surface_set_device_scale(image, scale, scale);
+  cairo_t *cr = cairo_create(image);
+  ember_color_set_source(sketch->theme->background, cr);
+  cairo_paint(cr);
   ember_sketch_paint(sketch, priv->painter, scale, cr);
   cairo_destroy(cr);
-  return wrap_surface(surface);
+  cairo_surface_flush(image);
+  GskRenderNode *node = ember_image_node_new(GTK_WIDGET(self), image, &bounds);
+  cairo_surface_destroy(image);
+  return node;
 }
 
 static GdkRGBA
@@ -174,9 +176,9 @@ ember_time_canvas_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
   if (!data || width <= 0 || height <= 0)
     return;
 
-  if (!priv->texture)
-    priv->texture = render(self, data, width, height);
-  gtk_snapshot_append_texture(snapshot, priv->texture, &GRAPHENE_RECT_INIT(0, 0, width, height));
+  if (!priv->picture)
+    priv->picture = render(self, data, width, height);
+  gtk_snapshot_append_node(snapshot, priv->picture);
   if (class->draw_over)
     class->draw_over(self, data, snapshot);
 }
@@ -184,10 +186,11 @@ ember_time_canvas_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
 static void
 ember_time_canvas_size_allocate(GtkWidget *widget, int width, int height, int baseline)
 {
-  GdkTexture *texture = get_private(widget)->texture;
-  int scale = gtk_widget_get_scale_factor(widget);
-  if (texture && (gdk_texture_get_width(texture) != width * scale ||
-                  gdk_texture_get_height(texture) != height * scale))
+  GskRenderNode *picture = get_private(widget)->picture;
+  graphene_rect_t bounds = {0};
+  if (picture)
+    gsk_render_node_get_bounds(picture, &bounds);
+  if (!graphene_rect_equal(&bounds, &GRAPHENE_RECT_INIT(0, 0, width, height)))
     ember_time_canvas_invalidate(EMBER_TIME_CANVAS(widget));
 }
 
@@ -209,7 +212,7 @@ static void
 ember_time_canvas_unmap(GtkWidget *widget)
 {
   ember_time_feed_unwatch(get_private(widget)->feed);
-  g_clear_object(&get_private(widget)->texture);
+  g_clear_pointer(&get_private(widget)->picture, gsk_render_node_unref);
   on_leave(EMBER_TIME_CANVAS(widget));
   GTK_WIDGET_CLASS(ember_time_canvas_parent_class)->unmap(widget);
 }
@@ -225,7 +228,7 @@ ember_time_canvas_finalize(GObject *object)
 {
   EmberTimeCanvasPrivate *priv = get_private(object);
   g_clear_pointer(&priv->painter, ember_painter_free);
-  g_clear_object(&priv->texture);
+  g_clear_pointer(&priv->picture, gsk_render_node_unref);
   g_clear_object(&priv->feed);
   g_clear_object(&priv->analysis);
   g_free(priv->hover_text);
@@ -327,7 +330,7 @@ ember_time_canvas_get_hover_text(EmberTimeCanvas *self)
 void
 ember_time_canvas_invalidate(EmberTimeCanvas *self)
 {
-  g_clear_object(&get_private(self)->texture);
+  g_clear_pointer(&get_private(self)->picture, gsk_render_node_unref);
   gtk_widget_queue_draw(GTK_WIDGET(self));
 }
 

@@ -1,4 +1,4 @@
-/* The base of the widgets that draw time. It keeps a sketch of its feed's data as a texture, so
+/* The base of the widgets that draw time. It keeps a sketch of its feed's data as an image, so
  * that hover and focus cost only what is drawn over it.
  *
  * Property: "hover-text", read-only; "" when there is nothing to say. */
@@ -16,7 +16,7 @@ G_DECLARE_DERIVABLE_TYPE(EmberTimeCanvas, ember_time_canvas, EMBER, TIME_CANVAS,
 struct _EmberTimeCanvasClass {
   GtkWidgetClass parent_class;
 
-  gboolean is_transparent;
+  gboolean is_transparent; /* and then it may draw no text */
   /* The data or the style is new. */
   void (*changed)(EmberTimeCanvas *self);
   void (*sketch)(EmberTimeCanvas *self, const EmberTimeData *data, EmberSketch *sketch);

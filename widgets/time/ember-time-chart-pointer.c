@@ -25,10 +25,8 @@ on_pressed(GtkGestureSingle *gesture, int n_presses, double x, double y, EmberTi
   if (call.level > 0 && button == GDK_BUTTON_SECONDARY) {
     ember_time_chart_select(self, call);
     ember_time_chart_popup_menu(self, x, y);
-  } else if (call.level > 0 && n_presses == 2) {
-    self->drag = EMBER_CHART_DRAG_SPENT;
-    ember_time_chart_fit(self, call.start, call.end);
   }
+  self->is_double_click = n_presses == 2;
 }
 
 static void
@@ -38,6 +36,8 @@ click(EmberTimeChart *self, double x, double y)
   EmberChartSpot spot = ember_chart_pick(&scene, x, y);
   if (spot.is_header)
     ember_time_chart_expand(self, spot.track, !self->tracks->is_expanded[spot.track]);
+  if (spot.call.level > 0 && self->is_double_click)
+    ember_time_chart_fit(self, spot.call.start, spot.call.end);
   if (spot.is_header || spot.call.level > 0)
     ember_time_chart_select(self, spot.call);
   else if (spot.track != EMBER_NONE)
@@ -48,7 +48,7 @@ static void
 on_drag_begin(GtkGesture *gesture, double x, double y, EmberTimeChart *self)
 {
   if (!self->tracks) {
-    self->drag = EMBER_CHART_DRAG_SPENT;
+    self->drag = EMBER_CHART_DRAG_IGNORED;
     return;
   }
   self->start_ruler = ember_time_chart_get_ruler(self);
@@ -108,7 +108,8 @@ on_scroll(GtkEventControllerScroll *controller, double dx, double dy, EmberTimeC
   double x, y;
   ember_time_canvas_get_pointer(EMBER_TIME_CANVAS(self), &x, &y);
   EmberRuler ruler = ember_time_chart_get_ruler(self);
-  ember_time_chart_place(self, &ruler, pow(WHEEL_ZOOM, dy), ember_ruler_get_time(&ruler, x), x);
+  gint64 time = ember_ruler_get_time(&ruler, x);
+  ember_time_chart_place(self, &ruler, pow(WHEEL_ZOOM, dy), time, ember_ruler_get_x(&ruler, time));
   return TRUE;
 }
 

@@ -7,7 +7,7 @@ typedef enum {
   EMBER_CHART_DRAG_UNDECIDED,
   EMBER_CHART_DRAG_PAN,
   EMBER_CHART_DRAG_RANGE,
-  EMBER_CHART_DRAG_SPENT, /* the press has had its effect */
+  EMBER_CHART_DRAG_IGNORED, /* it began with no data */
 } EmberChartDrag;
 
 struct _EmberTimeChart {
@@ -23,6 +23,7 @@ struct _EmberTimeChart {
   gboolean is_adjusting;
 
   EmberChartDrag drag;
+  gboolean is_double_click;
   EmberRuler start_ruler; /* these four as a drag or a pinch began */
   double start_scroll;
   double start_x;

@@ -201,10 +201,9 @@ ember_time_chart_expand(EmberTimeChart *self, guint track, gboolean expanded)
 }
 
 gboolean
-ember_time_chart_is_all_expanded(EmberTimeChart *self)
+ember_time_chart_has_expanded_track(EmberTimeChart *self)
 {
-  return !self->tracks ||
-         !memchr(self->tracks->is_expanded, FALSE, self->tracks->timeline->n_tracks);
+  return self->tracks && memchr(self->tracks->is_expanded, TRUE, self->tracks->timeline->n_tracks);
 }
 
 void

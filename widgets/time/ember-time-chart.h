@@ -16,7 +16,7 @@ void ember_time_chart_set_window(EmberTimeChart *self, EmberRange window);
 /* In (+1) or out (-1), about the selected call if it is in view. */
 void ember_time_chart_step_zoom(EmberTimeChart *self, int direction);
 
-gboolean ember_time_chart_is_all_expanded(EmberTimeChart *self);
+gboolean ember_time_chart_has_expanded_track(EmberTimeChart *self);
 void ember_time_chart_expand_all(EmberTimeChart *self, gboolean expanded);
 
 /* What is in view. Only while it has data. */

@@ -65,7 +65,7 @@ update_tools(EmberTimelineView *self)
   gtk_widget_set_visible(self->expand_button, data && data->timeline->n_tracks > 1);
 
   const char *label =
-      ember_time_chart_is_all_expanded(self->chart) ? _("Collapse All") : _("Expand All");
+      ember_time_chart_has_expanded_track(self->chart) ? _("Collapse All") : _("Expand All");
   if (g_strcmp0(gtk_button_get_label(GTK_BUTTON(self->expand_button)), label) != 0)
     gtk_button_set_label(GTK_BUTTON(self->expand_button), label);
 }
@@ -109,7 +109,7 @@ on_action(GtkWidget *widget, const char *name, GVariant *parameter)
 {
   EmberTimelineView *self = EMBER_TIMELINE_VIEW(widget);
   if (g_str_equal(name, "timeline.expand"))
-    ember_time_chart_expand_all(self->chart, !ember_time_chart_is_all_expanded(self->chart));
+    ember_time_chart_expand_all(self->chart, !ember_time_chart_has_expanded_track(self->chart));
   else if (g_str_equal(name, "timeline.zoom-range"))
     ember_time_chart_set_window(self->chart, ember_analysis_get_query(self->analysis)->range);
   else if (g_str_equal(name, "timeline.zoom-reset"))

@@ -111,24 +111,37 @@ add_arrow(EmberSketch *sketch, double x, double y, gboolean points_down)
   }
 }
 
+static double
+get_header_top(const Artist *artist)
+{
+  const EmberChartScene *scene = artist->scene;
+  return ember_track_list_get_header_top(scene->tracks, artist->track, scene->scroll) +
+         artist->shift;
+}
+
 static void
 add_header(Artist *artist, const EmberSweep *sweep)
 {
-  const EmberTrackList *tracks = artist->scene->tracks;
-  EmberSketch *sketch = artist->sketch;
-  const EmberTheme *theme = sketch->theme;
-  double y =
-      ember_track_list_get_header_top(tracks, artist->track, artist->scene->scroll) + artist->shift;
-  ember_sketch_add_area(sketch, 0, y, sketch->width, tracks->header_height - 1,
+  const EmberTheme *theme = artist->sketch->theme;
+  double y = get_header_top(artist);
+  double height = artist->scene->tracks->header_height - 1;
+  ember_sketch_add_area(artist->sketch, 0, y, artist->sketch->width, height,
                         ember_color_mix(theme->background, theme->text, 0.05));
-  add_arrow(sketch, MARGIN + ARROW_SIZE, round(y + 1 + tracks->row_height / 2),
-            tracks->is_expanded[artist->track]);
-  ember_sketch_add_text(sketch, 2 * (MARGIN + ARROW_SIZE), y + 1, EMBER_ANCHOR_START, theme->text,
-                        ember_describe_track(artist->timeline, artist->track));
-
-  artist->band_top = y + tracks->header_height - BAND_HEIGHT - 1;
+  artist->band_top = y + height - BAND_HEIGHT;
   ember_sweep_busy(sweep, add_band, artist);
   ember_sweep_hits(sweep, add_band, artist);
+}
+
+static void
+add_track_name(Artist *artist)
+{
+  const EmberTrackList *tracks = artist->scene->tracks;
+  EmberSketch *sketch = artist->sketch;
+  double y = get_header_top(artist) + 1;
+  add_arrow(sketch, MARGIN + ARROW_SIZE, round(y + tracks->row_height / 2),
+            tracks->is_expanded[artist->track]);
+  ember_sketch_add_text(sketch, 2 * (MARGIN + ARROW_SIZE), y, EMBER_ANCHOR_START,
+                        sketch->theme->text, ember_describe_track(artist->timeline, artist->track));
 }
 
 static void
@@ -178,16 +191,17 @@ ember_chart_sketch(const EmberChartScene *scene, EmberSketch *sketch)
   Artist artist = {scene, tracks->timeline, sketch, ember_sketch_get_hit_color(&sketch->style)};
   artist.shift = ruler_height - scene->scroll;
 
-  for (artist.track = ember_track_list_find(tracks, scene->scroll);
-       artist.track < tracks->timeline->n_tracks &&
-       tracks->tops[artist.track] + artist.shift < sketch->height;
-       artist.track++)
+  guint first = ember_track_list_find(tracks, scene->scroll);
+  guint last = ember_track_list_find(tracks, sketch->height - artist.shift - 1) + 1;
+  last = MIN(last, tracks->timeline->n_tracks);
+  for (artist.track = first; artist.track < last; artist.track++)
     add_track(&artist);
-
-  add_ruler(scene, sketch, ruler_height);
   if (tracks->timeline->axis != EMBER_AXIS_ORDER)
-    ember_ruler_sketch_ranges(&scene->ruler, sketch, ruler_height - 2,
-                              sketch->height - ruler_height + 2, scene->query);
+    ember_ruler_sketch_ranges(&scene->ruler, sketch, ruler_height, sketch->height - ruler_height,
+                              scene->query);
+  for (artist.track = first; artist.track < last; artist.track++)
+    add_track_name(&artist);
+  add_ruler(scene, sketch, ruler_height);
 }
 
 EmberChartSpot

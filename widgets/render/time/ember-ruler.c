@@ -6,7 +6,7 @@
 #include <math.h>
 
 #define LABEL_INSET 4
-#define VEIL_OPACITY 0.6f
+#define VEIL_OPACITY 0.55f
 
 double
 ember_ruler_get_x(const EmberRuler *self, gint64 time)

@@ -80,5 +80,7 @@ char *
 ember_describe_track(const EmberTimeline *timeline, guint track)
 {
   const EmberThread *thread = &timeline->tree->profile->threads[timeline->tracks[track].thread];
-  return *thread->label ? ember_cut_text(thread->label, LONGEST_LABEL) : g_strdup(_("All samples"));
+  if (ember_thread_is_real(thread))
+    return ember_cut_text(thread->label, LONGEST_LABEL);
+  return g_strdup(timeline->n_tracks > 1 ? _("Samples without a thread") : _("All samples"));
 }
