@@ -1,0 +1,346 @@
+/* The strip and the Timeline view in a real window, under a real pointer and keyboard. */
+#include "tests/time/ember-test-runs.h"
+#include "widgets/render/time/ember-heat-sketch.h"
+#include "widgets/time/ember-activity-plot.h"
+#include "widgets/time/ember-activity-strip.h"
+#include "widgets/time/ember-heat-map-view.h"
+#include "widgets/time/ember-sparkline.h"
+#include "widgets/time/ember-time-chart.h"
+#include "widgets/time/ember-timeline-view.h"
+
+#include <adwaita.h>
+
+#define RUN_SECONDS 8
+#define PATIENCE (G_GINT64_CONSTANT(60) * G_USEC_PER_SEC)
+
+#define WAIT_UNTIL(condition)                                                                      \
+  for (gint64 deadline = g_get_monotonic_time() + PATIENCE; !(condition);                          \
+       g_main_context_iteration(NULL, TRUE))                                                       \
+  g_assert_cmpint(g_get_monotonic_time(), <, deadline)
+
+typedef struct {
+  EmberAnalysis *analysis;
+  GtkWidget *window;
+  GtkWidget *strip;
+  GtkWidget *view;
+  GtkWidget *sparkline;
+} Fixture;
+
+static gboolean
+wake_up(gpointer data)
+{
+  return G_SOURCE_CONTINUE;
+}
+
+/* A part of a widget, by its id in the template. */
+static gpointer
+get_part(GtkWidget *widget, const char *id)
+{
+  return gtk_widget_get_template_child(widget, G_OBJECT_TYPE(widget), id);
+}
+
+static void
+wait_for_data(gpointer canvas)
+{
+  WAIT_UNTIL(ember_time_canvas_get_data(canvas) && gtk_widget_get_width(canvas) > 0);
+}
+
+static void
+xdotool(const char *arguments)
+{
+  g_autofree char *command = g_strconcat("xdotool ", arguments, NULL);
+  int status = 0;
+  g_assert_true(g_spawn_command_line_sync(command, NULL, NULL, &status, NULL));
+  g_assert_cmpint(status, ==, 0);
+}
+
+/* With no window manager, the window lies at the corner of the screen. */
+static void
+point_at(Fixture *fixture, gpointer widget, double x, double y)
+{
+  graphene_point_t point;
+  g_assert_true(
+      gtk_widget_compute_point(widget, fixture->window, &GRAPHENE_POINT_INIT(x, y), &point));
+  g_autofree char *arguments = g_strdup_printf("mousemove %d %d", (int)point.x, (int)point.y);
+  xdotool(arguments);
+}
+
+static void
+let_go(gpointer widget)
+{
+  xdotool("mouseup 1");
+  WAIT_UNTIL(!(gtk_widget_get_state_flags(widget) & GTK_STATE_FLAG_ACTIVE));
+}
+
+static void
+focus(Fixture *fixture, gpointer widget)
+{
+  xdotool("search --sync --onlyvisible --name ^Time$ windowfocus");
+  WAIT_UNTIL(gtk_window_is_active(GTK_WINDOW(fixture->window)));
+  g_assert_true(gtk_widget_grab_focus(widget));
+}
+
+static EmberCallTree *
+get_tree(Fixture *fixture)
+{
+  return ember_analysis_get_tree(fixture->analysis);
+}
+
+static gboolean
+has_range_near(Fixture *fixture, gint64 from, gint64 to, gint64 slack)
+{
+  EmberRange range = get_tree(fixture)->query->range;
+  return range.is_set && ABS(range.from - from) <= slack && ABS(range.to - to) <= slack;
+}
+
+static gboolean
+hover_text_is(GtkWidget *widget, const char *expected)
+{
+  g_autofree char *text = NULL;
+  g_object_get(widget, "hover-text", &text, NULL);
+  return g_str_equal(text, expected);
+}
+
+static void
+show(Fixture *fixture, EmberProfile *profile)
+{
+  ember_analysis_set_profile(fixture->analysis, profile);
+  WAIT_UNTIL(get_tree(fixture) && get_tree(fixture)->profile == profile);
+  g_object_unref(profile);
+}
+
+static void
+set_up(Fixture *fixture, gconstpointer data)
+{
+  GtkBox *box = GTK_BOX(gtk_box_new(GTK_ORIENTATION_VERTICAL, 0));
+  fixture->analysis = ember_analysis_new();
+  fixture->strip = ember_activity_strip_new(fixture->analysis);
+  fixture->view = ember_timeline_view_new(fixture->analysis);
+  fixture->sparkline = ember_sparkline_new(fixture->analysis);
+  ember_sparkline_set_thread(EMBER_SPARKLINE(fixture->sparkline), 0);
+  gtk_box_append(box, fixture->strip);
+  gtk_box_append(box, fixture->view);
+  gtk_box_append(box, fixture->sparkline);
+  fixture->window = g_object_new(GTK_TYPE_WINDOW, "title", "Time", "decorated", FALSE, "child", box,
+                                 "default-width", 900, "default-height", 600, NULL);
+  gtk_window_present(GTK_WINDOW(fixture->window));
+
+  show(fixture, ember_test_stalling_run(RUN_SECONDS));
+  wait_for_data(get_part(fixture->strip, "plot"));
+  wait_for_data(get_part(fixture->view, "chart"));
+}
+
+static void
+tear_down(Fixture *fixture, gconstpointer data)
+{
+  gtk_window_destroy(GTK_WINDOW(fixture->window));
+  g_object_add_weak_pointer(G_OBJECT(fixture->analysis), (gpointer *)&fixture->analysis);
+  g_object_unref(fixture->analysis);
+  WAIT_UNTIL(fixture->analysis == NULL);
+}
+
+static void
+point_at_time(Fixture *fixture, gint64 time)
+{
+  EmberActivityPlot *plot = get_part(fixture->strip, "plot");
+  EmberRuler ruler = ember_activity_plot_get_ruler(plot);
+  point_at(fixture, plot, ember_ruler_get_x(&ruler, time), 30);
+}
+
+/* The tree has followed by the time that the button is let go. */
+static void
+drag_on_strip(Fixture *fixture, gint64 start, gint64 end, gint64 from, gint64 to)
+{
+  point_at_time(fixture, start);
+  xdotool("mousedown 1");
+  point_at_time(fixture, end);
+  WAIT_UNTIL(has_range_near(fixture, from, to, 25 * MILLISECOND));
+  let_go(get_part(fixture->strip, "plot"));
+}
+
+static void
+assert_total_fits_range(Fixture *fixture)
+{
+  gint64 interval = 10 * MILLISECOND;
+  EmberRange range = get_tree(fixture)->query->range;
+  g_assert_cmpint(ember_call_tree_get_total(get_tree(fixture)), ==,
+                  (range.to + interval - 1) / interval - (range.from + interval - 1) / interval);
+}
+
+static void
+test_strip_drag(Fixture *fixture, gconstpointer data)
+{
+  EmberTimeCanvas *chart = get_part(fixture->view, "chart");
+  const EmberTimeData *before = ember_time_canvas_get_data(chart);
+  drag_on_strip(fixture, 3 * SECOND, SECOND, SECOND, 3 * SECOND);
+  assert_total_fits_range(fixture);
+  drag_on_strip(fixture, 3 * SECOND, 4 * SECOND, SECOND, 4 * SECOND);
+  assert_total_fits_range(fixture);
+  drag_on_strip(fixture, 2 * SECOND, 5 * SECOND, 4 * SECOND, 7 * SECOND);
+  assert_total_fits_range(fixture);
+  g_assert_true(ember_time_canvas_get_data(chart) == before);
+
+  /* Each drag is one step. */
+  ember_analysis_undo(fixture->analysis);
+  WAIT_UNTIL(has_range_near(fixture, SECOND, 4 * SECOND, 25 * MILLISECOND));
+  point_at_time(fixture, 6 * SECOND);
+  xdotool("click 1");
+  WAIT_UNTIL(ember_call_tree_get_total(get_tree(fixture)) == RUN_SECONDS * 100);
+}
+
+static void
+test_strip_keys(Fixture *fixture, gconstpointer data)
+{
+  focus(fixture, get_part(fixture->strip, "plot"));
+  xdotool("key Right Right Page_Down shift+Right ctrl+Left");
+  WAIT_UNTIL(has_range_near(fixture, 250 * MILLISECOND, 600 * MILLISECOND, 0));
+  assert_total_fits_range(fixture);
+  xdotool("key Escape");
+  WAIT_UNTIL(!get_tree(fixture)->query->range.is_set);
+}
+
+static void
+test_compare(Fixture *fixture, gconstpointer data)
+{
+  GtkToggleButton *button = get_part(fixture->strip, "compare_button");
+  g_assert_false(gtk_widget_get_sensitive(GTK_WIDGET(button)));
+  drag_on_strip(fixture, 700 * MILLISECOND, 1300 * MILLISECOND, 700 * MILLISECOND,
+                1300 * MILLISECOND);
+  gint64 calm = ember_call_tree_get_total(get_tree(fixture));
+  gtk_toggle_button_set_active(button, TRUE);
+  drag_on_strip(fixture, 5 * SECOND, 6 * SECOND, 5 * SECOND, 6 * SECOND);
+  g_assert_cmpint(get_tree(fixture)->baseline->total[EMBER_ROOT], ==, calm);
+  assert_total_fits_range(fixture);
+
+  gtk_toggle_button_set_active(button, FALSE);
+  WAIT_UNTIL(get_tree(fixture)->baseline == NULL);
+  assert_total_fits_range(fixture);
+}
+
+static void
+point_at_cell(Fixture *fixture, gpointer heat_map, guint cell)
+{
+  cairo_rectangle_t area = ember_heat_locate(ember_time_canvas_get_data(heat_map)->heat_map,
+                                             ember_heat_map_view_get_plot(heat_map), cell);
+  point_at(fixture, heat_map, area.x + area.width / 2, area.y + area.height / 2);
+}
+
+static void
+test_heat_map(Fixture *fixture, gconstpointer data)
+{
+  gpointer heat_map = get_part(fixture->view, "heat_map");
+  g_assert_null(ember_time_canvas_get_data(heat_map));
+  gtk_toggle_button_set_active(get_part(fixture->view, "heat_map_button"), TRUE);
+  wait_for_data(heat_map);
+
+  point_at_cell(fixture, heat_map, 120);
+  WAIT_UNTIL(hover_text_is(fixture->view, "2.4 s to 2.42 s: 2 samples"));
+  xdotool("mousedown 1");
+  point_at_cell(fixture, heat_map, 129);
+  xdotool("mouseup 1");
+  WAIT_UNTIL(has_range_near(fixture, 2400 * MILLISECOND, 2600 * MILLISECOND, 0));
+  EmberCallTree *tree = get_tree(fixture);
+  g_autoptr(GArray) nodes =
+      ember_call_tree_find_function(tree, ember_test_function(tree->profile, "stall"));
+  g_assert_cmpint(tree->weights->total[g_array_index(nodes, EmberNodeId, 0)], ==, 20);
+  g_assert_cmpint(ember_call_tree_get_total(tree), ==, 20);
+
+  focus(fixture, fixture->view);
+  xdotool("key Home Right shift+Up shift+Right");
+  WAIT_UNTIL(has_range_near(fixture, SECOND, 2040 * MILLISECOND, 0));
+
+  ember_analysis_set_search(fixture->analysis, "stall", 0);
+  point_at_cell(fixture, heat_map, 110);
+  WAIT_UNTIL(hover_text_is(fixture->view, "2.2 s to 2.22 s: 0 samples"));
+}
+
+static gboolean
+has_selected(Fixture *fixture, const char *name)
+{
+  return ember_analysis_get_selected_function(fixture->analysis) ==
+         ember_test_function(get_tree(fixture)->profile, name);
+}
+
+static gint64
+get_window_length(Fixture *fixture)
+{
+  EmberRange window = ember_timeline_view_get_window(EMBER_TIMELINE_VIEW(fixture->view));
+  return window.is_set ? window.to - window.from : 0;
+}
+
+static void
+test_chart_pointer(Fixture *fixture, gconstpointer data)
+{
+  EmberTimeChart *chart = get_part(fixture->view, "chart");
+  EmberChartScene scene = ember_time_chart_get_scene(chart);
+  EmberCall call = ember_call_at(scene.tracks->timeline, 0, 2, 3500 * MILLISECOND, 0);
+  cairo_rectangle_t area = ember_chart_locate(&scene, &call);
+  point_at(fixture, chart, area.x + area.width / 2, area.y + 4);
+  WAIT_UNTIL(
+      hover_text_is(fixture->view, "stall (starts at 3.4 s, lasts about 200 ms, 20 samples)"));
+  xdotool("click 1");
+  WAIT_UNTIL(has_selected(fixture, "stall"));
+
+  xdotool("keydown ctrl click --repeat 60 --delay 1 4 keyup ctrl");
+  WAIT_UNTIL(get_window_length(fixture) == 1000);
+  gint64 from = ember_time_chart_get_window(chart).from;
+  g_assert_true(from > call.start && from < call.end);
+  xdotool("mousedown 1 mousemove_relative 90 0");
+  WAIT_UNTIL(ember_time_chart_get_window(chart).from == from - 100);
+  let_go(chart);
+}
+
+static void
+test_chart_keys(Fixture *fixture, gconstpointer data)
+{
+  EmberTimeChart *chart = get_part(fixture->view, "chart");
+  focus(fixture, fixture->view);
+  xdotool("key Down Down Right Return space");
+  WAIT_UNTIL(has_range_near(fixture, 400 * MILLISECOND, 600 * MILLISECOND, 0));
+  g_assert_true(has_selected(fixture, "stall"));
+  g_assert_cmpint(get_window_length(fixture), ==, 220 * MILLISECOND);
+  xdotool("key minus");
+  WAIT_UNTIL(get_window_length(fixture) == 440 * MILLISECOND);
+  xdotool("key Escape Up Up Left");
+  WAIT_UNTIL(!ember_time_chart_has_expanded_track(chart));
+  g_assert_cmpint(get_window_length(fixture), ==, 0);
+
+  ember_analysis_step(fixture->analysis, ember_test_function(get_tree(fixture)->profile, "stall"),
+                      1);
+  g_assert_true(ember_time_chart_has_expanded_track(chart));
+  g_assert_cmpint(get_window_length(fixture), >, 0);
+}
+
+static void
+test_without_times(Fixture *fixture, gconstpointer data)
+{
+  EmberTimelineView *view = EMBER_TIMELINE_VIEW(fixture->view);
+  wait_for_data(fixture->sparkline);
+  show(fixture, ember_test_ordered_run((const char *[]){"a", "b", NULL}));
+  g_assert_cmpint(ember_timeline_view_get_picture(view), ==, EMBER_TIME_PICTURE_CHART);
+  g_assert_false(gtk_widget_get_visible(fixture->strip));
+  g_assert_false(gtk_widget_get_visible(fixture->sparkline));
+  wait_for_data(get_part(fixture->view, "chart"));
+
+  show(fixture, ember_test_profile("a;b 1"));
+  AdwStatusPage *status = get_part(fixture->view, "status");
+  g_assert_cmpint(ember_timeline_view_get_picture(view), ==, EMBER_TIME_PICTURE_NONE);
+  g_assert_true(gtk_widget_get_mapped(GTK_WIDGET(status)));
+  g_assert_nonnull(strstr(adw_status_page_get_description(status), "not when"));
+}
+
+int
+main(int argc, char **argv)
+{
+  gtk_test_init(&argc, &argv, NULL);
+  adw_init();
+  g_timeout_add(50, wake_up, NULL);
+  g_test_add("/strip/drag", Fixture, NULL, set_up, test_strip_drag, tear_down);
+  g_test_add("/strip/keys", Fixture, NULL, set_up, test_strip_keys, tear_down);
+  g_test_add("/strip/compare", Fixture, NULL, set_up, test_compare, tear_down);
+  g_test_add("/timeline/heat-map", Fixture, NULL, set_up, test_heat_map, tear_down);
+  g_test_add("/timeline/pointer", Fixture, NULL, set_up, test_chart_pointer, tear_down);
+  g_test_add("/timeline/keys", Fixture, NULL, set_up, test_chart_keys, tear_down);
+  g_test_add("/timeline/without-times", Fixture, NULL, set_up, test_without_times, tear_down);
+  return g_test_run();
+}
