@@ -150,6 +150,7 @@ read_chunk(EmberJfrChunk *chunk, const Header *header, EmberJfrEvents *events, G
 static void
 report_damage(EmberProfileBuilder *builder, GError *damage, GError **first)
 {
+  g_assert(damage != NULL);
   ember_profile_builder_warn(builder, 0, "%s", damage->message);
   if (!*first)
     *first = g_error_copy(damage);

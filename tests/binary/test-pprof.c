@@ -49,10 +49,11 @@ static void
 put(Writer *self, const char *fields)
 {
   GString *levels[4] = {self->bytes};
-  guint numbers[4], depth = 0;
+  guint numbers[4] = {0}, depth = 0;
 
   for (char *at = (char *)fields; *(at += strspn(at, " "));) {
     if (*at == '}' || *at == ']') {
+      g_assert(depth > 0);
       put_bytes(levels[depth - 1], numbers[depth], levels[depth]->str, levels[depth]->len);
       g_string_free(levels[depth--], TRUE);
       at++;

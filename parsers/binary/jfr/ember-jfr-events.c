@@ -131,7 +131,8 @@ match_types(EmberJfrEvents *self, EmberJfrChunk *chunk)
 static gboolean
 is_in_range(double nanoseconds)
 {
-  return fabs(nanoseconds) < (double)EMBER_MAX_TIME / 4;
+  const gint64 most = EMBER_MAX_TIME / 4;
+  return fabs(nanoseconds) < (double)most;
 }
 
 static gboolean

@@ -226,7 +226,7 @@ find_cycles(const EmberCallGraph *self)
   const guint32 n_nodes = self->nodes->len;
   Mark *marks = g_new0(Mark, n_nodes);
   g_autofree EmberCallVisit *path = g_new(EmberCallVisit, n_nodes);
-  g_autofree guint32 *open = g_new(guint32, n_nodes);
+  g_autofree guint32 *open = g_new0(guint32, n_nodes);
   guint32 depth = 0, n_open = 0, n_visited = 0;
 
   for (guint32 start = 0; start < n_nodes; start++) {
