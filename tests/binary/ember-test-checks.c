@@ -2,13 +2,6 @@
 #include "tests/binary/ember-test-checks.h"
 
 void
-ember_test_assert_stacks(EmberProfile *profile, const char *metric, const char *expected)
-{
-  g_autofree char *folded = ember_test_fold(profile, metric, EMBER_GROUP_NONE);
-  g_assert_cmpstr(folded, ==, expected);
-}
-
-void
 ember_test_assert_note(const EmberProfile *profile, const char *words)
 {
   for (guint i = 0; i < profile->notes->len; i++)

@@ -3,8 +3,6 @@
 
 #include "tests/support/ember-test-formats.h"
 
-/* `metric` may be NULL for the default. Stacks are not grouped. */
-void ember_test_assert_stacks(EmberProfile *profile, const char *metric, const char *expected);
 void ember_test_assert_note(const EmberProfile *profile, const char *words);
 const EmberMetric *ember_test_metric(const EmberProfile *profile, const char *name);
 /* The function with this name, and the first frame that is in it. */
