@@ -1,92 +1,182 @@
-/* An open-addressed table with short probes, which overwrites rather than searches far. */
+/* An open-addressed table with short probes. Slots are written once, so readers need no lock. */
 #include "parsers/stacks/ember-digest-cache.h"
+
+#include <stdatomic.h>
+#include <sys/mman.h>
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-#define FIRST_SIZE 256u
+#define FIRST_SIZE 512u
+#define GROWTH 4
 #define LARGEST_SIZE (1u << 21)
-#define MOST_PROBES 8
+#define MOST_PROBES 16
+#define PREFETCH_DISTANCE 16
+#define HUGE_PAGE_SIZE (2u << 20)
 
 /* Keeps 96 bits of the hash, so that four slots share a cache line. */
 typedef struct {
   guint64 high;
   guint32 low;
-  guint32 id_after; /* the id plus 1; 0 in an empty slot */
+  _Atomic guint32 id_after; /* the id plus 1, written last; 0 in an empty slot */
 } Slot;
 
-struct _EmberDigestCache {
+typedef struct _Table Table;
+
+struct _Table {
   Slot *slots;
   guint32 size;
+  Table *outgrown; /* kept, as a reader may still be in it */
+};
+
+struct _EmberDigestCache {
+  Table *_Atomic table;
   guint32 n_used;
 };
 
 EmberDigest
 ember_digest(EmberText text)
 {
-  XXH128_hash_t hash = XXH3_128bits(text.data, text.length);
+  XXH128_hash_t hash = XXH3_128bits(text.length ? text.data : "", text.length);
 
   return (EmberDigest){hash.low64, hash.high64};
+}
+
+static Table *
+table_new(guint32 size, Table *outgrown)
+{
+  Table *table = g_new(Table, 1);
+  gsize n_bytes = size * sizeof(Slot);
+
+  *table =
+      (Table){g_aligned_alloc(size, sizeof(Slot), MIN(n_bytes, HUGE_PAGE_SIZE)), size, outgrown};
+  /* Random access to small pages spends most of its time translating addresses. */
+  if (n_bytes >= HUGE_PAGE_SIZE)
+    madvise(table->slots, n_bytes, MADV_HUGEPAGE);
+  memset(table->slots, 0, n_bytes);
+  return table;
 }
 
 EmberDigestCache *
 ember_digest_cache_new(void)
 {
-  EmberDigestCache *self = g_new(EmberDigestCache, 1);
+  EmberDigestCache *self = g_new0(EmberDigestCache, 1);
 
-  *self = (EmberDigestCache){g_new0(Slot, FIRST_SIZE), FIRST_SIZE};
+  self->table = table_new(FIRST_SIZE, NULL);
   return self;
 }
 
 void
 ember_digest_cache_free(EmberDigestCache *self)
 {
-  g_free(self->slots);
+  for (Table *table = self->table, *next; table; table = next) {
+    next = table->outgrown;
+    g_aligned_free(table->slots);
+    g_free(table);
+  }
   g_free(self);
+}
+
+static Slot *
+get_slot(const Table *table, EmberDigest digest, guint probe)
+{
+  return &table->slots[(digest.low + probe) & (table->size - 1)];
+}
+
+static inline guint32
+find(const Table *table, EmberDigest digest)
+{
+  for (guint i = 0; i < MOST_PROBES; i++) {
+    Slot *slot = get_slot(table, digest, i);
+    guint32 id_after = atomic_load_explicit(&slot->id_after, memory_order_acquire);
+
+    if (id_after == 0)
+      break;
+    if (slot->high == digest.high && slot->low == (guint32)digest.low)
+      return id_after - 1;
+  }
+  return EMBER_NONE;
 }
 
 guint32
 ember_digest_cache_find(const EmberDigestCache *self, EmberDigest digest)
 {
+  return find(self->table, digest);
+}
+
+void
+ember_digest_cache_find_all(const EmberDigestCache *self, EmberDigestBatch *batch)
+{
+  const Table *table = self->table;
+  const EmberDigest *digests = batch->digests;
+  gsize count = batch->length;
+
+  for (gsize i = 0; i < count + PREFETCH_DISTANCE; i++) {
+    if (i < count)
+      __builtin_prefetch(get_slot(table, digests[i], 0));
+    if (i >= PREFETCH_DISTANCE)
+      batch->ids[i - PREFETCH_DISTANCE] = find(table, digests[i - PREFETCH_DISTANCE]);
+  }
+}
+
+static gboolean
+put(Table *table, EmberDigest digest, guint32 id)
+{
   for (guint i = 0; i < MOST_PROBES; i++) {
-    const Slot *slot = &self->slots[(digest.low + i) & (self->size - 1)];
+    Slot *slot = get_slot(table, digest, i);
 
-    if (slot->id_after == 0)
-      break;
-    if (slot->high == digest.high && slot->low == (guint32)digest.low)
-      return slot->id_after - 1;
+    if (slot->id_after && slot->high == digest.high && slot->low == (guint32)digest.low)
+      return FALSE;
+    if (slot->id_after == 0) {
+      slot->high = digest.high;
+      slot->low = (guint32)digest.low;
+      atomic_store_explicit(&slot->id_after, id + 1, memory_order_release);
+      return TRUE;
+    }
   }
-  return EMBER_NONE;
+  return FALSE;
 }
 
-static void
-put(EmberDigestCache *self, Slot entry)
+static Table *
+grow(Table *old)
 {
-  Slot *slot = NULL;
+  Table *table = table_new(old->size * GROWTH, old);
 
-  for (guint i = 0; i < MOST_PROBES && (!slot || slot->id_after); i++)
-    slot = &self->slots[(entry.low + i) & (self->size - 1)];
-  self->n_used += slot->id_after == 0;
-  *slot = entry;
-}
+  for (guint32 i = 0; i < old->size; i++) {
+    Slot *slot = &old->slots[i];
 
-static void
-grow(EmberDigestCache *self)
-{
-  EmberDigestCache old = *self;
-
-  *self = (EmberDigestCache){g_new0(Slot, old.size * 2), old.size * 2};
-  for (guint32 i = 0; i < old.size; i++) {
-    if (old.slots[i].id_after)
-      put(self, old.slots[i]);
+    if (slot->id_after)
+      put(table, (EmberDigest){slot->low, slot->high}, slot->id_after - 1);
   }
-  g_free(old.slots);
+  return table;
 }
 
 void
 ember_digest_cache_add(EmberDigestCache *self, EmberDigest digest, guint32 id)
 {
-  if (self->n_used >= self->size / 2 && self->size < LARGEST_SIZE)
-    grow(self);
-  put(self, (Slot){digest.high, (guint32)digest.low, id + 1});
+  Table *table = self->table;
+
+  if (self->n_used >= table->size / 2 && table->size < LARGEST_SIZE)
+    self->table = table = grow(table);
+  self->n_used += put(table, digest, id);
+}
+
+/* Batches */
+
+void
+ember_digest_batch_add(EmberDigestBatch *self, EmberDigest digest)
+{
+  if (self->length == self->capacity) {
+    self->capacity = self->capacity * 2 + 256;
+    self->digests = g_renew(EmberDigest, self->digests, self->capacity);
+    self->ids = g_renew(guint32, self->ids, self->capacity);
+  }
+  self->digests[self->length++] = digest;
+}
+
+void
+ember_digest_batch_clear(EmberDigestBatch *self)
+{
+  g_clear_pointer(&self->digests, g_free);
+  g_clear_pointer(&self->ids, g_free);
 }

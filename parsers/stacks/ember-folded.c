@@ -1,7 +1,8 @@
 /* Folded stacks: lines of "root;child;leaf COUNT", or with two counts for before and after. */
 #include "parsers/ember-format.h"
 #include "parsers/input/ember-chunks.h"
-#include "parsers/stacks/ember-folded-line.h"
+#include "parsers/stacks/ember-digest-cache.h"
+#include "parsers/stacks/ember-folded-scan.h"
 
 #include <glib/gi18n.h>
 
@@ -10,96 +11,6 @@
 #define LONGEST_SENTENCE 200
 /* So many lines with two counts before the first with one are hardly chance. */
 #define MANY_TWO_COUNT_LINES 20
-
-/* Scanning */
-
-typedef struct {
-  EmberFoldedLineType type;
-  guint32 index;    /* among the chunk's lines */
-  guint32 n_shared; /* callers that are the same as on the stack before */
-  EmberText rest;   /* the names after those */
-  EmberDecimal count;
-} Line;
-
-typedef struct {
-  GArray *lines;  /* of Line */
-  GArray *starts; /* of gsize: where each name but the first starts in the stack before */
-} Scan;
-
-static gpointer
-new_scan(gconstpointer parser)
-{
-  Scan *scan = g_new(Scan, 1);
-
-  scan->lines = g_array_new(FALSE, FALSE, sizeof(Line));
-  scan->starts = g_array_new(FALSE, FALSE, sizeof(gsize));
-  return scan;
-}
-
-static void
-free_scan(gpointer data)
-{
-  Scan *scan = data;
-
-  g_array_unref(scan->lines);
-  g_array_unref(scan->starts);
-  g_free(scan);
-}
-
-static gsize
-count_equal_bytes(EmberText a, EmberText b)
-{
-  gsize most = MIN(a.length, b.length);
-  gsize n = 0;
-
-  while (n + 32 <= most && memcmp(a.data + n, b.data + n, 32) == 0)
-    n += 32;
-  while (n < most && a.data[n] == b.data[n])
-    n++;
-  return n;
-}
-
-/* Files are mostly sorted, so most of a line repeats the one before and needs no look-ups. */
-static void
-share_callers(Scan *scan, EmberText before, EmberText stack, Line *line)
-{
-  gsize n_equal = count_equal_bytes(before, stack);
-  guint n_shared = scan->starts->len;
-  gsize start;
-
-  while (n_shared && g_array_index(scan->starts, gsize, n_shared - 1) >= n_equal)
-    n_shared--;
-  g_array_set_size(scan->starts, n_shared);
-  start = n_shared ? g_array_index(scan->starts, gsize, n_shared - 1) : 0;
-  line->n_shared = n_shared;
-  line->rest = ember_text_after(stack, start);
-  while ((start += ember_folded_name_length(ember_text_after(stack, start)) + 1) < stack.length)
-    g_array_append_val(scan->starts, start);
-}
-
-static guint64
-scan_chunk(gpointer data, EmberText chunk)
-{
-  Scan *scan = data;
-  EmberText before = {0};
-  EmberText text;
-  guint32 n_lines = 0;
-
-  g_array_set_size(scan->lines, 0);
-  while (ember_text_next_line(&chunk, &text)) {
-    Line line = {.index = n_lines++};
-    EmberText stack;
-
-    line.type = ember_folded_split(text, &stack, &line.count);
-    if (line.type == EMBER_FOLDED_STACK) {
-      share_callers(scan, before, stack, &line);
-      before = stack;
-    }
-    if (line.type != EMBER_FOLDED_NOTHING)
-      g_array_append_val(scan->lines, line);
-  }
-  return n_lines;
-}
 
 /* Building */
 
@@ -112,6 +23,7 @@ typedef struct {
 
 typedef struct {
   EmberProfileBuilder *builder;
+  EmberDigestCache *frames; /* by name */
   guint metric;
   GArray *callers; /* of EmberStackId: the root, and the stack down to each caller on this line */
   guint64 line_number;
@@ -203,40 +115,59 @@ add_leaf(Parser *self, EmberStackId caller, EmberText leaf, EmberDecimal count)
   add_sample(self, caller, leaf, count);
 }
 
-static void
-add_line(Parser *self, const Line *line)
+static EmberStackId
+push_caller(Parser *self, EmberStackId stack, const EmberFoldedScan *scan, gsize index)
 {
-  EmberStackId caller = g_array_index(self->callers, EmberStackId, line->n_shared);
-  EmberText rest = line->rest;
-  gsize length;
+  EmberFrameId frame = scan->callers.ids[index];
 
-  g_array_set_size(self->callers, line->n_shared + 1);
-  while ((length = ember_folded_name_length(rest)) + 1 < rest.length) {
-    caller = push_name(self, caller, (EmberText){rest.data, length});
-    g_array_append_val(self->callers, caller);
-    rest = ember_text_after(rest, length + 1);
+  if (frame == EMBER_NONE) {
+    if (scan->caller_names[index].length == 0)
+      return stack;
+    frame = ember_profile_builder_named_frame(self->builder, scan->caller_names[index]);
+    ember_digest_cache_add(self->frames, scan->callers.digests[index], frame);
   }
-  add_leaf(self, caller, (EmberText){rest.data, length}, line->count);
+  return ember_profile_builder_stack(self->builder, stack, frame);
+}
+
+/* The line's new callers start at `first` in the scan. */
+static void
+add_line(Parser *self, const EmberFoldedLine *line, const EmberFoldedScan *scan, gsize first)
+{
+  EmberStackId *stacks;
+
+  g_array_set_size(self->callers, line->n_shared + line->n_new + 1);
+  stacks = &g_array_index(self->callers, EmberStackId, line->n_shared);
+  for (guint32 i = 0; i < line->n_new; i++)
+    stacks[i + 1] = push_caller(self, stacks[i], scan, first + i);
+  add_leaf(self, stacks[line->n_new], line->leaf, line->count);
+}
+
+static gpointer
+new_scan(gconstpointer parser)
+{
+  return ember_folded_scan_new(((const Parser *)parser)->frames);
 }
 
 static void
 commit_chunk(gpointer parser, gpointer data, guint64 first_line)
 {
   Parser *self = parser;
-  Scan *scan = data;
+  const EmberFoldedScan *scan = data;
+  gsize n_callers = 0;
 
   for (guint i = 0; i < scan->lines->len; i++) {
-    const Line *line = &g_array_index(scan->lines, Line, i);
+    const EmberFoldedLine *line = &g_array_index(scan->lines, EmberFoldedLine, i);
 
     self->line_number = first_line + line->index;
     if (line->type == EMBER_FOLDED_STACK)
-      add_line(self, line);
+      add_line(self, line, scan, n_callers);
     else if (line->type == EMBER_FOLDED_BAD_COUNT)
       ember_profile_builder_warn(self->builder, self->line_number,
                                  _("Skipped a line whose count is too large or not a number."));
     else
       ember_profile_builder_warn(self->builder, self->line_number,
                                  _("Skipped a line that does not end in a count."));
+    n_callers += line->n_new;
   }
 }
 
@@ -283,11 +214,13 @@ skip_banner(EmberInput *input, EmberProfileBuilder *builder)
 static gboolean
 parse(EmberInput *input, EmberProfileBuilder *builder, GError **error)
 {
-  static const EmberChunkFuncs funcs = {new_scan, free_scan, scan_chunk, commit_chunk};
+  static const EmberChunkFuncs funcs = {new_scan, ember_folded_scan_free, ember_folded_scan_chunk,
+                                        commit_chunk};
   g_autoptr(GArray) callers = g_array_new(FALSE, FALSE, sizeof(EmberStackId));
   g_autoptr(GArray) undecided = g_array_new(FALSE, FALSE, sizeof(Undecided));
   g_autoptr(GStringChunk) leaves = g_string_chunk_new(4096);
-  Parser self = {builder, .callers = callers, .undecided = undecided, .leaves = leaves};
+  g_autoptr(EmberDigestCache) frames = ember_digest_cache_new();
+  Parser self = {builder, frames, .callers = callers, .undecided = undecided, .leaves = leaves};
   EmberStackId root = EMBER_ROOT;
 
   self.metric = ember_profile_builder_metric(builder, "samples", EMBER_UNIT_SAMPLES, NULL);

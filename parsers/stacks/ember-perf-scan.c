@@ -185,7 +185,7 @@ close_record(Scanner *self, gboolean is_closed)
 static void
 open_record(Scanner *self, gboolean has_header, guint64 index, EmberText text)
 {
-  EmberPerfRecord record = {has_header, index, .text = text};
+  EmberPerfRecord record = {has_header, index, .text = text, .known_callers = EMBER_NONE};
 
   close_record(self, TRUE);
   g_array_append_val(self->records, record);

@@ -41,6 +41,10 @@ typedef struct {
   /* The end of the body, after the innermost function. It repeats far more often than the whole. */
   EmberText callers;
   EmberDigest callers_digest;
+
+  /* What ember_perf_stacks_look_ahead() found, or else EMBER_NONE */
+  EmberStackId known_callers;
+  const EmberFrameId *known_frames; /* per line of the body, up to known callers; may be NULL */
 } EmberPerfRecord;
 
 /* Fills `records` and returns the number of lines. The first record has no header: it holds the

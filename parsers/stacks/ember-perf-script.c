@@ -184,16 +184,17 @@ add_record(Parser *self, const EmberPerfRecord *record, guint64 first_line)
 /* Chunks */
 
 typedef struct {
-  const EmberPerfLayout *layout;
+  const Parser *parser;
   GArray *records;
+  EmberDigestBatch batch;
 } Scan;
 
 static gpointer
 new_scan(gconstpointer parser)
 {
-  Scan *scan = g_new(Scan, 1);
+  Scan *scan = g_new0(Scan, 1);
 
-  scan->layout = &((const Parser *)parser)->layout;
+  scan->parser = parser;
   scan->records = g_array_new(FALSE, FALSE, sizeof(EmberPerfRecord));
   return scan;
 }
@@ -204,6 +205,7 @@ free_scan(gpointer data)
   Scan *scan = data;
 
   g_array_unref(scan->records);
+  ember_digest_batch_clear(&scan->batch);
   g_free(scan);
 }
 
@@ -211,8 +213,10 @@ static guint64
 scan_chunk(gpointer data, EmberText chunk)
 {
   Scan *scan = data;
+  guint64 n_lines = ember_perf_scan(&scan->parser->layout, chunk, scan->records);
 
-  return ember_perf_scan(scan->layout, chunk, scan->records);
+  ember_perf_stacks_look_ahead(scan->parser->stacks, scan->records, &scan->batch);
+  return n_lines;
 }
 
 static void

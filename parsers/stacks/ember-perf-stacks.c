@@ -15,10 +15,11 @@ struct _EmberPerfStacks {
   const EmberPerfLayout *layout;
   gboolean keep_addresses;
   gboolean has_modules;
-  EmberDigestCache *stacks; /* by the text of a sample's callers */
-  EmberDigestCache *frames; /* by a line that stands for just one frame */
-  GHashTable *in_programs;  /* from a symbol, which the builder owns, to its function */
-  GArray *inlined;          /* of Entry: those that wait for their real frame's module */
+  EmberDigestCache *stacks;        /* by the text of a sample's callers */
+  EmberDigestCache *frames;        /* by a line that stands for just one frame */
+  EmberDigestCache *parsed_frames; /* by a frame's fields */
+  GHashTable *in_programs;         /* from a symbol, which the builder owns, to its function */
+  GArray *inlined;                 /* of Entry: those that wait for their real frame's module */
   GString *symbol;
   GString *name;
 
@@ -40,6 +41,7 @@ ember_perf_stacks_new(EmberProfileBuilder *builder, const EmberPerfLayout *layou
       keep_addresses,
       .stacks = ember_digest_cache_new(),
       .frames = ember_digest_cache_new(),
+      .parsed_frames = ember_digest_cache_new(),
       .in_programs = g_hash_table_new(g_str_hash, g_str_equal),
       .inlined = g_array_new(FALSE, FALSE, sizeof(Entry)),
       .symbol = g_string_new(NULL),
@@ -53,6 +55,7 @@ ember_perf_stacks_free(EmberPerfStacks *self)
 {
   ember_digest_cache_free(self->stacks);
   ember_digest_cache_free(self->frames);
+  ember_digest_cache_free(self->parsed_frames);
   g_hash_table_unref(self->in_programs);
   g_array_unref(self->inlined);
   g_string_free(self->symbol, TRUE);
@@ -184,16 +187,36 @@ find_function(EmberPerfStacks *self, const EmberFunctionInfo *info)
   return function;
 }
 
-static void
-add_frame(EmberPerfStacks *self, const EmberFunctionInfo *info, const EmberPerfSource *source,
-          EmberKind kind)
+static EmberFrameId
+make_frame(EmberPerfStacks *self, const EmberFunctionInfo *info, const EmberPerfSource *source,
+           EmberKind kind)
 {
   EmberFunctionId function = find_function(self, info);
   gboolean is_in_its_file = source && source->file.length &&
                             ember_profile_builder_locate(self->builder, function, source->file);
 
-  append_id(self, ember_profile_builder_frame(self->builder, function,
-                                              is_in_its_file ? source->line : 0, kind));
+  return ember_profile_builder_frame(self->builder, function, is_in_its_file ? source->line : 0,
+                                     kind);
+}
+
+/* A function has many addresses, so most new lines are of a frame that is already there. */
+static void
+add_frame(EmberPerfStacks *self, const EmberFunctionInfo *info, const EmberPerfSource *source,
+          EmberKind kind)
+{
+  gboolean has_source = source && source->file.length;
+  EmberDigest parts[] = {ember_digest(info->symbol),
+                         ember_digest(info->module),
+                         ember_digest(has_source ? source->file : ember_text("")),
+                         {kind, has_source ? source->line : 0}};
+  EmberDigest digest = ember_digest((EmberText){(const char *)parts, sizeof parts});
+  EmberFrameId frame = ember_digest_cache_find(self->parsed_frames, digest);
+
+  if (frame == EMBER_NONE) {
+    frame = make_frame(self, info, source, kind);
+    ember_digest_cache_add(self->parsed_frames, digest, frame);
+  }
+  append_id(self, frame);
 }
 
 /* perf-map-agent writes "outer->inlined->innermost". Adds all but the outermost. */
@@ -289,21 +312,37 @@ read_frame(EmberPerfStacks *self, EmberText line, EmberText *below, guint64 *n_l
   return TRUE;
 }
 
-/* Moves `number` past the lines. FALSE if any had to be skipped. */
+/* Where reading has come to in a sample's body. */
+typedef struct {
+  guint64 first_number; /* of the body, in the file */
+  guint64 index;
+  const EmberFrameId *known_frames;
+} Place;
+
+/* Moves `place` past the lines. FALSE if any had to be skipped. */
 static gboolean
-read_lines(EmberPerfStacks *self, EmberText text, guint64 *number)
+read_lines(EmberPerfStacks *self, EmberText text, Place *place)
 {
   gboolean is_sound = TRUE;
   EmberText line;
 
   while (ember_text_next_line(&text, &line)) {
+    guint64 index = place->index++;
+    EmberFrameId known = place->known_frames ? place->known_frames[index] : EMBER_NONE;
     EmberPerfHeader unused;
-    EmberPerfLineType type = ember_perf_classify(self->layout, line, &unused);
-    guint64 own_number = (*number)++;
+    EmberPerfLineType type;
 
-    if (type == EMBER_PERF_FRAME ? read_frame(self, line, &text, number) : type != EMBER_PERF_OTHER)
+    /* With no inlined frame above and no source line below, a line means what it meant before. */
+    if (known != EMBER_NONE && line.data[0] == '\t' && self->inlined->len == 0 &&
+        (text.length == 0 || text.data[0] == '\t')) {
+      append_id(self, known);
       continue;
-    ember_profile_builder_warn(self->builder, own_number,
+    }
+    type = ember_perf_classify(self->layout, line, &unused);
+    if (type == EMBER_PERF_FRAME ? read_frame(self, line, &text, &place->index)
+                                 : type != EMBER_PERF_OTHER)
+      continue;
+    ember_profile_builder_warn(self->builder, place->first_number + index,
                                _("Skipped a line that is neither a sample nor a frame."));
     is_sound = FALSE;
   }
@@ -323,15 +362,17 @@ push_frames(EmberPerfStacks *self, EmberStackId stack, gsize n_kept)
 }
 
 static EmberStackId
-add_callers(EmberPerfStacks *self, const EmberPerfRecord *record, guint64 number)
+add_callers(EmberPerfStacks *self, const EmberPerfRecord *record, Place *place)
 {
-  EmberStackId stack = ember_digest_cache_find(self->stacks, record->callers_digest);
+  EmberStackId stack = record->known_callers;
   gsize n_inner = self->n_ids;
   gboolean is_sound;
 
+  if (stack == EMBER_NONE)
+    stack = ember_digest_cache_find(self->stacks, record->callers_digest);
   if (stack != EMBER_NONE)
     return stack;
-  is_sound = read_lines(self, record->callers, &number);
+  is_sound = read_lines(self, record->callers, place);
   stack = push_frames(self, EMBER_ROOT, n_inner);
   if (is_sound)
     ember_digest_cache_add(self->stacks, record->callers_digest, stack);
@@ -357,15 +398,45 @@ read_header_frame(EmberPerfStacks *self, const EmberPerfRecord *record)
 EmberStackId
 ember_perf_stacks_add(EmberPerfStacks *self, const EmberPerfRecord *record, guint64 first_line)
 {
-  guint64 number = first_line + record->body_line;
+  Place place = {first_line + record->body_line, 0, record->known_frames};
   EmberStackId callers = EMBER_ROOT;
   EmberText inner = record->body;
 
   inner.length -= record->callers.length;
-  read_lines(self, inner, &number);
+  read_lines(self, inner, &place);
   if (record->callers.length)
-    callers = add_callers(self, record, number);
+    callers = add_callers(self, record, &place);
   else if (self->n_ids == 0)
     read_header_frame(self, record);
   return push_frames(self, callers, 0);
+}
+
+void
+ember_perf_stacks_look_ahead(const EmberPerfStacks *self, GArray *records, EmberDigestBatch *batch)
+{
+  EmberPerfRecord *all = &g_array_index(records, EmberPerfRecord, 0);
+  g_autofree gsize *starts = g_new(gsize, records->len);
+
+  batch->length = 0;
+  for (guint i = 0; i < records->len; i++)
+    ember_digest_batch_add(batch, all[i].callers_digest);
+  ember_digest_cache_find_all(self->stacks, batch);
+  for (guint i = 0; i < records->len; i++)
+    all[i].known_callers = batch->ids[i];
+
+  batch->length = 0;
+  for (guint i = 0; i < records->len; i++) {
+    EmberText text = all[i].body;
+    EmberText line;
+
+    if (all[i].known_callers != EMBER_NONE)
+      text.length -= all[i].callers.length;
+
+    starts[i] = batch->length;
+    while (ember_text_next_line(&text, &line))
+      ember_digest_batch_add(batch, ember_digest(line));
+  }
+  ember_digest_cache_find_all(self->frames, batch);
+  for (guint i = 0; i < records->len; i++)
+    all[i].known_frames = batch->ids + starts[i];
 }

@@ -11,6 +11,10 @@ EmberPerfStacks *ember_perf_stacks_new(EmberProfileBuilder *builder, const Ember
 void ember_perf_stacks_free(EmberPerfStacks *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberPerfStacks, ember_perf_stacks_free)
 
+/* Looks up the frames that adding `records` will need, and keeps them in `batch`. Unlike the rest,
+ * this may run on any thread at any time. */
+void ember_perf_stacks_look_ahead(const EmberPerfStacks *self, GArray *records,
+                                  EmberDigestBatch *batch);
 /* EMBER_ROOT for a sample without frames. The record's line 0 is `first_line` of the file. */
 EmberStackId ember_perf_stacks_add(EmberPerfStacks *self, const EmberPerfRecord *record,
                                    guint64 first_line);

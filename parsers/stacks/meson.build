@@ -3,6 +3,7 @@ formats += ['perf-data', 'perf-script', 'folded']
 parser_sources += files(
   'ember-digest-cache.c',
   'ember-folded-line.c',
+  'ember-folded-scan.c',
   'ember-perf-line.c',
   'ember-perf-process.c',
   'ember-perf-scan.c',
