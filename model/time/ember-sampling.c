@@ -59,6 +59,27 @@ compare_probes(gconstpointer a, gconstpointer b)
   return compare_times(&first->time, &second->time);
 }
 
+/* The time that every sample stands for, where a metric says so as perf's clocks do; else 0. */
+static gint64
+find_stated_period(const EmberCallTree *tree)
+{
+  const EmberProfile *profile = tree->profile;
+  for (guint i = 0; i < profile->n_metrics; i++) {
+    const gint64 *values = profile->metrics[i].values;
+    gint64 period = 0;
+    gboolean is_period = profile->metrics[i].unit == EMBER_UNIT_NANOSECONDS;
+    for (EmberSampleId k = 0; is_period && k < MIN(profile->n_samples, MOST_PROBES); k++) {
+      if (tree->metric->values[k] == 0)
+        continue;
+      period = period ? period : values[k];
+      is_period = values[k] > 0 && values[k] == period;
+    }
+    if (is_period && period > 0)
+      return period;
+  }
+  return 0;
+}
+
 gint64
 ember_sampling_get_interval(const EmberCallTree *tree)
 {
@@ -82,7 +103,10 @@ ember_sampling_get_interval(const EmberCallTree *tree)
   g_array_sort(gaps, compare_times);
 
   /* Idle stretches lengthen many gaps, and a profiler finding its rate shortens a few. */
-  return gaps->len ? g_array_index(gaps, gint64, gaps->len / 4) : 0;
+  gint64 usual = gaps->len ? g_array_index(gaps, gint64, gaps->len / 4) : 0;
+  /* A thread that mostly sleeps may never have two samples in a row. */
+  gint64 stated = find_stated_period(tree);
+  return stated > 0 && stated < usual ? stated : usual;
 }
 
 gint64

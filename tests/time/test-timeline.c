@@ -1,4 +1,5 @@
 /* The timeline's calls, held against those that a plain walk finds. */
+#include "model/profile/ember-profile-builder.h"
 #include "model/time/ember-calls.h"
 #include "model/time/ember-sampling.h"
 #include "model/tree/ember-search.h"
@@ -241,6 +242,26 @@ test_hits(void)
 }
 
 static void
+test_sleep_is_not_bridged(void)
+{
+  g_autoptr(EmberProfileBuilder) builder = ember_profile_builder_new(NULL);
+  guint metric = ember_profile_builder_metric(builder, "cpu-clock", EMBER_UNIT_NANOSECONDS, NULL);
+  EmberFrameId frame = ember_profile_builder_named_frame(builder, ember_text("tick"));
+  EmberStackId stack = ember_profile_builder_stack(builder, EMBER_ROOT, frame);
+  for (guint i = 0; i < 20; i++) {
+    EmberSampleId sample = ember_profile_builder_sample(builder, stack, EMBER_NONE);
+    ember_profile_builder_add_value(builder, sample, metric, MILLISECOND);
+    ember_profile_builder_set_time(builder, sample, 50 * MILLISECOND * i, 0);
+  }
+  g_autoptr(EmberProfile) profile = ember_profile_builder_finish(builder, NULL);
+  g_autoptr(EmberCallTree) tree = ember_test_tree(profile, NULL);
+  g_autoptr(EmberTimeline) timeline = ember_timeline_new(tree, NULL);
+  g_autoptr(GArray) calls = sweep_level(timeline, 0, 1, 0);
+  g_assert_cmpuint(calls->len, ==, 20);
+  g_assert_cmpint(timeline->tracks[0].busy, ==, 20 * MILLISECOND);
+}
+
+static void
 test_order(void)
 {
   g_autoptr(EmberProfile) profile =
@@ -316,6 +337,7 @@ main(int argc, char **argv)
   g_test_add_func("/timeline/coarse", test_coarse_sweep);
   g_test_add_func("/timeline/walking", test_walking);
   g_test_add_func("/timeline/hits", test_hits);
+  g_test_add_func("/timeline/sleep", test_sleep_is_not_bridged);
   g_test_add_func("/timeline/order", test_order);
   g_test_add_func("/timeline/deep", test_depth_costs_no_slices);
   g_test_add_func("/timeline/minima", test_minima);

@@ -202,6 +202,10 @@ ember_chart_sketch(const EmberChartScene *scene, EmberSketch *sketch)
   for (artist.track = first; artist.track < last; artist.track++)
     add_track_name(&artist);
   add_ruler(scene, sketch, ruler_height);
+  if (tracks->timeline->n_tracks == 0)
+    ember_sketch_add_text(sketch, sketch->width / 2, (ruler_height + sketch->height) / 2,
+                          EMBER_ANCHOR_MIDDLE, sketch->theme->faint_text,
+                          g_strdup(_("The filters leave no calls to show")));
 }
 
 EmberChartSpot
