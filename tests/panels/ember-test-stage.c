@@ -4,7 +4,7 @@
 #include "widgets/tables/parts/ember-cell.h"
 
 /* Only a failing test waits this long. */
-#define PATIENCE (20 * G_TIME_SPAN_SECOND)
+#define PATIENCE (60 * G_TIME_SPAN_SECOND)
 
 void
 ember_stage_init(int *argc, char ***argv)

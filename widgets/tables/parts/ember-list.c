@@ -11,6 +11,10 @@ typedef struct {
   gpointer owner;
   guint column;
   GtkListItem *item; /* for a cell that shows a row */
+
+  /* For a list that is about to scroll. */
+  guint wanted_position;
+  guint frames_to_wait;
 } Binding;
 
 static Binding *
@@ -130,17 +134,48 @@ ember_list_refresh(gpointer list)
   ember_list_foreach_cell(list, G_MAXUINT, fill_cell);
 }
 
+/* GTK places a row by the sizes of its last layout, and loses its way if there has been none. */
+static gboolean
+try_to_scroll(GtkWidget *list, guint position)
+{
+  GtkWidget *body = get_body(list);
+  GtkAdjustment *scroll = gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(body));
+  GtkSelectionModel *rows = gtk_list_view_get_model(GTK_LIST_VIEW(body));
+  if (position >= g_list_model_get_n_items(G_LIST_MODEL(rows)) ||
+      gtk_widget_get_height(body) == 0 || gtk_adjustment_get_page_size(scroll) <= 0)
+    return FALSE;
+  gtk_widget_activate_action(body, "list.scroll-to-item", "u", position);
+  return TRUE;
+}
+
+static gboolean
+scroll_after_layout(GtkWidget *list, GdkFrameClock *clock, gpointer data)
+{
+  Binding *binding = get_binding(list);
+  if (--binding->frames_to_wait > 0)
+    return G_SOURCE_CONTINUE;
+  try_to_scroll(list, binding->wanted_position);
+  return G_SOURCE_REMOVE;
+}
+
 void
 ember_list_scroll_to(gpointer list, guint position)
 {
-  GtkWidget *body = get_body(list);
+  Binding *binding = get_binding(list);
   gboolean had_focus = ember_list_get_focus(list) != GTK_INVALID_LIST_POSITION;
   g_autoptr(EmberRows) rows = NULL;
 
   g_object_get(list, "model", &rows, NULL);
   ember_rows_reach(rows, position);
-  gtk_widget_activate_action(body, "list.scroll-to-item", "u", position);
-  for (GtkWidget *row = gtk_widget_get_first_child(body); row && had_focus;
+  if (binding->frames_to_wait == 0)
+    gtk_widget_add_tick_callback(list, scroll_after_layout, NULL, NULL);
+  /* A tick comes before the layout of its frame. */
+  binding->frames_to_wait = 2;
+  binding->wanted_position = position;
+  if (!try_to_scroll(list, position) || !had_focus)
+    return;
+
+  for (GtkWidget *row = gtk_widget_get_first_child(get_body(list)); row;
        row = gtk_widget_get_next_sibling(row))
     if (ember_list_get_position(row) == position)
       gtk_widget_grab_focus(row);
