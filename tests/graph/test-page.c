@@ -19,14 +19,15 @@ click(GraphFixture *fixture, const char *text)
 static EmberBranch *
 show_deep_stack(GraphFixture *fixture, int depth)
 {
-  g_autoptr(GString) path = g_string_new("level1");
-  g_autofree char *lines = NULL;
+  g_autoptr(EmberOutline) stack = ember_test_deep_stack(depth);
+  EmberBranch *leaf;
+  guint32 n_children;
 
-  for (int i = 2; i <= depth; i++)
-    g_string_append_printf(path, ";level%d", i);
-  lines = g_strconcat(path->str, " 1\nother 1\n", NULL);
-  graph_test_show_lines(fixture, lines);
-  return graph_test_branch(fixture, path->str);
+  graph_test_show(fixture, ember_outline_get_tree(stack)->profile);
+  for (leaf = graph_test_branch(fixture, "level1"); depth > 1; depth--)
+    leaf = ember_outline_get_children(ember_analysis_get_outline(fixture->analysis), leaf,
+                                      &n_children);
+  return leaf;
 }
 
 static void

@@ -33,30 +33,61 @@ ember_test_comparison(const char *before, const char *after)
   return create_outline(comparison);
 }
 
+static EmberStackId
+push(EmberProfileBuilder *builder, EmberStackId stack, const char *name)
+{
+  return ember_profile_builder_stack(builder, stack,
+                                     ember_profile_builder_named_frame(builder, ember_text(name)));
+}
+
+/* Returns the metric. */
+static guint
+add_samples(EmberProfileBuilder *builder, EmberStackId stack, gint64 count)
+{
+  guint metric = ember_profile_builder_metric(builder, "samples", EMBER_UNIT_SAMPLES, NULL);
+
+  ember_profile_builder_add_value(builder, ember_profile_builder_sample(builder, stack, EMBER_NONE),
+                                  metric, count);
+  return metric;
+}
+
+static EmberOutline *
+finish(EmberProfileBuilder *builder)
+{
+  g_autoptr(EmberProfile) profile = ember_profile_builder_finish(builder, NULL);
+
+  g_assert_nonnull(profile);
+  return create_outline(profile);
+}
+
+EmberOutline *
+ember_test_deep_stack(int depth)
+{
+  g_autoptr(EmberProfileBuilder) builder = ember_profile_builder_new(NULL);
+  EmberStackId stack = EMBER_ROOT;
+  char name[32];
+
+  for (int level = 1; level <= depth; level++) {
+    g_snprintf(name, sizeof name, "level%d", level);
+    stack = push(builder, stack, name);
+  }
+  add_samples(builder, stack, 1);
+  add_samples(builder, push(builder, EMBER_ROOT, "other"), 1);
+  return finish(builder);
+}
+
 EmberOutline *
 ember_test_frame_list(void)
 {
-  static const struct {
-    const char *name;
-    gint64 weight;
-  } frames[] = {{"read", 10}, {"parse", 60}, {"read", 25}};
   g_autoptr(EmberProfileBuilder) builder = ember_profile_builder_new(NULL);
-  guint metric = ember_profile_builder_metric(builder, "samples", EMBER_UNIT_SAMPLES, NULL);
-  g_autoptr(EmberProfile) profile = NULL;
+  guint metric;
 
   ember_profile_builder_set_structure(builder, EMBER_STRUCTURE_NONE);
-  for (gsize i = 0; i < G_N_ELEMENTS(frames); i++) {
-    EmberFrameId frame = ember_profile_builder_named_frame(builder, ember_text(frames[i].name));
-    EmberStackId stack = ember_profile_builder_stack(builder, EMBER_ROOT, frame);
-
-    ember_profile_builder_add_value(builder,
-                                    ember_profile_builder_sample(builder, stack, EMBER_NONE),
-                                    metric, frames[i].weight);
-  }
+  metric = add_samples(builder, push(builder, EMBER_ROOT, "read"), 10);
+  add_samples(builder, push(builder, EMBER_ROOT, "parse"), 60);
+  add_samples(builder, push(builder, EMBER_ROOT, "read"), 25);
   ember_profile_builder_set_total(builder, metric, (EmberDecimal){100, 0});
-  profile = ember_profile_builder_finish(builder, NULL);
-  g_assert_nonnull(profile);
-  return create_outline(profile);
+  return finish(builder);
 }
 
 EmberBranch *

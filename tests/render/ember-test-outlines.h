@@ -7,6 +7,8 @@
 EmberOutline *ember_test_outline(const char *lines);
 /* A comparison of two such texts. */
 EmberOutline *ember_test_comparison(const char *before, const char *after);
+/* One sample in a stack of `level1` to `levelDEPTH`, and one in `other`. */
+EmberOutline *ember_test_deep_stack(int depth);
 /* A list of frames with a total of 100: `parse` at 60, and `read` at 25 and at 10. */
 EmberOutline *ember_test_frame_list(void);
 

@@ -136,18 +136,12 @@ test_many_siblings(void)
 static void
 test_deep_stack(void)
 {
-  g_autoptr(GString) lines = g_string_new("f");
-  g_autoptr(EmberOutline) outline = NULL;
-  EmberScene scene = {.width = 100, .scroll = 999990, .height = 20};
+  g_autoptr(EmberOutline) outline = ember_test_deep_stack(100000);
+  EmberScene scene = {.outline = outline, .width = 100, .scroll = 999990, .height = 20};
   EmberStyle style = get_style();
 
-  for (int i = 1; i < 100000; i++)
-    g_string_append(lines, ";f");
-  g_string_append(lines, ";leaf 1\n");
-  scene.outline = outline = ember_test_outline(lines->str);
-  g_assert_cmpuint(ember_scene_count_rows(&scene, &style), ==, 100002);
-  scene.scroll += 10;
-  assert_boxes(&scene, style, "f 0+100@10, leaf 0+100@0");
+  g_assert_cmpuint(ember_scene_count_rows(&scene, &style), ==, 100001);
+  assert_boxes(&scene, style, "level99999 0+50@10, level100000 0+50@0");
 }
 
 static void
