@@ -172,7 +172,8 @@ ember_list_scroll_to(gpointer list, guint position)
   /* A tick comes before the layout of its frame. */
   binding->frames_to_wait = 2;
   binding->wanted_position = position;
-  if (!try_to_scroll(list, position) || !had_focus)
+  /* The focus cannot wait: the next key must start from the new row. */
+  if (!had_focus || !try_to_scroll(list, position))
     return;
 
   for (GtkWidget *row = gtk_widget_get_first_child(get_body(list)); row;
