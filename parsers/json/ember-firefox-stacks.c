@@ -150,9 +150,10 @@ compare_libraries(gconstpointer a, gconstpointer b)
 static EmberStackId *
 resolve(Resolver *self, guint32 count)
 {
-  g_autoptr(GHashTable) functions = self->functions = g_hash_table_new(NULL, NULL);
+  g_autoptr(GHashTable) functions = g_hash_table_new(NULL, NULL);
   g_autofree EmberLink *links = g_new(EmberLink, count);
 
+  self->functions = functions;
   for (guint32 row = 0; row < count; row++) {
     guint32 frame = get_index(self, EMBER_TABLE_STACKS, EMBER_COLUMN_FRAME, row);
     links[row] = (EmberLink){get_parent(self, row), make_frame(self, frame)};

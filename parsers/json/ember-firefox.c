@@ -83,7 +83,9 @@ sniff(EmberText head)
 static gboolean
 to_integer(double value, gint64 *integer)
 {
-  if (!(fabs(value) < (double)EMBER_MAX_WEIGHT))
+  const gint64 most = EMBER_MAX_WEIGHT;
+
+  if (!(fabs(value) < (double)most))
     return FALSE;
   *integer = llround(value);
   return TRUE;
