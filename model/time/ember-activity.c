@@ -73,7 +73,7 @@ add_sample(Tally *tally, guint series_index, EmberSampleId sample)
       metric->is_spread && profile->sample_duration ? profile->sample_duration[sample] : 0;
 
   guint first = ember_buckets_find(buckets, time);
-  if (time + duration <= buckets.length * (first + 1)) {
+  if (duration == 0 || time + duration <= buckets.length * (first + 1)) {
     series[first] += metric->values[sample];
     return 1;
   }
