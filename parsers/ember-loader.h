@@ -36,12 +36,3 @@ EmberProfile *ember_load_file(GFile *file, const EmberLoadOptions *options,
 /* Loads the files in parallel and merges them; one file is loaded as it is. */
 EmberProfile *ember_load_files(GFile *const *files, guint n_files, const EmberLoadOptions *options,
                                GCancellable *cancellable, GError **error);
-
-/* On a worker thread; the arguments are copied. Cancelling calls back at once. */
-void ember_load_files_async(GFile *const *files, guint n_files, const EmberLoadOptions *options,
-                            GCancellable *cancellable, GAsyncReadyCallback callback,
-                            gpointer user_data);
-void ember_load_bytes_async(GBytes *bytes, const char *name, const EmberLoadOptions *options,
-                            GCancellable *cancellable, GAsyncReadyCallback callback,
-                            gpointer user_data);
-EmberProfile *ember_load_finish(GAsyncResult *result, GError **error);

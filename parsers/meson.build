@@ -22,7 +22,6 @@ configure_file(output: 'ember-format-list.h', configuration: {'EMBER_FORMATS(X)'
 parser_sources += files(
   'ember-detect.c',
   'ember-loader.c',
-  'ember-loader-async.c',
   'ember-registry.c',
   'ember-unknown.c',
 )

@@ -13,7 +13,8 @@
  * Functions. `symbol` is as printed, without "+0x1f". `module` is the full path as printed, and ""
  * for "[unknown]". A frame without a symbol has EMBER_PERF_UNKNOWN, or with `keep_addresses`
  * "[unknown <7f3a10>]", and is displayed as "[libc.so.6]" if its module is known. A symbol
- * found in more than one executable is one function, in EMBER_PERF_SEVERAL_PROGRAMS.
+ * found in more than one executable is one function, in EMBER_PERF_SEVERAL_PROGRAMS. A frame
+ * printed with a module but nothing for its symbol has "[blank <7f3a10>]".
  *
  * Frames. The kind is KERNEL or JIT by the module, or INLINED. A frame marked "(inlined)" takes the
  * module of the real frame at the same address, if there is one. In a JIT module, and only there,

@@ -155,7 +155,9 @@ name_unknown(EmberPerfStacks *self, const EmberPerfFrame *frame, EmberFunctionIn
 
   if (ember_text_has_prefix(module, "[") && ember_text_has_suffix(module, "]"))
     module = (EmberText){module.data + 1, module.length - 2};
-  info->symbol = put_in_brackets(self->symbol, ember_text("unknown"), address);
+  info->symbol = put_in_brackets(
+      self->symbol, ember_text(frame->symbol.length || !module.length ? "unknown" : "blank"),
+      address);
   if (module.length)
     info->name = put_in_brackets(self->name, module, address);
 }
@@ -169,7 +171,7 @@ find_function(EmberPerfStacks *self, const EmberFunctionInfo *info)
   const EmberProfile *profile = ember_profile_builder_peek(self->builder);
   EmberFunctionId function;
 
-  if (!is_program(info->module) || ember_text_has_prefix(info->symbol, "[unknown"))
+  if (!is_program(info->module) || info->name.length)
     return ember_profile_builder_function(self->builder, info);
   symbol = ember_text_sanitize(info->symbol);
   function = GPOINTER_TO_UINT(g_hash_table_lookup(self->in_programs, symbol));

@@ -183,58 +183,23 @@ test_blocked_pipe(void)
 }
 
 static void
-keep_result(GObject *source, GAsyncResult *result, gpointer slot)
+test_line_limit(void)
 {
-  *(GAsyncResult **)slot = g_object_ref(result);
-}
-
-static EmberProfile *
-await_profile(GAsyncResult **slot, GError **error)
-{
-  g_autoptr(GAsyncResult) result = NULL;
-
-  while (!*slot)
-    g_main_context_iteration(NULL, TRUE);
-  result = g_steal_pointer(slot);
-  return ember_load_finish(result, error);
-}
-
-static void
-test_async(void)
-{
-  g_autoptr(GFile) file = make_file("in", "a;b 2\n");
-  g_autoptr(GBytes) bytes = g_bytes_new_static("a;long 3", 8);
-  g_autoptr(GCancellable) cancellable = g_cancellable_new();
-  g_autoptr(EmberProgress) progress = ember_progress_new();
-  g_autoptr(EmberProfile) profile = NULL;
-  g_autoptr(GError) error = NULL;
   EmberLimits limits = *ember_limits_get_default();
-  EmberLoadOptions options = {"folded", &limits, .progress = progress};
-  GAsyncResult *result = NULL;
+  EmberLoadOptions options = {.limits = &limits};
+  g_autoptr(GError) error = NULL;
 
-  ember_load_files_async(&file, 1, NULL, NULL, keep_result, &result);
-  profile = await_profile(&result, NULL);
-  ember_test_assert_stacks(profile, NULL, "a;b 2\n");
-
-  limits.most[EMBER_LIMIT_LINE] = 7;
-  ember_load_bytes_async(bytes, "pasted", &options, NULL, keep_result, &result);
-  limits = *ember_limits_get_default();
-  g_assert_null(await_profile(&result, &error));
+  limits.most[EMBER_LIMIT_LINE] = 8;
+  g_object_unref(ember_test_try_load(ember_text("a;b 1\na;long 3\n"), &options, NULL));
+  g_assert_null(ember_test_try_load(ember_text("a;b 1\na;long 30\n"), &options, &error));
   g_assert_error(error, EMBER_ERROR, EMBER_ERROR_LIMIT);
-  g_assert_true(g_str_has_prefix(error->message, "pasted: "));
-  g_clear_error(&error);
-
-  ember_load_bytes_async(bytes, "pasted", NULL, cancellable, keep_result, &result);
-  g_cancellable_cancel(cancellable);
-  g_assert_null(await_profile(&result, &error));
-  g_assert_error(error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
 }
 
 int
 main(int argc, char **argv)
 {
   g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
-  g_test_add_func("/faults/async", test_async);
+  g_test_add_func("/faults/line-limit", test_line_limit);
   g_test_add_func("/faults/names", test_names);
   g_test_add_func("/faults/standard-input", test_standard_input);
   g_test_add_func("/faults/progress", test_progress);
