@@ -94,8 +94,10 @@ snap(double *start, double *length, double scale)
 {
   if (scale == 0)
     return;
-  double first = round(*start * scale);
-  *length = MAX(round((*start + *length) * scale) - first, 1) / scale;
+  /* An edge on a half pixel must round the same way for both areas that meet at it. */
+  double nudged = *start + 1e-6;
+  double first = round(nudged * scale);
+  *length = MAX(round((nudged + *length) * scale) - first, 1) / scale;
   *start = first / scale;
 }
 

@@ -34,7 +34,7 @@ static EmberColor
 get_bar_color(const EmberSketch *sketch)
 {
   return ember_color_mix(sketch->theme->background, sketch->theme->text,
-                         sketch->style.high_contrast ? 0.55 : 0.36);
+                         sketch->style.high_contrast ? 0.65 : 0.45);
 }
 
 static void
