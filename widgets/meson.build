@@ -10,6 +10,9 @@ if not have_gui
 endif
 
 widget_sources = files('ember-frame-menu.c')
+widget_sources += gnome.compile_resources('ember-widgets-resources', 'widgets.gresource.xml',
+  c_name: 'ember_widgets',
+)
 subdir('graph')
 subdir('panels')
 subdir('tables')

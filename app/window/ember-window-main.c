@@ -1,7 +1,30 @@
 #include "app/window/ember-window-main.h"
 
+#include "app/window/ember-application.h"
+#include "app/window/ember-window-arguments.h"
+
+#include <glib/gi18n.h>
+
 int
 ember_window_main(int argc, char **argv)
 {
-  return 1;
+  g_auto(EmberWindowArguments) arguments = {0};
+  g_autoptr(AdwApplication) application = NULL;
+  g_autoptr(GError) error = NULL;
+
+  /* Read here as well as in the instance that opens the files, so that wrong usage and --help are
+   * answered without a display. */
+  if (!ember_window_arguments_parse(&arguments, argv, &error)) {
+    g_printerr("emberscope: %s\n%s\n", error->message, _("See “emberscope --help”."));
+    return 2;
+  }
+  g_set_prgname("emberscope");
+  g_set_application_name("Emberscope");
+  if (!gtk_init_check()) {
+    g_printerr("emberscope: %s\n  emberscope export FILE -o flamegraph.svg\n",
+               _("There is no display to open a window on. A picture can be made without one:"));
+    return 1;
+  }
+  application = ember_application_new();
+  return g_application_run(G_APPLICATION(application), argc, argv);
 }

@@ -39,6 +39,9 @@ typedef enum {
   EMBER_N_KINDS,
 } EmberKind;
 
+#define EMBER_NO_MODULE "(no module)"
+#define EMBER_NO_PACKAGE "(no package)"
+
 typedef struct {
   const char *name;   /* demangled */
   const char *symbol; /* as the file spells it */

@@ -105,9 +105,7 @@ adapt_query(EmberQuery *query, const EmberProfile *profile)
     query->range.is_set = query->baseline_range.is_set = FALSE;
   if (profile->structure == EMBER_STRUCTURE_NONE) {
     query->inverted = FALSE;
-    g_array_set_size(query->transforms, 0);
-    g_ptr_array_set_size(query->thread_patterns, 0);
-    g_ptr_array_set_size(query->thread_labels, 0);
+    ember_query_remove_filters(query);
   }
 }
 

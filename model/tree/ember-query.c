@@ -119,6 +119,22 @@ ember_query_filters_threads(const EmberQuery *self)
   return self->thread_patterns->len > 0 || self->thread_labels->len > 0;
 }
 
+gboolean
+ember_query_has_filters(const EmberQuery *self)
+{
+  return ember_query_filters_threads(self) || self->range.is_set || self->baseline_range.is_set ||
+         self->transforms->len > 0;
+}
+
+void
+ember_query_remove_filters(EmberQuery *self)
+{
+  g_ptr_array_set_size(self->thread_patterns, 0);
+  g_ptr_array_set_size(self->thread_labels, 0);
+  g_array_set_size(self->transforms, 0);
+  self->range.is_set = self->baseline_range.is_set = FALSE;
+}
+
 const char *
 ember_transform_type_get_option(EmberTransformType type)
 {

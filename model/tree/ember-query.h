@@ -72,6 +72,9 @@ gboolean ember_query_weights_equal(const EmberQuery *a, const EmberQuery *b);
 void ember_query_add_transform(EmberQuery *self, EmberTransformType type, const char *target,
                                gboolean is_key);
 gboolean ember_query_filters_threads(const EmberQuery *self);
+/* Filters are the choice of threads, the ranges and the transforms. */
+gboolean ember_query_has_filters(const EmberQuery *self);
+void ember_query_remove_filters(EmberQuery *self);
 
 /* The transform's option, without dashes: "focus", "focus-subtree", "collapse-module"… */
 const char *ember_transform_type_get_option(EmberTransformType type);

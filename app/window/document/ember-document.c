@@ -1,0 +1,339 @@
+#include "app/window/document/ember-document.h"
+
+#include "app/window/ember-recent.h"
+#include "app/window/ember-settings.h"
+#include "model/profile/ember-numbers.h"
+
+#include <glib/gi18n.h>
+
+/* A file is read again once its writer has been quiet for this long. */
+#define SETTLE_MS 400
+#define SOURCE_KEY "ember-source"
+
+/* The reading of one source. */
+typedef struct {
+  EmberSource *source;
+  GCancellable *cancellable; /* these two are set while it runs */
+  EmberProgress *progress;
+} Load;
+
+struct _EmberDocument {
+  GObject parent_instance;
+
+  EmberAnalysis *analysis;
+  Load main;
+  Load baseline;
+  GError *error;
+  gboolean is_automatic; /* nobody asked for the running load, so its failure must not interrupt */
+  GPtrArray *monitors;
+  guint settle_source;
+};
+
+G_DEFINE_FINAL_TYPE(EmberDocument, ember_document, G_TYPE_OBJECT)
+
+static void
+announce(EmberDocument *self)
+{
+  g_object_notify(G_OBJECT(self), "loading");
+  g_signal_emit_by_name(self, "changed");
+}
+
+static void
+stop(Load *load)
+{
+  g_cancellable_cancel(load->cancellable);
+  g_clear_object(&load->cancellable);
+  g_clear_pointer(&load->progress, ember_progress_unref);
+}
+
+/* Takes `source`. The callback is left to return on cancellation without touching the document. */
+static void
+start(EmberDocument *self, Load *load, EmberSource *source, GAsyncReadyCallback callback)
+{
+  stop(load);
+  g_clear_pointer(&load->source, ember_source_unref);
+  *load = (Load){source, g_cancellable_new(), ember_progress_new()};
+  ember_source_load_async(source, load->progress, load->cancellable, callback, self);
+  announce(self);
+}
+
+static void
+on_loaded(GObject *object, GAsyncResult *result, gpointer data)
+{
+  g_autoptr(GError) error = NULL;
+  g_autoptr(EmberProfile) profile = ember_source_load_finish(result, &error);
+  EmberDocument *self = data;
+  gboolean is_first;
+
+  if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    return;
+  stop(&self->main);
+  is_first = ember_analysis_get_profile(self->analysis) == NULL;
+  self->error = g_steal_pointer(&error);
+  if (profile)
+    ember_analysis_set_profile(self->analysis, profile);
+  else if (!is_first && !self->is_automatic)
+    g_signal_emit_by_name(self, "problem", self->error->message);
+  if (profile && is_first && self->main.source->files->len == 1)
+    ember_recent_add(self->main.source->files->pdata[0]);
+  announce(self);
+}
+
+/* Takes `source`. */
+static void
+load(EmberDocument *self, EmberSource *source, gboolean is_automatic)
+{
+  g_clear_error(&self->error);
+  g_clear_handle_id(&self->settle_source, g_source_remove);
+  self->is_automatic = is_automatic;
+  start(self, &self->main, source, on_loaded);
+}
+
+static void
+on_settled(gpointer data)
+{
+  EmberDocument *self = data;
+
+  self->settle_source = 0;
+  load(self, ember_source_ref(self->main.source), TRUE);
+}
+
+static void
+on_file_changed(EmberDocument *self, GFile *file, GFile *other, GFileMonitorEvent event)
+{
+  if (event != G_FILE_MONITOR_EVENT_CHANGED && event != G_FILE_MONITOR_EVENT_CREATED &&
+      event != G_FILE_MONITOR_EVENT_CHANGES_DONE_HINT)
+    return;
+  g_clear_handle_id(&self->settle_source, g_source_remove);
+  if (g_settings_get_boolean(ember_settings_get(), "auto-reload"))
+    self->settle_source = g_timeout_add_once(SETTLE_MS, on_settled, self);
+}
+
+static void
+watch(EmberDocument *self, GFile *file)
+{
+  const char *path = g_file_peek_path(file);
+  /* A pipe changes as it is read, and would never be done with. */
+  gboolean is_special =
+      path && g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR);
+  GFileMonitor *monitor = path && !is_special ? g_file_monitor_file(file, 0, NULL, NULL) : NULL;
+
+  if (!monitor)
+    return;
+  g_file_monitor_set_rate_limit(monitor, SETTLE_MS / 2);
+  g_signal_connect_object(monitor, "changed", G_CALLBACK(on_file_changed), self, G_CONNECT_SWAPPED);
+  g_ptr_array_add(self->monitors, monitor);
+}
+
+static void
+on_query_failed(EmberDocument *self, const GError *error)
+{
+  gboolean has_tree = ember_analysis_get_tree(self->analysis) != NULL;
+
+  g_signal_emit_by_name(self, "problem", error->message);
+  /* A baseline that does not fit must not keep the profile itself from showing. */
+  if (!has_tree && ember_analysis_get_baseline(self->analysis))
+    ember_analysis_set_baseline(self->analysis, NULL);
+  else if (!has_tree && !self->error)
+    self->error = g_error_copy(error);
+  announce(self);
+}
+
+static void
+ember_document_get_property(GObject *object, guint id, GValue *value, GParamSpec *spec)
+{
+  g_value_set_boolean(value, ember_document_get_progress(EMBER_DOCUMENT(object)) != NULL);
+}
+
+static void
+ember_document_finalize(GObject *object)
+{
+  EmberDocument *self = EMBER_DOCUMENT(object);
+
+  stop(&self->main);
+  stop(&self->baseline);
+  g_clear_pointer(&self->main.source, ember_source_unref);
+  g_clear_pointer(&self->baseline.source, ember_source_unref);
+  g_clear_handle_id(&self->settle_source, g_source_remove);
+  g_clear_error(&self->error);
+  g_ptr_array_unref(self->monitors);
+  g_object_unref(self->analysis);
+  G_OBJECT_CLASS(ember_document_parent_class)->finalize(object);
+}
+
+static void
+ember_document_class_init(EmberDocumentClass *klass)
+{
+  GObjectClass *object_class = G_OBJECT_CLASS(klass);
+
+  object_class->get_property = ember_document_get_property;
+  object_class->finalize = ember_document_finalize;
+  g_object_class_install_property(
+      object_class, 1,
+      g_param_spec_boolean("loading", NULL, NULL, FALSE, G_PARAM_READABLE | G_PARAM_STATIC_STRINGS));
+  g_signal_new("changed", EMBER_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  g_signal_new("problem", EMBER_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
+               G_TYPE_STRING);
+}
+
+static void
+ember_document_init(EmberDocument *self)
+{
+  g_autofree char *order = g_settings_get_string(ember_settings_get(), "order");
+  g_autoptr(EmberQuery) query = ember_query_new();
+
+  self->monitors = g_ptr_array_new_with_free_func(g_object_unref);
+  self->analysis = ember_analysis_new();
+  query->order = g_str_equal(order, "heaviest") ? EMBER_ORDER_HEAVIEST : EMBER_ORDER_NAME;
+  ember_analysis_set_query(self->analysis, query);
+  g_settings_bind(ember_settings_get(), "raw-names", self->analysis, "raw-names", G_SETTINGS_BIND_GET);
+  g_signal_connect_object(self->analysis, "tree-changed", G_CALLBACK(announce), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object(self->analysis, "failed", G_CALLBACK(on_query_failed), self,
+                          G_CONNECT_SWAPPED);
+}
+
+EmberDocument *
+ember_document_new(EmberSource *source)
+{
+  EmberDocument *self = g_object_new(EMBER_TYPE_DOCUMENT, NULL);
+
+  load(self, ember_source_ref(source), FALSE);
+  for (guint i = 0; i < source->files->len; i++)
+    watch(self, source->files->pdata[i]);
+  return self;
+}
+
+EmberSource *
+ember_document_get_source(EmberDocument *self)
+{
+  return self->main.source;
+}
+
+EmberAnalysis *
+ember_document_get_analysis(EmberDocument *self)
+{
+  return self->analysis;
+}
+
+EmberProgress *
+ember_document_get_progress(EmberDocument *self)
+{
+  return self->main.progress ? self->main.progress : self->baseline.progress;
+}
+
+const GError *
+ember_document_get_error(EmberDocument *self)
+{
+  return self->error;
+}
+
+char *
+ember_document_dup_summary(EmberDocument *self)
+{
+  const EmberCallTree *tree = ember_analysis_get_tree(self->analysis);
+  g_autofree char *total = NULL;
+  g_autofree char *count = NULL;
+  guint n_threads = 0;
+
+  if (!tree)
+    return NULL;
+  const EmberProfile *profile = ember_analysis_get_profile(self->analysis);
+  for (EmberThreadId id = 0; id < profile->n_threads; id++)
+    n_threads += ember_thread_is_real(&profile->threads[id]) && profile->threads[id].latest == id;
+  total = ember_format_weight(tree->metric, tree->weights->whole, EMBER_NUMBERS_LOCAL);
+  if (n_threads == 0)
+    return g_steal_pointer(&total);
+  count = ember_format_number(n_threads, 0, EMBER_NUMBERS_LOCAL);
+  /* Translators: the first %s is a total such as "2,607 samples", the second a number. */
+  return g_strdup_printf(ngettext("%s · %s thread", "%s · %s threads", n_threads), total, count);
+}
+
+gboolean
+ember_document_can_reload(EmberDocument *self)
+{
+  return self->main.source->stream == NULL;
+}
+
+void
+ember_document_reload(EmberDocument *self)
+{
+  if (ember_document_can_reload(self))
+    load(self, ember_source_ref(self->main.source), FALSE);
+}
+
+void
+ember_document_cancel(EmberDocument *self)
+{
+  if (self->main.cancellable)
+    self->error = g_error_new_literal(G_IO_ERROR, G_IO_ERROR_CANCELLED, _("Loading was cancelled."));
+  stop(&self->main);
+  stop(&self->baseline);
+  announce(self);
+}
+
+void
+ember_document_set_stacks_reversed(EmberDocument *self, gboolean stacks_reversed)
+{
+  if (ember_document_can_reload(self))
+    load(self, ember_source_new_reversed(self->main.source, stacks_reversed), FALSE);
+}
+
+/* The analysis goes back to its last baseline when it refuses one, so each carries its source. */
+static void
+use_baseline(EmberDocument *self, EmberProfile *profile, EmberSource *source)
+{
+  g_object_set_data_full(G_OBJECT(profile), SOURCE_KEY, ember_source_ref(source),
+                         (GDestroyNotify)ember_source_unref);
+  ember_analysis_set_baseline(self->analysis, profile);
+}
+
+static void
+on_baseline_loaded(GObject *object, GAsyncResult *result, gpointer data)
+{
+  g_autoptr(GError) error = NULL;
+  g_autoptr(EmberProfile) profile = ember_source_load_finish(result, &error);
+  EmberDocument *self = data;
+
+  if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    return;
+  stop(&self->baseline);
+  if (profile)
+    use_baseline(self, profile, self->baseline.source);
+  else
+    g_signal_emit_by_name(self, "problem", error->message);
+  announce(self);
+}
+
+void
+ember_document_compare(EmberDocument *self, EmberSource *baseline)
+{
+  if (baseline) {
+    start(self, &self->baseline, baseline, on_baseline_loaded);
+    return;
+  }
+  stop(&self->baseline);
+  ember_analysis_set_baseline(self->analysis, NULL);
+  announce(self);
+}
+
+void
+ember_document_compare_with_document(EmberDocument *self, EmberDocument *baseline)
+{
+  EmberProfile *profile = ember_analysis_get_profile(baseline->analysis);
+
+  if (!profile) {
+    g_signal_emit_by_name(self, "problem", _("That tab has no profile to compare with yet."));
+    return;
+  }
+  stop(&self->baseline);
+  use_baseline(self, profile, baseline->main.source);
+  announce(self);
+}
+
+EmberSource *
+ember_document_get_baseline(EmberDocument *self)
+{
+  EmberProfile *profile = ember_analysis_get_baseline(self->analysis);
+
+  return profile ? g_object_get_data(G_OBJECT(profile), SOURCE_KEY) : NULL;
+}

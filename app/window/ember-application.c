@@ -1,0 +1,172 @@
+#include "app/window/ember-application.h"
+
+#include "app/window/dialogs/ember-dialogs.h"
+#include "app/window/ember-settings.h"
+#include "app/window/ember-window-arguments.h"
+#include "app/window/ember-window.h"
+#include "ember-config.h"
+
+#define STYLES "/org/emberscope/Emberscope/styles/"
+
+static EmberWindow *
+find_window(GtkApplication *application)
+{
+  for (GList *item = gtk_application_get_windows(application); item; item = item->next)
+    if (EMBER_IS_WINDOW(item->data))
+      return item->data;
+  return NULL;
+}
+
+static EmberWindow *
+ensure_window(GtkApplication *application)
+{
+  EmberWindow *window = find_window(application);
+
+  return window ? window : ember_window_new(application);
+}
+
+static void
+new_window(GSimpleAction *action, GVariant *parameter, gpointer application)
+{
+  gtk_window_present(GTK_WINDOW(ember_window_new(application)));
+}
+
+/* Closing the windows, rather than leaving the main loop, lets exports clean up after themselves. */
+static void
+quit(GSimpleAction *action, GVariant *parameter, gpointer application)
+{
+  EmberWindow *window;
+
+  while ((window = find_window(application))) {
+    ember_window_save_size(window);
+    gtk_window_destroy(GTK_WINDOW(window));
+  }
+}
+
+static void
+show_dialog(GSimpleAction *action, GVariant *parameter, gpointer application)
+{
+  const char *name = g_action_get_name(G_ACTION(action));
+  GtkWindow *parent = GTK_WINDOW(find_window(application));
+
+  if (g_str_equal(name, "about"))
+    ember_show_about(parent);
+  else if (g_str_equal(name, "preferences"))
+    ember_show_preferences(parent);
+  else
+    ember_show_shortcuts(parent);
+}
+
+static void
+add_actions(GApplication *application)
+{
+  static const GActionEntry entries[] = {
+      {"new-window", new_window}, {"quit", quit},           {"about", show_dialog},
+      {"shortcuts", show_dialog}, {"preferences", show_dialog},
+  };
+  static const char *const keys[] = {"show-panel", "layout",       "colors",     "color-blind",
+                                     "raw-names",  "diff-by-self", "auto-reload"};
+
+  g_action_map_add_action_entries(G_ACTION_MAP(application), entries, G_N_ELEMENTS(entries),
+                                  application);
+  for (gsize i = 0; i < G_N_ELEMENTS(keys); i++) {
+    g_autoptr(GAction) action = g_settings_create_action(ember_settings_get(), keys[i]);
+
+    g_action_map_add_action(G_ACTION_MAP(application), action);
+  }
+}
+
+/* One provider for all the sheets: each more makes GTK restyle everything. */
+static void
+load_styles(void)
+{
+  g_auto(GStrv) names = g_resources_enumerate_children(STYLES, 0, NULL);
+  g_autoptr(GString) imports = g_string_new(NULL);
+  g_autoptr(GtkCssProvider) provider = gtk_css_provider_new();
+
+  for (gsize i = 0; names[i]; i++)
+    g_string_append_printf(imports, "@import url(\"resource://" STYLES "%s\");", names[i]);
+  gtk_css_provider_load_from_data(provider, imports->str, -1);
+  gtk_style_context_add_provider_for_display(gdk_display_get_default(), GTK_STYLE_PROVIDER(provider),
+                                             GTK_STYLE_PROVIDER_PRIORITY_APPLICATION);
+}
+
+static void
+on_startup(GApplication *application)
+{
+  gtk_window_set_default_icon_name(EMBER_APP_ID);
+  load_styles();
+  ember_settings_apply();
+  add_actions(application);
+}
+
+static void
+on_activate(GtkApplication *application)
+{
+  gtk_window_present(GTK_WINDOW(ensure_window(application)));
+}
+
+static void
+on_open(GtkApplication *application, GFile **files, int n_files)
+{
+  EmberWindow *window = ensure_window(application);
+
+  for (int i = 0; i < n_files; i++)
+    ember_window_open(window, ember_source_new_for_files(&files[i], 1, NULL));
+  gtk_window_present(GTK_WINDOW(window));
+}
+
+static EmberSource *
+make_source(GApplicationCommandLine *command_line, char **words, guint n_words,
+            const EmberLoadOptions *options)
+{
+  g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(g_object_unref);
+  g_autoptr(GInputStream) input = NULL;
+
+  if (n_words == 1 && g_str_equal(words[0], "-"))
+    input = g_application_command_line_get_stdin(command_line);
+  if (input)
+    return ember_source_new_for_stream(input, options);
+  for (guint i = 0; i < n_words; i++)
+    g_ptr_array_add(files, g_application_command_line_create_file_for_arg(command_line, words[i]));
+  return ember_source_new_for_files((GFile **)files->pdata, files->len, options);
+}
+
+static int
+on_command_line(GtkApplication *application, GApplicationCommandLine *command_line)
+{
+  g_auto(GStrv) argv = g_application_command_line_get_arguments(command_line, NULL);
+  g_auto(EmberWindowArguments) arguments = {0};
+  EmberWindow *window;
+  guint n_files, step;
+
+  if (!ember_window_arguments_parse(&arguments, argv, NULL))
+    return 2;
+  window = arguments.new_window ? ember_window_new(application) : ensure_window(application);
+  n_files = arguments.files ? g_strv_length(arguments.files) : 0;
+  step = arguments.merge ? n_files : 1;
+
+  for (guint i = 0; i < n_files; i += step) {
+    const EmberLoadOptions *options = &arguments.load.options;
+    EmberDocument *document =
+        ember_window_open(window, make_source(command_line, arguments.files + i, step, options));
+
+    if (arguments.baseline)
+      ember_document_compare(document, make_source(command_line, &arguments.baseline, 1, options));
+  }
+  gtk_window_present(GTK_WINDOW(window));
+  return 0;
+}
+
+AdwApplication *
+ember_application_new(void)
+{
+  AdwApplication *application =
+      adw_application_new(EMBER_APP_ID, G_APPLICATION_HANDLES_OPEN | G_APPLICATION_HANDLES_COMMAND_LINE);
+
+  g_signal_connect_after(application, "startup", G_CALLBACK(on_startup), NULL);
+  g_signal_connect(application, "activate", G_CALLBACK(on_activate), NULL);
+  g_signal_connect(application, "open", G_CALLBACK(on_open), NULL);
+  g_signal_connect(application, "command-line", G_CALLBACK(on_command_line), NULL);
+  return application;
+}
