@@ -20,8 +20,8 @@ ember_frame_menu_popup(GtkWidget *widget, double x, double y)
 {
   g_autoptr(GtkBuilder) builder =
       gtk_builder_new_from_resource("/org/emberscope/Emberscope/ui/ember-frame-menu.ui");
-  GtkWidget *popover = gtk_popover_menu_new_from_model(
-      G_MENU_MODEL(gtk_builder_get_object(builder, "frame_menu")));
+  GtkWidget *popover =
+      gtk_popover_menu_new_from_model(G_MENU_MODEL(gtk_builder_get_object(builder, "frame_menu")));
   /* An action may replace the row that was clicked, and a box takes care of a popover's size. */
   GtkWidget *anchor = gtk_widget_get_ancestor(widget, GTK_TYPE_PANED);
   graphene_point_t point = GRAPHENE_POINT_INIT(x, y);

@@ -31,7 +31,8 @@ new_window(GSimpleAction *action, GVariant *parameter, gpointer application)
   gtk_window_present(GTK_WINDOW(ember_window_new(application)));
 }
 
-/* Closing the windows, rather than leaving the main loop, lets exports clean up after themselves. */
+/* Closing the windows, rather than leaving the main loop, lets exports clean up after themselves.
+ */
 static void
 quit(GSimpleAction *action, GVariant *parameter, gpointer application)
 {
@@ -61,8 +62,9 @@ static void
 add_actions(GApplication *application)
 {
   static const GActionEntry entries[] = {
-      {"new-window", new_window}, {"quit", quit},           {"about", show_dialog},
-      {"shortcuts", show_dialog}, {"preferences", show_dialog},
+      {"new-window", new_window},   {"quit", quit},
+      {"about", show_dialog},       {"shortcuts", show_dialog},
+      {"preferences", show_dialog},
   };
   static const char *const keys[] = {"show-panel", "layout",       "colors",     "color-blind",
                                      "raw-names",  "diff-by-self", "auto-reload"};
@@ -87,7 +89,8 @@ load_styles(void)
   for (gsize i = 0; names[i]; i++)
     g_string_append_printf(imports, "@import url(\"resource://" STYLES "%s\");", names[i]);
   gtk_css_provider_load_from_data(provider, imports->str, -1);
-  gtk_style_context_add_provider_for_display(gdk_display_get_default(), GTK_STYLE_PROVIDER(provider),
+  gtk_style_context_add_provider_for_display(gdk_display_get_default(),
+                                             GTK_STYLE_PROVIDER(provider),
                                              GTK_STYLE_PROVIDER_PRIORITY_APPLICATION);
 }
 
@@ -161,8 +164,8 @@ on_command_line(GtkApplication *application, GApplicationCommandLine *command_li
 AdwApplication *
 ember_application_new(void)
 {
-  AdwApplication *application =
-      adw_application_new(EMBER_APP_ID, G_APPLICATION_HANDLES_OPEN | G_APPLICATION_HANDLES_COMMAND_LINE);
+  AdwApplication *application = adw_application_new(
+      EMBER_APP_ID, G_APPLICATION_HANDLES_OPEN | G_APPLICATION_HANDLES_COMMAND_LINE);
 
   g_signal_connect_after(application, "startup", G_CALLBACK(on_startup), NULL);
   g_signal_connect(application, "activate", G_CALLBACK(on_activate), NULL);

@@ -62,8 +62,9 @@ compare_with_tab(GSimpleAction *action, GVariant *position, gpointer data)
   int index = g_variant_get_int32(position);
 
   if (index >= 0 && index < adw_tab_view_get_n_pages(self->tabs))
-    ember_document_compare_with_document(ember_document_view_get_document(ember_window_get_view(self)),
-                                         ember_window_get_nth_document(self, index));
+    ember_document_compare_with_document(
+        ember_document_view_get_document(ember_window_get_view(self)),
+        ember_window_get_nth_document(self, index));
 }
 
 static void
@@ -92,13 +93,16 @@ ember_window_update_compare_menu(EmberWindow *self)
 
   g_simple_action_set_enabled(G_SIMPLE_ACTION(compare), view != NULL);
   g_menu_remove_all(self->tabs_section);
-  for (int i = 0; view && i < MIN(adw_tab_view_get_n_pages(self->tabs), MOST_BASELINE_TABS + 1); i++) {
+  for (int i = 0; view && i < MIN(adw_tab_view_get_n_pages(self->tabs), MOST_BASELINE_TABS + 1);
+       i++) {
     EmberDocument *other = ember_window_get_nth_document(self, i);
     /* Translators: %s is the name of another tab. */
-    g_autofree char *label = g_strdup_printf(_("Compare with “%s”"), ember_document_get_source(other)->name);
+    g_autofree char *label =
+        g_strdup_printf(_("Compare with “%s”"), ember_document_get_source(other)->name);
 
     if (other != ember_document_view_get_document(view))
-      ember_menu_append_text(self->tabs_section, label, "win.compare-with-tab", g_variant_new_int32(i));
+      ember_menu_append_text(self->tabs_section, label, "win.compare-with-tab",
+                             g_variant_new_int32(i));
   }
 }
 
@@ -201,9 +205,14 @@ void
 ember_window_add_actions(EmberWindow *self)
 {
   static const GActionEntry entries[] = {
-      {"open", choose_files},    {"merge", choose_files},     {"compare", choose_files},
-      {"open-sample", open_uri}, {"open-uri", open_uri, "s"}, {"compare-with-tab", compare_with_tab, "i"},
-      {"paste", paste},          {"close-tab", close_tab},
+      {"open", choose_files},
+      {"merge", choose_files},
+      {"compare", choose_files},
+      {"open-sample", open_uri},
+      {"open-uri", open_uri, "s"},
+      {"compare-with-tab", compare_with_tab, "i"},
+      {"paste", paste},
+      {"close-tab", close_tab},
   };
   GtkGesture *buttons = gtk_gesture_click_new();
 

@@ -58,7 +58,8 @@ on_page_changed(EmberWindow *self)
   /* Replacing a group in one step leaves buttons with the old group's state. */
   gtk_widget_insert_action_group(GTK_WIDGET(self), "document", NULL);
   if (view)
-    gtk_widget_insert_action_group(GTK_WIDGET(self), "document", ember_document_view_get_actions(view));
+    gtk_widget_insert_action_group(GTK_WIDGET(self), "document",
+                                   ember_document_view_get_actions(view));
   g_signal_group_set_target(self->document_signals,
                             view ? ember_document_view_get_document(view) : NULL);
   update_title(self);

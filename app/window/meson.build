@@ -29,7 +29,7 @@ window_sources += gnome.compile_resources('ember-window-resources', 'window.gres
 )
 
 window_lib = static_library('ember-window', window_sources, data_resources,
-  dependencies: [cli_dep, widgets_dep],
+  dependencies: [cli_dep, widgets_deps],
 )
 # Linked whole: nothing refers to the constructors that register the resources.
 window_dep = declare_dependency(link_whole: window_lib, dependencies: [cli_dep, widgets_dep])

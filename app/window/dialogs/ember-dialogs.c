@@ -71,8 +71,8 @@ void
 ember_show_problem(GtkWidget *widget, const char *text)
 {
   g_autofree char *valid = g_utf8_make_valid(text, -1);
-  GtkWidget *dialog =
-      adw_message_dialog_new(GTK_WINDOW(gtk_widget_get_root(widget)), _("That Did Not Work"), valid);
+  GtkWidget *dialog = adw_message_dialog_new(GTK_WINDOW(gtk_widget_get_root(widget)),
+                                             _("That Did Not Work"), valid);
 
   adw_message_dialog_add_response(ADW_MESSAGE_DIALOG(dialog), "close", _("_Close"));
   gtk_window_present(GTK_WINDOW(dialog));

@@ -20,7 +20,8 @@ void ember_show_problem(GtkWidget *widget, const char *text);
 typedef void (*EmberFilesChosen)(GtkWindow *parent, GFile *const *files, guint n_files);
 void ember_choose_profiles(GtkWindow *parent, const char *title, EmberFilesChosen chosen);
 /* `folder` may be NULL. */
-void ember_choose_target(GtkWindow *parent, GFile *folder, const char *name, EmberFilesChosen chosen);
+void ember_choose_target(GtkWindow *parent, GFile *folder, const char *name,
+                         EmberFilesChosen chosen);
 
 /* Adds an item whose label is not ours, so that an underscore in it is no mnemonic. */
 void ember_menu_append_text(GMenu *menu, const char *text, const char *action, GVariant *target);

@@ -83,7 +83,8 @@ show_outcome(EmberExportDialog *self, const char *text, gboolean is_error)
 {
   gtk_spinner_stop(self->spinner);
   gtk_label_set_text(self->summary, text);
-  (is_error ? gtk_widget_add_css_class : gtk_widget_remove_css_class)(GTK_WIDGET(self->summary), "error");
+  (is_error ? gtk_widget_add_css_class : gtk_widget_remove_css_class)(GTK_WIDGET(self->summary),
+                                                                      "error");
 }
 
 static void
@@ -104,7 +105,8 @@ on_previewed(GObject *source, GAsyncResult *result, gpointer data)
   }
   /* Translators: a picture's width and height. */
   size = g_strdup_printf(_("%u × %u pixels"), job->width, job->height);
-  show_outcome(self, get_format(self)->is_picture ? size : _("These stacks, as data for other tools"),
+  show_outcome(self,
+               get_format(self)->is_picture ? size : _("These stacks, as data for other tools"),
                FALSE);
 }
 
@@ -126,7 +128,8 @@ on_changed(EmberExportDialog *self)
     return;
   gtk_widget_set_visible(self->picture_rows, get_format(self)->is_picture);
   gtk_widget_set_sensitive(self->copy_image, get_format(self)->is_picture);
-  gtk_widget_set_visible(self->scale_row, adw_combo_row_get_selected(self->format) == EMBER_EXPORT_PNG);
+  gtk_widget_set_visible(self->scale_row,
+                         adw_combo_row_get_selected(self->format) == EMBER_EXPORT_PNG);
   stop_job(self);
   self->preview_source = g_timeout_add_once(PREVIEW_DELAY_MS, start_preview, self);
 }
@@ -181,7 +184,8 @@ on_target_chosen(GtkWindow *window, GFile *const *files, guint n_files)
 static void
 on_export(EmberExportDialog *self)
 {
-  const EmberSource *source = ember_document_get_source(ember_document_view_get_document(self->view));
+  const EmberSource *source =
+      ember_document_get_source(ember_document_view_get_document(self->view));
   GFile *file = source->files->len == 1 ? source->files->pdata[0] : NULL;
   g_autoptr(GFile) folder = file && g_file_is_native(file) ? g_file_get_parent(file) : NULL;
   const char *ending = get_format(self)->endings[0];
@@ -233,8 +237,8 @@ ember_export_dialog_class_init(EmberExportDialogClass *klass)
   G_OBJECT_CLASS(klass)->dispose = ember_export_dialog_dispose;
   widget_class->unmap = ember_export_dialog_unmap;
 
-  gtk_widget_class_set_template_from_resource(widget_class,
-                                              "/org/emberscope/Emberscope/ui/ember-export-dialog.ui");
+  gtk_widget_class_set_template_from_resource(
+      widget_class, "/org/emberscope/Emberscope/ui/ember-export-dialog.ui");
   gtk_widget_class_bind_template_child(widget_class, EmberExportDialog, export);
   gtk_widget_class_bind_template_child(widget_class, EmberExportDialog, spinner);
   gtk_widget_class_bind_template_child(widget_class, EmberExportDialog, preview);
@@ -278,8 +282,8 @@ ember_export_dialog_new(EmberDocumentView *view)
 
   gtk_window_set_default_size(GTK_WINDOW(self), CLAMP(gtk_widget_get_width(parent) - 40, 620, 1000),
                               CLAMP(gtk_widget_get_height(parent) - 40, 380, 560));
-  gtk_editable_set_text(self->title,
-                        *profile->title ? profile->title : ember_document_get_source(document)->name);
+  gtk_editable_set_text(self->title, *profile->title ? profile->title
+                                                     : ember_document_get_source(document)->name);
   self->view = g_object_ref(view);
   on_changed(self);
   gtk_widget_grab_focus(self->export);

@@ -62,7 +62,8 @@ static gboolean
 spares_input(GFile *target, const EmberSource *source, GError **error)
 {
   return !source || source->files->len == 0 ||
-         ember_target_check_inputs(target, (GFile **)source->files->pdata, source->files->len, error);
+         ember_target_check_inputs(target, (GFile **)source->files->pdata, source->files->len,
+                                   error);
 }
 
 static GdkTexture *

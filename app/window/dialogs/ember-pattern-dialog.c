@@ -62,7 +62,8 @@ ember_show_pattern_dialog(GtkWindow *parent, EmberAnalysis *analysis)
       .problem = GTK_LABEL(gtk_builder_get_object(builder, "problem")),
   };
   g_object_set_data_full(G_OBJECT(self->dialog), "ember-state", self, free_state);
-  adw_message_dialog_add_responses(self->dialog, "cancel", _("_Cancel"), "apply", _("_Apply"), NULL);
+  adw_message_dialog_add_responses(self->dialog, "cancel", _("_Cancel"), "apply", _("_Apply"),
+                                   NULL);
   adw_message_dialog_set_response_appearance(self->dialog, "apply", ADW_RESPONSE_SUGGESTED);
   adw_message_dialog_set_default_response(self->dialog, "apply");
   g_signal_connect_swapped(self->pattern, "changed", G_CALLBACK(validate), self);

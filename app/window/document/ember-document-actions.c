@@ -40,14 +40,14 @@ change_loading(GSimpleAction *action, GVariant *parameter, gpointer data)
   else if (is_called(action, "cancel"))
     ember_document_cancel(document);
   else
-    ember_document_set_stacks_reversed(document,
-                                       !ember_document_get_source(document)->options.stacks_reversed);
+    ember_document_set_stacks_reversed(
+        document, !ember_document_get_source(document)->options.stacks_reversed);
 }
 
-static void
-export(GSimpleAction *action, GVariant *parameter, gpointer data)
+static void export(GSimpleAction *action, GVariant *parameter, gpointer data)
 {
-  g_autoptr(EmberExportJob) job = is_called(action, "export") ? NULL : ember_export_job_new(data, FALSE);
+  g_autoptr(EmberExportJob) job =
+      is_called(action, "export") ? NULL : ember_export_job_new(data, FALSE);
 
   if (!job)
     gtk_window_present(ember_export_dialog_new(data));
@@ -145,9 +145,9 @@ on_search_toggled(EmberDocumentView *self)
 static void
 update(EmberDocumentView *self)
 {
-  static const char *const need_tree[] = {"view",         "panel",  "export",      "copy-image",
-                                          "copy-command", "search", "show-search", "next-hit",
-                                          "previous-hit"};
+  static const char *const need_tree[] = {"view",        "panel",        "export",
+                                          "copy-image",  "copy-command", "search",
+                                          "show-search", "next-hit",     "previous-hit"};
   const EmberCallTree *tree = ember_analysis_get_tree(self->analysis);
   const EmberBranch *selection = ember_analysis_get_selection(self->analysis);
   gboolean has_stacks = tree && tree->profile->structure != EMBER_STRUCTURE_NONE;
@@ -196,11 +196,12 @@ ember_document_view_add_actions(EmberDocumentView *self)
   GActionMap *map = G_ACTION_MAP(self->actions);
 
   g_action_map_add_action_entries(map, entries, G_N_ELEMENTS(entries), self);
-  g_object_bind_property(self->analysis, "can-undo", g_action_map_lookup_action(map, "undo"), "enabled",
-                         G_BINDING_SYNC_CREATE);
-  g_object_bind_property(self->analysis, "can-redo", g_action_map_lookup_action(map, "redo"), "enabled",
-                         G_BINDING_SYNC_CREATE);
-  g_signal_connect_swapped(self->search_bar, "notify::visible", G_CALLBACK(on_search_toggled), self);
+  g_object_bind_property(self->analysis, "can-undo", g_action_map_lookup_action(map, "undo"),
+                         "enabled", G_BINDING_SYNC_CREATE);
+  g_object_bind_property(self->analysis, "can-redo", g_action_map_lookup_action(map, "redo"),
+                         "enabled", G_BINDING_SYNC_CREATE);
+  g_signal_connect_swapped(self->search_bar, "notify::visible", G_CALLBACK(on_search_toggled),
+                           self);
   g_signal_connect_swapped(self->document, "changed", G_CALLBACK(update), self);
   ember_document_view_follow(self, "selection-changed", update);
   update(self);

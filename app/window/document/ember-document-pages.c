@@ -46,8 +46,8 @@ ember_document_view_show_view(EmberDocumentView *self, const char *name)
   const EmberCallTree *tree = ember_analysis_get_tree(self->analysis);
 
   show_page(self, self->views, name, "view");
-  gtk_widget_set_visible(self->layout_switch,
-                         g_str_equal(name, "graph") && tree->profile->structure != EMBER_STRUCTURE_NONE);
+  gtk_widget_set_visible(self->layout_switch, g_str_equal(name, "graph") &&
+                                                  tree->profile->structure != EMBER_STRUCTURE_NONE);
 }
 
 void

@@ -46,7 +46,8 @@ void ember_document_view_add_actions(EmberDocumentView *self);
 void ember_document_view_add_query_actions(EmberDocumentView *self);
 
 void ember_document_view_enable_action(EmberDocumentView *self, const char *name, gboolean enabled);
-void ember_document_view_set_action_state(EmberDocumentView *self, const char *name, GVariant *state);
+void ember_document_view_set_action_state(EmberDocumentView *self, const char *name,
+                                          GVariant *state);
 /* Calls `handler` with the view whenever the analysis emits `signal`. */
 void ember_document_view_follow(EmberDocumentView *self, const char *signal,
                                 void (*handler)(EmberDocumentView *));

@@ -50,7 +50,8 @@ show_failure(EmberDocumentView *self, const GError *error)
     g_autoptr(GtkBuilder) builder =
         gtk_builder_new_from_resource("/org/emberscope/Emberscope/ui/ember-failure.ui");
 
-    gtk_stack_add_named(self->states, GTK_WIDGET(gtk_builder_get_object(builder, "failure")), "failure");
+    gtk_stack_add_named(self->states, GTK_WIDGET(gtk_builder_get_object(builder, "failure")),
+                        "failure");
     self->failure_message = GTK_LABEL(gtk_builder_get_object(builder, "message"));
   }
   gtk_label_set_text(self->failure_message, message);
@@ -110,7 +111,8 @@ make_view_menu(GtkMenuButton *button, gpointer data)
   if (gtk_menu_button_get_menu_model(button))
     return;
   builder = gtk_builder_new_from_resource("/org/emberscope/Emberscope/ui/ember-view-menu.ui");
-  gtk_menu_button_set_menu_model(button, G_MENU_MODEL(gtk_builder_get_object(builder, "view_menu")));
+  gtk_menu_button_set_menu_model(button,
+                                 G_MENU_MODEL(gtk_builder_get_object(builder, "view_menu")));
 }
 
 static gboolean
@@ -150,8 +152,8 @@ ember_document_view_class_init(EmberDocumentViewClass *klass)
   G_OBJECT_CLASS(klass)->dispose = ember_document_view_dispose;
   widget_class->grab_focus = ember_document_view_grab_focus;
 
-  gtk_widget_class_set_template_from_resource(widget_class,
-                                              "/org/emberscope/Emberscope/ui/ember-document-view.ui");
+  gtk_widget_class_set_template_from_resource(
+      widget_class, "/org/emberscope/Emberscope/ui/ember-document-view.ui");
   gtk_widget_class_bind_template_child(widget_class, EmberDocumentView, states);
   gtk_widget_class_bind_template_child(widget_class, EmberDocumentView, loading);
   gtk_widget_class_bind_template_child(widget_class, EmberDocumentView, loading_title);

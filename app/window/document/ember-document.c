@@ -168,12 +168,13 @@ ember_document_class_init(EmberDocumentClass *klass)
 
   object_class->get_property = ember_document_get_property;
   object_class->finalize = ember_document_finalize;
-  g_object_class_install_property(
-      object_class, 1,
-      g_param_spec_boolean("loading", NULL, NULL, FALSE, G_PARAM_READABLE | G_PARAM_STATIC_STRINGS));
-  g_signal_new("changed", EMBER_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
-  g_signal_new("problem", EMBER_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
-               G_TYPE_STRING);
+  g_object_class_install_property(object_class, 1,
+                                  g_param_spec_boolean("loading", NULL, NULL, FALSE,
+                                                       G_PARAM_READABLE | G_PARAM_STATIC_STRINGS));
+  g_signal_new("changed", EMBER_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
+               0);
+  g_signal_new("problem", EMBER_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
+               1, G_TYPE_STRING);
 }
 
 static void
@@ -186,8 +187,10 @@ ember_document_init(EmberDocument *self)
   self->analysis = ember_analysis_new();
   query->order = g_str_equal(order, "heaviest") ? EMBER_ORDER_HEAVIEST : EMBER_ORDER_NAME;
   ember_analysis_set_query(self->analysis, query);
-  g_settings_bind(ember_settings_get(), "raw-names", self->analysis, "raw-names", G_SETTINGS_BIND_GET);
-  g_signal_connect_object(self->analysis, "tree-changed", G_CALLBACK(announce), self, G_CONNECT_SWAPPED);
+  g_settings_bind(ember_settings_get(), "raw-names", self->analysis, "raw-names",
+                  G_SETTINGS_BIND_GET);
+  g_signal_connect_object(self->analysis, "tree-changed", G_CALLBACK(announce), self,
+                          G_CONNECT_SWAPPED);
   g_signal_connect_object(self->analysis, "failed", G_CALLBACK(on_query_failed), self,
                           G_CONNECT_SWAPPED);
 }
@@ -265,7 +268,8 @@ void
 ember_document_cancel(EmberDocument *self)
 {
   if (self->main.cancellable)
-    self->error = g_error_new_literal(G_IO_ERROR, G_IO_ERROR_CANCELLED, _("Loading was cancelled."));
+    self->error =
+        g_error_new_literal(G_IO_ERROR, G_IO_ERROR_CANCELLED, _("Loading was cancelled."));
   stop(&self->main);
   stop(&self->baseline);
   announce(self);

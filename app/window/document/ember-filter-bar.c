@@ -1,10 +1,11 @@
 #include "app/window/document/ember-filter-bar.h"
 
 #include "model/profile/ember-numbers.h"
-#include "widgets/render/ember-labels.h"
+#include "widgets/render/ember-label.h"
 
 #include <glib/gi18n.h>
 
+#define LONGEST_DETAIL 36
 #define LONGEST_TOOLTIP 400
 #define CHIP_KEY "ember-chip"
 
@@ -57,18 +58,31 @@ on_remove(GtkButton *button, EmberFilterBar *self)
   ember_analysis_set_query(analysis, query);
 }
 
+static char *
+shorten(const char *name)
+{
+  GString *label = g_string_new(NULL);
+
+  ember_label_shorten(label, name, LONGEST_DETAIL, ember_measure_by_average, &(double){1});
+  return g_string_free(label, FALSE);
+}
+
 static void
 add_chip(EmberFilterBar *self, guint chip, const char *kind, const char *detail)
 {
-  g_autofree char *head = g_utf8_substring(detail, 0, MIN(g_utf8_strlen(detail, -1), LONGEST_TOOLTIP));
-  g_autofree char *brief = ember_label_shorten_to_length(detail, 36);
+  g_autofree char *head =
+      g_utf8_substring(detail, 0, MIN(g_utf8_strlen(detail, -1), LONGEST_TOOLTIP));
+  g_autofree char *brief = shorten(detail);
   g_autofree char *markup = g_markup_printf_escaped("<b>%s</b> %s", kind, brief);
-  /* Translators: removes a filter; the first %s is its kind, such as "Focus", the second its target. */
+  /* Translators: removes a filter; the first %s is its kind, such as "Focus", the second its
+   * target. */
   g_autofree char *action = g_strdup_printf(_("Remove “%s %s”"), kind, brief);
   GtkWidget *box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 2);
-  GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "label", markup, "use-markup", TRUE, "tooltip-text", head, NULL);
-  GtkWidget *button = g_object_new(GTK_TYPE_BUTTON, "icon-name", "window-close-symbolic", "has-frame", FALSE,
-                                   "focus-on-click", FALSE, "tooltip-text", action, NULL);
+  GtkWidget *label =
+      g_object_new(GTK_TYPE_LABEL, "label", markup, "use-markup", TRUE, "tooltip-text", head, NULL);
+  GtkWidget *button =
+      g_object_new(GTK_TYPE_BUTTON, "icon-name", "window-close-symbolic", "has-frame", FALSE,
+                   "focus-on-click", FALSE, "tooltip-text", action, NULL);
 
   gtk_widget_add_css_class(box, "chip");
   gtk_widget_add_css_class(label, "caption");
@@ -89,7 +103,8 @@ add_range_chip(EmberFilterBar *self, Chip chip, const char *kind, EmberRange ran
 
   if (!range.is_set)
     return;
-  for (gint64 length = MAX(range.to - range.from, 1); length < 1000000000 && places < 9; length *= 10)
+  for (gint64 length = MAX(range.to - range.from, 1); length < 1000000000 && places < 9;
+       length *= 10)
     places++;
   g_autofree char *from = ember_format_fixed(range.from / 1e9, places, FALSE, EMBER_NUMBERS_LOCAL);
   g_autofree char *to = ember_format_fixed(range.to / 1e9, places, FALSE, EMBER_NUMBERS_LOCAL);
@@ -100,9 +115,11 @@ add_range_chip(EmberFilterBar *self, Chip chip, const char *kind, EmberRange ran
 static void
 add_threads_chip(EmberFilterBar *self, const EmberQuery *query, const EmberProfile *profile)
 {
-  const GPtrArray *chosen = query->thread_labels->len ? query->thread_labels : query->thread_patterns;
+  const GPtrArray *chosen =
+      query->thread_labels->len ? query->thread_labels : query->thread_patterns;
   g_autofree char *count = ember_format_number(chosen->len, 0, EMBER_NUMBERS_LOCAL);
-  g_autofree char *several = g_strdup_printf(ngettext("%s chosen", "%s chosen", chosen->len), count);
+  g_autofree char *several =
+      g_strdup_printf(ngettext("%s chosen", "%s chosen", chosen->len), count);
   const char *kind = !ember_profile_has_threads(profile) ? C_("filter", "Only")
                      : chosen->len == 1                  ? C_("filter", "Thread")
                                                          : C_("filter", "Threads");
@@ -146,7 +163,8 @@ add_transform_chips(EmberFilterBar *self, const GArray *transforms)
     const EmberTransform *transform = &g_array_index(transforms, EmberTransform, i);
     g_autofree char *target = describe_target(transform);
 
-    add_chip(self, CHIP_TRANSFORM + i, g_dpgettext2(NULL, "filter", kinds[transform->type]), target);
+    add_chip(self, CHIP_TRANSFORM + i, g_dpgettext2(NULL, "filter", kinds[transform->type]),
+             target);
   }
 }
 
@@ -207,7 +225,8 @@ ember_filter_bar_class_init(EmberFilterBarClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
 
   G_OBJECT_CLASS(klass)->dispose = ember_filter_bar_dispose;
-  gtk_widget_class_set_template_from_resource(widget_class, "/org/emberscope/Emberscope/ui/ember-filter-bar.ui");
+  gtk_widget_class_set_template_from_resource(widget_class,
+                                              "/org/emberscope/Emberscope/ui/ember-filter-bar.ui");
   gtk_widget_class_bind_template_child(widget_class, EmberFilterBar, chips);
   gtk_widget_class_bind_template_child(widget_class, EmberFilterBar, comparison);
   gtk_widget_class_bind_template_child(widget_class, EmberFilterBar, filtered);
@@ -226,7 +245,7 @@ ember_filter_bar_new(EmberDocument *document)
 
   self->document = g_object_ref(document);
   g_signal_connect_object(document, "changed", G_CALLBACK(update), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object(ember_document_get_analysis(document), "query-changed", G_CALLBACK(update),
-                          self, G_CONNECT_SWAPPED);
+  g_signal_connect_object(ember_document_get_analysis(document), "query-changed",
+                          G_CALLBACK(update), self, G_CONNECT_SWAPPED);
   return GTK_WIDGET(self);
 }

@@ -32,8 +32,10 @@ dup_text(const EmberProfile *profile, const GError *error)
 static void
 update(EmberNotice *self)
 {
-  const EmberProfile *profile = ember_analysis_get_profile(ember_document_get_analysis(self->document));
-  g_autofree char *text = profile ? dup_text(profile, ember_document_get_error(self->document)) : NULL;
+  const EmberProfile *profile =
+      ember_analysis_get_profile(ember_document_get_analysis(self->document));
+  g_autofree char *text =
+      profile ? dup_text(profile, ember_document_get_error(self->document)) : NULL;
 
   if (!text)
     return;
@@ -66,7 +68,8 @@ ember_notice_class_init(EmberNoticeClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
 
   G_OBJECT_CLASS(klass)->dispose = ember_notice_dispose;
-  gtk_widget_class_set_template_from_resource(widget_class, "/org/emberscope/Emberscope/ui/ember-notice.ui");
+  gtk_widget_class_set_template_from_resource(widget_class,
+                                              "/org/emberscope/Emberscope/ui/ember-notice.ui");
   gtk_widget_class_bind_template_child(widget_class, EmberNotice, text);
   gtk_widget_class_bind_template_child(widget_class, EmberNotice, reversed);
   gtk_widget_class_bind_template_callback(widget_class, on_dismiss);

@@ -58,7 +58,8 @@ dup_target(EmberAnalysis *analysis, EmberTransformType type)
     return ember_path_to_string((const char *const *)path);
   }
   if (type == EMBER_TRANSFORM_MODULE || type == EMBER_TRANSFORM_PACKAGE)
-    function = &functions[type == EMBER_TRANSFORM_MODULE ? function->module_row : function->package_row];
+    function =
+        &functions[type == EMBER_TRANSFORM_MODULE ? function->module_row : function->package_row];
   return ember_function_dup_key(function);
 }
 
@@ -92,7 +93,8 @@ transform_selection(GSimpleAction *action, GVariant *parameter, gpointer data)
 static void
 transform_by_pattern(GSimpleAction *action, GVariant *parameter, gpointer data)
 {
-  ember_show_pattern_dialog(GTK_WINDOW(gtk_widget_get_root(data)), ((EmberDocumentView *)data)->analysis);
+  ember_show_pattern_dialog(GTK_WINDOW(gtk_widget_get_root(data)),
+                            ((EmberDocumentView *)data)->analysis);
 }
 
 static void
@@ -111,8 +113,9 @@ update_transforms(EmberDocumentView *self)
   const EmberCallTree *tree = ember_analysis_get_tree(self->analysis);
   const EmberBranch *selection = ember_analysis_get_selection(self->analysis);
   gboolean has_stacks = tree && tree->profile->structure != EMBER_STRUCTURE_NONE;
-  const EmberFunction *function =
-      has_stacks && selection && selection->parent ? &tree->profile->functions[selection->function] : NULL;
+  const EmberFunction *function = has_stacks && selection && selection->parent
+                                      ? &tree->profile->functions[selection->function]
+                                      : NULL;
 
   for (EmberTransformType type = 0; type < EMBER_N_TRANSFORMS; type++) {
     gboolean applies = function != NULL;
@@ -122,8 +125,9 @@ update_transforms(EmberDocumentView *self)
     else if (applies && type == EMBER_TRANSFORM_MODULE)
       applies = !function->is_row && *function->module;
     else if (applies && type == EMBER_TRANSFORM_PACKAGE)
-      applies = !function->is_row &&
-                !g_str_equal(tree->profile->functions[function->package_row].name, EMBER_NO_PACKAGE);
+      applies =
+          !function->is_row &&
+          !g_str_equal(tree->profile->functions[function->package_row].name, EMBER_NO_PACKAGE);
     ember_document_view_enable_action(self, ember_transform_type_get_option(type), applies);
   }
   ember_document_view_enable_action(self, "transform-by-pattern", has_stacks);
@@ -133,7 +137,8 @@ static gboolean
 can_group(const EmberProfile *profile)
 {
   for (EmberThreadId id = 0; id < profile->n_threads; id++)
-    if (profile->threads[id].row[EMBER_GROUP_THREAD] || profile->threads[id].row[EMBER_GROUP_PROCESS])
+    if (profile->threads[id].row[EMBER_GROUP_THREAD] ||
+        profile->threads[id].row[EMBER_GROUP_PROCESS])
       return TRUE;
   return FALSE;
 }

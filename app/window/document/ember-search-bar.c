@@ -26,14 +26,15 @@ G_DEFINE_FINAL_TYPE(EmberSearchBar, ember_search_bar, GTK_TYPE_BOX)
 static void
 on_changed(EmberSearchBar *self)
 {
-  EmberSearchFlags flags = (gtk_toggle_button_get_active(self->regex) ? EMBER_SEARCH_REGEX : 0) |
-                           (gtk_toggle_button_get_active(self->match_case) ? EMBER_SEARCH_MATCH_CASE : 0);
+  EmberSearchFlags flags =
+      (gtk_toggle_button_get_active(self->regex) ? EMBER_SEARCH_REGEX : 0) |
+      (gtk_toggle_button_get_active(self->match_case) ? EMBER_SEARCH_MATCH_CASE : 0);
 
   self->pending_step = 0;
   if (self->analysis)
     ember_analysis_set_search(
-        self->analysis, gtk_widget_get_visible(GTK_WIDGET(self)) ? gtk_editable_get_text(self->entry) : "",
-        flags);
+        self->analysis,
+        gtk_widget_get_visible(GTK_WIDGET(self)) ? gtk_editable_get_text(self->entry) : "", flags);
 }
 
 static void
@@ -98,7 +99,8 @@ update(EmberSearchBar *self)
   gtk_widget_set_sensitive(self->steppers, search && search->n_frames > 0);
   gtk_label_set_text(self->problem, error ? error->message : "");
   gtk_widget_set_visible(GTK_WIDGET(self->problem), error != NULL);
-  (error ? gtk_widget_add_css_class : gtk_widget_remove_css_class)(GTK_WIDGET(self->entry), "error");
+  (error ? gtk_widget_add_css_class : gtk_widget_remove_css_class)(GTK_WIDGET(self->entry),
+                                                                   "error");
 }
 
 static void
@@ -114,7 +116,8 @@ ember_search_bar_class_init(EmberSearchBarClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
 
   G_OBJECT_CLASS(klass)->dispose = ember_search_bar_dispose;
-  gtk_widget_class_set_template_from_resource(widget_class, "/org/emberscope/Emberscope/ui/ember-search-bar.ui");
+  gtk_widget_class_set_template_from_resource(widget_class,
+                                              "/org/emberscope/Emberscope/ui/ember-search-bar.ui");
   gtk_widget_class_bind_template_child(widget_class, EmberSearchBar, entry);
   gtk_widget_class_bind_template_child(widget_class, EmberSearchBar, position);
   gtk_widget_class_bind_template_child(widget_class, EmberSearchBar, match_case);
@@ -143,7 +146,8 @@ ember_search_bar_new(EmberAnalysis *analysis)
   self->analysis = g_object_ref(analysis);
   for (gsize i = 0; i < G_N_ELEMENTS(signals); i++)
     g_signal_connect_object(analysis, signals[i], G_CALLBACK(update), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object(analysis, "notify::busy", G_CALLBACK(on_busy_changed), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object(analysis, "notify::busy", G_CALLBACK(on_busy_changed), self,
+                          G_CONNECT_SWAPPED);
   return self;
 }
 

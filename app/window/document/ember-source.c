@@ -120,7 +120,8 @@ ember_source_unref(EmberSource *self)
 gboolean
 ember_source_equal(const EmberSource *a, const EmberSource *b)
 {
-  if (a->files->len == 0 || a->files->len != b->files->len || a->options.format != b->options.format ||
+  if (a->files->len == 0 || a->files->len != b->files->len ||
+      a->options.format != b->options.format ||
       a->options.stacks_reversed != b->options.stacks_reversed ||
       memcmp(&a->limits, &b->limits, sizeof a->limits) != 0)
     return FALSE;
@@ -150,17 +151,19 @@ work(GTask *task, gpointer object, gpointer data, GCancellable *cancellable)
 {
   const Load *load = data;
   const EmberSource *self = load->source;
-  g_autoptr(GInputStream) text = self->text ? g_memory_input_stream_new_from_bytes(self->text) : NULL;
+  g_autoptr(GInputStream) text =
+      self->text ? g_memory_input_stream_new_from_bytes(self->text) : NULL;
   EmberLoadOptions options = self->options;
   GError *error = NULL;
   EmberProfile *profile;
 
   options.progress = load->progress;
   if (self->files->len > 0)
-    profile = ember_load_files((GFile **)self->files->pdata, self->files->len, &options, cancellable,
-                               &error);
+    profile = ember_load_files((GFile **)self->files->pdata, self->files->len, &options,
+                               cancellable, &error);
   else
-    profile = ember_load_stream(text ? text : self->stream, self->name, &options, cancellable, &error);
+    profile =
+        ember_load_stream(text ? text : self->stream, self->name, &options, cancellable, &error);
 
   if (!g_task_set_return_on_cancel(task, FALSE)) {
     g_clear_object(&profile);

@@ -61,7 +61,8 @@ update_matched(EmberStatusLine *self)
   gtk_widget_set_visible(GTK_WIDGET(self->matched), search != NULL);
   if (!search)
     return;
-  share = ember_format_share(search->matched, ember_call_tree_get_whole(search->tree), EMBER_NUMBERS_LOCAL);
+  share = ember_format_share(search->matched, ember_call_tree_get_whole(search->tree),
+                             EMBER_NUMBERS_LOCAL);
   weight = ember_format_weight(search->tree->metric, search->matched, EMBER_NUMBERS_LOCAL);
   if (search->is_lower_bound && search->n_frames > 0)
     /* Translators: %s is a percentage. */
@@ -101,7 +102,8 @@ update(EmberStatusLine *self)
 {
   const EmberCallTree *tree = ember_analysis_get_tree(get_analysis(self));
   guint n_warnings = tree ? tree->profile->warnings->len : 0;
-  g_autofree char *count = g_strdup_printf(ngettext("%u warning", "%u warnings", n_warnings), n_warnings);
+  g_autofree char *count =
+      g_strdup_printf(ngettext("%u warning", "%u warnings", n_warnings), n_warnings);
 
   /* The last of a full list only counts the rest. */
   gtk_label_set_text(self->warning_count, n_warnings > 100 ? _("Over 100 warnings") : count);
@@ -124,7 +126,8 @@ ember_status_line_class_init(EmberStatusLineClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
 
   G_OBJECT_CLASS(klass)->dispose = ember_status_line_dispose;
-  gtk_widget_class_set_template_from_resource(widget_class, "/org/emberscope/Emberscope/ui/ember-status-line.ui");
+  gtk_widget_class_set_template_from_resource(widget_class,
+                                              "/org/emberscope/Emberscope/ui/ember-status-line.ui");
   gtk_widget_class_bind_template_child(widget_class, EmberStatusLine, hover);
   gtk_widget_class_bind_template_child(widget_class, EmberStatusLine, spinner);
   gtk_widget_class_bind_template_child(widget_class, EmberStatusLine, cancel);
