@@ -11,6 +11,9 @@ typedef struct {
   GArray *functions; /* of EmberFunctionId: speedscope's frames */
   guint32 *position; /* per function: its place among them, from 1 */
   guint n_profiles;
+  const gint64 *thread_weights;
+  guint heaviest_profile; /* speedscope shows one at a time, and opens on this */
+  gint64 heaviest_weight;
 } Writer;
 
 static void
@@ -57,6 +60,10 @@ open_profile(Writer *self, const char *type, EmberThreadId id)
     return;
   }
   const EmberThread *thread = &self->tree->profile->threads[id];
+  if (self->thread_weights[thread->latest] > self->heaviest_weight) {
+    self->heaviest_weight = self->thread_weights[thread->latest];
+    self->heaviest_profile = self->n_profiles - 1;
+  }
   put_text(self, "name", thread->label);
   put_text(self, "thread", thread->name);
   put_text(self, "process", thread->process);
@@ -214,7 +221,8 @@ ember_write_speedscope(EmberCallTree *tree, const EmberExportOptions *options, E
     return FALSE;
   g_autoptr(GArray) functions = g_array_new(FALSE, FALSE, sizeof(EmberFunctionId));
   g_autofree guint32 *position = g_new0(guint32, tree->profile->n_functions);
-  Writer writer = {&stacks, tree, sink, functions, position};
+  g_autofree gint64 *weights = ember_call_tree_weigh_threads(tree, stacks.marks);
+  Writer writer = {&stacks, tree, sink, functions, position, .thread_weights = weights};
 
   ember_sink_put(sink, "{\"$schema\":\"https://www.speedscope.app/file-format-schema.json\"");
   put_text(&writer, "exporter", "emberscope@" EMBER_VERSION);
@@ -225,7 +233,9 @@ ember_write_speedscope(EmberCallTree *tree, const EmberExportOptions *options, E
     write_calls(&writer);
   else
     write_samples(&writer);
-  ember_sink_put(sink, "\n],\"shared\":{\"frames\":[");
+  ember_sink_put(sink, "\n]");
+  put_number(&writer, "activeProfileIndex", writer.heaviest_profile, 0);
+  ember_sink_put(sink, ",\"shared\":{\"frames\":[");
   write_frames(&writer);
   ember_sink_put(sink, "\n]}}\n");
   return TRUE;

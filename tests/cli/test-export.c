@@ -165,6 +165,7 @@ test_conversions(void)
 {
   ember_test_run(0, "emberscope export p.perf -o p.pb.gz && emberscope export p.perf -o p.json");
   ember_test_expect_json("emberscope report --json p.pb.gz", "$.metrics[*].total", "[3,700,1,7]");
+  ember_test_expect_json("emberscope export --to speedscope --metric cycles --range :2 p.perf", "$.activeProfileIndex", "[1]");
   ember_test_expect_json("emberscope report --json p.pb.gz", "$.threads[*].tid", "[11,12]");
   ember_test_expect_json("emberscope report --json p.json", "$.threads[*].tid", "[11,12]");
   ember_test_expect_json(
