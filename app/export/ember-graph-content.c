@@ -63,6 +63,24 @@ fit_rows(EmberPage *page, EmberGraphContent *content, EmberScene *scene)
       ngettext("%u more row does not fit", "%u more rows do not fit", n_cut), n_cut);
 }
 
+/* In the chain palette, the frames beyond a "--" are those of the thread that did the waking. */
+static void
+color_wakers(const EmberPage *page, EmberLayout *layout)
+{
+  const EmberProfile *profile = page->tree->profile;
+  guint32 divider = G_MAXUINT32;
+  for (guint i = 0; i < layout->n_boxes; i++) {
+    EmberBox *box = &layout->boxes[i];
+    EmberFunctionId function = box->branch->function;
+    if (box->row <= divider) {
+      divider = g_str_equal(profile->functions[function].name, "--") ? box->row : G_MAXUINT32;
+    } else if (box->n_merged == 0) {
+      EmberColor fill = ember_color_of_function(&page->style, profile, function, EMBER_KIND_WAKER);
+      box->fill = ember_color_emphasize(&page->style, fill, box->emphasis);
+    }
+  }
+}
+
 static gboolean
 prepare(EmberPage *page, GCancellable *cancellable, GError **error)
 {
@@ -90,6 +108,9 @@ prepare(EmberPage *page, GCancellable *cancellable, GError **error)
   content->layout = ember_layout_new(&scene, &page->style);
   /* The root stands for all of --total. */
   content->layout->boxes[0].width = scene.width;
+  if (page->style.colors == EMBER_COLORS_CHAIN && !page->tree->baseline &&
+      !content->layout->is_list)
+    color_wakers(page, content->layout);
   page->default_title = get_default_title(page);
   page->legend = ember_legend_new(&page->style, content->outline);
   return TRUE;

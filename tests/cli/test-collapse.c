@@ -32,6 +32,14 @@ test_names(void)
 }
 
 static void
+test_blank_symbol(void)
+{
+  ember_test_write("n.perf",
+                   "app 7 1.000000: cpu-clock:\n\t1  (/lib/c.so)\n\t2 [unknown] (/lib/c.so)\n");
+  ember_test_expect("emberscope collapse --addrs n.perf", "app;[c.so <2>];  1\n");
+}
+
+static void
 test_events(void)
 {
   ember_test_run_saying(0, "emberscope collapse p.perf", "--event-filter");
@@ -57,6 +65,7 @@ main(int argc, char **argv)
   g_test_init(&argc, &argv, NULL);
   ember_test_add_shell("/collapse/perf", test_perf);
   ember_test_add_shell("/collapse/names", test_names);
+  ember_test_add_shell("/collapse/blank-symbol", test_blank_symbol);
   ember_test_add_shell("/collapse/events", test_events);
   ember_test_add_shell("/collapse/other-formats", test_other_formats);
   return g_test_run();

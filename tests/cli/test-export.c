@@ -61,6 +61,11 @@ test_shades(void)
   ember_test_run(0, "cmp 1 2");
   ember_test_run(1, "cmp 3 4");
 
+  ember_test_expect("printf 'a;--;f 1\\nb;f_[w] 1\\nc;f 1\\n' | emberscope export --colors chain | "
+                    "grep '<title>f ' | grep -o 'rect[^>]* fill=[^ ]*' | sed 's/.*fill//' | uniq "
+                    "-c | cut -c7 | xargs",
+                    "2 1\n");
+
   ember_test_write("palette.map", "draw->rgb(1,2,3)\nop->()->rgb(4,5,6)\n");
   ember_test_assert_holds(export_svg("--cp"), "fill=\"rgb(1,2,3)\"");
   ember_test_expect("sed 's/->rgb.*//' palette.map | xargs", "draw idle lex main op->() parse\n");
@@ -165,7 +170,8 @@ test_conversions(void)
 {
   ember_test_run(0, "emberscope export p.perf -o p.pb.gz && emberscope export p.perf -o p.json");
   ember_test_expect_json("emberscope report --json p.pb.gz", "$.metrics[*].total", "[3,700,1,7]");
-  ember_test_expect_json("emberscope export --to speedscope --metric cycles --range :2 p.perf", "$.activeProfileIndex", "[1]");
+  ember_test_expect_json("emberscope export --to speedscope --metric cycles --range :2 p.perf",
+                         "$.activeProfileIndex", "[1]");
   ember_test_expect_json("emberscope report --json p.pb.gz", "$.threads[*].tid", "[11,12]");
   ember_test_expect_json("emberscope report --json p.json", "$.threads[*].tid", "[11,12]");
   ember_test_expect_json(
