@@ -62,6 +62,21 @@ dup_figures(const EmberPage *page, const EmberBranch *branch)
   return g_strconcat(count, ", ", share, "; ", change, "%", NULL);
 }
 
+/* Thousands of narrow frames share a few small weights, so each weight is worded once. The result
+ * belongs to `known` and holds until the next call. */
+static const char *
+get_figures(const EmberPage *page, const EmberBranch *branch, GHashTable *known)
+{
+  gboolean is_shared = !page->tree->baseline && !get_layout(page)->is_list && branch->parent;
+  char *figures = is_shared ? g_hash_table_lookup(known, &branch->total) : NULL;
+  if (!figures) {
+    static const gint64 unshared = EMBER_UNKNOWN;
+    figures = dup_figures(page, branch);
+    g_hash_table_insert(known, (gpointer)(is_shared ? &branch->total : &unshared), figures);
+  }
+  return figures;
+}
+
 static void
 write_identity(EmberSink *sink, const EmberFunction *function)
 {
@@ -117,7 +132,7 @@ write_list_labels(const EmberPage *page, EmberSink *sink, const EmberBox *box, c
 }
 
 static void
-write_frame(const EmberPage *page, EmberSink *sink, const EmberBox *box)
+write_frame(const EmberPage *page, EmberSink *sink, const EmberBox *box, GHashTable *known)
 {
   EmberOutline *outline = get_layout(page)->scene.outline;
   const char *name = ember_branch_get_name(outline, box->branch, page->style.raw_names);
@@ -125,11 +140,11 @@ write_frame(const EmberPage *page, EmberSink *sink, const EmberBox *box)
       page->options->name_attributes, ember_outline_get_function(outline, box->branch),
       box->branch->stated_kind);
   const char *own_title = extra ? extra->title : NULL;
-  const char *element = extra && extra->is_link ? "a" : "g";
-  g_autofree char *figures = dup_figures(page, box->branch);
+  gboolean is_link = extra && extra->is_link;
+  const char *figures = get_figures(page, box->branch, known);
   g_autofree char *title = g_strconcat(name, " (", figures, ")", NULL);
 
-  ember_sink_printf(sink, "<%s", element);
+  ember_sink_put(sink, is_link ? "<a" : "<g");
   for (guint i = 0; extra && i < extra->names->len; i++)
     ember_svg_put_attribute(sink, extra->names->pdata[i], extra->values->pdata[i]);
   ember_sink_put(sink, ">");
@@ -140,7 +155,7 @@ write_frame(const EmberPage *page, EmberSink *sink, const EmberBox *box)
     write_list_labels(page, sink, box, name, figures);
   else
     ember_svg_put_label(sink, page, box->x, box->y, box->width, box->fill, name);
-  ember_sink_printf(sink, "</%s>\n", element);
+  ember_sink_put(sink, is_link ? "</a>\n" : "</g>\n");
 }
 
 static void
@@ -175,12 +190,13 @@ void
 ember_graph_write_svg(const EmberPage *page, EmberSink *sink)
 {
   const EmberLayout *layout = get_layout(page);
+  g_autoptr(GHashTable) known = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, g_free);
   if (layout->is_list)
     write_tracks(page, sink);
   ember_sink_put(sink, "<g id=\"frames\">\n");
   for (guint i = 0; i < layout->n_boxes && ember_sink_is_open(sink); i++)
     if (layout->boxes[i].n_merged == 0)
-      write_frame(page, sink, &layout->boxes[i]);
+      write_frame(page, sink, &layout->boxes[i], known);
   ember_sink_put(sink, "</g>\n");
   write_narrow_runs(page, sink);
 }

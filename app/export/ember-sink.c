@@ -2,7 +2,6 @@
 #include "app/export/ember-sink.h"
 
 #include "app/export/ember-target.h"
-#include "model/profile/ember-numbers.h"
 #include "model/profile/ember-text.h"
 
 #include <math.h>
@@ -90,14 +89,16 @@ ember_sink_finish(EmberSink *self, GError **error)
 void
 ember_sink_write(EmberSink *self, const void *data, gsize length)
 {
-  g_string_append_len(self->buffer, data, (gssize)length);
+  /* Most pieces are a few bytes, for which GString's checks cost more than the copy. */
+  GString *buffer = self->buffer;
+  if (length < buffer->allocated_len - buffer->len) {
+    memcpy(buffer->str + buffer->len, data, length);
+    buffer->len += length;
+    buffer->str[buffer->len] = '\0';
+  } else {
+    g_string_append_len(buffer, data, (gssize)length);
+  }
   flush_if_full(self);
-}
-
-void
-ember_sink_put(EmberSink *self, const char *text)
-{
-  ember_sink_write(self, text, strlen(text));
 }
 
 void
@@ -110,28 +111,32 @@ ember_sink_printf(EmberSink *self, const char *format, ...)
   flush_if_full(self);
 }
 
+/* Numbers make up most of a large export, so they take no allocation and no printf(). */
 void
 ember_sink_put_number(EmberSink *self, gint64 value, guint decimals)
 {
-  if (decimals > 0 || value < 0) {
-    g_autofree char *text = ember_format_number(value, decimals, EMBER_NUMBERS_PLAIN);
-    ember_sink_put(self, text);
-    return;
+  char text[sizeof "-0.9223372036854775808"];
+  char *start = text + sizeof text;
+  guint64 digits = value < 0 ? -(guint64)value : (guint64)value;
+  g_return_if_fail(decimals <= EMBER_MAX_DECIMALS);
+  for (; decimals > 0 && digits % 10 == 0; decimals--)
+    digits /= 10;
+  for (guint place = 0; digits > 0 || place <= decimals; place++, digits /= 10) {
+    if (place == decimals && place > 0)
+      *--start = '.';
+    *--start = (char)('0' + digits % 10);
   }
-  /* Counts and indices make up most of a large export, so they take no allocation. */
-  char digits[20];
-  gsize start = sizeof digits;
-  do {
-    digits[--start] = (char)('0' + value % 10);
-    value /= 10;
-  } while (value > 0);
-  ember_sink_write(self, digits + start, sizeof digits - start);
+  if (value < 0)
+    *--start = '-';
+  ember_sink_write(self, start, text + sizeof text - start);
 }
 
 void
 ember_sink_put_double(EmberSink *self, double value, guint places)
 {
-  ember_sink_put_number(self, llround(CLAMP(value * pow(10, places), -1e18, 1e18)), places);
+  for (guint i = 0; i < places; i++)
+    value *= 10;
+  ember_sink_put_number(self, llround(CLAMP(value, -1e18, 1e18)), places);
 }
 
 void

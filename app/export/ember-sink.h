@@ -5,6 +5,7 @@
 #pragma once
 
 #include <gio/gio.h>
+#include <string.h>
 
 typedef struct _EmberSink EmberSink;
 
@@ -22,7 +23,14 @@ gboolean ember_sink_finish(EmberSink *self, GError **error);
 gboolean ember_sink_is_open(EmberSink *self);
 
 void ember_sink_write(EmberSink *self, const void *data, gsize length);
-void ember_sink_put(EmberSink *self, const char *text);
+
+/* Inline, so that a literal's length is known when compiling. */
+static inline void
+ember_sink_put(EmberSink *self, const char *text)
+{
+  ember_sink_write(self, text, strlen(text));
+}
+
 /* Not for floating point, which would follow the locale. */
 void ember_sink_printf(EmberSink *self, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* `value` / 10^`decimals`, exactly. */

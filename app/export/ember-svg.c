@@ -42,9 +42,14 @@ ember_svg_put_integer(EmberSink *sink, const char *name, gint64 value)
 void
 ember_svg_put_color(EmberSink *sink, const char *name, EmberColor color)
 {
-  char text[sizeof "rgb(255,255,255)"];
-  g_snprintf(text, sizeof text, "rgb(%u,%u,%u)", color.red, color.green, color.blue);
-  ember_svg_put_attribute(sink, name, text);
+  open_attribute(sink, name);
+  ember_sink_put(sink, "rgb(");
+  ember_sink_put_number(sink, color.red, 0);
+  ember_sink_put(sink, ",");
+  ember_sink_put_number(sink, color.green, 0);
+  ember_sink_put(sink, ",");
+  ember_sink_put_number(sink, color.blue, 0);
+  ember_sink_put(sink, ")\"");
 }
 
 void

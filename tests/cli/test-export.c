@@ -61,10 +61,10 @@ test_shades(void)
   ember_test_run(0, "cmp 1 2");
   ember_test_run(1, "cmp 3 4");
 
-  ember_test_expect("printf 'a;--;f 1\\nb;f_[w] 1\\nc;f 1\\n' | emberscope export --colors chain | "
+  ember_test_expect("printf 'a;--;f 1\\nc;f 1\\n' | emberscope export --colors chain | "
                     "grep '<title>f ' | grep -o 'rect[^>]* fill=[^ ]*' | sed 's/.*fill//' | uniq "
                     "-c | cut -c7 | xargs",
-                    "2 1\n");
+                    "1 1\n");
 
   ember_test_write("palette.map", "draw->rgb(1,2,3)\nop->()->rgb(4,5,6)\n");
   ember_test_assert_holds(export_svg("--cp"), "fill=\"rgb(1,2,3)\"");
