@@ -185,7 +185,8 @@ add_sample(const Reader *reader, const Listed *listed)
 static gboolean
 estimate_total(Reader *reader, GError **error)
 {
-  if (reader->implied_total <= 0 || reader->implied_total > (double)EMBER_MAX_WEIGHT) {
+  const gint64 most = EMBER_MAX_WEIGHT;
+  if (reader->implied_total <= 0 || reader->implied_total > (double)most) {
     g_set_error_literal(error, EMBER_ERROR, EMBER_ERROR_MALFORMED,
                         _("The list has no “all” frame, so its total is unknown."));
     return FALSE;

@@ -16,8 +16,8 @@ test_separators(void)
 {
   static const char *const TABLES[] = {
       "Call Tree,Time (ms),Level\n\"a.f(\"\"x\"\", y)\",\"1,500\",1\n",
-      "Exported today;;\n\nLEVEL;call tree;time (ms)\n;;\n1;\"a.f(\"\"x\"\", "
-      "y)\";1.500\nLEVEL;call tree;time (ms)\n",
+      ("Exported today;;\n\nLEVEL;call tree;time (ms)\n;;\n1;\"a.f(\"\"x\"\", "
+       "y)\";1.500\nLEVEL;call tree;time (ms)\n"),
       "Call Tree\tTime (ms)\tLevel\na.f(\"x\", y)\t1 500\t1",
   };
   for (guint i = 0; i < G_N_ELEMENTS(TABLES); i++) {

@@ -48,7 +48,7 @@ take(EmberText *text)
   if (c >= 0x80) {
     gunichar decoded = g_utf8_get_char_validated(text->data, MIN(text->length, 4));
     if (g_unichar_validate(decoded)) {
-      length = g_utf8_skip[c];
+      length = (guchar)g_utf8_skip[c];
       c = decoded;
     }
   }
