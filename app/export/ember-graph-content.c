@@ -6,6 +6,8 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+#define MAX_TOTAL 1e18 /* below EMBER_MAX_WEIGHT */
+
 EmberBranch *
 ember_export_find_zoom(EmberOutline *outline, const EmberExportOptions *options, GError **error)
 {
@@ -38,7 +40,7 @@ static gint64
 get_whole(EmberPage *page, const EmberBranch *root)
 {
   double total = page->options->total * pow(10, page->tree->metric->decimals);
-  gint64 whole = llround(MIN(total, (double)EMBER_MAX_WEIGHT));
+  gint64 whole = llround(MIN(total, MAX_TOTAL));
   if (whole > 0 && whole < root->width)
     page->remark = g_strdup(_("--total is less than the actual total and is ignored"));
   return whole > root->width ? whole : 0;

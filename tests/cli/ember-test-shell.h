@@ -15,7 +15,7 @@ const char *ember_test_run(int status, const char *command);
 /* The same, and that standard error holds `words`. */
 const char *ember_test_run_saying(int status, const char *command, const char *words);
 /* Asserts success and this output. */
-void ember_test_expect(const char *command, const char *output);
+void ember_test_expect(const char *command, const char *expected);
 /* Asserts success, and that the JSONPath `path` finds `expected` in the output: a JSON
  * list, with single quotes. */
 void ember_test_expect_json(const char *command, const char *path, const char *expected);
