@@ -177,10 +177,11 @@ add_module_and_package_rows(EmberProfileBuilder *self)
       g_autofree char *package = ember_symbol_dup_package(function.name, function.file);
 
       function.module_row =
-          ember_profile_builder_row(self, *function.module ? function.module : "(no module)",
+          ember_profile_builder_row(self, *function.module ? function.module : EMBER_NO_MODULE,
                                     EMBER_MODULE_ROW, *function.module ? function.kind : 0);
-      function.package_row = ember_profile_builder_row(
-          self, package ? package : "(no package)", EMBER_PACKAGE_ROW, package ? function.kind : 0);
+      function.package_row =
+          ember_profile_builder_row(self, package ? package : EMBER_NO_PACKAGE, EMBER_PACKAGE_ROW,
+                                    package ? function.kind : 0);
     }
     profile->functions[id] = function;
   }

@@ -140,10 +140,3 @@ void ember_profile_builder_set_stated_self(EmberProfileBuilder *self, EmberSampl
  * is added separately, as samples of `metric`. Returns its index, for an end learnt later. */
 guint32 ember_profile_builder_span(EmberProfileBuilder *self, guint metric, EmberSpan span);
 void ember_profile_builder_end_span(EmberProfileBuilder *self, guint32 span, gint64 end);
-
-/* Parsing in parts */
-
-/* Appends all that `part` holds, as if its calls had been made on `self`. Metrics join by name,
- * and `first_line` - 1 is added to the lines of its warnings. */
-void ember_profile_builder_absorb(EmberProfileBuilder *self, EmberProfileBuilder *part,
-                                  guint64 first_line);

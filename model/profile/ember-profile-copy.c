@@ -190,29 +190,3 @@ ember_copy_remarks(EmberProfileBuilder *to, const EmberProfile *from, const char
                                source ? ": " : "", warning->message);
   }
 }
-
-void
-ember_profile_builder_absorb(EmberProfileBuilder *self, EmberProfileBuilder *part,
-                             guint64 first_line)
-{
-  const EmberProfile *from = part->profile;
-  g_autofree guint *metrics = NULL;
-  g_autofree EmberThreadId *threads = NULL;
-
-  if (part->error) {
-    ember_profile_builder_fail(self, g_error_copy(part->error));
-    return;
-  }
-  metrics = ember_copy_metrics(self, from);
-  threads = ember_copy_threads(self, from, NULL);
-  ember_copy_contents(self, from, threads, metrics);
-
-  copy_notes(self, from);
-  for (guint i = 0; i < from->warnings->len; i++) {
-    const EmberWarning *warning = &g_array_index(from->warnings, EmberWarning, i);
-
-    ember_profile_builder_warn(self, warning->line ? warning->line + first_line - 1 : 0, "%s",
-                               warning->message);
-  }
-  self->n_unlisted_warnings += part->n_unlisted_warnings;
-}

@@ -96,7 +96,7 @@ fill_chunk(Pipeline *self, Chunk *chunk)
 static gboolean
 take_chunk(Pipeline *self, Chunk *chunk)
 {
-  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->read_lock);
+  G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->read_lock);
 
   if (self->has_ended)
     return FALSE;
@@ -108,7 +108,7 @@ take_chunk(Pipeline *self, Chunk *chunk)
 static void
 commit_chunk(Pipeline *self, Chunk *chunk, gpointer scan, guint64 n_lines)
 {
-  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->commit_lock);
+  G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->commit_lock);
   EmberInput *input = self->input;
 
   while (self->n_committed != chunk->index)

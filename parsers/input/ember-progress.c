@@ -40,7 +40,7 @@ ember_progress_unref(EmberProgress *self)
 double
 ember_progress_get_fraction(EmberProgress *self)
 {
-  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->lock);
+  G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->lock);
 
   return self->files_done > 1e-9 ? MIN(self->files_done / self->n_files, 1) : -1;
 }
@@ -48,7 +48,7 @@ ember_progress_get_fraction(EmberProgress *self)
 guint64
 ember_progress_get_bytes(EmberProgress *self)
 {
-  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->lock);
+  G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->lock);
 
   return self->bytes;
 }

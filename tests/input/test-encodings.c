@@ -2,6 +2,7 @@
 #include "tests/support/ember-test-formats.h"
 
 #define CLEAN "main;größe 3\nmain;🔥 2\n"
+#define MARKED "\uFEFFmain;größe 3\nmain;🔥 2\n"
 
 static void
 assert_reads_as_clean(EmberText content, guint n_warnings)
@@ -17,7 +18,7 @@ test_line_ends(void)
 {
   static const char *const variants[] = {
       CLEAN,
-      "\xef\xbb\xbf" CLEAN,
+      MARKED,
       "main;größe 3\r\nmain;🔥 2\r\n",
       "main;größe 3\rmain;🔥 2\r",
       "main;größe 3\r\r\nmain;🔥 2",
@@ -41,7 +42,7 @@ static void
 test_utf16(void)
 {
   static const char *const encodings[] = {"UTF-16LE", "UTF-16BE"};
-  static const char *const texts[] = {CLEAN, "\xef\xbb\xbf" CLEAN, "main;größe 3\r\nmain;🔥 2"};
+  static const char *const texts[] = {CLEAN, MARKED, "main;größe 3\r\nmain;🔥 2"};
 
   for (gsize i = 0; i < G_N_ELEMENTS(encodings); i++) {
     for (gsize k = 0; k < G_N_ELEMENTS(texts); k++) {
