@@ -38,3 +38,5 @@ foreach folder : ['model', 'time', 'input', 'stacks', 'json', 'pictures', 'trees
          protocol: 'tap', timeout: 300, depends: emberscope)
   endforeach
 endforeach
+
+subdir('benchmark')
