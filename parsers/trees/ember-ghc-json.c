@@ -1,14 +1,28 @@
 /* GHC's time and allocation profile as JSON: `+RTS -pj`. */
 #include "parsers/trees/ember-ghc-json.h"
 
-#include "parsers/input/json/ember-json-document.h"
+#include "parsers/input/json/ember-json.h"
 
 #include <glib/gi18n.h>
 
+/* Members come in any order, so nodes are kept until the cost centres are surely known. */
 typedef struct {
-  JsonObject *node;
-  EmberStackId callers;
-} Pending;
+  guint parent;
+  gboolean in_children; /* while it is being read */
+  EmberStackId stack;
+  guint64 line;
+  gint64 id;
+  gint64 ticks;
+  gint64 alloc;
+  gint64 entries;
+} Node;
+
+typedef struct {
+  EmberJson *json;
+  EmberProfileBuilder *builder;
+  GHashTable *frames; /* by the id of their cost centre */
+  GArray *nodes;      /* in preorder */
+} Reader;
 
 EmberFrameId
 ember_ghc_cost_centre(EmberProfileBuilder *builder, EmberText label, EmberText module,
@@ -27,104 +41,170 @@ ember_ghc_cost_centre(EmberProfileBuilder *builder, EmberText label, EmberText m
                                      EMBER_KIND_UNKNOWN);
 }
 
-static JsonObject *
-get_element(JsonArray *array, guint index)
+static void
+read_cost_centre(const Reader *reader)
 {
-  JsonNode *element = json_array_get_element(array, index);
-  return JSON_NODE_HOLDS_OBJECT(element) ? json_node_get_object(element) : NULL;
-}
+  g_autofree char *label = NULL;
+  g_autofree char *module = NULL;
+  g_autofree char *source = NULL;
+  gint64 id = -1;
 
-static gpointer
-get_id(JsonObject *object)
-{
-  return GSIZE_TO_POINTER(ember_json_object_get_int(object, "id", -1));
-}
-
-/* From ids to frames. */
-static GHashTable *
-read_cost_centres(JsonArray *centres, EmberProfileBuilder *builder)
-{
-  GHashTable *frames = g_hash_table_new(NULL, NULL);
-  for (guint i = 0; i < json_array_get_length(centres); i++) {
-    JsonObject *centre = get_element(centres, i);
-    EmberFrameId frame =
-        ember_ghc_cost_centre(builder, ember_text(ember_json_object_get_string(centre, "label")),
-                              ember_text(ember_json_object_get_string(centre, "module")),
-                              ember_text(ember_json_object_get_string(centre, "src_loc")));
-    g_hash_table_insert(frames, get_id(centre), GUINT_TO_POINTER(frame));
+  for (EmberText key; ember_json_next_key(reader->json, &key);) {
+    if (ember_text_is(key, "id"))
+      ember_json_read_int(reader->json, &id);
+    else if (ember_text_is(key, "label"))
+      ember_json_read_dup(reader->json, &label, NULL);
+    else if (ember_text_is(key, "module"))
+      ember_json_read_dup(reader->json, &module, NULL);
+    else if (ember_text_is(key, "src_loc"))
+      ember_json_read_dup(reader->json, &source, NULL);
+    else
+      ember_json_skip(reader->json);
   }
-  return frames;
-}
 
-static EmberFrameId
-find_frame(GHashTable *frames, JsonObject *node, EmberProfileBuilder *builder)
-{
-  gpointer frame;
-  if (g_hash_table_lookup_extended(frames, get_id(node), NULL, &frame))
-    return GPOINTER_TO_UINT(frame);
-  ember_profile_builder_warn(builder, 0, _("Cost centre %lld is used but not defined."),
-                             (long long)ember_json_object_get_int(node, "id", -1));
-  return ember_profile_builder_named_frame(builder, ember_text("[unknown]"));
-}
-
-static gint64
-get_cost(JsonObject *node, const char *key, EmberProfileBuilder *builder)
-{
-  gint64 cost = ember_json_object_get_int(node, key, -1);
-  if (cost < 0)
-    ember_profile_builder_warn(builder, 0, _("Cost centre %lld has no whole number of “%s”."),
-                               (long long)ember_json_object_get_int(node, "id", -1), key);
-  return MAX(cost, 0);
+  EmberFrameId frame = ember_ghc_cost_centre(reader->builder, ember_text(label), ember_text(module),
+                                             ember_text(source));
+  if (!ember_json_has_stopped(reader->json) &&
+      ember_profile_builder_charge(reader->builder, 4 * sizeof(gpointer)))
+    g_hash_table_insert(reader->frames, GSIZE_TO_POINTER(id), GUINT_TO_POINTER(frame));
 }
 
 static void
-read_tree(JsonObject *root, GHashTable *frames, EmberProfileBuilder *builder)
+read_cost_centres(const Reader *reader)
 {
+  if (!ember_json_enter_array(reader->json))
+    return;
+  while (ember_json_next_element(reader->json)) {
+    if (ember_json_enter_object(reader->json))
+      read_cost_centre(reader);
+  }
+}
+
+/* The node that is open afterwards: a new one, or `parent` if the value is no object. */
+static guint
+enter_node(const Reader *reader, guint parent)
+{
+  if (!ember_json_enter_object(reader->json))
+    return parent;
+  Node node = {.parent = parent, .id = -1, .ticks = -1, .alloc = -1, .entries = -1};
+  node.line = ember_json_get_line(reader->json);
+  ember_profile_builder_charge(reader->builder, sizeof node);
+  g_array_append_val(reader->nodes, node);
+  return reader->nodes->len - 1;
+}
+
+static void
+read_node_member(EmberJson *json, EmberText key, Node *node)
+{
+  if (ember_text_is(key, "id"))
+    ember_json_read_int(json, &node->id);
+  else if (ember_text_is(key, "ticks"))
+    ember_json_read_int(json, &node->ticks);
+  else if (ember_text_is(key, "alloc"))
+    ember_json_read_int(json, &node->alloc);
+  else if (ember_text_is(key, "entries"))
+    ember_json_read_int(json, &node->entries);
+  else if (ember_text_is(key, "children"))
+    node->in_children = ember_json_enter_array(json);
+  else
+    ember_json_skip(json);
+}
+
+static void
+read_tree(const Reader *reader)
+{
+  for (guint open = enter_node(reader, EMBER_NONE); open != EMBER_NONE;) {
+    Node *node = &g_array_index(reader->nodes, Node, open);
+    EmberText key;
+    node->in_children = node->in_children && ember_json_next_element(reader->json);
+    if (node->in_children)
+      open = enter_node(reader, open);
+    else if (ember_json_next_key(reader->json, &key))
+      read_node_member(reader->json, key, node);
+    else
+      open = node->parent;
+  }
+}
+
+static void
+read_report(const Reader *reader)
+{
+  if (!ember_json_enter_object(reader->json))
+    return;
+  for (EmberText key, title; ember_json_next_key(reader->json, &key);) {
+    if (ember_text_is(key, "cost_centres"))
+      read_cost_centres(reader);
+    else if (ember_text_is(key, "profile"))
+      read_tree(reader);
+    else if (!ember_text_is(key, "program"))
+      ember_json_skip(reader->json);
+    else if (ember_json_read_string(reader->json, &title))
+      ember_profile_builder_set_title(reader->builder, title);
+  }
+}
+
+static EmberFrameId
+find_frame(const Reader *reader, const Node *node)
+{
+  gpointer frame;
+  if (g_hash_table_lookup_extended(reader->frames, GSIZE_TO_POINTER(node->id), NULL, &frame))
+    return GPOINTER_TO_UINT(frame);
+  ember_profile_builder_warn(reader->builder, node->line,
+                             _("Cost centre %lld is used but not defined."), (long long)node->id);
+  return ember_profile_builder_named_frame(reader->builder, ember_text("[unknown]"));
+}
+
+static gint64
+check_cost(const Reader *reader, const Node *node, const char *key, gint64 cost)
+{
+  if (cost < 0)
+    ember_profile_builder_warn(reader->builder, node->line,
+                               _("Cost centre %lld has no whole number of “%s”."),
+                               (long long)node->id, key);
+  return MAX(cost, 0);
+}
+
+/* Returns whether any has weight. */
+static gboolean
+add_samples(const Reader *reader)
+{
+  EmberProfileBuilder *builder = reader->builder;
   guint ticks = ember_profile_builder_metric(builder, "ticks", EMBER_UNIT_SAMPLES, NULL);
   guint alloc = ember_profile_builder_metric(builder, "alloc", EMBER_UNIT_BYTES, NULL);
-  g_autoptr(GArray) pending = g_array_new(FALSE, FALSE, sizeof(Pending));
-  g_array_append_vals(pending, &(Pending){root, EMBER_ROOT}, 1);
+  gboolean has_weight = FALSE;
 
-  while (pending->len > 0) {
-    Pending next = g_array_index(pending, Pending, pending->len - 1);
-    g_array_set_size(pending, pending->len - 1);
-
-    EmberStackId stack =
-        ember_profile_builder_stack(builder, next.callers, find_frame(frames, next.node, builder));
-    EmberSampleId sample = ember_profile_builder_sample(builder, stack, EMBER_NONE);
-    ember_profile_builder_add_value(builder, sample, ticks, get_cost(next.node, "ticks", builder));
-    ember_profile_builder_add_value(builder, sample, alloc, get_cost(next.node, "alloc", builder));
-    gint64 entries = ember_json_object_get_int(next.node, "entries", -1);
-    if (entries >= 0)
-      ember_profile_builder_set_calls(builder, sample, entries);
-
-    JsonArray *children = ember_json_object_get_array(next.node, "children");
-    for (guint i = children ? json_array_get_length(children) : 0; i-- > 0;) {
-      Pending child = {get_element(children, i), stack};
-      g_array_append_val(pending, child);
-    }
+  for (guint i = 0; i < reader->nodes->len; i++) {
+    Node *node = &g_array_index(reader->nodes, Node, i);
+    EmberStackId callers = node->parent == EMBER_NONE
+                               ? EMBER_ROOT
+                               : g_array_index(reader->nodes, Node, node->parent).stack;
+    node->stack = ember_profile_builder_stack(builder, callers, find_frame(reader, node));
+    EmberSampleId sample = ember_profile_builder_sample(builder, node->stack, EMBER_NONE);
+    ember_profile_builder_add_value(builder, sample, ticks,
+                                    check_cost(reader, node, "ticks", node->ticks));
+    ember_profile_builder_add_value(builder, sample, alloc,
+                                    check_cost(reader, node, "alloc", node->alloc));
+    if (node->entries >= 0)
+      ember_profile_builder_set_calls(builder, sample, node->entries);
+    has_weight |= node->ticks > 0 || node->alloc > 0;
   }
+  return has_weight;
 }
 
 gboolean
 ember_ghc_json_parse(EmberInput *input, EmberProfileBuilder *builder, GError **error)
 {
-  g_autoptr(JsonNode) document = ember_json_read_document(input, error);
-  if (!document)
-    return FALSE;
+  g_autoptr(EmberJson) json = ember_json_new(input);
+  g_autoptr(GHashTable) frames = g_hash_table_new(NULL, NULL);
+  g_autoptr(GArray) nodes = g_array_new(FALSE, FALSE, sizeof(Node));
+  Reader reader = {json, builder, frames, nodes};
 
-  JsonObject *top = JSON_NODE_HOLDS_OBJECT(document) ? json_node_get_object(document) : NULL;
-  JsonArray *centres = ember_json_object_get_array(top, "cost_centres");
-  JsonObject *root = ember_json_object_get_object(top, "profile");
-  if (!centres || !root) {
-    g_set_error_literal(error, EMBER_ERROR, EMBER_ERROR_MALFORMED,
-                        _("The report lacks its “cost_centres” or its “profile”."));
+  read_report(&reader);
+  if (!ember_json_finish(json, builder, error))
     return FALSE;
-  }
-
-  g_autoptr(GHashTable) frames = read_cost_centres(centres, builder);
-  ember_profile_builder_set_title(builder,
-                                  ember_text(ember_json_object_get_string(top, "program")));
-  read_tree(root, frames, builder);
-  return TRUE;
+  if (g_hash_table_size(frames) == 0)
+    return ember_json_lacks(json, "cost_centres", error);
+  if (nodes->len == 0)
+    return ember_json_lacks(json, "profile", error);
+  return add_samples(&reader) || ember_json_check(json, error);
 }

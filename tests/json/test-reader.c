@@ -1,10 +1,10 @@
 /* The pull reader, against json-glib and on damaged text. */
 #include "parsers/input/ember-input-private.h"
-#include "parsers/input/json/ember-json-document.h"
 #include "parsers/input/json/ember-json-sniff.h"
 #include "parsers/input/json/ember-json.h"
 #include "tests/json/ember-test-json.h"
 
+#include <json-glib/json-glib.h>
 #include <math.h>
 
 static EmberJson *
@@ -332,34 +332,6 @@ test_sniff(void)
   g_assert_false(ember_json_sniff(ember_text("a;b 1"), "a"));
 }
 
-static void
-test_document(void)
-{
-  g_auto(Source) source =
-      source_open("{\"s\": \"caf\xe9\", \"n\": 4, \"o\": {}, \"a\": [1]}", NULL);
-  g_autoptr(JsonNode) root = ember_json_read_document(source.input, NULL);
-  JsonObject *object = json_node_get_object(root);
-
-  g_assert_cmpstr(ember_json_object_get_string(object, "s"), ==, "café");
-  g_assert_cmpint(ember_json_object_get_int(object, "n", -1), ==, 4);
-  g_assert_cmpint(ember_json_object_get_int(object, "s", -1), ==, -1);
-  g_assert_nonnull(ember_json_object_get_object(object, "o"));
-  g_assert_nonnull(ember_json_object_get_array(object, "a"));
-  g_assert_null(ember_json_object_get_array(object, "o"));
-  g_assert_null(ember_json_object_get_string(NULL, "s"));
-}
-
-static void
-test_document_too_deep(void)
-{
-  g_autofree char *text = g_strnfill(100000, '[');
-  g_auto(Source) source = source_open(text, NULL);
-  g_autoptr(GError) error = NULL;
-
-  g_assert_null(ember_json_read_document(source.input, &error));
-  g_assert_error(error, EMBER_ERROR, EMBER_ERROR_LIMIT);
-}
-
 int
 main(int argc, char **argv)
 {
@@ -372,7 +344,5 @@ main(int argc, char **argv)
   g_test_add_func("/reader/lone-surrogates", test_lone_surrogates);
   g_test_add_func("/reader/limits", test_limits);
   g_test_add_func("/reader/sniff", test_sniff);
-  g_test_add_func("/reader/document", test_document);
-  g_test_add_func("/reader/document-too-deep", test_document_too_deep);
   return g_test_run();
 }

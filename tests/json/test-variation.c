@@ -10,6 +10,7 @@ static const char *const inputs[][2] = {
     {"speedscope", "sampled.json"},
     {"speedscope", "evented.json"},
     {"speedscope", "units.json"},
+    {"ghc-prof", "profile.json"},
     {"stackprof", "wall.json"},
     {"trace-event", "slices.json"},
     {"trace-event", "stack-frames.json"},

@@ -171,7 +171,8 @@ test_ghc_damage(void)
 
   ember_test_refuse(NULL, ember_text("Time and Allocation Profiling Report\n"),
                     EMBER_ERROR_MALFORMED, "ends before");
-  ember_test_refuse(NULL, ember_text("{\"cost_centres\": []}"), EMBER_ERROR_MALFORMED, "lacks");
+  ember_test_refuse(NULL, ember_text("{\"cost_centres\": []}"), EMBER_ERROR_MALFORMED,
+                    "nothing under");
 }
 
 int

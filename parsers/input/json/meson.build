@@ -1,5 +1,4 @@
 parser_sources += files(
-  'ember-json-document.c',
   'ember-json-number.c',
   'ember-json-sniff.c',
   'ember-json-tokens.c',
