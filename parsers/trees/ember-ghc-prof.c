@@ -144,7 +144,7 @@ read_row(Reader *reader, EmberText line, guint64 number)
   EmberText module = take_first_word(&text);
   EmberTreeRow row = {.frame = ember_ghc_cost_centre(reader->builder, label, module, text),
                       .line = number};
-  guint added = ember_tree_rows_add_at_depth(reader->tree, depth, &row);
+  guint added = ember_tree_rows_add_at_indent(reader->tree, depth, &row);
   ember_tree_rows_set_calls(reader->tree, added, figures[FIGURE_ENTRIES]);
 
   /* Rounded totals lose less than a sum of rounded self weights would. */
@@ -173,6 +173,7 @@ parse(EmberInput *input, EmberProfileBuilder *builder, GError **error)
   }
 
   add_metrics(&reader);
+  ember_tree_rows_set_indent_step(tree, 1);
   for (EmberText line; ember_input_next_line(input, &line);) {
     guint64 number = ember_input_get_line_number(input);
     if (line.length > 0 && !read_row(&reader, line, number))

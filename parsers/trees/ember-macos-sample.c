@@ -144,7 +144,7 @@ read_row(const Reader *reader, EmberText text, guint64 line)
   } else {
     row.frame = read_frame(reader, text);
   }
-  guint added = ember_tree_rows_add_at_depth(reader->tree, depth, &row);
+  guint added = ember_tree_rows_add_at_indent(reader->tree, depth, &row);
   ember_tree_rows_get_weight(reader->tree, added, 0)->total = count;
   return TRUE;
 }

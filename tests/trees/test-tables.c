@@ -74,6 +74,55 @@ test_damaged_rows(void)
 }
 
 static void
+test_line_break_in_cell(void)
+{
+  g_autoptr(EmberProfile) profile = load("Call Tree,Time (ms),Level,Comment\n"
+                                         "a.f(),9,1,\"as before:\n"
+                                         "a.old(),5,1,\n"
+                                         "\n"
+                                         "said \"\"slow\"\"\"\n"
+                                         "\"a.g(int,\n"
+                                         "int)\",4,2,\"and\n"
+                                         "a.older(),3,1,\"\n");
+  ember_assert_stacks(profile, NULL, "a.f() 5000000\na.f();a.g(int, int) 4000000\n");
+  g_assert_cmpuint(profile->warnings->len, ==, 0);
+
+  g_autoptr(EmberProfile) stray = load("Call Tree,Time (ms),Level\n"
+                                       "\"a.f(),9,1\n"
+                                       "a.g(),lots,1\n"
+                                       "a.h(),2,1\n"
+                                       "\"a.i()\",1,1\n");
+  ember_assert_stacks(stray, NULL, "a.h() 2000000\na.i() 1000000\n");
+  ember_test_assert_warning(stray, 2, "inside quotes");
+  ember_test_assert_warning(stray, 3, "“lots”");
+}
+
+static void
+test_stray_indentation(void)
+{
+  g_autoptr(EmberProfile) first_child =
+      load(HEADER "main;9 ms\n a.f ();8 ms\n   a.g ();4 ms\n"
+                  "   a.h ();2 ms\n a.i ();1 ms\n  a.j ();1 ms\n");
+  ember_test_assert_warning(first_child, 4, "out of step");
+
+  g_autoptr(EmberProfile) outermost = load(HEADER " one;9 ms\n a.f ();8 ms\ntwo;2 ms\n");
+  ember_test_assert_warning(outermost, 4, "out of step");
+
+  g_autoptr(EmberProfile) under_sibling =
+      load(HEADER "main;90 ms\n a.f ();60 ms\n  Self time;60 ms\n  a.g ();30 ms\n");
+  ember_test_assert_warning(under_sibling, 3, "wrong level");
+
+  g_autoptr(EmberProfile) wide = load(HEADER "main;9 ms\n    a.f ();8 ms\n        a.g ();4 ms\n");
+  g_assert_cmpuint(wide->warnings->len, ==, 0);
+
+  g_autoptr(EmberProfile) ghc = ember_test_load_edited("ghc-prof", "ticks.prof", " CAF", "  CAF");
+  ember_test_assert_warning(ghc, 0, "out of step");
+  g_autoptr(EmberProfile) sample =
+      ember_test_load_edited("macos-sample", "threads.txt", "+   3 parse", "+    3 parse");
+  ember_test_assert_warning(sample, 10, "out of step");
+}
+
+static void
 test_saved_by_spreadsheet(void)
 {
   g_autoptr(EmberProfile) profile =
@@ -136,6 +185,8 @@ main(int argc, char **argv)
   g_test_add_func("/tables/inconsistent-totals", test_inconsistent_totals);
   g_test_add_func("/tables/deep-tree", test_deep_tree);
   g_test_add_func("/tables/refusals", test_refusals);
+  g_test_add_func("/tables/line-break-in-cell", test_line_break_in_cell);
+  g_test_add_func("/tables/stray-indentation", test_stray_indentation);
   g_test_add_func("/tables/saved-by-spreadsheet", test_saved_by_spreadsheet);
   return g_test_run();
 }

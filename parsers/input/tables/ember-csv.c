@@ -15,11 +15,11 @@ typedef struct {
   GString *cell;
 } Splitter;
 
-/* Appends the quoted text that starts at `at`, and returns what follows its closing quote. */
+/* Appends the quoted text from `at` on, and returns what follows its closing quote. */
 static const char *
 unquote(Splitter *splitter, const char *at, const char *end)
 {
-  for (at++; at < end; at++) {
+  for (; at < end; at++) {
     if (*at == '"' && (++at == end || *at != '"'))
       return at;
     g_string_append_c(splitter->cell, *at);
@@ -37,7 +37,7 @@ append_cell(Splitter *splitter)
   for (; at < end && *at == ' '; at++)
     g_string_append_c(splitter->cell, ' ');
   if (at < end && *at == '"')
-    at = unquote(splitter, at, end);
+    at = unquote(splitter, at + 1, end);
 
   const char *stop = memchr(at, splitter->separator, end - at);
   g_string_append_len(splitter->cell, at, (stop ? stop : end) - at);
@@ -150,6 +150,85 @@ add_row(EmberTable *table, Splitter splitter, guint64 line, EmberProfileBuilder 
   }
 }
 
+/* Line breaks inside quotes */
+
+typedef struct {
+  EmberTable *table;
+  EmberProfileBuilder *builder;
+  Splitter blank; /* with no text */
+  GString *held;  /* the lines of a row whose quotes are still open */
+  guint64 first_held_line;
+} Rows;
+
+static Splitter
+split(const Rows *rows, EmberText text)
+{
+  Splitter splitter = rows->blank;
+  splitter.rest = text;
+  return splitter;
+}
+
+static gboolean
+ends_inside_quotes(const Rows *rows, EmberText text)
+{
+  Splitter splitter = split(rows, text);
+  EmberText cell;
+  while (next_cell(&splitter, &cell))
+    continue;
+  return splitter.is_cut;
+}
+
+/* The quote was a stray one, so it spoils only its own line. */
+static void
+add_held_lines_singly(Rows *rows)
+{
+  EmberText rest = {rows->held->str, rows->held->len};
+  for (EmberText line; ember_text_next_line(&rest, &line);)
+    add_row(rows->table, split(rows, line), rows->first_held_line++, rows->builder);
+  g_string_truncate(rows->held, 0);
+}
+
+static void
+hold_line(Rows *rows, EmberText line)
+{
+  ember_profile_builder_charge(rows->builder, line.length + 1);
+  g_string_append_len(rows->held, line.data, (gssize)line.length);
+  g_string_append_c(rows->held, '\n');
+}
+
+/* FALSE if `line` cannot be more of the held row: its first lone quote does not end a cell. */
+static gboolean
+continue_row(Rows *rows, EmberText line)
+{
+  Splitter inside = split(rows, line);
+  const char *end = line.data + line.length;
+  g_string_truncate(inside.cell, 0);
+  const char *after = unquote(&inside, line.data, end);
+  if (after < end && *after != inside.separator)
+    return FALSE;
+
+  hold_line(rows, line);
+  if (inside.is_cut || ends_inside_quotes(rows, ember_text_between(after, end)))
+    return TRUE;
+  EmberText row = {g_strdelimit(rows->held->str, "\n", ' '), rows->held->len - 1};
+  add_row(rows->table, split(rows, row), rows->first_held_line, rows->builder);
+  g_string_truncate(rows->held, 0);
+  return TRUE;
+}
+
+static void
+add_line(Rows *rows, EmberText line, guint64 number)
+{
+  if (rows->held->len > 0 && continue_row(rows, line))
+    return;
+  add_held_lines_singly(rows);
+  rows->first_held_line = number;
+  if (ends_inside_quotes(rows, line))
+    hold_line(rows, line);
+  else
+    add_row(rows->table, split(rows, line), number, rows->builder);
+}
+
 EmberTable *
 ember_csv_read(EmberInput *input, const EmberCsvHeader *header, EmberProfileBuilder *builder,
                GError **error)
@@ -172,10 +251,14 @@ ember_csv_read(EmberInput *input, const EmberCsvHeader *header, EmberProfileBuil
     ember_table_add_column(table, title);
 
   EmberText header_line = ember_text(titles);
+  g_autoptr(GString) held = g_string_new(NULL);
+  Rows rows = {table, builder, {.separator = separator, .cell = buffer}, held};
   while (ember_input_next_line(input, &line)) {
-    if (!ember_text_equal(line, header_line))
-      add_row(table, (Splitter){line, separator, .cell = buffer},
-              ember_input_get_line_number(input), builder);
+    if (ember_text_equal(line, header_line))
+      add_held_lines_singly(&rows);
+    else
+      add_line(&rows, line, ember_input_get_line_number(input));
   }
+  add_held_lines_singly(&rows);
   return table;
 }

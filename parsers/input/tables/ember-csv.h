@@ -14,6 +14,7 @@ typedef struct {
 gboolean ember_csv_sniff(EmberText head, const EmberCsvHeader *header);
 
 /* The rows below the header, split by the separator that it uses. Blanks before a cell's opening
- * quote are kept, since they may be its indentation. */
+ * quote are kept, since they may be its indentation. A line break inside quotes reads as a space.
+ */
 EmberTable *ember_csv_read(EmberInput *input, const EmberCsvHeader *header,
                            EmberProfileBuilder *builder, GError **error);

@@ -186,7 +186,10 @@ add_own_weight(const Reading *reading, EmberTreeRows *tree, guint row, guint par
 static void
 add_call(const Reading *reading, EmberTreeRows *tree, const EmberTableRow *row, gint64 depth)
 {
-  guint added = ember_tree_rows_add_at_depth(tree, depth, &row->row);
+  gboolean is_indented =
+      !reading->first[EMBER_COLUMN_LEVEL] && ember_table_get_depth(reading->table, row->index) == 0;
+  guint added = is_indented ? ember_tree_rows_add_at_indent(tree, depth, &row->row)
+                            : ember_tree_rows_add_at_depth(tree, depth, &row->row);
   for (guint i = 0; i < reading->metrics->len; i++) {
     const Metric *metric = &g_array_index(reading->metrics, Metric, i);
     EmberRowWeight *weight = ember_tree_rows_get_weight(tree, added, i);

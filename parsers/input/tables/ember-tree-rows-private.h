@@ -24,6 +24,9 @@ struct _EmberTreeRows {
   GArray *entries;
   GArray *metrics;
   GArray *open_rows;
+  GArray *indents;
+  guint step;
+  gint64 margin; /* the indentation of the latest outermost row */
   gboolean prefers_own;
   gboolean trusts_totals;
   gboolean is_reversed;

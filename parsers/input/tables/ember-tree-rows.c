@@ -9,6 +9,12 @@ typedef struct {
   guint row;
 } OpenRow;
 
+/* How much further than its parent a row is indented. */
+typedef struct {
+  gint64 step;
+  guint64 line;
+} Indent;
+
 static void
 clear_metric(gpointer metric)
 {
@@ -24,6 +30,7 @@ ember_tree_rows_new(EmberProfileBuilder *builder)
   self->metrics = g_array_new(FALSE, FALSE, sizeof(EmberTreeMetric));
   g_array_set_clear_func(self->metrics, clear_metric);
   self->open_rows = g_array_new(FALSE, FALSE, sizeof(OpenRow));
+  self->indents = g_array_new(FALSE, FALSE, sizeof(Indent));
   return self;
 }
 
@@ -33,6 +40,7 @@ ember_tree_rows_free(EmberTreeRows *self)
   g_array_unref(self->entries);
   g_array_unref(self->metrics);
   g_array_unref(self->open_rows);
+  g_array_unref(self->indents);
   g_free(self);
 }
 
@@ -56,6 +64,12 @@ void
 ember_tree_rows_trust_totals(EmberTreeRows *self)
 {
   self->trusts_totals = TRUE;
+}
+
+void
+ember_tree_rows_set_indent_step(EmberTreeRows *self, guint step)
+{
+  self->step = step;
 }
 
 void
@@ -102,6 +116,55 @@ ember_tree_rows_add_at_depth(EmberTreeRows *self, gint64 depth, const EmberTreeR
   OpenRow open = {depth, ember_tree_rows_add(self, ember_tree_rows_find_parent(self, depth), row)};
   g_array_append_val(self->open_rows, open);
   return open.row;
+}
+
+static void
+warn_of_indent(EmberTreeRows *self, guint64 line)
+{
+  ember_profile_builder_warn(self->builder, line,
+                             _("A row is indented out of step with the others, so it or the rows "
+                               "after it may be under the wrong caller."));
+}
+
+guint
+ember_tree_rows_add_at_indent(EmberTreeRows *self, gint64 indent, const EmberTreeRow *row)
+{
+  GArray *open = self->open_rows;
+  guint added = ember_tree_rows_add_at_depth(self, indent, row);
+  if (open->len > 1) {
+    Indent noted = {indent - g_array_index(open, OpenRow, open->len - 2).depth, row->line};
+    g_array_append_val(self->indents, noted);
+  } else {
+    if (added > 0 && indent != self->margin)
+      warn_of_indent(self, row->line);
+    self->margin = indent;
+  }
+  return added;
+}
+
+/* By a majority vote. */
+static gint64
+find_usual_step(EmberTreeRows *self)
+{
+  gint64 usual = 0;
+  guint lead = 0;
+  for (guint i = 0; i < self->indents->len; i++) {
+    gint64 step = g_array_index(self->indents, Indent, i).step;
+    usual = lead == 0 ? step : usual;
+    lead = step == usual ? lead + 1 : lead - 1;
+  }
+  return usual;
+}
+
+static void
+check_indents(EmberTreeRows *self)
+{
+  gint64 usual = self->step ? self->step : find_usual_step(self);
+  for (guint i = 0; i < self->indents->len; i++) {
+    const Indent *indent = &g_array_index(self->indents, Indent, i);
+    if (indent->step != usual)
+      warn_of_indent(self, indent->line);
+  }
 }
 
 EmberRowRole
@@ -211,6 +274,7 @@ add_sample(EmberTreeRows *self, guint row)
 gboolean
 ember_tree_rows_finish(EmberTreeRows *self, GError **error)
 {
+  check_indents(self);
   for (guint i = 0; i < self->metrics->len; i++) {
     if (!ember_tree_rows_derive_self(self, i, error))
       return FALSE;

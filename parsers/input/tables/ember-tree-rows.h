@@ -44,6 +44,8 @@ guint ember_tree_rows_add_metric(EmberTreeRows *self, guint metric, guint decima
 void ember_tree_rows_prefer_own(EmberTreeRows *self);
 /* The totals are exact, so a row that is lighter than its children has a negative self weight. */
 void ember_tree_rows_trust_totals(EmberTreeRows *self);
+/* Each level is indented by this much. Otherwise the rows themselves tell. */
+void ember_tree_rows_set_indent_step(EmberTreeRows *self, guint step);
 /* The tree runs from leaves to callers. Its stacks are turned round, and a note says so. */
 void ember_tree_rows_set_reversed(EmberTreeRows *self);
 
@@ -54,6 +56,8 @@ guint ember_tree_rows_add(EmberTreeRows *self, guint parent, const EmberTreeRow 
  * that depth, which is the latest row that is less deep, or EMBER_NONE. Deeper rows are closed. */
 guint ember_tree_rows_find_parent(EmberTreeRows *self, gint64 depth);
 guint ember_tree_rows_add_at_depth(EmberTreeRows *self, gint64 depth, const EmberTreeRow *row);
+/* The same where the depth is counted in blanks, of which a stray one gets a warning. */
+guint ember_tree_rows_add_at_indent(EmberTreeRows *self, gint64 indent, const EmberTreeRow *row);
 
 EmberRowRole ember_tree_rows_get_role(EmberTreeRows *self, guint row);
 /* To fill in; it holds until the next row is added. */

@@ -103,6 +103,13 @@ settle(Weighing *weighing, guint row, gboolean is_default)
     weight->total = from_parts;
   } else if (has_own && is_default && unexplained > children.steps + 2 * weight->step) {
     ember_tree_rows_get_entry(weighing->tree, row)->stated_self = weight->own;
+  } else if (has_own && is_default && children.total <= weight->total &&
+             -unexplained > children.growth + children.give_way + 2 * weight->step) {
+    /* A row that slipped a level, under its own sibling, may leave no other trace. */
+    ember_profile_builder_warn(weighing->tree->builder,
+                               ember_tree_rows_get_entry(weighing->tree, row)->row.line,
+                               _("A frame’s own weight and the frames that it calls add up to more "
+                                 "than its total. A row below it may be at the wrong level."));
   }
 
   if (children.total > weight->total && !weighing->allows_negatives)
