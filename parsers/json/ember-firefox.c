@@ -145,7 +145,8 @@ add_cpu(Converter *self, const Row *row, EmberSampleId sample)
 {
   const char *unit = self->thread->process->cpu_unit;
   gboolean is_cycles = unit && strstr(unit, "cycles");
-  gboolean is_microseconds = unit && (g_str_equal(unit, "µs") || g_str_equal(unit, "us"));
+  static const char *const microseconds[] = {"us", "µs", "\xb5s" /* in Latin-1 */, NULL};
+  gboolean is_microseconds = unit && g_strv_contains(microseconds, unit);
   gint64 value;
 
   if (!(is_cycles || is_microseconds || g_strcmp0(unit, "ns") == 0) ||

@@ -50,6 +50,7 @@ ember_perf_classify(const EmberPerfLayout *layout, EmberText line, EmberPerfHead
 typedef struct {
   guint n_headers;
   guint n_with_ids;
+  guint n_with_frames;
   guint n_marked;      /* headers with a time or an id, and a frame */
   guint n_tracepoints; /* headers with every field but a frame */
   guint n_frames;
@@ -73,6 +74,7 @@ tally_header(Tally *tally, const EmberPerfHeader *header, gboolean has_next_fram
   tally->n_framed += frame.address.length &&
                      (frame.module.length ||
                       frame.address.data + frame.address.length >= header->details.data + 16);
+  tally->n_with_frames += has_next_frame || frame.module.length;
   tally->n_marked += (has_id || has_time) && (has_next_frame || frame.module.length);
   tally->n_tracepoints += has_id && has_time && header->has_cpu && event.length &&
                           memchr(event.data, ':', event.length);
@@ -132,6 +134,17 @@ judge(const Tally *tally, gboolean is_bare)
   return EMBER_CONFIDENCE_NONE;
 }
 
+static gboolean
+has_ids(const Tally *tally, gboolean is_bare)
+{
+  if (tally->n_with_ids * 10 >= tally->n_headers * 9)
+    return TRUE;
+  /* Any line passes for a bare header, a banner's too, so ask those that have frames. */
+  if (is_bare)
+    return tally->n_marked && tally->n_marked * 10 >= tally->n_with_frames * 9;
+  return tally->n_with_ids && tally->n_with_ids >= tally->n_marked;
+}
+
 EmberPerfLayout
 ember_perf_survey(EmberText head)
 {
@@ -148,8 +161,7 @@ ember_perf_survey(EmberText head)
     tally = tally_lines(&layout, head);
   }
   layout.confidence = judge(&tally, layout.is_bare);
-  layout.has_ids = tally.n_with_ids * 10 >= tally.n_headers * 9 ||
-                   (tally.n_with_ids && tally.n_with_ids >= tally.n_marked && !layout.is_bare);
+  layout.has_ids = has_ids(&tally, layout.is_bare);
   layout.has_call_chains = tally.n_frames > 0;
   layout.is_double_spaced =
       !layout.is_bare && tally.n_frames && tally.n_after_blank == tally.n_frames;
