@@ -1,3 +1,6 @@
+tests += ['mutation', 'variation']
+shared_sources += files('ember-exercise.c', 'ember-test-inputs.c')
+
 # Built only by build-aux/fuzz, which gives the rest of the project its instrumentation.
 if cc.get_id() == 'clang'
   executable('fuzz-formats', 'fuzz-formats.c', 'ember-exercise.c',
