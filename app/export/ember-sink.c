@@ -6,15 +6,16 @@
 
 #include <math.h>
 
-#define FLUSH_SIZE (64 * 1024)
+#define BUFFER_SIZE (64 * 1024)
 
 struct _EmberSink {
+  EmberSinkRoom room;
   GOutputStream *stream;
   EmberTarget *target; /* NULL for a given stream */
   GCancellable *cancellable;
-  GString *buffer;
   GError *error;
   gboolean keeps_xml_ascii;
+  char buffer[BUFFER_SIZE];
 };
 
 EmberSink *
@@ -23,7 +24,7 @@ ember_sink_new(GOutputStream *stream, GCancellable *cancellable)
   EmberSink *self = g_new0(EmberSink, 1);
   self->stream = g_object_ref(stream);
   g_set_object(&self->cancellable, cancellable);
-  self->buffer = g_string_sized_new(FLUSH_SIZE);
+  self->room = (EmberSinkRoom){self->buffer, self->buffer + BUFFER_SIZE};
   return self;
 }
 
@@ -44,7 +45,6 @@ ember_sink_free(EmberSink *self)
   g_object_unref(self->stream);
   g_clear_pointer(&self->target, ember_target_free);
   g_clear_object(&self->cancellable);
-  g_string_free(self->buffer, TRUE);
   g_clear_error(&self->error);
   g_free(self);
 }
@@ -56,19 +56,17 @@ ember_sink_is_open(EmberSink *self)
 }
 
 static void
-flush(EmberSink *self)
+pass_on(EmberSink *self, const void *data, gsize length)
 {
   if (ember_sink_is_open(self))
-    g_output_stream_write_all(self->stream, self->buffer->str, self->buffer->len, NULL,
-                              self->cancellable, &self->error);
-  g_string_truncate(self->buffer, 0);
+    g_output_stream_write_all(self->stream, data, length, NULL, self->cancellable, &self->error);
 }
 
 static void
-flush_if_full(EmberSink *self)
+flush(EmberSink *self)
 {
-  if (self->buffer->len >= FLUSH_SIZE)
-    flush(self);
+  pass_on(self, self->buffer, self->room.next - self->buffer);
+  self->room.next = self->buffer;
 }
 
 gboolean
@@ -87,18 +85,15 @@ ember_sink_finish(EmberSink *self, GError **error)
 }
 
 void
-ember_sink_write(EmberSink *self, const void *data, gsize length)
+ember_sink_write_large(EmberSink *self, const void *data, gsize length)
 {
-  /* Most pieces are a few bytes, for which GString's checks cost more than the copy. */
-  GString *buffer = self->buffer;
-  if (length < buffer->allocated_len - buffer->len) {
-    memcpy(buffer->str + buffer->len, data, length);
-    buffer->len += length;
-    buffer->str[buffer->len] = '\0';
+  flush(self);
+  if (length > BUFFER_SIZE) {
+    pass_on(self, data, length);
   } else {
-    g_string_append_len(buffer, data, (gssize)length);
+    memcpy(self->buffer, data, length);
+    self->room.next += length;
   }
-  flush_if_full(self);
 }
 
 void
@@ -106,9 +101,9 @@ ember_sink_printf(EmberSink *self, const char *format, ...)
 {
   va_list arguments;
   va_start(arguments, format);
-  g_string_append_vprintf(self->buffer, format, arguments);
+  g_autofree char *text = g_strdup_vprintf(format, arguments);
   va_end(arguments);
-  flush_if_full(self);
+  ember_sink_put(self, text);
 }
 
 /* Numbers make up most of a large export, so they take no allocation and no printf(). */
@@ -180,14 +175,14 @@ ember_sink_put_xml(EmberSink *self, const char *text)
 void
 ember_sink_put_json(EmberSink *self, const char *text)
 {
-  g_string_append_c(self->buffer, '"');
+  ember_sink_put(self, "\"");
   for (; *text; text++) {
     if (*text == '"' || *text == '\\')
-      g_string_append_c(self->buffer, '\\');
+      ember_sink_put(self, "\\");
     if ((guchar)*text < ' ')
-      g_string_append_printf(self->buffer, "\\u%04x", (guint)*text);
+      ember_sink_printf(self, "\\u%04x", (guint)*text);
     else
-      g_string_append_c(self->buffer, *text);
+      ember_sink_write(self, text, 1);
   }
   ember_sink_put(self, "\"");
 }

@@ -22,9 +22,28 @@ gboolean ember_sink_finish(EmberSink *self, GError **error);
 /* FALSE once failed or cancelled. */
 gboolean ember_sink_is_open(EmberSink *self);
 
-void ember_sink_write(EmberSink *self, const void *data, gsize length);
+/* The free part of the buffer, with which every sink starts. */
+typedef struct {
+  char *next;
+  char *end;
+} EmberSinkRoom;
 
-/* Inline, so that a literal's length is known when compiling. */
+void ember_sink_write_large(EmberSink *self, const void *data, gsize length);
+
+/* Inline, like the next, as most pieces are a few bytes whose length is known when compiling. */
+static inline void
+ember_sink_write(EmberSink *self, const void *data, gsize length)
+{
+  EmberSinkRoom *room = (EmberSinkRoom *)self;
+
+  if (G_UNLIKELY(length > (gsize)(room->end - room->next))) {
+    ember_sink_write_large(self, data, length);
+  } else if (length > 0) {
+    memcpy(room->next, data, length);
+    room->next += length;
+  }
+}
+
 static inline void
 ember_sink_put(EmberSink *self, const char *text)
 {

@@ -7,7 +7,7 @@
 #define LABEL_INSET 3
 #define BASELINE_DROP 0.35 /* from the middle of a line, as a share of the font's size */
 
-static void
+static inline void
 open_attribute(EmberSink *sink, const char *name)
 {
   ember_sink_put(sink, " ");

@@ -8,8 +8,8 @@ typedef struct _EmberTrieSlot {
   guint32 node; /* 0 in a free slot */
 } Slot;
 
-static void
-reserve(EmberTrie *self, guint32 capacity)
+void
+ember_trie_reserve(EmberTrie *self, guint32 capacity)
 {
   self->capacity = capacity;
   self->parent = g_renew(guint32, self->parent, capacity);
@@ -21,7 +21,7 @@ void
 ember_trie_init(EmberTrie *self, guint32 expected)
 {
   *self = (EmberTrie){.siblings = g_new0(Slot, FIRST_SIZE), .sibling_mask = FIRST_SIZE - 1};
-  reserve(self, MAX(expected, FIRST_SIZE));
+  ember_trie_reserve(self, MAX(expected, FIRST_SIZE));
   ember_trie_append(self, 0, 0);
 }
 
@@ -32,19 +32,6 @@ ember_trie_clear(EmberTrie *self)
   g_clear_pointer(&self->key, g_free);
   g_clear_pointer(&self->first_child, g_free);
   g_clear_pointer(&self->siblings, g_free);
-}
-
-guint32
-ember_trie_append(EmberTrie *self, guint32 parent, guint32 key)
-{
-  guint32 node = self->n_nodes++;
-
-  if (G_UNLIKELY(node == self->capacity))
-    reserve(self, MIN((guint64)node * 2, G_MAXUINT32));
-  self->parent[node] = parent;
-  self->key[node] = key;
-  self->first_child[node] = 0;
-  return node;
 }
 
 /* The slot that holds this child, or the free one where it belongs. */

@@ -25,10 +25,23 @@ void ember_trie_init(EmberTrie *self, guint32 expected);
 void ember_trie_clear(EmberTrie *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(EmberTrie, ember_trie_clear)
 
-/* Adds a child that ember_trie_child() will not find, so siblings may share a key. */
-guint32 ember_trie_append(EmberTrie *self, guint32 parent, guint32 key);
-
+/* The slow paths of the next two. */
+void ember_trie_reserve(EmberTrie *self, guint32 capacity);
 guint32 ember_trie_later_child(EmberTrie *self, guint32 parent, guint32 key);
+
+/* Adds a child that ember_trie_child() will not find, so siblings may share a key. */
+static inline guint32
+ember_trie_append(EmberTrie *self, guint32 parent, guint32 key)
+{
+  guint32 node = self->n_nodes++;
+
+  if (G_UNLIKELY(node == self->capacity))
+    ember_trie_reserve(self, MIN((guint64)node * 2, G_MAXUINT32));
+  self->parent[node] = parent;
+  self->key[node] = key;
+  self->first_child[node] = 0;
+  return node;
+}
 
 /* Finds the child, or adds it. */
 static inline guint32

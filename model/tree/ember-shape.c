@@ -6,6 +6,8 @@
 
 /* Unmerged, a small profile of deep stacks can have samples times depth nodes. */
 #define MOST_UNMERGED_NODES 50000000
+#define PREFETCH_DISTANCE 8
+#define STACKS_PER_CACHE_LINE 16
 
 static guint32
 count_ends(const EmberProfile *profile)
@@ -21,7 +23,7 @@ ember_draft_init(EmberDraft *self, guint32 expected)
   self->kinds->data[EMBER_ROOT] = EMBER_KIND_UNKNOWN;
 }
 
-static void
+static inline void
 set_kind(EmberDraft *self, EmberNodeId node, EmberKind kind)
 {
   if (G_UNLIKELY(node >= self->kinds->len))
@@ -126,22 +128,50 @@ get_end_row(const EmberProfile *profile, guint32 end, EmberGrouping grouping)
   return profile->threads[thread].row[grouping];
 }
 
-static EmberNodeId
-add_frame(EmberDraft *draft, const EmberProfile *profile, EmberNodeId parent, EmberStackId stack)
+/* Where no function has two frames, as in most formats, different stacks are different nodes, and
+ * none has to be looked up. */
+static gboolean
+has_one_frame_per_function(const EmberProfile *profile)
+{
+  g_autofree guint8 *is_seen = g_new0(guint8, profile->n_functions);
+
+  for (EmberFrameId frame = 0; frame < profile->n_frames; frame++)
+    if (is_seen[profile->frames[frame].function]++)
+      return FALSE;
+  return TRUE;
+}
+
+static inline EmberNodeId
+add_frame(EmberDraft *draft, const EmberProfile *profile, EmberNodeId parent, EmberStackId stack,
+          gboolean is_new)
 {
   const EmberFrame *frame = &profile->frames[profile->stack_frame[stack]];
+  EmberNodeId node;
 
-  return ember_draft_child(draft, parent, frame->function, frame->kind);
+  if (!is_new)
+    return ember_draft_child(draft, parent, frame->function, frame->kind);
+  node = ember_trie_append(&draft->trie, parent, frame->function);
+  set_kind(draft, node, frame->kind);
+  return node;
 }
 
 static void
 draft_ungrouped(EmberDraft *draft, const EmberProfile *profile, EmberNodeId *ends)
 {
-  g_autofree EmberNodeId *node_of = g_new(EmberNodeId, profile->n_stacks);
+  g_autofree EmberNodeId *node_of = NULL;
 
+  if (has_one_frame_per_function(profile)) {
+    for (EmberStackId stack = 1; stack < profile->n_stacks; stack++)
+      add_frame(draft, profile, profile->stack_parent[stack], stack, TRUE);
+    for (guint32 i = 0; i < count_ends(profile); i++)
+      ends[i] = get_end_stack(profile, i);
+    return;
+  }
+
+  node_of = g_new(EmberNodeId, profile->n_stacks);
   node_of[EMBER_ROOT] = EMBER_ROOT;
   for (EmberStackId stack = 1; stack < profile->n_stacks; stack++)
-    node_of[stack] = add_frame(draft, profile, node_of[profile->stack_parent[stack]], stack);
+    node_of[stack] = add_frame(draft, profile, node_of[profile->stack_parent[stack]], stack, FALSE);
   for (guint32 i = 0; i < count_ends(profile); i++)
     ends[i] = node_of[get_end_stack(profile, i)];
 }
@@ -162,6 +192,21 @@ sort_ends_by_row(const EmberProfile *profile, EmberGrouping grouping)
   return sorted;
 }
 
+/* A row's stacks lie all over the columns, so waiting for memory is most of the work. A new stack's
+ * own frames lie just before it. */
+static void
+prefetch_stack(const EmberProfile *profile, const EmberNodeId *node_of, EmberStackId stack)
+{
+  EmberStackId earlier = stack - MIN(stack, STACKS_PER_CACHE_LINE);
+
+  __builtin_prefetch(&node_of[stack]);
+  __builtin_prefetch(&node_of[earlier]);
+  __builtin_prefetch(&profile->stack_parent[stack]);
+  __builtin_prefetch(&profile->stack_parent[earlier]);
+  __builtin_prefetch(&profile->stack_frame[stack]);
+  __builtin_prefetch(&profile->stack_frame[earlier]);
+}
+
 /* A stack has a node under each row that uses it. Taking the rows in turn lets one array remember
  * them: what it holds from an earlier row is older than the row's own node. */
 static void
@@ -173,11 +218,14 @@ draft_grouped(EmberDraft *draft, const EmberProfile *profile, EmberGrouping grou
   g_autofree EmberStackId *unseen = g_new(EmberStackId, profile->n_stacks);
   EmberFunctionId row = EMBER_ROOT;
   EmberNodeId row_node = EMBER_ROOT;
+  gboolean are_new = has_one_frame_per_function(profile);
 
   for (guint32 i = 0; i < count_ends(profile); i++) {
     EmberStackId stack = get_end_stack(profile, sorted[i]);
     guint32 n_unseen = 0;
 
+    if (i + PREFETCH_DISTANCE < count_ends(profile))
+      prefetch_stack(profile, node_of, get_end_stack(profile, sorted[i + PREFETCH_DISTANCE]));
     if (get_end_row(profile, sorted[i], grouping) != row) {
       row = get_end_row(profile, sorted[i], grouping);
       row_node = ember_draft_child(draft, EMBER_ROOT, row, EMBER_KIND_UNKNOWN);
@@ -188,7 +236,7 @@ draft_grouped(EmberDraft *draft, const EmberProfile *profile, EmberGrouping grou
     EmberNodeId node = stack == EMBER_ROOT ? row_node : node_of[stack];
     while (n_unseen > 0) {
       stack = unseen[--n_unseen];
-      node = node_of[stack] = add_frame(draft, profile, node, stack);
+      node = node_of[stack] = add_frame(draft, profile, node, stack, are_new);
     }
     ends[sorted[i]] = node;
   }
@@ -200,7 +248,8 @@ ember_shape_new(const EmberProfile *profile, EmberGrouping grouping)
   EmberNodeId *ends = g_new0(EmberNodeId, count_ends(profile));
   EmberDraft draft;
 
-  ember_draft_init(&draft, profile->n_stacks + 1);
+  /* Room that is never written costs nothing, and rows repeat some stacks. */
+  ember_draft_init(&draft, profile->n_stacks + profile->n_stacks / 4 + 1);
   if (grouping == EMBER_GROUP_NONE)
     draft_ungrouped(&draft, profile, ends);
   else

@@ -7,6 +7,17 @@
 #define CHUNK_SIZE (256 * 1024)
 /* Reads and commits take turns, so further threads would only wait. */
 #define MOST_THREADS 16
+#define CHUNKS_PER_THREAD 2
+
+typedef struct {
+  char *data;
+  gsize length;
+  gsize capacity; /* without the padding */
+  GError *error;
+  gpointer scan; /* made on first use */
+  guint64 n_lines;
+  gboolean is_scanned;
+} Chunk;
 
 typedef struct {
   EmberInput *input;
@@ -19,18 +30,15 @@ typedef struct {
   guint64 n_read;
   _Atomic gboolean has_ended;
 
+  /* A ring, with room for a thread to scan on while an earlier chunk holds up its commit. */
+  Chunk *chunks;
+  guint n_chunks;
+
   GMutex commit_lock;
   GCond committed;
   guint64 n_committed;
+  gboolean is_committing;
 } Pipeline;
-
-typedef struct {
-  char *data;
-  gsize length;
-  gsize capacity; /* without the padding */
-  guint64 index;
-  GError *error;
-} Chunk;
 
 static void
 reserve(Chunk *chunk, gsize capacity)
@@ -93,57 +101,74 @@ fill_chunk(Pipeline *self, Chunk *chunk)
   memset(chunk->data + chunk->length, 0, EMBER_INPUT_PADDING);
 }
 
-static gboolean
-take_chunk(Pipeline *self, Chunk *chunk)
+/* NULL at the end. */
+static Chunk *
+take_chunk(Pipeline *self)
 {
   G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->read_lock);
+  Chunk *chunk = &self->chunks[self->n_read % self->n_chunks];
+
+  g_mutex_lock(&self->commit_lock);
+  while (self->n_read - self->n_committed == self->n_chunks)
+    g_cond_wait(&self->committed, &self->commit_lock);
+  g_mutex_unlock(&self->commit_lock);
 
   if (self->has_ended)
-    return FALSE;
-  chunk->index = self->n_read++;
+    return NULL;
+  self->n_read++;
   fill_chunk(self, chunk);
-  return TRUE;
+  return chunk;
 }
 
 static void
-commit_chunk(Pipeline *self, Chunk *chunk, gpointer scan, guint64 n_lines)
+commit_chunk(Pipeline *self, Chunk *chunk)
 {
-  G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->commit_lock);
   EmberInput *input = self->input;
-
-  while (self->n_committed != chunk->index)
-    g_cond_wait(&self->committed, &self->commit_lock);
 
   ember_input_settle(input);
   if (chunk->error)
     ember_input_fail(input, g_steal_pointer(&chunk->error));
   if (ember_input_check(input, NULL))
-    self->funcs->commit(self->parser, scan, input->line_number + 1);
-  input->line_number += n_lines;
+    self->funcs->commit(self->parser, chunk->scan, input->line_number + 1);
+  input->line_number += chunk->n_lines;
   ember_input_settle(input);
   if (!ember_input_check(input, NULL)) {
     self->has_ended = TRUE;
     /* Another thread may be waiting on a pipe. */
     g_cancellable_cancel(input->context.cancellable);
   }
+}
 
-  self->n_committed++;
-  g_cond_broadcast(&self->committed);
+/* Commits every chunk whose turn has come, unless another thread is at it and will do so. */
+static void
+hand_in(Pipeline *self, Chunk *chunk)
+{
+  g_mutex_lock(&self->commit_lock);
+  chunk->is_scanned = TRUE;
+  while (!self->is_committing &&
+         (chunk = &self->chunks[self->n_committed % self->n_chunks])->is_scanned) {
+    self->is_committing = TRUE;
+    g_mutex_unlock(&self->commit_lock);
+    commit_chunk(self, chunk);
+    g_mutex_lock(&self->commit_lock);
+    self->is_committing = chunk->is_scanned = FALSE;
+    self->n_committed++;
+    g_cond_signal(&self->committed);
+  }
+  g_mutex_unlock(&self->commit_lock);
 }
 
 static void
 parse_chunks(Pipeline *self, guint64 most_chunks)
 {
-  gpointer scan = self->funcs->new_scan(self->parser);
-  Chunk chunk = {0};
+  Chunk *chunk;
 
-  for (guint64 i = 0; i < most_chunks && take_chunk(self, &chunk); i++) {
-    guint64 n_lines = self->funcs->scan(scan, (EmberText){chunk.data, chunk.length});
-
-    commit_chunk(self, &chunk, scan, n_lines);
+  for (guint64 i = 0; i < most_chunks && (chunk = take_chunk(self)); i++) {
+    if (!chunk->scan)
+      chunk->scan = self->funcs->new_scan(self->parser);
+    chunk->n_lines = self->funcs->scan(chunk->scan, (EmberText){chunk->data, chunk->length});
+    hand_in(self, chunk);
   }
-  self->funcs->free_scan(scan);
-  g_free(chunk.data);
 }
 
 static gpointer
@@ -163,6 +188,9 @@ ember_input_parse_chunks(EmberInput *self, const EmberChunkFuncs *funcs, gpointe
 
   if (!ember_input_check(self, NULL))
     return;
+  n_threads = MIN(n_threads, MOST_THREADS);
+  pipeline.n_chunks = n_threads * CHUNKS_PER_THREAD;
+  pipeline.chunks = g_new0(Chunk, pipeline.n_chunks);
   pipeline.stage = ember_input_divert(self);
   g_mutex_init(&pipeline.read_lock);
   g_mutex_init(&pipeline.commit_lock);
@@ -170,7 +198,7 @@ ember_input_parse_chunks(EmberInput *self, const EmberChunkFuncs *funcs, gpointe
 
   /* A small file is done before threads would pay off. */
   parse_chunks(&pipeline, 2);
-  for (guint i = 1; i < MIN(n_threads, MOST_THREADS) && !pipeline.has_ended; i++) {
+  for (guint i = 1; i < n_threads && !pipeline.has_ended; i++) {
     GThread *helper = g_thread_try_new("parse", parse_all_chunks, &pipeline, NULL);
 
     if (helper)
@@ -180,6 +208,11 @@ ember_input_parse_chunks(EmberInput *self, const EmberChunkFuncs *funcs, gpointe
   for (guint i = 0; i < helpers->len; i++)
     g_thread_join(helpers->pdata[i]);
 
+  for (guint i = 0; i < pipeline.n_chunks; i++) {
+    g_clear_pointer(&pipeline.chunks[i].scan, funcs->free_scan);
+    g_free(pipeline.chunks[i].data);
+  }
+  g_free(pipeline.chunks);
   g_mutex_clear(&pipeline.read_lock);
   g_mutex_clear(&pipeline.commit_lock);
   g_cond_clear(&pipeline.committed);

@@ -8,7 +8,7 @@
 #include "parsers/input/ember-input.h"
 
 typedef struct {
-  /* What a thread keeps from a scan to its commit, and reuses for its next chunk. */
+  /* What is kept from a scan to its commit, and reused for a later chunk. */
   gpointer (*new_scan)(gconstpointer parser);
   void (*free_scan)(gpointer scan);
   /* Returns the number of lines. EMBER_INPUT_PADDING readable bytes follow `chunk`, which holds

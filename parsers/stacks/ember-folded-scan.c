@@ -20,6 +20,7 @@ ember_folded_scan_free(gpointer scan)
 
   g_array_unref(self->lines);
   ember_digest_batch_clear(&self->callers);
+  ember_digest_batch_clear(&self->leaves);
   g_free(self->caller_names);
   g_free(self->starts);
   g_free(self);
@@ -73,6 +74,7 @@ split_stack(EmberFoldedScan *self, EmberText before, EmberText stack, EmberFolde
     start += name.length + 1;
     if (start >= stack.length) {
       line->leaf = name;
+      ember_digest_batch_add(&self->leaves, ember_digest(name));
       break;
     }
     add_caller(self, name, start);
@@ -89,7 +91,7 @@ ember_folded_scan_chunk(gpointer scan, EmberText chunk)
   guint32 n_lines = 0;
 
   g_array_set_size(self->lines, 0);
-  self->callers.length = 0;
+  self->callers.length = self->leaves.length = 0;
   while (ember_text_next_line(&chunk, &text)) {
     EmberFoldedLine line = {.index = n_lines++};
     EmberText stack;
@@ -103,5 +105,6 @@ ember_folded_scan_chunk(gpointer scan, EmberText chunk)
       g_array_append_val(self->lines, line);
   }
   ember_digest_cache_find_all(self->frames, &self->callers);
+  ember_digest_cache_find_all(self->frames, &self->leaves);
   return n_lines;
 }

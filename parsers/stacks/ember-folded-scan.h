@@ -18,6 +18,7 @@ typedef struct {
   GArray *lines;                  /* of EmberFoldedLine */
   EmberDigestBatch callers;       /* with their frames, where `frames` has them */
   EmberText *caller_names;
+  EmberDigestBatch leaves; /* likewise, one for each stack */
 
   /*< private >*/
   gsize names_capacity;

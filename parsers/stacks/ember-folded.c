@@ -43,10 +43,9 @@ push_name(Parser *self, EmberStackId caller, EmberText name)
 }
 
 static EmberSampleId
-add_sample(Parser *self, EmberStackId caller, EmberText leaf, EmberDecimal count)
+add_sample(Parser *self, EmberStackId stack, EmberDecimal count)
 {
-  EmberSampleId sample =
-      ember_profile_builder_sample(self->builder, push_name(self, caller, leaf), EMBER_NONE);
+  EmberSampleId sample = ember_profile_builder_sample(self->builder, stack, EMBER_NONE);
 
   ember_profile_builder_add_decimal(self->builder, sample, self->metric, count);
   return sample;
@@ -74,7 +73,7 @@ decide_on_one_count(Parser *self)
   for (guint i = 0; i < self->undecided->len; i++) {
     const Undecided *line = &g_array_index(self->undecided, Undecided, i);
 
-    add_sample(self, line->caller, line->leaf, line->count);
+    add_sample(self, push_name(self, line->caller, line->leaf), line->count);
   }
 }
 
@@ -91,17 +90,18 @@ decide_on_two_counts(Parser *self)
 
     if (split_first_count(line->leaf, &name, &before))
       ember_profile_builder_add_decimal(
-          self->builder, add_sample(self, line->caller, name, line->count), baseline, before);
+          self->builder, add_sample(self, push_name(self, line->caller, name), line->count),
+          baseline, before);
   }
 }
 
 static void
-add_leaf(Parser *self, EmberStackId caller, EmberText leaf, EmberDecimal count)
+add_undecided(Parser *self, EmberStackId caller, EmberText leaf, EmberDecimal count)
 {
   EmberDecimal first;
   EmberText name;
 
-  if (!self->has_one_count && split_first_count(leaf, &name, &first)) {
+  if (split_first_count(leaf, &name, &first)) {
     Undecided line = {caller, leaf, count};
 
     if (!ember_profile_builder_charge(self->builder, sizeof line + leaf.length))
@@ -110,36 +110,44 @@ add_leaf(Parser *self, EmberStackId caller, EmberText leaf, EmberDecimal count)
     g_array_append_val(self->undecided, line);
     return;
   }
-  if (!self->has_one_count)
-    decide_on_one_count(self);
-  add_sample(self, caller, leaf, count);
+  decide_on_one_count(self);
+  add_sample(self, push_name(self, caller, leaf), count);
 }
 
+/* Pushes a name that the scan has looked up as the entry `index` of `batch`. */
 static EmberStackId
-push_caller(Parser *self, EmberStackId stack, const EmberFoldedScan *scan, gsize index)
+push_scanned(Parser *self, EmberStackId stack, EmberText name, const EmberDigestBatch *batch,
+             gsize index)
 {
-  EmberFrameId frame = scan->callers.ids[index];
+  EmberFrameId frame = batch->ids[index];
 
   if (frame == EMBER_NONE) {
-    if (scan->caller_names[index].length == 0)
+    if (name.length == 0)
       return stack;
-    frame = ember_profile_builder_named_frame(self->builder, scan->caller_names[index]);
-    ember_digest_cache_add(self->frames, scan->callers.digests[index], frame);
+    frame = ember_profile_builder_named_frame(self->builder, name);
+    ember_digest_cache_add(self->frames, batch->digests[index], frame);
   }
   return ember_profile_builder_stack(self->builder, stack, frame);
 }
 
-/* The line's new callers start at `first` in the scan. */
+/* In the scan, the line's new callers start at `first`, and its leaf is at `leaf`. */
 static void
-add_line(Parser *self, const EmberFoldedLine *line, const EmberFoldedScan *scan, gsize first)
+add_line(Parser *self, const EmberFoldedLine *line, const EmberFoldedScan *scan, gsize first,
+         gsize leaf)
 {
   EmberStackId *stacks;
+  EmberStackId caller;
 
   g_array_set_size(self->callers, line->n_shared + line->n_new + 1);
   stacks = &g_array_index(self->callers, EmberStackId, line->n_shared);
   for (guint32 i = 0; i < line->n_new; i++)
-    stacks[i + 1] = push_caller(self, stacks[i], scan, first + i);
-  add_leaf(self, stacks[line->n_new], line->leaf, line->count);
+    stacks[i + 1] =
+        push_scanned(self, stacks[i], scan->caller_names[first + i], &scan->callers, first + i);
+  caller = stacks[line->n_new];
+  if (self->has_one_count)
+    add_sample(self, push_scanned(self, caller, line->leaf, &scan->leaves, leaf), line->count);
+  else
+    add_undecided(self, caller, line->leaf, line->count);
 }
 
 static gpointer
@@ -153,14 +161,14 @@ commit_chunk(gpointer parser, gpointer data, guint64 first_line)
 {
   Parser *self = parser;
   const EmberFoldedScan *scan = data;
-  gsize n_callers = 0;
+  gsize n_callers = 0, n_leaves = 0;
 
   for (guint i = 0; i < scan->lines->len; i++) {
     const EmberFoldedLine *line = &g_array_index(scan->lines, EmberFoldedLine, i);
 
     self->line_number = first_line + line->index;
     if (line->type == EMBER_FOLDED_STACK)
-      add_line(self, line, scan, n_callers);
+      add_line(self, line, scan, n_callers, n_leaves++);
     else if (line->type == EMBER_FOLDED_BAD_COUNT)
       ember_profile_builder_warn(self->builder, self->line_number,
                                  _("Skipped a line whose count is too large or not a number."));

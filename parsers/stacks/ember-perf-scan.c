@@ -227,6 +227,39 @@ extend_record(Scanner *self, EmberPerfLineType type, guint64 index, EmberText li
     self->is_below_real_frame = !ember_perf_is_inlined(line);
 }
 
+#define BLOCK_SIZE 64
+
+/* Counts the line ends in a block, unless one of them does not lie between two plain frames. It
+ * reads a byte on either side, and has no branches, so that the compiler uses vectors. */
+static inline gboolean
+count_frame_ends(const guchar *block, guint64 *n_lines)
+{
+  guchar count = 0, is_odd = 0;
+
+  for (int i = 0; i < BLOCK_SIZE; i++) {
+    guchar is_end = block[i] == '\n';
+
+    count += is_end;
+    is_odd |= is_end & ((block[i + 1] != '\t') | (block[i - 1] <= ' '));
+  }
+  *n_lines += is_odd ? 0 : count;
+  return !is_odd;
+}
+
+/* Moves `*line`, the start of a frame, on to a later one, and returns how many lines it passed. */
+static guint64
+leap_over_frames(const char **line, const char *end)
+{
+  const char *block = *line + 1;
+  guint64 n_lines = 0;
+
+  while (end - block > BLOCK_SIZE && count_frame_ends((const guchar *)block, &n_lines))
+    block += BLOCK_SIZE;
+  if (n_lines > 0)
+    *line = (const char *)memrchr(*line, '\n', block - *line) + 1;
+  return n_lines;
+}
+
 /* The bulk of a file: once the callers have begun, frames need only be counted. */
 static guint64
 skip_frames(EmberPerfRecord *record, EmberText *text)
@@ -234,7 +267,7 @@ skip_frames(EmberPerfRecord *record, EmberText *text)
   const char *end = text->data + text->length;
   const char *next = text->data;
   const char *newline;
-  guint64 n_lines = 0;
+  guint64 n_lines = next < end && *next == '\t' ? leap_over_frames(&next, end) : 0;
 
   while (next < end && *next == '\t' && (newline = memchr(next, '\n', end - next)) &&
          !g_ascii_isspace(newline[-1])) {

@@ -45,6 +45,7 @@ typedef struct {
   /* What ember_perf_stacks_look_ahead() found, or else EMBER_NONE */
   EmberStackId known_callers;
   const EmberFrameId *known_frames; /* per line of the body, up to known callers; may be NULL */
+  guint32 n_known_frames;           /* how many that is, if each is a plain, known frame; else 0 */
 } EmberPerfRecord;
 
 /* Fills `records` and returns the number of lines. The first record has no header: it holds the

@@ -397,6 +397,22 @@ read_header_frame(EmberPerfStacks *self, const EmberPerfRecord *record)
   flush_inlined(self, NULL);
 }
 
+/* The common case: the scan has found every frame, so no text needs reading. The first line is the
+ * innermost frame, and the callers start on the second. */
+static EmberStackId
+add_known_frames(EmberPerfStacks *self, const EmberPerfRecord *record)
+{
+  EmberStackId stack = record->known_callers;
+
+  if (stack == EMBER_NONE) {
+    stack = EMBER_ROOT;
+    for (guint32 i = record->n_known_frames - 1; i > 0; i--)
+      stack = ember_profile_builder_stack(self->builder, stack, record->known_frames[i]);
+    ember_digest_cache_add(self->stacks, record->callers_digest, stack);
+  }
+  return ember_profile_builder_stack(self->builder, stack, record->known_frames[0]);
+}
+
 EmberStackId
 ember_perf_stacks_add(EmberPerfStacks *self, const EmberPerfRecord *record, guint64 first_line)
 {
@@ -404,6 +420,8 @@ ember_perf_stacks_add(EmberPerfStacks *self, const EmberPerfRecord *record, guin
   EmberStackId callers = EMBER_ROOT;
   EmberText inner = record->body;
 
+  if (record->n_known_frames > 0)
+    return add_known_frames(self, record);
   inner.length -= record->callers.length;
   read_lines(self, inner, &place);
   if (record->callers.length)
@@ -429,16 +447,26 @@ ember_perf_stacks_look_ahead(const EmberPerfStacks *self, GArray *records, Ember
   batch->length = 0;
   for (guint i = 0; i < records->len; i++) {
     EmberText text = all[i].body;
+    gboolean is_plain = TRUE;
     EmberText line;
 
     if (all[i].known_callers != EMBER_NONE)
       text.length -= all[i].callers.length;
 
     starts[i] = batch->length;
-    while (ember_text_next_line(&text, &line))
+    while (ember_text_next_line(&text, &line)) {
+      is_plain &= line.length > 0 && line.data[0] == '\t';
+      if (batch->length == starts[i])
+        is_plain &= text.data == all[i].callers.data;
       ember_digest_batch_add(batch, ember_digest(line));
+    }
+    all[i].n_known_frames = is_plain ? batch->length - starts[i] : 0;
   }
   ember_digest_cache_find_all(self->frames, batch);
-  for (guint i = 0; i < records->len; i++)
+  for (guint i = 0; i < records->len; i++) {
     all[i].known_frames = batch->ids + starts[i];
+    for (guint32 line = 0; line < all[i].n_known_frames; line++)
+      if (all[i].known_frames[line] == EMBER_NONE)
+        all[i].n_known_frames = 0;
+  }
 }
