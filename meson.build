@@ -23,7 +23,9 @@ have_gui = gtk_dep.found() and adwaita_dep.found()
 config = configuration_data()
 config.set_quoted('EMBER_APP_ID', app_id)
 config.set_quoted('EMBER_VERSION', meson.project_version())
-config.set_quoted('EMBER_LOCALE_DIR', get_option('prefix') / get_option('localedir'))
+config.set_quoted('EMBER_PREFIX', get_option('prefix'))
+config.set_quoted('EMBER_BIN_DIR', get_option('bindir'))
+config.set_quoted('EMBER_LOCALE_DIR', get_option('localedir'))
 config.set10('EMBER_HAVE_GUI', have_gui)
 configure_file(output: 'ember-config.h', configuration: config)
 
@@ -58,4 +60,12 @@ subdir('parsers')
 subdir('widgets')
 subdir('app')
 subdir('po')
-subdir('tests')
+if get_option('tests')
+  subdir('tests')
+endif
+
+# What ./run builds, and what else there is to install.
+alias_target('program', emberscope, translations)
+if have_gui
+  alias_target('desktop-files', desktop_files, translations)
+endif

@@ -9,11 +9,34 @@
 #include <glib/gi18n.h>
 #include <locale.h>
 
+/* The folder from which `tail` leads to this program, or NULL. */
+static char *
+find_own_root(const char *tail)
+{
+  g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
+  if (!program || !g_str_has_suffix(program, tail))
+    return NULL;
+  return g_strndup(program, strlen(program) - strlen(tail) + 1);
+}
+
+/* Translations are looked for from where the program is, so that they are also found in a build
+ * folder and in a prefix that was moved. */
+static char *
+find_locale_dir(void)
+{
+  g_autofree char *build = find_own_root("/app/emberscope");
+  if (build)
+    return g_build_filename(build, "po", NULL);
+  g_autofree char *prefix = find_own_root("/" EMBER_BIN_DIR "/emberscope");
+  return g_canonicalize_filename(EMBER_LOCALE_DIR, prefix ? prefix : EMBER_PREFIX);
+}
+
 int
 main(int argc, char **argv)
 {
+  g_autofree char *locale_dir = find_locale_dir();
   setlocale(LC_ALL, "");
-  bindtextdomain(GETTEXT_PACKAGE, EMBER_LOCALE_DIR);
+  bindtextdomain(GETTEXT_PACKAGE, locale_dir);
   bind_textdomain_codeset(GETTEXT_PACKAGE, "UTF-8");
   textdomain(GETTEXT_PACKAGE);
 

@@ -1,0 +1,1 @@
+translations = i18n.gettext('emberscope', preset: 'glib')[0]
