@@ -8,12 +8,17 @@ test_env = environment({
   'GIO_USE_VFS': 'local',
   'LC_ALL': 'C.UTF-8',
   'EMBERSCOPE': emberscope.full_path(),
+  'ASAN_OPTIONS': 'detect_leaks=1',
+  'LSAN_OPTIONS': 'print_suppressions=0:suppressions="@0@"'.format(
+    meson.current_source_dir() / 'support/leaks.supp'),
+  'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
 })
 
 subdir('support')
 
 foreach folder : ['model', 'time', 'input', 'stacks', 'json', 'pictures', 'trees', 'binary',
-                  'dumps', 'render', 'export', 'cli', 'graph', 'panels', 'window']
+                  'dumps', 'render', 'export', 'cli', 'graph', 'panels', 'window', 'desktop',
+                  'robust']
   tests = []
   widget_tests = []
   # Sources that all of the folder's tests share.
