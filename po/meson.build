@@ -1,1 +1,4 @@
-translations = i18n.gettext('emberscope', preset: 'glib')[0]
+translations = i18n.gettext('emberscope',
+  preset: 'glib',
+  args: ['--add-comments=Translators:', '--add-location=file'],
+)[0]
