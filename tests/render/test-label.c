@@ -21,10 +21,19 @@ static const struct {
     {"main", 3, "ma…"},
     {"main", 2, ""},
     {"", 0, ""},
-    {"org/apache/spark/rpc/netty/NettyRpcEnv:::ask", 30, "NettyRpcEnv:::ask"},
+    {"org/apache/spark/rpc/netty/NettyRpcEnv:::ask", 30, "NettyRpcEnv.ask"},
     {"org/apache/spark/rpc/netty/NettyRpcEnv:::ask", 10, "NettyR…ask"},
     {"org/apache/spark/rpc/netty/NettyRpcEnv:::ask", 6, "ask"},
-    {"Ljava/lang/Thread:::run", 15, "Thread:::run"},
+    {"Ljava/lang/Thread:::run", 15, "Thread.run"},
+    {"Lio/netty/Channel;.read", 40, "io/netty/Channel.read"},
+    {"Lio/netty/Channel:.read", 15, "Channel.read"},
+    {"Lio/netty/Channel;::<init>", 15, "Channel.<init>"},
+    {"Lio/netty/Channel;.read(Lio/netty/Buffer;)V", 25, "io/netty/Channel.read"},
+    {"LBusy;::main", 15, "Busy.main"},
+    {"Lexer::next", 15, "Lexer::next"},
+    {"LazyCompile:./app.js", 25, "LazyCompile:./app.js"},
+    {"void java.util.ArrayList.sort(java.util.Comparator)", 16, "ArrayList.sort"},
+    {"java.util.List shop.Cart.<init>()", 18, "shop.Cart.<init>"},
     {"java.io.DataInputStream.readByte() DataInputStream.java", 40,
      "java.io.DataInputStream.readByte"},
     {"java.io.DataInputStream.readByte() DataInputStream.java", 30, "DataInputStream.readByte"},
@@ -67,6 +76,16 @@ test_forms(void)
 }
 
 static void
+test_raw_names(void)
+{
+  g_autoptr(GString) label = g_string_new(NULL);
+
+  ember_label_shorten_raw(label, "Lio/Channel;.read", 20, ember_measure_by_average,
+                          &character_width);
+  g_assert_cmpstr(label->str, ==, "Lio/Channel;.read");
+}
+
+static void
 assert_fits(const char *name, int characters)
 {
   g_autofree char *label = shorten(name, characters);
@@ -78,9 +97,9 @@ assert_fits(const char *name, int characters)
 static void
 test_any_name_fits(void)
 {
-  static const char *const parts[] = {"(", ")",        "<",    ">",  "::",     ":", ".",
-                                      "/", "\\",       " ",    "`",  "a",      "é", "函",
-                                      "7", "operator", " as ", "->", " const", "so"};
+  static const char *const parts[] = {"(",    ")",  "<",      ">",  "::", ":",  ".", "/",
+                                      "\\",   " ",  "`",      "a",  "é",  "函", "7", "operator",
+                                      " as ", "->", " const", "so", "L",  ";"};
   g_autoptr(GRand) random = g_rand_new_with_seed(1);
   g_autoptr(GString) name = g_string_new(NULL);
 
@@ -122,6 +141,7 @@ main(int argc, char **argv)
 {
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/label/forms", test_forms);
+  g_test_add_func("/label/raw-names", test_raw_names);
   g_test_add_func("/label/any-name-fits", test_any_name_fits);
   g_test_add_func("/label/huge-name", test_huge_name);
   return g_test_run();

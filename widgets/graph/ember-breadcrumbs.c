@@ -38,8 +38,9 @@ shorten_name(EmberBreadcrumbs *self, const EmberBranch *branch, double character
   GString *label = g_string_new(NULL);
   double character_width = 1;
 
-  ember_label_shorten(label, ember_analysis_get_name(self->analysis, branch->function), characters,
-                      ember_measure_by_average, &character_width);
+  (ember_analysis_get_raw_names(self->analysis) ? ember_label_shorten_raw : ember_label_shorten)(
+      label, ember_analysis_get_name(self->analysis, branch->function), characters,
+      ember_measure_by_average, &character_width);
   return g_string_free(label, FALSE);
 }
 

@@ -67,6 +67,40 @@ drop_rust_hash(GString *label)
     g_string_truncate(label, label->len - 19);
 }
 
+/* Perf maps name a method after its class's descriptor, `Lpkg/Class;::method`. Scripts that fold
+ * stacks turn the semicolon into a colon, and some drop the L. */
+static void
+respell_jvm_method(GString *label)
+{
+  static const char *const joints[] = {";::", ":::", ";.", ":."};
+  gsize class_end = strcspn(label->str, ";: (<");
+  const char *joint = label->str + class_end;
+
+  for (gsize i = 0; class_end > 1 && *joint && i < G_N_ELEMENTS(joints); i++) {
+    gsize length = strlen(joints[i]);
+
+    if (strncmp(joint, joints[i], length) == 0 &&
+        (is_word(joint[length]) || joint[length] == '<')) {
+      label->str[class_end] = '.';
+      erase_to(label, class_end + 1, joint + length);
+      g_string_erase(label, 0, label->str[0] == 'L');
+      return;
+    }
+  }
+}
+
+/* Of `void java.util.List.sort(java.util.Comparator)`, as the JDK's own perf maps have it. */
+static void
+drop_java_return_type(GString *label)
+{
+  gsize type_end = strcspn(label->str, " (</:");
+  const char *name = label->str + type_end;
+  gsize length = *name == ' ' ? strcspn(++name, " (/:") : 0;
+
+  if (length > 0 && name[length] == '(' && name[length - 1] != '.' && memchr(name, '.', length))
+    erase_to(label, 0, name);
+}
+
 /* With the last list of arguments goes what follows it: `const`, a return type or a file. Go's
  * `pkg.(*T).method` and C++'s `(anonymous namespace)` are no arguments. */
 static void
@@ -75,6 +109,7 @@ drop_arguments(GString *label)
   gsize at = 0;
 
   drop_rust_hash(label);
+  drop_java_return_type(label);
   while ((at += strcspn(label->str + at, "(<")) < label->len) {
     gsize past_operator = skip_operator(label, at);
     gboolean is_template = label->str[at] == '<';
@@ -258,15 +293,10 @@ cut(GString *label, const Room *room)
     g_string_truncate(label, 0);
 }
 
-void
-ember_label_shorten(GString *label, const char *name, double width, EmberMeasureFunc measure,
-                    gpointer data)
+static void
+take_name(GString *label, const char *name)
 {
-  static void (*const steps[])(GString *) = {drop_arguments, drop_template_arguments, drop_folders,
-                                             drop_packages};
-  Room room = {width, measure, data};
   gsize length = strnlen(name, MAX_NAME_BYTES);
-  gsize measured = G_MAXSIZE;
 
   while ((name[length] & 0xc0) == 0x80)
     length--;
@@ -274,16 +304,41 @@ ember_label_shorten(GString *label, const char *name, double width, EmberMeasure
   g_string_append_len(label, name, (gssize)length);
   if (name[length])
     g_string_append(label, ELLIPSIS);
+}
+
+static void
+fit(GString *label, const Room *room)
+{
+  static void (*const steps[])(GString *) = {drop_arguments, drop_template_arguments, drop_folders,
+                                             drop_packages};
+  gsize measured = G_MAXSIZE;
 
   for (gsize step = 0;; step++) {
-    if (label->len != measured && measure_text(&room, label->str, label->len) <= width)
+    if (label->len != measured && measure_text(room, label->str, label->len) <= room->width)
       return;
     if (step == G_N_ELEMENTS(steps))
       break;
     measured = label->len;
     steps[step](label);
   }
-  cut(label, &room);
+  cut(label, room);
+}
+
+void
+ember_label_shorten(GString *label, const char *name, double width, EmberMeasureFunc measure,
+                    gpointer data)
+{
+  take_name(label, name);
+  respell_jvm_method(label);
+  fit(label, &(Room){width, measure, data});
+}
+
+void
+ember_label_shorten_raw(GString *label, const char *symbol, double width, EmberMeasureFunc measure,
+                        gpointer data)
+{
+  take_name(label, symbol);
+  fit(label, &(Room){width, measure, data});
 }
 
 double

@@ -8,9 +8,13 @@
 typedef double (*EmberMeasureFunc)(EmberText text, gpointer data);
 
 /* Replaces the contents of `label` with the fullest form of `name` that is at most `width` wide,
- * or with nothing if no useful form is. Stays cheap however long the name. */
+ * or with nothing if no useful form is. A JVM's `Lpkg/Class;::method` reads `pkg/Class.method`
+ * whatever the width. Stays cheap however long the name. */
 void ember_label_shorten(GString *label, const char *name, double width, EmberMeasureFunc measure,
                          gpointer data);
+/* The same for raw names, which keep their spelling. */
+void ember_label_shorten_raw(GString *label, const char *symbol, double width,
+                             EmberMeasureFunc measure, gpointer data);
 
 /* A measure for fonts that are not at hand. `data` points to a double, the width of an average
  * character; wide characters count twice. */

@@ -69,7 +69,8 @@ create_layout(EmberCell *self, int room)
   pango_layout_set_auto_dir(layout, FALSE);
   if (self->type == EMBER_CELL_NAME) {
     g_autoptr(GString) label = g_string_new(NULL);
-    ember_label_shorten(label, self->text, room, measure_text, layout);
+    (self->content.is_raw ? ember_label_shorten_raw : ember_label_shorten)(label, self->text, room,
+                                                                           measure_text, layout);
     pango_layout_set_text(layout, label->str, (int)label->len);
     self->is_cut = !g_str_equal(label->str, self->text);
   } else if (!is_number(self)) {
@@ -221,6 +222,7 @@ ember_cell_describe_function(EmberAnalysis *analysis, const EmberProfile *profil
   return (EmberCellContent){
       .text = ember_analysis_shows(analysis, profile) ? ember_analysis_get_name(analysis, function)
                                                       : profile->functions[function].name,
+      .is_raw = ember_analysis_get_raw_names(analysis),
       .has_color = TRUE,
       .color = ember_color_of_function(style, profile, function, kind),
       .is_hit = search && search->tree->profile == profile && search->functions[function],

@@ -23,6 +23,7 @@ typedef struct {
   EmberColor color;
   gboolean is_dim;
   gboolean is_hit;
+  gboolean is_raw; /* a name that must keep its spelling */
 } EmberCellContent;
 
 #define EMBER_TYPE_CELL (ember_cell_get_type())
