@@ -70,6 +70,18 @@ on_leave(EmberGraph *self)
   update_hover(self);
 }
 
+static GtkWidget *
+create_tooltip(void)
+{
+  g_autoptr(PangoAttrList) attributes = pango_attr_list_new();
+
+  /* A hyphen would read as part of the name. */
+  pango_attr_list_insert(attributes, pango_attr_insert_hyphens_new(FALSE));
+  return g_object_new(GTK_TYPE_LABEL, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR,
+                      "max-width-chars", TOOLTIP_CHARACTERS, "xalign", 0.0, "attributes",
+                      attributes, NULL);
+}
+
 static gboolean
 on_query_tooltip(EmberGraph *self, int x, int y, gboolean by_keyboard, GtkTooltip *tooltip)
 {
@@ -78,9 +90,7 @@ on_query_tooltip(EmberGraph *self, int x, int y, gboolean by_keyboard, GtkToolti
   if (!self->hovered)
     return FALSE;
   if (!self->tooltip)
-    self->tooltip = g_object_ref_sink(g_object_new(GTK_TYPE_LABEL, "wrap", TRUE, "wrap-mode",
-                                                   PANGO_WRAP_WORD_CHAR, "max-width-chars",
-                                                   TOOLTIP_CHARACTERS, "xalign", 0.0, NULL));
+    self->tooltip = g_object_ref_sink(create_tooltip());
   gtk_label_set_text(GTK_LABEL(self->tooltip), self->hover_text);
   gtk_tooltip_set_custom(tooltip, self->tooltip);
   /* GTK centres the tooltip on this area, and a frame may be as wide as the screen. */

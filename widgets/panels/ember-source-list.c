@@ -33,11 +33,13 @@ struct _EmberSourceList {
   EmberFollower *follower;
   EmberRows *rows;
   Listing *shown;
-  char *folder;
   GtkFileChooserNative *chooser;
 };
 
 G_DEFINE_FINAL_TYPE(EmberSourceList, ember_source_list, ADW_TYPE_BIN)
+
+/* The last that was chosen, in any tab: it lasts as long as the program runs. */
+static char *chosen_folder;
 
 static void
 clear_listing(gpointer data)
@@ -151,7 +153,7 @@ update(gpointer widget, EmberStale stale)
   listing->tree = g_object_ref(ember_analysis_get_tree(self->analysis));
   listing->function = function;
   listing->total = ember_analysis_get_functions(self->analysis)->figures[function].total;
-  listing->folder = g_strdup(self->folder);
+  listing->folder = g_strdup(chosen_folder);
   ember_follower_run(self->follower, &type, listing);
 }
 
@@ -170,8 +172,8 @@ open_file(EmberSourceList *self)
 void
 ember_source_list_set_folder(EmberSourceList *self, const char *folder)
 {
-  g_free(self->folder);
-  self->folder = g_strdup(folder);
+  g_free(chosen_folder);
+  chosen_folder = g_strdup(folder);
   ember_follower_invalidate(self->follower, EMBER_STALE_OPTIONS);
 }
 
@@ -216,7 +218,6 @@ ember_source_list_finalize(GObject *object)
   EmberSourceList *self = EMBER_SOURCE_LIST(object);
   g_clear_pointer(&self->shown, release_listing);
   g_clear_object(&self->chooser);
-  g_free(self->folder);
   G_OBJECT_CLASS(ember_source_list_parent_class)->finalize(object);
 }
 
