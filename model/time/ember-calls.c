@@ -2,6 +2,10 @@
 #include "model/time/ember-calls.h"
 
 #define NO_CALL ((EmberCall){0})
+/* The slices of a grain that are asked which stack stands for it. */
+#define MOST_PROBES 9
+/* How far from the pointer, in slices, a crowd's nearest call is looked for. */
+#define FARTHEST_CALL 4096
 
 /* The first index in [from, to) whose time is at least `time`, or `to`. It gallops, since the
  * answer is mostly near. */
@@ -114,7 +118,7 @@ ember_call_find(const EmberTimeline *timeline, const guint8 *marks, EmberFunctio
 
 typedef struct {
   gsize opened;     /* the slice at which the level's open call began */
-  EmberPiece crowd; /* still growing, unless its level is 0 */
+  EmberPiece crowd; /* the last piece, which may yet grow, unless its level is 0 */
 } Row;
 
 typedef struct {
@@ -133,16 +137,20 @@ flush_crowd(const Sweeper *self, EmberPiece *crowd)
   crowd->level = 0;
 }
 
+/* A trace's calls stay apart once they can be seen. What samples make of a call is broken by each
+ * sample that is missing, so there a gap too small to see parts nothing. */
 static inline void
-grow_crowd(const Sweeper *self, EmberPiece *crowd, guint32 level, gint64 start, gint64 end,
-           gboolean has_hit)
+grow_crowd(const Sweeper *self, EmberPiece *crowd, EmberPiece piece)
 {
-  if (crowd->level && crowd->has_hit == has_hit && start - crowd->end < self->sweep->grain) {
-    crowd->end = end;
+  const EmberSweep *sweep = self->sweep;
+  if (crowd->level && crowd->node == piece.node && piece.start - crowd->end < sweep->grain &&
+      ((crowd->is_crowd && piece.is_crowd) || sweep->timeline->axis != EMBER_AXIS_EXACT)) {
+    crowd->end = piece.end;
+    crowd->is_crowd = TRUE;
     return;
   }
   flush_crowd(self, crowd);
-  *crowd = (EmberPiece){level, EMBER_NONE, 0, start, end, has_hit};
+  *crowd = piece;
 }
 
 /* Ends the calls deeper than `level` before `slice`. */
@@ -156,14 +164,11 @@ close_calls(Sweeper *self, guint32 level, gsize slice)
     Row *row = &self->rows[self->n_open - sweep->first_level];
     gint64 start = timeline->start[row->opened];
     gint64 end = timeline->end[slice - 1];
-    if (end - start < sweep->grain) {
-      gboolean is_hit = sweep->hits && ember_minima_get(sweep->hits, row->opened) == self->n_open;
-      grow_crowd(self, &row->crowd, self->n_open, start, end, is_hit);
-      continue;
-    }
     node = ember_ancestry_climb(
         &timeline->ancestry, node == EMBER_NONE ? timeline->node[slice - 1] : node, self->n_open);
-    self->func(&(EmberPiece){self->n_open, node, row->opened, start, end}, self->data);
+    grow_crowd(
+        self, &row->crowd,
+        (EmberPiece){self->n_open, node, row->opened, start, end, end - start < sweep->grain});
   }
   self->n_open = MIN(self->n_open, level);
 }
@@ -182,6 +187,62 @@ find_group_end(const EmberSweep *sweep, gsize slice, gsize last)
   return ends_wide && end - 1 > slice ? end - 1 : end;
 }
 
+/* Nodes are numbered in preorder, so a subtree that holds most of the slices [from, to) holds their
+ * median. Probes are even in time, which counts a slice by its length. */
+static gsize
+find_typical_slice(const EmberTimeline *timeline, gsize from, gsize to)
+{
+  gboolean is_few = timeline->axis == EMBER_AXIS_SAMPLED && to - from <= MOST_PROBES;
+  gsize n_probes = is_few ? to - from : MOST_PROBES;
+  gint64 step = (timeline->end[to - 1] - timeline->start[from]) / MOST_PROBES;
+  gint64 time = timeline->start[from] + step / 2;
+  gsize sorted[MOST_PROBES] = {from};
+  gsize slice = from;
+
+  for (gsize i = 0; i < n_probes; i++) {
+    /* Samples are all about as long, and the gaps between them must not count. */
+    if (timeline->axis == EMBER_AXIS_SAMPLED)
+      slice = from + (to - from) * i / n_probes;
+    else
+      slice = find_time(timeline->end, slice, to - 1, time + step * (gint64)i + 1);
+    gsize place = i;
+    for (; place > 0 && timeline->node[sorted[place - 1]] > timeline->node[slice]; place--)
+      sorted[place] = sorted[place - 1];
+    sorted[place] = slice;
+  }
+  return sorted[n_probes / 2];
+}
+
+static gsize
+choose_slice(const EmberSweep *sweep, gsize from, gsize to)
+{
+  gsize typical = find_typical_slice(sweep->timeline, from, to);
+  if (!sweep->hits || ember_minima_get(sweep->hits, typical) <= sweep->last_level)
+    return typical;
+  gsize hit = ember_minima_find_first(sweep->hits, from, to, sweep->last_level + 1);
+  return hit < to ? hit : typical;
+}
+
+/* The slices [from, to) as a crowd at each level from `deepest` to `first_level`. */
+static void
+add_crowds(Sweeper *self, gsize from, gsize to, guint32 first_level, guint32 deepest)
+{
+  const EmberTimeline *timeline = self->sweep->timeline;
+  gsize slice = choose_slice(self->sweep, from, to);
+  EmberNodeId node = ember_ancestry_climb(&timeline->ancestry, timeline->node[slice], deepest);
+  guint32 depth = timeline->ancestry.level[node];
+  EmberPiece piece = {deepest, EMBER_NONE, slice, timeline->start[from], timeline->end[to - 1],
+                      TRUE};
+
+  for (; piece.level >= first_level; piece.level--) {
+    if (piece.level <= depth) {
+      piece.node = node;
+      node = timeline->tree->shape->parent[node];
+    }
+    grow_crowd(self, &self->rows[piece.level - self->sweep->first_level].crowd, piece);
+  }
+}
+
 /* Levels that last through the slices [from, to) are calls, and deeper ones a crowd. */
 static void
 sweep_group(Sweeper *self, gsize from, gsize to)
@@ -198,10 +259,9 @@ sweep_group(Sweeper *self, gsize from, gsize to)
     self->rows[level - sweep->first_level].opened = from;
   self->n_open = lasting;
 
-  guint32 hit = sweep->hits ? ember_minima_get_least(sweep->hits, from, to) : G_MAXUINT32;
-  for (guint32 level = MAX(lasting + 1, sweep->first_level); level <= deepest; level++)
-    grow_crowd(self, &self->rows[level - sweep->first_level].crowd, level, timeline->start[from],
-               timeline->end[to - 1], level == hit);
+  guint32 first_crowded = MAX(lasting + 1, sweep->first_level);
+  if (first_crowded <= deepest)
+    add_crowds(self, from, to, first_crowded, deepest);
 }
 
 /* The slices in view are [*from, *to). */
@@ -237,6 +297,36 @@ ember_sweep_calls(const EmberSweep *sweep, EmberPieceFunc func, gpointer data)
     flush_crowd(&self, &rows[i].crowd);
 }
 
+static gboolean
+is_slice_of(const EmberTimeline *timeline, const EmberPiece *piece, gsize slice)
+{
+  EmberNodeId node = timeline->node[slice];
+  return node >= piece->node && node < timeline->tree->shape->end[piece->node] &&
+         timeline->start[slice] >= piece->start && timeline->end[slice] <= piece->end;
+}
+
+EmberCall
+ember_piece_get_call(const EmberSweep *sweep, const EmberPiece *piece, gint64 time)
+{
+  const EmberTimeline *timeline = sweep->timeline;
+  const EmberTrack *track = &timeline->tracks[sweep->track];
+  gsize middle = find_time(timeline->end, track->first, track->last - 1, time + 1);
+  for (gsize away = 0; away < FARTHEST_CALL; away++) {
+    if (middle + away < track->last && is_slice_of(timeline, piece, middle + away))
+      return ember_call_of_slice(timeline, sweep->track, middle + away, piece->level);
+    if (middle - track->first >= away && is_slice_of(timeline, piece, middle - away))
+      return ember_call_of_slice(timeline, sweep->track, middle - away, piece->level);
+  }
+  return ember_call_of_slice(timeline, sweep->track, piece->slice, piece->level);
+}
+
+gboolean
+ember_piece_is_call(const EmberSweep *sweep, const EmberPiece *piece, const EmberCall *call)
+{
+  gint64 slack = call->end - call->start >= sweep->grain ? 2 * sweep->grain : 0;
+  return call->start - piece->start <= slack && piece->end - call->end <= slack;
+}
+
 /* Crowds of the slices whose entry in `minima` is under G_MAXUINT32. */
 static void
 sweep_runs(const Sweeper *self, const EmberMinima *minima, gboolean are_hits)
@@ -250,7 +340,9 @@ sweep_runs(const Sweeper *self, const EmberMinima *minima, gboolean are_hits)
     guint32 level = are_hits ? ember_minima_get(minima, slice) : 1;
     gsize end = MAX(find_group_end(self->sweep, slice, last),
                     ember_minima_find_first(timeline->shared, slice + 1, last, level));
-    grow_crowd(self, &crowd, 1, timeline->start[slice], timeline->end[end - 1], are_hits);
+    grow_crowd(
+        self, &crowd,
+        (EmberPiece){1, EMBER_NONE, slice, timeline->start[slice], timeline->end[end - 1], TRUE});
     slice = end;
   }
   flush_crowd(self, &crowd);

@@ -29,15 +29,18 @@ EmberCall ember_call_get_callee(const EmberTimeline *timeline, const EmberCall *
 EmberCall ember_call_find(const EmberTimeline *timeline, const guint8 *marks,
                           EmberFunctionId function, gint64 time);
 
-/* A call, or a crowd of them that are too brief to tell apart. Its ends are right to within the
- * sweep's grain, where they are in view. */
+/* A call, or a crowd of them that are too brief or too close to tell apart. Its ends are right to
+ * within the sweep's grain, where they are in view.
+ *
+ * In each grain, crowds follow one stack: one with a hit if there is any, else one that passes
+ * through every node that holds most of the grain. */
 typedef struct {
   guint32 level;
-  EmberNodeId node; /* EMBER_NONE for a crowd */
-  gsize slice;      /* one of a call's own, for ember_call_of_slice() */
+  EmberNodeId node; /* EMBER_NONE for a crowd that lies deeper than that stack */
+  gsize slice;      /* one with `node` on its stack, for ember_call_of_slice() */
   gint64 start;
   gint64 end;
-  gboolean has_hit; /* for a crowd: it holds an outermost hit */
+  gboolean is_crowd;
 } EmberPiece;
 
 typedef void (*EmberPieceFunc)(const EmberPiece *piece, gpointer data);
@@ -55,6 +58,11 @@ typedef struct {
 
 /* The cost follows the levels and the grains in view, not the calls. */
 void ember_sweep_calls(const EmberSweep *sweep, EmberPieceFunc func, gpointer data);
+/* The call of the piece's node that is nearest to `time`. */
+EmberCall ember_piece_get_call(const EmberSweep *sweep, const EmberPiece *piece, gint64 time);
+/* Whether `call` is all there is to the piece, as far as the grain tells. */
+gboolean ember_piece_is_call(const EmberSweep *sweep, const EmberPiece *piece,
+                             const EmberCall *call);
 /* As crowds, whatever the level: when the track is busy, or when a hit is on its stack. */
 void ember_sweep_busy(const EmberSweep *sweep, EmberPieceFunc func, gpointer data);
 void ember_sweep_hits(const EmberSweep *sweep, EmberPieceFunc func, gpointer data);

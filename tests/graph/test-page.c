@@ -140,12 +140,31 @@ test_appearance(GraphFixture *fixture, gconstpointer data)
   g_assert_false(ember_appearance_get_style(appearance)->dark);
 }
 
+static void
+test_search_scrolls(GraphFixture *fixture, gconstpointer data)
+{
+  EmberBranch *leaf = show_deep_stack(fixture, 100);
+  graphene_rect_t bounds;
+  float top;
+
+  g_assert_false(ember_graph_get_branch_bounds(fixture->graph, leaf, &bounds));
+  ember_analysis_set_search(fixture->analysis, "level100", 0);
+  graph_test_settle(fixture);
+  top = graph_test_bounds(fixture, leaf).origin.y;
+
+  /* With a hit in view, it stays. */
+  ember_analysis_set_search(fixture->analysis, "level9", 0);
+  graph_test_settle(fixture);
+  g_assert_cmpfloat(graph_test_bounds(fixture, leaf).origin.y, ==, top);
+}
+
 int
 main(int argc, char **argv)
 {
   graph_test_init(&argc, &argv);
   graph_test_add("/page/root-in-view", test_root_in_view);
   graph_test_add("/page/reveal-and-reset", test_reveal_and_reset);
+  graph_test_add("/page/search-scrolls", test_search_scrolls);
   graph_test_add("/page/breadcrumbs", test_breadcrumbs);
   graph_test_add("/page/animation-follows-desktop", test_animation_follows_desktop);
   graph_test_add("/page/empty-state", test_empty_state);

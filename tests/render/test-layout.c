@@ -166,6 +166,31 @@ test_search(void)
 }
 
 static void
+assert_hidden_hits(EmberOutline *outline, const char *text, const char *expected)
+{
+  g_autoptr(EmberSearch) search =
+      ember_search_new(ember_outline_get_tree(outline), text, 0, NULL, NULL, NULL);
+
+  assert_boxes(&(EmberScene){.outline = outline, .width = 5, .search = search}, get_style(),
+               expected);
+}
+
+static void
+test_hits_in_runs(void)
+{
+  g_autoptr(EmberOutline) outline = ember_test_outline("p 1\nq 1\nr;s;t 1\nu 1\nv 1\nz 5\n");
+  g_autoptr(EmberOutline) wide = ember_test_outline("p;x 1\nq;r;x 1\nu;x 1\nz;x 12\n");
+  g_autoptr(EmberOutline) callers = ember_outline_new_callers(
+      ember_outline_get_tree(wide), ember_test_branch(wide, "p;x")->function);
+
+  assert_hidden_hits(outline, "t",
+                     "all- 0+5@10, ~2- 0+1@0, ~1* 1+0.5@0, ~2- 1.5+1@0, z- 2.5+2.5@0");
+  assert_hidden_hits(outline, "z", "all- 0+5@10, ~5- 0+2.5@0, z* 2.5+2.5@0");
+  assert_hidden_hits(callers, "q",
+                     "x- 0+5@10, ~2* 0+0.666667@0, ~1- 0.666667+0.333333@0, z- 1+4@0");
+}
+
+static void
 test_pick(void)
 {
   g_autoptr(EmberOutline) outline = ember_test_outline(STACKS);
@@ -210,6 +235,7 @@ main(int argc, char **argv)
   g_test_add_func("/layout/deep-stack", test_deep_stack);
   g_test_add_func("/layout/huge-weights", test_huge_weights);
   g_test_add_func("/layout/search", test_search);
+  g_test_add_func("/layout/hits-in-runs", test_hits_in_runs);
   g_test_add_func("/layout/pick", test_pick);
   g_test_add_func("/layout/frame-list", test_frame_list);
   return g_test_run();

@@ -114,15 +114,15 @@ test_boxes_are_picked(void)
   g_autoptr(EmberTimeline) timeline = ember_timeline_new(tree, NULL);
   EmberStyle style = ember_style_default();
   g_autoptr(EmberTrackList) tracks = ember_track_list_new(timeline, &style, 100);
-  EmberChartScene scene = {
-      tracks, {SECOND, 3 * SECOND, 0, 800}, 0, tree->query, .selected = EMBER_NONE};
+  EmberChartScene scene = {tracks,      {SECOND, 3 * SECOND, 0, 800}, 0,
+                           tree->query, .selected = EMBER_NONE,       .height = 600};
   g_autoptr(EmberSketch) sketch = ember_sketch_new(&style, EMBER_NUMBERS_ENGLISH, 800, 600);
   ember_chart_sketch(&scene, sketch);
 
   guint n_boxes = 0;
   for (guint i = 0; i < sketch->items->len; i++) {
     const EmberItem *box = &g_array_index(sketch->items, EmberItem, i);
-    if (box->type != EMBER_ITEM_BOX || box->width < 8)
+    if (box->type != EMBER_ITEM_BOX || box->width < 8 || !box->text)
       continue;
     EmberCall call = ember_chart_pick(&scene, box->x + box->width / 2, box->y + 2).call;
     cairo_rectangle_t area = ember_chart_locate(&scene, &call);
@@ -132,6 +132,28 @@ test_boxes_are_picked(void)
     n_boxes++;
   }
   g_assert_cmpuint(n_boxes, >, 20);
+}
+
+static void
+test_crowds_are_picked(void)
+{
+  g_autoptr(EmberProfile) profile = ember_test_stalling_run(100);
+  g_autoptr(EmberCallTree) tree = ember_test_tree(profile, NULL);
+  g_autoptr(EmberTimeline) timeline = ember_timeline_new(tree, NULL);
+  EmberStyle style = ember_style_default();
+  g_autoptr(EmberTrackList) tracks = ember_track_list_new(timeline, &style, 100);
+  EmberChartScene scene = {tracks,      {0, 100 * SECOND, 0, 50}, 0,
+                           tree->query, .selected = EMBER_NONE,   .height = 600};
+  double top = ember_chart_get_ruler_height(tracks) + ember_track_list_get_row_top(tracks, 0, 1);
+
+  EmberChartSpot outer = ember_chart_pick(&scene, 25, top + 1);
+  g_assert_cmpint(outer.call.end - outer.call.start, ==, 100 * SECOND);
+  g_assert_cmpuint(outer.crowd.level, ==, 0);
+
+  EmberChartSpot inner = ember_chart_pick(&scene, 25, top + tracks->row_height + 1);
+  g_assert_cmpstr(profile->functions[tree->shape->function[inner.call.node]].name, ==, "work");
+  g_assert_cmpint(inner.call.end - inner.call.start, ==, 800 * MILLISECOND);
+  g_assert_cmpint(inner.crowd.end - inner.crowd.start, ==, 100 * SECOND);
 }
 
 static void
@@ -159,5 +181,6 @@ main(int argc, char **argv)
   g_test_add_func("/export/many-threads", test_many_threads);
   g_test_add_func("/chart/picking", test_boxes_are_picked);
   g_test_add_func("/heat-map/picking", test_cells_are_picked);
+  g_test_add_func("/time-pictures/crowds-are-picked", test_crowds_are_picked);
   return g_test_run();
 }

@@ -241,6 +241,72 @@ test_hits(void)
                    0);
 }
 
+/* A second of samples with a gap after each: "work" in two of three, and once "rare". */
+static EmberTimeline *
+make_sparse_timeline(void)
+{
+  g_autoptr(EmberProfileBuilder) builder = ember_profile_builder_new(NULL);
+  guint metric = ember_profile_builder_metric(builder, "cpu-clock", EMBER_UNIT_NANOSECONDS, NULL);
+  for (guint i = 0; i < 200; i++) {
+    const char *names[] = {"main", i % 3 ? "work" : "poll", i == 99 ? "rare" : NULL, NULL};
+    EmberStackId stack = EMBER_ROOT;
+    for (const char **name = names; *name; name++)
+      stack = ember_profile_builder_stack(
+          builder, stack, ember_profile_builder_named_frame(builder, ember_text(*name)));
+    EmberSampleId sample = ember_profile_builder_sample(builder, stack, EMBER_NONE);
+    ember_profile_builder_add_value(builder, sample, metric, MILLISECOND);
+    ember_profile_builder_set_time(builder, sample, 5 * MILLISECOND * i, 0);
+  }
+  g_autoptr(EmberProfile) profile = ember_profile_builder_finish(builder, NULL);
+  g_autoptr(EmberCallTree) tree = ember_test_tree(profile, NULL);
+  return ember_timeline_new(tree, NULL);
+}
+
+/* Each piece of a level as "name:count", where the count is "one" or "many". */
+static void
+assert_level(EmberSweep sweep, guint32 level, const char *expected)
+{
+  const EmberCallTree *tree = sweep.timeline->tree;
+  g_autoptr(GArray) pieces = g_array_new(FALSE, FALSE, sizeof(EmberPiece));
+  g_autoptr(GString) found = g_string_new(NULL);
+  sweep.first_level = level;
+  ember_sweep_calls(&sweep, collect, pieces);
+  for (guint i = 0; i < pieces->len; i++) {
+    const EmberPiece *piece = &g_array_index(pieces, EmberPiece, i);
+    if (piece->level != level)
+      continue;
+    if (piece->node == EMBER_NONE) {
+      g_string_append(found, "? ");
+      continue;
+    }
+    EmberCall call = ember_piece_get_call(&sweep, piece, (piece->start + piece->end) / 2);
+    g_assert_cmpuint(call.node, ==, piece->node);
+    g_string_append_printf(found, "%s:%s ",
+                           tree->profile->functions[tree->shape->function[piece->node]].name,
+                           ember_piece_is_call(&sweep, piece, &call) ? "one" : "many");
+  }
+  g_assert_cmpstr(g_strchomp(found->str), ==, expected);
+}
+
+static void
+test_crowds(void)
+{
+  g_autoptr(EmberTimeline) timeline = make_sparse_timeline();
+  EmberSweep sweep = {timeline, NULL, 0, 0, SECOND, 40 * MILLISECOND, 1, 3};
+  assert_level(sweep, 1, "main:many");
+  assert_level(sweep, 2, "work:many");
+  assert_level(sweep, 3, "?");
+
+  g_autoptr(EmberSearch) search = ember_search_new(timeline->tree, "rare", 0, NULL, NULL, NULL);
+  g_autoptr(EmberMinima) hits = ember_timeline_find_hits(timeline, search->functions);
+  sweep.hits = hits;
+  assert_level(sweep, 2, "work:many poll:many work:many");
+  assert_level(sweep, 3, "rare:many");
+
+  sweep = (EmberSweep){timeline, NULL, 0, 0, 7 * MILLISECOND, MILLISECOND / 10, 1, 3};
+  assert_level(sweep, 1, "main:one main:one");
+}
+
 static void
 test_sleep_is_not_bridged(void)
 {
@@ -337,6 +403,7 @@ main(int argc, char **argv)
   g_test_add_func("/timeline/coarse", test_coarse_sweep);
   g_test_add_func("/timeline/walking", test_walking);
   g_test_add_func("/timeline/hits", test_hits);
+  g_test_add_func("/timeline/crowds", test_crowds);
   g_test_add_func("/timeline/sleep", test_sleep_is_not_bridged);
   g_test_add_func("/timeline/order", test_order);
   g_test_add_func("/timeline/deep", test_depth_costs_no_slices);

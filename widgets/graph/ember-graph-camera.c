@@ -265,6 +265,48 @@ ember_graph_scroll_to_selection(EmberGraph *self)
     glide_to(self, wanted);
 }
 
+/* The hit that is fewest rows from those in view; a frame of its own comes before any run. */
+static const EmberBox *
+find_nearest_hit(const EmberLayout *layout, double first_row, double last_row)
+{
+  const EmberBox *nearest = NULL;
+  double least = INFINITY;
+
+  for (guint i = 0; i < layout->n_boxes; i++) {
+    const EmberBox *box = &layout->boxes[i];
+    double distance = MAX(MAX(first_row - box->row, box->row - last_row), 0) +
+                      (box->n_merged ? (double)G_MAXUINT32 : 0);
+
+    if (box->emphasis == EMBER_EMPHASIS_HIT && distance < least) {
+      nearest = box;
+      least = distance;
+    }
+  }
+  return nearest;
+}
+
+void
+ember_graph_scroll_to_hits(EmberGraph *self)
+{
+  EmberScene scene = ember_graph_get_scene(self);
+  double scroll = get_resting_camera(self).scroll;
+  double row_height = self->style.row_height;
+  double rows_in_view = scene.height / row_height;
+  g_autoptr(EmberLayout) layout = NULL;
+  const EmberBox *hit;
+
+  if (!scene.search || !scene.search->n_frames || !is_ready(self) ||
+      !gtk_widget_get_mapped(GTK_WIDGET(self)))
+    return;
+  scene.viewport = self->viewport;
+  scene.height = 0;
+  layout = ember_layout_new(&scene, &self->style);
+  hit = find_nearest_hit(layout, scroll / row_height, scroll / row_height + rows_in_view - 1);
+  if (hit && scroll_to_show(self, hit->branch, scroll) != scroll)
+    glide_to(self,
+             CLAMP((hit->row - floor(rows_in_view / 2)) * row_height, 0, get_last_scroll(self)));
+}
+
 void
 ember_graph_set_scroll(EmberGraph *self, double scroll)
 {

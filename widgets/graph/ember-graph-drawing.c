@@ -22,8 +22,13 @@ ember_graph_get_layout(EmberGraph *self)
 {
   EmberScene scene = ember_graph_get_scene(self);
 
-  if (!self->layout && scene.outline && scene.width > 0 && scene.height > 0)
-    self->layout = ember_layout_new(&scene, &self->style);
+  if (self->layout || !scene.outline || scene.width <= 0 || scene.height <= 0)
+    return self->layout;
+  if (!self->colors)
+    self->colors =
+        g_new0(EmberKeptColor, ember_outline_get_tree(scene.outline)->profile->n_functions);
+  scene.colors = self->colors;
+  self->layout = ember_layout_new(&scene, &self->style);
   return self->layout;
 }
 
@@ -75,10 +80,32 @@ render_picture(EmberGraph *self)
   return node;
 }
 
+static GdkRGBA
+to_rgba(EmberColor color)
+{
+  return (GdkRGBA){color.red / 255.0f, color.green / 255.0f, color.blue / 255.0f, 1};
+}
+
+/* The picture is opaque, and a software renderer would spend a millisecond on what it covers. */
+static void
+draw_margins(EmberGraph *self, GtkSnapshot *snapshot)
+{
+  GdkRGBA color = to_rgba(ember_style_get_theme(&self->style)->background);
+  float width = (float)gtk_widget_get_width(GTK_WIDGET(self));
+  float height = (float)gtk_widget_get_height(GTK_WIDGET(self));
+  float margin = self->layout ? EMBER_GRAPH_MARGIN : MAX(width, height);
+  float top = ember_graph_hangs(self) ? 0 : height - margin;
+
+  gtk_snapshot_append_color(snapshot, &color, &GRAPHENE_RECT_INIT(0, 0, margin, height));
+  gtk_snapshot_append_color(snapshot, &color,
+                            &GRAPHENE_RECT_INIT(width - margin, 0, margin, height));
+  gtk_snapshot_append_color(snapshot, &color, &GRAPHENE_RECT_INIT(0, top, width, margin));
+}
+
 static void
 draw_outline(GtkSnapshot *snapshot, graphene_rect_t bounds, float line, EmberColor color)
 {
-  GdkRGBA rgba = {color.red / 255.0f, color.green / 255.0f, color.blue / 255.0f, 1};
+  GdkRGBA rgba = to_rgba(color);
   GskRoundedRect outline = {bounds};
 
   if (bounds.size.width <= 2 * line)
@@ -124,6 +151,7 @@ ember_graph_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
   const EmberLayout *layout = ember_graph_get_layout(self);
   const EmberBox *selected;
 
+  draw_margins(self, snapshot);
   if (!layout)
     return;
   if (!self->picture)

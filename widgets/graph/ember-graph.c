@@ -110,6 +110,7 @@ show_outline(EmberGraph *self, EmberOutline *outline)
 {
   ember_graph_invalidate(self);
   self->clicked = self->trail = self->selection = NULL;
+  g_clear_pointer(&self->colors, g_free);
   g_set_object(&self->outline, outline);
   self->zoom = outline ? ember_outline_get_root(outline) : NULL;
   self->viewport = (EmberViewport){0, 1};
@@ -173,6 +174,7 @@ update_style(EmberGraph *self)
   if (self->is_detached)
     self->style.icicle = icicle;
   g_clear_pointer(&self->painter, ember_painter_free);
+  g_clear_pointer(&self->colors, g_free);
   ember_graph_refit(self);
   show_selection(self);
 }
@@ -247,6 +249,7 @@ ember_graph_dispose(GObject *object)
   ember_graph_invalidate(self);
   self->zoom = self->selection = NULL;
   g_clear_pointer(&self->painter, ember_painter_free);
+  g_clear_pointer(&self->colors, g_free);
   g_clear_object(&self->tooltip);
   g_clear_object(&self->outline);
   g_clear_object(&self->analysis);
@@ -332,6 +335,8 @@ ember_graph_new(EmberAnalysis *analysis)
 
   g_signal_connect_swapped(analysis, "zoom-changed", G_CALLBACK(on_zoom_changed), self);
   g_signal_connect_swapped(analysis, "selection-changed", G_CALLBACK(on_selection_changed), self);
+  g_signal_connect_swapped(analysis, "search-changed", G_CALLBACK(ember_graph_scroll_to_hits),
+                           self);
   g_signal_connect_swapped(analysis, "revealed", G_CALLBACK(ember_graph_scroll_to_selection), self);
   on_tree_changed(self);
   return GTK_WIDGET(self);
@@ -340,11 +345,7 @@ ember_graph_new(EmberAnalysis *analysis)
 GtkWidget *
 ember_graph_new_detached(EmberAnalysis *analysis, gboolean icicle)
 {
-  GtkWidget *widget = GTK_WIDGET(create(analysis, TRUE, icicle));
-
-  /* The Graph page paints this background for the other sort. */
-  gtk_widget_add_css_class(widget, "view");
-  return widget;
+  return GTK_WIDGET(create(analysis, TRUE, icicle));
 }
 
 void

@@ -177,6 +177,16 @@ ember_color_of_function(const EmberStyle *style, const EmberProfile *profile,
 }
 
 EmberColor
+ember_color_recall(EmberKeptColor *kept, const EmberStyle *style, const EmberProfile *profile,
+                   EmberFunctionId function, EmberKind kind)
+{
+  if (kept[function].kind_plus_one != kind + 1)
+    kept[function] =
+        (EmberKeptColor){ember_color_of_function(style, profile, function, kind), kind + 1};
+  return kept[function].color;
+}
+
+EmberColor
 ember_color_of_change(const EmberStyle *style, double strength)
 {
   static const EmberColor same[] = {EMBER_RGB(0xe9e8ea), EMBER_RGB(0x434247)};

@@ -33,6 +33,18 @@ EmberColor ember_color_of_change(const EmberStyle *style, double strength);
 EmberColor ember_color_of_branch(const EmberStyle *style, EmberOutline *outline,
                                  const EmberBranch *branch);
 
+/* An entry per function, zero at first, spares hashing a name for each of its boxes. It holds for
+ * one style and one profile. */
+typedef struct {
+  EmberColor color;
+  guint8 kind_plus_one;
+} EmberKeptColor;
+
+/* ember_color_of_function(), by way of such an array. */
+EmberColor ember_color_recall(EmberKeptColor *kept, const EmberStyle *style,
+                              const EmberProfile *profile, EmberFunctionId function,
+                              EmberKind kind);
+
 EmberColor ember_color_emphasize(const EmberStyle *style, EmberColor fill, EmberEmphasis emphasis);
 /* For a label on `fill`, with a contrast of at least 4.5:1. */
 EmberColor ember_color_get_ink(EmberColor fill);

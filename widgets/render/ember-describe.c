@@ -142,6 +142,11 @@ describe_run(const Context *context, const EmberBox *box)
   figures = describe_total(context, box->branch, total);
   if (context->numbers != EMBER_NUMBERS_LOCAL)
     return g_strdup_printf("%s narrow %s (%s)", number, count == 1 ? "frame" : "frames", figures);
+  if (box->emphasis == EMBER_EMPHASIS_HIT)
+    /* Translators: a number of frames too narrow to draw, and their figures. */
+    return g_strdup_printf(ngettext("%s narrow frame (%s) with search hits inside",
+                                    "%s narrow frames (%s) with search hits inside", count),
+                           number, figures);
   /* Translators: a number of frames too narrow to draw, and their figures. */
   return g_strdup_printf(ngettext("%s narrow frame (%s)", "%s narrow frames (%s)", count), number,
                          figures);

@@ -1,6 +1,8 @@
 /* Walks the part of an outline that is in view and wide enough to see, and places its boxes. */
 #include "widgets/render/ember-layout.h"
 
+#include "widgets/render/ember-hit-map.h"
+
 #include <math.h>
 
 /* The children of a branch that are still to be visited. */
@@ -12,8 +14,11 @@ typedef struct {
 typedef struct {
   const EmberScene *scene;
   const EmberStyle *style;
-  const guint8 *hits; /* per function; NULL without a search */
-  GArray *boxes;      /* NULL when only counting rows */
+  const EmberCallTree *tree;
+  EmberColor muted;
+  const guint8 *hits;         /* per function; NULL without a search */
+  const EmberHitMap *hit_map; /* likewise */
+  GArray *boxes;              /* NULL when only counting rows */
 
   /* The left edge on the outline's axis is `origin` + `fraction`. Keeping the integer apart keeps
    * a deep zoom exact, whatever the weights. */
@@ -101,10 +106,21 @@ get_emphasis(const Walk *walk, const EmberBranch *branch)
   return EMBER_EMPHASIS_NORMAL;
 }
 
-static void
-add_box(Walk *walk, EmberBranch *branch, guint32 n_merged, guint32 row, gint64 end)
+static EmberColor
+get_fill(const Walk *walk, const EmberBranch *branch)
 {
-  EmberBox box = {.branch = branch, .n_merged = n_merged, .row = row};
+  if (!walk->scene->colors || walk->tree->baseline)
+    return ember_color_of_branch(walk->style, walk->scene->outline, branch);
+  return ember_color_recall(walk->scene->colors, walk->style, walk->tree->profile, branch->function,
+                            branch->kind);
+}
+
+/* Of `box`, the branch, run, row and emphasis are set. */
+static void
+add_box(Walk *walk, EmberBox box, gint64 end)
+{
+  const EmberBranch *branch = box.branch;
+  guint32 row = box.row;
   double limit = walk->scene->width;
 
   walk->n_rows = MAX(walk->n_rows, row + 1);
@@ -116,15 +132,16 @@ add_box(Walk *walk, EmberBranch *branch, guint32 n_merged, guint32 row, gint64 e
   /* A root that weighs nothing still fills the view. */
   box.width = walk->scale == 0 && row == 0 ? limit : project(walk, end);
   box.width = CLAMP(box.width, box.x, limit) - box.x;
-  if (n_merged) {
-    box.emphasis = walk->hits ? EMBER_EMPHASIS_DIMMED : EMBER_EMPHASIS_NORMAL;
-    box.fill = ember_style_get_theme(walk->style)->muted;
-  } else {
-    box.emphasis = get_emphasis(walk, branch);
-    box.fill = ember_color_of_branch(walk->style, walk->scene->outline, branch);
-  }
+  box.fill = box.n_merged ? walk->muted : get_fill(walk, branch);
   box.fill = ember_color_emphasize(walk->style, box.fill, box.emphasis);
   g_array_append_val(walk->boxes, box);
+}
+
+static void
+add_frame(Walk *walk, EmberBranch *branch, guint32 row)
+{
+  add_box(walk, (EmberBox){branch, .row = row, .emphasis = get_emphasis(walk, branch)},
+          get_end(branch));
 }
 
 /* The first sibling that ends after `position`, or `siblings.end`. It gallops before it bisects,
@@ -170,19 +187,37 @@ get_visible_children(const Walk *walk, EmberBranch *parent)
   return visible;
 }
 
-/* Takes the narrow siblings that come next. No wide one fits between two probes, so the cost
- * follows the run's width on screen, not its length. */
+static EmberEmphasis
+get_run_emphasis(const Walk *walk, const EmberBranch *first, const EmberBranch *end)
+{
+  if (!walk->hit_map || first->depth < walk->first_row)
+    return EMBER_EMPHASIS_NORMAL;
+  for (const EmberBranch *branch = first; branch < end; branch++) {
+    if (branch->width > 0 && ember_hit_map_holds(walk->hit_map, branch))
+      return EMBER_EMPHASIS_HIT;
+  }
+  return EMBER_EMPHASIS_DIMMED;
+}
+
+/* Takes the narrow siblings that come next, as far as they are alike in holding hits. No wide one
+ * fits between two probes, so without a search the cost follows the run's width on screen. */
 static void
 add_run(Walk *walk, Siblings *siblings)
 {
-  EmberBranch *first = siblings->next;
-  gint64 end;
+  EmberBox run = {siblings->next, .row = siblings->next->depth};
 
-  while (siblings->next < siblings->end && siblings->next->width < walk->least_width)
-    siblings->next = seek(*siblings, siblings->next->offset + walk->least_width - 1);
-  end = get_end(siblings->next - 1);
-  if (end > first->offset)
-    add_box(walk, first, (guint32)(siblings->next - first), first->depth, end);
+  while (siblings->next < siblings->end && siblings->next->width < walk->least_width) {
+    EmberBranch *probe = seek(*siblings, siblings->next->offset + walk->least_width - 1);
+    EmberEmphasis emphasis = get_run_emphasis(walk, siblings->next, probe);
+
+    if (siblings->next != run.branch && emphasis != run.emphasis)
+      break;
+    run.emphasis = emphasis;
+    siblings->next = probe;
+  }
+  run.n_merged = (guint32)(siblings->next - run.branch);
+  if (get_end(siblings->next - 1) > run.branch->offset)
+    add_box(walk, run, get_end(siblings->next - 1));
 }
 
 static void
@@ -202,7 +237,7 @@ walk_tree(Walk *walk)
       add_run(walk, &siblings);
     } else {
       siblings.next++;
-      add_box(walk, branch, 0, branch->depth, get_end(branch));
+      add_frame(walk, branch, branch->depth);
       if (branch->depth >= walk->last_row || walk->scale == 0)
         continue;
       if (siblings.next < siblings.end)
@@ -220,9 +255,7 @@ walk_list(Walk *walk)
   EmberBranch *bars = ember_outline_get_children(walk->scene->outline, root, &n_bars);
 
   for (guint32 row = walk->first_row; walk->boxes && row <= MIN(walk->last_row, n_bars); row++) {
-    EmberBranch *branch = row ? &bars[row - 1] : root;
-
-    add_box(walk, branch, 0, row, get_end(branch));
+    add_frame(walk, row ? &bars[row - 1] : root, row);
   }
   walk->n_rows = n_bars + 1;
 }
@@ -230,6 +263,8 @@ walk_list(Walk *walk)
 static void
 run_walk(Walk *walk)
 {
+  walk->tree = ember_outline_get_tree(walk->scene->outline);
+  walk->muted = ember_style_get_theme(walk->style)->muted;
   aim(walk);
   if (is_list(walk->scene->outline))
     walk_list(walk);
@@ -287,6 +322,8 @@ ember_layout_new(const EmberScene *scene, const EmberStyle *style)
   if (scene->search &&
       scene->search->tree->profile == ember_outline_get_tree(scene->outline)->profile)
     walk.hits = scene->search->functions;
+  if (walk.hits && !self->is_list)
+    walk.hit_map = ember_hit_map_obtain(scene->outline, scene->search);
   if (scene->height > 0) {
     walk.first_row = to_row(scene->scroll / style->row_height);
     walk.last_row = to_row(ceil((scene->scroll + scene->height) / style->row_height) - 1);

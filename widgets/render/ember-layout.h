@@ -17,6 +17,7 @@ typedef struct {
    * are placed within it. With no `height`, it is all the rows that have a box. */
   double scroll;
   double height;
+  EmberKeptColor *colors; /* for the outline's profile; speeds up one layout after another */
 } EmberScene;
 
 typedef struct {
@@ -30,7 +31,7 @@ typedef struct {
   double y;
   double width;
   EmberColor fill; /* with the emphasis applied */
-  guint8 emphasis; /* EmberEmphasis */
+  guint8 emphasis; /* EmberEmphasis; a run is a hit if it hides one, however deep */
 } EmberBox;
 
 typedef struct {

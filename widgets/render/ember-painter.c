@@ -4,6 +4,7 @@
 
 #include "widgets/render/ember-describe.h"
 #include "widgets/render/ember-label.h"
+#include "widgets/render/ember-stripes.h"
 #include "widgets/render/ember-typeface.h"
 
 #include <math.h>
@@ -22,8 +23,7 @@ struct _EmberPainter {
   double padding;
   EmberTypeface *typeface;
   GString *label;
-  cairo_surface_t *images[2]; /* one on screen, and one to draw the next frame in */
-  guint last_image;
+  EmberStripes *stripes;
 };
 
 EmberPainter *
@@ -40,6 +40,7 @@ ember_painter_new(const EmberStyle *style, double scale)
   self->typeface =
       ember_typeface_new(style->font_family, style->font_size * self->scale, self->is_vector);
   self->label = g_string_new(NULL);
+  self->stripes = ember_stripes_new(self->theme->background);
   return self;
 }
 
@@ -48,8 +49,7 @@ ember_painter_free(EmberPainter *self)
 {
   if (!self)
     return;
-  for (gsize i = 0; i < G_N_ELEMENTS(self->images); i++)
-    cairo_surface_destroy(self->images[i]);
+  ember_stripes_free(self->stripes);
   ember_typeface_free(self->typeface);
   g_string_free(self->label, TRUE);
   g_free(self);
@@ -136,8 +136,8 @@ static void
 draw_label(EmberPainter *self, cairo_t *cr, cairo_rectangle_t area, EmberColor ink,
            const char *name)
 {
-  ember_label_shorten(self->label, name, area.width - 1.5 * self->padding, ember_typeface_measure,
-                      self->typeface);
+  (self->style.raw_names ? ember_label_shorten_raw : ember_label_shorten)(
+      self->label, name, area.width - 1.5 * self->padding, ember_typeface_measure, self->typeface);
   if (!self->label->len)
     return;
   ember_color_set_source(ink, cr);
@@ -146,17 +146,30 @@ draw_label(EmberPainter *self, cairo_t *cr, cairo_rectangle_t area, EmberColor i
 }
 
 void
+ember_painter_label_box(EmberPainter *self, cairo_t *cr, double x, double y, double width,
+                        EmberColor fill, const char *name)
+{
+  gboolean has_label = name && has_room_for_label(self, width);
+  cairo_rectangle_t area;
+
+  if (!has_label && !self->style.high_contrast)
+    return;
+  area = get_area(self, x, y, width);
+  enter_pixels(self, cr);
+  draw_border(self, cr, area);
+  if (has_label)
+    draw_label(self, cr, area, ember_color_get_ink(fill), name);
+  cairo_restore(cr);
+}
+
+void
 ember_painter_draw_box(EmberPainter *self, cairo_t *cr, double x, double y, double width,
                        EmberColor fill, const char *name)
 {
-  cairo_rectangle_t area = get_area(self, x, y, width);
-
   enter_pixels(self, cr);
-  fill_area(cr, area, fill);
-  draw_border(self, cr, area);
-  if (name && has_room_for_label(self, width))
-    draw_label(self, cr, area, ember_color_get_ink(fill), name);
+  fill_area(cr, get_area(self, x, y, width), fill);
   cairo_restore(cr);
+  ember_painter_label_box(self, cr, x, y, width, fill, name);
 }
 
 void
@@ -242,97 +255,75 @@ draw_details(EmberPainter *self, cairo_t *cr, const EmberLayout *layout)
   }
 }
 
+/* Hits that no pixel would show, which then take one from a neighbour. */
+static gboolean
+get_speck(const EmberPainter *self, const EmberBox *box, cairo_rectangle_t *area)
+{
+  if (box->emphasis != EMBER_EMPHASIS_HIT || box->width * self->scale >= 1)
+    return FALSE;
+  *area = get_area(self, box->x, box->y, box->width);
+  area->x -= area->width == 0 && area->x > 0;
+  area->width = 1;
+  return TRUE;
+}
+
 void
 ember_painter_draw_layout(EmberPainter *self, cairo_t *cr, const EmberLayout *layout)
 {
-  enter_pixels(self, cr);
-  for (guint i = 0; !layout->is_list && i < layout->n_boxes; i++) {
-    const EmberBox *box = &layout->boxes[i];
+  guint n_fills = layout->is_list ? 0 : layout->n_boxes;
+  const EmberBox *boxes = layout->boxes;
+  cairo_rectangle_t speck;
 
-    fill_area(cr, get_area(self, box->x, box->y, box->width), box->fill);
+  enter_pixels(self, cr);
+  for (guint i = 0; i < n_fills; i++)
+    fill_area(cr, get_area(self, boxes[i].x, boxes[i].y, boxes[i].width), boxes[i].fill);
+  for (guint i = 0; layout->scene.search && i < n_fills; i++) {
+    if (get_speck(self, &boxes[i], &speck))
+      fill_area(cr, speck, boxes[i].fill);
   }
   draw_details(self, cr, layout);
   cairo_restore(cr);
 }
 
-static void
-fill_pixels(guint32 *pixels, int count, EmberColor color)
+void
+ember_painter_begin_image(EmberPainter *self, double width, double height)
 {
-  guint32 pixel = 0xff000000u | (guint32)color.red << 16 | (guint32)color.green << 8 | color.blue;
-
-  for (int i = 0; i < count; i++)
-    pixels[i] = pixel;
+  g_return_if_fail(!self->is_vector);
+  ember_stripes_begin(self->stripes, (int)snap(self, width), (int)snap(self, height), self->scale);
 }
 
-/* All lines of a row are alike, so each box is written to the row's first line and that line is
- * copied down. Cairo would take a microsecond for each of tens of thousands of boxes. */
-static void
-fill_image(const EmberPainter *self, cairo_surface_t *image, const EmberLayout *layout)
+void
+ember_painter_fill_box(EmberPainter *self, double x, double y, double width, EmberColor fill)
 {
-  guint32 *pixels = (guint32 *)cairo_image_surface_get_data(image);
-  gsize stride = (gsize)cairo_image_surface_get_stride(image) / sizeof *pixels;
-  int width = cairo_image_surface_get_width(image);
-  int height = cairo_image_surface_get_height(image);
-  g_autofree guint32 *blank = g_new(guint32, stride);
-  g_autofree int *row_end = g_new0(int, height); /* for a row's first line; else 0 */
+  cairo_rectangle_t area = get_area(self, x, y, width);
 
-  fill_pixels(blank, (int)stride, self->theme->background);
-  for (guint i = 0; !layout->is_list && i < layout->n_boxes; i++) {
-    const EmberBox *box = &layout->boxes[i];
-    cairo_rectangle_t area = get_area(self, box->x, box->y, box->width);
-    int top = MAX((int)area.y, 0);
-    int bottom = MIN((int)(area.y + area.height), height);
-
-    if (top >= bottom)
-      continue;
-    if (!row_end[top])
-      memcpy(pixels + top * stride, blank, stride * sizeof *pixels);
-    row_end[top] = bottom;
-    fill_pixels(pixels + top * stride + (int)area.x, MIN((int)area.width, width - (int)area.x),
-                box->fill);
-  }
-
-  for (int y = 0, top = 0; y < height; y++) {
-    if (row_end[y])
-      top = y;
-    else
-      memcpy(pixels + y * stride, y < row_end[top] ? pixels + top * stride : blank,
-             stride * sizeof *pixels);
-  }
-  cairo_surface_mark_dirty(image);
+  ember_stripes_fill(self->stripes, &area, fill);
 }
 
-/* Fresh memory of this size costs more than drawing in it, so images are used again. */
-static cairo_surface_t *
-take_image(EmberPainter *self, int width, int height)
+cairo_surface_t *
+ember_painter_end_image(EmberPainter *self)
 {
-  cairo_surface_t **slot;
-
-  self->last_image = (self->last_image + 1) % G_N_ELEMENTS(self->images);
-  slot = &self->images[self->last_image];
-  if (!*slot || cairo_surface_get_reference_count(*slot) != 1 ||
-      cairo_image_surface_get_width(*slot) != width ||
-      cairo_image_surface_get_height(*slot) != height) {
-    cairo_surface_destroy(*slot);
-    *slot = cairo_image_surface_create(CAIRO_FORMAT_ARGB32, width, height);
-    cairo_surface_set_device_scale(*slot, self->scale, self->scale);
-  }
-  cairo_surface_flush(*slot);
-  return cairo_surface_reference(*slot);
+  return ember_stripes_end(self->stripes);
 }
 
 cairo_surface_t *
 ember_painter_render_layout(EmberPainter *self, const EmberLayout *layout)
 {
+  guint n_fills = layout->is_list ? 0 : layout->n_boxes;
+  const EmberBox *boxes = layout->boxes;
+  cairo_rectangle_t speck;
   cairo_surface_t *image;
   cairo_t *cr;
 
-  g_return_val_if_fail(!self->is_vector, NULL);
+  ember_painter_begin_image(self, layout->scene.width, layout->height);
+  for (guint i = 0; i < n_fills; i++)
+    ember_painter_fill_box(self, boxes[i].x, boxes[i].y, boxes[i].width, boxes[i].fill);
+  for (guint i = 0; layout->scene.search && i < n_fills; i++) {
+    if (get_speck(self, &boxes[i], &speck))
+      ember_stripes_fill(self->stripes, &speck, boxes[i].fill);
+  }
+  image = ember_painter_end_image(self);
 
-  image = take_image(self, (int)snap(self, layout->scene.width), (int)snap(self, layout->height));
-  if (!cairo_image_surface_get_data(image))
-    return image;
-  fill_image(self, image, layout);
   cr = cairo_create(image);
   cairo_scale(cr, 1 / self->scale, 1 / self->scale);
   draw_details(self, cr, layout);

@@ -22,6 +22,13 @@ cairo_surface_t *ember_painter_render_layout(EmberPainter *self, const EmberLayo
  * shortened to fit. Cut the box to the view first, so that its label stays in sight. */
 void ember_painter_draw_box(EmberPainter *self, cairo_t *cr, double x, double y, double width,
                             EmberColor fill, const char *name);
+/* The same in two passes, for thousands of boxes: begin an image on the theme's background, fill
+ * them all, end it, then label them. The image is to destroy, and the scale must not be 0. */
+void ember_painter_begin_image(EmberPainter *self, double width, double height);
+void ember_painter_fill_box(EmberPainter *self, double x, double y, double width, EmberColor fill);
+cairo_surface_t *ember_painter_end_image(EmberPainter *self);
+void ember_painter_label_box(EmberPainter *self, cairo_t *cr, double x, double y, double width,
+                             EmberColor fill, const char *name);
 /* The part of its place that such a box covers, for drawing an outline round it. */
 cairo_rectangle_t ember_painter_get_box_area(EmberPainter *self, double x, double y, double width);
 

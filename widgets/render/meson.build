@@ -1,11 +1,13 @@
 render_sources += files(
   'ember-colors.c',
   'ember-describe.c',
+  'ember-hit-map.c',
   'ember-label.c',
   'ember-layout.c',
   'ember-legend.c',
   'ember-painter.c',
   'ember-palettes.c',
+  'ember-stripes.c',
   'ember-style.c',
   'ember-typeface.c',
 )

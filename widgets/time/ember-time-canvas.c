@@ -144,15 +144,7 @@ render(EmberTimeCanvas *self, const EmberTimeData *data, int width, int height)
 
   if (!priv->painter)
     priv->painter = ember_painter_new(&style, scale);
-  cairo_surface_t *image =
-      cairo_image_surface_create(CAIRO_FORMAT_ARGB32, width * scale, height * scale);
-  cairo_surface_set_device_scale(image, scale, scale);
-  cairo_t *cr = cairo_create(image);
-  ember_color_set_source(sketch->theme->background, cr);
-  cairo_paint(cr);
-  ember_sketch_paint(sketch, priv->painter, scale, cr);
-  cairo_destroy(cr);
-  cairo_surface_flush(image);
+  cairo_surface_t *image = ember_sketch_render(sketch, priv->painter, scale);
   GskRenderNode *node = ember_image_node_new(GTK_WIDGET(self), image, &bounds);
   cairo_surface_destroy(image);
   return node;

@@ -53,6 +53,7 @@ ember_time_chart_get_scene(EmberTimeChart *self)
       .matches = data->search ? data->search->functions : NULL,
       .hits = data->hits,
       .selected = ember_analysis_get_selected_function(get_analysis(self)),
+      .height = gtk_widget_get_height(GTK_WIDGET(self)),
   };
 }
 
@@ -368,6 +369,10 @@ ember_time_chart_draw_over(EmberTimeCanvas *canvas, const EmberTimeData *data,
   double x, y;
   if (ember_time_canvas_get_pointer(canvas, &x, &y)) {
     EmberChartSpot spot = ember_chart_pick(&scene, x, y);
+    if (spot.crowd.level > 0) {
+      spot.call.start = spot.crowd.start;
+      spot.call.end = spot.crowd.end;
+    }
     if (spot.call.level > 0)
       outline(canvas, snapshot, &scene, &spot.call, FALSE);
   }
@@ -383,6 +388,10 @@ ember_time_chart_describe_point(EmberTimeCanvas *canvas, const EmberTimeData *da
   EmberTimeChart *self = EMBER_TIME_CHART(canvas);
   EmberChartScene scene = ember_time_chart_get_scene(self);
   EmberChartSpot spot = ember_chart_pick(&scene, x, y);
+  if (spot.crowd.level > 0)
+    return ember_describe_crowd(data->timeline, &spot.crowd,
+                                ember_analysis_get_raw_names(get_analysis(self)),
+                                EMBER_NUMBERS_LOCAL);
   if (spot.is_header || spot.call.level > 0)
     return describe(self, &spot.call);
   if (y < ember_chart_get_ruler_height(self->tracks) && data->timeline->axis != EMBER_AXIS_ORDER)

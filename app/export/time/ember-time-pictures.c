@@ -149,7 +149,7 @@ write_area(const EmberPage *page, EmberSink *sink, const EmberItem *item)
     ember_svg_put_length(sink, "fill-opacity", item->opacity);
   /* Smoothed edges would leave seams between cells. */
   ember_sink_put(sink, is_box ? "/>" : " shape-rendering=\"crispEdges\"/>");
-  if (is_box)
+  if (is_box && item->text)
     ember_svg_put_label(sink, page, item->x, item->y, item->width, item->color, item->text);
   ember_sink_put(sink, item->title ? "</g>\n" : "\n");
 }

@@ -11,13 +11,17 @@
 #define BAND_HEIGHT 4
 #define ARROW_SIZE 4
 #define MARGIN 8
+#define CROWD_FADE 0.35
+#define LEAST_OUTLINED_WIDTH 4
 
 typedef struct {
   const EmberChartScene *scene;
   const EmberTimeline *timeline;
   EmberSketch *sketch;
-  EmberColor hit_color;
+  EmberKeptColor *colors;
   guint track;
+  EmberSweep sweep;
+  EmberColor band_color;
   double shift; /* from the track list's coordinates to the sketch's */
   double band_top;
 } Artist;
@@ -43,31 +47,51 @@ add_stretch(Artist *artist, const EmberPiece *piece, double y, double height, Em
   return ember_sketch_add_area(artist->sketch, left, y, MAX(right - left, 1), height, color);
 }
 
-static void
-add_call(Artist *artist, const EmberPiece *piece, double y)
+static EmberColor
+get_fill(const Artist *artist, EmberNodeId node)
 {
-  const EmberChartScene *scene = artist->scene;
+  const EmberStyle *style = &artist->sketch->style;
+  const EmberCallTree *tree = artist->timeline->tree;
+  const guint8 *matches = artist->scene->matches;
+  EmberFunctionId id = tree->shape->function[node];
+  EmberColor fill =
+      ember_color_recall(artist->colors, style, tree->profile, id, tree->shape->kind[node]);
+  if (!matches)
+    return fill;
+  return ember_color_emphasize(style, fill,
+                               matches[id] ? EMBER_EMPHASIS_HIT : EMBER_EMPHASIS_DIMMED);
+}
+
+static char *
+describe_piece(const Artist *artist, const EmberPiece *piece)
+{
+  const EmberSketch *sketch = artist->sketch;
+  EmberCall call = ember_call_of_slice(artist->timeline, artist->track, piece->slice, piece->level);
+  if (ember_piece_is_call(&artist->sweep, piece, &call))
+    return ember_describe_call(artist->timeline, &call, sketch->style.raw_names, sketch->numbers);
+  return ember_describe_crowd(artist->timeline, piece, sketch->style.raw_names, sketch->numbers);
+}
+
+static void
+add_calls(Artist *artist, const EmberPiece *piece, double y)
+{
   EmberSketch *sketch = artist->sketch;
   const EmberStyle *style = &sketch->style;
   const EmberCallTree *tree = artist->timeline->tree;
   EmberFunctionId id = tree->shape->function[piece->node];
-  const EmberFunction *function = &tree->profile->functions[id];
+  EmberColor fill = get_fill(artist, piece->node);
 
-  EmberColor fill =
-      ember_color_of_function(style, tree->profile, id, tree->shape->kind[piece->node]);
-  if (scene->matches)
-    fill = ember_color_emphasize(style, fill,
-                                 scene->matches[id] ? EMBER_EMPHASIS_HIT : EMBER_EMPHASIS_DIMMED);
+  /* In a trace a box is one call, so a crowd must not pass for one. */
+  if (piece->is_crowd && artist->timeline->axis == EMBER_AXIS_EXACT && !artist->scene->matches &&
+      !style->high_contrast)
+    fill = ember_color_mix(fill, sketch->theme->background, CROWD_FADE);
   EmberItem *box = add_stretch(artist, piece, y, style->row_height, fill);
   box->type = EMBER_ITEM_BOX;
-  box->text = style->raw_names ? function->symbol : function->name;
-  if (sketch->wants_titles) {
-    EmberCall call =
-        ember_call_of_slice(artist->timeline, artist->track, piece->slice, piece->level);
-    box->title = ember_sketch_keep(
-        sketch, ember_describe_call(artist->timeline, &call, style->raw_names, sketch->numbers));
-  }
-  if (id == scene->selected)
+  box->text =
+      style->raw_names ? tree->profile->functions[id].symbol : tree->profile->functions[id].name;
+  if (sketch->wants_titles)
+    box->title = ember_sketch_keep(sketch, describe_piece(artist, piece));
+  if (id == artist->scene->selected && box->width >= LEAST_OUTLINED_WIDTH)
     add_stretch(artist, piece, y, style->row_height, sketch->theme->text)->type =
         EMBER_ITEM_OUTLINE;
 }
@@ -81,20 +105,17 @@ add_piece(const EmberPiece *piece, gpointer data)
     return;
   double y = ember_track_list_get_row_top(tracks, artist->track, piece->level) + artist->shift;
   if (piece->node != EMBER_NONE)
-    add_call(artist, piece, y);
+    add_calls(artist, piece, y);
   else
-    add_stretch(artist, piece, y, tracks->row_height - 1,
-                piece->has_hit ? artist->hit_color : artist->sketch->theme->muted);
+    add_stretch(artist, piece, y, tracks->row_height, artist->sketch->theme->muted)->type =
+        EMBER_ITEM_BOX;
 }
 
 static void
 add_band(const EmberPiece *piece, gpointer data)
 {
   Artist *artist = data;
-  const EmberTheme *theme = artist->sketch->theme;
-  EmberColor busy = ember_color_mix(theme->muted, theme->faint_text, 0.4);
-  add_stretch(artist, piece, artist->band_top, BAND_HEIGHT,
-              piece->has_hit ? artist->hit_color : busy);
+  add_stretch(artist, piece, artist->band_top, BAND_HEIGHT, artist->band_color);
 }
 
 /* A triangle in steps, which needs no font and no item of its own. */
@@ -120,7 +141,7 @@ get_header_top(const Artist *artist)
 }
 
 static void
-add_header(Artist *artist, const EmberSweep *sweep)
+add_header(Artist *artist)
 {
   const EmberTheme *theme = artist->sketch->theme;
   double y = get_header_top(artist);
@@ -128,8 +149,10 @@ add_header(Artist *artist, const EmberSweep *sweep)
   ember_sketch_add_area(artist->sketch, 0, y, artist->sketch->width, height,
                         ember_color_mix(theme->background, theme->text, 0.05));
   artist->band_top = y + height - BAND_HEIGHT;
-  ember_sweep_busy(sweep, add_band, artist);
-  ember_sweep_hits(sweep, add_band, artist);
+  artist->band_color = ember_color_mix(theme->muted, theme->faint_text, 0.4);
+  ember_sweep_busy(&artist->sweep, add_band, artist);
+  artist->band_color = ember_sketch_get_hit_color(&artist->sketch->style);
+  ember_sweep_hits(&artist->sweep, add_band, artist);
 }
 
 static void
@@ -144,6 +167,25 @@ add_track_name(Artist *artist)
                         sketch->theme->text, ember_describe_track(artist->timeline, artist->track));
 }
 
+static EmberSweep
+plan_sweep(const EmberChartScene *scene, guint track, double height, guint32 first_level)
+{
+  const EmberTrackList *tracks = scene->tracks;
+  double first_top = ember_track_list_get_row_top(tracks, track, 1) - scene->scroll +
+                     ember_chart_get_ruler_height(tracks);
+  double rows_to_bottom = ceil((height - first_top) / tracks->row_height);
+  return (EmberSweep){
+      .timeline = tracks->timeline,
+      .hits = scene->hits,
+      .track = track,
+      .from = scene->ruler.from,
+      .to = scene->ruler.to - 1,
+      .grain = get_grain(&scene->ruler),
+      .first_level = first_level,
+      .last_level = CLAMP(rows_to_bottom, 0, tracks->timeline->tracks[track].depth),
+  };
+}
+
 static void
 add_track(Artist *artist)
 {
@@ -151,20 +193,11 @@ add_track(Artist *artist)
   const EmberTrackList *tracks = scene->tracks;
   double first_top = ember_track_list_get_row_top(tracks, artist->track, 1);
   double rows_above = (scene->scroll + tracks->header_height - first_top) / tracks->row_height;
-  double rows_to_bottom = (artist->sketch->height - artist->shift - first_top) / tracks->row_height;
-  EmberSweep sweep = {
-      .timeline = artist->timeline,
-      .hits = scene->hits,
-      .track = artist->track,
-      .from = scene->ruler.from,
-      .to = scene->ruler.to - 1,
-      .grain = get_grain(&scene->ruler),
-      .first_level = (guint32)MAX(rows_above, 0) + 1,
-      .last_level = CLAMP(ceil(rows_to_bottom), 0, artist->timeline->tracks[artist->track].depth),
-  };
+  artist->sweep =
+      plan_sweep(scene, artist->track, artist->sketch->height, (guint32)MAX(rows_above, 0) + 1);
   if (tracks->is_expanded[artist->track])
-    ember_sweep_calls(&sweep, add_piece, artist);
-  add_header(artist, &sweep);
+    ember_sweep_calls(&artist->sweep, add_piece, artist);
+  add_header(artist);
 }
 
 static void
@@ -188,7 +221,9 @@ ember_chart_sketch(const EmberChartScene *scene, EmberSketch *sketch)
 {
   const EmberTrackList *tracks = scene->tracks;
   double ruler_height = ember_chart_get_ruler_height(tracks);
-  Artist artist = {scene, tracks->timeline, sketch, ember_sketch_get_hit_color(&sketch->style)};
+  g_autofree EmberKeptColor *colors =
+      g_new0(EmberKeptColor, tracks->timeline->tree->profile->n_functions);
+  Artist artist = {scene, tracks->timeline, sketch, colors};
   artist.shift = ruler_height - scene->scroll;
 
   guint first = ember_track_list_find(tracks, scene->scroll);
@@ -208,6 +243,36 @@ ember_chart_sketch(const EmberChartScene *scene, EmberSketch *sketch)
                           g_strdup(_("The filters leave no calls to show")));
 }
 
+typedef struct {
+  guint32 level;
+  gint64 time;
+  EmberPiece found;
+} Finder;
+
+static void
+find_piece(const EmberPiece *piece, gpointer data)
+{
+  Finder *finder = data;
+  if (piece->level == finder->level && piece->start <= finder->time && finder->time < piece->end)
+    finder->found = *piece;
+}
+
+/* Sweeps as the picture did, so that what is picked is what was drawn there. */
+static void
+pick_call(const EmberChartScene *scene, guint32 level, gint64 time, EmberChartSpot *spot)
+{
+  EmberSweep sweep = plan_sweep(scene, spot->track, scene->height, level);
+  Finder finder = {level, time};
+  ember_sweep_calls(&sweep, find_piece, &finder);
+  if (finder.found.level == 0 || finder.found.node == EMBER_NONE) {
+    spot->call = ember_call_at(sweep.timeline, spot->track, level, time, sweep.grain);
+    return;
+  }
+  spot->call = ember_piece_get_call(&sweep, &finder.found, time);
+  if (!ember_piece_is_call(&sweep, &finder.found, &spot->call))
+    spot->crowd = finder.found;
+}
+
 EmberChartSpot
 ember_chart_pick(const EmberChartScene *scene, double x, double y)
 {
@@ -221,8 +286,7 @@ ember_chart_pick(const EmberChartScene *scene, double x, double y)
   EmberChartSpot spot = {track, y < header_top + tracks->header_height, {track}};
   if (!spot.is_header) {
     double row = (y - ember_track_list_get_row_top(tracks, track, 1)) / tracks->row_height;
-    spot.call = ember_call_at(tracks->timeline, track, (guint32)row + 1,
-                              ember_ruler_get_time(&scene->ruler, x), get_grain(&scene->ruler));
+    pick_call(scene, (guint32)row + 1, ember_ruler_get_time(&scene->ruler, x), &spot);
   }
   return spot;
 }

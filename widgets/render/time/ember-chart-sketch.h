@@ -13,6 +13,7 @@ typedef struct {
   const guint8 *matches;    /* per function: whether it is a hit of the search; nullable */
   const EmberMinima *hits;  /* the same, from ember_timeline_find_hits() */
   EmberFunctionId selected; /* its calls are outlined; or EMBER_NONE */
+  double height;            /* of the picture; only for picking */
 } EmberChartScene;
 
 /* Of the ruler, and of the caption of an axis that is not time. */
@@ -22,7 +23,8 @@ void ember_chart_sketch(const EmberChartScene *scene, EmberSketch *sketch);
 typedef struct {
   guint track; /* EMBER_NONE over the ruler and under the last track */
   gboolean is_header;
-  EmberCall call; /* if there is one */
+  EmberCall call;   /* if there is one */
+  EmberPiece crowd; /* the box that it is drawn in with others, unless its level is 0 */
 } EmberChartSpot;
 
 EmberChartSpot ember_chart_pick(const EmberChartScene *scene, double x, double y);

@@ -122,21 +122,49 @@ paint_outline(const EmberItem *item, EmberPainter *painter, cairo_t *cr)
   cairo_stroke(cr);
 }
 
+static void
+paint_item(const EmberItem *item, EmberPainter *painter, double scale, cairo_t *cr)
+{
+  if (item->type == EMBER_ITEM_AREA) {
+    paint_area(*item, scale, cr);
+  } else if (item->type == EMBER_ITEM_BOX) {
+    ember_painter_draw_box(painter, cr, item->x, item->y, item->width, item->color, item->text);
+  } else if (item->type == EMBER_ITEM_OUTLINE) {
+    paint_outline(item, painter, cr);
+  } else {
+    double before =
+        item->anchor ? ember_painter_measure(painter, item->text) * item->anchor / 2 : 0;
+    ember_painter_draw_text(painter, cr, item->x - before, item->y, item->color, item->text);
+  }
+}
+
 void
 ember_sketch_paint(const EmberSketch *self, EmberPainter *painter, double scale, cairo_t *cr)
 {
+  for (guint i = 0; i < self->items->len; i++)
+    paint_item(&g_array_index(self->items, EmberItem, i), painter, scale, cr);
+}
+
+cairo_surface_t *
+ember_sketch_render(const EmberSketch *self, EmberPainter *painter, double scale)
+{
+  ember_painter_begin_image(painter, self->width, self->height);
   for (guint i = 0; i < self->items->len; i++) {
     const EmberItem *item = &g_array_index(self->items, EmberItem, i);
-    if (item->type == EMBER_ITEM_AREA) {
-      paint_area(*item, scale, cr);
-    } else if (item->type == EMBER_ITEM_BOX) {
-      ember_painter_draw_box(painter, cr, item->x, item->y, item->width, item->color, item->text);
-    } else if (item->type == EMBER_ITEM_OUTLINE) {
-      paint_outline(item, painter, cr);
-    } else {
-      double before =
-          item->anchor ? ember_painter_measure(painter, item->text) * item->anchor / 2 : 0;
-      ember_painter_draw_text(painter, cr, item->x - before, item->y, item->color, item->text);
-    }
+    if (item->type == EMBER_ITEM_BOX)
+      ember_painter_fill_box(painter, item->x, item->y, item->width, item->color);
   }
+  cairo_surface_t *image = ember_painter_end_image(painter);
+
+  cairo_t *cr = cairo_create(image);
+  for (guint i = 0; i < self->items->len; i++) {
+    const EmberItem *item = &g_array_index(self->items, EmberItem, i);
+    if (item->type == EMBER_ITEM_BOX)
+      ember_painter_label_box(painter, cr, item->x, item->y, item->width, item->color, item->text);
+    else
+      paint_item(item, painter, scale, cr);
+  }
+  cairo_destroy(cr);
+  cairo_surface_flush(image);
+  return image;
 }

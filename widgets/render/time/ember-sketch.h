@@ -68,3 +68,6 @@ EmberColor ember_sketch_get_rule_color(const EmberStyle *style);
 
 /* `painter` was made for the sketch's style and for `scale`. The background is the caller's. */
 void ember_sketch_paint(const EmberSketch *self, EmberPainter *painter, double scale, cairo_t *cr);
+/* The same picture on the theme's background, as an image to destroy, many times faster. Nothing
+ * may lie behind a box, and `scale` must not be 0. */
+cairo_surface_t *ember_sketch_render(const EmberSketch *self, EmberPainter *painter, double scale);

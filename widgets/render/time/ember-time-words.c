@@ -45,14 +45,36 @@ ember_describe_stretch(EmberRange range, const EmberMetric *metric, gint64 weigh
   return g_strdup_printf(C_("time range", "%s: %s"), when, amount);
 }
 
+static char *
+get_name(const EmberCallTree *tree, EmberNodeId node, gboolean raw)
+{
+  const EmberFunction *function = &tree->profile->functions[tree->shape->function[node]];
+  return ember_cut_text(raw ? function->symbol : function->name, LONGEST_NAME);
+}
+
+char *
+ember_describe_crowd(const EmberTimeline *timeline, const EmberPiece *crowd, gboolean raw_names,
+                     EmberNumberStyle numbers)
+{
+  g_autofree char *name = get_name(timeline->tree, crowd->node, raw_names);
+  if (timeline->axis == EMBER_AXIS_ORDER) {
+    /* Translators: %s is a function. */
+    return g_strdup_printf(_("%s (brief calls, merged with their neighbours at this zoom)"), name);
+  }
+  g_autofree char *from = ember_format_duration(crowd->start, numbers);
+  g_autofree char *to = ember_format_duration(crowd->end, numbers);
+  /* Translators: a function, and two times since the start of the recording. */
+  return g_strdup_printf(
+      _("%s (brief calls from %s to %s, merged with their neighbours at this zoom)"), name, from,
+      to);
+}
+
 char *
 ember_describe_call(const EmberTimeline *timeline, const EmberCall *call, gboolean raw_names,
                     EmberNumberStyle numbers)
 {
   const EmberCallTree *tree = timeline->tree;
-  const EmberFunction *function = &tree->profile->functions[tree->shape->function[call->node]];
-  g_autofree char *name =
-      ember_cut_text(raw_names ? function->symbol : function->name, LONGEST_NAME);
+  g_autofree char *name = get_name(tree, call->node, raw_names);
 
   if (timeline->axis == EMBER_AXIS_ORDER) {
     g_autofree char *weight = ember_format_weight(tree->metric, call->end - call->start, numbers);

@@ -14,6 +14,9 @@ char *ember_describe_stretch(EmberRange range, const EmberMetric *metric, gint64
 /* "name (starts at 1.2 s, lasts 35 ms)", or as much of that as the axis tells. */
 char *ember_describe_call(const EmberTimeline *timeline, const EmberCall *call, gboolean raw_names,
                           EmberNumberStyle numbers);
+/* "name (brief calls from 1.2 s to 1.45 s, merged with their neighbours at this zoom)" */
+char *ember_describe_crowd(const EmberTimeline *timeline, const EmberPiece *crowd,
+                           gboolean raw_names, EmberNumberStyle numbers);
 /* The label of the track's thread, cut to a length that fits a line. */
 char *ember_describe_track(const EmberTimeline *timeline, guint track);
 /* `text`, or its first `most` characters and an ellipsis. */

@@ -1,0 +1,61 @@
+/* Marks the nodes from which an outline's direction leads to a hit. */
+#include "widgets/render/ember-hit-map.h"
+
+#include "model/tree/ember-outline-private.h"
+
+#define KEY "ember-hit-map"
+
+struct _EmberHitMap {
+  EmberSearch *search;
+  guint8 *leads_to_hit; /* per node */
+};
+
+static guint8 *
+mark_callers(const EmberCallTree *tree, const guint8 *functions)
+{
+  const EmberShape *shape = tree->shape;
+  guint8 *marks = g_new0(guint8, shape->n_nodes);
+
+  for (EmberNodeId node = shape->n_nodes - 1; node != EMBER_ROOT; node--) {
+    if (marks[node] || (functions[shape->function[node]] && ember_call_tree_has_node(tree, node)))
+      marks[node] = marks[shape->parent[node]] = TRUE;
+  }
+  return marks;
+}
+
+static void
+free_map(gpointer data)
+{
+  EmberHitMap *self = data;
+
+  ember_search_unref(self->search);
+  g_free(self->leads_to_hit);
+  g_free(self);
+}
+
+const EmberHitMap *
+ember_hit_map_obtain(EmberOutline *outline, const EmberSearch *search)
+{
+  const EmberCallTree *tree = ember_outline_get_tree(outline);
+  EmberHitMap *self = g_object_get_data(G_OBJECT(outline), KEY);
+
+  if (self && self->search == search)
+    return self;
+  self = g_new(EmberHitMap, 1);
+  self->search = ember_search_ref((EmberSearch *)search);
+  self->leads_to_hit = ember_outline_is_inverted(outline)
+                           ? ember_call_tree_mark_functions(tree, search->functions)
+                           : mark_callers(tree, search->functions);
+  g_object_set_data_full(G_OBJECT(outline), KEY, self, free_map);
+  return self;
+}
+
+gboolean
+ember_hit_map_holds(const EmberHitMap *self, const EmberBranch *branch)
+{
+  for (guint32 i = 0; i < branch->n_members; i++) {
+    if (self->leads_to_hit[branch->members[i].cursor])
+      return TRUE;
+  }
+  return FALSE;
+}
