@@ -7,7 +7,9 @@
 #define CHUNK_SIZE (256 * 1024)
 /* Reads and commits take turns, so further threads would only wait. */
 #define MOST_THREADS 16
+/* A thread scans on while an earlier chunk holds up the commit of its last. */
 #define CHUNKS_PER_THREAD 2
+#define MOST_CHUNKS (MOST_THREADS * CHUNKS_PER_THREAD)
 
 typedef struct {
   char *data;
@@ -16,7 +18,8 @@ typedef struct {
   GError *error;
   gpointer scan; /* made on first use */
   guint64 n_lines;
-  gboolean is_scanned;
+  guint64 index;
+  gboolean is_waiting; /* scanned, but not yet committed */
 } Chunk;
 
 typedef struct {
@@ -30,14 +33,10 @@ typedef struct {
   guint64 n_read;
   _Atomic gboolean has_ended;
 
-  /* A ring, with room for a thread to scan on while an earlier chunk holds up its commit. */
-  Chunk *chunks;
-  guint n_chunks;
-
   GMutex commit_lock;
   GCond committed;
   guint64 n_committed;
-  gboolean is_committing;
+  Chunk *queue[MOST_CHUNKS]; /* scanned ones, by index */
 } Pipeline;
 
 static void
@@ -101,23 +100,30 @@ fill_chunk(Pipeline *self, Chunk *chunk)
   memset(chunk->data + chunk->length, 0, EMBER_INPUT_PADDING);
 }
 
-/* NULL at the end. */
+/* One of a thread's own chunks that is committed. The first is preferred, as its cache has that. */
 static Chunk *
-take_chunk(Pipeline *self)
+wait_for_chunk(Pipeline *self, Chunk *own)
+{
+  G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->commit_lock);
+
+  for (;;) {
+    for (guint i = 0; i < CHUNKS_PER_THREAD; i++)
+      if (!own[i].is_waiting)
+        return &own[i];
+    g_cond_wait(&self->committed, &self->commit_lock);
+  }
+}
+
+static gboolean
+take_chunk(Pipeline *self, Chunk *chunk)
 {
   G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->read_lock);
-  Chunk *chunk = &self->chunks[self->n_read % self->n_chunks];
-
-  g_mutex_lock(&self->commit_lock);
-  while (self->n_read - self->n_committed == self->n_chunks)
-    g_cond_wait(&self->committed, &self->commit_lock);
-  g_mutex_unlock(&self->commit_lock);
 
   if (self->has_ended)
-    return NULL;
-  self->n_read++;
+    return FALSE;
+  chunk->index = self->n_read++;
   fill_chunk(self, chunk);
-  return chunk;
+  return TRUE;
 }
 
 static void
@@ -144,16 +150,16 @@ static void
 hand_in(Pipeline *self, Chunk *chunk)
 {
   g_mutex_lock(&self->commit_lock);
-  chunk->is_scanned = TRUE;
-  while (!self->is_committing &&
-         (chunk = &self->chunks[self->n_committed % self->n_chunks])->is_scanned) {
-    self->is_committing = TRUE;
+  chunk->is_waiting = TRUE;
+  self->queue[chunk->index % MOST_CHUNKS] = chunk;
+  /* While a chunk is being committed, its place in the queue is empty. */
+  while ((chunk = g_steal_pointer(&self->queue[self->n_committed % MOST_CHUNKS]))) {
     g_mutex_unlock(&self->commit_lock);
     commit_chunk(self, chunk);
     g_mutex_lock(&self->commit_lock);
-    self->is_committing = chunk->is_scanned = FALSE;
+    chunk->is_waiting = FALSE;
     self->n_committed++;
-    g_cond_signal(&self->committed);
+    g_cond_broadcast(&self->committed);
   }
   g_mutex_unlock(&self->commit_lock);
 }
@@ -161,14 +167,27 @@ hand_in(Pipeline *self, Chunk *chunk)
 static void
 parse_chunks(Pipeline *self, guint64 most_chunks)
 {
-  Chunk *chunk;
+  Chunk own[CHUNKS_PER_THREAD] = {0};
 
-  for (guint64 i = 0; i < most_chunks && (chunk = take_chunk(self)); i++) {
+  for (guint64 i = 0; i < most_chunks; i++) {
+    Chunk *chunk = wait_for_chunk(self, own);
+
+    if (!take_chunk(self, chunk))
+      break;
     if (!chunk->scan)
       chunk->scan = self->funcs->new_scan(self->parser);
     chunk->n_lines = self->funcs->scan(chunk->scan, (EmberText){chunk->data, chunk->length});
     hand_in(self, chunk);
   }
+
+  g_mutex_lock(&self->commit_lock);
+  for (guint i = 0; i < CHUNKS_PER_THREAD; i++) {
+    while (own[i].is_waiting)
+      g_cond_wait(&self->committed, &self->commit_lock);
+    g_clear_pointer(&own[i].scan, self->funcs->free_scan);
+    g_free(own[i].data);
+  }
+  g_mutex_unlock(&self->commit_lock);
 }
 
 static gpointer
@@ -189,8 +208,6 @@ ember_input_parse_chunks(EmberInput *self, const EmberChunkFuncs *funcs, gpointe
   if (!ember_input_check(self, NULL))
     return;
   n_threads = MIN(n_threads, MOST_THREADS);
-  pipeline.n_chunks = n_threads * CHUNKS_PER_THREAD;
-  pipeline.chunks = g_new0(Chunk, pipeline.n_chunks);
   pipeline.stage = ember_input_divert(self);
   g_mutex_init(&pipeline.read_lock);
   g_mutex_init(&pipeline.commit_lock);
@@ -208,11 +225,6 @@ ember_input_parse_chunks(EmberInput *self, const EmberChunkFuncs *funcs, gpointe
   for (guint i = 0; i < helpers->len; i++)
     g_thread_join(helpers->pdata[i]);
 
-  for (guint i = 0; i < pipeline.n_chunks; i++) {
-    g_clear_pointer(&pipeline.chunks[i].scan, funcs->free_scan);
-    g_free(pipeline.chunks[i].data);
-  }
-  g_free(pipeline.chunks);
   g_mutex_clear(&pipeline.read_lock);
   g_mutex_clear(&pipeline.commit_lock);
   g_cond_clear(&pipeline.committed);

@@ -227,7 +227,13 @@ extend_record(Scanner *self, EmberPerfLineType type, guint64 index, EmberText li
     self->is_below_real_frame = !ember_perf_is_inlined(line);
 }
 
-#define BLOCK_SIZE 64
+#define BLOCK_SIZE 128
+
+#if defined(__x86_64__) && defined(__GLIBC__)
+#define WITH_WIDE_VECTORS __attribute__((target_clones("avx2", "default")))
+#else
+#define WITH_WIDE_VECTORS
+#endif
 
 /* Counts the line ends in a block, unless one of them does not lie between two plain frames. It
  * reads a byte on either side, and has no branches, so that the compiler uses vectors. */
@@ -247,7 +253,7 @@ count_frame_ends(const guchar *block, guint64 *n_lines)
 }
 
 /* Moves `*line`, the start of a frame, on to a later one, and returns how many lines it passed. */
-static guint64
+WITH_WIDE_VECTORS static guint64
 leap_over_frames(const char **line, const char *end)
 {
   const char *block = *line + 1;

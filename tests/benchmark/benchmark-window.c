@@ -237,11 +237,11 @@ measure_start(const char *program)
 static void
 show_empty_window(void)
 {
-  g_autoptr(AdwApplication) application = adw_application_new("org.emberscope.Empty", 0);
-  GtkWidget *content = gtk_box_new(GTK_ORIENTATION_VERTICAL, 0);
-  GtkWidget *window;
+  AdwApplication *application = adw_application_new("org.emberscope.Empty", 0);
+  GtkWidget *content, *window;
 
   g_application_register(G_APPLICATION(application), NULL, NULL);
+  content = gtk_box_new(GTK_ORIENTATION_VERTICAL, 0);
   gtk_box_append(GTK_BOX(content), adw_header_bar_new());
   window = g_object_new(ADW_TYPE_APPLICATION_WINDOW, "application", application, "content", content,
                         "default-width", 1280, "default-height", 800, NULL);
