@@ -77,11 +77,14 @@ run_job(Job *job, GTaskThreadFunc work, GAsyncReadyCallback done)
 static void
 adapt_thread_labels(GPtrArray *labels, const EmberProfile *profile)
 {
-  g_autoptr(GHashTable) present = g_hash_table_new(g_str_hash, g_str_equal);
+  g_autoptr(GHashTable) present = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   g_autoptr(GHashTable) lost = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 
-  for (EmberThreadId id = 0; labels->len > 0 && id < profile->n_threads; id++)
-    g_hash_table_add(present, (gpointer)profile->threads[id].label);
+  for (EmberThreadId id = 0; labels->len > 0 && id < profile->n_threads; id++) {
+    g_hash_table_add(present, g_strdup(profile->threads[id].label));
+    if (profile->threads[id].tid != EMBER_UNKNOWN)
+      g_hash_table_add(present, g_strdup_printf("%" G_GINT64_FORMAT, profile->threads[id].tid));
+  }
   for (guint i = labels->len; i-- > 0;)
     if (!g_hash_table_remove(present, labels->pdata[i])) {
       g_hash_table_add(lost, ember_thread_dup_stable_name(labels->pdata[i]));

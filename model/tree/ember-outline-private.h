@@ -29,3 +29,11 @@ struct _EmberOutline {
   GPtrArray *allocations;
   guint32 *slot_of; /* scratch, per function; zero between uses */
 };
+
+/* An array of EmberMember, each added with its cursor at its origin. */
+GArray *ember_members_new(void);
+void ember_members_add(GArray *members, EmberNodeId node);
+
+/* Frees `memory` with the outline, and returns it. */
+gpointer ember_outline_keep(EmberOutline *self, gpointer memory);
+void ember_outline_fill(const EmberOutline *self, EmberBranch *branch);

@@ -1,11 +1,9 @@
-/* Unfolding an outline. A branch is a set of the tree's nodes; its children are those nodes'
- * children, or parents, grouped by function. */
+/* Making an outline: its root, and what holds for the whole of it. */
 #include "model/tree/ember-outline-private.h"
 #include "model/tree/ember-stages-private.h"
 
 /* With both sides as widths, the root's: fine enough for any frame, and exact in a double. */
 #define BOTH_SIDES_WIDTH 0x1p44
-#define MOST_PREPARED 100000
 
 G_DEFINE_FINAL_TYPE(EmberOutline, ember_outline, G_TYPE_OBJECT)
 
@@ -35,90 +33,6 @@ ember_outline_init(EmberOutline *self)
   self->depth = EMBER_NONE;
 }
 
-static gpointer
-keep(EmberOutline *self, gpointer memory)
-{
-  g_ptr_array_add(self->allocations, memory);
-  return memory;
-}
-
-typedef struct {
-  gint64 total;
-  gint64 self;
-  gint64 magnitude;
-} Sum;
-
-static Sum
-sum_members(const EmberOutline *self, const EmberBranch *branch, const EmberWeights *weights)
-{
-  gboolean is_inverted = self->flow == EMBER_OUTLINE_INVERTED;
-  gboolean has_self = self->flow == EMBER_OUTLINE_DOWN || branch->depth == (is_inverted ? 1 : 0);
-  Sum sum = {0};
-
-  for (guint32 i = 0; weights && i < branch->n_members; i++) {
-    EmberNodeId node = branch->members[i].origin;
-
-    sum.total += is_inverted ? weights->self[node] : weights->total[node];
-    sum.magnitude += is_inverted ? ABS(weights->self[node]) : weights->magnitude[node];
-    sum.self += has_self ? weights->self[node] : 0;
-  }
-  return sum;
-}
-
-static gint64
-measure_width(const EmberOutline *self, gint64 after, gint64 before)
-{
-  if (!self->tree->baseline || self->tree->query->widths == EMBER_WIDTHS_AFTER)
-    return after;
-  if (self->tree->query->widths == EMBER_WIDTHS_BEFORE)
-    return before;
-  return (gint64)(after * self->after_factor) + (gint64)(before * self->before_factor);
-}
-
-static void
-add_counts(const EmberCallTree *tree, EmberBranch *branch)
-{
-  gint64 unstated = 0;
-
-  for (guint32 i = 0; (tree->calls || tree->stated_self) && i < branch->n_members; i++) {
-    EmberNodeId node = branch->members[i].origin;
-
-    if (tree->calls && tree->calls[node] != EMBER_UNKNOWN)
-      branch->calls = MAX(branch->calls, 0) + tree->calls[node];
-    if (tree->stated_self && tree->stated_self[node] != EMBER_UNKNOWN)
-      branch->stated_self = MAX(branch->stated_self, 0) + tree->stated_self[node];
-    else
-      unstated += tree->weights->self[node];
-  }
-  if (branch->stated_self != EMBER_UNKNOWN)
-    branch->stated_self += unstated;
-}
-
-/* Works out a branch's figures from its function, depth and members. */
-static void
-fill(const EmberOutline *self, EmberBranch *branch)
-{
-  const EmberCallTree *tree = self->tree;
-  Sum after = sum_members(self, branch, tree->weights);
-  Sum before = sum_members(self, branch, tree->baseline);
-  EmberKind kind = branch->function == EMBER_ROOT ? EMBER_KIND_UNKNOWN : EMBER_KIND_INLINED;
-
-  branch->total = after.total;
-  branch->self = after.self;
-  branch->baseline_total = before.total;
-  branch->baseline_self = before.self;
-  branch->width = measure_width(self, after.magnitude, before.magnitude);
-  branch->calls = branch->stated_self = EMBER_UNKNOWN;
-  if (self->flow == EMBER_OUTLINE_DOWN)
-    add_counts(tree, branch);
-
-  for (guint32 i = 0; kind == EMBER_KIND_INLINED && i < branch->n_members; i++)
-    kind = ember_kind_combine(kind, tree->shape->kind[branch->members[i].cursor]);
-  branch->stated_kind = kind;
-  branch->kind =
-      kind != EMBER_KIND_UNKNOWN ? kind : tree->profile->functions[branch->function].kind;
-}
-
 static EmberOutline *
 create(EmberCallTree *tree, EmberOutlineFlow flow, EmberFunctionId function, GArray *members)
 {
@@ -134,23 +48,9 @@ create(EmberCallTree *tree, EmberOutlineFlow flow, EmberFunctionId function, GAr
     self->before_factor = self->after_factor * tree->baseline_scale;
   }
   self->root = (EmberBranch){.function = function, .n_members = members->len};
-  self->root.members = keep(self, g_array_free(members, FALSE));
-  fill(self, &self->root);
+  self->root.members = ember_outline_keep(self, g_array_free(members, FALSE));
+  ember_outline_fill(self, &self->root);
   return self;
-}
-
-static GArray *
-new_members(void)
-{
-  return g_array_new(FALSE, FALSE, sizeof(EmberMember));
-}
-
-static void
-add_member(GArray *members, EmberNodeId node)
-{
-  EmberMember member = {node, node};
-
-  g_array_append_val(members, member);
 }
 
 /* Per node, the weight of the samples that the file lists before its first. */
@@ -179,17 +79,17 @@ find_file_offsets(const EmberCallTree *tree)
 EmberOutline *
 ember_outline_new(EmberCallTree *tree)
 {
-  GArray *members = new_members();
+  GArray *members = ember_members_new();
   EmberOutline *self;
 
   if (tree->query->inverted) {
     for (EmberNodeId node = 0; node < tree->shape->n_nodes; node++)
       if (tree->weights->self[node] || (tree->baseline && tree->baseline->self[node]))
-        add_member(members, node);
+        ember_members_add(members, node);
     return create(tree, EMBER_OUTLINE_INVERTED, EMBER_ROOT, members);
   }
 
-  add_member(members, EMBER_ROOT);
+  ember_members_add(members, EMBER_ROOT);
   self = create(tree, EMBER_OUTLINE_DOWN, EMBER_ROOT, members);
   if (tree->query->order == EMBER_ORDER_FILE && tree->profile->structure != EMBER_STRUCTURE_NONE &&
       !tree->metric->has_negatives &&
@@ -201,11 +101,11 @@ ember_outline_new(EmberCallTree *tree)
 static GArray *
 find_outermost(const EmberCallTree *tree, EmberFunctionId function)
 {
-  GArray *members = new_members();
+  GArray *members = ember_members_new();
 
   for (EmberNodeId node = 0; node < tree->shape->n_nodes; node++)
     if (tree->shape->function[node] == function && ember_call_tree_has_node(tree, node)) {
-      add_member(members, node);
+      ember_members_add(members, node);
       node = tree->shape->end[node] - 1;
     }
   return members;
@@ -288,209 +188,4 @@ ember_outline_get_depth(EmberOutline *self)
   if (self->flow == EMBER_OUTLINE_CALLERS && self->depth > 0)
     self->depth--;
   return self->depth;
-}
-
-/* The node that a member leads to among the branch's callers; the root if it ends here. */
-static EmberNodeId
-step_up(const EmberOutline *self, const EmberBranch *branch, EmberMember member)
-{
-  gboolean is_all = self->flow == EMBER_OUTLINE_INVERTED && branch->depth == 0;
-
-  return is_all ? member.cursor : self->tree->shape->parent[member.cursor];
-}
-
-/* The children's members. Towards callers they are part of the branch's own, which are reordered
- * in place, so that the whole outline needs one array. */
-static EmberMember *
-gather(EmberOutline *self, EmberBranch *branch, guint32 *count)
-{
-  const EmberShape *shape = self->tree->shape;
-  EmberMember *members = branch->members;
-  GArray *below;
-
-  *count = 0;
-  if (self->flow != EMBER_OUTLINE_DOWN) {
-    for (guint32 i = 0; i < branch->n_members; i++) {
-      EmberMember member = {members[i].origin, step_up(self, branch, members[i])};
-
-      if (member.cursor != EMBER_ROOT) {
-        members[i] = members[*count];
-        members[(*count)++] = member;
-      }
-    }
-    return members;
-  }
-
-  below = new_members();
-  for (guint32 i = 0; i < branch->n_members; i++)
-    for (EmberNodeId child = members[i].origin + 1; child < shape->end[members[i].origin];
-         child = shape->end[child])
-      if (ember_call_tree_has_node(self->tree, child))
-        add_member(below, child);
-  *count = below->len;
-  return keep(self, g_array_free(below, FALSE));
-}
-
-/* A child per member: a single node's children are distinct already. */
-static void
-make_children_singly(EmberOutline *self, EmberBranch *branch, EmberMember *members, guint32 count)
-{
-  branch->n_children = count;
-  branch->children = keep(self, g_new(EmberBranch, count));
-  for (guint32 i = 0; i < count; i++)
-    branch->children[i] = (EmberBranch){.function = self->tree->shape->function[members[i].cursor],
-                                        .members = &members[i],
-                                        .n_members = 1};
-}
-
-/* A child per function, by a counting sort of the members. */
-static void
-make_children_merged(EmberOutline *self, EmberBranch *branch, EmberMember *members, guint32 count)
-{
-  const EmberFunctionId *function = self->tree->shape->function;
-  g_autofree EmberMember *unsorted = g_memdup2(members, count * sizeof *members);
-  g_autofree guint32 *sizes = g_new0(guint32, count);
-
-  if (!self->slot_of)
-    self->slot_of = g_new0(guint32, self->tree->profile->n_functions);
-  for (guint32 i = 0; i < count; i++) {
-    guint32 *slot = &self->slot_of[function[unsorted[i].cursor]];
-
-    if (*slot == 0)
-      *slot = ++branch->n_children;
-    sizes[*slot - 1]++;
-  }
-
-  branch->children = keep(self, g_new0(EmberBranch, branch->n_children));
-  for (guint32 i = 0; i < branch->n_children; members += sizes[i++])
-    branch->children[i].members = members;
-  for (guint32 i = 0; i < count; i++) {
-    EmberBranch *child = &branch->children[self->slot_of[function[unsorted[i].cursor]] - 1];
-
-    child->function = function[unsorted[i].cursor];
-    child->members[child->n_members++] = unsorted[i];
-  }
-  for (guint32 i = 0; i < branch->n_children; i++)
-    self->slot_of[branch->children[i].function] = 0;
-}
-
-static int
-compare_names(gconstpointer a, gconstpointer b, gpointer data)
-{
-  const EmberFunction *functions = data;
-  const EmberFunction *x = &functions[((const EmberBranch *)a)->function];
-  const EmberFunction *y = &functions[((const EmberBranch *)b)->function];
-  int order = strcmp(x->name, y->name);
-
-  return order ? order : strcmp(x->module, y->module);
-}
-
-static int
-compare_widths(gconstpointer a, gconstpointer b, gpointer data)
-{
-  gint64 x = ((const EmberBranch *)a)->width, y = ((const EmberBranch *)b)->width;
-
-  return x != y ? (x < y) - (x > y) : compare_names(a, b, data);
-}
-
-static void
-arrange(EmberOutline *self, EmberBranch *branch)
-{
-  const EmberCallTree *tree = self->tree;
-  gboolean is_list = tree->profile->structure == EMBER_STRUCTURE_NONE;
-  gint64 offset = branch->offset;
-
-  if (branch->n_children > 1 && (is_list || tree->query->order != EMBER_ORDER_FILE))
-    g_qsort_with_data(branch->children, branch->n_children, sizeof(EmberBranch),
-                      is_list || tree->query->order == EMBER_ORDER_HEAVIEST ? compare_widths
-                                                                            : compare_names,
-                      tree->profile->functions);
-  for (guint32 i = 0; !is_list && i < branch->n_children; i++) {
-    EmberBranch *child = &branch->children[i];
-
-    child->offset = self->file_offset ? self->file_offset[child->members[0].origin] : offset;
-    offset += child->width;
-  }
-}
-
-static void
-unfold(EmberOutline *self, EmberBranch *branch)
-{
-  guint32 count;
-  EmberMember *members = gather(self, branch, &count);
-
-  branch->is_unfolded = TRUE;
-  if (count == 0)
-    return;
-  if (count == 1 || (branch->n_members == 1 && self->flow == EMBER_OUTLINE_DOWN))
-    make_children_singly(self, branch, members, count);
-  else
-    make_children_merged(self, branch, members, count);
-  for (guint32 i = 0; i < branch->n_children; i++) {
-    branch->children[i].parent = branch;
-    branch->children[i].depth = branch->depth + 1;
-    fill(self, &branch->children[i]);
-  }
-  arrange(self, branch);
-}
-
-EmberBranch *
-ember_outline_get_children(EmberOutline *self, EmberBranch *branch, guint32 *n_children)
-{
-  if (!branch->is_unfolded)
-    unfold(self, branch);
-  *n_children = branch->n_children;
-  return branch->children;
-}
-
-gboolean
-ember_outline_has_children(EmberOutline *self, const EmberBranch *branch)
-{
-  const EmberShape *shape = self->tree->shape;
-
-  if (branch->is_unfolded)
-    return branch->n_children > 0;
-  for (guint32 i = 0; i < branch->n_members; i++) {
-    EmberNodeId node = branch->members[i].origin;
-
-    if (self->flow != EMBER_OUTLINE_DOWN) {
-      if (step_up(self, branch, branch->members[i]) != EMBER_ROOT)
-        return TRUE;
-      continue;
-    }
-    for (EmberNodeId child = node + 1; child < shape->end[node]; child = shape->end[child])
-      if (ember_call_tree_has_node(self->tree, child))
-        return TRUE;
-  }
-  return FALSE;
-}
-
-EmberBranch *
-ember_outline_next(EmberOutline *self, EmberBranch *branch, const EmberBranch *top,
-                   gboolean descend)
-{
-  guint32 n_children = 0;
-  EmberBranch *children = descend ? ember_outline_get_children(self, branch, &n_children) : NULL;
-
-  if (n_children > 0)
-    return children;
-  for (; branch != top && branch->parent; branch = branch->parent)
-    if (branch + 1 < branch->parent->children + branch->parent->n_children)
-      return branch + 1;
-  return NULL;
-}
-
-void
-ember_outline_prepare(EmberOutline *self, double share, GCancellable *cancellable)
-{
-  double narrowest = MAX(self->root.width * share, 1);
-  EmberBranch *branch = &self->root;
-
-  ember_outline_get_depth(self);
-  for (guint n = 0; branch && n < MOST_PREPARED && !g_cancellable_is_cancelled(cancellable);) {
-    gboolean is_wide = branch->width >= narrowest;
-
-    n += is_wide;
-    branch = ember_outline_next(self, branch, &self->root, is_wide);
-  }
 }

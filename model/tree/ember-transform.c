@@ -167,6 +167,21 @@ collapse_recursion(Mapping *self)
   }
 }
 
+/* Patterns pass over the rows of threads, but the one that stands for a row's key must find it. */
+static void
+match_thread_rows(const EmberProfile *profile, const EmberTransform *transform, guint8 *matches)
+{
+  for (EmberFunctionId id = 1; id < profile->n_functions; id++) {
+    const EmberFunction *function = &profile->functions[id];
+
+    if (!ember_function_heads_thread(function) || function->is_ambiguous)
+      continue;
+    g_autofree char *argument = ember_transform_dup_argument(
+        &(EmberTransform){transform->type, (char *)function->name, TRUE});
+    matches[id] |= g_str_equal(argument, transform->target);
+  }
+}
+
 static guint8 *
 match_target(const EmberProfile *profile, const EmberTransform *transform,
              GCancellable *cancellable, GError **error)
@@ -182,7 +197,10 @@ match_target(const EmberProfile *profile, const EmberTransform *transform,
   }
   pattern =
       ember_pattern_new(transform->target, EMBER_SEARCH_REGEX | EMBER_SEARCH_MATCH_CASE, error);
-  return pattern ? ember_pattern_match_functions(pattern, profile, cancellable, error) : NULL;
+  matches = pattern ? ember_pattern_match_functions(pattern, profile, cancellable, error) : NULL;
+  if (matches)
+    match_thread_rows(profile, transform, matches);
+  return matches;
 }
 
 /* Whether an old node's calls and lines no longer describe the node that it went into. */
