@@ -1,72 +1,12 @@
 /* Two profiles joined into one with a metric for each. */
 #include "model/profile/ember-combine.h"
+#include "model/profile/ember-compare-private.h"
 #include "model/profile/ember-error.h"
 #include "model/profile/ember-function-match.h"
 #include "model/profile/ember-profile-copy.h"
 #include "model/profile/ember-symbol.h"
 
 #include <glib/gi18n.h>
-
-enum {
-  BEFORE,
-  AFTER
-};
-
-typedef struct {
-  EmberProfile *profile;
-  guint metric;
-  EmberGrouping grouping;
-} Side;
-
-/* Starts from a metric of `lead` and finds the other side's. Folded stacks do not say what they
- * count, so as a last resort their numbers go with any default count. */
-static gboolean
-pair_metrics(Side *lead, guint metric, Side *other)
-{
-  const EmberMetric *fallback = &other->profile->metrics[other->profile->default_metric];
-
-  if (metric == EMBER_NONE)
-    return FALSE;
-  lead->metric = metric;
-  other->metric = ember_profile_find_counterpart(other->profile, &lead->profile->metrics[metric]);
-  if (other->metric == EMBER_NONE && g_str_equal(other->profile->format, "folded") &&
-      fallback->unit == EMBER_UNIT_SAMPLES &&
-      lead->profile->metrics[metric].unit == EMBER_UNIT_COUNT &&
-      metric == lead->profile->default_metric)
-    other->metric = other->profile->default_metric;
-  return other->metric != EMBER_NONE;
-}
-
-static gboolean
-choose_metrics(Side sides[2], const char *name, GError **error)
-{
-  guint leads[2];
-
-  for (guint i = 0; i < 2; i++)
-    leads[i] =
-        name ? ember_profile_find_metric(sides[i].profile, name) : sides[i].profile->default_metric;
-  if (pair_metrics(&sides[AFTER], leads[AFTER], &sides[BEFORE]) ||
-      pair_metrics(&sides[BEFORE], leads[BEFORE], &sides[AFTER]))
-    return TRUE;
-
-  if (leads[BEFORE] == EMBER_NONE && leads[AFTER] == EMBER_NONE) {
-    g_set_error(error, EMBER_ERROR, EMBER_ERROR_QUERY, _("Neither profile has a metric “%s”."),
-                name);
-    return FALSE;
-  }
-  const EmberMetric *metrics[2];
-  for (guint i = 0; i < 2; i++)
-    metrics[i] =
-        &sides[i].profile->metrics[leads[i] == EMBER_NONE ? sides[i].profile->default_metric
-                                                          : leads[i]];
-  /* Translators: each pair of %s is the name and the unit of what a profile measures. */
-  g_set_error(error, EMBER_ERROR, EMBER_ERROR_INCOMPATIBLE,
-              _("The profiles cannot be compared because their units differ: the baseline measures "
-                "%s (%s), and the other %s (%s)."),
-              metrics[BEFORE]->name, ember_unit_to_string(metrics[BEFORE]->unit),
-              metrics[AFTER]->name, ember_unit_to_string(metrics[AFTER]->unit));
-  return FALSE;
-}
 
 static char *
 dup_head_name(const char *name)
@@ -76,46 +16,77 @@ dup_head_name(const char *name)
   return ember_symbol_dup_stable_name(stable);
 }
 
-/* Whether the root frames of `flat` are the thread rows of `grouped`, as in a flame graph made from
- * a perf recording. */
-static gboolean
-has_rows_as_frames(const Side *flat, const Side *grouped)
+/* The names in a side's first row under `grouping`. */
+static GHashTable *
+collect_heads(const EmberSide *side, EmberGrouping grouping)
 {
-  g_autoptr(GHashTable) roots = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-  const EmberProfile *profile = flat->profile;
+  GHashTable *heads = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  const EmberProfile *profile = side->profile;
 
-  for (EmberStackId stack = 1; stack < profile->n_stacks; stack++) {
+  for (EmberStackId stack = 1; grouping == EMBER_GROUP_NONE && stack < profile->n_stacks; stack++) {
     EmberFunctionId function = profile->frames[profile->stack_frame[stack]].function;
 
     if (profile->stack_parent[stack] == EMBER_ROOT)
-      g_hash_table_add(roots, dup_head_name(profile->functions[function].name));
+      g_hash_table_add(heads, dup_head_name(profile->functions[function].name));
   }
-  for (EmberThreadId id = 0; id < grouped->profile->n_threads; id++) {
-    g_autofree char *name = dup_head_name(grouped->profile->threads[id].name);
+  for (EmberThreadId id = 0; id < profile->n_threads; id++)
+    if (profile->threads[id].row[grouping] != EMBER_ROOT)
+      g_hash_table_add(heads,
+                       dup_head_name(profile->functions[profile->threads[id].row[grouping]].name));
+  return heads;
+}
 
-    if (g_hash_table_contains(roots, name))
-      return TRUE;
+static guint
+count_shared_heads(GHashTable *roots, const EmberSide *side, EmberGrouping grouping)
+{
+  g_autoptr(GHashTable) heads = collect_heads(side, grouping);
+  GHashTableIter iter;
+  gpointer name;
+  guint count = 0;
+
+  g_hash_table_iter_init(&iter, heads);
+  while (g_hash_table_iter_next(&iter, &name, NULL))
+    count += g_hash_table_contains(roots, name);
+  return count;
+}
+
+/* The grouping that gives `side` the first row of `flat`, whose root frames may be threads, as in a
+ * flame graph made from a perf recording. */
+static EmberGrouping
+imitate_roots(const EmberSide *side, const EmberSide *flat)
+{
+  g_autoptr(GHashTable) roots = collect_heads(flat, EMBER_GROUP_NONE);
+  EmberGrouping best = EMBER_GROUP_NONE;
+  guint most = 0;
+
+  for (EmberGrouping grouping = 0; grouping < EMBER_N_GROUPINGS; grouping++) {
+    guint count = count_shared_heads(roots, side, grouping);
+
+    if (count > most || (count > 0 && count == most && grouping == side->grouping)) {
+      most = count;
+      best = grouping;
+    }
   }
-  return FALSE;
+  return best;
 }
 
 /* The two trees overlay only if both start with threads or neither does. */
 static void
-choose_groupings(Side sides[2], EmberGrouping grouping)
+choose_groupings(EmberSide sides[2], EmberGrouping grouping)
 {
   for (guint i = 0; i < 2; i++)
     sides[i].grouping =
         grouping == EMBER_GROUP_DEFAULT ? sides[i].profile->default_grouping : grouping;
+  if (sides[EMBER_BEFORE].grouping != EMBER_GROUP_NONE &&
+      sides[EMBER_AFTER].grouping != EMBER_GROUP_NONE)
+    sides[EMBER_BEFORE].grouping = sides[EMBER_AFTER].grouping;
   for (guint i = 0; grouping == EMBER_GROUP_DEFAULT && i < 2; i++)
     if (sides[!i].grouping == EMBER_GROUP_NONE)
-      sides[i].grouping = sides[i].profile->threads[0].row[EMBER_GROUP_COMMAND] != EMBER_ROOT &&
-                                  has_rows_as_frames(&sides[!i], &sides[i])
-                              ? EMBER_GROUP_COMMAND
-                              : EMBER_GROUP_NONE;
+      sides[i].grouping = imitate_roots(&sides[i], &sides[!i]);
 }
 
 static guint8 *
-find_used_functions(const Side *side)
+find_used_functions(const EmberSide *side)
 {
   const EmberProfile *profile = side->profile;
   guint8 *is_used = g_new0(guint8, profile->n_functions);
@@ -169,9 +140,12 @@ copy_stack(StackCopier *self, EmberFunctionId row, EmberStackId stack)
   EmberStackId copy = EMBER_ROOT;
 
   for (; stack != EMBER_ROOT; stack = self->profile->stack_parent[stack]) {
-    copy = GPOINTER_TO_UINT(g_hash_table_lookup(self->copies, pair_key(row, stack)));
-    if (copy != EMBER_ROOT)
+    gpointer known;
+
+    if (g_hash_table_lookup_extended(self->copies, pair_key(row, stack), NULL, &known)) {
+      copy = GPOINTER_TO_UINT(known);
       break;
+    }
     g_array_append_val(self->unseen, stack);
   }
   if (copy == EMBER_ROOT && row != EMBER_ROOT)
@@ -181,8 +155,11 @@ copy_stack(StackCopier *self, EmberFunctionId row, EmberStackId stack)
 
   for (guint i = self->unseen->len; i > 0; i--) {
     stack = g_array_index(self->unseen, EmberStackId, i - 1);
-    copy = ember_profile_builder_stack(self->builder, copy,
-                                       self->frames[self->profile->stack_frame[stack]]);
+    EmberFrameId frame = self->profile->stack_frame[stack];
+
+    /* Folded stacks cannot hold a frame without a name. */
+    if (*self->profile->functions[self->profile->frames[frame].function].name)
+      copy = ember_profile_builder_stack(self->builder, copy, self->frames[frame]);
     g_hash_table_insert(self->copies, pair_key(row, stack), GUINT_TO_POINTER(copy));
   }
   g_array_set_size(self->unseen, 0);
@@ -190,7 +167,7 @@ copy_stack(StackCopier *self, EmberFunctionId row, EmberStackId stack)
 }
 
 static void
-copy_side(EmberProfileBuilder *builder, const Side *side, const EmberFunctionId *functions,
+copy_side(EmberProfileBuilder *builder, const EmberSide *side, const EmberFunctionId *functions,
           guint metric, GCancellable *cancellable)
 {
   const EmberProfile *profile = side->profile;
@@ -212,22 +189,31 @@ copy_side(EmberProfileBuilder *builder, const Side *side, const EmberFunctionId 
       ember_copy_sample(builder, profile, i, copy_stack(&copier, row, profile->sample_stack[i]),
                         threads[thread], metrics);
   }
-  ember_copy_exact_figures(builder, profile, functions, metrics);
+  if (side->keeps_exact_figures)
+    ember_copy_exact_figures(builder, profile, functions, metrics);
   if (profile->structure == EMBER_STRUCTURE_ESTIMATED)
     ember_profile_builder_set_structure(builder, EMBER_STRUCTURE_ESTIMATED);
 }
 
-static void
-join(EmberProfileBuilder *builder, const Side sides[2], GCancellable *cancellable)
+static const EmberMetric *
+get_described_metric(const EmberSide sides[2], guint side)
 {
-  const EmberProfile *before = sides[BEFORE].profile, *after = sides[AFTER].profile;
-  const EmberMetric *metric = &after->metrics[sides[AFTER].metric];
+  const EmberSide *described = &sides[sides[side].borrows_unit ? !side : side];
+
+  return &described->profile->metrics[described->metric];
+}
+
+static void
+join(EmberProfileBuilder *builder, const EmberSide sides[2], GCancellable *cancellable)
+{
+  const EmberProfile *before = sides[EMBER_BEFORE].profile, *after = sides[EMBER_AFTER].profile;
+  const EmberMetric *metric = get_described_metric(sides, EMBER_AFTER);
   g_autofree char *baseline_name = g_strconcat(metric->name, " (before)", NULL);
   guint after_metric = ember_copy_metric(builder, metric, metric->name);
   guint before_metric =
-      ember_copy_metric(builder, &before->metrics[sides[BEFORE].metric], baseline_name);
-  g_autofree guint8 *used_before = find_used_functions(&sides[BEFORE]);
-  g_autofree guint8 *used_after = find_used_functions(&sides[AFTER]);
+      ember_copy_metric(builder, get_described_metric(sides, EMBER_BEFORE), baseline_name);
+  g_autofree guint8 *used_before = find_used_functions(&sides[EMBER_BEFORE]);
+  g_autofree guint8 *used_after = find_used_functions(&sides[EMBER_AFTER]);
   g_autofree EmberFunctionId *map_before = g_new0(EmberFunctionId, before->n_functions);
   g_autofree EmberFunctionId *map_after = g_new0(EmberFunctionId, after->n_functions);
 
@@ -237,8 +223,16 @@ join(EmberProfileBuilder *builder, const Side sides[2], GCancellable *cancellabl
   ember_profile_builder_set_baseline_metric(builder, before_metric);
   ember_functions_match(builder, (EmberMatchSide[]){{before, used_before, map_before},
                                                     {after, used_after, map_after}});
-  copy_side(builder, &sides[BEFORE], map_before, before_metric, cancellable);
-  copy_side(builder, &sides[AFTER], map_after, after_metric, cancellable);
+  copy_side(builder, &sides[EMBER_BEFORE], map_before, before_metric, cancellable);
+  copy_side(builder, &sides[EMBER_AFTER], map_after, after_metric, cancellable);
+  if (sides[EMBER_BEFORE].borrows_unit || sides[EMBER_AFTER].borrows_unit) {
+    /* Translators: %s is the name of a metric, such as "cycles". */
+    g_autofree char *note = g_strdup_printf(
+        _("One profile does not say what it counts. Going by its total, it is taken to be “%s”."),
+        metric->name);
+
+    ember_profile_builder_note(builder, note);
+  }
   ember_copy_remarks(builder, after, NULL);
   ember_copy_remarks(builder, before, _("Baseline"));
 }
@@ -248,7 +242,7 @@ ember_profile_compare(EmberProfile *before, EmberProfile *after, const char *met
                       EmberGrouping grouping, GCancellable *cancellable, GError **error)
 {
   g_autoptr(EmberProfileBuilder) builder = ember_copy_builder_new();
-  Side sides[2] = {{before}, {after}};
+  EmberSide sides[2] = {{before}, {after}};
 
   if (before->structure == EMBER_STRUCTURE_NONE || after->structure == EMBER_STRUCTURE_NONE) {
     g_set_error_literal(error, EMBER_ERROR, EMBER_ERROR_INCOMPATIBLE,
@@ -256,9 +250,13 @@ ember_profile_compare(EmberProfile *before, EmberProfile *after, const char *met
                           "only lower bounds."));
     return NULL;
   }
-  if (!choose_metrics(sides, metric, error))
+  if (!ember_sides_choose_metrics(sides, metric, error))
     return NULL;
   choose_groupings(sides, grouping);
+  /* Exact figures differ from the estimate that a call graph's own export holds. */
+  sides[EMBER_BEFORE].keeps_exact_figures = sides[EMBER_AFTER].keeps_exact_figures =
+      before->metrics[sides[EMBER_BEFORE].metric].exact_total &&
+      after->metrics[sides[EMBER_AFTER].metric].exact_total;
   join(builder, sides, cancellable);
   if (g_cancellable_set_error_if_cancelled(cancellable, error))
     return NULL;

@@ -1,5 +1,5 @@
 /* Functions with the same stable name form a family. Within it, arguments, module, file and line
- * tell members apart, but each only if every member has it: a picture has no modules, and
+ * tell members apart, but each only if both sides know it: a picture has no modules, and
  * stackcollapse-perf.pl drops arguments. */
 #include "model/profile/ember-function-match.h"
 
@@ -7,6 +7,8 @@
 #include "model/profile/ember-symbol.h"
 
 typedef enum {
+  KERNEL,
+  SCOPE, /* what follows the arguments, as in `f(int)::{lambda()#1}` */
   ARGUMENTS,
   MODULE,
   SOURCE_FILE,
@@ -18,7 +20,16 @@ typedef struct {
   const EmberFunction *function;
   guint side;
   EmberFunctionId *id;
+  guint set;   /* shared by the members that nothing has told apart so far */
+  char *value; /* of the trait being tried; NULL if the file does not say */
 } Member;
+
+/* What the members of a set, per side, have to say of a trait. */
+typedef struct {
+  guint n_members[2];
+  guint n_known[2];
+  guint n_kernel[2];
+} Census;
 
 char *
 ember_thread_dup_stable_name(const char *name)
@@ -35,25 +46,34 @@ ember_thread_dup_stable_name(const char *name)
   return stable ? stable : g_strdup(name);
 }
 
-/* `[unknown]`, or the `[libfoo.so]` that stands for it once the module is no longer a field. */
+/* `[unknown]`, or the `[libfoo.so]` or `[libfoo.so <7f3a10>]` that stands for it. */
 static gboolean
 is_unresolved(const EmberFunction *function)
 {
-  const char *name = function->name;
+  const char *name = function->name, *space = strchr(name, ' ');
 
-  return function->kind != EMBER_KIND_GROUP && name[0] == '[' && g_str_has_suffix(name, "]") &&
-         !strchr(name, ' ');
+  return function->kind != EMBER_KIND_GROUP && name[0] == '[' &&
+         g_str_has_suffix(name, space ? ">]" : "]") && (!space || space[1] == '<');
+}
+
+/* stackcollapse-perf.pl marks the vDSO as the kernel's, and perf does not. */
+static gboolean
+is_in_kernel(const EmberFunction *function)
+{
+  return function->kind == EMBER_KIND_KERNEL && !strstr(function->name, "vdso");
 }
 
 static char *
-dup_family_name(const EmberFunction *function)
+dup_family_name(const EmberFunction *function, gboolean is_first, gboolean rows_keep_apart)
 {
   g_autofree char *thread = NULL;
 
   if (is_unresolved(function))
     return g_strdup("[unknown]");
-  if (function->kind == EMBER_KIND_GROUP)
+  if (is_first || function->kind == EMBER_KIND_GROUP)
     thread = ember_thread_dup_stable_name(function->name);
+  if (function->is_row && rows_keep_apart)
+    return g_strconcat("\n", thread, NULL);
   return ember_symbol_dup_stable_name(thread ? thread : function->name);
 }
 
@@ -69,29 +89,54 @@ get_base_name(const char *path)
 static char *
 dup_module_stem(const EmberFunction *function)
 {
-  const char *module = is_unresolved(function) && !*function->module
-                           ? function->name
-                           : get_base_name(function->module);
+  gboolean is_named = is_unresolved(function) && !g_str_has_prefix(function->name, "[unknown");
+  const char *module = is_named ? function->name : get_base_name(function->module);
 
-  if (function->kind == EMBER_KIND_KERNEL)
+  if (is_in_kernel(function))
     return g_strdup("kernel");
+  if (!*module || g_str_equal(module, "[unknown]"))
+    return NULL;
   module += strspn(module, "[");
-  return *module ? g_strndup(module, strcspn(module, "0123456789-.]")) : NULL;
+  return g_strndup(module, strcspn(module, "0123456789-.] "));
+}
+
+/* py-spy's "work (queue.py:12)" has a place there, and its line may move. */
+static const char *
+find_arguments(const EmberFunction *function)
+{
+  const char *arguments = ember_symbol_find_arguments(function->name);
+
+  return arguments && *function->file && strstr(arguments, get_base_name(function->file))
+             ? NULL
+             : arguments;
+}
+
+static char *
+dup_scope(const char *arguments)
+{
+  const char *c = arguments + 1;
+
+  for (guint depth = 1; *c && depth > 0; c++)
+    depth += (*c == '(') - (*c == ')');
+  return strstr(c, "::") ? ember_symbol_dup_stable_name(c) : g_strdup("");
 }
 
 static char *
 dup_trait(const EmberFunction *function, Trait trait)
 {
-  const char *arguments = strchr(function->name, '(');
+  const char *arguments = trait == SCOPE || trait == ARGUMENTS ? find_arguments(function) : NULL;
 
   switch (trait) {
+  case KERNEL:
+    if (is_in_kernel(function))
+      return g_strdup("kernel");
+    return *function->module && !function->is_row ? g_strdup("") : NULL;
+  case SCOPE:
+    return arguments ? dup_scope(arguments) : NULL;
   case ARGUMENTS:
-    /* py-spy's "work (queue.py:12)" has a place there, and its line may move. */
-    return arguments && !strstr(arguments, get_base_name(*function->file ? function->file : "\n"))
-               ? g_strdup(arguments)
-               : NULL;
+    return arguments ? ember_symbol_dup_general_name(arguments) : NULL;
   case MODULE:
-    return dup_module_stem(function);
+    return function->is_row ? NULL : dup_module_stem(function);
   case SOURCE_FILE:
     return *function->file ? g_strdup(get_base_name(function->file)) : NULL;
   default:
@@ -99,26 +144,52 @@ dup_trait(const EmberFunction *function, Trait trait)
   }
 }
 
-/* Appends `trait` to every member's key, if it serves to tell them apart. */
-static void
-refine_keys(const GArray *family, GString **keys, Trait trait)
+static gboolean
+tells_apart(const Census *census, Trait trait, gboolean is_unresolved_family)
 {
-  g_autoptr(GPtrArray) values = g_ptr_array_new_with_free_func(g_free);
-  g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-  gboolean is_needed = FALSE;
+  gboolean is_crowded = FALSE;
 
-  for (guint i = 0; i < family->len; i++) {
-    const Member *member = &g_array_index(family, Member, i);
-    char *value = dup_trait(member->function, trait);
-
-    if (!value)
-      return;
-    g_ptr_array_add(values, value);
-    is_needed |= !g_hash_table_add(seen, g_strdup_printf("%u%s", member->side, keys[i]->str));
+  for (guint side = 0; side < 2; side++) {
+    if (census->n_members[side] > 0 && census->n_known[side] == 0)
+      return FALSE;
+    /* A side that names some modules may still have left kernel frames unmarked. */
+    if (trait == KERNEL && census->n_kernel[side] == 0 &&
+        census->n_known[side] < census->n_members[side])
+      return FALSE;
+    is_crowded |= census->n_members[side] > 1;
   }
-  /* Once each key is one function per side, a moved line or a renamed library changes nothing. */
-  for (guint i = 0; is_needed && i < family->len; i++)
-    g_string_append(g_string_append_c(keys[i], '\n'), values->pdata[i]);
+  /* With one function per side, a new argument, a moved line or a renamed library is no change. */
+  return is_crowded || trait == KERNEL || trait == SCOPE || is_unresolved_family;
+}
+
+/* Splits the sets that `trait` serves to tell apart. Returns how many there are then. */
+static guint
+split_sets(Member *members, guint n_members, guint n_sets, Trait trait)
+{
+  g_autofree Census *censuses = g_new0(Census, n_sets);
+  g_autoptr(GHashTable) sets = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  gboolean is_unresolved_family = is_unresolved(members[0].function);
+
+  for (Member *member = members; member < members + n_members; member++) {
+    Census *census = &censuses[member->set];
+
+    member->value = dup_trait(member->function, trait);
+    census->n_members[member->side]++;
+    census->n_known[member->side] += member->value != NULL;
+    census->n_kernel[member->side] += is_in_kernel(member->function);
+  }
+  for (Member *member = members; member < members + n_members; member++) {
+    g_autofree char *value = g_steal_pointer(&member->value);
+    gboolean counts = value && tells_apart(&censuses[member->set], trait, is_unresolved_family);
+    char *key = g_strdup_printf("%u %s", member->set, counts ? value : "");
+    gpointer set;
+
+    if (!g_hash_table_lookup_extended(sets, key, NULL, &set))
+      set = GUINT_TO_POINTER(g_hash_table_size(sets));
+    g_hash_table_insert(sets, key, set);
+    member->set = GPOINTER_TO_UINT(set);
+  }
+  return g_hash_table_size(sets);
 }
 
 /* The plainest name claims least about the functions that it stands for. */
@@ -129,32 +200,78 @@ names_better(const EmberFunction *candidate, const EmberFunction *best)
     return best->is_row;
   if (is_unresolved(best))
     return !g_str_equal(best->name, "[unknown]");
-  return !strchr(candidate->name, '(') || strchr(best->name, '(');
+  return !ember_symbol_find_arguments(candidate->name) || ember_symbol_find_arguments(best->name);
+}
+
+typedef struct {
+  const EmberFunction *best;
+  const char *names[2]; /* one from each side */
+  gboolean has_many_names;
+  EmberFunctionId id;
+} Set;
+
+/* The sum of many addresses or threads must not pass for the weight of one of them. */
+static EmberFunctionId
+add_set(EmberProfileBuilder *builder, const Set *set)
+{
+  EmberFunction function = *set->best;
+  g_autofree char *general = NULL;
+  g_autofree char *name = NULL;
+
+  if (set->has_many_names) {
+    general = ember_symbol_dup_general_name(function.name);
+    function.name = name = ember_thread_dup_stable_name(general);
+  }
+  return ember_copy_function(builder, &function);
 }
 
 static void
-add_family(EmberProfileBuilder *builder, const GArray *family)
+add_family(EmberProfileBuilder *builder, Member *members, guint n_members)
 {
-  g_autofree GString **keys = g_new(GString *, family->len);
-  g_autoptr(GHashTable) best = g_hash_table_new(g_str_hash, g_str_equal);
+  g_autofree Set *sets = NULL;
+  guint n_sets = 1;
 
-  for (guint i = 0; i < family->len; i++)
-    keys[i] = g_string_new(NULL);
-  for (Trait trait = 0; trait < N_TRAITS && family->len > 1; trait++)
-    refine_keys(family, keys, trait);
+  for (Trait trait = 0; trait < N_TRAITS && n_sets < n_members; trait++)
+    n_sets = split_sets(members, n_members, n_sets, trait);
 
-  for (guint i = 0; i < family->len; i++) {
-    const EmberFunction *function = g_array_index(family, Member, i).function;
-    const EmberFunction *rival = g_hash_table_lookup(best, keys[i]->str);
+  sets = g_new0(Set, n_sets);
+  for (const Member *member = members; member < members + n_members; member++) {
+    Set *set = &sets[member->set];
+    const char *name = set->names[member->side];
 
-    if (!rival || names_better(function, rival))
-      g_hash_table_insert(best, keys[i]->str, (gpointer)function);
+    set->has_many_names |= name && name != member->function->name;
+    set->names[member->side] = member->function->name;
+    if (!set->best || names_better(member->function, set->best))
+      set->best = member->function;
   }
-  for (guint i = 0; i < family->len; i++)
-    *g_array_index(family, Member, i).id =
-        ember_copy_function(builder, g_hash_table_lookup(best, keys[i]->str));
-  for (guint i = 0; i < family->len; i++)
-    g_string_free(keys[i], TRUE);
+  for (const Member *member = members; member < members + n_members; member++) {
+    Set *set = &sets[member->set];
+
+    if (set->id == EMBER_ROOT)
+      set->id = add_set(builder, set);
+    *member->id = set->id;
+  }
+}
+
+static gboolean
+uses_rows(const EmberMatchSide *side)
+{
+  for (EmberFunctionId id = 1; id < side->profile->n_functions; id++)
+    if (side->is_used[id] && side->profile->functions[id].is_row)
+      return TRUE;
+  return FALSE;
+}
+
+/* Per function, whether a stack starts with it, so that it may be a thread's name. */
+static guint8 *
+find_first_frames(const EmberProfile *profile)
+{
+  guint8 *is_first = g_new0(guint8, profile->n_functions);
+
+  for (EmberStackId stack = 1; stack < profile->n_stacks; stack++)
+    if (profile->stack_parent[stack] == EMBER_ROOT)
+      is_first[profile->frames[profile->stack_frame[stack]].function] = TRUE;
+  return is_first;
 }
 
 void
@@ -162,14 +279,18 @@ ember_functions_match(EmberProfileBuilder *builder, const EmberMatchSide sides[2
 {
   g_autoptr(GHashTable) by_name = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   g_autoptr(GPtrArray) families = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+  /* A thread's row stands for a frame only where the other side has its threads as frames. */
+  gboolean rows_keep_apart = uses_rows(&sides[0]) && uses_rows(&sides[1]);
 
-  for (guint side = 0; side < 2; side++)
+  for (guint side = 0; side < 2; side++) {
+    g_autofree guint8 *is_first = find_first_frames(sides[side].profile);
+
     for (EmberFunctionId id = 1; id < sides[side].profile->n_functions; id++) {
       Member member = {&sides[side].profile->functions[id], side, &sides[side].map[id]};
 
       if (!sides[side].is_used[id])
         continue;
-      g_autofree char *name = dup_family_name(member.function);
+      g_autofree char *name = dup_family_name(member.function, is_first[id], rows_keep_apart);
       GArray *family = g_hash_table_lookup(by_name, name);
       if (!family) {
         family = g_array_new(FALSE, FALSE, sizeof(Member));
@@ -178,7 +299,11 @@ ember_functions_match(EmberProfileBuilder *builder, const EmberMatchSide sides[2
       }
       g_array_append_val(family, member);
     }
+  }
 
-  for (guint i = 0; i < families->len; i++)
-    add_family(builder, families->pdata[i]);
+  for (guint i = 0; i < families->len; i++) {
+    GArray *family = families->pdata[i];
+
+    add_family(builder, &g_array_index(family, Member, 0), family->len);
+  }
 }

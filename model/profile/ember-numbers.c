@@ -145,7 +145,7 @@ char *
 ember_format_exact(const EmberMetric *metric, gint64 value, EmberNumberStyle style)
 {
   g_autofree char *number = NULL;
-  gulong plural = metric->decimals ? 2 : (gulong)MIN(ABS(value), G_MAXINT32);
+  gulong plural = metric->decimals ? 2 : (gulong)ABS(CLAMP(value, -G_MAXINT32, G_MAXINT32));
 
   if (metric->unit == EMBER_UNIT_NANOSECONDS) {
     const TimeUnit *stated = find_stated_unit(metric);

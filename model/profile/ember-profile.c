@@ -159,11 +159,13 @@ ember_function_dup_key(const EmberFunction *function)
 gboolean
 ember_function_has_key(const EmberFunction *function, const char *key)
 {
+  gsize length = strlen(function->symbol);
   g_autofree char *identity = NULL;
 
   if (g_str_equal(function->name, key))
     return TRUE;
-  if (!g_str_has_prefix(key, function->symbol) || key[strlen(function->symbol)] != '`')
+  /* g_str_has_prefix() would measure a huge key once for every function. */
+  if (strncmp(key, function->symbol, length) != 0 || key[length] != '`')
     return FALSE;
   identity = ember_function_dup_identity(function);
   return g_str_equal(identity, key);

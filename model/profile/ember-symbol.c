@@ -141,48 +141,66 @@ compile_once(GRegex **regex, const char *pattern)
 }
 
 static char *
-dup_without_generated_parts(const char *name, gsize length)
+replace_generated_parts(const char *name, const char *replacement)
 {
   static GRegex *generated;
-  g_autofree char *head = g_strndup(name, length);
   char *stable = g_regex_replace_literal(
       compile_once(&generated,
                    "(?:\\$\\$Lambda|LambdaForm\\$[A-Z]++)\\K(?:[$/.+](?:0x[[:xdigit:]]++|\\d++))++"
                    "|(?:Generated\\w{1,30}Accessor|\\$Proxy|jdk[./]proxy)\\K\\d++"
                    "|CGLIB\\$\\$\\K[[:xdigit:]]++"
                    "|(?<![[:alnum:]])0x\\K[[:xdigit:]]++"
+                   "| <\\K[[:xdigit:]]++(?=>\\]$)"
                    "|::h[[:xdigit:]]{16}$"
                    "|\\.(?:llvm|isra|constprop|part|lto_priv)\\.\\d++"
-                   "|(?<=LazyCompile:|JS:|Function:)[*~^+]"),
-      head, -1, 0, "", 0, NULL);
+                   "|(?<=LazyCompile:|JS:|Function:)[*~^+]"
+                   "| \\([^()]+:\\K\\d++(?=\\)$)"),
+      name, -1, 0, replacement, 0, NULL);
 
-  return stable ? stable : g_steal_pointer(&head);
+  return stable ? stable : g_strdup(name);
 }
 
-/* Where the arguments start. A leading parenthesis, Go's receiver and C++'s unnamed namespace are
- * part of the name. */
-static gsize
-measure_before_arguments(const char *name)
+char *
+ember_symbol_dup_general_name(const char *name)
 {
+  return replace_generated_parts(name, "…");
+}
+
+const char *
+ember_symbol_find_arguments(const char *name)
+{
+  static const char unnamed[] = "(anonymous namespace)";
   const char *open = name[0] ? strchr(name + 1, '(') : NULL;
 
-  while (open && (open[-1] == '.' || g_str_has_prefix(open, "(anonymous namespace)")))
+  while (open && (open[-1] == '.' || strncmp(open, unnamed, strlen(unnamed)) == 0))
     open = strchr(open + 1, '(');
-  return open ? (gsize)(open - name) : strlen(name);
+  return open;
+}
+
+/* A library's path in place of a symbol, as opposed to a script's or a URL's. */
+static gboolean
+is_library_path(const char *name)
+{
+  static const char *const suffixes[] = {".so", ".dylib", ".dll", ".jnilib", ".tmp", NULL};
+
+  return name[0] == '/' && (has_any_suffix(name, suffixes) || strstr(name, ".so."));
 }
 
 char *
 ember_symbol_dup_stable_name(const char *name)
 {
-  gboolean is_library = name[0] == '/' && !strchr(name, ' ');
+  const char *arguments = ember_symbol_find_arguments(name);
+  g_autofree char *head = arguments ? g_strndup(name, arguments - name) : g_strdup(name);
+  gboolean is_library = is_library_path(g_strchomp(head));
   g_autofree char *plain = NULL;
   GString *stable = g_string_new(NULL);
 
+  name = head;
   if (is_library)
     name = strrchr(name, '/') + 1;
-  else if (name[0] == 'L' && memchr(name, '/', measure_path(name)) && find_java_class(name))
-    name++;
-  plain = dup_without_generated_parts(name, measure_before_arguments(name));
+  else if (memchr(name, '/', measure_path(name)))
+    name += strspn(name, "L"); /* the mark of a JVM class, which some tools drop */
+  plain = replace_generated_parts(name, "");
 
   for (const char *c = g_strstrip(plain); *c; c++) {
     if (strchr("/:;.", *c)) {

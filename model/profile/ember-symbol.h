@@ -14,6 +14,11 @@ char *ember_symbol_dup_package(const char *name, const char *file);
 /* What stays the same across runs and across tools: the name without arguments, addresses,
  * generated numbers or a tool's own punctuation. Comparisons match functions by it. */
 char *ember_symbol_dup_stable_name(const char *name);
+/* The name with "…" for its addresses and generated numbers: a title for all that it matches. */
+char *ember_symbol_dup_general_name(const char *name);
+/* Where the arguments start, or NULL. A leading parenthesis, Go's receiver and C++'s unnamed
+ * namespace are part of the name. */
+const char *ember_symbol_find_arguments(const char *name);
 
 /* Whether a root frame names a thread, as `java-11033` and `[pool-1 tid=7]` do. The ids are
  * EMBER_UNKNOWN where the name does not state them. */

@@ -1,4 +1,5 @@
 model_sources += files(
+  'ember-compare-metrics.c',
   'ember-compare.c',
   'ember-demangle.c',
   'ember-error.c',
