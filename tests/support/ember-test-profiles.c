@@ -20,10 +20,13 @@ add_line(EmberProfileBuilder *builder, guint metric, char *line)
     thread = ember_profile_builder_thread(builder, ember_text_between(line, at ? at : bar),
                                           EMBER_UNKNOWN, EMBER_UNKNOWN);
 
-  g_auto(GStrv) names = g_strsplit(bar ? bar + 1 : line, ";", -1);
-  for (gsize i = 0; names[i]; i++)
+  /* g_strsplit() is quadratic under AddressSanitizer, which measures the whole rest every time. */
+  for (const char *name = bar ? bar + 1 : line, *end = name; *end; name = end + 1) {
+    for (end = name; *end && *end != ';';)
+      end++;
     stack = ember_profile_builder_stack(
-        builder, stack, ember_profile_builder_named_frame(builder, ember_text(names[i])));
+        builder, stack, ember_profile_builder_named_frame(builder, ember_text_between(name, end)));
+  }
   sample = ember_profile_builder_sample(builder, stack, thread);
   g_assert_true(ember_text_to_decimal(ember_text(count), &number));
   ember_profile_builder_add_decimal(builder, sample, metric, number);
@@ -128,6 +131,24 @@ ember_test_fold(EmberProfile *profile, const char *metric, EmberGrouping groupin
   g_autoptr(EmberOutline) outline = ember_outline_new(tree);
 
   return ember_test_fold_outline(outline);
+}
+
+char *
+ember_test_fold_changes(EmberProfile *comparison)
+{
+  g_autoptr(EmberCallTree) tree = ember_test_tree(comparison, NULL);
+  g_autoptr(EmberOutline) outline = ember_outline_new(tree);
+  EmberBranch *root = ember_outline_get_root(outline);
+  GString *changes = g_string_new(NULL);
+
+  for (EmberBranch *branch = root; branch;
+       branch = ember_outline_next(outline, branch, root, TRUE)) {
+    if (branch->self == branch->baseline_self)
+      continue;
+    g_autofree char *line = fold_branch(outline, branch, branch->baseline_self);
+    g_string_append_printf(changes, "%s %" G_GINT64_FORMAT "\n", g_strchomp(line), branch->self);
+  }
+  return g_string_free(changes, FALSE);
 }
 
 EmberFunctionId

@@ -16,6 +16,9 @@ char *ember_test_fold_outline(EmberOutline *outline);
 /* The same for a profile under a metric (NULL for the default) and a grouping. */
 char *ember_test_fold(EmberProfile *profile, const char *metric, EmberGrouping grouping);
 
+/* The stacks of a comparison that weigh differently on its two sides, as "a;b BEFORE AFTER\n". */
+char *ember_test_fold_changes(EmberProfile *comparison);
+
 /* The function with exactly this name; asserts that there is one. */
 EmberFunctionId ember_test_function(const EmberProfile *profile, const char *name);
 /* Its figures under a metric (NULL for the default). */
