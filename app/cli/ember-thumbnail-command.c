@@ -6,6 +6,7 @@
 #include "app/export/ember-thumbnail.h"
 
 #include <glib/gi18n.h>
+#include <glib/gstdio.h>
 #include <signal.h>
 #include <unistd.h>
 
@@ -59,10 +60,23 @@ render(EmberCommand *command, guint size, GError **error)
   return tree ? ember_thumbnail_render(tree, size) : NULL;
 }
 
+/* Xfce's thumbnail service makes an empty file and reads the result through the descriptor it
+ * kept, so such a file is filled, not replaced. */
+static EmberSink *
+open_output(GFile *output, GError **error)
+{
+  const char *path = g_file_peek_path(output);
+  GStatBuf status;
+  if (!path || g_stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size > 0)
+    return ember_sink_new_for_file(output, NULL, error);
+  g_autoptr(GFileOutputStream) stream = g_file_append_to(output, G_FILE_CREATE_NONE, NULL, error);
+  return stream ? ember_sink_new(G_OUTPUT_STREAM(stream), NULL) : NULL;
+}
+
 static gboolean
 save(cairo_surface_t *surface, GFile *output, GError **error)
 {
-  g_autoptr(EmberSink) sink = ember_sink_new_for_file(output, NULL, error);
+  g_autoptr(EmberSink) sink = open_output(output, error);
   return sink && ember_export_write_surface(surface, sink, error) && ember_sink_finish(sink, error);
 }
 

@@ -50,7 +50,8 @@ test_types_by_name(void)
       {"x.perf", "text/x-perf-script"},
       {"x.perf.txt", "text/x-perf-script"},
       {"perf.data", "application/x-perf-data"},
-      {"cpu.pb.gz", "application/x-pprof"},
+      {"cpu.pprof", "application/x-pprof"},
+      {"cpu.pb.gz", "application/x-gzip-profile"},
       {"x.jfr", "application/x-java-flight-recording"},
       {"x.cpuprofile", "application/x-v8-cpuprofile"},
       {"x.heapprofile", "application/x-v8-heapprofile"},
@@ -60,7 +61,9 @@ test_types_by_name(void)
       {"x.folded.zst", "application/x-zstd-profile"},
   };
   for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
-    ember_test_write(cases[i][0], "The name decides.\n");
+    /* Here our ending competes with gzip's, and the content is looked at too. */
+    gboolean is_gzip = g_str_has_suffix(cases[i][0], ".gz");
+    ember_test_write(cases[i][0], is_gzip ? "\x1f\x8b\x08" : "The name decides.\n");
     assert_type(cases[i][0], cases[i][1]);
   }
 }
@@ -71,6 +74,8 @@ test_types_by_content(void)
   static const char *const cases[][2] = {
       {"echo 'app;start_thread;work 3'", "text/x-folded-stacks"},
       {"cat " DATA "perf-script/call-chains.txt", "text/x-perf-script"},
+      {"cat " DATA "perf-script/no-call-chains.txt", "text/x-perf-script"},
+      {"cat " DATA "perf-script/source-lines.txt", "text/x-perf-script"},
       {"zcat " SAMPLE, "text/x-perf-script"},
       {"printf 'PERFILE2h\\0\\0\\0'", "application/x-perf-data"},
       {"cat " DATA "jfr/two-chunks.jfr", "application/x-java-flight-recording"},
@@ -99,6 +104,7 @@ test_other_files_keep_their_types(void)
   static const char *const cases[][3] = {
       {"notes.txt", "a;b 1\n", "text/plain"},
       {"notes", "Things to buy: \n\tmilk (2)\n\tbread\n", "text/plain"},
+      {"timings", "clock cycles: 12 (/s)\n", "text/plain"},
       {"settings.prof", "volume=3\n", "text/plain"},
       {"network", "{\"nodes\":[{\"id\":1}]}\n", "text/plain"},
       {"package.json", "{\"name\":\"x\"}\n", "application/json"},
@@ -181,6 +187,12 @@ test_thumbnail(void)
   g_assert_cmpint(cairo_image_surface_get_width(image), ==, 128);
   g_assert_cmpuint(count_colors(image), >, 10);
   cairo_surface_destroy(image);
+
+  /* Xfce opens the file first, and reads it through that descriptor afterwards. */
+  g_autofree char *held_open =
+      g_strconcat("mv small.png first.png && : >small.png && exec 3<small.png && ", of_sample,
+                  " && cmp first.png - <&3", NULL);
+  ember_test_run(0, held_open);
 }
 
 /* Returns the ids of the windows whose title matches, once there is one. */
