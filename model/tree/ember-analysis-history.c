@@ -59,18 +59,34 @@ ember_analysis_add_place(EmberAnalysis *self)
   return add_place_with(self, ember_analysis_get_place(self)->query);
 }
 
+static gboolean
+has_query(EmberAnalysis *self, int index, const EmberQuery *query)
+{
+  return index >= 0 && index < (int)self->places->len &&
+         ember_query_equal(((EmberPlace *)self->places->pdata[index])->query, query);
+}
+
 void
 ember_analysis_amend_place(EmberAnalysis *self)
 {
-  EmberPlace *place = ember_analysis_get_place(self);
-  const EmberPlace *before = self->place > 0 ? self->places->pdata[self->place - 1] : NULL;
+  g_autoptr(EmberQuery) asked = ember_query_copy(ember_analysis_get_place(self)->query);
+  int first = (int)self->place;
 
-  if (ember_query_equal(place->query, self->query))
+  if (ember_query_equal(asked, self->query))
     return;
-  ember_query_free(place->query);
-  place->query = ember_query_copy(self->query);
-  if (before && ember_query_equal(before->query, place->query))
-    g_ptr_array_remove_index(self->places, self->place--);
+  /* The zooms that were made under that query share its fate. */
+  while (has_query(self, first - 1, asked))
+    first--;
+  for (int i = first; has_query(self, i, asked); i++) {
+    EmberPlace *place = self->places->pdata[i];
+
+    ember_query_free(place->query);
+    place->query = ember_query_copy(self->query);
+  }
+  if (has_query(self, first - 1, self->query)) {
+    g_ptr_array_remove_index(self->places, first);
+    self->place--;
+  }
   notify_history(self);
 }
 
@@ -101,7 +117,7 @@ ember_analysis_find_other_query(EmberAnalysis *self, int direction)
   const EmberQuery *query = ember_analysis_get_place(self)->query;
 
   for (int i = (int)self->place + direction; i >= 0 && i < (int)self->places->len; i += direction)
-    if (!ember_query_equal(((EmberPlace *)self->places->pdata[i])->query, query))
+    if (!has_query(self, i, query))
       return i;
   return -1;
 }
