@@ -45,18 +45,15 @@ install_packages() {
   fi
 } >&2 </dev/null
 
-# Starts the folder afresh unless it was set up here, with these very options.
+# Sets the folder up again unless that was done from this checkout, with these very options.
 # usage: configure FOLDER [MESON-OPTION…]
 configure() {
-  local folder=$1 stamp=$1/configured-with fresh=()
+  local folder=$1 stamp=$1/configured-with
   shift
   [[ -f $folder/build.ninja && -f $stamp && $(<"$stamp") == "$root $*" ]] && return
-  if [[ -f $folder/meson-private/coredata.dat ]]; then
-    # --wipe would keep the options of before.
-    rm -f "$folder/meson-private/cmd_line.txt"
-    fresh=(--wipe)
-  fi
-  if ! meson setup "${fresh[@]}" "$@" "$folder" "$root"; then
+  # Meson keeps the options of before there. The objects stay, and are reused where they still fit.
+  rm -rf "$folder/meson-private" "$stamp"
+  if ! meson setup "$@" "$folder" "$root"; then
     is_debian || say_needed "${purposes[@]}"
     return 1
   fi
