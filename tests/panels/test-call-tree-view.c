@@ -3,6 +3,7 @@
 #include "tests/panels/ember-test-stage.h"
 #include "tests/support/ember-test-profiles.h"
 #include "widgets/tables/ember-call-tree-view.h"
+#include "widgets/tables/ember-outline-rows.h"
 #include "widgets/tables/parts/ember-columns.h"
 
 #define STACKS "ui|main;parse;scan 6\nui|main;parse 1\nio|main;draw 2\nio|idle 1\n"
@@ -96,6 +97,44 @@ test_comparison(void)
   ember_stage_expect(stage, "\na|3|75.00%|3|+25.00 pp|");
 }
 
+/* In name order the rows are the outline's own preorder, less what is collapsed. */
+static void
+assert_rows_in_preorder(EmberOutlineRows *rows, EmberOutline *outline)
+{
+  EmberBranch *root = ember_outline_get_root(outline);
+  guint position = 0;
+  for (EmberBranch *branch = root; branch; position++) {
+    g_assert_true(ember_outline_rows_get_branch(rows, position) == branch);
+    g_assert_cmpuint(ember_outline_rows_reveal(rows, branch), ==, position);
+    branch =
+        ember_outline_next(outline, branch, root, ember_outline_rows_is_expanded(rows, branch));
+  }
+  g_assert_cmpuint(ember_outline_rows_get_count(rows), ==, position);
+}
+
+static void
+test_row_numbers(void)
+{
+  g_autoptr(GRand) dice = g_rand_new_with_seed(1);
+  g_autoptr(GString) lines = g_string_new(NULL);
+  for (int i = 0; i < 81; i++)
+    g_string_append_printf(lines, "a%d;b%d;c%d;d%d 1\n", i / 27, i / 9 % 3, i / 3 % 3, i % 3);
+  g_autoptr(EmberProfile) profile = ember_test_profile(lines->str);
+  g_autoptr(EmberCallTree) tree = ember_test_tree(profile, NULL);
+  g_autoptr(EmberOutline) outline = ember_outline_new(tree);
+  g_autoptr(EmberRows) model = ember_rows_new(NULL, NULL);
+  EmberOutlineRows *rows = ember_outline_rows_new(model);
+
+  ember_outline_rows_set_outline(rows, outline, (EmberSort){EMBER_SORT_NAME, TRUE});
+  for (int round = 0; round < 500; round++) {
+    guint position = g_rand_int_range(dice, 0, (gint32)ember_outline_rows_get_count(rows));
+    ember_outline_rows_set_expanded(rows, ember_outline_rows_get_branch(rows, position),
+                                    round % 4 != 3);
+    assert_rows_in_preorder(rows, outline);
+  }
+  ember_outline_rows_free(rows);
+}
+
 static void
 test_deep_stack(void)
 {
@@ -147,5 +186,6 @@ main(int argc, char **argv)
   g_test_add_func("/call-tree-view/deep-stack", test_deep_stack);
   g_test_add_func("/call-tree-view/many-siblings", test_many_siblings);
   g_test_add_func("/call-tree-view/frame-list", test_frame_list);
+  g_test_add_func("/call-tree-view/row-numbers", test_row_numbers);
   return g_test_run();
 }

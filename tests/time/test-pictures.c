@@ -181,6 +181,6 @@ main(int argc, char **argv)
   g_test_add_func("/export/many-threads", test_many_threads);
   g_test_add_func("/chart/picking", test_boxes_are_picked);
   g_test_add_func("/heat-map/picking", test_cells_are_picked);
-  g_test_add_func("/time-pictures/crowds-are-picked", test_crowds_are_picked);
+  g_test_add_func("/chart/picking-crowds", test_crowds_are_picked);
   return g_test_run();
 }

@@ -153,6 +153,15 @@ describe_run(const Context *context, const EmberBox *box)
 }
 
 char *
+ember_describe_run_length(const EmberBox *box)
+{
+  g_autofree char *number = ember_format_number(box->n_merged, 0, EMBER_NUMBERS_LOCAL);
+
+  /* Translators: a number of frames too narrow to draw. */
+  return g_strdup_printf(ngettext("%s narrow frame", "%s narrow frames", box->n_merged), number);
+}
+
+char *
 ember_describe_figures(EmberOutline *outline, const EmberBranch *branch, const EmberBranch *zoom,
                        const EmberStyle *style, EmberNumberStyle numbers)
 {

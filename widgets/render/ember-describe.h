@@ -19,3 +19,5 @@ char *ember_describe_branch(EmberOutline *outline, const EmberBranch *branch,
                             EmberNumberStyle numbers);
 /* The same for a box, or "12 narrow frames (30 samples, 1.15%)" for a run of them. */
 char *ember_describe_box(const EmberLayout *layout, const EmberBox *box, EmberNumberStyle numbers);
+/* "12 narrow frames", for a run. */
+char *ember_describe_run_length(const EmberBox *box);

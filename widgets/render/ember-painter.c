@@ -235,6 +235,21 @@ draw_bar(EmberPainter *self, cairo_t *cr, const EmberLayout *layout, const Ember
   cairo_restore(cr);
 }
 
+/* Only where it fits whole: part of it would pass for a name. */
+static void
+draw_run_label(EmberPainter *self, cairo_t *cr, const EmberBox *box)
+{
+  g_autofree char *text = NULL;
+  cairo_rectangle_t area;
+
+  if (!has_room_for_label(self, box->width / 4))
+    return;
+  text = ember_describe_run_length(box);
+  area = get_area(self, box->x, box->y, box->width);
+  if (ember_typeface_measure(ember_text(text), self->typeface) <= area.width - 2 * self->padding)
+    draw_label(self, cr, area, get_ink(self, box->fill, EMBER_EMPHASIS_DIMMED), text);
+}
+
 /* All that goes on top of the plain fills. */
 static void
 draw_details(EmberPainter *self, cairo_t *cr, const EmberLayout *layout)
@@ -244,7 +259,9 @@ draw_details(EmberPainter *self, cairo_t *cr, const EmberLayout *layout)
 
     if (layout->is_list) {
       draw_bar(self, cr, layout, box);
-    } else if (!box->n_merged && box->width >= LEAST_WIDTH_WITH_GAP) {
+    } else if (box->n_merged) {
+      draw_run_label(self, cr, box);
+    } else if (box->width >= LEAST_WIDTH_WITH_GAP) {
       cairo_rectangle_t area = get_area(self, box->x, box->y, box->width);
 
       draw_border(self, cr, area);

@@ -196,7 +196,7 @@ show_outline(EmberCallTreeView *self)
   EmberColumnOrder order = ember_columns_get_order(self->table);
   EmberSort sort = {ember_tree_column_get_sort_key(order.column), order.ascending};
   ember_outline_rows_set_outline(self->tree_rows, has_tree ? outline : NULL, sort);
-  if (had_focus)
+  if (had_focus && ember_list_get_focus(self->table) == GTK_INVALID_LIST_POSITION)
     gtk_widget_child_focus(GTK_WIDGET(self->table), GTK_DIR_TAB_FORWARD);
 
   gtk_stack_set_visible_child_name(self->stack, has_tree ? "table" : tree ? "status" : "blank");
@@ -244,8 +244,10 @@ show_grouping(EmberCallTreeView *self)
 
   gtk_toggle_button_set_active(self->split_button, is_split(self));
   gtk_widget_set_sensitive(GTK_WIDGET(self->split_button), can_split);
-  gtk_widget_set_tooltip_text(GTK_WIDGET(self->split_button),
-                              can_split ? NULL : _("This profile records no threads to split by"));
+  const char *reason = tree && ember_profile_has_threads(tree->profile)
+                           ? _("The first row of each stack is its thread already")
+                           : _("This profile records no threads to split by");
+  gtk_widget_set_tooltip_text(GTK_WIDGET(self->split_button), can_split ? NULL : reason);
 }
 
 static void

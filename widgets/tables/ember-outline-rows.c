@@ -1,28 +1,59 @@
-/* Builds and expands the GtkTreeListModel of an outline. */
+/* Numbers the rows of an outline. Only expanded branches are kept track of, where GtkTreeListModel
+ * would keep a node for each of their children, of which there may be a million. */
 #include "widgets/tables/ember-outline-rows.h"
 
 #define MAX_LEVELS 400
 #define LEVELS_ABOVE_A_DEEP_FRAME 100
 #define MAX_RESTORED 2000
 #define LEVELS_OPEN_AT_FIRST 10
-/* The model spends time on every child of an expanded row, so more open only when asked. */
+/* Sorting the children of a row takes time, so more open only when asked. */
 #define MAX_CHILDREN_OPEN_UNASKED 20000
+
+/* An expanded branch, or the top of the table. */
+typedef struct _Level {
+  struct _Level *parent;
+  EmberBranch *branch;
+  EmberNodeList *children;
+  GPtrArray *open; /* of Level: those children that are expanded, in order */
+  guint index;     /* among its parent's children */
+  guint n_rows;    /* under it, at any depth */
+} Level;
 
 struct _EmberOutlineRows {
   EmberRows *rows;
   EmberOutline *outline;
   EmberSort sort;
   EmberBranch *base;
-  GtkTreeListModel *model;
-  GHashTable *expanded; /* EmberBranch → its GtkTreeListRow */
+  Level *top;
+  GHashTable *expanded; /* EmberBranch → Level */
 };
+
+static Level *
+create_level(EmberOutlineRows *self, EmberBranch *branch)
+{
+  Level *level = g_new0(Level, 1);
+  level->branch = branch;
+  level->children = ember_node_list_new(self->outline, branch, self->sort);
+  level->open = g_ptr_array_new();
+  level->n_rows = g_list_model_get_n_items(G_LIST_MODEL(level->children));
+  return level;
+}
+
+static void
+free_level(gpointer data)
+{
+  Level *level = data;
+  g_object_unref(level->children);
+  g_ptr_array_unref(level->open);
+  g_free(level);
+}
 
 EmberOutlineRows *
 ember_outline_rows_new(EmberRows *rows)
 {
   EmberOutlineRows *self = g_new0(EmberOutlineRows, 1);
   self->rows = rows;
-  self->expanded = g_hash_table_new_full(NULL, NULL, NULL, g_object_unref);
+  self->expanded = g_hash_table_new_full(NULL, NULL, NULL, free_level);
   return self;
 }
 
@@ -30,7 +61,7 @@ void
 ember_outline_rows_free(EmberOutlineRows *self)
 {
   g_hash_table_unref(self->expanded);
-  g_clear_object(&self->model);
+  g_clear_pointer(&self->top, free_level);
   g_clear_object(&self->outline);
   g_free(self);
 }
@@ -50,7 +81,7 @@ ember_outline_rows_get_base(EmberOutlineRows *self)
 guint
 ember_outline_rows_get_count(EmberOutlineRows *self)
 {
-  return self->model ? g_list_model_get_n_items(G_LIST_MODEL(self->model)) : 0;
+  return self->top ? self->top->n_rows : 0;
 }
 
 EmberBranch *
@@ -58,8 +89,21 @@ ember_outline_rows_get_branch(EmberOutlineRows *self, guint position)
 {
   if (position >= ember_outline_rows_get_count(self))
     return NULL;
-  g_autoptr(GtkTreeListRow) row = gtk_tree_list_model_get_row(self->model, position);
-  g_autoptr(EmberNode) node = gtk_tree_list_row_get_item(row);
+
+  const Level *level = self->top;
+  for (guint i = 0; i < level->open->len;) {
+    const Level *open = level->open->pdata[i++];
+    if (position <= open->index)
+      break;
+    if (position - open->index > open->n_rows) {
+      position -= open->n_rows;
+      continue;
+    }
+    position -= open->index + 1;
+    level = open;
+    i = 0;
+  }
+  g_autoptr(EmberNode) node = g_list_model_get_item(G_LIST_MODEL(level->children), position);
   return ember_node_get_branch(node);
 }
 
@@ -69,50 +113,87 @@ ember_outline_rows_is_expanded(EmberOutlineRows *self, const EmberBranch *branch
   return g_hash_table_contains(self->expanded, branch);
 }
 
-static GListModel *
-list_children(gpointer node, gpointer data)
-{
-  return ember_node_list_children(node);
-}
-
-/* The new model is not shown yet, so that expanding it costs the view nothing. */
 static void
-start_model(EmberOutlineRows *self, EmberBranch *base)
+start_over(EmberOutlineRows *self, EmberBranch *base)
 {
-  ember_rows_set_model(self->rows, NULL);
   g_hash_table_remove_all(self->expanded);
-  g_clear_object(&self->model);
+  g_clear_pointer(&self->top, free_level);
   self->base = base;
   if (self->outline)
-    self->model =
-        gtk_tree_list_model_new(G_LIST_MODEL(ember_node_list_new(self->outline, base, self->sort)),
-                                FALSE, FALSE, list_children, NULL, NULL);
+    self->top = create_level(self, base);
 }
 
-/* The branch's parent must be expanded, or be the base. NULL if it is not listed. */
-static GtkTreeListRow *
-find_row(EmberOutlineRows *self, const EmberBranch *branch)
+static void
+publish(EmberOutlineRows *self)
 {
-  GtkTreeListRow *parent = g_hash_table_lookup(self->expanded, branch->parent);
-  if (!parent && branch->parent != self->base)
-    return NULL;
-  GListModel *siblings =
-      parent ? gtk_tree_list_row_get_children(parent) : gtk_tree_list_model_get_model(self->model);
-  guint index = ember_node_list_find(EMBER_NODE_LIST(siblings), branch);
-  return parent ? gtk_tree_list_row_get_child_row(parent, index)
-                : gtk_tree_list_model_get_child_row(self->model, index);
+  ember_rows_set_count(self->rows, ember_outline_rows_get_count(self));
+}
+
+/* The level that lists `branch`, or NULL. */
+static Level *
+find_holder(EmberOutlineRows *self, const EmberBranch *branch)
+{
+  return branch->parent == self->base ? self->top
+                                      : g_hash_table_lookup(self->expanded, branch->parent);
+}
+
+/* Of the child at `index`, among the rows under `level`. */
+static guint
+count_rows_before(const Level *level, guint index)
+{
+  guint count = index;
+  for (guint i = 0; i < level->open->len; i++) {
+    const Level *open = level->open->pdata[i];
+    count += open->index < index ? open->n_rows : 0;
+  }
+  return count;
+}
+
+static guint
+find_position(EmberOutlineRows *self, const EmberBranch *branch)
+{
+  const Level *level = find_holder(self, branch);
+  if (!level)
+    return 0;
+  guint position = count_rows_before(level, ember_node_list_find(level->children, branch));
+  for (; level->parent; level = level->parent)
+    position += count_rows_before(level->parent, level->index) + 1;
+  return position;
 }
 
 static void
 expand(EmberOutlineRows *self, EmberBranch *branch)
 {
-  if (ember_outline_rows_is_expanded(self, branch) ||
+  Level *parent = find_holder(self, branch);
+  if (!parent || ember_outline_rows_is_expanded(self, branch) ||
       !ember_outline_has_children(self->outline, branch))
     return;
-  GtkTreeListRow *row = find_row(self, branch);
-  if (row) {
-    g_hash_table_insert(self->expanded, branch, row);
-    gtk_tree_list_row_set_expanded(row, TRUE);
+
+  Level *level = create_level(self, branch);
+  guint place = parent->open->len;
+  level->parent = parent;
+  level->index = ember_node_list_find(parent->children, branch);
+  while (place > 0 && ((Level *)parent->open->pdata[place - 1])->index > level->index)
+    place--;
+  g_ptr_array_insert(parent->open, (int)place, level);
+  g_hash_table_insert(self->expanded, branch, level);
+  for (; parent; parent = parent->parent)
+    parent->n_rows += level->n_rows;
+}
+
+static void
+collapse(EmberOutlineRows *self, Level *level)
+{
+  g_ptr_array_remove(level->parent->open, level);
+  for (Level *above = level->parent; above; above = above->parent)
+    above->n_rows -= level->n_rows;
+
+  g_autoptr(GPtrArray) closing = g_ptr_array_new();
+  g_ptr_array_add(closing, level);
+  while (closing->len > 0) {
+    Level *next = g_ptr_array_steal_index(closing, closing->len - 1);
+    g_ptr_array_extend(closing, next->open, NULL, NULL);
+    g_hash_table_remove(self->expanded, next->branch);
   }
 }
 
@@ -154,9 +235,8 @@ choose_base(EmberBranch *branch)
 guint
 ember_outline_rows_reveal(EmberOutlineRows *self, EmberBranch *branch)
 {
-  gboolean needs_new_base = !is_in_reach(self, branch);
-  if (needs_new_base)
-    start_model(self, choose_base(branch));
+  if (!is_in_reach(self, branch))
+    start_over(self, choose_base(branch));
 
   g_autoptr(GPtrArray) ancestors = g_ptr_array_new();
   for (EmberBranch *above = branch->parent; above != self->base; above = above->parent)
@@ -164,34 +244,23 @@ ember_outline_rows_reveal(EmberOutlineRows *self, EmberBranch *branch)
   for (guint i = ancestors->len; i > 0; i--)
     expand(self, ancestors->pdata[i - 1]);
 
-  if (needs_new_base)
-    ember_rows_set_model(self->rows, G_LIST_MODEL(self->model));
-  g_autoptr(GtkTreeListRow) row = find_row(self, branch);
-  return row ? gtk_tree_list_row_get_position(row) : 0;
-}
-
-static gboolean
-is_within(gpointer branch, gpointer row, gpointer ancestor)
-{
-  const EmberBranch *above = branch;
-  while (above->depth > ((const EmberBranch *)ancestor)->depth)
-    above = above->parent;
-  return above == ancestor;
+  publish(self);
+  return find_position(self, branch);
 }
 
 void
 ember_outline_rows_set_expanded(EmberOutlineRows *self, EmberBranch *branch, gboolean expanded)
 {
   guint32 n_children = 0;
-  GtkTreeListRow *row = g_hash_table_lookup(self->expanded, branch);
+  Level *level = g_hash_table_lookup(self->expanded, branch);
 
   if (expanded) {
     EmberBranch *children = ember_outline_get_children(self->outline, branch, &n_children);
     if (n_children)
       ember_outline_rows_reveal(self, children);
-  } else if (row) {
-    gtk_tree_list_row_set_expanded(row, FALSE);
-    g_hash_table_foreach_remove(self->expanded, is_within, branch);
+  } else if (level) {
+    collapse(self, level);
+    publish(self);
   }
 }
 
@@ -259,13 +328,12 @@ ember_outline_rows_set_outline(EmberOutlineRows *self, EmberOutline *outline, Em
 
   self->outline = outline ? g_object_ref(outline) : NULL;
   self->sort = sort;
-  start_model(self, NULL);
-  if (!outline)
-    return;
-  restore_expansion(self, old_outline, old_branches);
-  if (g_hash_table_size(self->expanded) <= 1)
+  start_over(self, NULL);
+  if (outline)
+    restore_expansion(self, old_outline, old_branches);
+  if (outline && g_hash_table_size(self->expanded) <= 1)
     expand_trunk(self);
-  ember_rows_set_model(self->rows, G_LIST_MODEL(self->model));
+  publish(self);
 }
 
 EmberBranch *

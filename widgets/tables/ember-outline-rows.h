@@ -1,6 +1,6 @@
-/* An outline as the rows of a table: a GtkTreeListModel, and what is expanded in it.
+/* An outline as the rows of a table: its lists of nodes, and what is expanded in them.
  *
- * That model takes time and stack in proportion to its depth, so it holds a bounded number of
+ * Finding a row takes time in proportion to its depth, so there is a bounded number of
  * levels. To reach a deeper frame, the rows start again from one of its callers, the base. */
 #pragma once
 

@@ -15,6 +15,7 @@ typedef struct {
   /* For a list that is about to scroll. */
   guint wanted_position;
   guint frames_to_wait;
+  gboolean owes_focus;
 } Binding;
 
 static Binding *
@@ -148,13 +149,29 @@ try_to_scroll(GtkWidget *list, guint position)
   return TRUE;
 }
 
+static void
+go_to_wanted_row(GtkWidget *list)
+{
+  Binding *binding = get_binding(list);
+  if (!try_to_scroll(list, binding->wanted_position) || !binding->owes_focus)
+    return;
+  binding->owes_focus = FALSE;
+  for (GtkWidget *row = gtk_widget_get_first_child(get_body(list)); row;
+       row = gtk_widget_get_next_sibling(row))
+    if (ember_list_get_position(row) == binding->wanted_position)
+      gtk_widget_grab_focus(row);
+}
+
 static gboolean
 scroll_after_layout(GtkWidget *list, GdkFrameClock *clock, gpointer data)
 {
   Binding *binding = get_binding(list);
-  if (--binding->frames_to_wait > 0)
+  g_autoptr(EmberRows) rows = NULL;
+  g_object_get(list, "model", &rows, NULL);
+  if (ember_rows_is_coming(rows, binding->wanted_position) || --binding->frames_to_wait > 0)
     return G_SOURCE_CONTINUE;
-  try_to_scroll(list, binding->wanted_position);
+  binding->owes_focus &= ember_list_get_focus(list) != GTK_INVALID_LIST_POSITION;
+  go_to_wanted_row(list);
   return G_SOURCE_REMOVE;
 }
 
@@ -162,24 +179,15 @@ void
 ember_list_scroll_to(gpointer list, guint position)
 {
   Binding *binding = get_binding(list);
-  gboolean had_focus = ember_list_get_focus(list) != GTK_INVALID_LIST_POSITION;
-  g_autoptr(EmberRows) rows = NULL;
-
-  g_object_get(list, "model", &rows, NULL);
-  ember_rows_reach(rows, position);
   if (binding->frames_to_wait == 0)
     gtk_widget_add_tick_callback(list, scroll_after_layout, NULL, NULL);
   /* A tick comes before the layout of its frame. */
   binding->frames_to_wait = 2;
   binding->wanted_position = position;
-  /* The focus cannot wait: the next key must start from the new row. */
-  if (!had_focus || !try_to_scroll(list, position))
-    return;
-
-  for (GtkWidget *row = gtk_widget_get_first_child(get_body(list)); row;
-       row = gtk_widget_get_next_sibling(row))
-    if (ember_list_get_position(row) == position)
-      gtk_widget_grab_focus(row);
+  binding->owes_focus = ember_list_get_focus(list) != GTK_INVALID_LIST_POSITION;
+  /* If it can be helped, the focus does not wait: the next key must start from the new row. */
+  if (binding->owes_focus)
+    go_to_wanted_row(list);
 }
 
 static gboolean

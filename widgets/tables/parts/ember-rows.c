@@ -4,7 +4,7 @@
 /* A list makes widgets for its first 200 rows, in view or not. Adding those rows a few at a time
  * keeps the main loop turning. */
 #define ROWS_WITH_WIDGETS 200
-#define ROWS_AT_A_TIME 40
+#define ROWS_AT_A_TIME 32
 #define FRAME_MILLISECONDS 20
 
 struct _EmberRows {
@@ -12,7 +12,6 @@ struct _EmberRows {
 
   const EmberRowsSelection *selection;
   gpointer owner;
-  GListModel *model;
   guint count;
   guint wanted_count;
   guint growth;
@@ -41,11 +40,7 @@ get_n_items(GListModel *model)
 static gpointer
 get_item(GListModel *model, guint position)
 {
-  EmberRows *self = EMBER_ROWS(model);
-  if (position >= self->count)
-    return NULL;
-  return self->model ? g_list_model_get_item(self->model, position)
-                     : g_object_new(G_TYPE_OBJECT, NULL);
+  return position < EMBER_ROWS(model)->count ? g_object_new(G_TYPE_OBJECT, NULL) : NULL;
 }
 
 static void
@@ -87,18 +82,13 @@ selection_model_init(GtkSelectionModelInterface *iface)
 }
 
 static void
-splice(EmberRows *self, guint position, guint removed, guint added)
-{
-  self->count += added - removed;
-  if (removed || added)
-    g_list_model_items_changed(G_LIST_MODEL(self), position, removed, added);
-}
-
-static void
 resize(EmberRows *self, guint count)
 {
-  guint kept = MIN(count, self->count);
-  splice(self, kept, self->count - kept, count - kept);
+  guint old_count = self->count;
+  guint kept = MIN(count, old_count);
+  self->count = count;
+  if (count != old_count)
+    g_list_model_items_changed(G_LIST_MODEL(self), kept, old_count - kept, count - kept);
 }
 
 static gboolean
@@ -114,11 +104,10 @@ grow(gpointer data)
   return G_SOURCE_REMOVE;
 }
 
-void
-ember_rows_reach(EmberRows *self, guint position)
+gboolean
+ember_rows_is_coming(EmberRows *self, guint position)
 {
-  if (self->growth && position >= self->count)
-    resize(self, self->wanted_count);
+  return position >= self->count && position < self->wanted_count;
 }
 
 void
@@ -129,19 +118,6 @@ ember_rows_set_count(EmberRows *self, guint count)
   if (grow(self))
     self->growth = g_timeout_add(FRAME_MILLISECONDS, grow, self);
   ember_rows_selection_changed(self);
-}
-
-void
-ember_rows_set_model(EmberRows *self, GListModel *model)
-{
-  g_autoptr(GListModel) old = g_steal_pointer(&self->model);
-  if (old)
-    g_signal_handlers_disconnect_by_data(old, self);
-  if (model) {
-    self->model = g_object_ref(model);
-    g_signal_connect_object(model, "items-changed", G_CALLBACK(splice), self, G_CONNECT_SWAPPED);
-  }
-  splice(self, 0, self->count, model ? g_list_model_get_n_items(model) : 0);
 }
 
 void
@@ -164,7 +140,6 @@ static void
 ember_rows_finalize(GObject *object)
 {
   g_clear_handle_id(&EMBER_ROWS(object)->growth, g_source_remove);
-  g_clear_object(&EMBER_ROWS(object)->model);
   G_OBJECT_CLASS(ember_rows_parent_class)->finalize(object);
 }
 

@@ -19,8 +19,6 @@ G_DECLARE_FINAL_TYPE(EmberRows, ember_rows, EMBER, ROWS, GObject)
 EmberRows *ember_rows_new(const EmberRowsSelection *selection, gpointer owner);
 /* A short list grows to a long one over a few frames. Follow with ember_list_refresh(). */
 void ember_rows_set_count(EmberRows *self, guint count);
-/* Ends that growth at once, if the row at `position` is still to come. */
-void ember_rows_reach(EmberRows *self, guint position);
-/* Takes its rows from `model` (nullable) instead. */
-void ember_rows_set_model(EmberRows *self, GListModel *model);
+/* Whether the row is one of those that are still to be added. */
+gboolean ember_rows_is_coming(EmberRows *self, guint position);
 void ember_rows_selection_changed(EmberRows *self);
