@@ -8,6 +8,7 @@
 
 #include <glib/gi18n.h>
 #include <locale.h>
+#include <stdio.h>
 
 /* The folder from which `tail` leads to this program, or NULL. */
 static char *
@@ -31,6 +32,19 @@ find_locale_dir(void)
   return g_canonicalize_filename(EMBER_LOCALE_DIR, prefix ? prefix : EMBER_PREFIX);
 }
 
+/* GLib would turn every non-ASCII letter into "?" in the C locale, which containers often have. */
+static void
+print_utf8(const char *text)
+{
+  fputs(text, stdout);
+}
+
+static void
+print_utf8_error(const char *text)
+{
+  fputs(text, stderr);
+}
+
 int
 main(int argc, char **argv)
 {
@@ -39,6 +53,9 @@ main(int argc, char **argv)
   bindtextdomain(GETTEXT_PACKAGE, locale_dir);
   bind_textdomain_codeset(GETTEXT_PACKAGE, "UTF-8");
   textdomain(GETTEXT_PACKAGE);
+
+  g_set_print_handler(print_utf8);
+  g_set_printerr_handler(print_utf8_error);
 
   if (ember_cli_handles(argc, argv))
     return ember_cli_run(argc, argv);

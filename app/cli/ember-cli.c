@@ -44,13 +44,6 @@ ember_cli_handles(int argc, char **argv)
          (find_command(argv[1]) || asks_for_help(argv[1]) || g_str_equal(argv[1], "--version"));
 }
 
-/* GLib would turn every non-ASCII letter into "?" in the C locale, which containers often have. */
-static void
-print_utf8(const char *text)
-{
-  fputs(text, stdout);
-}
-
 static void
 print_help(void)
 {
@@ -59,7 +52,7 @@ print_help(void)
             "  emberscope [OPTION…] [FILE…]\n"
             "  emberscope COMMAND [OPTION…] [FILE…]"),
           _("Without a command, each profile opens in a tab of the window. The format is\n"
-            "recognized by content, and “-” is standard input."));
+            "recognised by content, and “-” is standard input."));
   g_print("\n%s\n", _("Commands:"));
   for (gsize i = 0; i < G_N_ELEMENTS(commands); i++)
     g_print("  %-11s %s\n", commands[i].name, _(commands[i].summary));
@@ -92,7 +85,6 @@ ember_cli_run(int argc, char **argv)
   /* A closed pipe or a file size limit is then an error like any other, which is cleaned up. */
   signal(SIGPIPE, SIG_IGN);
   signal(SIGXFSZ, SIG_IGN);
-  g_set_print_handler(print_utf8);
 
   const CommandInfo *info = find_command(argv[1]);
   if (info)

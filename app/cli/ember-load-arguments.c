@@ -72,7 +72,7 @@ set_limit(const char *option, const char *value, gpointer data, GError **error)
 }
 
 const GOptionEntry ember_load_entries[] = {
-    EMBER_VALUE_OPTION("format", set_format, N_("Read this format instead of recognizing it"),
+    EMBER_VALUE_OPTION("format", set_format, N_("Read this format instead of recognising it"),
                        N_("FORMAT")),
     EMBER_SWITCH_OPTION("stacks-reversed", set_reversed,
                         N_("The file’s stacks run leaf first: turn them round")),

@@ -252,6 +252,7 @@ write_settings(const EmberPage *page, EmberSink *sink)
   write_view(page, sink);
   ember_svg_put_length(sink, "data-font-size", page->style.font_size);
   ember_svg_put_length(sink, "data-letter-width", page->style.font_size * options->font_width);
+  ember_svg_put_attribute(sink, "data-raw-names", page->style.raw_names ? "true" : "");
   ember_svg_put_color(sink, "data-hit",
                       ember_color_emphasize(&page->style, muted, EMBER_EMPHASIS_HIT));
   ember_svg_put_attribute(sink, "data-name-type",

@@ -95,7 +95,8 @@ ember_svg_put_label(EmberSink *sink, const EmberPage *page, double x, double y, 
   if (room < average)
     return;
   g_autoptr(GString) label = g_string_new(NULL);
-  ember_label_shorten(label, name, room, ember_measure_by_average, &average);
+  (page->style.raw_names ? ember_label_shorten_raw : ember_label_shorten)(
+      label, name, room, ember_measure_by_average, &average);
   if (label->len > 0)
     ember_svg_put_text(sink, page, x + LABEL_INSET, y + (page->style.row_height - 1) / 2,
                        ember_color_get_ink(fill), "", label->str);

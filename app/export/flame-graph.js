@@ -44,7 +44,10 @@
   }
 
   // Arguments go first, then packages, which leaves Class.method.
-  function shorten(name, width) {
+  function shorten(fullName, width) {
+    const name = settings.rawNames
+      ? fullName
+      : fullName.replace(/^L?([^;: (<]{2,})(?:;::|:::|;\.|:\.)(?=[\w$<])/, "$1.");
     const room = Math.floor((width - 2 * LABEL_INSET) / settings.letterWidth);
     if (room < 3) return "";
     if (name.length <= room) return name;

@@ -58,7 +58,7 @@ read_header(EmberInput *input, Header *header, GError **error)
   if (has_magic(bytes) && !cursor.failed && header->major != 1 && header->major != 2) {
     g_set_error(error, EMBER_ERROR, EMBER_ERROR_UNSUPPORTED,
                 header->major == 0
-                    ? _("Flight Recorder format %u.%u, from Oracle's JDK 8 or older, is not read")
+                    ? _("Flight Recorder format %u.%u, from Oracle’s JDK 8 or older, is not read")
                     : _("Flight Recorder format %u.%u is newer than this program can read"),
                 header->major, header->minor);
     return FALSE;

@@ -346,7 +346,7 @@ parse(EmberInput *input, EmberProfileBuilder *builder, GError **error)
   end_part(&reader);
   if (!reader.has_calls)
     ember_profile_builder_note(
-        builder, _("The file records no calls, so each function's total is only its own cost."));
+        builder, _("The file records no calls, so each function’s total is only its own cost."));
 
   for (guint i = 0; i < N_NAMES; i++)
     g_hash_table_unref(reader.names[i]);

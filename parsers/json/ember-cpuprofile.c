@@ -40,7 +40,7 @@ parse(EmberInput *input, EmberProfileBuilder *builder, GError **error)
     ember_v8_profile_add_samples(profile, thread, "time");
   } else {
     ember_profile_builder_note(builder,
-                               _("The file lists no samples, so each node's hit count is shown."));
+                               _("The file lists no samples, so each node’s hit count is shown."));
     ember_v8_profile_add_weights(
         profile, thread,
         ember_profile_builder_metric(builder, "samples", EMBER_UNIT_SAMPLES, NULL));

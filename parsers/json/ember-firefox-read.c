@@ -381,7 +381,7 @@ ember_firefox_file_read(EmberJson *json, EmberProfileBuilder *builder)
     if (ember_json_has_stopped(child))
       ember_profile_builder_warn(
           builder, 0,
-          _("A child process's profile is damaged; it was read as far as it is sound."));
+          _("A child process’s profile is damaged; it was read as far as it is sound."));
   }
   return self.file;
 }

@@ -303,7 +303,7 @@ add_profile(Converter *self, const EmberSpeedscopeProfile *profile)
     unit = &units[0];
     ember_profile_builder_warn(
         self->builder, profile->line,
-        _("A profile's unit, “%.40s”, is not known; its values are read as counts."),
+        _("A profile’s unit, “%.40s”, is not known; its values are read as counts."),
         profile->unit ? profile->unit : "");
   }
   self->profile = profile;
@@ -331,7 +331,7 @@ warn_about_profile(EmberProfileBuilder *builder, const EmberSpeedscopeProfile *p
   if (profile->samples->len != profile->weights->len)
     ember_profile_builder_warn(
         builder, profile->line,
-        _("A profile's samples (%u) and weights (%u) differ in number; the surplus was skipped."),
+        _("A profile’s samples (%u) and weights (%u) differ in number; the surplus was skipped."),
         profile->samples->len, profile->weights->len);
 }
 

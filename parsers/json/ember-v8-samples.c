@@ -174,7 +174,7 @@ ember_v8_profile_add_samples(EmberV8Profile *self, EmberThreadId thread, const c
     add_timed(&sampler, ticks, metric);
   } else {
     ember_profile_builder_warn(
-        builder, 0, _("The samples' times are missing or impossible, so they are only counted."));
+        builder, 0, _("The samples’ times are missing or impossible, so they are only counted."));
     ember_profile_builder_set_ordered(builder);
     for (guint32 i = 0; i < self->samples->len; i++)
       count_sample(&sampler, i);

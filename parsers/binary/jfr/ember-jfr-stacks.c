@@ -167,7 +167,7 @@ add_stack(EmberJfrChunk *chunk, EmberJfrValue value)
   if (trace.values[JFR_TRUNCATED].number) {
     stack = ember_jfr_placeholder(chunk->builder, "[truncated]");
     ember_profile_builder_note(chunk->builder,
-                               _("Stacks under “[truncated]” lost their outer frames, so callers' "
+                               _("Stacks under “[truncated]” lost their outer frames, so callers’ "
                                  "totals are too low. Record with "
                                  "-XX:FlightRecorderOptions:stackdepth=2048 to keep them."));
   }
