@@ -70,6 +70,26 @@ imitate_roots(const EmberSide *side, const EmberSide *flat)
   return best;
 }
 
+/* Whether most of the side's weight lies under rows that `other` has too. */
+static gboolean
+shares_rows(const EmberSide *side, const EmberSide *other)
+{
+  const EmberProfile *profile = side->profile;
+  g_autoptr(GHashTable) heads = collect_heads(other, other->grouping);
+  g_autofree gint64 *weights = g_new0(gint64, profile->n_threads);
+  gint64 balance = 0;
+
+  for (EmberSampleId i = 0; i < profile->n_samples; i++)
+    weights[profile->sample_thread[i]] += ABS(profile->metrics[side->metric].values[i]);
+  for (EmberThreadId id = 0; id < profile->n_threads; id++) {
+    EmberFunctionId row = profile->threads[id].row[side->grouping];
+    g_autofree char *name = dup_head_name(profile->functions[row].name);
+
+    balance += g_hash_table_contains(heads, name) ? weights[id] : -weights[id];
+  }
+  return balance > 0;
+}
+
 /* The two trees overlay only if both start with threads or neither does. */
 static void
 choose_groupings(EmberSide sides[2], EmberGrouping grouping)
@@ -77,9 +97,14 @@ choose_groupings(EmberSide sides[2], EmberGrouping grouping)
   for (guint i = 0; i < 2; i++)
     sides[i].grouping =
         grouping == EMBER_GROUP_DEFAULT ? sides[i].profile->default_grouping : grouping;
-  if (sides[EMBER_BEFORE].grouping != EMBER_GROUP_NONE &&
-      sides[EMBER_AFTER].grouping != EMBER_GROUP_NONE)
+  if (grouping == EMBER_GROUP_DEFAULT && sides[0].grouping != EMBER_GROUP_NONE &&
+      sides[1].grouping != EMBER_GROUP_NONE) {
     sides[EMBER_BEFORE].grouping = sides[EMBER_AFTER].grouping;
+    /* Two builds of a program under different names would have no stack in common. */
+    if (!shares_rows(&sides[0], &sides[1]) || !shares_rows(&sides[1], &sides[0]))
+      sides[0].grouping = sides[1].grouping = EMBER_GROUP_NONE;
+    return;
+  }
   for (guint i = 0; grouping == EMBER_GROUP_DEFAULT && i < 2; i++)
     if (sides[!i].grouping == EMBER_GROUP_NONE)
       sides[i].grouping = imitate_roots(&sides[i], &sides[!i]);

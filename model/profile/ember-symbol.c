@@ -66,6 +66,17 @@ is_unresolved(const char *name)
   return name[0] == '[' || name[0] == '\0' || name[0] == '?' || g_str_has_prefix(name, "0x");
 }
 
+/* `thread_entry(JavaThread*, Thread*)`, but not `work (jobs.py:3)` or `jobs.py:3(work)`. */
+static gboolean
+has_cpp_arguments(const char *name)
+{
+  gsize length = 0;
+
+  while (g_ascii_isalnum(name[length]) || name[length] == '_')
+    length++;
+  return length > 0 && name[length] == '(' && g_str_has_suffix(name, ")");
+}
+
 EmberKind
 ember_symbol_guess_kind(const char *name, const char *module, const char *file)
 {
@@ -82,7 +93,7 @@ ember_symbol_guess_kind(const char *name, const char *module, const char *file)
     return EMBER_KIND_NATIVE;
   if (find_java_class(name) || strstr(name, ":::") || (*file && has_any_suffix(file, jvm_files)))
     return EMBER_KIND_JAVA;
-  if (strstr(name, "::"))
+  if (strstr(name, "::") || has_cpp_arguments(name))
     return EMBER_KIND_CPP;
   if (g_str_has_suffix(module, ".map"))
     return EMBER_KIND_JIT;

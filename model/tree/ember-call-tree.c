@@ -261,9 +261,7 @@ ember_call_tree_get_whole(const EmberCallTree *self)
 gboolean
 ember_call_tree_has_node(const EmberCallTree *self, EmberNodeId node)
 {
-  return self->weights->magnitude[node] != 0 ||
-         (self->baseline && self->baseline->magnitude[node] != 0) ||
-         (self->is_called && self->is_called[node]);
+  return ember_node_is_present(self, node);
 }
 
 static guint8 *

@@ -20,7 +20,7 @@ add_nodes(EmberFunctionTable *self, EmberTableKind kind)
   g_autofree EmberNodeId *counted_until = g_new0(EmberNodeId, tree->profile->n_functions);
 
   for (EmberNodeId node = 0; node < shape->n_nodes; node++) {
-    if (node > 0 && !ember_call_tree_has_node(tree, node)) {
+    if (node > 0 && !ember_node_is_present(tree, node)) {
       node = shape->end[node] - 1;
       continue;
     }

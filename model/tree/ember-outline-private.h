@@ -26,14 +26,10 @@ struct _EmberOutline {
   double before_factor;
   gint64 *file_offset; /* per node, for EMBER_ORDER_FILE; else NULL */
 
-  GPtrArray *allocations;
+  GPtrArray *allocations; /* blocks that members and branches are carved from */
+  char *spare;            /* the unused end of the newest block */
+  gsize n_spare;
   guint32 *slot_of; /* scratch, per function; zero between uses */
 };
 
-/* An array of EmberMember, each added with its cursor at its origin. */
-GArray *ember_members_new(void);
-void ember_members_add(GArray *members, EmberNodeId node);
-
-/* Frees `memory` with the outline, and returns it. */
-gpointer ember_outline_keep(EmberOutline *self, gpointer memory);
 void ember_outline_fill(const EmberOutline *self, EmberBranch *branch);

@@ -3,29 +3,28 @@
 #include "model/tree/ember-outline-private.h"
 #include "model/tree/ember-stages-private.h"
 
+#define BLOCK_SIZE ((gsize)1 << 16)
 #define MOST_PREPARED 100000
 /* Bottom-up, every row of a deep recursion has as many members as the recursion has levels. */
 #define MOST_PREPARED_MEMBERS 100000000
 
-gpointer
-ember_outline_keep(EmberOutline *self, gpointer memory)
+/* Memory that lasts as long as the outline. Most branches have one child, so a malloc() for each
+ * would cost more than unfolding it. */
+static gpointer
+allocate(EmberOutline *self, gsize size)
 {
-  g_ptr_array_add(self->allocations, memory);
-  return memory;
-}
+  if (size > self->n_spare) {
+    gpointer block = g_malloc(MAX(size, BLOCK_SIZE));
 
-GArray *
-ember_members_new(void)
-{
-  return g_array_new(FALSE, FALSE, sizeof(EmberMember));
-}
-
-void
-ember_members_add(GArray *members, EmberNodeId node)
-{
-  EmberMember member = {node, node};
-
-  g_array_append_val(members, member);
+    g_ptr_array_add(self->allocations, block);
+    if (size > BLOCK_SIZE / 2)
+      return block;
+    self->spare = block;
+    self->n_spare = BLOCK_SIZE;
+  }
+  self->n_spare -= size;
+  self->spare += size;
+  return self->spare - size;
 }
 
 typedef struct {
@@ -114,14 +113,33 @@ step_up(const EmberOutline *self, const EmberBranch *branch, EmberMember member)
   return is_all ? member.cursor : self->tree->shape->parent[member.cursor];
 }
 
+/* Counts the children of the branch's nodes, and lists them in `below` unless that is NULL. */
+static guint32
+list_below(const EmberCallTree *tree, const EmberBranch *branch, EmberMember *below)
+{
+  const EmberNodeId *end = tree->shape->end;
+  guint32 count = 0;
+
+  for (guint32 i = 0; i < branch->n_members; i++) {
+    EmberNodeId node = branch->members[i].origin;
+
+    for (EmberNodeId child = node + 1; child < end[node]; child = end[child]) {
+      if (!ember_node_is_present(tree, child))
+        continue;
+      if (below)
+        below[count] = (EmberMember){child, child};
+      count++;
+    }
+  }
+  return count;
+}
+
 /* The children's members. Towards callers they are part of the branch's own, which are reordered
  * in place, so that the whole outline needs one array. */
 static EmberMember *
 gather(EmberOutline *self, EmberBranch *branch, guint32 *count)
 {
-  const EmberShape *shape = self->tree->shape;
   EmberMember *members = branch->members;
-  GArray *below;
 
   *count = 0;
   if (self->flow != EMBER_OUTLINE_DOWN) {
@@ -136,14 +154,12 @@ gather(EmberOutline *self, EmberBranch *branch, guint32 *count)
     return members;
   }
 
-  below = ember_members_new();
-  for (guint32 i = 0; i < branch->n_members; i++)
-    for (EmberNodeId child = members[i].origin + 1; child < shape->end[members[i].origin];
-         child = shape->end[child])
-      if (ember_call_tree_has_node(self->tree, child))
-        ember_members_add(below, child);
-  *count = below->len;
-  return ember_outline_keep(self, g_array_free(below, FALSE));
+  *count = list_below(self->tree, branch, NULL);
+  if (*count > 0) {
+    members = allocate(self, *count * sizeof *members);
+    list_below(self->tree, branch, members);
+  }
+  return members;
 }
 
 /* A child per member: a single node's children are distinct already. */
@@ -151,7 +167,7 @@ static void
 make_children_singly(EmberOutline *self, EmberBranch *branch, EmberMember *members, guint32 count)
 {
   branch->n_children = count;
-  branch->children = ember_outline_keep(self, g_new(EmberBranch, count));
+  branch->children = allocate(self, count * sizeof(EmberBranch));
   for (guint32 i = 0; i < count; i++)
     branch->children[i] = (EmberBranch){.function = self->tree->shape->function[members[i].cursor],
                                         .members = &members[i],
@@ -176,9 +192,9 @@ make_children_merged(EmberOutline *self, EmberBranch *branch, EmberMember *membe
     sizes[*slot - 1]++;
   }
 
-  branch->children = ember_outline_keep(self, g_new0(EmberBranch, branch->n_children));
+  branch->children = allocate(self, branch->n_children * sizeof(EmberBranch));
   for (guint32 i = 0; i < branch->n_children; members += sizes[i++])
-    branch->children[i].members = members;
+    branch->children[i] = (EmberBranch){.members = members};
   for (guint32 i = 0; i < count; i++) {
     EmberBranch *child = &branch->children[self->slot_of[function[unsorted[i].cursor]] - 1];
 
@@ -274,7 +290,7 @@ ember_outline_has_children(EmberOutline *self, const EmberBranch *branch)
       continue;
     }
     for (EmberNodeId child = node + 1; child < shape->end[node]; child = shape->end[child])
-      if (ember_call_tree_has_node(self->tree, child))
+      if (ember_node_is_present(self->tree, child))
         return TRUE;
   }
   return FALSE;

@@ -48,9 +48,24 @@ create(EmberCallTree *tree, EmberOutlineFlow flow, EmberFunctionId function, GAr
     self->before_factor = self->after_factor * tree->baseline_scale;
   }
   self->root = (EmberBranch){.function = function, .n_members = members->len};
-  self->root.members = ember_outline_keep(self, g_array_free(members, FALSE));
+  self->root.members = (gpointer)g_array_free(members, FALSE);
+  g_ptr_array_add(self->allocations, self->root.members);
   ember_outline_fill(self, &self->root);
   return self;
+}
+
+static GArray *
+new_members(void)
+{
+  return g_array_new(FALSE, FALSE, sizeof(EmberMember));
+}
+
+static void
+add_member(GArray *members, EmberNodeId node)
+{
+  EmberMember member = {node, node};
+
+  g_array_append_val(members, member);
 }
 
 /* Per node, the weight of the samples that the file lists before its first. */
@@ -79,17 +94,17 @@ find_file_offsets(const EmberCallTree *tree)
 EmberOutline *
 ember_outline_new(EmberCallTree *tree)
 {
-  GArray *members = ember_members_new();
+  GArray *members = new_members();
   EmberOutline *self;
 
   if (tree->query->inverted) {
     for (EmberNodeId node = 0; node < tree->shape->n_nodes; node++)
       if (tree->weights->self[node] || (tree->baseline && tree->baseline->self[node]))
-        ember_members_add(members, node);
+        add_member(members, node);
     return create(tree, EMBER_OUTLINE_INVERTED, EMBER_ROOT, members);
   }
 
-  ember_members_add(members, EMBER_ROOT);
+  add_member(members, EMBER_ROOT);
   self = create(tree, EMBER_OUTLINE_DOWN, EMBER_ROOT, members);
   if (tree->query->order == EMBER_ORDER_FILE && tree->profile->structure != EMBER_STRUCTURE_NONE &&
       !tree->metric->has_negatives &&
@@ -101,11 +116,11 @@ ember_outline_new(EmberCallTree *tree)
 static GArray *
 find_outermost(const EmberCallTree *tree, EmberFunctionId function)
 {
-  GArray *members = ember_members_new();
+  GArray *members = new_members();
 
   for (EmberNodeId node = 0; node < tree->shape->n_nodes; node++)
-    if (tree->shape->function[node] == function && ember_call_tree_has_node(tree, node)) {
-      ember_members_add(members, node);
+    if (tree->shape->function[node] == function && ember_node_is_present(tree, node)) {
+      add_member(members, node);
       node = tree->shape->end[node] - 1;
     }
   return members;
@@ -156,7 +171,7 @@ measure_depth(const EmberCallTree *tree, EmberNodeId top, EmberFunctionId functi
 
   depth[top] = 0;
   for (EmberNodeId node = top + 1; node < shape->end[top];) {
-    gboolean is_shown = ember_call_tree_has_node(tree, node);
+    gboolean is_shown = ember_node_is_present(tree, node);
     gboolean is_sought = shape->function[node] == function;
 
     depth[node] = depth[shape->parent[node]] + 1;

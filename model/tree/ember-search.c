@@ -133,7 +133,7 @@ weigh_hits(EmberSearch *self)
   EmberNodeId counted_until = 0;
 
   for (EmberNodeId node = 1; node < shape->n_nodes; node++) {
-    if (!self->functions[shape->function[node]] || !ember_call_tree_has_node(tree, node))
+    if (!self->functions[shape->function[node]] || !ember_node_is_present(tree, node))
       continue;
     self->n_frames++;
     if (self->is_lower_bound) {

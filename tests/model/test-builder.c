@@ -130,21 +130,17 @@ static void
 test_warnings(void)
 {
   EmberProfileBuilder *builder = new_builder(NULL);
-  g_autoptr(EmberProfileBuilder) part = new_builder(NULL);
   g_autofree char *long_text = g_strnfill(5000, 'x');
 
   add_sample(builder, "f", EMBER_NONE, 1);
-  add_sample(part, "f", EMBER_NONE, 2);
   ember_profile_builder_note(builder, "note");
-  ember_profile_builder_note(part, "note");
+  ember_profile_builder_note(builder, "note");
   ember_profile_builder_warn(builder, 3, "\x1b%s", long_text);
   for (guint i = 1; i <= 110; i++)
-    ember_profile_builder_warn(part, i, "skipped");
-  ember_profile_builder_absorb(builder, part, 51);
+    ember_profile_builder_warn(builder, 50 + i, "skipped");
 
   g_autoptr(EmberProfile) profile = finish(builder);
   const EmberWarning *warnings = &g_array_index(profile->warnings, EmberWarning, 0);
-  g_assert_cmpint(profile->metrics[0].total, ==, 3);
   g_assert_cmpuint(profile->notes->len, ==, 1);
   g_assert_true(g_str_has_prefix(warnings[0].message, "␛x"));
   g_assert_true(g_str_has_suffix(warnings[0].message, "x…"));

@@ -93,6 +93,21 @@ test_collapse(gconstpointer option)
   assert_no_change(recorded, collapsed);
 }
 
+static void
+test_renamed_program(void)
+{
+  g_autoptr(GString) renamed = g_string_new(perf_text);
+
+  g_string_replace(renamed, "my app", "new build", 0);
+  g_autoptr(EmberProfile) before = load(ember_text(perf_text));
+  g_autoptr(EmberProfile) after = load(ember_text(renamed->str));
+  g_autoptr(EmberProfile) alike =
+      ember_profile_compare(before, before, NULL, EMBER_GROUP_DEFAULT, NULL, NULL);
+
+  assert_no_change(before, after);
+  g_assert_cmpint(ember_test_figures(alike, NULL, "my app").total, ==, 2);
+}
+
 int
 main(int argc, char **argv)
 {
@@ -107,5 +122,6 @@ main(int argc, char **argv)
   g_test_add_data_func("/other-formats/collapse/all", "--all", test_collapse);
   g_test_add_data_func("/other-formats/collapse/tid", "--tid", test_collapse);
   g_test_add_data_func("/other-formats/collapse/addrs", "--addrs", test_collapse);
+  g_test_add_func("/other-formats/renamed-program", test_renamed_program);
   return g_test_run();
 }

@@ -166,6 +166,7 @@ test_kinds_and_packages(void)
       {"Ljava/lang/Thread;::run", "", "", EMBER_KIND_JAVA, "java.lang"},
       {"java.util.HashMap.get", "", "", EMBER_KIND_JAVA, "java.util"},
       {"void rocksdb::DB::Get<T>()", "", "", EMBER_KIND_CPP, "rocksdb"},
+      {"thread_entry(JavaThread*, Thread*)", "", "", EMBER_KIND_CPP, NULL},
       {"net/http.Serve", "", "server.go", EMBER_KIND_NATIVE, "net/http"},
       {"work", "", "jobs/queue.py", EMBER_KIND_SCRIPT, "jobs/queue.py"},
       {"Interpreter", "", "", EMBER_KIND_INTERPRETED, NULL},
