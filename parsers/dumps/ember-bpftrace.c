@@ -8,6 +8,7 @@ typedef struct {
   const char *map;
   const char *keys;
   gint64 count;
+  guint64 line;
 } Stackless;
 
 typedef struct {
@@ -150,11 +151,16 @@ has_frames(const Reader *self)
 }
 
 static void
+warn_of_count(EmberProfileBuilder *builder, guint64 line)
+{
+  ember_profile_builder_warn(builder, line, _("Skipped a stack that has no plain count or sum."));
+}
+
+static void
 drop_entry(Reader *self)
 {
   if (has_frames(self))
-    ember_profile_builder_warn(self->builder, self->first_line,
-                               _("Skipped a stack that has no plain count or sum"));
+    warn_of_count(self->builder, self->first_line);
   g_array_set_size(self->frames, 0);
   g_array_set_size(self->kernel_frames, 0);
   g_string_truncate(self->keys, 0);
@@ -166,17 +172,16 @@ drop_entry(Reader *self)
 static void
 end_entry(Reader *self, EmberText value)
 {
-  Stackless entry = {self->map->str, self->keys->str};
+  Stackless entry = {self->map->str, self->keys->str, .line = self->first_line};
 
-  if (!ember_text_to_int64(ember_text_trim(value), &entry.count)) {
-    drop_entry(self);
-    return;
-  }
-  if (has_frames(self)) {
+  if (!ember_text_to_int64(ember_text_trim(value), &entry.count))
+    entry.count = EMBER_UNKNOWN;
+  if (has_frames(self) && entry.count != EMBER_UNKNOWN) {
     EmberStackId stack = ember_dump_take_stack(self->builder, EMBER_ROOT, self->frames);
     add_sample(self->builder, ember_dump_take_stack(self->builder, stack, self->kernel_frames),
                &entry);
-  } else if (ember_profile_builder_charge(self->builder, sizeof entry + self->map->len)) {
+  } else if (!has_frames(self) &&
+             ember_profile_builder_charge(self->builder, sizeof entry + self->map->len)) {
     entry.map = g_string_chunk_insert_const(self->strings, entry.map);
     entry.keys = g_string_chunk_insert_const(self->strings, entry.keys);
     g_array_append_val(self->stackless, entry);
@@ -220,7 +225,11 @@ add_stackless(EmberProfileBuilder *builder, GArray *entries)
     g_hash_table_add(with_stacks, (gpointer)profile->metrics[i].name);
   for (guint i = 0; i < entries->len; i++) {
     const Stackless *entry = &g_array_index(entries, Stackless, i);
-    if (g_hash_table_contains(with_stacks, metric_name(entry->map)))
+    if (!g_hash_table_contains(with_stacks, metric_name(entry->map)))
+      continue;
+    if (entry->count == EMBER_UNKNOWN)
+      warn_of_count(builder, entry->line);
+    else
       add_sample(builder, EMBER_ROOT, entry);
   }
 }

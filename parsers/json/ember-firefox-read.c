@@ -378,6 +378,7 @@ ember_firefox_file_read(EmberJson *json, EmberProfileBuilder *builder)
     g_autoptr(EmberJson) child =
         ember_json_new_for_text(ember_text(text), ember_profile_builder_get_limits(builder));
     read_document(&self, child);
+    ember_json_warn_of_numbers(child, builder);
     if (ember_json_has_stopped(child))
       ember_profile_builder_warn(
           builder, 0,

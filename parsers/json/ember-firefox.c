@@ -149,8 +149,14 @@ add_cpu(Converter *self, const Row *row, EmberSampleId sample)
   gboolean is_microseconds = unit && g_strv_contains(microseconds, unit);
   gint64 value;
 
-  if (!(is_cycles || is_microseconds || g_strcmp0(unit, "ns") == 0) ||
-      !to_integer(row->cpu * (is_microseconds ? 1000 : 1), &value) || value <= 0)
+  if (!(is_cycles || is_microseconds || g_strcmp0(unit, "ns") == 0) || !(row->cpu > 0))
+    return;
+  if (!to_integer(row->cpu * (is_microseconds ? 1000 : 1), &value)) {
+    ember_profile_builder_warn(self->builder, row->line,
+                               _("Ignored a processor time that is too large."));
+    return;
+  }
+  if (value == 0)
     return;
 
   guint metric =

@@ -284,8 +284,10 @@ read_trace(Reader *self, GError **error)
   if (ember_json_peek(json) == EMBER_JSON_ARRAY) {
     read_events(self, FALSE);
     /* The format lets a bare array go unclosed, so that a process need not exit cleanly. */
-    if (ember_json_is_cut_short(json) && ember_json_get_depth(json) == 1)
+    if (ember_json_is_cut_short(json) && ember_json_get_depth(json) == 1) {
+      ember_json_warn_of_numbers(json, self->builder);
       return TRUE;
+    }
   } else if (ember_json_enter_object(json)) {
     while (ember_json_next_key(json, &key)) {
       if (ember_text_is(key, "traceEvents") || ember_text_is(key, "samples"))

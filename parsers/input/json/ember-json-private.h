@@ -23,6 +23,7 @@ struct _EmberJson {
 
   GError *error;
   gboolean is_cut_short;
+  guint64 bad_number_line; /* of the first that was asked for and cannot be counted; or 0 */
 };
 
 /* Each of these makes the window empty for good. The first takes `error`. */

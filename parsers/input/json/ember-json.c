@@ -309,6 +309,14 @@ take_plain_integer(EmberJson *self, gint64 *value)
   return TRUE;
 }
 
+static gboolean
+refuse_number(EmberJson *self)
+{
+  if (self->bad_number_line == 0)
+    self->bad_number_line = self->line;
+  return FALSE;
+}
+
 gboolean
 ember_json_read_number(EmberJson *self, EmberJsonNumber *number)
 {
@@ -319,8 +327,11 @@ ember_json_read_number(EmberJson *self, EmberJsonNumber *number)
     number->exponent = 0;
     return TRUE;
   }
-  if (ember_json_peek(self) == EMBER_JSON_NUMBER)
+  EmberJsonType type = ember_json_peek(self);
+  if (type == EMBER_JSON_NUMBER)
     return ember_json_scan_number(self, number);
+  if (type == EMBER_JSON_NULL && *self->at != 'n')
+    refuse_number(self);
   if (!ember_json_read_string(self, &text))
     return FALSE;
 
@@ -336,7 +347,8 @@ ember_json_read_scaled(EmberJson *self, int power, gint64 *value)
 {
   EmberJsonNumber number;
 
-  return ember_json_read_number(self, &number) && ember_json_number_scale(number, power, value);
+  return ember_json_read_number(self, &number) &&
+         (ember_json_number_scale(number, power, value) || refuse_number(self));
 }
 
 gboolean
@@ -425,9 +437,19 @@ ember_json_check(EmberJson *self, GError **error)
   return !self->error;
 }
 
+void
+ember_json_warn_of_numbers(EmberJson *self, EmberProfileBuilder *builder)
+{
+  if (self->bad_number_line)
+    ember_profile_builder_warn(
+        builder, self->bad_number_line,
+        _("Ignored a value that is too large or not a number, and any like it further on."));
+}
+
 gboolean
 ember_json_finish(EmberJson *self, EmberProfileBuilder *builder, GError **error)
 {
+  ember_json_warn_of_numbers(self, builder);
   if (self->is_cut_short) {
     ember_profile_builder_warn(builder, self->line,
                                _("The file is cut short; it was read as far as it is sound."));

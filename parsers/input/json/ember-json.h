@@ -78,8 +78,10 @@ gboolean ember_json_is_in_object(EmberJson *self);
 
 /* FALSE, with the cause and its position, if the document is damaged or cut short. */
 gboolean ember_json_check(EmberJson *self, GError **error);
-/* After the root value: fails if the document is damaged. That it is cut short, or has other text
- * after it, is only a warning. */
+/* Warns if a number that was asked for was too large, NaN or infinite. */
+void ember_json_warn_of_numbers(EmberJson *self, EmberProfileBuilder *builder);
+/* After the root value: does that, and fails if the document is damaged. That it is cut short, or
+ * has other text after it, is only a warning. */
 gboolean ember_json_finish(EmberJson *self, EmberProfileBuilder *builder, GError **error);
 /* Last of all: fails if the document was cut short before it gave any sample. */
 gboolean ember_json_check_yield(EmberJson *self, EmberProfileBuilder *builder, GError **error);

@@ -67,6 +67,8 @@ consume(EmberMarkup *self, gsize count)
 {
   EmberText text = ember_input_peek(self->input, count);
   count = MIN(count, text.length);
+  if (count > ember_input_get_limits(self->input)->most[EMBER_LIMIT_LINE])
+    ember_input_refuse(self->input, EMBER_LIMIT_LINE);
   for (gsize i = 0; i < count; i++)
     self->next_line += text.data[i] == '\n';
   ember_input_skip(self->input, count);

@@ -3,6 +3,8 @@
 #include "parsers/input/tables/ember-numerals.h"
 #include "parsers/trees/call-tree/ember-tree-dialect.h"
 
+#include <glib/gi18n.h>
+
 /* The names of the XML's attributes, which the HTML's parts are given too. */
 static const EmberColumnRule COLUMNS[] = {
     {"name", EMBER_COLUMN_NAME},
@@ -117,14 +119,17 @@ take_part(EmberTable *table, EmberText *text, Parts *parts)
   return TRUE;
 }
 
-static void
+/* FALSE if a part that is no figure stands before another. */
+static gboolean
 split_row(EmberTable *table, EmberText text)
 {
   Parts parts = {0};
   text = ember_text_skip_blanks(text);
-  while (take_part(table, &text, &parts) && ember_text_has_prefix(text, "- "))
+  gboolean is_figure;
+  while ((is_figure = take_part(table, &text, &parts)) && ember_text_has_prefix(text, "- "))
     text = ember_text_after(text, strlen("- "));
   ember_table_set_named_cell(table, ember_text("name"), ember_text_trim(text));
+  return is_figure || !ember_text_find(text, " - ");
 }
 
 /* Returns whether the image is one of those that draw the tree, one to a level. */
@@ -158,7 +163,9 @@ read_html(EmberInput *input, EmberProfileBuilder *builder, GError **error)
     } else if (ember_markup_opens(markup, "tr") || ember_markup_closes(markup, "tr")) {
       if (depth > 0) {
         ember_table_add_row(table, ember_markup_get_line(markup), depth);
-        split_row(table, (EmberText){text->str, text->len});
+        if (!split_row(table, (EmberText){text->str, text->len}))
+          ember_profile_builder_warn(builder, ember_markup_get_line(markup),
+                                     _("A row has a figure that is too large or not a number."));
       }
       g_string_truncate(text, 0);
       depth = 0;
