@@ -22,7 +22,8 @@ static char *output;
 void
 ember_test_write(const char *name, const char *content)
 {
-  g_assert_true(g_file_set_contents_full(name, content, -1, G_FILE_SET_CONTENTS_NONE, 0644, NULL));
+  g_assert_true(
+      g_file_set_contents_full(name, content, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0644, NULL));
 }
 
 static void

@@ -1,5 +1,10 @@
-tests += ['mutation', 'variation']
-shared_sources += files('ember-exercise.c', 'ember-test-inputs.c')
+tests += ['mutation', 'variation', 'extremes', 'limits', 'text']
+shared_sources += files(
+  '../cli/ember-test-shell.c',
+  'ember-exercise.c',
+  'ember-test-inputs.c',
+  'ember-test-shapes.c',
+)
 
 # Built only by build-aux/fuzz, which gives the rest of the project its instrumentation.
 if cc.get_id() == 'clang'
