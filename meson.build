@@ -45,7 +45,8 @@ add_project_arguments(
     '-Wno-missing-field-initializers',
     '-Wformat=2',
     '-Wmissing-prototypes',
-    '-Wshadow',
+    # Later string macros shadow their own variables when nested.
+    gio_dep[0].version().version_compare('< 2.76') ? '-Wshadow' : [],
     '-Wstrict-prototypes',
     '-Wvla',
   ),
