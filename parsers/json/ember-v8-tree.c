@@ -311,7 +311,7 @@ ember_v8_profile_find(EmberV8Profile *self, gint64 id)
 EmberStackId *
 ember_v8_profile_resolve(EmberV8Profile *self)
 {
-  g_autofree EmberLink *links = g_new(EmberLink, self->nodes->len);
+  g_autofree EmberLink *links = g_new0(EmberLink, self->nodes->len);
   EmberTally repeated = {0}, missing = {0};
 
   for (guint32 i = 0; i < self->nodes->len; i++) {

@@ -178,7 +178,7 @@ static void
 read_heading(Reader *reader)
 {
   EmberText id = ember_markup_get_attribute(reader->markup, "id");
-  gboolean is_first = !reader->has_title && !id.data && reader->frames->len == 0;
+  gboolean is_first = !reader->has_title && id.length == 0 && reader->frames->len == 0;
   if (!is_first && !ember_text_is(id, "title"))
     return;
   reader->has_title = TRUE;

@@ -32,10 +32,12 @@ EmberQuery *ember_naive_query(GRand *rand);
 /* The samples that the query leaves, with their new stacks. Those out of range weigh 0. */
 GArray *ember_naive_apply(const GArray *samples, const EmberQuery *query);
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): `sample` is the name being declared. */
 #define EMBER_NAIVE_EACH(sample, samples)                                                          \
   for (EmberNaiveSample *sample = (gpointer)(samples)->data;                                       \
        (sample) && (sample) < (EmberNaiveSample *)(gpointer)(samples)->data + (samples)->len;      \
        (sample)++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 char ember_naive_letter(const EmberFunction *function);
 /* EMBER_NONE if the profile has no such function or row. */

@@ -79,7 +79,7 @@ check_variant(const char *name, EmberProfile *clean, GBytes *variant, gboolean m
   g_autofree char *found = varied ? describe(varied) : g_strdup(error->message);
   if (!g_str_equal(found, expected))
     g_test_fail_printf("%s gives\n%s\nand not\n%s", name, found, expected);
-  else if (!may_warn && varied->warnings->len != clean->warnings->len)
+  else if (!may_warn && varied && varied->warnings->len != clean->warnings->len)
     g_test_fail_printf("%s changes the warnings", name);
 }
 

@@ -126,13 +126,12 @@ ember_heat_map_view_press_key(EmberTimeCanvas *canvas, const EmberTimeData *data
 {
   EmberHeatMapView *self = EMBER_HEAT_MAP_VIEW(canvas);
   EmberHeatScene scene = get_scene(canvas, data);
+  gboolean confirms = key == GDK_KEY_Return || key == GDK_KEY_KP_Enter || key == GDK_KEY_space;
   if (key == GDK_KEY_Escape && scene.query->range.is_set) {
     ember_time_canvas_choose_range(canvas, (EmberRange){0}, TRUE);
-  } else if (key == GDK_KEY_Return || key == GDK_KEY_KP_Enter || key == GDK_KEY_space) {
-    choose(self, scene.map, TRUE);
-  } else if (!find_target(scene.map, key, &self->cursor)) {
+  } else if (!confirms && !find_target(scene.map, key, &self->cursor)) {
     return FALSE;
-  } else if (modifiers & GDK_SHIFT_MASK) {
+  } else if (confirms || (modifiers & GDK_SHIFT_MASK)) {
     choose(self, scene.map, TRUE);
   } else {
     self->anchor = self->cursor;

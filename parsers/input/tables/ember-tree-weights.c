@@ -171,7 +171,7 @@ take_growth_back(const Weighing *weighing)
 
   /* A rounding step from each is nearly always enough. A second round takes whatever is left. */
   for (guint i = 0; i < 2 * rows->len; i++) {
-    guint row = g_array_index(rows, guint, i % rows->len);
+    guint row = g_array_index(rows, guint, i < rows->len ? i : i - rows->len);
     EmberRowWeight *weight = &weighing->weights[row];
     gint64 *owed = &weighing->repairs[weighing->repairs[row].top].growth;
     gint64 taken = MIN(*owed, i < rows->len ? MIN(weight->step, weight->own) : weight->own);
