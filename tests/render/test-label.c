@@ -53,6 +53,9 @@ static const struct {
      "alloc::vec::Vec::drop"},
     {"github.com/acme/store/index.(*Tree).Insert", 22, "index.(*Tree).Insert"},
     {"github.com/acme/store/index.(*Tree).Insert", 15, "(*Tree).Insert"},
+    {"main.sortBy[go.shape.int]", 20, "main.sortBy"},
+    {"store.(*Tree[go.shape.string]).Insert", 22, "store.(*Tree).Insert"},
+    {"std::vector<int>::operator[](long)", 24, "std::vector::operator[]"},
     {"/usr/lib/x86_64-linux-gnu/libstdc++.so.6.0.30", 25, "libstdc++.so.6.0.30"},
     {"/usr/lib/x86_64-linux-gnu/libstdc++.so.6.0.30", 10, "libstdc++…"},
     {"[/opt/vendor/lib/libcodec.so]", 15, "[libcodec.so]"},
@@ -99,7 +102,7 @@ test_any_name_fits(void)
 {
   static const char *const parts[] = {"(",    ")",  "<",      ">",  "::", ":",  ".", "/",
                                       "\\",   " ",  "`",      "a",  "é",  "函", "7", "operator",
-                                      " as ", "->", " const", "so", "L",  ";"};
+                                      " as ", "->", " const", "so", "[",  "]",  "L", ";"};
   g_autoptr(GRand) random = g_rand_new_with_seed(1);
   g_autoptr(GString) name = g_string_new(NULL);
 

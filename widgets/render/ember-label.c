@@ -142,20 +142,23 @@ drop_trait(GString *label)
   g_string_erase(label, 0, 1);
 }
 
-/* `<init>` and `<module>` follow no word, and stay. */
+/* `<init>` and `<module>` follow no word, and stay. Go has its type arguments in square brackets,
+ * but those that follow an underscore are a frame's kind. */
 static void
 drop_template_arguments(GString *label)
 {
   gsize at = 1;
 
   drop_trait(label);
-  while (at < label->len && (at += strcspn(label->str + at, "<")) < label->len) {
+  while (at < label->len && (at += strcspn(label->str + at, "<[")) < label->len) {
     gsize past_operator = skip_operator(label, at);
 
     if (past_operator > at)
       at = past_operator;
-    else if (is_word(label->str[at - 1]))
+    else if (label->str[at] == '<' && is_word(label->str[at - 1]))
       erase_to(label, at, skip_brackets(label->str + at, '>'));
+    else if (g_ascii_isalnum(label->str[at - 1]) && label->str[at + 1] != ']')
+      erase_to(label, at, skip_brackets(label->str + at, ']'));
     else
       at++;
   }

@@ -45,17 +45,22 @@ static void
 add_kinds(GArray *legend, const EmberStyle *style, const EmberCallTree *tree)
 {
   const EmberShape *shape = tree->shape;
-  gboolean is_used[EMBER_N_KINDS] = {0};
+  g_autofree guint8 *has_own_kind = g_new0(guint8, tree->profile->n_functions);
+  guint32 used = 0;
 
+  G_STATIC_ASSERT(EMBER_N_KINDS <= 32);
   for (EmberNodeId node = 1; node < shape->n_nodes; node++) {
-    EmberKind kind = shape->kind[node];
-
-    if (kind == EMBER_KIND_UNKNOWN)
-      kind = tree->profile->functions[shape->function[node]].kind;
-    is_used[kind] |= is_drawn(tree, node);
+    if (!is_drawn(tree, node))
+      continue;
+    if (shape->kind[node] == EMBER_KIND_UNKNOWN)
+      has_own_kind[shape->function[node]] = TRUE;
+    else
+      used |= 1U << shape->kind[node];
   }
+  for (EmberFunctionId id = 0; id < tree->profile->n_functions; id++)
+    used |= (guint32)has_own_kind[id] << tree->profile->functions[id].kind;
   for (EmberKind kind = 0; kind < EMBER_N_KINDS; kind++) {
-    if (is_used[kind] && kind != EMBER_KIND_GROUP)
+    if ((used >> kind & 1) && kind != EMBER_KIND_GROUP)
       add_entry(legend, ember_color_of_kind(style, kind), ember_kind_get_label(kind));
   }
 }

@@ -35,11 +35,22 @@ ember_describe_range(EmberRange range, EmberNumberStyle numbers)
   return g_strdup_printf(_("%s to %s"), from, to);
 }
 
+/* To within a hundredth of its length. */
+static EmberRange
+round_range(EmberRange range)
+{
+  gint64 step = 1;
+  while (step <= (range.to - range.from) / 500)
+    step *= 10;
+  return (EmberRange){TRUE, (range.from + step / 2) / step * step,
+                      (range.to + step / 2) / step * step};
+}
+
 char *
 ember_describe_stretch(EmberRange range, const EmberMetric *metric, gint64 weight,
                        EmberNumberStyle numbers)
 {
-  g_autofree char *when = ember_describe_range(range, numbers);
+  g_autofree char *when = ember_describe_range(round_range(range), numbers);
   g_autofree char *amount = ember_format_weight(metric, weight, numbers);
   /* Translators: a stretch of time and its weight, as in “1.2 s to 1.45 s: 25 samples”. */
   return g_strdup_printf(C_("time range", "%s: %s"), when, amount);

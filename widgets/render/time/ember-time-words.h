@@ -8,7 +8,7 @@
 char *ember_format_moment(gint64 time, gint64 magnitude, EmberNumberStyle numbers);
 /* "1.2 s to 1.45 s" */
 char *ember_describe_range(EmberRange range, EmberNumberStyle numbers);
-/* "1.2 s to 1.45 s: 25 samples" */
+/* "1.2 s to 1.45 s: 25 samples", with the ends rounded. */
 char *ember_describe_stretch(EmberRange range, const EmberMetric *metric, gint64 weight,
                              EmberNumberStyle numbers);
 /* "name (starts at 1.2 s, lasts 35 ms)", or as much of that as the axis tells. */
