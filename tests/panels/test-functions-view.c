@@ -4,6 +4,7 @@
 #include "tests/support/ember-test-profiles.h"
 #include "widgets/graph/ember-graph.h"
 #include "widgets/tables/ember-functions-view.h"
+#include "widgets/tables/parts/ember-list.h"
 
 static void
 test_table_and_sandwich(void)
@@ -60,6 +61,31 @@ test_comparison(void)
 }
 
 static void
+test_narrow_window(void)
+{
+  g_autoptr(EmberStage) stage =
+      ember_stage_new(ember_functions_view_new, ember_test_counted_profile("io.c"));
+  ember_stage_expect(stage, "\nread|6 ms|60.00%|6 ms|60.00%|3,000|libio.so|");
+  gtk_widget_set_margin_end(stage->widget, gtk_widget_get_width(stage->widget) - 380);
+  ember_stage_expect(stage, "\nread|6 ms|60.00%|60.00%|\n");
+  gtk_widget_set_margin_end(stage->widget, 0);
+  ember_stage_expect(stage, "|3,000|libio.so|");
+}
+
+static void
+test_focus_goes_to_rows(void)
+{
+  g_autoptr(EmberStage) stage =
+      ember_stage_new(ember_functions_view_new, ember_test_profile("a 1\n"));
+  ember_stage_expect(stage, "\na|1|");
+  GtkColumnView *table = ember_stage_find(stage, GTK_TYPE_COLUMN_VIEW, NULL);
+  while (gtk_widget_get_height(GTK_WIDGET(table)) == 0)
+    g_main_context_iteration(NULL, TRUE);
+  g_assert_true(gtk_widget_grab_focus(stage->widget));
+  g_assert_cmpuint(ember_list_get_focus(table), ==, 0);
+}
+
+static void
 test_long_table(void)
 {
   g_autoptr(GString) stacks = g_string_new(NULL);
@@ -91,5 +117,7 @@ main(int argc, char **argv)
   g_test_add_func("/functions-view/comparison", test_comparison);
   g_test_add_func("/functions-view/long-table", test_long_table);
   g_test_add_func("/functions-view/frame-list", test_frame_list);
+  g_test_add_func("/functions-view/narrow", test_narrow_window);
+  g_test_add_func("/functions-view/focus", test_focus_goes_to_rows);
   return g_test_run();
 }

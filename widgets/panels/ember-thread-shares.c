@@ -92,6 +92,18 @@ ember_thread_row_new(EmberAnalysis *analysis)
   return GTK_WIDGET(row);
 }
 
+/* Samples that name no thread have a row too, which the window's title does not count either. */
+static guint32
+count_real_threads(const EmberThreadGroups *groups, guint32 index)
+{
+  guint32 count = 0;
+  for (guint32 i = index; i < groups->groups[index].end; i++) {
+    EmberThreadId thread = groups->groups[i].thread;
+    count += thread != EMBER_NONE && ember_thread_is_real(&groups->profile->threads[thread]);
+  }
+  return count ? count : groups->groups[index].n_threads;
+}
+
 static char *
 describe_group(const EmberThreadShares *shares, guint32 index, guint32 n_chosen)
 {
@@ -99,13 +111,15 @@ describe_group(const EmberThreadShares *shares, guint32 index, guint32 n_chosen)
   if (group->thread != EMBER_NONE || !ember_profile_has_threads(shares->tree->profile))
     return ember_format_weight(shares->tree->metric, shares->weights[index], EMBER_NUMBERS_LOCAL);
 
-  g_autofree char *count = ember_wording_count(group->n_threads);
   if (n_chosen > 0 && n_chosen < group->n_threads) {
+    g_autofree char *count = ember_wording_count(group->n_threads);
     g_autofree char *chosen = ember_wording_count(n_chosen);
     /* Translators: how many of a group's threads are chosen. */
     return g_strdup_printf(_("%s of %s chosen"), chosen, count);
   }
-  return g_strdup_printf(ngettext("%s thread", "%s threads", group->n_threads), count);
+  guint32 n_threads = count_real_threads(shares->groups, index);
+  g_autofree char *count = ember_wording_count(n_threads);
+  return g_strdup_printf(ngettext("%s thread", "%s threads", n_threads), count);
 }
 
 static void

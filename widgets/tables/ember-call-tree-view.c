@@ -13,6 +13,9 @@
 
 #include <glib/gi18n.h>
 
+/* Leaves room to indent. */
+#define LEAST_NAME_WIDTH 210
+
 struct _EmberCallTreeView {
   AdwBin parent_instance;
 
@@ -124,6 +127,7 @@ create_cell(gpointer owner, guint column)
   if (column != EMBER_TREE_COLUMN_NAME)
     return ember_cell_new(EMBER_CELL_NUMBER, 7);
   GtkWidget *cell = ember_tree_cell_new(ember_cell_new(EMBER_CELL_NAME, 16), &self->indent);
+  gtk_widget_set_size_request(cell, LEAST_NAME_WIDTH, -1);
   g_signal_connect_swapped(cell, "toggled", G_CALLBACK(on_expander_toggled), self);
   return cell;
 }
@@ -351,6 +355,8 @@ GtkWidget *
 ember_call_tree_view_new(EmberAnalysis *analysis)
 {
   static const EmberListType type = {create_cell, fill_cell, prepare_menu};
+  static const guint spare[] = {EMBER_TREE_COLUMN_AVERAGE, EMBER_TREE_COLUMN_CALLS,
+                                EMBER_TREE_COLUMN_SELF};
   static const EmberRowsSelection selection = {is_selected, select_row};
   EmberCallTreeView *self = g_object_new(EMBER_TYPE_CALL_TREE_VIEW, NULL);
 
@@ -360,6 +366,7 @@ ember_call_tree_view_new(EmberAnalysis *analysis)
   self->tree_rows = ember_outline_rows_new(self->rows);
   ember_columns_make_sortable(self->table, self->sort_button, 1U << EMBER_TREE_COLUMN_NAME,
                               on_sort_changed, self);
+  ember_columns_set_spare(self->table, spare, G_N_ELEMENTS(spare));
   ember_columns_set_order(self->table, (EmberColumnOrder){EMBER_TREE_COLUMN_TOTAL, FALSE});
 
   GtkAdjustment *scroll = gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(self->table));
@@ -367,6 +374,12 @@ ember_call_tree_view_new(EmberAnalysis *analysis)
   g_signal_connect_object(scroll, "value-changed", G_CALLBACK(fit_indentation), self,
                           G_CONNECT_SWAPPED);
   return GTK_WIDGET(self);
+}
+
+static gboolean
+ember_call_tree_view_grab_focus(GtkWidget *widget)
+{
+  return ember_list_grab_focus(EMBER_CALL_TREE_VIEW(widget)->table);
 }
 
 static void
@@ -381,6 +394,7 @@ ember_call_tree_view_class_init(EmberCallTreeViewClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
   G_OBJECT_CLASS(klass)->finalize = ember_call_tree_view_finalize;
+  widget_class->grab_focus = ember_call_tree_view_grab_focus;
 
   gtk_widget_class_set_template_from_resource(
       widget_class, "/org/emberscope/Emberscope/ui/ember-call-tree-view.ui");

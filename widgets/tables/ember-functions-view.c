@@ -282,6 +282,9 @@ GtkWidget *
 ember_functions_view_new(EmberAnalysis *analysis)
 {
   static const EmberListType type = {create_cell, fill_cell, prepare_menu};
+  static const guint spare[] = {EMBER_FUNCTION_COLUMN_MODULE, EMBER_FUNCTION_COLUMN_CALLS,
+                                EMBER_FUNCTION_COLUMN_SELF,   EMBER_FUNCTION_COLUMN_TOTAL,
+                                EMBER_FUNCTION_COLUMN_BEFORE, EMBER_FUNCTION_COLUMN_AFTER};
   static const EmberRowsSelection selection = {is_selected, select_row};
   EmberFunctionsView *self = g_object_new(EMBER_TYPE_FUNCTIONS_VIEW, NULL);
 
@@ -291,12 +294,19 @@ ember_functions_view_new(EmberAnalysis *analysis)
   ember_columns_make_sortable(self->table, self->sort_button,
                               1U << EMBER_FUNCTION_COLUMN_NAME | 1U << EMBER_FUNCTION_COLUMN_MODULE,
                               on_options_changed, self);
+  ember_columns_set_spare(self->table, spare, G_N_ELEMENTS(spare));
   ember_columns_set_order(self->table, (EmberColumnOrder){EMBER_FUNCTION_COLUMN_SELF, FALSE});
 
   self->sandwich = ember_sandwich_new(analysis);
   gtk_widget_set_visible(self->sandwich, FALSE);
   gtk_paned_set_end_child(self->paned, self->sandwich);
   return GTK_WIDGET(self);
+}
+
+static gboolean
+ember_functions_view_grab_focus(GtkWidget *widget)
+{
+  return ember_list_grab_focus(EMBER_FUNCTIONS_VIEW(widget)->table);
 }
 
 static void
@@ -312,6 +322,7 @@ ember_functions_view_class_init(EmberFunctionsViewClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
   G_OBJECT_CLASS(klass)->finalize = ember_functions_view_finalize;
+  widget_class->grab_focus = ember_functions_view_grab_focus;
 
   gtk_widget_class_set_template_from_resource(
       widget_class, "/org/emberscope/Emberscope/ui/ember-functions-view.ui");

@@ -4,6 +4,7 @@
 #include <glib/gi18n.h>
 
 #define SORTING_KEY "ember-sorting"
+#define MAX_SPARE 8
 
 typedef struct {
   GtkColumnView *view;
@@ -14,6 +15,13 @@ typedef struct {
   gboolean is_setting;
   void (*changed)(gpointer owner);
   gpointer owner;
+
+  guint wanted; /* a bit for each column that has figures */
+  const guint *spare;
+  guint n_spare;
+  guint n_left_out;
+  double needed[MAX_SPARE]; /* the width that would bring each of those back */
+  guint fitting_source;
 } Sorting;
 
 static Sorting *
@@ -26,6 +34,7 @@ static void
 free_sorting(gpointer data)
 {
   Sorting *sorting = data;
+  g_clear_handle_id(&sorting->fitting_source, g_source_remove);
   g_object_unref(sorting->actions);
   g_free(sorting);
 }
@@ -42,6 +51,18 @@ EmberColumnOrder
 ember_columns_get_order(GtkColumnView *view)
 {
   return get_sorting(view)->order;
+}
+
+static void
+show_columns(Sorting *sorting)
+{
+  GListModel *columns = gtk_column_view_get_columns(sorting->view);
+  guint shown = sorting->wanted;
+  for (guint i = 0; i < sorting->n_left_out; i++)
+    if (sorting->spare[i] != sorting->order.column)
+      shown &= ~(1U << sorting->spare[i]);
+  for (guint i = 0; i < g_list_model_get_n_items(columns); i++)
+    gtk_column_view_column_set_visible(ember_columns_get(sorting->view, i), (shown >> i) & 1);
 }
 
 static void
@@ -62,6 +83,7 @@ ember_columns_set_order(GtkColumnView *view, EmberColumnOrder order)
   gtk_column_view_sort_by_column(view, ember_columns_get(view, order.column),
                                  order.ascending ? GTK_SORT_ASCENDING : GTK_SORT_DESCENDING);
   sorting->is_setting = FALSE;
+  show_columns(sorting);
   set_state(sorting, "column", g_variant_new_uint32(order.column));
   set_state(sorting, "ascending", g_variant_new_boolean(order.ascending));
   sorting->changed(sorting->owner);
@@ -120,7 +142,7 @@ create_menu(GtkMenuButton *button, gpointer data)
   for (guint i = 0; i < g_list_model_get_n_items(gtk_column_view_get_columns(sorting->view)); i++) {
     GtkColumnViewColumn *column = ember_columns_get(sorting->view, i);
     g_autofree char *action = g_strdup_printf("sort.column(uint32 %u)", i);
-    if (gtk_column_view_column_get_visible(column))
+    if ((sorting->wanted >> i) & 1)
       g_menu_append(columns, gtk_column_view_column_get_title(column), action);
   }
   g_autoptr(GMenu) direction = g_menu_new();
@@ -156,7 +178,8 @@ ember_columns_make_sortable(GtkColumnView *view, GtkMenuButton *button, guint te
                        .actions = g_simple_action_group_new(),
                        .text_columns = text_columns,
                        .changed = changed,
-                       .owner = owner};
+                       .owner = owner,
+                       .wanted = G_MAXUINT};
   g_object_set_data_full(G_OBJECT(view), SORTING_KEY, sorting, free_sorting);
 
   for (guint i = 0; i < g_list_model_get_n_items(gtk_column_view_get_columns(view)); i++) {
@@ -177,8 +200,52 @@ ember_columns_make_sortable(GtkColumnView *view, GtkMenuButton *button, guint te
 void
 ember_columns_show(GtkColumnView *view, guint columns, guint fallback)
 {
-  for (guint i = 0; i < g_list_model_get_n_items(gtk_column_view_get_columns(view)); i++)
-    gtk_column_view_column_set_visible(ember_columns_get(view, i), (columns >> i) & 1);
-  if (!((columns >> get_sorting(view)->order.column) & 1))
+  Sorting *sorting = get_sorting(view);
+  if (columns != sorting->wanted)
+    sorting->n_left_out = 0;
+  sorting->wanted = columns;
+  show_columns(sorting);
+  if (!((columns >> sorting->order.column) & 1))
     ember_columns_set_order(view, (EmberColumnOrder){fallback, FALSE});
+}
+
+/* One column at a time: the layout that follows tells whether that was enough. */
+static gboolean
+fit_columns(gpointer data)
+{
+  Sorting *sorting = data;
+  GtkAdjustment *scroll = gtk_scrollable_get_hadjustment(GTK_SCROLLABLE(sorting->view));
+  double room = gtk_adjustment_get_page_size(scroll);
+  double needed = gtk_adjustment_get_upper(scroll);
+  gboolean overflows = room > 0 && needed > room;
+
+  sorting->fitting_source = 0;
+  while (!overflows && sorting->n_left_out > 0 && sorting->needed[sorting->n_left_out - 1] <= room)
+    sorting->n_left_out--;
+  while (overflows && sorting->n_left_out < sorting->n_spare) {
+    guint column = sorting->spare[sorting->n_left_out];
+    sorting->needed[sorting->n_left_out++] = needed;
+    overflows = !((sorting->wanted >> column) & 1) || column == sorting->order.column;
+  }
+  show_columns(sorting);
+  return G_SOURCE_REMOVE;
+}
+
+/* Columns must not come or go in the midst of a layout. */
+static void
+queue_fitting(GtkColumnView *view)
+{
+  Sorting *sorting = get_sorting(view);
+  if (!sorting->fitting_source)
+    sorting->fitting_source = g_idle_add(fit_columns, sorting);
+}
+
+void
+ember_columns_set_spare(GtkColumnView *view, const guint *columns, guint n_columns)
+{
+  g_return_if_fail(n_columns <= MAX_SPARE);
+  get_sorting(view)->spare = columns;
+  get_sorting(view)->n_spare = n_columns;
+  g_signal_connect_object(gtk_scrollable_get_hadjustment(GTK_SCROLLABLE(view)), "changed",
+                          G_CALLBACK(queue_fitting), view, G_CONNECT_SWAPPED);
 }

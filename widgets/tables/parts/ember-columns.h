@@ -19,3 +19,6 @@ void ember_columns_set_order(GtkColumnView *view, EmberColumnOrder order);
 GtkColumnViewColumn *ember_columns_get(GtkColumnView *view, guint column);
 /* Shows those whose bit is set. If that hides the sorted one, sorts by `fallback`, descending. */
 void ember_columns_show(GtkColumnView *view, guint columns, guint fallback);
+/* Names, in a static array, the columns to leave out one after another while the view is too narrow
+ * for all. The sorted one stays. */
+void ember_columns_set_spare(GtkColumnView *view, const guint *columns, guint n_columns);

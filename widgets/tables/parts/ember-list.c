@@ -4,6 +4,7 @@
 #include "widgets/ember-frame-menu.h"
 
 #define BINDING_KEY "ember-list-binding"
+#define FRAMES_FOR_FOCUS 30
 
 /* Kept on a list, on each of its factories and on each cell. */
 typedef struct {
@@ -16,6 +17,8 @@ typedef struct {
   guint wanted_position;
   guint frames_to_wait;
   gboolean owes_focus;
+
+  guint frames_for_focus; /* how much longer a list with no rows yet may take the focus */
 } Binding;
 
 static Binding *
@@ -188,6 +191,38 @@ ember_list_scroll_to(gpointer list, guint position)
   /* If it can be helped, the focus does not wait: the next key must start from the new row. */
   if (binding->owes_focus)
     go_to_wanted_row(list);
+}
+
+static gboolean
+focus_a_row(GtkWidget *list)
+{
+  return ember_list_get_focus(list) != GTK_INVALID_LIST_POSITION ||
+         (gtk_widget_get_height(list) > 0 && gtk_widget_get_mapped(list) &&
+          gtk_widget_get_first_child(get_body(list)) &&
+          gtk_widget_child_focus(get_body(list), GTK_DIR_TAB_FORWARD));
+}
+
+static gboolean
+focus_once_filled(GtkWidget *owner, GdkFrameClock *clock, gpointer list)
+{
+  Binding *binding = get_binding(list);
+  gboolean is_typing = GTK_IS_TEXT(gtk_root_get_focus(gtk_widget_get_root(owner)));
+  if (is_typing || !gtk_widget_get_mapped(owner) || focus_a_row(list))
+    binding->frames_for_focus = 1;
+  return --binding->frames_for_focus > 0;
+}
+
+gboolean
+ember_list_grab_focus(gpointer list)
+{
+  Binding *binding = get_binding(list);
+  if (focus_a_row(list))
+    return TRUE;
+  if (binding->frames_for_focus == 0)
+    gtk_widget_add_tick_callback(binding->owner, focus_once_filled, list, NULL);
+  binding->frames_for_focus = FRAMES_FOR_FOCUS;
+  return gtk_widget_get_focus_child(binding->owner) ||
+         gtk_widget_child_focus(gtk_widget_get_first_child(binding->owner), GTK_DIR_TAB_FORWARD);
 }
 
 static gboolean

@@ -23,3 +23,6 @@ void ember_list_scroll_to(gpointer list, guint position);
 /* The row that holds `widget` or the focus; GTK_INVALID_LIST_POSITION if there is none. */
 guint ember_list_get_position(GtkWidget *widget);
 guint ember_list_get_focus(gpointer list);
+/* Focuses a row. If the rows are still on their way, the owner's first control may have it first.
+ */
+gboolean ember_list_grab_focus(gpointer list);

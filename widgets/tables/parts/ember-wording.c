@@ -44,7 +44,8 @@ ember_wording_average(const EmberCallTree *tree, gint64 total, gint64 calls)
     return ember_format_duration(llround(average / scale), EMBER_NUMBERS_LOCAL);
   if (tree->metric->unit == EMBER_UNIT_BYTES)
     return ember_wording_amount(tree, llround(average));
-  return ember_format_fixed(average / scale, 2, FALSE, EMBER_NUMBERS_LOCAL);
+  return ember_format_fixed(average / scale, fabs(average / scale) < 1000 ? 2 : 0, FALSE,
+                            EMBER_NUMBERS_LOCAL);
 }
 
 char *
