@@ -10,6 +10,7 @@
 #define MOST_BANNER_LINES 40
 #define LONGEST_SENTENCE 200
 /* So many lines with two counts before the first with one are hardly chance. */
+#define UNENDED_STACK_SIZE (1024 * 1024)
 #define MANY_TWO_COUNT_LINES 20
 
 /* Building */
@@ -63,10 +64,17 @@ split_first_count(EmberText leaf, EmberText *name, EmberDecimal *count)
 }
 
 static void
-decide_on_one_count(Parser *self)
+decide_on_one_count(Parser *self, EmberText leaf)
 {
+  EmberDecimal count;
+  EmberText name;
+
   self->has_one_count = TRUE;
-  if (self->undecided->len >= MANY_TWO_COUNT_LINES)
+  if (ember_folded_split(leaf, &name, &count) == EMBER_FOLDED_BAD_COUNT)
+    ember_profile_builder_warn(self->builder, self->line_number,
+                               _("The first of two counts is too large or not a number, so the "
+                                 "file is not read as a comparison and only last numbers count."));
+  else if (self->undecided->len >= MANY_TWO_COUNT_LINES)
     ember_profile_builder_warn(self->builder, self->line_number,
                                _("The lines above have two counts but this has one, so the file is "
                                  "not read as a comparison and only last numbers count."));
@@ -110,7 +118,7 @@ add_undecided(Parser *self, EmberStackId caller, EmberText leaf, EmberDecimal co
     g_array_append_val(self->undecided, line);
     return;
   }
-  decide_on_one_count(self);
+  decide_on_one_count(self, leaf);
   add_sample(self, push_name(self, caller, leaf), count);
 }
 
@@ -278,6 +286,14 @@ starts_with_date(EmberText line)
          memchr(line.data, ' ', 11);
 }
 
+/* The start of a stack so deep that its count lies beyond the head. */
+static gboolean
+is_unended_stack(EmberText head)
+{
+  return head.length >= UNENDED_STACK_SIZE && !memchr(head.data, '\n', head.length) &&
+         has_several_frames(head);
+}
+
 static EmberConfidence
 sniff(EmberText head)
 {
@@ -287,6 +303,8 @@ sniff(EmberText head)
   guint n_other = 0;
   EmberText line;
 
+  if (is_unended_stack(head))
+    return EMBER_CONFIDENCE_WEAK;
   while (ember_text_next_line(&head, &line)) {
     EmberDecimal count;
     EmberText stack;

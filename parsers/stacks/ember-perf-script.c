@@ -21,9 +21,11 @@ typedef struct {
   GHashTable *events; /* from name to Event */
   Event *first_event;
   Event *last_event;
+  guint last_fields; /* see check_fields() */
   /* A record that a chunk left open */
   GString *pending;
   guint64 pending_line;
+  guint64 n_pending_frames;
 } Parser;
 
 /* Events */
@@ -148,6 +150,20 @@ skip_lines(Parser *self, EmberText text, guint64 number)
   }
 }
 
+/* perf prints a time for all samples or none, and an event likewise. Where that changes, a damaged
+ * field has been taken for another. */
+static void
+check_fields(Parser *self, const EmberPerfHeader *header, guint64 number)
+{
+  guint fields = 1 | (header->time != EMBER_UNKNOWN) << 1 | (header->event.length > 0) << 2;
+
+  if (self->last_fields && fields != self->last_fields)
+    ember_profile_builder_warn(self->builder, number,
+                               _("This sample and the one before do not have the same fields, so "
+                                 "one of them may be misread."));
+  self->last_fields = fields;
+}
+
 static void
 add_record(Parser *self, const EmberPerfRecord *record, guint64 first_line)
 {
@@ -173,6 +189,7 @@ add_record(Parser *self, const EmberPerfRecord *record, guint64 first_line)
   }
   if (!record->has_header)
     ember_perf_parse_bare_header(ember_text(""), FALSE, &header);
+  check_fields(self, &header, number);
   stack = ember_perf_stacks_add(self->stacks, record, first_line);
   if (stack == EMBER_ROOT && self->layout.is_bare &&
       (header.tid == EMBER_UNKNOWN || !self->layout.has_call_chains))
@@ -230,13 +247,32 @@ flush_pending(Parser *self)
   g_string_truncate(self->pending, 0);
 }
 
+/* The builder would refuse the stack too, but only once all of it had been held here. */
+static void
+check_pending_depth(Parser *self, EmberText added)
+{
+  const EmberLimits *limits = ember_profile_builder_get_limits(self->builder);
+  GError *error = NULL;
+
+  for (EmberText line; ember_text_next_line(&added, &line);)
+    self->n_pending_frames += ember_text_has_prefix(line, "\t");
+  if (self->n_pending_frames > limits->most[EMBER_LIMIT_DEPTH]) {
+    ember_limits_refuse(limits, EMBER_LIMIT_DEPTH, &error);
+    ember_profile_builder_fail(self->builder, error);
+  }
+}
+
 static void
 keep_pending(Parser *self, const EmberPerfRecord *record, guint64 first_line)
 {
   gsize capacity = self->pending->allocated_len;
 
-  if (self->pending->len == 0)
+  if (self->pending->len == 0) {
     self->pending_line = first_line + record->line;
+    self->n_pending_frames = 0;
+  }
+  if (!record->is_closed)
+    check_pending_depth(self, record->text);
   g_string_append_len(self->pending, record->text.data, (gssize)record->text.length);
   ember_profile_builder_charge(self->builder, self->pending->allocated_len - capacity);
   if (record->is_closed)

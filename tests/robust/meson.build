@@ -1,4 +1,4 @@
-tests += ['mutation', 'variation', 'extremes', 'limits', 'text']
+tests += ['mutation', 'variation', 'extremes', 'limits', 'numbers', 'text']
 shared_sources += files(
   '../cli/ember-test-shell.c',
   'ember-exercise.c',

@@ -53,6 +53,16 @@ test_deep_formats(void)
     open_shape(shape, DEPTH, 7);
 }
 
+/* Its one line is longer than all that detection looks at. */
+static void
+test_deep_with_long_names(void)
+{
+  open_shape(
+      &(EmberTestShape){"folded",
+                        {"", "org/example/compiler/syntax/ExpressionVisitor.visit;", "f 7\n"}},
+      DEPTH, 7);
+}
+
 static void
 test_deep_exports(void)
 {
@@ -115,6 +125,7 @@ main(int argc, char **argv)
 {
   g_test_init(&argc, &argv, NULL);
   ember_test_add_shell("/extremes/deep-formats", test_deep_formats);
+  ember_test_add_shell("/extremes/deep-with-long-names", test_deep_with_long_names);
   ember_test_add_shell("/extremes/deep-exports", test_deep_exports);
   ember_test_add_shell("/extremes/siblings", test_siblings);
   ember_test_add_shell("/extremes/threads", test_threads);

@@ -68,6 +68,7 @@ test_floods(void)
       {"flamegraph-svg", "<svg>", "yes '<g>'", "--max-nesting"},
       {"bpftrace", "@[\n", "yes '    f+1'", "--max-depth"},
       {"jstack", "\"main\" #1 prio=5\n", "yes '\tat a.B.c(B.java:1)'", "--max-depth"},
+      {"perf-script", "a 1 5.000001: cs:\n", "yes '\t10 f (/a)'", "--max-depth"},
   };
   for (gsize i = 0; i < G_N_ELEMENTS(floods); i++) {
     g_autofree char *command = g_strdup_printf(
