@@ -98,6 +98,15 @@ find_run_end(const Member *members, guint32 start, guint32 limit, guint level)
   return end;
 }
 
+/* The label of a merged file's thread may start with that file, which heads its group already. */
+static const char *
+drop_source(const char *label, const char *source)
+{
+  gsize length = strlen(source);
+  gboolean repeats = g_str_has_prefix(label, source) && g_str_has_prefix(label + length, ": ");
+  return length > 0 && repeats ? label + length + 2 : label;
+}
+
 static void
 add_members(EmberThreadGroups *self, GArray *groups, const Member *members, guint32 n_members)
 {
@@ -120,8 +129,10 @@ add_members(EmberThreadGroups *self, GArray *groups, const Member *members, guin
                                         : holder[level];
     }
     EmberThreadId thread = members[i].thread;
-    guint32 leaf = add_group(groups, EMBER_THREAD_GROUP_THREAD,
-                             self->profile->threads[thread].label, holder[N_LEVELS], 1);
+    const char *source = members[i].level[0];
+    guint32 leaf =
+        add_group(groups, EMBER_THREAD_GROUP_THREAD,
+                  drop_source(self->profile->threads[thread].label, source), holder[N_LEVELS], 1);
     g_array_index(groups, EmberThreadGroup, leaf).thread = thread;
     self->thread_group[thread] = leaf;
     for (guint level = 0; level <= N_LEVELS; level++)
