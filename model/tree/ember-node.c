@@ -84,31 +84,70 @@ get_sort_value(const EmberNodeList *self, const EmberBranch *branch)
 }
 
 static int
-compare_positions(gconstpointer a, gconstpointer b, gpointer data)
+compare_names(gconstpointer a, gconstpointer b, gpointer data)
 {
   const EmberNodeList *self = data;
   const EmberBranch *x = &self->parent->children[*(const guint32 *)a];
   const EmberBranch *y = &self->parent->children[*(const guint32 *)b];
-  int order;
+  int order = g_ascii_strcasecmp(ember_outline_get_function(self->outline, x)->name,
+                                 ember_outline_get_function(self->outline, y)->name);
 
-  if (self->sort.key == EMBER_SORT_NAME)
-    order = g_ascii_strcasecmp(ember_outline_get_function(self->outline, x)->name,
-                               ember_outline_get_function(self->outline, y)->name);
-  else
-    order = (get_sort_value(self, x) > get_sort_value(self, y)) -
-            (get_sort_value(self, x) < get_sort_value(self, y));
   return self->sort.ascending ? order : -order;
+}
+
+/* An integer that rises in the order of the list. */
+static guint64
+get_sort_key(const EmberNodeList *self, const EmberBranch *branch)
+{
+  double value = get_sort_value(self, branch);
+  guint64 bits;
+
+  memcpy(&bits, &value, sizeof bits);
+  bits = value < 0 ? ~bits : bits | G_GUINT64_CONSTANT(1) << 63;
+  return self->sort.ascending ? bits : ~bits;
+}
+
+/* A radix sort over the bytes in which keys differ: comparing a million takes most of a second. */
+static void
+sort_by_value(EmberNodeList *self, guint32 count)
+{
+  g_autofree guint64 *keys = g_new(guint64, count);
+  g_autofree guint32 *spare = g_new(guint32, count);
+  guint64 differing = 0;
+
+  for (guint32 i = 0; i < count; i++) {
+    keys[i] = get_sort_key(self, &self->parent->children[i]);
+    differing |= keys[i] ^ keys[0];
+  }
+  for (guint shift = 0; shift < 64; shift += 8) {
+    guint32 starts[257] = {0};
+    guint32 *unsorted = self->order;
+
+    if (!(differing >> shift & 0xff))
+      continue;
+    for (guint32 i = 0; i < count; i++)
+      starts[(keys[i] >> shift & 0xff) + 1]++;
+    for (guint byte = 1; byte < 256; byte++)
+      starts[byte] += starts[byte - 1];
+    for (guint32 i = 0; i < count; i++)
+      spare[starts[keys[unsorted[i]] >> shift & 0xff]++] = unsorted[i];
+    self->order = spare;
+    spare = unsorted;
+  }
 }
 
 static const guint32 *
 get_order(EmberNodeList *self, guint32 count)
 {
-  if (!self->order) {
-    self->order = g_new(guint32, count);
-    for (guint32 i = 0; i < count; i++)
-      self->order[i] = i;
-    g_qsort_with_data(self->order, count, sizeof *self->order, compare_positions, self);
-  }
+  if (self->order)
+    return self->order;
+  self->order = g_new(guint32, count);
+  for (guint32 i = 0; i < count; i++)
+    self->order[i] = i;
+  if (self->sort.key == EMBER_SORT_NAME)
+    g_qsort_with_data(self->order, count, sizeof *self->order, compare_names, self);
+  else if (count > 1)
+    sort_by_value(self, count);
   return self->order;
 }
 

@@ -1,5 +1,4 @@
-/* The GObject tree model: list models of EmberNode, made on demand over an outline, ready for
- * GtkTreeListModel. */
+/* The GObject tree model: list models of EmberNode, made on demand over an outline. */
 #pragma once
 
 #include "model/tree/ember-outline.h"
