@@ -37,7 +37,7 @@ foreach folder : ['model', 'time', 'input', 'stacks', 'json', 'pictures', 'trees
   foreach name : have_gui ? widget_tests : []
     program = executable('test-@0@-@1@'.format(folder, name),
       folder / 'test-' + name + '.c', shared_sources,
-      dependencies: [support_dep, window_dep],
+      dependencies: [support_dep, driver_dep, window_dep],
     )
     test(name, with_display, args: program, suite: [folder, 'display'], env: test_env,
          protocol: 'tap', timeout: 300, depends: emberscope)

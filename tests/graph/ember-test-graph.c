@@ -13,24 +13,11 @@ graph_test_init(int *argc, char ***argv)
 }
 
 void
-graph_test_turn(void)
-{
-  if (!g_main_context_iteration(NULL, FALSE))
-    g_usleep(2000);
-}
-
-void
 graph_test_settle(GraphFixture *fixture)
 {
-  GdkFrameClock *clock = gtk_widget_get_frame_clock(fixture->window);
-  gint64 frame;
-
   WAIT_UNTIL(!ember_analysis_is_busy(fixture->analysis) &&
              !ember_graph_is_animating(fixture->graph));
-  frame = gdk_frame_clock_get_frame_counter(clock);
-  gdk_frame_clock_begin_updating(clock);
-  WAIT_UNTIL(gdk_frame_clock_get_frame_counter(clock) > frame + 1);
-  gdk_frame_clock_end_updating(clock);
+  ember_test_wait_for_frame(fixture->window);
 }
 
 void
@@ -48,16 +35,6 @@ graph_test_show_lines(GraphFixture *fixture, const char *lines)
   graph_test_show(fixture, profile);
 }
 
-void
-graph_test_send(const char *arguments)
-{
-  g_autofree char *command = g_strconcat("xdotool ", arguments, NULL);
-  int status;
-
-  g_assert_true(g_spawn_command_line_sync(command, NULL, NULL, &status, NULL));
-  g_assert_cmpint(status, ==, 0);
-}
-
 static void
 set_up(GraphFixture *fixture, gconstpointer data)
 {
@@ -73,7 +50,7 @@ set_up(GraphFixture *fixture, gconstpointer data)
   graph_test_show_lines(fixture, GRAPH_STACKS);
   gtk_widget_grab_focus(fixture->view);
   /* With no window manager, keys go to the window under the pointer. */
-  graph_test_send("mousemove 320 60");
+  ember_test_xdotool("mousemove 320 60");
 }
 
 static void
@@ -108,34 +85,12 @@ graph_test_bounds(GraphFixture *fixture, const EmberBranch *branch)
   return bounds;
 }
 
-GtkWidget *
-graph_test_find_label(GtkWidget *widget, const char *text)
-{
-  g_auto(GQueue) queue = G_QUEUE_INIT;
-
-  for (; widget; widget = g_queue_pop_head(&queue)) {
-    if (!gtk_widget_get_mapped(widget))
-      continue;
-    if (GTK_IS_LABEL(widget) && strstr(gtk_label_get_text(GTK_LABEL(widget)), text))
-      return widget;
-    for (GtkWidget *child = gtk_widget_get_first_child(widget); child;
-         child = gtk_widget_get_next_sibling(child))
-      g_queue_push_tail(&queue, child);
-  }
-  return NULL;
-}
-
 void
 graph_test_point_at(GraphFixture *fixture, const EmberBranch *branch)
 {
   graphene_rect_t bounds = graph_test_bounds(fixture, branch);
-  g_autofree char *arguments = NULL;
   graphene_point_t centre;
-  graphene_point_t point;
 
   graphene_rect_get_center(&bounds, &centre);
-  g_assert_true(
-      gtk_widget_compute_point(GTK_WIDGET(fixture->graph), fixture->window, &centre, &point));
-  arguments = g_strdup_printf("mousemove %d %d", (int)point.x, (int)point.y);
-  graph_test_send(arguments);
+  ember_test_point_at(fixture->graph, centre.x, centre.y);
 }

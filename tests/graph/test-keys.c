@@ -7,7 +7,7 @@ press_to_select(GraphFixture *fixture, const char *key, const char *path)
   g_autofree char *arguments = g_strconcat("key ", key, NULL);
   EmberBranch *branch = graph_test_branch(fixture, path);
 
-  graph_test_send(arguments);
+  ember_test_xdotool("%s", arguments);
   WAIT_UNTIL(ember_analysis_get_selection(fixture->analysis) == branch);
 }
 
@@ -39,22 +39,22 @@ test_zoom_keys(GraphFixture *fixture, gconstpointer data)
   EmberBranch *sync = graph_test_branch(fixture, "main;write;sync");
 
   ember_analysis_select(analysis, sync);
-  graph_test_send("key Return");
+  ember_test_xdotool("key Return");
   WAIT_UNTIL(ember_analysis_get_zoom(analysis) == sync);
-  graph_test_send("key BackSpace");
+  ember_test_xdotool("key BackSpace");
   WAIT_UNTIL(ember_analysis_get_zoom(analysis) == sync->parent);
-  graph_test_send("key Escape");
+  ember_test_xdotool("key Escape");
   WAIT_UNTIL(!ember_analysis_is_zoomed(analysis));
 
-  graph_test_send("key plus");
+  ember_test_xdotool("key plus");
   WAIT_UNTIL(ember_analysis_get_viewport(analysis).left > 0);
-  graph_test_send("key shift+Left shift+Left shift+Left");
+  ember_test_xdotool("key shift+Left shift+Left shift+Left");
   WAIT_UNTIL(ember_analysis_get_viewport(analysis).left == 0);
   g_assert_true(ember_analysis_is_zoomed(analysis));
-  graph_test_send("key minus");
+  ember_test_xdotool("key minus");
   WAIT_UNTIL(ember_analysis_get_viewport(analysis).right > 0.999);
   ember_analysis_zoom_to(analysis, sync);
-  graph_test_send("key 0");
+  ember_test_xdotool("key 0");
   WAIT_UNTIL(!ember_analysis_is_zoomed(analysis));
 }
 

@@ -7,7 +7,7 @@
 static void
 click(GraphFixture *fixture, const char *text)
 {
-  GtkWidget *label = graph_test_find_label(fixture->view, text);
+  GtkWidget *label = ember_test_find_widget(fixture->view, GTK_TYPE_LABEL, text);
 
   g_assert_nonnull(label);
   g_assert_true(gtk_widget_is_sensitive(label));
@@ -61,7 +61,8 @@ test_reveal_and_reset(GraphFixture *fixture, gconstpointer data)
   click(fixture, "Reset Zoom");
   g_assert_false(ember_analysis_is_zoomed(fixture->analysis));
   g_assert_cmpfloat(graph_test_bounds(fixture, graph_test_branch(fixture, "")).origin.y, >, 0);
-  g_assert_false(gtk_widget_is_sensitive(graph_test_find_label(fixture->view, "Reset Zoom")));
+  g_assert_false(
+      gtk_widget_is_sensitive(ember_test_find_widget(fixture->view, GTK_TYPE_LABEL, "Reset Zoom")));
 }
 
 static void
@@ -73,18 +74,20 @@ test_breadcrumbs(GraphFixture *fixture, gconstpointer data)
   ember_analysis_zoom_to(fixture->analysis, leaf);
   graph_test_settle(fixture);
   g_assert_cmpint(gtk_widget_get_width(fixture->window), ==, 640);
-  g_assert_nonnull(graph_test_find_label(fixture->view, "level50"));
-  g_assert_null(graph_test_find_label(fixture->view, "level42"));
+  g_assert_nonnull(ember_test_find_widget(fixture->view, GTK_TYPE_LABEL, "level50"));
+  g_assert_null(ember_test_find_widget(fixture->view, GTK_TYPE_LABEL, "level42"));
   click(fixture, "level49");
   g_assert_true(ember_analysis_get_zoom(fixture->analysis) == leaf->parent);
 
-  more = gtk_widget_get_ancestor(graph_test_find_label(fixture->view, "all"), GTK_TYPE_BUTTON);
+  more = gtk_widget_get_ancestor(ember_test_find_widget(fixture->view, GTK_TYPE_LABEL, "all"),
+                                 GTK_TYPE_BUTTON);
   while (!GTK_IS_MENU_BUTTON(more))
     more = gtk_widget_get_next_sibling(more);
   gtk_menu_button_popup(GTK_MENU_BUTTON(more));
-  WAIT_UNTIL(graph_test_find_label(more, "level42"));
+  WAIT_UNTIL(ember_test_find_widget(more, GTK_TYPE_LABEL, "level42"));
   g_signal_emit_by_name(
-      gtk_widget_get_ancestor(graph_test_find_label(more, "level42"), GTK_TYPE_LIST_VIEW),
+      gtk_widget_get_ancestor(ember_test_find_widget(more, GTK_TYPE_LABEL, "level42"),
+                              GTK_TYPE_LIST_VIEW),
       "activate", 7);
   g_assert_cmpuint(ember_analysis_get_zoom(fixture->analysis)->depth, ==, 42);
 }
@@ -112,11 +115,11 @@ test_empty_state(GraphFixture *fixture, gconstpointer data)
 {
   g_autoptr(EmberQuery) query = ember_query_new();
 
-  g_assert_null(graph_test_find_label(fixture->view, "Nothing to Show"));
+  g_assert_null(ember_test_find_widget(fixture->view, GTK_TYPE_LABEL, "Nothing to Show"));
   ember_query_add_transform(query, EMBER_TRANSFORM_DROP, "main", FALSE);
   ember_analysis_set_query(fixture->analysis, query);
   graph_test_settle(fixture);
-  g_assert_nonnull(graph_test_find_label(fixture->view, "Nothing to Show"));
+  g_assert_nonnull(ember_test_find_widget(fixture->view, GTK_TYPE_LABEL, "Nothing to Show"));
   click(fixture, "Undo Last Change");
   g_assert_true(gtk_widget_get_mapped(GTK_WIDGET(fixture->graph)));
 }
@@ -129,9 +132,9 @@ test_appearance(GraphFixture *fixture, gconstpointer data)
   const char *kind = ember_kind_get_label(root->children[0].kind);
   float height = graph_test_bounds(fixture, root).size.height;
 
-  g_assert_nonnull(graph_test_find_label(fixture->view, kind));
+  g_assert_nonnull(ember_test_find_widget(fixture->view, GTK_TYPE_LABEL, kind));
   g_object_set(appearance, "color-scheme", "classic", "font-size", 20, NULL);
-  g_assert_null(graph_test_find_label(fixture->view, kind));
+  g_assert_null(ember_test_find_widget(fixture->view, GTK_TYPE_LABEL, kind));
   g_assert_cmpfloat(graph_test_bounds(fixture, root).size.height, >, height + 8);
 
   adw_style_manager_set_color_scheme(adw_style_manager_get_default(), ADW_COLOR_SCHEME_FORCE_DARK);

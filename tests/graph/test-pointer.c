@@ -18,7 +18,7 @@ test_hover(GraphFixture *fixture, gconstpointer data)
   WAIT_UNTIL(*ember_graph_get_hover_text(fixture->graph));
   g_object_get(fixture->view, "hover-text", &text, NULL);
   g_assert_cmpstr(text, ==, "parse (30 samples, 30.00%)");
-  graph_test_send("mousemove 320 60");
+  ember_test_xdotool("mousemove 320 60");
   WAIT_UNTIL(!*ember_graph_get_hover_text(fixture->graph));
 }
 
@@ -30,7 +30,7 @@ test_click_zooms(GraphFixture *fixture, gconstpointer data)
   graphene_rect_t bounds;
 
   graph_test_point_at(fixture, write);
-  graph_test_send("click 1");
+  ember_test_xdotool("click 1");
   WAIT_UNTIL(ember_analysis_get_zoom(fixture->analysis) == write);
   g_assert_true(ember_analysis_get_selection(fixture->analysis) == write);
   graph_test_settle(fixture);
@@ -51,7 +51,7 @@ test_wheel_keeps_its_place(GraphFixture *fixture, gconstpointer data)
   graphene_rect_t after;
 
   graph_test_point_at(fixture, read);
-  graph_test_send("keydown ctrl click --repeat 4 --delay 20 4 keyup ctrl");
+  ember_test_xdotool("keydown ctrl click --repeat 4 --delay 20 4 keyup ctrl");
   WAIT_UNTIL(get_span(fixture) < 0.5);
   after = graph_test_bounds(fixture, read);
   g_assert_cmpfloat(after.size.width, >, 2 * before.size.width);
@@ -69,7 +69,7 @@ test_drag_pans(GraphFixture *fixture, gconstpointer data)
   graph_test_settle(fixture);
   x = graph_test_bounds(fixture, sync).origin.x;
   graph_test_point_at(fixture, sync);
-  graph_test_send(
+  ember_test_xdotool(
       "mousedown 1 mousemove_relative 50 0 sleep 0.1 mousemove_relative 50 0 mouseup 1");
   WAIT_UNTIL(graph_test_bounds(fixture, sync).origin.x > x + 98);
   graph_test_settle(fixture);
@@ -92,9 +92,9 @@ test_click_opens_narrow_frames(GraphFixture *fixture, gconstpointer data)
                                                graph_test_branch(fixture, "main;n0"), &bounds));
 
   graph_test_point_at(fixture, graph_test_branch(fixture, "main"));
-  graph_test_send("mousemove_relative -- 0 -19");
+  ember_test_xdotool("mousemove_relative -- 0 -19");
   WAIT_UNTIL(strstr(ember_graph_get_hover_text(fixture->graph), "narrow frames"));
-  graph_test_send("click 1");
+  ember_test_xdotool("click 1");
   WAIT_UNTIL(get_span(fixture) == 0.5);
 }
 
@@ -104,10 +104,10 @@ test_right_click(GraphFixture *fixture, gconstpointer data)
   EmberBranch *parse = graph_test_branch(fixture, "main;parse");
 
   graph_test_point_at(fixture, parse);
-  graph_test_send("click 3");
+  ember_test_xdotool("click 3");
   WAIT_UNTIL(ember_analysis_get_selection(fixture->analysis) == parse);
   g_assert_false(ember_analysis_is_zoomed(fixture->analysis));
-  graph_test_send("key Escape");
+  ember_test_xdotool("key Escape");
 }
 
 static void
@@ -135,11 +135,11 @@ test_detached(GraphFixture *fixture, gconstpointer data)
                     graph_test_bounds(fixture, parse->parent).origin.y);
 
   graph_test_point_at(fixture, parse);
-  graph_test_send("click --repeat 2 --delay 10 1");
+  ember_test_xdotool("click --repeat 2 --delay 10 1");
   WAIT_UNTIL(activated == parse->function);
   g_assert_true(ember_graph_get_zoom(fixture->graph) == parse);
   g_assert_false(ember_analysis_is_zoomed(fixture->analysis));
-  graph_test_send("key Escape");
+  ember_test_xdotool("key Escape");
   g_assert_null(ember_analysis_get_selection(fixture->analysis));
 
   ember_graph_set_outline(fixture->graph, NULL);

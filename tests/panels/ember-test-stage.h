@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/tree/ember-analysis.h"
+#include "tests/support/ember-test-driver.h"
 
 #include <adwaita.h>
 
@@ -19,8 +20,7 @@ EmberStage *ember_stage_new(GtkWidget *(*create)(EmberAnalysis *analysis), Ember
 void ember_stage_free(EmberStage *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberStage, ember_stage_free)
 
-/* Runs the main loop until `text` is shown, and fails if it never is. Texts are joined by "|", and
- * each row of a list starts a line, with ">" if it is selected. A search hit ends in "*". */
+/* See ember_test_shows() for the form of `text`. */
 void ember_stage_expect(EmberStage *self, const char *text);
 gboolean ember_stage_shows(EmberStage *self, const char *text);
 /* Runs the main loop until the analysis is at rest and the widget has heard of it. */
@@ -35,4 +35,3 @@ void ember_stage_activate_row(EmberStage *self, guint position);
 void ember_stage_act(EmberStage *self, const char *action);
 /* `path` is as "main;parse". */
 EmberBranch *ember_stage_get_branch(EmberStage *self, const char *path);
-char *ember_stage_read_clipboard(EmberStage *self);

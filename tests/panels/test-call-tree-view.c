@@ -44,7 +44,7 @@ test_hot_path_and_copy(void)
 
   ember_stage_click_row(stage, 2, FALSE);
   ember_stage_act(stage, "call-tree.copy-selection");
-  g_autofree char *text = ember_stage_read_clipboard(stage);
+  g_autofree char *text = ember_test_read_clipboard();
   g_assert_cmpstr(text, ==,
                   "        Total        Share         Self  Function\n"
                   "            7       70.00%            1  parse\n"

@@ -54,7 +54,7 @@ test_long_name(void)
   ember_stage_expect(stage, "<b>&xxx");
 
   g_signal_emit_by_name(ember_stage_find(stage, GTK_TYPE_BUTTON, "Copy Name"), "clicked");
-  g_autofree char *copied = ember_stage_read_clipboard(stage);
+  g_autofree char *copied = ember_test_read_clipboard();
   g_assert_true(g_str_equal(copied, name));
 }
 

@@ -5,3 +5,9 @@ support_lib = static_library('ember-test-support',
   dependencies: cli_dep,
 )
 support_dep = declare_dependency(link_with: support_lib, dependencies: cli_dep)
+
+driver_dep = []
+if have_gui
+  driver_lib = static_library('ember-test-driver', 'ember-test-driver.c', dependencies: widgets_deps)
+  driver_dep = declare_dependency(link_with: driver_lib)
+endif

@@ -1,4 +1,5 @@
 /* The strip and the Timeline view in a real window, under a real pointer and keyboard. */
+#include "tests/support/ember-test-driver.h"
 #include "tests/time/ember-test-runs.h"
 #include "widgets/render/time/ember-heat-sketch.h"
 #include "widgets/time/ember-activity-plot.h"
@@ -11,12 +12,6 @@
 #include <adwaita.h>
 
 #define RUN_SECONDS 8
-#define PATIENCE (G_GINT64_CONSTANT(60) * G_USEC_PER_SEC)
-
-#define WAIT_UNTIL(condition)                                                                      \
-  for (gint64 deadline = g_get_monotonic_time() + PATIENCE; !(condition);                          \
-       g_main_context_iteration(NULL, TRUE))                                                       \
-  g_assert_cmpint(g_get_monotonic_time(), <, deadline)
 
 typedef struct {
   EmberAnalysis *analysis;
@@ -25,12 +20,6 @@ typedef struct {
   GtkWidget *view;
   GtkWidget *sparkline;
 } Fixture;
-
-static gboolean
-wake_up(gpointer data)
-{
-  return G_SOURCE_CONTINUE;
-}
 
 /* A part of a widget, by its id in the template. */
 static gpointer
@@ -46,37 +35,16 @@ wait_for_data(gpointer canvas)
 }
 
 static void
-xdotool(const char *arguments)
-{
-  g_autofree char *command = g_strconcat("xdotool ", arguments, NULL);
-  int status = 0;
-  g_assert_true(g_spawn_command_line_sync(command, NULL, NULL, &status, NULL));
-  g_assert_cmpint(status, ==, 0);
-}
-
-/* With no window manager, the window lies at the corner of the screen. */
-static void
-point_at(Fixture *fixture, gpointer widget, double x, double y)
-{
-  graphene_point_t point;
-  g_assert_true(
-      gtk_widget_compute_point(widget, fixture->window, &GRAPHENE_POINT_INIT(x, y), &point));
-  g_autofree char *arguments = g_strdup_printf("mousemove %d %d", (int)point.x, (int)point.y);
-  xdotool(arguments);
-}
-
-static void
 let_go(gpointer widget)
 {
-  xdotool("mouseup 1");
+  ember_test_xdotool("mouseup 1");
   WAIT_UNTIL(!(gtk_widget_get_state_flags(widget) & GTK_STATE_FLAG_ACTIVE));
 }
 
 static void
 focus(Fixture *fixture, gpointer widget)
 {
-  xdotool("search --sync --onlyvisible --name ^Time$ windowfocus");
-  WAIT_UNTIL(gtk_window_is_active(GTK_WINDOW(fixture->window)));
+  ember_test_focus_window(fixture->window);
   g_assert_true(gtk_widget_grab_focus(widget));
 }
 
@@ -144,7 +112,7 @@ point_at_time(Fixture *fixture, gint64 time)
 {
   EmberActivityPlot *plot = get_part(fixture->strip, "plot");
   EmberRuler ruler = ember_activity_plot_get_ruler(plot);
-  point_at(fixture, plot, ember_ruler_get_x(&ruler, time), 30);
+  ember_test_point_at(plot, ember_ruler_get_x(&ruler, time), 30);
 }
 
 /* The tree has followed by the time that the button is let go. */
@@ -152,7 +120,7 @@ static void
 drag_on_strip(Fixture *fixture, gint64 start, gint64 end, gint64 from, gint64 to)
 {
   point_at_time(fixture, start);
-  xdotool("mousedown 1");
+  ember_test_xdotool("mousedown 1");
   point_at_time(fixture, end);
   WAIT_UNTIL(has_range_near(fixture, from, to, 25 * MILLISECOND));
   let_go(get_part(fixture->strip, "plot"));
@@ -184,7 +152,7 @@ test_strip_drag(Fixture *fixture, gconstpointer data)
   ember_analysis_undo(fixture->analysis);
   WAIT_UNTIL(has_range_near(fixture, SECOND, 4 * SECOND, 25 * MILLISECOND));
   point_at_time(fixture, 6 * SECOND);
-  xdotool("click 1");
+  ember_test_xdotool("click 1");
   WAIT_UNTIL(ember_call_tree_get_total(get_tree(fixture)) == RUN_SECONDS * 100);
 }
 
@@ -192,10 +160,10 @@ static void
 test_strip_keys(Fixture *fixture, gconstpointer data)
 {
   focus(fixture, get_part(fixture->strip, "plot"));
-  xdotool("key Right Right Page_Down shift+Right ctrl+Left");
+  ember_test_xdotool("key Right Right Page_Down shift+Right ctrl+Left");
   WAIT_UNTIL(has_range_near(fixture, 250 * MILLISECOND, 600 * MILLISECOND, 0));
   assert_total_fits_range(fixture);
-  xdotool("key Escape");
+  ember_test_xdotool("key Escape");
   WAIT_UNTIL(!get_tree(fixture)->query->range.is_set);
 }
 
@@ -222,7 +190,7 @@ point_at_cell(Fixture *fixture, gpointer heat_map, guint cell)
 {
   cairo_rectangle_t area = ember_heat_locate(ember_time_canvas_get_data(heat_map)->heat_map,
                                              ember_heat_map_view_get_plot(heat_map), cell);
-  point_at(fixture, heat_map, area.x + area.width / 2, area.y + area.height / 2);
+  ember_test_point_at(heat_map, area.x + area.width / 2, area.y + area.height / 2);
 }
 
 static void
@@ -235,9 +203,9 @@ test_heat_map(Fixture *fixture, gconstpointer data)
 
   point_at_cell(fixture, heat_map, 120);
   WAIT_UNTIL(hover_text_is(fixture->view, "2.4 s to 2.42 s: 2 samples"));
-  xdotool("mousedown 1");
+  ember_test_xdotool("mousedown 1");
   point_at_cell(fixture, heat_map, 129);
-  xdotool("mouseup 1");
+  ember_test_xdotool("mouseup 1");
   WAIT_UNTIL(has_range_near(fixture, 2400 * MILLISECOND, 2600 * MILLISECOND, 0));
   EmberCallTree *tree = get_tree(fixture);
   g_autoptr(GArray) nodes =
@@ -246,7 +214,7 @@ test_heat_map(Fixture *fixture, gconstpointer data)
   g_assert_cmpint(ember_call_tree_get_total(tree), ==, 20);
 
   focus(fixture, fixture->view);
-  xdotool("key Home Right shift+Up shift+Right");
+  ember_test_xdotool("key Home Right shift+Up shift+Right");
   WAIT_UNTIL(has_range_near(fixture, SECOND, 2040 * MILLISECOND, 0));
 
   ember_analysis_set_search(fixture->analysis, "stall", 0);
@@ -275,17 +243,17 @@ test_chart_pointer(Fixture *fixture, gconstpointer data)
   EmberChartScene scene = ember_time_chart_get_scene(chart);
   EmberCall call = ember_call_at(scene.tracks->timeline, 0, 2, 3500 * MILLISECOND, 0);
   cairo_rectangle_t area = ember_chart_locate(&scene, &call);
-  point_at(fixture, chart, area.x + area.width / 2, area.y + 4);
+  ember_test_point_at(chart, area.x + area.width / 2, area.y + 4);
   WAIT_UNTIL(
       hover_text_is(fixture->view, "stall (starts at 3.4 s, lasts about 200 ms, 20 samples)"));
-  xdotool("click 1");
+  ember_test_xdotool("click 1");
   WAIT_UNTIL(has_selected(fixture, "stall"));
 
-  xdotool("keydown ctrl click --repeat 60 --delay 1 4 keyup ctrl");
+  ember_test_xdotool("keydown ctrl click --repeat 60 --delay 1 4 keyup ctrl");
   WAIT_UNTIL(get_window_length(fixture) == 1000);
   gint64 from = ember_time_chart_get_window(chart).from;
   g_assert_true(from > call.start && from < call.end);
-  xdotool("mousedown 1 mousemove_relative 90 0");
+  ember_test_xdotool("mousedown 1 mousemove_relative 90 0");
   WAIT_UNTIL(ember_time_chart_get_window(chart).from == from - 100);
   let_go(chart);
 }
@@ -295,13 +263,13 @@ test_chart_keys(Fixture *fixture, gconstpointer data)
 {
   EmberTimeChart *chart = get_part(fixture->view, "chart");
   focus(fixture, fixture->view);
-  xdotool("key Down Down Right Return space");
+  ember_test_xdotool("key Down Down Right Return space");
   WAIT_UNTIL(has_range_near(fixture, 400 * MILLISECOND, 600 * MILLISECOND, 0));
   g_assert_true(has_selected(fixture, "stall"));
   g_assert_cmpint(get_window_length(fixture), ==, 220 * MILLISECOND);
-  xdotool("key minus");
+  ember_test_xdotool("key minus");
   WAIT_UNTIL(get_window_length(fixture) == 440 * MILLISECOND);
-  xdotool("key Escape Up Up Left");
+  ember_test_xdotool("key Escape Up Up Left");
   WAIT_UNTIL(!ember_time_chart_has_expanded_track(chart));
   g_assert_cmpint(get_window_length(fixture), ==, 0);
 
@@ -334,7 +302,6 @@ main(int argc, char **argv)
 {
   gtk_test_init(&argc, &argv, NULL);
   adw_init();
-  g_timeout_add(50, wake_up, NULL);
   g_test_add("/strip/drag", Fixture, NULL, set_up, test_strip_drag, tear_down);
   g_test_add("/strip/keys", Fixture, NULL, set_up, test_strip_keys, tear_down);
   g_test_add("/strip/compare", Fixture, NULL, set_up, test_compare, tear_down);
