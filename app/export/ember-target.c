@@ -14,6 +14,7 @@
 #include <unistd.h>
 
 #define MAX_LINKS 40
+#define READER_POLL_MICROSECONDS 20000
 
 struct _EmberTarget {
   char *name; /* NULL for standard output */
@@ -99,8 +100,25 @@ open_temporary(EmberTarget *self, const GStatBuf *old, GError **error)
   return TRUE;
 }
 
+/* Without blocking, so that the wait for a pipe's reader, to come or to read, can be cancelled. */
 static gboolean
-open_local(EmberTarget *self, const char *path, GError **error)
+open_special(EmberTarget *self, const char *path, gboolean is_pipe, GCancellable *cancellable,
+             GError **error)
+{
+  int fd;
+  while ((fd = g_open(path, O_WRONLY | O_CLOEXEC | O_NOCTTY | (is_pipe ? O_NONBLOCK : 0), 0)) < 0) {
+    if (!is_pipe || errno != ENXIO)
+      return fail_with(errno, error);
+    if (g_cancellable_set_error_if_cancelled(cancellable, error))
+      return FALSE;
+    g_usleep(READER_POLL_MICROSECONDS);
+  }
+  self->stream = g_unix_output_stream_new(fd, TRUE);
+  return TRUE;
+}
+
+static gboolean
+open_local(EmberTarget *self, const char *path, GCancellable *cancellable, GError **error)
 {
   int descriptor = -1;
   self->path = follow_links(path, &descriptor);
@@ -114,12 +132,7 @@ open_local(EmberTarget *self, const char *path, GError **error)
     return errno == ENOENT ? open_temporary(self, NULL, error) : fail_with(errno, error);
   if (S_ISREG(old.st_mode))
     return open_temporary(self, &old, error);
-
-  int fd = g_open(path, O_WRONLY | O_CLOEXEC | O_NOCTTY, 0);
-  if (fd < 0)
-    return fail_with(errno, error);
-  self->stream = g_unix_output_stream_new(fd, TRUE);
-  return TRUE;
+  return open_special(self, path, S_ISFIFO(old.st_mode), cancellable, error);
 }
 
 static gboolean
@@ -146,7 +159,7 @@ ember_target_open(GFile *file, GCancellable *cancellable, GError **error)
 
   g_autoptr(GError) cause = NULL;
   self->name = dup_name(file);
-  if (g_file_is_native(file) ? open_local(self, g_file_peek_path(file), &cause)
+  if (g_file_is_native(file) ? open_local(self, g_file_peek_path(file), cancellable, &cause)
                              : open_remote(self, file, cancellable, &cause))
     return g_steal_pointer(&self);
   ember_target_explain(self, cause, error);
