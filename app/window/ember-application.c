@@ -7,6 +7,8 @@
 #include "ember-config.h"
 
 #define STYLES "/org/emberscope/Emberscope/styles/"
+/* Drawing the icon loads an SVG library, which the first frame should not wait for. */
+#define ICON_DELAY_MS 500
 
 static EmberWindow *
 find_window(GtkApplication *application)
@@ -95,9 +97,15 @@ load_styles(void)
 }
 
 static void
-on_startup(GApplication *application)
+set_icon(gpointer data)
 {
   gtk_window_set_default_icon_name(EMBER_APP_ID);
+}
+
+static void
+on_startup(GApplication *application)
+{
+  g_timeout_add_once(ICON_DELAY_MS, set_icon, NULL);
   load_styles();
   ember_settings_apply();
   add_actions(application);

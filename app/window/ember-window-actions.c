@@ -172,6 +172,7 @@ static const Shortcut global_shortcuts[] = {
     {"<Control>q", "app.quit"},
     {"<Control>comma", "app.preferences"},
     {"<Control>question", "app.shortcuts"},
+    {"F6|<Shift>F6", "document.switch-focus"},
     {"F9", "app.show-panel"},
     {"F5|<Control>r", "document.reload"},
     {"<Control>e|<Control>s", "document.export"},

@@ -1,4 +1,3 @@
-#include "app/window/dialogs/ember-dialogs.h"
 #include "app/window/ember-settings.h"
 #include "app/window/ember-welcome.h"
 #include "app/window/ember-window-private.h"
@@ -174,10 +173,13 @@ ember_window_class_init(EmberWindowClass *klass)
   gtk_widget_class_bind_template_callback(widget_class, on_create_window);
 }
 
+/* A split button gives its arrow a tooltip, but no name. */
 static void
-on_problem(EmberWindow *self, const char *message)
+name_open_arrow(EmberWindow *self)
 {
-  ember_show_problem(GTK_WIDGET(self->tabs), message);
+  gtk_accessible_update_property(
+      GTK_ACCESSIBLE(gtk_widget_get_last_child(self->open)), GTK_ACCESSIBLE_PROPERTY_LABEL,
+      adw_split_button_get_dropdown_tooltip(ADW_SPLIT_BUTTON(self->open)), -1);
 }
 
 static void
@@ -186,9 +188,9 @@ ember_window_init(EmberWindow *self)
   GSettings *settings = ember_settings_get();
 
   gtk_widget_init_template(GTK_WIDGET(self));
+  name_open_arrow(self);
   self->document_signals = g_signal_group_new(EMBER_TYPE_DOCUMENT);
   g_signal_group_connect_swapped(self->document_signals, "changed", G_CALLBACK(update_title), self);
-  g_signal_group_connect_swapped(self->document_signals, "problem", G_CALLBACK(on_problem), self);
 
   gtk_window_set_default_size(GTK_WINDOW(self), g_settings_get_int(settings, "window-width"),
                               g_settings_get_int(settings, "window-height"));

@@ -111,6 +111,12 @@ ember_analysis_set_query(EmberAnalysis *self, const EmberQuery *query)
   ember_analysis_want_query(self, wanted, TRUE);
 }
 
+gboolean
+ember_analysis_is_previewing(EmberAnalysis *self)
+{
+  return !ember_query_equal(ember_analysis_get_place(self)->query, self->query);
+}
+
 int
 ember_analysis_find_other_query(EmberAnalysis *self, int direction)
 {

@@ -56,6 +56,8 @@ const EmberQuery *ember_analysis_get_query(EmberAnalysis *self);
 void ember_analysis_set_query(EmberAnalysis *self, const EmberQuery *query);
 /* The same with no step in the history, for a drag; end the drag with set_query(). */
 void ember_analysis_preview_query(EmberAnalysis *self, const EmberQuery *query);
+/* Whether such a drag is under way. Its end is told by "query-changed" or "notify::can-undo". */
+gboolean ember_analysis_is_previewing(EmberAnalysis *self);
 
 /* Zoom */
 

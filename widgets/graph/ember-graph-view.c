@@ -174,6 +174,8 @@ ember_graph_view_class_init(EmberGraphViewClass *klass)
   object_class->get_property = ember_graph_view_get_property;
   object_class->dispose = ember_graph_view_dispose;
   widget_class->grab_focus = ember_graph_view_grab_focus;
+  /* A box lets Tab visit each child, where a plain widget would jump to what it grabs. */
+  widget_class->focus = GTK_WIDGET_CLASS(g_type_class_ref(GTK_TYPE_BOX))->focus;
   hover_text_property =
       g_param_spec_string("hover-text", NULL, NULL, "", G_PARAM_READABLE | G_PARAM_STATIC_STRINGS);
   g_object_class_install_property(object_class, 1, hover_text_property);

@@ -154,6 +154,8 @@ ember_timeline_view_class_init(EmberTimelineViewClass *class)
   object_class->get_property = ember_timeline_view_get_property;
   object_class->dispose = ember_timeline_view_dispose;
   widget_class->grab_focus = ember_timeline_view_grab_focus;
+  /* A box lets Tab visit each child, where a plain widget would jump to what it grabs. */
+  widget_class->focus = GTK_WIDGET_CLASS(g_type_class_ref(GTK_TYPE_BOX))->focus;
   g_object_class_install_property(
       object_class, 1,
       g_param_spec_string("hover-text", NULL, NULL, "", G_PARAM_READABLE | G_PARAM_STATIC_STRINGS));

@@ -216,6 +216,8 @@ static void
 ember_export_dialog_unmap(GtkWidget *widget)
 {
   stop_job(EMBER_EXPORT_DIALOG(widget));
+  /* The parent may be gone by the time that the job lets go. */
+  gtk_window_set_transient_for(GTK_WINDOW(widget), NULL);
   GTK_WIDGET_CLASS(ember_export_dialog_parent_class)->unmap(widget);
 }
 

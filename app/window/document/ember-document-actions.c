@@ -31,6 +31,12 @@ change_page(GSimpleAction *action, GVariant *name, gpointer data)
 }
 
 static void
+switch_focus(GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  ember_document_view_switch_focus(data);
+}
+
+static void
 change_loading(GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   EmberDocument *document = ((EmberDocumentView *)data)->document;
@@ -145,9 +151,9 @@ on_search_toggled(EmberDocumentView *self)
 static void
 update(EmberDocumentView *self)
 {
-  static const char *const need_tree[] = {"view",        "panel",        "export",
-                                          "copy-image",  "copy-command", "search",
-                                          "show-search", "next-hit",     "previous-hit"};
+  static const char *const need_tree[] = {
+      "view",   "panel",       "export",   "copy-image",   "copy-command",
+      "search", "show-search", "next-hit", "previous-hit", "switch-focus"};
   const EmberCallTree *tree = ember_analysis_get_tree(self->analysis);
   const EmberBranch *selection = ember_analysis_get_selection(self->analysis);
   gboolean has_stacks = tree && tree->profile->structure != EMBER_STRUCTURE_NONE;
@@ -173,6 +179,7 @@ ember_document_view_add_actions(EmberDocumentView *self)
   static const GActionEntry entries[] = {
       {"view", NULL, "s", "'graph'", change_page},
       {"panel", NULL, "s", "'frame'", change_page},
+      {"switch-focus", switch_focus},
       {"reload", change_loading},
       {"cancel", change_loading},
       {"stacks-reversed", change_loading, NULL, "false"},

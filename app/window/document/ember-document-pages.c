@@ -61,8 +61,23 @@ ember_document_view_focus_view(EmberDocumentView *self)
 {
   GtkWidget *view = gtk_stack_get_visible_child(self->views);
 
-  if (view && !gtk_widget_grab_focus(view))
+  if (view && !gtk_widget_grab_focus(view) && !gtk_widget_get_focus_child(view))
     gtk_widget_child_focus(view, GTK_DIR_TAB_FORWARD);
+}
+
+static gboolean
+has_focus_in_panel(EmberDocumentView *self)
+{
+  return gtk_widget_get_focus_child(GTK_WIDGET(self->paned)) == self->side;
+}
+
+void
+ember_document_view_switch_focus(EmberDocumentView *self)
+{
+  if (has_focus_in_panel(self) || !gtk_widget_get_visible(self->side))
+    ember_document_view_focus_view(self);
+  else
+    gtk_widget_child_focus(self->side, GTK_DIR_TAB_FORWARD);
 }
 
 EmberExportView
@@ -123,12 +138,22 @@ on_moved(EmberDocumentView *self)
                        CLAMP(width - gtk_paned_get_position(self->paned), 1, G_MAXINT16));
 }
 
+static void
+show_or_hide_panel(EmberDocumentView *self)
+{
+  gboolean is_shown = g_settings_get_boolean(ember_settings_get(), "show-panel");
+
+  if (!is_shown && has_focus_in_panel(self) && gtk_widget_get_mapped(self->side))
+    ember_document_view_focus_view(self);
+  gtk_widget_set_visible(self->side, is_shown);
+}
+
 void
 ember_document_view_manage_panel(EmberDocumentView *self)
 {
-  GSettings *settings = ember_settings_get();
-
-  g_settings_bind(settings, "show-panel", self->side, "visible", G_SETTINGS_BIND_GET);
+  g_signal_connect_swapped(ember_settings_get(), "changed::show-panel",
+                           G_CALLBACK(show_or_hide_panel), self);
+  show_or_hide_panel(self);
   g_signal_connect_swapped(self->paned, "notify::max-position", G_CALLBACK(on_resized), self);
   g_signal_connect_swapped(self->paned, "notify::position", G_CALLBACK(on_moved), self);
 }

@@ -32,12 +32,15 @@ struct _EmberDocumentView {
   gboolean has_shown_content;
   guint progress_source;
   guint arrange_source;
+  guint panel_source;
 };
 
 /* Views and panels are made when first shown. */
 void ember_document_view_show_view(EmberDocumentView *self, const char *name);
 void ember_document_view_show_panel(EmberDocumentView *self, const char *name);
 void ember_document_view_focus_view(EmberDocumentView *self);
+/* From the view to the side panel, or back. */
+void ember_document_view_switch_focus(EmberDocumentView *self);
 /* Gives the side panel its remembered width, or puts it below the view where that is cramped. */
 void ember_document_view_manage_panel(EmberDocumentView *self);
 

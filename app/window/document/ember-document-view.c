@@ -1,4 +1,5 @@
 /* Assembling a tab, and switching it between loading, failure and content. */
+#include "app/window/dialogs/ember-dialogs.h"
 #include "app/window/document/ember-document-view-private.h"
 #include "app/window/document/ember-filter-bar.h"
 #include "app/window/document/ember-notice.h"
@@ -70,15 +71,35 @@ dup_first_view(const EmberProfile *profile)
   return g_steal_pointer(&view);
 }
 
+static gboolean
+show_first_panel(gpointer data)
+{
+  EmberDocumentView *self = data;
+  g_autofree char *panel = g_settings_get_string(ember_settings_get(), "panel");
+
+  self->panel_source = 0;
+  if (!gtk_stack_get_visible_child(self->panels))
+    ember_document_view_show_panel(self, g_str_equal(panel, "search") ? "frame" : panel);
+  return G_SOURCE_REMOVE;
+}
+
+/* The first frame should not wait for more than the view. */
+static gboolean
+on_first_frame(GtkWidget *content, GdkFrameClock *clock, gpointer data)
+{
+  ((EmberDocumentView *)data)->panel_source =
+      g_idle_add_full(G_PRIORITY_LOW, show_first_panel, data, NULL);
+  return G_SOURCE_REMOVE;
+}
+
 static void
 show_content(EmberDocumentView *self, const EmberProfile *profile)
 {
   g_autofree char *view = dup_first_view(profile);
-  g_autofree char *panel = g_settings_get_string(ember_settings_get(), "panel");
 
   self->has_shown_content = TRUE;
   ember_document_view_show_view(self, view);
-  ember_document_view_show_panel(self, g_str_equal(panel, "search") ? "frame" : panel);
+  gtk_widget_add_tick_callback(GTK_WIDGET(self->content), on_first_frame, self, NULL);
   gtk_stack_set_visible_child_name(self->states, "content");
   if (gtk_widget_get_child_visible(GTK_WIDGET(self)))
     ember_document_view_focus_view(self);
@@ -131,12 +152,14 @@ ember_document_view_dispose(GObject *object)
   EmberDocumentView *self = EMBER_DOCUMENT_VIEW(object);
 
   g_clear_handle_id(&self->progress_source, g_source_remove);
+  g_clear_handle_id(&self->panel_source, g_source_remove);
   g_clear_handle_id(&self->arrange_source, g_source_remove);
   if (self->document) {
     g_signal_handlers_disconnect_by_data(self->document, self);
     g_signal_handlers_disconnect_by_data(self->analysis, self);
     g_signal_handlers_disconnect_by_data(self->search_bar, self);
     g_signal_handlers_disconnect_by_data(self->paned, self);
+    g_signal_handlers_disconnect_by_data(ember_settings_get(), self);
   }
   gtk_widget_dispose_template(GTK_WIDGET(self), EMBER_TYPE_DOCUMENT_VIEW);
   g_clear_object(&self->actions);
@@ -151,6 +174,8 @@ ember_document_view_class_init(EmberDocumentViewClass *klass)
 
   G_OBJECT_CLASS(klass)->dispose = ember_document_view_dispose;
   widget_class->grab_focus = ember_document_view_grab_focus;
+  /* A box lets Tab visit each child, where a plain widget would jump to what it grabs. */
+  widget_class->focus = GTK_WIDGET_CLASS(g_type_class_ref(GTK_TYPE_BOX))->focus;
 
   gtk_widget_class_set_template_from_resource(
       widget_class, "/org/emberscope/Emberscope/ui/ember-document-view.ui");
@@ -208,6 +233,7 @@ ember_document_view_new(EmberDocument *document)
   ember_document_view_add_query_actions(self);
   gtk_widget_insert_action_group(GTK_WIDGET(self), "document", G_ACTION_GROUP(self->actions));
   g_signal_connect_swapped(document, "changed", G_CALLBACK(on_document_changed), self);
+  g_signal_connect_swapped(document, "problem", G_CALLBACK(ember_show_problem), self);
   on_document_changed(self);
   return GTK_WIDGET(self);
 }

@@ -130,12 +130,13 @@ on_query_failed(EmberDocument *self, const GError *error)
 {
   gboolean has_tree = ember_analysis_get_tree(self->analysis) != NULL;
 
-  g_signal_emit_by_name(self, "problem", error->message);
-  /* A baseline that does not fit must not keep the profile itself from showing. */
-  if (!has_tree && ember_analysis_get_baseline(self->analysis))
-    ember_analysis_set_baseline(self->analysis, NULL);
-  else if (!has_tree && !self->error)
+  if (has_tree || ember_analysis_get_baseline(self->analysis))
+    g_signal_emit_by_name(self, "problem", error->message);
+  else if (!self->error)
     self->error = g_error_copy(error);
+  /* A baseline that does not fit must not keep the profile itself from showing. */
+  if (!has_tree)
+    ember_analysis_set_baseline(self->analysis, NULL);
   announce(self);
 }
 

@@ -1,5 +1,6 @@
 #include "app/window/document/ember-filter-bar.h"
 
+#include "app/window/document/ember-document-view.h"
 #include "model/profile/ember-numbers.h"
 #include "widgets/render/ember-label.h"
 
@@ -26,6 +27,7 @@ struct _EmberFilterBar {
   GtkLabel *filtered;
 
   EmberDocument *document;
+  GtkWidget *spare_chip; /* during an update, the first that has not been used again */
 };
 
 G_DEFINE_FINAL_TYPE(EmberFilterBar, ember_filter_bar, GTK_TYPE_BOX)
@@ -36,10 +38,6 @@ on_remove(GtkButton *button, EmberFilterBar *self)
   EmberAnalysis *analysis = ember_document_get_analysis(self->document);
   g_autoptr(EmberQuery) query = ember_query_copy(ember_analysis_get_query(analysis));
   guint chip = GPOINTER_TO_UINT(g_object_get_data(G_OBJECT(button), CHIP_KEY));
-
-  /* The button is about to go, and the focus should not go with it. */
-  if (gtk_widget_has_focus(GTK_WIDGET(button)))
-    gtk_widget_child_focus(gtk_widget_get_next_sibling(GTK_WIDGET(self)), GTK_DIR_TAB_FORWARD);
 
   if (chip == CHIP_BASELINE) {
     ember_document_compare(self->document, NULL);
@@ -67,6 +65,44 @@ shorten(const char *name)
   return g_string_free(label, FALSE);
 }
 
+/* Chips are used again, so that the focus and a click under way outlast an update. */
+static GtkWidget *
+take_chip(EmberFilterBar *self)
+{
+  GtkWidget *box = self->spare_chip;
+  GtkWidget *button;
+
+  if (box) {
+    self->spare_chip = gtk_widget_get_next_sibling(box);
+    return box;
+  }
+  box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 2);
+  button = g_object_new(GTK_TYPE_BUTTON, "icon-name", "window-close-symbolic", "has-frame", FALSE,
+                        "focus-on-click", FALSE, NULL);
+  gtk_widget_add_css_class(box, "chip");
+  gtk_widget_add_css_class(button, "circular");
+  g_signal_connect(button, "clicked", G_CALLBACK(on_remove), self);
+  gtk_box_append(GTK_BOX(box), g_object_new(GTK_TYPE_LABEL, "css-classes",
+                                            (const char *[]){"caption", NULL}, NULL));
+  gtk_box_append(GTK_BOX(box), button);
+  gtk_box_append(self->chips, box);
+  return box;
+}
+
+static void
+remove_spare_chips(EmberFilterBar *self)
+{
+  while (self->spare_chip) {
+    GtkWidget *chip = take_chip(self);
+    GtkWidget *before = gtk_widget_get_prev_sibling(chip);
+
+    if (gtk_widget_is_focus(gtk_widget_get_last_child(chip)))
+      gtk_widget_grab_focus(before ? gtk_widget_get_last_child(before)
+                                   : gtk_widget_get_ancestor(chip, EMBER_TYPE_DOCUMENT_VIEW));
+    gtk_box_remove(self->chips, chip);
+  }
+}
+
 static void
 add_chip(EmberFilterBar *self, guint chip, const char *kind, const char *detail)
 {
@@ -77,22 +113,14 @@ add_chip(EmberFilterBar *self, guint chip, const char *kind, const char *detail)
   /* Translators: removes a filter; the first %s is its kind, such as "Focus", the second its
    * target. */
   g_autofree char *action = g_strdup_printf(_("Remove “%s %s”"), kind, brief);
-  GtkWidget *box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 2);
-  GtkWidget *label =
-      g_object_new(GTK_TYPE_LABEL, "label", markup, "use-markup", TRUE, "tooltip-text", head, NULL);
-  GtkWidget *button =
-      g_object_new(GTK_TYPE_BUTTON, "icon-name", "window-close-symbolic", "has-frame", FALSE,
-                   "focus-on-click", FALSE, "tooltip-text", action, NULL);
+  GtkWidget *box = take_chip(self);
+  GtkWidget *button = gtk_widget_get_last_child(box);
 
-  gtk_widget_add_css_class(box, "chip");
-  gtk_widget_add_css_class(label, "caption");
-  gtk_widget_add_css_class(button, "circular");
+  gtk_label_set_markup(GTK_LABEL(gtk_widget_get_first_child(box)), markup);
+  gtk_widget_set_tooltip_text(gtk_widget_get_first_child(box), head);
+  gtk_widget_set_tooltip_text(button, action);
   gtk_accessible_update_property(GTK_ACCESSIBLE(button), GTK_ACCESSIBLE_PROPERTY_LABEL, action, -1);
   g_object_set_data(G_OBJECT(button), CHIP_KEY, GUINT_TO_POINTER(chip));
-  g_signal_connect(button, "clicked", G_CALLBACK(on_remove), self);
-  gtk_box_append(GTK_BOX(box), label);
-  gtk_box_append(GTK_BOX(box), button);
-  gtk_box_append(self->chips, box);
 }
 
 static void
@@ -193,23 +221,24 @@ update(EmberFilterBar *self)
   const EmberCallTree *tree = ember_analysis_get_tree(analysis);
   const EmberQuery *query = ember_analysis_get_query(analysis);
   const EmberSource *baseline = ember_document_get_baseline(self->document);
-  GtkWidget *chip;
 
   if (!tree)
     return;
-  while ((chip = gtk_widget_get_first_child(GTK_WIDGET(self->chips))))
-    gtk_box_remove(self->chips, chip);
+  self->spare_chip = gtk_widget_get_first_child(GTK_WIDGET(self->chips));
   if (baseline)
     add_chip(self, CHIP_BASELINE, C_("filter", "Baseline"), baseline->name);
   add_range_chip(self, CHIP_BASELINE_RANGE, C_("filter", "Baseline"), query->baseline_range);
   add_range_chip(self, CHIP_RANGE, C_("filter", "Range"), query->range);
   add_threads_chip(self, query, tree->profile);
   add_transform_chips(self, query->transforms);
+  remove_spare_chips(self);
 
   show_filtered_share(self, tree);
   gtk_widget_set_visible(self->comparison, tree->baseline != NULL);
-  gtk_widget_set_visible(GTK_WIDGET(self),
-                         tree->baseline || gtk_widget_get_first_child(GTK_WIDGET(self->chips)));
+  /* Coming or going would move what is being dragged on. */
+  if (!ember_analysis_is_previewing(analysis))
+    gtk_widget_set_visible(GTK_WIDGET(self),
+                           tree->baseline || gtk_widget_get_first_child(GTK_WIDGET(self->chips)));
 }
 
 static void
@@ -246,6 +275,8 @@ ember_filter_bar_new(EmberDocument *document)
   self->document = g_object_ref(document);
   g_signal_connect_object(document, "changed", G_CALLBACK(update), self, G_CONNECT_SWAPPED);
   g_signal_connect_object(ember_document_get_analysis(document), "query-changed",
+                          G_CALLBACK(update), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object(ember_document_get_analysis(document), "notify::can-undo",
                           G_CALLBACK(update), self, G_CONNECT_SWAPPED);
   return GTK_WIDGET(self);
 }
