@@ -84,7 +84,7 @@ on_create_window(EmberWindow *self)
 EmberDocument *
 ember_window_open(EmberWindow *self, EmberSource *source)
 {
-  g_autoptr(EmberSource) taken = source;
+  G_GNUC_UNUSED g_autoptr(EmberSource) taken = source;
   g_autoptr(EmberDocument) document = NULL;
   g_autofree char *tooltip = g_markup_escape_text(source->location, -1);
   AdwTabPage *page;

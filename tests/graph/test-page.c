@@ -132,9 +132,9 @@ test_appearance(GraphFixture *fixture, gconstpointer data)
   const char *kind = ember_kind_get_label(root->children[0].kind);
   float height = graph_test_bounds(fixture, root).size.height;
 
-  g_assert_nonnull(ember_test_find_widget(fixture->view, GTK_TYPE_LABEL, kind));
+  g_assert_true(ember_test_shows(fixture->view, kind));
   g_object_set(appearance, "color-scheme", "classic", "font-size", 20, NULL);
-  g_assert_null(ember_test_find_widget(fixture->view, GTK_TYPE_LABEL, kind));
+  g_assert_false(ember_test_shows(fixture->view, kind));
   g_assert_cmpfloat(graph_test_bounds(fixture, root).size.height, >, height + 8);
 
   adw_style_manager_set_color_scheme(adw_style_manager_get_default(), ADW_COLOR_SCHEME_FORCE_DARK);

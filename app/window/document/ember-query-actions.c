@@ -174,7 +174,7 @@ update_options(EmberDocumentView *self)
   ember_document_view_enable_action(self, "grouping", has_stacks && can_group(profile));
   ember_document_view_enable_action(self, "clear-filters", ember_query_has_filters(query));
   update_transforms(self);
-  if (!tree)
+  if (!profile)
     return;
 
   ember_document_view_set_action_state(self, "inverted", g_variant_new_boolean(query->inverted));
