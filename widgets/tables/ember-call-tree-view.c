@@ -395,6 +395,8 @@ ember_call_tree_view_class_init(EmberCallTreeViewClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
   G_OBJECT_CLASS(klass)->finalize = ember_call_tree_view_finalize;
   widget_class->grab_focus = ember_call_tree_view_grab_focus;
+  /* A box lets Tab visit each child, where a plain widget would jump to what it grabs. */
+  widget_class->focus = GTK_WIDGET_CLASS(g_type_class_ref(GTK_TYPE_BOX))->focus;
 
   gtk_widget_class_set_template_from_resource(
       widget_class, "/org/emberscope/Emberscope/ui/ember-call-tree-view.ui");

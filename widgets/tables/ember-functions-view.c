@@ -323,6 +323,8 @@ ember_functions_view_class_init(EmberFunctionsViewClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
   G_OBJECT_CLASS(klass)->finalize = ember_functions_view_finalize;
   widget_class->grab_focus = ember_functions_view_grab_focus;
+  /* A box lets Tab visit each child, where a plain widget would jump to what it grabs. */
+  widget_class->focus = GTK_WIDGET_CLASS(g_type_class_ref(GTK_TYPE_BOX))->focus;
 
   gtk_widget_class_set_template_from_resource(
       widget_class, "/org/emberscope/Emberscope/ui/ember-functions-view.ui");

@@ -193,13 +193,28 @@ ember_list_scroll_to(gpointer list, guint position)
     go_to_wanted_row(list);
 }
 
+/* The selected row if it is in view, else the first that is. */
+static GtkWidget *
+find_row_to_focus(GtkWidget *body)
+{
+  GtkWidget *found = NULL;
+  graphene_rect_t bounds;
+  for (GtkWidget *row = gtk_widget_get_first_child(body); row;
+       row = gtk_widget_get_next_sibling(row))
+    if (gtk_widget_get_mapped(row) && gtk_widget_compute_bounds(row, body, &bounds) &&
+        bounds.origin.y >= 0 && bounds.origin.y < (float)gtk_widget_get_height(body) &&
+        (!found || gtk_widget_get_state_flags(row) & GTK_STATE_FLAG_SELECTED))
+      found = row;
+  return found;
+}
+
 static gboolean
 focus_a_row(GtkWidget *list)
 {
-  return ember_list_get_focus(list) != GTK_INVALID_LIST_POSITION ||
-         (gtk_widget_get_height(list) > 0 && gtk_widget_get_mapped(list) &&
-          gtk_widget_get_first_child(get_body(list)) &&
-          gtk_widget_child_focus(get_body(list), GTK_DIR_TAB_FORWARD));
+  if (ember_list_get_focus(list) != GTK_INVALID_LIST_POSITION)
+    return TRUE;
+  GtkWidget *row = get_binding(list)->frames_to_wait ? NULL : find_row_to_focus(get_body(list));
+  return row && gtk_widget_grab_focus(row);
 }
 
 static gboolean
