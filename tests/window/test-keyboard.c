@@ -107,6 +107,7 @@ test_frame_menu(void)
   WAIT_UNTIL(desk_focus_is_in(GTK_TYPE_LIST_VIEW));
   desk_press("Menu");
   desk_expect("Focus on Function");
+  g_assert_true(ember_test_shows(desk_front(), "\n>draw|"));
   desk_press("Escape");
   g_assert_true(desk_focus_is_in(EMBER_TYPE_CALL_TREE_VIEW));
   desk_press("Menu d");

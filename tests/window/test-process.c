@@ -24,10 +24,12 @@ test_quit_while_loading(void)
                               "{ emberscope - <slow & } && " QUIT("Standard Input") " && wait $!");
 }
 
+/* On a bus of its own, whose services would otherwise print into the results. */
 static void
 test_accessibility(void)
 {
-  ember_test_run(0, WITH_DISPLAY "G_DEBUG= \"$G_TEST_SRCDIR/window/check-accessibility\" p.perf");
+  ember_test_run(0, WITH_DISPLAY "G_DEBUG= dbus-run-session "
+                                 "\"$G_TEST_SRCDIR/window/check-accessibility\" p.perf");
 }
 
 int
