@@ -26,6 +26,6 @@ parser_sources += files(
   'ember-unknown.c',
 )
 parsers_lib = static_library('ember-parsers', parser_sources,
-  dependencies: [model_dep, json_dep, zstd_dep],
+  dependencies: [model_dep, zstd_dep],
 )
-parsers_dep = declare_dependency(link_with: parsers_lib, dependencies: [model_dep, json_dep])
+parsers_dep = declare_dependency(link_with: parsers_lib, dependencies: model_dep)

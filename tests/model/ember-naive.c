@@ -71,7 +71,9 @@ ember_naive_row(char frame, EmberTableKind kind)
 {
   if (kind == EMBER_TABLE_FUNCTIONS || !strchr(EMBER_NAIVE_FUNCTIONS, frame))
     return frame;
-  return (kind == EMBER_TABLE_MODULES ? "MNMNMNMN" : "PPQQPPQQ")[frame - 'a'];
+  if (kind == EMBER_TABLE_MODULES)
+    return "MNMNMNMN"[frame - 'a'];
+  return "PPQQPPQQ"[frame - 'a'];
 }
 
 GArray *
