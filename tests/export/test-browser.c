@@ -1,5 +1,6 @@
 /* The script in an exported SVG, run by a headless Chromium. */
 #include "app/export/ember-export.h"
+#include "tests/support/ember-test-home.h"
 #include "tests/support/ember-test-profiles.h"
 
 #include <unistd.h>
@@ -84,7 +85,7 @@ test_script(void)
 int
 main(int argc, char **argv)
 {
-  g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
-  g_test_add_func("/browser/script", test_script);
+  g_test_init(&argc, &argv, NULL);
+  ember_test_add_with_home("/browser/script", test_script);
   return g_test_run();
 }

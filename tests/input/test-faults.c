@@ -1,6 +1,7 @@
 /* Locations, several files, and what can go wrong with them while they load. */
 #include "parsers/input/ember-input-private.h"
 #include "tests/support/ember-test-formats.h"
+#include "tests/support/ember-test-home.h"
 
 #include <fcntl.h>
 #include <glib/gstdio.h>
@@ -198,14 +199,14 @@ test_line_limit(void)
 int
 main(int argc, char **argv)
 {
-  g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
-  g_test_add_func("/faults/line-limit", test_line_limit);
-  g_test_add_func("/faults/names", test_names);
-  g_test_add_func("/faults/standard-input", test_standard_input);
-  g_test_add_func("/faults/progress", test_progress);
-  g_test_add_func("/faults/reversed", test_reversed);
-  g_test_add_func("/faults/several-files", test_several_files);
-  g_test_add_func("/faults/changing-file", test_changing_file);
-  g_test_add_func("/faults/blocked-pipe", test_blocked_pipe);
+  g_test_init(&argc, &argv, NULL);
+  ember_test_add_with_home("/faults/line-limit", test_line_limit);
+  ember_test_add_with_home("/faults/names", test_names);
+  ember_test_add_with_home("/faults/standard-input", test_standard_input);
+  ember_test_add_with_home("/faults/progress", test_progress);
+  ember_test_add_with_home("/faults/reversed", test_reversed);
+  ember_test_add_with_home("/faults/several-files", test_several_files);
+  ember_test_add_with_home("/faults/changing-file", test_changing_file);
+  ember_test_add_with_home("/faults/blocked-pipe", test_blocked_pipe);
   return g_test_run();
 }

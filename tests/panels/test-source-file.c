@@ -1,7 +1,7 @@
 /* Finding, reading and opening source files. */
+#include "tests/support/ember-test-home.h"
 #include "widgets/panels/ember-source-file.h"
 
-#include <ftw.h>
 #include <glib/gstdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -124,30 +124,15 @@ test_opens_in_editor(void)
   }
 }
 
-static int
-remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk)
-{
-  return g_remove(path);
-}
-
 int
 main(int argc, char **argv)
 {
   /* A launch is announced on the session bus, which is no business of a test. */
   g_setenv("DBUS_SESSION_BUS_ADDRESS", "disabled:", TRUE);
-  /* G_TEST_OPTION_ISOLATE_DIRS would do this, but leaks. */
-  g_autofree char *home = g_dir_make_tmp("emberscope-XXXXXX", NULL);
-  const char *variables[] = {"XDG_DATA_HOME", "XDG_DATA_DIRS", "XDG_CONFIG_HOME",
-                             "XDG_CONFIG_DIRS"};
-  for (guint i = 0; i < G_N_ELEMENTS(variables); i++)
-    g_setenv(variables[i], home, TRUE);
-
   g_test_init(&argc, &argv, NULL);
-  g_test_add_func("/source-file/lines", test_lines);
-  g_test_add_func("/source-file/folder", test_folder);
-  g_test_add_func("/source-file/only-text", test_only_text);
-  g_test_add_func("/source-file/opens-in-editor", test_opens_in_editor);
-  int status = g_test_run();
-  nftw(home, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
-  return status;
+  ember_test_add_with_home("/source-file/lines", test_lines);
+  ember_test_add_with_home("/source-file/folder", test_folder);
+  ember_test_add_with_home("/source-file/only-text", test_only_text);
+  ember_test_add_with_home("/source-file/opens-in-editor", test_opens_in_editor);
+  return g_test_run();
 }

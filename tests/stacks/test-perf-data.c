@@ -1,5 +1,6 @@
 /* perf.data, with a shell script standing in for perf. */
 #include "tests/support/ember-test-formats.h"
+#include "tests/support/ember-test-home.h"
 
 #include <glib/gstdio.h>
 
@@ -155,12 +156,12 @@ test_cancel(void)
 int
 main(int argc, char **argv)
 {
-  g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
-  g_test_add_func("/perf-data/file", test_file);
-  g_test_add_func("/perf-data/stream-is-copied", test_stream_is_copied);
-  g_test_add_func("/perf-data/progress", test_progress);
-  g_test_add_func("/perf-data/failures", test_failures);
-  g_test_add_func("/perf-data/dying", test_dying);
-  g_test_add_func("/perf-data/cancel", test_cancel);
+  g_test_init(&argc, &argv, NULL);
+  ember_test_add_with_home("/perf-data/file", test_file);
+  ember_test_add_with_home("/perf-data/stream-is-copied", test_stream_is_copied);
+  ember_test_add_with_home("/perf-data/progress", test_progress);
+  ember_test_add_with_home("/perf-data/failures", test_failures);
+  ember_test_add_with_home("/perf-data/dying", test_dying);
+  ember_test_add_with_home("/perf-data/cancel", test_cancel);
   return g_test_run();
 }
