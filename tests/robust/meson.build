@@ -1,4 +1,4 @@
-tests += ['mutation', 'variation', 'extremes', 'limits', 'numbers', 'text']
+tests += ['mutation', 'variation', 'extremes', 'siblings', 'limits', 'numbers', 'text']
 shared_sources += files(
   '../cli/ember-test-shell.c',
   'ember-exercise.c',

@@ -1,12 +1,9 @@
-/* Below the limits, the deepest, widest and longest profiles open, draw and export. At these sizes
+/* Below the limits, the deepest, busiest and longest profiles open, draw and export. At these sizes
  * recursion overflows the stack, and a cost beyond linear outlasts the test. */
-#include "app/export/ember-export.h"
 #include "tests/cli/ember-test-shell.h"
 #include "tests/robust/ember-test-shapes.h"
-#include "tests/support/ember-test-formats.h"
 
 #define DEPTH 100000
-#define N_SIBLINGS 1000000
 #define N_THREADS 10000
 #define NAME_LENGTH (1 << 20)
 
@@ -72,29 +69,6 @@ test_deep_exports(void)
   ember_test_run(0, "emberscope report --tree in > out && emberscope diff in in -o out.svg");
 }
 
-/* Loaded once, for that is most of the work. */
-static void
-test_siblings(void)
-{
-  g_autoptr(GFile) file = g_file_new_for_path("in");
-  ember_test_write_shape("in", &(EmberTestShape){"folded", {"", "main;f$ 1\n"}}, N_SIBLINGS);
-  g_autoptr(EmberProfile) profile = ember_load_file(file, NULL, NULL, NULL);
-  g_autoptr(EmberCallTree) tree = ember_test_tree(profile, NULL);
-  g_autoptr(EmberExportOptions) options = ember_export_options_new();
-  g_assert_cmpint(ember_call_tree_get_total(tree), ==, N_SIBLINGS);
-
-  for (options->format = 0; options->format < EMBER_N_EXPORT_FORMATS; options->format++) {
-    g_autoptr(GOutputStream) stream = g_memory_output_stream_new_resizable();
-    g_assert_true(ember_export_to_stream(tree, options, stream, NULL, NULL, NULL));
-    gsize size = g_memory_output_stream_get_data_size(G_MEMORY_OUTPUT_STREAM(stream));
-    /* A picture costs what its pixels do, and data holds every frame. */
-    if (ember_export_format_get_info(options->format)->is_picture)
-      g_assert_cmpuint(size, <, N_SIBLINGS / 10);
-    else
-      g_assert_cmpuint(size, >, N_SIBLINGS);
-  }
-}
-
 static void
 test_threads(void)
 {
@@ -127,7 +101,6 @@ main(int argc, char **argv)
   ember_test_add_shell("/extremes/deep-formats", test_deep_formats);
   ember_test_add_shell("/extremes/deep-with-long-names", test_deep_with_long_names);
   ember_test_add_shell("/extremes/deep-exports", test_deep_exports);
-  ember_test_add_shell("/extremes/siblings", test_siblings);
   ember_test_add_shell("/extremes/threads", test_threads);
   ember_test_add_shell("/extremes/long-names", test_long_names);
   return g_test_run();
