@@ -12,7 +12,7 @@
 /* Below this width the panel would leave the view too little. */
 #define SIDE_BY_SIDE_WIDTH 740
 #define WIDEST_PANEL_SHARE 0.35
-#define STACKED_VIEW_SHARE 0.62
+#define STACKED_VIEW_SHARE 0.67
 #define WIDTH_KEY "ember-arranged-width"
 
 static const struct {
