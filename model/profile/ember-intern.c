@@ -1,5 +1,7 @@
 #include "model/profile/ember-intern.h"
 
+#include "model/profile/ember-memory.h"
+
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
@@ -54,7 +56,7 @@ grow(EmberIntern *self)
   g_autofree EmberInternEntry *old = self->slots;
   gsize old_size = self->mask + 1;
 
-  self->slots = g_new0(EmberInternEntry, old_size * 2);
+  self->slots = ember_new_large0(EmberInternEntry, old_size * 2);
   self->mask = old_size * 2 - 1;
   for (gsize i = 0; i < old_size; i++)
     if (old[i].key)

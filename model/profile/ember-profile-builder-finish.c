@@ -1,5 +1,6 @@
 /* The pass that turns what a parser added into a profile that keeps its invariants. */
 #include "model/profile/ember-error.h"
+#include "model/profile/ember-memory.h"
 #include "model/profile/ember-profile-builder-private.h"
 #include "model/profile/ember-symbol.h"
 
@@ -14,7 +15,7 @@ check_depth(EmberProfileBuilder *self)
 
   if (profile->n_stacks <= most)
     return;
-  depth = g_new(guint32, profile->n_stacks);
+  depth = ember_new_large(guint32, profile->n_stacks);
   depth[EMBER_ROOT] = 0;
   for (EmberStackId stack = 1; stack < profile->n_stacks; stack++) {
     depth[stack] = depth[profile->stack_parent[stack]] + 1;

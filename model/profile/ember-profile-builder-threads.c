@@ -1,5 +1,6 @@
 /* The builder's threads: those that the file records, those that root frames name, and the labels
  * and rows of both. */
+#include "model/profile/ember-memory.h"
 #include "model/profile/ember-profile-builder-private.h"
 #include "model/profile/ember-symbol.h"
 
@@ -111,7 +112,7 @@ static EmberThreadId *
 split_by_root(EmberProfileBuilder *self)
 {
   const EmberProfile *profile = self->profile;
-  EmberThreadId *owner = g_new(EmberThreadId, profile->n_stacks);
+  EmberThreadId *owner = ember_new_large(EmberThreadId, profile->n_stacks);
   gboolean are_threads = roots_are_threads(profile);
 
   owner[EMBER_ROOT] = EMBER_NONE;

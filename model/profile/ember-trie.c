@@ -1,5 +1,7 @@
 #include "model/profile/ember-trie.h"
 
+#include "model/profile/ember-memory.h"
+
 #define FIRST_SIZE 64
 
 typedef struct _EmberTrieSlot {
@@ -12,9 +14,9 @@ void
 ember_trie_reserve(EmberTrie *self, guint32 capacity)
 {
   self->capacity = capacity;
-  self->parent = g_renew(guint32, self->parent, capacity);
-  self->key = g_renew(guint32, self->key, capacity);
-  self->first_child = g_renew(guint32, self->first_child, capacity);
+  self->parent = ember_renew_large(guint32, self->parent, capacity);
+  self->key = ember_renew_large(guint32, self->key, capacity);
+  self->first_child = ember_renew_large(guint32, self->first_child, capacity);
 }
 
 void
@@ -53,7 +55,7 @@ grow_siblings(EmberTrie *self)
   g_autofree Slot *old = self->siblings;
   gsize old_size = self->sibling_mask + 1;
 
-  self->siblings = g_new0(Slot, old_size * 2);
+  self->siblings = ember_new_large0(Slot, old_size * 2);
   self->sibling_mask = old_size * 2 - 1;
   for (gsize i = 0; i < old_size; i++)
     if (old[i].node)

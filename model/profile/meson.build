@@ -6,6 +6,7 @@ model_sources += files(
   'ember-function-match.c',
   'ember-intern.c',
   'ember-limits.c',
+  'ember-memory.c',
   'ember-merge.c',
   'ember-numbers.c',
   'ember-profile-builder-finish.c',

@@ -1,5 +1,6 @@
 /* From a profile's stacks to nodes in preorder. */
 #include "model/profile/ember-error.h"
+#include "model/profile/ember-memory.h"
 #include "model/tree/ember-stages-private.h"
 
 #include <glib/gi18n.h>
@@ -7,6 +8,7 @@
 /* Unmerged, a small profile of deep stacks can have samples times depth nodes. */
 #define MOST_UNMERGED_NODES 50000000
 #define PREFETCH_DISTANCE 8
+#define PLACING_DISTANCE 64
 #define STACKS_PER_CACHE_LINE 16
 
 static guint32
@@ -58,10 +60,10 @@ ember_draft_finish(EmberDraft *self, const EmberProfile *profile, EmberNodeId *e
   guint32 *place = trie->first_child;
 
   shape->n_nodes = n_nodes;
-  shape->function = g_new(EmberFunctionId, n_nodes);
-  shape->parent = g_new(EmberNodeId, n_nodes);
-  shape->end = g_new(EmberNodeId, n_nodes);
-  shape->kind = g_new(guint8, n_nodes);
+  shape->function = ember_new_large(EmberFunctionId, n_nodes);
+  shape->parent = ember_new_large(EmberNodeId, n_nodes);
+  shape->end = ember_new_large(EmberNodeId, n_nodes);
+  shape->kind = ember_new_large(guint8, n_nodes);
 
   for (guint32 node = 0; node < n_nodes; node++)
     place[node] = 1;
@@ -72,6 +74,8 @@ ember_draft_finish(EmberDraft *self, const EmberProfile *profile, EmberNodeId *e
   for (guint32 node = 0; node < n_nodes; node++) {
     EmberNodeId parent = EMBER_ROOT, at = EMBER_ROOT;
 
+    if (node + PLACING_DISTANCE < n_nodes)
+      __builtin_prefetch(&place[trie->parent[node + PLACING_DISTANCE]]);
     if (node > 0) {
       parent = place[trie->parent[node]];
       at = shape->end[parent];
@@ -168,7 +172,7 @@ draft_ungrouped(EmberDraft *draft, const EmberProfile *profile, EmberNodeId *end
     return;
   }
 
-  node_of = g_new(EmberNodeId, profile->n_stacks);
+  node_of = ember_new_large(EmberNodeId, profile->n_stacks);
   node_of[EMBER_ROOT] = EMBER_ROOT;
   for (EmberStackId stack = 1; stack < profile->n_stacks; stack++)
     node_of[stack] = add_frame(draft, profile, node_of[profile->stack_parent[stack]], stack, FALSE);
@@ -214,7 +218,7 @@ draft_grouped(EmberDraft *draft, const EmberProfile *profile, EmberGrouping grou
               EmberNodeId *ends)
 {
   g_autofree guint32 *sorted = sort_ends_by_row(profile, grouping);
-  g_autofree EmberNodeId *node_of = g_new0(EmberNodeId, profile->n_stacks);
+  g_autofree EmberNodeId *node_of = ember_new_large0(EmberNodeId, profile->n_stacks);
   g_autofree EmberStackId *unseen = g_new(EmberStackId, profile->n_stacks);
   EmberFunctionId row = EMBER_ROOT;
   EmberNodeId row_node = EMBER_ROOT;
@@ -262,8 +266,8 @@ ember_shape_unmerge(const EmberShape *shape, const EmberProfile *profile, GError
 {
   g_autofree EmberNodeId *ends = g_new(EmberNodeId, count_ends(profile));
   /* For the nodes on the last sample's stack, the copies that the next sample may extend. */
-  g_autofree EmberNodeId *copy_of = g_new0(EmberNodeId, shape->n_nodes);
-  g_autofree EmberNodeId *unseen = g_new(EmberNodeId, shape->n_nodes);
+  g_autofree EmberNodeId *copy_of = ember_new_large0(EmberNodeId, shape->n_nodes);
+  g_autofree EmberNodeId *unseen = ember_new_large(EmberNodeId, shape->n_nodes);
   EmberNodeId last = EMBER_ROOT;
   EmberShape *unmerged;
   EmberDraft draft;

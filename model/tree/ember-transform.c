@@ -1,4 +1,5 @@
 /* Transforms: each maps one shape onto another in a single pass. */
+#include "model/profile/ember-memory.h"
 #include "model/tree/ember-search.h"
 #include "model/tree/ember-stages-private.h"
 
@@ -242,7 +243,7 @@ ember_shape_transform(const EmberShape *shape, const EmberProfile *profile,
                       GCancellable *cancellable, GError **error)
 {
   g_autofree guint8 *matches = match_target(profile, transform, cancellable, error);
-  g_autofree EmberNodeId *image = g_new0(EmberNodeId, shape->n_nodes);
+  g_autofree EmberNodeId *image = ember_new_large0(EmberNodeId, shape->n_nodes);
   Mapping mapping = {shape, profile, matches, keep_rows, .image = image};
 
   if (!matches)

@@ -1,4 +1,5 @@
 /* From samples to weights and counts per node and per thread. */
+#include "model/profile/ember-memory.h"
 #include "model/tree/ember-stages-private.h"
 
 static gint64
@@ -43,8 +44,8 @@ ember_weights_new(const EmberCallTree *tree, const EmberMetric *metric, EmberRan
   const EmberShape *shape = tree->shape;
   EmberWeights *self = g_atomic_rc_box_new(EmberWeights);
 
-  self->self = g_new0(gint64, shape->n_nodes);
-  self->total = self->magnitude = g_new0(gint64, shape->n_nodes);
+  self->self = ember_new_large0(gint64, shape->n_nodes);
+  self->total = self->magnitude = ember_new_large0(gint64, shape->n_nodes);
   self->whole = metric->total;
 
   for (EmberSampleId sample = 0; sample < profile->n_samples; sample++) {
@@ -65,7 +66,7 @@ ember_weights_new(const EmberCallTree *tree, const EmberMetric *metric, EmberRan
   }
   add_up(shape, self->total);
   if (metric->has_negatives) {
-    self->magnitude = g_new(gint64, shape->n_nodes);
+    self->magnitude = ember_new_large(gint64, shape->n_nodes);
     for (EmberNodeId node = 0; node < shape->n_nodes; node++)
       self->magnitude[node] = ABS(self->self[node]);
     add_up(shape, self->magnitude);
@@ -93,7 +94,7 @@ ember_weights_unref(const EmberWeights *self)
 static gint64 *
 new_unknowns(const EmberShape *shape)
 {
-  gint64 *column = g_new(gint64, shape->n_nodes);
+  gint64 *column = ember_new_large(gint64, shape->n_nodes);
 
   for (EmberNodeId node = 0; node < shape->n_nodes; node++)
     column[node] = EMBER_UNKNOWN;

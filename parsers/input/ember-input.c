@@ -1,4 +1,5 @@
 /* The buffer between the stages and a parser. */
+#include "model/profile/ember-memory.h"
 #include "parsers/input/ember-input-private.h"
 #include "parsers/input/ember-progress.h"
 
@@ -144,7 +145,7 @@ make_room(EmberInput *self)
   if (!ember_profile_builder_charge(self->builder, self->capacity))
     return ember_input_check(self, NULL);
   self->capacity *= 2;
-  self->buffer = g_realloc(self->buffer, self->capacity + EMBER_INPUT_PADDING);
+  self->buffer = ember_renew_large(char, self->buffer, self->capacity + EMBER_INPUT_PADDING);
   return TRUE;
 }
 

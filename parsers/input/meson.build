@@ -2,6 +2,7 @@ parser_sources += files(
   'ember-chunks.c',
   'ember-decode.c',
   'ember-decompress.c',
+  'ember-digest-cache.c',
   'ember-input.c',
   'ember-lines.c',
   'ember-progress.c',

@@ -1,7 +1,7 @@
 /* Takes a chunk of folded stacks apart. This needs no builder, so it runs on every core. */
 #pragma once
 
-#include "parsers/stacks/ember-digest-cache.h"
+#include "parsers/input/ember-digest-cache.h"
 #include "parsers/stacks/ember-folded-line.h"
 
 typedef struct {

@@ -1,7 +1,7 @@
 /* Folded stacks: lines of "root;child;leaf COUNT", or with two counts for before and after. */
 #include "parsers/ember-format.h"
 #include "parsers/input/ember-chunks.h"
-#include "parsers/stacks/ember-digest-cache.h"
+#include "parsers/input/ember-digest-cache.h"
 #include "parsers/stacks/ember-folded-scan.h"
 
 #include <glib/gi18n.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "parsers/ember-format.h"
-#include "parsers/stacks/ember-digest-cache.h"
+#include "parsers/input/ember-digest-cache.h"
 #include "parsers/stacks/ember-perf-line.h"
 
 /* Which fields a file has, as far as single lines cannot tell. */

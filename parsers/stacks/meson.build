@@ -1,7 +1,6 @@
 # Folded stacks come last, as they match almost anything.
 formats += ['perf-data', 'perf-script', 'folded']
 parser_sources += files(
-  'ember-digest-cache.c',
   'ember-folded-line.c',
   'ember-folded-scan.c',
   'ember-perf-line.c',

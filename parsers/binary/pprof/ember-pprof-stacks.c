@@ -1,7 +1,7 @@
 /* Turns pprof's locations into frames and stacks, dropping the frames that the profile asks to. */
 #include "parsers/binary/pprof/ember-pprof-private.h"
 
-#include "model/profile/ember-intern.h"
+#include "parsers/input/ember-digest-cache.h"
 
 #include <glib/gi18n.h>
 
@@ -40,10 +40,9 @@ struct _EmberPprofStacks {
   GArray *locations;     /* of Location */
   Location *by_small_id; /* most writers count from 1, which saves a search for each frame */
   guint n_small_ids;
-  GArray *frames;    /* of EmberFrameId */
-  GArray *ids;       /* of guint64: scratch */
-  EmberIntern known; /* encoded location ids → stack */
-  GStringChunk *known_keys;
+  GArray *frames;          /* of EmberFrameId */
+  GArray *ids;             /* of guint64: scratch */
+  EmberDigestCache *known; /* encoded location ids → stack */
   GRegex *drop;
   GRegex *keep;
   gboolean noted_addresses;
@@ -320,15 +319,18 @@ ember_pprof_stacks_find(EmberPprofStacks *self, EmberText locations)
 
   if (locations.length == 0)
     return EMBER_ROOT;
-  const EmberInternEntry *known = ember_intern_find(&self->known, locations);
-  if (known)
-    return known->value;
+  EmberDigest digest = ember_digest(locations);
+  EmberStackId stack = ember_digest_cache_find(self->known, digest);
+  if (stack != EMBER_NONE)
+    return stack;
 
   g_array_set_size(self->ids, 0);
   if (!ember_profile_builder_charge(self->pprof->builder, locations.length * sizeof(guint64)) ||
       !ember_protobuf_append_numbers(&field, self->ids))
     return EMBER_NONE;
-  return ember_intern_add(&self->known, locations, build_stack(self))->value;
+  stack = build_stack(self);
+  ember_digest_cache_add(self->known, digest, stack);
+  return stack;
 }
 
 EmberPprofStacks *
@@ -342,8 +344,7 @@ ember_pprof_stacks_new(EmberPprof *pprof)
   self->ids = g_array_new(FALSE, FALSE, sizeof(guint64));
   self->n_small_ids = pprof->locations.entries ? pprof->locations.entries->len + 1 : 0;
   self->by_small_id = g_new0(Location, self->n_small_ids);
-  self->known_keys = g_string_chunk_new(1 << 16);
-  ember_intern_init(&self->known, self->known_keys);
+  self->known = ember_digest_cache_new();
   self->drop = compile_pattern(self, PPROF_DROP_FRAMES);
   if (self->drop)
     self->keep = compile_pattern(self, PPROF_KEEP_FRAMES);
@@ -357,8 +358,7 @@ ember_pprof_stacks_free(EmberPprofStacks *self)
   g_array_unref(self->frames);
   g_array_unref(self->ids);
   g_free(self->by_small_id);
-  ember_intern_clear(&self->known);
-  g_string_chunk_free(self->known_keys);
+  ember_digest_cache_free(self->known);
   g_clear_pointer(&self->drop, g_regex_unref);
   g_clear_pointer(&self->keep, g_regex_unref);
   g_free(self);

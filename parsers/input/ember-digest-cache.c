@@ -1,8 +1,9 @@
 /* An open-addressed table with short probes. Slots are written once, so readers need no lock. */
-#include "parsers/stacks/ember-digest-cache.h"
+#include "parsers/input/ember-digest-cache.h"
+
+#include "model/profile/ember-memory.h"
 
 #include <stdatomic.h>
-#include <sys/mman.h>
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
@@ -50,10 +51,7 @@ table_new(guint32 size, Table *outgrown)
 
   *table =
       (Table){g_aligned_alloc(size, sizeof(Slot), MIN(n_bytes, HUGE_PAGE_SIZE)), size, outgrown};
-  /* Random access to small pages spends most of its time translating addresses. */
-  if (n_bytes >= HUGE_PAGE_SIZE)
-    madvise(table->slots, n_bytes, MADV_HUGEPAGE);
-  memset(table->slots, 0, n_bytes);
+  memset(ember_prefer_huge_pages(table->slots, n_bytes), 0, n_bytes);
   return table;
 }
 
