@@ -149,7 +149,7 @@ ember_refuse_unknown(EmberText head, GError **error)
 
   if (!description)
     description = describe_text(ember_text_trim((EmberText){text->str, text->len}));
-  /* Translators: the first %s is a sentence such as "It looks like an image." */
   g_set_error(error, EMBER_ERROR, EMBER_ERROR_UNKNOWN_FORMAT,
+              /* Translators: the first %s is a sentence such as "It looks like an image." */
               _("This is not a profile. %s The supported formats are: %s."), description, formats);
 }

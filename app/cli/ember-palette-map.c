@@ -46,8 +46,8 @@ ember_palette_map_read(const char *path, GError **error)
   g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
   for (guint i = 0; lines[i]; i++) {
     if (*g_strchomp(lines[i]) && !read_line(colors, lines[i])) {
-      /* Translators: a file's name and a line's number. */
       g_set_error(error, EMBER_ERROR, EMBER_ERROR_MALFORMED,
+                  /* Translators: a file's name and a line's number. */
                   _("%s: line %u is not of the form name->rgb(1,2,3)"), path, i + 1);
       return NULL;
     }

@@ -16,8 +16,8 @@ ember_export_find_zoom(EmberOutline *outline, const EmberExportOptions *options,
   EmberBranch *branch = ember_outline_resolve(outline, (const char *const *)options->zoom);
   if (branch->depth == g_strv_length(options->zoom))
     return branch;
-  /* Translators: the names of two functions. */
   g_set_error(error, EMBER_ERROR, EMBER_ERROR_QUERY,
+              /* Translators: the names of two functions. */
               _("Cannot zoom: there is no frame “%s” on “%s”."), options->zoom[branch->depth],
               ember_outline_get_function(outline, branch)->name);
   return NULL;

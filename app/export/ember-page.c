@@ -120,8 +120,8 @@ dup_caption(const EmberPage *self)
   GString *caption = g_string_new(NULL);
   if (tree->baseline) {
     g_autofree char *before = dup_weight(self, tree->baseline->total[EMBER_ROOT]);
-    /* Translators: two weights, such as "286 samples". */
-    g_string_printf(caption, _("%s before, %s after"), before, weight);
+    /* Not translated: in other languages, a picture's "2,607" would read as a fraction. */
+    g_string_printf(caption, "%s before, %s after", before, weight);
   } else {
     add_part(caption, weight);
   }

@@ -96,8 +96,8 @@ ember_window_update_compare_menu(EmberWindow *self)
   for (int i = 0; view && i < MIN(adw_tab_view_get_n_pages(self->tabs), MOST_BASELINE_TABS + 1);
        i++) {
     EmberDocument *other = ember_window_get_nth_document(self, i);
-    /* Translators: %s is the name of another tab. */
     g_autofree char *label =
+        /* Translators: %s is the name of another tab. */
         g_strdup_printf(_("Compare with “%s”"), ember_document_get_source(other)->name);
 
     if (other != ember_document_view_get_document(view))

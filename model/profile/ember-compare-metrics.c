@@ -101,11 +101,12 @@ ember_sides_choose_metrics(EmberSide sides[2], const char *name, GError **error)
     metrics[i] =
         &sides[i].profile->metrics[leads[i] == EMBER_NONE ? sides[i].profile->default_metric
                                                           : leads[i]];
-  /* Translators: each pair of %s is the name and the unit of what a profile measures. */
-  g_set_error(error, EMBER_ERROR, EMBER_ERROR_INCOMPATIBLE,
-              _("The profiles cannot be compared because their units differ: the baseline measures "
-                "%s (%s), and the other %s (%s)."),
-              metrics[EMBER_BEFORE]->name, ember_unit_to_string(metrics[EMBER_BEFORE]->unit),
-              metrics[EMBER_AFTER]->name, ember_unit_to_string(metrics[EMBER_AFTER]->unit));
+  g_set_error(
+      error, EMBER_ERROR, EMBER_ERROR_INCOMPATIBLE,
+      /* Translators: each pair of %s is the name and the unit of what a profile measures. */
+      _("The profiles cannot be compared because their units differ: the baseline measures "
+        "%s (%s), and the other %s (%s)."),
+      metrics[EMBER_BEFORE]->name, ember_unit_to_string(metrics[EMBER_BEFORE]->unit),
+      metrics[EMBER_AFTER]->name, ember_unit_to_string(metrics[EMBER_AFTER]->unit));
   return FALSE;
 }

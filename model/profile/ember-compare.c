@@ -251,8 +251,8 @@ join(EmberProfileBuilder *builder, const EmberSide sides[2], GCancellable *cance
   copy_side(builder, &sides[EMBER_BEFORE], map_before, before_metric, cancellable);
   copy_side(builder, &sides[EMBER_AFTER], map_after, after_metric, cancellable);
   if (sides[EMBER_BEFORE].borrows_unit || sides[EMBER_AFTER].borrows_unit) {
-    /* Translators: %s is the name of a metric, such as "cycles". */
     g_autofree char *note = g_strdup_printf(
+        /* Translators: %s is the name of a metric, such as "cycles". */
         _("One profile does not say what it counts. Going by its total, it is taken to be “%s”."),
         metric->name);
 

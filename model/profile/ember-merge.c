@@ -97,12 +97,13 @@ refuse_units(EmberProfile *const *parts, const char *const *names, guint n_parts
   while (odd + 1 < n_parts && ember_profile_find_counterpart(parts[odd], metric) != EMBER_NONE)
     odd++;
   const EmberMetric *other = &parts[odd]->metrics[parts[odd]->default_metric];
-  /* Translators: each file's name is followed by the name and the unit of what it measures. */
-  g_set_error(error, EMBER_ERROR, EMBER_ERROR_INCOMPATIBLE,
-              _("The files cannot be merged because their units differ: “%s” measures %s (%s), and "
-                "“%s” measures %s (%s)."),
-              names[0], metric->name, ember_unit_to_string(metric->unit), names[odd], other->name,
-              ember_unit_to_string(other->unit));
+  g_set_error(
+      error, EMBER_ERROR, EMBER_ERROR_INCOMPATIBLE,
+      /* Translators: each file's name is followed by the name and the unit of what it measures. */
+      _("The files cannot be merged because their units differ: “%s” measures %s (%s), and "
+        "“%s” measures %s (%s)."),
+      names[0], metric->name, ember_unit_to_string(metric->unit), names[odd], other->name,
+      ember_unit_to_string(other->unit));
 }
 
 /* A file given twice is still two groups. */

@@ -53,8 +53,8 @@ choose_metric(EmberCallTree *self, GError **error)
   names = g_string_new(NULL);
   for (guint i = 0; i < profile->n_metrics; i++)
     g_string_append(g_string_append(names, i ? ", " : ""), profile->metrics[i].name);
-  /* Translators: the second %s is a list of names. */
   g_set_error(error, EMBER_ERROR, EMBER_ERROR_QUERY,
+              /* Translators: the second %s is a list of names. */
               _("The profile has no metric “%s”. It has: %s."), name, names->str);
   return FALSE;
 }

@@ -38,10 +38,11 @@ ember_pattern_new(const char *text, EmberSearchFlags flags, GError **error)
 
   /* GLib's message repeats the expression; what is wrong comes last. */
   const char *reason = g_strrstr(cause->message, ": ");
-  /* Translators: the second %s says what is wrong, such as "missing closing parenthesis". */
-  g_set_error(error, EMBER_ERROR, EMBER_ERROR_PATTERN,
-              _("“%s” is not a valid regular expression: %s"), self->text,
-              reason ? reason + 2 : cause->message);
+  g_set_error(
+      error, EMBER_ERROR, EMBER_ERROR_PATTERN,
+      /* Translators: the second %s says what is wrong, such as "missing closing parenthesis". */
+      _("“%s” is not a valid regular expression: %s"), self->text,
+      reason ? reason + 2 : cause->message);
   return NULL;
 }
 

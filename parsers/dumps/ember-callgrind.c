@@ -58,9 +58,9 @@ warn(Reader *self, const char *message)
 static void
 refuse(Reader *self, EmberError code, const char *message)
 {
-  /* Translators: a line number, and what is wrong there. */
   ember_profile_builder_fail(
       self->builder,
+      /* Translators: a line number, and what is wrong there. */
       g_error_new(EMBER_ERROR, code, _("Line %llu: %s"),
                   (unsigned long long)ember_input_get_line_number(self->input), message));
 }

@@ -73,9 +73,7 @@ test_script(void)
     g_test_skip("Chromium is not installed");
     return;
   }
-  /* GLib removes this folder after the test. */
   g_autoptr(GFile) folder = g_file_new_for_path(g_get_user_cache_dir());
-  g_assert_true(g_file_make_directory_with_parents(folder, NULL, NULL));
   write_pages(folder);
 
   g_autofree char *seen = browse(browser, folder);

@@ -24,8 +24,8 @@ refuse_with_errno(GError **error, int number)
 {
   if (number == ENOENT || number == ENOTDIR || number == ENAMETOOLONG)
     return refuse(error, G_IO_ERROR_NOT_FOUND, _("The source file was not found."));
-  /* Translators: %s is the system's reason, such as "Permission denied". */
   g_set_error(error, G_IO_ERROR, g_io_error_from_errno(number),
+              /* Translators: %s is the system's reason, such as "Permission denied". */
               _("The source file cannot be read: %s."), g_strerror(number));
   return NULL;
 }

@@ -134,8 +134,8 @@ show_selected_share(GtkWidget *cell, const EmberThreadShares *shares, guint32 gr
   gint64 part = shares->selected[group];
   g_autofree char *share = ember_format_share(part, whole, EMBER_NUMBERS_LOCAL);
   g_autofree char *weight = ember_format_weight(shares->tree->metric, part, EMBER_NUMBERS_LOCAL);
-  /* Translators: a percentage, and a weight such as "1.2 s". */
   g_autofree char *tooltip =
+      /* Translators: a percentage, and a weight such as "1.2 s". */
       g_strdup_printf(_("The selected frame takes %s of this row: %s"), share, weight);
   ember_cell_set(cell, (EmberCellContent){.text = share,
                                           .tooltip = tooltip,

@@ -262,8 +262,9 @@ describe(EmberTimeChart *self, const EmberCall *call)
     return ember_describe_call(timeline, call, ember_analysis_get_raw_names(get_analysis(self)),
                                EMBER_NUMBERS_LOCAL);
   g_autofree char *label = ember_describe_track(timeline, call->track);
-  /* Translators: the name of a thread, the position of its track, and the number of tracks. */
   return g_strdup_printf(self->tracks->is_expanded[call->track]
+                             /* Translators: the name of a thread, the position of its track, and
+                                the number of tracks. */
                              ? _("%s (track %u of %u, expanded)")
                              : _("%s (track %u of %u, collapsed)"),
                          label, call->track + 1, timeline->n_tracks);

@@ -53,11 +53,12 @@ ember_json_fail(EmberJson *self, const char *where, const char *expected)
                                       _("The JSON is cut short at line %llu, column %llu."), line,
                                       column));
   } else {
-    /* Translators: %s is what should have come there, such as "a value". */
-    ember_json_stop(self, g_error_new(EMBER_ERROR, EMBER_ERROR_MALFORMED,
-                                      _("The JSON is damaged at line %llu, column %llu: "
-                                        "expected %s."),
-                                      line, column, expected));
+    ember_json_stop(
+        self, g_error_new(EMBER_ERROR, EMBER_ERROR_MALFORMED,
+                          /* Translators: %s is what should have come there, such as "a value". */
+                          _("The JSON is damaged at line %llu, column %llu: "
+                            "expected %s."),
+                          line, column, expected));
   }
 }
 

@@ -74,8 +74,8 @@ ember_describe_crowd(const EmberTimeline *timeline, const EmberPiece *crowd, gbo
   }
   g_autofree char *from = ember_format_duration(crowd->start, numbers);
   g_autofree char *to = ember_format_duration(crowd->end, numbers);
-  /* Translators: a function, and two times since the start of the recording. */
   return g_strdup_printf(
+      /* Translators: a function, and two times since the start of the recording. */
       _("%s (brief calls from %s to %s, merged with their neighbours at this zoom)"), name, from,
       to);
 }
