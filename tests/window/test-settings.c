@@ -134,7 +134,9 @@ test_german_numbers(void)
   ember_test_write("big.folded", "main;hot 1567\nmain;cold 1040\n");
   ember_test_run(0, "localedef -i de_DE -f UTF-8 ./de_DE.UTF-8");
   g_setenv("LOCPATH", folder, TRUE);
-  ember_test_run(0, OUTPUTS " > plain && export LC_ALL=de_DE.UTF-8 && " OUTPUTS " | cmp plain -");
+  /* The picture's buttons would be translated, and only numbers matter here. */
+  ember_test_run(0, OUTPUTS " > plain && export LC_ALL=de_DE.UTF-8 LANGUAGE=en && " OUTPUTS
+                            " | cmp plain -");
   ember_test_run(0, "LC_ALL=de_DE.UTF-8 emberscope report big.folded | grep -q 60,11");
 
   g_assert_nonnull(setlocale(LC_NUMERIC, "de_DE.UTF-8"));
