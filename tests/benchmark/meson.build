@@ -14,7 +14,7 @@ benchmark('commands',
   env: benchmark_env, timeout: 0, verbose: true, depends: emberscope,
 )
 
-foreach name : have_gui ? ['window'] : []
+foreach name : have_gui ? ['window', 'frames'] : []
   benchmark(name, with_display,
     args: executable('benchmark-' + name, 'benchmark-' + name + '.c',
       link_with: benchmark_lib,

@@ -1,9 +1,10 @@
 /* Times the real graph in a window of 1920×1080 while it zooms, pans and is hovered over.
- * usage: time-frames PROFILE
+ * usage: benchmark-frames [PROFILE]
  *
  * A frame's time runs from its input to the end of painting, less any wait for the frame clock.
  * "graph" is the part up to the finished picture; "whole" adds GTK putting it on screen. */
 #include "parsers/ember-loader.h"
+#include "tests/benchmark/ember-benchmark.h"
 #include "widgets/graph/ember-graph-view.h"
 
 #include <adwaita.h>
@@ -84,20 +85,12 @@ settle(Timer *timer)
   while (ember_graph_is_animating(timer->graph) || ember_analysis_is_busy(timer->analysis));
 }
 
-static int
-compare_times(gconstpointer a, gconstpointer b)
-{
-  return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 static void
 print_times(const char *action, const char *part, GArray *times)
 {
-  g_array_sort(times, compare_times);
   g_print("%-6s %-6s median %6.2f ms   95th percentile %6.2f ms   worst %6.2f ms\n", action, part,
-          g_array_index(times, double, times->len / 2),
-          g_array_index(times, double, times->len * 95 / 100),
-          g_array_index(times, double, times->len - 1));
+          ember_benchmark_rank(times, 0.5), ember_benchmark_rank(times, 0.95),
+          ember_benchmark_rank(times, 1));
 }
 
 static void
@@ -165,13 +158,14 @@ measure(Timer *timer, const char *name, void (*act)(Timer *, int), int n_steps, 
 int
 main(int argc, char **argv)
 {
-  g_autoptr(GFile) file = g_file_new_for_commandline_arg(argc == 2 ? argv[1] : "");
+  g_autofree char *input = argc > 1 ? g_strdup(argv[1]) : ember_benchmark_dup_input("folded");
+  g_autoptr(GFile) file = g_file_new_for_commandline_arg(input);
   g_autoptr(GError) error = NULL;
-  g_autoptr(EmberProfile) profile = argc == 2 ? ember_load_file(file, NULL, NULL, &error) : NULL;
+  g_autoptr(EmberProfile) profile = ember_load_file(file, NULL, NULL, &error);
   g_autoptr(EmberAnalysis) analysis = ember_analysis_new();
   g_autoptr(GRand) random = g_rand_new_with_seed(1);
-  g_autoptr(GArray) graph_times = g_array_new(FALSE, FALSE, sizeof(double));
-  g_autoptr(GArray) whole_times = g_array_new(FALSE, FALSE, sizeof(double));
+  g_autoptr(GArray) graph_times = ember_benchmark_new_values();
+  g_autoptr(GArray) whole_times = ember_benchmark_new_values();
   Timer timer = {analysis, .random = random, .graph_times = graph_times,
                  .whole_times = whole_times};
   GtkWidget *view;
@@ -179,7 +173,7 @@ main(int argc, char **argv)
   GdkFrameClock *clock;
 
   if (!profile) {
-    g_printerr("%s\n", error ? error->message : "usage: time-frames PROFILE");
+    g_printerr("%s\n", error->message);
     return 1;
   }
   adw_init();
