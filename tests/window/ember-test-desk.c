@@ -76,6 +76,7 @@ desk_close(void)
     g_action_group_activate_action(G_ACTION_GROUP(application), "quit", NULL);
   }
   WAIT_UNTIL(!window);
+  /* NOLINTNEXTLINE(clang-diagnostic-for-loop-analysis): it is a weak pointer. */
   WAIT_UNTIL(!document);
 
   g_object_get(ember_settings_get(), "settings-schema", &schema, NULL);

@@ -15,7 +15,7 @@ void desk_open(const char *files);
 /* Asserts that the window and its documents go, and resets the settings. */
 void desk_close(void);
 /* Adds a tab and does not wait for it. */
-EmberDocument *desk_add_tab(const char *file);
+EmberDocument *desk_add_tab(const char *name);
 
 EmberWindow *desk_window(void);
 /* The dialog on top, or else the window. Keys go there, and texts and widgets are sought there. */

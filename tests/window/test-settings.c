@@ -118,6 +118,7 @@ test_quit_under_dialog(void)
     GtkWidget *dialog = GTK_WIDGET(desk_front());
     g_object_add_weak_pointer(G_OBJECT(dialog), (gpointer *)&dialog);
     desk_close();
+    /* NOLINTNEXTLINE(clang-diagnostic-for-loop-analysis): it is a weak pointer. */
     WAIT_UNTIL(!dialog);
   }
 }
