@@ -101,8 +101,8 @@ static void
 write_trace_sample(FILE *out, guint sample, guint thread, const char **path, guint depth)
 {
   for (guint i = 0; i < depth; i++)
-    fprintf(out, "%s{\"name\":\"%s\",\"ph\":\"X\",\"ts\":%u000,\"dur\":%u,\"pid\":1,\"tid\":%u}\n",
-            sample || i ? "," : "[", path[i], sample, 1000 - i, thread);
+    fprintf(out, "%s{\"name\":\"%s\",\"ph\":\"X\",\"ts\":%u,\"dur\":%u,\"pid\":1,\"tid\":%u}\n",
+            sample || i ? "," : "[", path[i], sample * 1000, 1000 - i, thread);
 }
 
 static void
