@@ -5,6 +5,9 @@
 
 #define INPUTS "a.folded b.folded p.perf"
 
+/* A coverage build's counters would be cut short as well, so they are sent elsewhere. */
+#define WITH_FULL_DISK "ulimit -f 1; GCOV_PREFIX=/dev/null "
+
 static void
 test_failure_keeps_file(void)
 {
@@ -12,9 +15,9 @@ test_failure_keeps_file(void)
   ember_test_run(1, "emberscope export --zoom nope a.folded -o x.svg");
   ember_test_run(1, "emberscope export --zoom nope a.folded -o y.svg");
   /* A limit on the size of files fails a write half way, as a full disk does. */
-  ember_test_run_saying(1, "ulimit -f 1; emberscope export a.folded -o x.svg", "x.svg");
-  ember_test_run_saying(1, "ulimit -f 1; emberscope export a.folded --to png -o x.svg", "x.svg");
-  ember_test_run_saying(1, "ulimit -f 1; emberscope export a.folded --to pdf -o x.svg", "x.svg");
+  ember_test_run_saying(1, WITH_FULL_DISK "emberscope export a.folded -o x.svg", "x.svg");
+  ember_test_run_saying(1, WITH_FULL_DISK "emberscope export a.folded --to png -o x.svg", "x.svg");
+  ember_test_run_saying(1, WITH_FULL_DISK "emberscope export a.folded --to pdf -o x.svg", "x.svg");
   ember_test_expect("cat x.svg; ls -A | xargs", "old" INPUTS " x.svg\n");
 }
 
