@@ -12,7 +12,7 @@ i18n = import('i18n')
 gio_dep = [dependency('gio-2.0', version: '>= 2.74'), dependency('gio-unix-2.0')]
 json_dep = dependency('json-glib-1.0', version: '>= 1.6')
 zstd_dep = dependency('libzstd')
-xxhash_dep = dependency('libxxhash').partial_dependency(compile_args: true, includes: true)
+xxhash_dep = dependency('libxxhash')
 iberty_dep = cc.find_library('iberty', static: true, has_headers: 'libiberty/demangle.h')
 math_dep = cc.find_library('m', required: false)
 cairo_dep = [dependency('cairo'), dependency('cairo-pdf'), dependency('pangocairo')]
@@ -27,6 +27,9 @@ config.set_quoted('EMBER_PREFIX', get_option('prefix'))
 config.set_quoted('EMBER_BIN_DIR', get_option('bindir'))
 config.set_quoted('EMBER_LOCALE_DIR', get_option('localedir'))
 config.set10('EMBER_HAVE_GUI', have_gui)
+config.set10('EMBER_HAVE_XXHASH_DISPATCH',
+  cc.has_function('XXH3_128bits_dispatch', prefix: '#include <xxh_x86dispatch.h>', dependencies: xxhash_dep),
+)
 configure_file(output: 'ember-config.h', configuration: config)
 
 # The floor is pinned so that newer libraries neither warn nor let newer API in.
@@ -41,6 +44,8 @@ add_project_arguments(
   '-DADW_VERSION_MIN_REQUIRED=ADW_VERSION_1_2',
   '-DADW_VERSION_MAX_ALLOWED=ADW_VERSION_1_2',
   cc.get_supported_arguments(
+    # Nothing is a shared library, and this lets a file inline its own public functions.
+    '-fvisibility=hidden',
     '-Wno-unused-parameter',
     '-Wno-missing-field-initializers',
     '-Wformat=2',

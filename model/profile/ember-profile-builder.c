@@ -391,3 +391,10 @@ ember_profile_builder_stack(EmberProfileBuilder *self, EmberStackId parent, Embe
   }
   return stack;
 }
+
+void
+ember_profile_builder_expect_stack(EmberProfileBuilder *self, EmberStackId parent,
+                                   EmberFrameId frame)
+{
+  ember_trie_expect(&self->stacks, parent, frame);
+}

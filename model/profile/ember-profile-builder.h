@@ -95,6 +95,9 @@ EmberFrameId ember_profile_builder_named_frame(EmberProfileBuilder *self, EmberT
 /* `frame` called from `parent`, which is EMBER_ROOT for the outermost frame. */
 EmberStackId ember_profile_builder_stack(EmberProfileBuilder *self, EmberStackId parent,
                                          EmberFrameId frame);
+/* A hint that this stack will be asked for soon. Waits for memory overlap if many come together. */
+void ember_profile_builder_expect_stack(EmberProfileBuilder *self, EmberStackId parent,
+                                        EmberFrameId frame);
 
 /* Figures known exactly although the stacks are estimated. They add to earlier ones. */
 void ember_profile_builder_add_exact(EmberProfileBuilder *self, EmberFunctionId function,

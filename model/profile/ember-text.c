@@ -30,14 +30,28 @@ make_harmless(gunichar c)
   return c;
 }
 
+/* Takes eight bytes at a time. One outside the range has its top bit set, or gets it by the
+ * subtraction or the addition. */
+static gboolean
+is_printable_ascii(EmberText text)
+{
+  const guint64 ones = G_MAXUINT64 / 0xFF;
+  guint64 flags = 0, word;
+  gsize i = 0;
+
+  for (; i + sizeof word <= text.length; i += sizeof word) {
+    memcpy(&word, text.data + i, sizeof word);
+    flags |= word | (word - ones * ' ') | (word + ones);
+  }
+  for (; i < text.length; i++)
+    flags |= g_ascii_isprint(text.data[i]) ? 0 : 0x80;
+  return (flags & ones * 0x80) == 0;
+}
+
 gboolean
 ember_text_is_clean(EmberText text)
 {
-  gboolean is_printable_ascii = TRUE;
-
-  for (gsize i = 0; i < text.length; i++)
-    is_printable_ascii &= (guchar)(text.data[i] - ' ') < 0x7F - ' ';
-  if (is_printable_ascii)
+  if (is_printable_ascii(text))
     return TRUE;
 
   while (text.length) {
@@ -118,10 +132,27 @@ digit_at(EmberText whole, EmberText fraction, gint64 index)
          '0';
 }
 
+static EmberDecimal
+finish_decimal(EmberDecimal number, gboolean is_negative)
+{
+  for (; number.decimals && number.digits % 10 == 0; number.decimals--)
+    number.digits /= 10;
+  return (EmberDecimal){is_negative ? -number.digits : number.digits, number.decimals};
+}
+
+static gint64
+append_digits(gint64 value, EmberText digits)
+{
+  for (gsize i = 0; i < digits.length; i++)
+    value = value * 10 + (digits.data[i] - '0');
+  return value;
+}
+
 gboolean
 ember_text_to_decimal(EmberText text, EmberDecimal *value)
 {
   const gint64 largest_exponent = 400;
+  const gsize most_safe_digits = 18;
   gboolean is_negative = take_minus(&text);
   EmberText whole = take_digits(&text);
   EmberText fraction = {NULL, 0};
@@ -133,6 +164,14 @@ ember_text_to_decimal(EmberText text, EmberDecimal *value)
   }
   if (whole.length + fraction.length == 0)
     return FALSE;
+  /* Most numbers have no exponent, and can neither overflow nor need rounding. */
+  if (text.length == 0 && whole.length + fraction.length <= most_safe_digits &&
+      fraction.length <= EMBER_MAX_DECIMALS) {
+    EmberDecimal plain = {append_digits(append_digits(0, whole), fraction), fraction.length};
+
+    *value = finish_decimal(plain, is_negative);
+    return TRUE;
+  }
   if (text.length && (g_ascii_tolower(text.data[0]) != 'e' ||
                       !ember_text_to_int64(ember_text_after(text, 1), &exponent) ||
                       ABS(exponent) > largest_exponent))
@@ -150,10 +189,7 @@ ember_text_to_decimal(EmberText text, EmberDecimal *value)
     push_digit(&number.digits, digit_at(whole, fraction, point + number.decimals++));
   if (digit_at(whole, fraction, point + number.decimals) >= 5 && number.digits < G_MAXINT64)
     number.digits++;
-  for (; number.decimals && number.digits % 10 == 0; number.decimals--)
-    number.digits /= 10;
-
-  *value = (EmberDecimal){is_negative ? -number.digits : number.digits, number.decimals};
+  *value = finish_decimal(number, is_negative);
   return TRUE;
 }
 
@@ -169,6 +205,8 @@ ember_decimal_scale(EmberDecimal value, gint64 factor, gint64 *scaled)
   for (guint i = 0; i < value.decimals; i++)
     if (!push_digit(&divisor, 0))
       return FALSE;
+  if (factor % divisor == 0)
+    return !__builtin_mul_overflow(value.digits, factor / divisor, scaled);
   product = (product + (product < 0 ? -divisor : divisor) / 2) / divisor;
   *scaled = (gint64)product;
   return product == *scaled;

@@ -66,13 +66,19 @@ ember_text_find(EmberText text, const char *needle)
 }
 
 static inline EmberText
+ember_text_trim_end(EmberText text)
+{
+  while (text.length && g_ascii_isspace(text.data[text.length - 1]))
+    text.length--;
+  return text;
+}
+
+static inline EmberText
 ember_text_trim(EmberText text)
 {
   while (text.length && g_ascii_isspace(text.data[0]))
     text = ember_text_after(text, 1);
-  while (text.length && g_ascii_isspace(text.data[text.length - 1]))
-    text.length--;
-  return text;
+  return ember_text_trim_end(text);
 }
 
 /* Whether ember_text_sanitize() would leave the text as it is. */

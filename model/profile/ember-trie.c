@@ -36,12 +36,28 @@ ember_trie_clear(EmberTrie *self)
   g_clear_pointer(&self->siblings, g_free);
 }
 
+static gsize
+get_first_probe(const EmberTrie *self, guint32 parent, guint32 key)
+{
+  guint64 mixed = ((guint64)parent << 32 | key) * G_GUINT64_CONSTANT(0x9E3779B97F4A7C15);
+
+  return (mixed >> 32 ^ mixed >> 47) & self->sibling_mask;
+}
+
+void
+ember_trie_expect(const EmberTrie *self, guint32 parent, guint32 key)
+{
+  __builtin_prefetch(&self->first_child[parent]);
+  /* A first child was mostly added straight after its parent. */
+  __builtin_prefetch(&self->key[parent + 1]);
+  __builtin_prefetch(&self->siblings[get_first_probe(self, parent, key)]);
+}
+
 /* The slot that holds this child, or the free one where it belongs. */
 static Slot *
 find_slot(const EmberTrie *self, guint32 parent, guint32 key)
 {
-  guint64 mixed = ((guint64)parent << 32 | key) * G_GUINT64_CONSTANT(0x9E3779B97F4A7C15);
-  gsize i = (mixed >> 32 ^ mixed >> 47) & self->sibling_mask;
+  gsize i = get_first_probe(self, parent, key);
 
   while (self->siblings[i].node &&
          (self->siblings[i].parent != parent || self->siblings[i].key != key))

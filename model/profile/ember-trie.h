@@ -25,6 +25,9 @@ void ember_trie_init(EmberTrie *self, guint32 expected);
 void ember_trie_clear(EmberTrie *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(EmberTrie, ember_trie_clear)
 
+/* Starts fetching the memory that ember_trie_child() would read. */
+void ember_trie_expect(const EmberTrie *self, guint32 parent, guint32 key);
+
 /* The slow paths of the next two. */
 void ember_trie_reserve(EmberTrie *self, guint32 capacity);
 guint32 ember_trie_later_child(EmberTrie *self, guint32 parent, guint32 key);

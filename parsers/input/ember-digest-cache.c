@@ -1,15 +1,20 @@
 /* An open-addressed table with short probes. Slots are written once, so readers need no lock. */
 #include "parsers/input/ember-digest-cache.h"
 
+#include "ember-config.h"
 #include "model/profile/ember-memory.h"
 
 #include <stdatomic.h>
 
-#define XXH_INLINE_ALL
+/* This makes XXH3 use the widest vectors that the processor has. */
+#if EMBER_HAVE_XXHASH_DISPATCH
+#include <xxh_x86dispatch.h>
+#else
 #include <xxhash.h>
+#endif
 
 #define FIRST_SIZE 512u
-#define GROWTH 4
+#define GROWTH 2
 #define LARGEST_SIZE (1u << 21)
 #define MOST_PROBES 16
 #define PREFETCH_DISTANCE 16

@@ -1,14 +1,6 @@
 /* The content, line by line. */
 #include "parsers/input/ember-input-private.h"
 
-static EmberText
-trim_end(EmberText line)
-{
-  while (line.length && g_ascii_isspace(line.data[line.length - 1]))
-    line.length--;
-  return line;
-}
-
 gboolean
 ember_text_next_line(EmberText *text, EmberText *line)
 {
@@ -19,7 +11,7 @@ ember_text_next_line(EmberText *text, EmberText *line)
     return FALSE;
   newline = memchr(text->data, '\n', text->length);
   length = newline ? (gsize)(newline - text->data) : text->length;
-  *line = trim_end((EmberText){text->data, length});
+  *line = ember_text_trim_end((EmberText){text->data, length});
   *text = ember_text_after(*text, length + 1);
   return TRUE;
 }
@@ -45,7 +37,7 @@ ember_input_next_line(EmberInput *self, EmberText *line)
   /* Half a line can pass for a whole one: "main 12" of "main 125". */
   if (self->error || (!newline && (length == 0 || self->context.is_cut_short)))
     return FALSE;
-  *line = trim_end((EmberText){text.data, length});
+  *line = ember_text_trim_end((EmberText){text.data, length});
   self->line_start = self->position;
   self->line_number++;
   ember_input_skip(self, length + 1);

@@ -4,6 +4,7 @@ parser_sources += files(
   'ember-decompress.c',
   'ember-digest-cache.c',
   'ember-input.c',
+  'ember-line-index.c',
   'ember-lines.c',
   'ember-progress.c',
   'ember-read-ahead.c',

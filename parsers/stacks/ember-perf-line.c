@@ -296,14 +296,17 @@ ember_perf_is_extra(EmberText line)
 {
   Word word;
 
-  for (gsize i = 0; i < G_N_ELEMENTS(extra_labels); i++) {
-    if (ember_text_has_prefix(ember_text_trim(line), extra_labels[i] + 1))
-      return TRUE;
-  }
   if (line.length > 1 && line.data[0] == '|' && g_ascii_isdigit(line.data[1]))
     return TRUE;
+  if (!take_word(&line, &word))
+    return FALSE;
+  for (gsize i = 0; i < G_N_ELEMENTS(extra_labels); i++) {
+    if (word.text.data[0] == extra_labels[i][1] &&
+        ember_text_has_prefix(word.text, extra_labels[i] + 1))
+      return TRUE;
+  }
   /* A branch: "0x4f01/0x4e20/P/-/-/3" */
-  return take_word(&line, &word) &&
+  return memchr(word.text.data, '/', word.text.length) &&
          (ember_text_find(word.text, "/-/-/") || ember_text_find(word.text, "/X/-/"));
 }
 

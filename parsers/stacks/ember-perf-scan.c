@@ -171,145 +171,84 @@ ember_perf_survey(EmberText head)
 /* Scanning */
 
 typedef struct {
+  const EmberLineIndex *lines;
   GArray *records;
   EmberPerfRecord *open; /* the last record, while it takes more lines */
   gboolean is_below_real_frame;
 } Scanner;
 
 static void
-close_record(Scanner *self, gboolean is_closed)
+close_record(Scanner *self, gsize end_line, gboolean is_closed)
 {
   EmberPerfRecord *record = g_steal_pointer(&self->open);
-  const char *end;
 
   if (!record)
     return;
-  end = record->text.data + record->text.length;
   record->is_closed = is_closed;
-  if (record->body.data)
-    record->body = ember_text_between(record->body.data, end);
-  if (record->callers.data) {
-    record->callers = ember_text_between(record->callers.data, end);
-    record->callers_digest = ember_digest(record->callers);
-  }
+  record->end_line = end_line;
+  record->callers_line = MIN(record->callers_line, end_line);
 }
 
+/* `header` may be NULL. */
 static void
-open_record(Scanner *self, gboolean has_header, guint64 index, EmberText text)
+open_record(Scanner *self, gsize index, const EmberPerfHeader *header)
 {
-  EmberPerfRecord record = {has_header, index, .text = text, .known_callers = EMBER_NONE};
+  EmberPerfRecord record = {index, index + (header != NULL), .callers_line = G_MAXSIZE};
 
-  close_record(self, TRUE);
+  if (header)
+    record.header = *header;
+  close_record(self, index, TRUE);
   g_array_append_val(self->records, record);
   self->open = &g_array_index(self->records, EmberPerfRecord, self->records->len - 1);
   self->is_below_real_frame = FALSE;
 }
 
-/* `whole` is `line` with its end. */
-static void
-extend_record(Scanner *self, EmberPerfLineType type, guint64 index, EmberText line, EmberText whole)
+/* The bulk of a file: the last of the frames that directly follow the line `index`. */
+static gsize
+skip_frames(const EmberLineIndex *lines, gsize index)
 {
-  EmberPerfRecord *record;
+  const char *const *starts = lines->starts;
 
+  /* A tab with only blanks after it is an empty line. The last line may be that short. */
+  while (index + 2 < lines->n_lines && starts[index + 1][0] == '\t' &&
+         (guchar)starts[index + 2][-2] > ' ')
+    index++;
+  return index;
+}
+
+/* Takes the line `index` and maybe more, and returns the last. */
+static gsize
+extend_record(Scanner *self, EmberPerfLineType type, gsize index, EmberText line)
+{
   if (!self->open)
-    open_record(self, FALSE, index, whole);
-  record = self->open;
-  record->text.length = whole.data + whole.length - record->text.data;
-  if (record->callers.data)
-    return;
-  if (!record->body.data) {
-    record->body.data = whole.data;
-    record->body_line = index;
-  }
+    open_record(self, index, NULL);
   if (type == EMBER_PERF_FRAME && self->is_below_real_frame)
-    record->callers.data = whole.data;
-  else if (type == EMBER_PERF_FRAME || ember_perf_is_inlined(line))
+    self->open->callers_line = MIN(self->open->callers_line, index);
+  if (self->open->callers_line <= index)
+    return skip_frames(self->lines, index);
+  if (type == EMBER_PERF_FRAME || ember_perf_is_inlined(line))
     self->is_below_real_frame = !ember_perf_is_inlined(line);
+  return index;
 }
 
-#define BLOCK_SIZE 128
-
-#if defined(__x86_64__) && defined(__GLIBC__)
-#define WITH_WIDE_VECTORS __attribute__((target_clones("avx2", "default")))
-#else
-#define WITH_WIDE_VECTORS
-#endif
-
-/* Counts the line ends in a block, unless one of them does not lie between two plain frames. It
- * reads a byte on either side, and has no branches, so that the compiler uses vectors. */
-static inline gboolean
-count_frame_ends(const guchar *block, guint64 *n_lines)
+void
+ember_perf_scan(const EmberPerfLayout *layout, const EmberLineIndex *lines, GArray *records)
 {
-  guchar count = 0, is_odd = 0;
-
-  for (int i = 0; i < BLOCK_SIZE; i++) {
-    guchar is_end = block[i] == '\n';
-
-    count += is_end;
-    is_odd |= is_end & ((block[i + 1] != '\t') | (block[i - 1] <= ' '));
-  }
-  *n_lines += is_odd ? 0 : count;
-  return !is_odd;
-}
-
-/* Moves `*line`, the start of a frame, on to a later one, and returns how many lines it passed. */
-WITH_WIDE_VECTORS static guint64
-leap_over_frames(const char **line, const char *end)
-{
-  const char *block = *line + 1;
-  guint64 n_lines = 0;
-
-  while (end - block > BLOCK_SIZE && count_frame_ends((const guchar *)block, &n_lines))
-    block += BLOCK_SIZE;
-  if (n_lines > 0)
-    *line = (const char *)memrchr(*line, '\n', block - *line) + 1;
-  return n_lines;
-}
-
-/* The bulk of a file: once the callers have begun, frames need only be counted. */
-static guint64
-skip_frames(EmberPerfRecord *record, EmberText *text)
-{
-  const char *end = text->data + text->length;
-  const char *next = text->data;
-  const char *newline;
-  guint64 n_lines = next < end && *next == '\t' ? leap_over_frames(&next, end) : 0;
-
-  while (next < end && *next == '\t' && (newline = memchr(next, '\n', end - next)) &&
-         !g_ascii_isspace(newline[-1])) {
-    next = newline + 1;
-    n_lines++;
-  }
-  record->text.length = next - record->text.data;
-  *text = ember_text_between(next, end);
-  return n_lines;
-}
-
-guint64
-ember_perf_scan(const EmberPerfLayout *layout, EmberText text, GArray *records)
-{
-  Scanner self = {records};
-  guint64 index = 0;
-  EmberText line;
+  Scanner self = {lines, records};
 
   g_array_set_size(records, 0);
-  open_record(&self, FALSE, 0, (EmberText){text.data, 0});
-  for (; ember_text_next_line(&text, &line); index++) {
-    EmberText whole = ember_text_between(line.data, text.data);
+  open_record(&self, 0, NULL);
+  for (gsize index = 0; index < lines->n_lines; index++) {
+    EmberText line = ember_line_index_get(lines, index);
     EmberPerfHeader header;
     EmberPerfLineType type = ember_perf_classify(layout, line, &header);
 
-    if (type == EMBER_PERF_HEADER) {
-      open_record(&self, TRUE, index, whole);
-      self.open->header = header;
-    } else if (type == EMBER_PERF_BLANK && !layout->is_double_spaced) {
-      close_record(&self, TRUE);
-    } else {
-      extend_record(&self, type, index, line, whole);
-      if (self.open->callers.data)
-        index += skip_frames(self.open, &text);
-    }
+    if (type == EMBER_PERF_HEADER)
+      open_record(&self, index, &header);
+    else if (type == EMBER_PERF_BLANK && !layout->is_double_spaced)
+      close_record(&self, index, TRUE);
+    else
+      index = extend_record(&self, type, index, line);
   }
-  close_record(&self, FALSE);
-  return index;
+  close_record(&self, lines->n_lines, FALSE);
 }

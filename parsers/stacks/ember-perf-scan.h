@@ -2,7 +2,7 @@
 #pragma once
 
 #include "parsers/ember-format.h"
-#include "parsers/input/ember-digest-cache.h"
+#include "parsers/input/ember-line-index.h"
 #include "parsers/stacks/ember-perf-line.h"
 
 /* Which fields a file has, as far as single lines cannot tell. */
@@ -29,25 +29,24 @@ typedef enum {
 EmberPerfLineType ember_perf_classify(const EmberPerfLayout *layout, EmberText line,
                                       EmberPerfHeader *header);
 
-/* A run of lines up to a blank line or the next header. */
+/* A run of lines up to a blank line or the next header. Lines are counted from 0. */
 typedef struct {
-  gboolean has_header;
-  guint64 line;       /* from 0 */
-  guint64 body_line;  /* likewise */
+  gsize line;
+  gsize body_line; /* the first below the header */
+  /* The first after the innermost function, or `end_line`. What follows repeats far more often than
+   * the whole. */
+  gsize callers_line;
+  gsize end_line;
   gboolean is_closed; /* something follows that ends it */
-  EmberText text;     /* all of its lines */
   EmberPerfHeader header;
-  EmberText body; /* the lines below the header */
-  /* The end of the body, after the innermost function. It repeats far more often than the whole. */
-  EmberText callers;
-  EmberDigest callers_digest;
-
-  /* What ember_perf_stacks_look_ahead() found, or else EMBER_NONE */
-  EmberStackId known_callers;
-  const EmberFrameId *known_frames; /* per line of the body, up to known callers; may be NULL */
-  guint32 n_known_frames;           /* how many that is, if each is a plain, known frame; else 0 */
 } EmberPerfRecord;
 
-/* Fills `records` and returns the number of lines. The first record has no header: it holds the
- * lines, if any, that may continue a sample from the text before. */
-guint64 ember_perf_scan(const EmberPerfLayout *layout, EmberText text, GArray *records);
+static inline gboolean
+ember_perf_record_has_header(const EmberPerfRecord *record)
+{
+  return record->body_line > record->line;
+}
+
+/* Fills `records`. The first has no header: it holds the lines, if any, that may continue a sample
+ * from the text before. */
+void ember_perf_scan(const EmberPerfLayout *layout, const EmberLineIndex *lines, GArray *records);

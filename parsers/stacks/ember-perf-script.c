@@ -24,6 +24,7 @@ typedef struct {
   guint last_fields; /* see check_fields() */
   /* A record that a chunk left open */
   GString *pending;
+  EmberPerfChunk *pending_chunk;
   guint64 pending_line;
   guint64 n_pending_frames;
 } Parser;
@@ -165,15 +166,17 @@ check_fields(Parser *self, const EmberPerfHeader *header, guint64 number)
 }
 
 static void
-add_record(Parser *self, const EmberPerfRecord *record, guint64 first_line)
+add_record(Parser *self, const EmberPerfChunk *chunk, guint index, guint64 first_line)
 {
+  const EmberPerfRecord *record = &g_array_index(chunk->records, EmberPerfRecord, index);
+  EmberText text = ember_line_index_span(&chunk->lines, record->line, record->end_line);
   EmberPerfHeader header = record->header;
   EmberText details = ember_text_trim(header.details);
   guint64 number = first_line + record->line;
   EmberStackId stack;
 
-  if (!record->has_header && !self->layout.is_bare) {
-    skip_lines(self, record->text, number);
+  if (!ember_perf_record_has_header(record) && !self->layout.is_bare) {
+    skip_lines(self, text, number);
     return;
   }
   /* Options such as --show-task-events print these among the samples. */
@@ -187,63 +190,31 @@ add_record(Parser *self, const EmberPerfRecord *record, guint64 first_line)
                                _("Skipped a sample whose time or period is too large."));
     return;
   }
-  if (!record->has_header)
+  if (!ember_perf_record_has_header(record))
     ember_perf_parse_bare_header(ember_text(""), FALSE, &header);
   check_fields(self, &header, number);
-  stack = ember_perf_stacks_add(self->stacks, record, first_line);
+  stack = ember_perf_stacks_add(self->stacks, chunk, index, first_line);
   if (stack == EMBER_ROOT && self->layout.is_bare &&
       (header.tid == EMBER_UNKNOWN || !self->layout.has_call_chains))
-    skip_lines(self, record->text, number);
+    skip_lines(self, text, number);
   else
     add_sample(self, &header, stack);
 }
 
 /* Chunks */
 
-typedef struct {
-  const Parser *parser;
-  GArray *records;
-  EmberDigestBatch batch;
-} Scan;
-
 static gpointer
-new_scan(gconstpointer parser)
+new_chunk(gconstpointer parser)
 {
-  Scan *scan = g_new0(Scan, 1);
-
-  scan->parser = parser;
-  scan->records = g_array_new(FALSE, FALSE, sizeof(EmberPerfRecord));
-  return scan;
-}
-
-static void
-free_scan(gpointer data)
-{
-  Scan *scan = data;
-
-  g_array_unref(scan->records);
-  ember_digest_batch_clear(&scan->batch);
-  g_free(scan);
-}
-
-static guint64
-scan_chunk(gpointer data, EmberText chunk)
-{
-  Scan *scan = data;
-  guint64 n_lines = ember_perf_scan(&scan->parser->layout, chunk, scan->records);
-
-  ember_perf_stacks_look_ahead(scan->parser->stacks, scan->records, &scan->batch);
-  return n_lines;
+  return ember_perf_chunk_new(((const Parser *)parser)->stacks);
 }
 
 static void
 flush_pending(Parser *self)
 {
-  g_autoptr(GArray) records = g_array_new(FALSE, FALSE, sizeof(EmberPerfRecord));
-
-  ember_perf_scan(&self->layout, (EmberText){self->pending->str, self->pending->len}, records);
-  for (guint i = 0; i < records->len; i++)
-    add_record(self, &g_array_index(records, EmberPerfRecord, i), self->pending_line);
+  ember_perf_chunk_scan(self->pending_chunk, (EmberText){self->pending->str, self->pending->len});
+  for (guint i = 0; i < self->pending_chunk->records->len; i++)
+    add_record(self, self->pending_chunk, i, self->pending_line);
   g_string_truncate(self->pending, 0);
 }
 
@@ -263,8 +234,10 @@ check_pending_depth(Parser *self, EmberText added)
 }
 
 static void
-keep_pending(Parser *self, const EmberPerfRecord *record, guint64 first_line)
+keep_pending(Parser *self, const EmberLineIndex *lines, const EmberPerfRecord *record,
+             guint64 first_line)
 {
+  EmberText text = ember_line_index_span(lines, record->line, record->end_line);
   gsize capacity = self->pending->allocated_len;
 
   if (self->pending->len == 0) {
@@ -272,8 +245,8 @@ keep_pending(Parser *self, const EmberPerfRecord *record, guint64 first_line)
     self->n_pending_frames = 0;
   }
   if (!record->is_closed)
-    check_pending_depth(self, record->text);
-  g_string_append_len(self->pending, record->text.data, (gssize)record->text.length);
+    check_pending_depth(self, text);
+  g_string_append_len(self->pending, text.data, (gssize)text.length);
   ember_profile_builder_charge(self->builder, self->pending->allocated_len - capacity);
   if (record->is_closed)
     flush_pending(self);
@@ -283,15 +256,16 @@ static void
 commit_chunk(gpointer parser, gpointer data, guint64 first_line)
 {
   Parser *self = parser;
-  Scan *scan = data;
+  const EmberPerfChunk *chunk = data;
 
-  for (guint i = 0; i < scan->records->len; i++) {
-    const EmberPerfRecord *record = &g_array_index(scan->records, EmberPerfRecord, i);
+  ember_perf_stacks_expect(self->stacks, chunk);
+  for (guint i = 0; i < chunk->records->len; i++) {
+    const EmberPerfRecord *record = &g_array_index(chunk->records, EmberPerfRecord, i);
 
     if (i == 0 || !record->is_closed)
-      keep_pending(self, record, first_line);
+      keep_pending(self, &chunk->lines, record, first_line);
     else
-      add_record(self, record, first_line);
+      add_record(self, chunk, i, first_line);
   }
 }
 
@@ -345,14 +319,17 @@ survey(EmberInput *input)
 static gboolean
 parse(EmberInput *input, EmberProfileBuilder *builder, GError **error)
 {
-  static const EmberChunkFuncs funcs = {new_scan, free_scan, scan_chunk, commit_chunk};
+  static const EmberChunkFuncs funcs = {new_chunk, ember_perf_chunk_free, ember_perf_chunk_scan,
+                                        commit_chunk};
   g_autoptr(GHashTable) events = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, event_free);
   g_autoptr(GString) pending = g_string_new(NULL);
   Parser self = {builder, survey(input), .events = events, .pending = pending};
   g_autoptr(EmberPerfStacks) stacks =
       ember_perf_stacks_new(builder, &self.layout, ember_input_get_options(input)->keep_addresses);
+  g_autoptr(EmberPerfChunk) pending_chunk = ember_perf_chunk_new(stacks);
 
   self.stacks = stacks;
+  self.pending_chunk = pending_chunk;
   ember_profile_builder_metric(builder, "samples", EMBER_UNIT_SAMPLES, NULL);
   ember_profile_builder_set_grouping(builder, EMBER_GROUP_COMMAND);
   ember_profile_builder_set_ordered(builder);

@@ -1,6 +1,7 @@
-/* Turns the frames of `perf script` samples into a profile's stacks. */
+/* Turns the samples of `perf script` text into a profile's stacks. */
 #pragma once
 
+#include "parsers/input/ember-digest-cache.h"
 #include "parsers/stacks/ember-perf-scan.h"
 
 typedef struct _EmberPerfStacks EmberPerfStacks;
@@ -11,12 +12,30 @@ EmberPerfStacks *ember_perf_stacks_new(EmberProfileBuilder *builder, const Ember
 void ember_perf_stacks_free(EmberPerfStacks *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberPerfStacks, ember_perf_stacks_free)
 
-/* Looks up the frames that adding `records` will need, and keeps them in `batch`. Unlike the rest,
- * this may run on any thread at any time. */
-void ember_perf_stacks_look_ahead(const EmberPerfStacks *self, GArray *records,
-                                  EmberDigestBatch *batch);
-/* EMBER_ROOT for a sample without frames. The record's line 0 is `first_line` of the file. */
-EmberStackId ember_perf_stacks_add(EmberPerfStacks *self, const EmberPerfRecord *record,
+/* A piece of text, cut into records, with what was already known of their stacks. */
+typedef struct {
+  EmberLineIndex lines;
+  GArray *records; /* of EmberPerfRecord */
+
+  /*< private >*/
+  const EmberPerfStacks *stacks;
+  GArray *plans;            /* one per record */
+  EmberDigestBatch callers; /* likewise */
+  EmberDigestBatch tails;
+  EmberDigestBatch frames;
+} EmberPerfChunk;
+
+EmberPerfChunk *ember_perf_chunk_new(const EmberPerfStacks *stacks);
+void ember_perf_chunk_free(gpointer chunk);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberPerfChunk, ember_perf_chunk_free)
+/* Borrows `text`, and returns the number of its lines. This may run on any thread at any time. */
+guint64 ember_perf_chunk_scan(gpointer chunk, EmberText text);
+
+/* Starts fetching the memory that adding the chunk's records will touch first. */
+void ember_perf_stacks_expect(EmberPerfStacks *self, const EmberPerfChunk *chunk);
+/* The stack of the record at `index`, or EMBER_ROOT if it has no frames. The chunk's line 0 is
+ * `first_line` of the file. */
+EmberStackId ember_perf_stacks_add(EmberPerfStacks *self, const EmberPerfChunk *chunk, guint index,
                                    guint64 first_line);
 /* Whether any frame so far came with its module. */
 gboolean ember_perf_stacks_have_modules(const EmberPerfStacks *self);

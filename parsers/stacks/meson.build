@@ -3,6 +3,7 @@ formats += ['perf-data', 'perf-script', 'folded']
 parser_sources += files(
   'ember-folded-line.c',
   'ember-folded-scan.c',
+  'ember-perf-frames.c',
   'ember-perf-line.c',
   'ember-perf-process.c',
   'ember-perf-scan.c',

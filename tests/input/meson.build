@@ -1,1 +1,1 @@
-tests += ['encodings', 'compression', 'detection', 'buffer', 'faults']
+tests += ['encodings', 'compression', 'detection', 'buffer', 'faults', 'line-index']

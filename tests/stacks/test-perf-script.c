@@ -162,6 +162,57 @@ test_source_lines(void)
   g_assert_cmpint(ember_test_figures(profile, NULL, "mix").total, ==, 3);
 }
 
+/* Writes a sample's text, and what assert_frames() should find in it. */
+static void
+make_deep_sample(GRand *random, gboolean has_sources, GString *text, GString *expected)
+{
+  g_string_append(text, HEADER);
+  for (int level = g_rand_int_range(random, 1, 40); level > 0; level--) {
+    int variant = g_rand_int_range(random, 0, 16);
+    const char *module = variant == 1 ? "/b.so" : "/a.so";
+    const char *file = has_sources ? "a.c" : "";
+
+    /* An inlined frame takes its module from the line below, which other samples share. */
+    if (variant == 2 || level % 5 == 0) {
+      g_string_append_printf(
+          text, has_sources ? "\t%x in%d\n  a.c:1 (inlined)\n" : "\t%x in%d (inlined)\n", level,
+          level);
+      g_string_append_printf(expected, "in%d %s %s:%d inlined\n", level, module, file, has_sources);
+    }
+    g_string_append_printf(text, "\t%x f%d+0x4 (%s)\n", level, level, module);
+    if (has_sources)
+      g_string_append_printf(text, "  a.c:%d\n", variant == 3 ? 3 : 2);
+    g_string_append_printf(expected, "f%d %s %s:%d -\n", level, module, file,
+                           has_sources * (variant == 3 ? 3 : 2));
+  }
+  g_string_append_c(text, '\n');
+}
+
+/* Over many chunks, so that later samples are put together from remembered parts of earlier ones.
+ */
+static void
+test_shared_outer_frames(void)
+{
+  for (int has_sources = 0; has_sources <= 1; has_sources++) {
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    g_autoptr(GPtrArray) expected = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(EmberProfile) profile = NULL;
+
+    while (text->len < 2000000) {
+      GString *frames = g_string_new(NULL);
+
+      make_deep_sample(random, has_sources, text, frames);
+      g_ptr_array_add(expected, g_string_free(frames, FALSE));
+    }
+    profile = load(text->str);
+    g_assert_cmpuint(profile->n_samples, ==, expected->len);
+    g_assert_cmpuint(profile->warnings->len, ==, 0);
+    for (EmberSampleId sample = 0; sample < profile->n_samples; sample++)
+      assert_frames(profile, sample, expected->pdata[sample]);
+  }
+}
+
 static void
 test_skipped_lines(void)
 {
@@ -207,6 +258,7 @@ main(int argc, char **argv)
   g_test_add_func("/perf-script/namesakes", test_namesakes);
   g_test_add_func("/perf-script/addresses", test_addresses);
   g_test_add_func("/perf-script/source-lines", test_source_lines);
+  g_test_add_func("/perf-script/shared-outer-frames", test_shared_outer_frames);
   g_test_add_func("/perf-script/skipped-lines", test_skipped_lines);
   g_test_add_func("/perf-script/last-sample", test_last_sample);
   return g_test_run();
