@@ -90,7 +90,9 @@ prepare(EmberPage *page, GCancellable *cancellable, GError **error)
   page->content = content;
   content->outline = ember_outline_new(page->tree);
   EmberBranch *root = ember_outline_get_root(content->outline);
+  content->colors = g_new0(EmberKeptColor, page->tree->profile->n_functions);
   EmberScene scene = {
+      .colors = content->colors,
       .outline = content->outline,
       .zoom = ember_export_find_zoom(content->outline, page->options, error),
       .viewport = page->options->viewport,
@@ -131,6 +133,7 @@ free_content(gpointer data)
   EmberGraphContent *content = data;
   g_clear_pointer(&content->layout, ember_layout_free);
   g_object_unref(content->outline);
+  g_free(content->colors);
   g_free(content);
 }
 

@@ -7,6 +7,7 @@
 typedef struct {
   EmberOutline *outline;
   EmberLayout *layout;
+  EmberKeptColor *colors;
   gboolean is_cut; /* rows are left out */
 } EmberGraphContent;
 

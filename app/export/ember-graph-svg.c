@@ -132,6 +132,16 @@ write_list_labels(const EmberPage *page, EmberSink *sink, const EmberBox *box, c
 }
 
 static void
+write_title(EmberSink *sink, const char *name, const char *figures)
+{
+  ember_sink_put(sink, "<title>");
+  ember_sink_put_xml(sink, name);
+  ember_sink_put(sink, " (");
+  ember_sink_put_xml(sink, figures);
+  ember_sink_put(sink, ")</title>");
+}
+
+static void
 write_frame(const EmberPage *page, EmberSink *sink, const EmberBox *box, GHashTable *known)
 {
   EmberOutline *outline = get_layout(page)->scene.outline;
@@ -142,13 +152,15 @@ write_frame(const EmberPage *page, EmberSink *sink, const EmberBox *box, GHashTa
   const char *own_title = extra ? extra->title : NULL;
   gboolean is_link = extra && extra->is_link;
   const char *figures = get_figures(page, box->branch, known);
-  g_autofree char *title = g_strconcat(name, " (", figures, ")", NULL);
 
   ember_sink_put(sink, is_link ? "<a" : "<g");
   for (guint i = 0; extra && i < extra->names->len; i++)
     ember_svg_put_attribute(sink, extra->names->pdata[i], extra->values->pdata[i]);
   ember_sink_put(sink, ">");
-  ember_svg_put_title(sink, own_title ? own_title : title);
+  if (own_title)
+    ember_svg_put_title(sink, own_title);
+  else
+    write_title(sink, name, figures);
   gboolean title_tells_name = !own_title && !get_layout(page)->is_list && !strchr(figures, '(');
   write_box(page, sink, box, title_tells_name ? NULL : name);
   if (get_layout(page)->is_list)

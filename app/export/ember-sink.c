@@ -7,6 +7,7 @@
 #include <math.h>
 
 #define BUFFER_SIZE (64 * 1024)
+#define MOST_DIGITS 19 /* of a gint64 */
 
 struct _EmberSink {
   EmberSinkRoom room;
@@ -106,24 +107,37 @@ ember_sink_printf(EmberSink *self, const char *format, ...)
   ember_sink_put(self, text);
 }
 
-/* Numbers make up most of a large export, so they take no allocation and no printf(). */
+static guint
+count_digits(guint64 digits)
+{
+  guint count = 1;
+  for (guint64 limit = 10; digits >= limit && count < MOST_DIGITS; limit *= 10)
+    count++;
+  return count;
+}
+
+/* Numbers make up most of a large export, so they go straight into the buffer, from the end. */
 void
 ember_sink_put_number(EmberSink *self, gint64 value, guint decimals)
 {
-  char text[sizeof "-0.9223372036854775808"];
-  char *start = text + sizeof text;
   guint64 digits = value < 0 ? -(guint64)value : (guint64)value;
   g_return_if_fail(decimals <= EMBER_MAX_DECIMALS);
+  if (self->room.end - self->room.next < MOST_DIGITS + 2)
+    flush(self);
   for (; decimals > 0 && digits % 10 == 0; decimals--)
     digits /= 10;
-  for (guint place = 0; digits > 0 || place <= decimals; place++, digits /= 10) {
-    if (place == decimals && place > 0)
-      *--start = '.';
-    *--start = (char)('0' + digits % 10);
-  }
   if (value < 0)
-    *--start = '-';
-  ember_sink_write(self, start, text + sizeof text - start);
+    *self->room.next++ = '-';
+
+  char *start = self->room.next;
+  char *at = start + MAX(count_digits(digits), decimals + 1) + (decimals > 0);
+  self->room.next = at;
+  for (guint place = 0; place < decimals; place++, digits /= 10)
+    *--at = (char)('0' + digits % 10);
+  if (decimals > 0)
+    *--at = '.';
+  for (; at > start; digits /= 10)
+    *--at = (char)('0' + digits % 10);
 }
 
 void

@@ -7,42 +7,18 @@
 #define LABEL_INSET 3
 #define BASELINE_DROP 0.35 /* from the middle of a line, as a share of the font's size */
 
-static inline void
-open_attribute(EmberSink *sink, const char *name)
-{
-  ember_sink_put(sink, " ");
-  ember_sink_put(sink, name);
-  ember_sink_put(sink, "=\"");
-}
-
 void
 ember_svg_put_attribute(EmberSink *sink, const char *name, const char *value)
 {
-  open_attribute(sink, name);
+  ember_svg_open_attribute(sink, name);
   ember_sink_put_xml(sink, value);
-  ember_sink_put(sink, "\"");
-}
-
-void
-ember_svg_put_length(EmberSink *sink, const char *name, double value)
-{
-  open_attribute(sink, name);
-  ember_sink_put_double(sink, value, 2);
-  ember_sink_put(sink, "\"");
-}
-
-void
-ember_svg_put_integer(EmberSink *sink, const char *name, gint64 value)
-{
-  open_attribute(sink, name);
-  ember_sink_put_number(sink, value, 0);
   ember_sink_put(sink, "\"");
 }
 
 void
 ember_svg_put_color(EmberSink *sink, const char *name, EmberColor color)
 {
-  open_attribute(sink, name);
+  ember_svg_open_attribute(sink, name);
   ember_sink_put(sink, "rgb(");
   ember_sink_put_number(sink, color.red, 0);
   ember_sink_put(sink, ",");

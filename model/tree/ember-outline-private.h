@@ -20,7 +20,6 @@ struct _EmberOutline {
   EmberCallTree *tree;
   EmberOutlineFlow flow;
   EmberBranch root;
-  guint32 depth; /* EMBER_NONE until asked for */
 
   double after_factor; /* for EMBER_WIDTHS_BOTH: from weights to widths */
   double before_factor;

@@ -318,7 +318,6 @@ ember_outline_prepare(EmberOutline *self, double share, GCancellable *cancellabl
   EmberBranch *branch = &self->root;
   guint64 n_members = 0;
 
-  ember_outline_get_depth(self);
   for (guint n = 0; branch && n < MOST_PREPARED && !g_cancellable_is_cancelled(cancellable);) {
     gboolean is_wide = branch->width >= narrowest;
 

@@ -30,7 +30,6 @@ static void
 ember_outline_init(EmberOutline *self)
 {
   self->allocations = g_ptr_array_new_with_free_func(g_free);
-  self->depth = EMBER_NONE;
 }
 
 static EmberOutline *
@@ -160,47 +159,4 @@ const EmberFunction *
 ember_outline_get_function(EmberOutline *self, const EmberBranch *branch)
 {
   return &self->tree->profile->functions[branch->function];
-}
-
-/* How far below `top` its deepest node lies; or, with `function`, that function's outermost. */
-static guint32
-measure_depth(const EmberCallTree *tree, EmberNodeId top, EmberFunctionId function, guint32 *depth)
-{
-  const EmberShape *shape = tree->shape;
-  guint32 deepest = 0;
-
-  depth[top] = 0;
-  for (EmberNodeId node = top + 1; node < shape->end[top];) {
-    gboolean is_shown = ember_node_is_present(tree, node);
-    gboolean is_sought = shape->function[node] == function;
-
-    depth[node] = depth[shape->parent[node]] + 1;
-    if (is_shown && (is_sought || function == EMBER_NONE))
-      deepest = MAX(deepest, depth[node]);
-    node = is_shown && !is_sought ? node + 1 : shape->end[node];
-  }
-  return deepest;
-}
-
-guint32
-ember_outline_get_depth(EmberOutline *self)
-{
-  g_autofree guint32 *depth = NULL;
-
-  if (self->depth != EMBER_NONE)
-    return self->depth;
-  depth = g_new(guint32, self->tree->shape->n_nodes);
-  self->depth = 0;
-  if (self->flow == EMBER_OUTLINE_INVERTED)
-    self->depth = measure_depth(self->tree, EMBER_ROOT, EMBER_NONE, depth);
-  else if (self->flow == EMBER_OUTLINE_CALLERS)
-    self->depth = measure_depth(self->tree, EMBER_ROOT, self->root.function, depth);
-  for (guint32 i = 0; self->flow == EMBER_OUTLINE_DOWN && i < self->root.n_members; i++) {
-    guint32 below = measure_depth(self->tree, self->root.members[i].origin, EMBER_NONE, depth);
-
-    self->depth = MAX(self->depth, below);
-  }
-  if (self->flow == EMBER_OUTLINE_CALLERS && self->depth > 0)
-    self->depth--;
-  return self->depth;
 }

@@ -50,8 +50,6 @@ EmberCallTree *ember_outline_get_tree(EmberOutline *self);
 EmberBranch *ember_outline_get_root(EmberOutline *self);
 /* Whether children are callers. */
 gboolean ember_outline_is_inverted(EmberOutline *self);
-/* At least the depth of its deepest branch, and exactly that for a whole tree. */
-guint32 ember_outline_get_depth(EmberOutline *self);
 const EmberFunction *ember_outline_get_function(EmberOutline *self, const EmberBranch *branch);
 
 /* An array of `n_children` branches, in the query's order and so by rising offset. A list of

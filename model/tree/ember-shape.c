@@ -7,7 +7,7 @@
 
 /* Unmerged, a small profile of deep stacks can have samples times depth nodes. */
 #define MOST_UNMERGED_NODES 50000000
-#define PREFETCH_DISTANCE 8
+#define PREFETCH_DISTANCE 16
 #define PLACING_DISTANCE 64
 #define STACKS_PER_CACHE_LINE 16
 
@@ -197,8 +197,8 @@ sort_ends_by_row(const EmberProfile *profile, EmberGrouping grouping)
 }
 
 /* A row's stacks lie all over the columns, so waiting for memory is most of the work. A new stack's
- * own frames lie just before it. */
-static void
+ * own frames lie just before it. Unless this is inlined, GCC drops it for having no effect. */
+G_ALWAYS_INLINE static inline void
 prefetch_stack(const EmberProfile *profile, const EmberNodeId *node_of, EmberStackId stack)
 {
   EmberStackId earlier = stack - MIN(stack, STACKS_PER_CACHE_LINE);
@@ -234,8 +234,11 @@ draft_grouped(EmberDraft *draft, const EmberProfile *profile, EmberGrouping grou
       row = get_end_row(profile, sorted[i], grouping);
       row_node = ember_draft_child(draft, EMBER_ROOT, row, EMBER_KIND_UNKNOWN);
     }
-    for (; stack != EMBER_ROOT && node_of[stack] <= row_node; stack = profile->stack_parent[stack])
+    for (; stack != EMBER_ROOT && node_of[stack] <= row_node;
+         stack = profile->stack_parent[stack]) {
+      __builtin_prefetch(&profile->stack_frame[stack]);
       unseen[n_unseen++] = stack;
+    }
 
     EmberNodeId node = stack == EMBER_ROOT ? row_node : node_of[stack];
     while (n_unseen > 0) {

@@ -385,7 +385,6 @@ ember_naive_assert_outline(EmberOutline *outline, const GArray *samples, const G
       g_assert_cmpint(branch->self, ==, weigh_path(samples, path, TRUE));
       g_assert_cmpint(branch->baseline_self, ==, baseline ? weigh_path(baseline, path, TRUE) : 0);
     }
-    g_assert_cmpuint(branch->depth, <=, ember_outline_get_depth(outline));
     assert_children_tile(outline, branch);
   }
   assert_all_shown(samples, shown);

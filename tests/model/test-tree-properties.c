@@ -142,7 +142,6 @@ check_branches(GRand *rand)
   g_auto(EmberNaiveCase) it = ember_naive_case(rand, query);
   g_autoptr(EmberOutline) outline = ember_outline_new(it.tree);
   EmberBranch *root = ember_outline_get_root(outline);
-  guint32 deepest = 0;
 
   for (EmberBranch *branch = root; branch;
        branch = ember_outline_next(outline, branch, root, TRUE)) {
@@ -156,9 +155,7 @@ check_branches(GRand *rand)
     g_assert_true(ember_outline_resolve(outline, (const char *const *)path) == branch);
     g_assert_true(ember_branch_is_within(branch, root));
     g_assert_cmpint(ember_branch_is_within(root, branch), ==, branch == root);
-    deepest = MAX(deepest, branch->depth);
   }
-  g_assert_cmpuint(ember_outline_get_depth(outline), ==, deepest);
 
   for (EmberNodeId node = 1; node < it.tree->shape->n_nodes; node++) {
     const EmberBranch *branch = ember_outline_locate(outline, node);
