@@ -1,13 +1,10 @@
 /* What the window's menus and keys do. */
 #include "app/window/dialogs/ember-dialogs.h"
-#include "app/window/ember-recent.h"
 #include "app/window/ember-window-private.h"
 
 #include <glib/gi18n.h>
 
 #define SAMPLE "resource:///org/emberscope/Emberscope/samples/sample.perf"
-#define MOST_RECENT 8
-#define MOST_BASELINE_TABS 8
 #define MOUSE_BACK 8
 #define MOUSE_FORWARD 9
 
@@ -83,41 +80,6 @@ close_tab(GSimpleAction *action, GVariant *parameter, gpointer data)
     adw_tab_view_close_page(self->tabs, page);
   else
     gtk_window_close(GTK_WINDOW(self));
-}
-
-void
-ember_window_update_compare_menu(EmberWindow *self)
-{
-  EmberDocumentView *view = ember_window_get_view(self);
-  GAction *compare = g_action_map_lookup_action(G_ACTION_MAP(self), "compare");
-
-  g_simple_action_set_enabled(G_SIMPLE_ACTION(compare), view != NULL);
-  g_menu_remove_all(self->tabs_section);
-  for (int i = 0; view && i < MIN(adw_tab_view_get_n_pages(self->tabs), MOST_BASELINE_TABS + 1);
-       i++) {
-    EmberDocument *other = ember_window_get_nth_document(self, i);
-    g_autofree char *label =
-        /* Translators: %s is the name of another tab. */
-        g_strdup_printf(_("Compare with “%s”"), ember_document_get_source(other)->name);
-
-    if (other != ember_document_view_get_document(view))
-      ember_menu_append_text(self->tabs_section, label, "win.compare-with-tab",
-                             g_variant_new_int32(i));
-  }
-}
-
-static void
-update_recent_menu(EmberWindow *self)
-{
-  g_autoptr(GPtrArray) files = ember_recent_list(MOST_RECENT);
-
-  g_menu_remove_all(self->recent_section);
-  for (guint i = 0; i < files->len; i++) {
-    g_autofree char *name = ember_file_dup_name(files->pdata[i]);
-
-    ember_menu_append_text(self->recent_section, name, "win.open-uri",
-                           g_variant_new_take_string(g_file_get_uri(files->pdata[i])));
-  }
 }
 
 static void
@@ -218,9 +180,6 @@ ember_window_add_actions(EmberWindow *self)
   GtkGesture *buttons = gtk_gesture_click_new();
 
   g_action_map_add_action_entries(G_ACTION_MAP(self), entries, G_N_ELEMENTS(entries), self);
-  ember_window_update_compare_menu(self);
-  g_signal_connect_swapped(adw_split_button_get_popover(ADW_SPLIT_BUTTON(self->open)), "show",
-                           G_CALLBACK(update_recent_menu), self);
   add_shortcuts(self, global_shortcuts, GTK_PHASE_CAPTURE);
   add_shortcuts(self, yielding_shortcuts, GTK_PHASE_BUBBLE);
 

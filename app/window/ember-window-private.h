@@ -10,6 +10,9 @@ struct _EmberWindow {
   GtkWidget *search_button;
   GtkWidget *export_button;
   GtkWidget *panel_button;
+  GtkMenuButton *menu_button;
+  GMenuModel *open_menu;
+  GMenuModel *main_menu;
   GMenu *recent_section;
   GMenu *tabs_section;
   AdwToastOverlay *toasts;
@@ -23,6 +26,9 @@ EmberDocument *ember_window_get_nth_document(EmberWindow *self, int position);
 
 /* The "win.*" actions and every keyboard shortcut. */
 void ember_window_add_actions(EmberWindow *self);
+
+/* The header bar's two menus. */
+void ember_window_add_menus(EmberWindow *self);
 /* Lists the other tabs as baselines in the main menu. */
 void ember_window_update_compare_menu(EmberWindow *self);
 

@@ -163,6 +163,9 @@ ember_window_class_init(EmberWindowClass *klass)
   gtk_widget_class_bind_template_child(widget_class, EmberWindow, search_button);
   gtk_widget_class_bind_template_child(widget_class, EmberWindow, export_button);
   gtk_widget_class_bind_template_child(widget_class, EmberWindow, panel_button);
+  gtk_widget_class_bind_template_child(widget_class, EmberWindow, menu_button);
+  gtk_widget_class_bind_template_child(widget_class, EmberWindow, open_menu);
+  gtk_widget_class_bind_template_child(widget_class, EmberWindow, main_menu);
   gtk_widget_class_bind_template_child(widget_class, EmberWindow, recent_section);
   gtk_widget_class_bind_template_child(widget_class, EmberWindow, tabs_section);
   gtk_widget_class_bind_template_child(widget_class, EmberWindow, toasts);
@@ -173,22 +176,12 @@ ember_window_class_init(EmberWindowClass *klass)
   gtk_widget_class_bind_template_callback(widget_class, on_create_window);
 }
 
-/* A split button gives its arrow a tooltip, but no name. */
-static void
-name_open_arrow(EmberWindow *self)
-{
-  gtk_accessible_update_property(
-      GTK_ACCESSIBLE(gtk_widget_get_last_child(self->open)), GTK_ACCESSIBLE_PROPERTY_LABEL,
-      adw_split_button_get_dropdown_tooltip(ADW_SPLIT_BUTTON(self->open)), -1);
-}
-
 static void
 ember_window_init(EmberWindow *self)
 {
   GSettings *settings = ember_settings_get();
 
   gtk_widget_init_template(GTK_WIDGET(self));
-  name_open_arrow(self);
   self->document_signals = g_signal_group_new(EMBER_TYPE_DOCUMENT);
   g_signal_group_connect_swapped(self->document_signals, "changed", G_CALLBACK(update_title), self);
 
@@ -197,6 +190,7 @@ ember_window_init(EmberWindow *self)
   if (g_settings_get_boolean(settings, "window-maximized"))
     gtk_window_maximize(GTK_WINDOW(self));
   ember_window_add_actions(self);
+  ember_window_add_menus(self);
   ember_window_accept_drops(self);
 }
 

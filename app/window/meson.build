@@ -22,6 +22,7 @@ window_sources = files(
   'ember-window-arguments.c',
   'ember-window-dnd.c',
   'ember-window-main.c',
+  'ember-window-menus.c',
   'ember-window.c',
 )
 window_sources += gnome.compile_resources('ember-window-resources', 'window.gresource.xml',

@@ -112,6 +112,23 @@ adapt_query(EmberQuery *query, const EmberProfile *profile)
   }
 }
 
+static gpointer
+make_function_table(gpointer tree)
+{
+  return ember_function_table_new(tree, EMBER_TABLE_FUNCTIONS);
+}
+
+/* Neither needs the other, so they take a core each. */
+static void
+make_outline_and_table(EmberResult *result, GCancellable *cancellable)
+{
+  GThread *helper = g_thread_try_new("functions", make_function_table, result->tree, NULL);
+
+  result->outline = ember_outline_new(result->tree);
+  ember_outline_prepare(result->outline, VISIBLE_SHARE, cancellable);
+  result->functions = helper ? g_thread_join(helper) : make_function_table(result->tree);
+}
+
 static gboolean
 compute(Job *job, GCancellable *cancellable, GError **error)
 {
@@ -132,9 +149,7 @@ compute(Job *job, GCancellable *cancellable, GError **error)
   result->tree = ember_call_tree_new(profile, job->query, job->previous, cancellable, error);
   if (!result->tree || g_cancellable_set_error_if_cancelled(cancellable, error))
     return FALSE;
-  result->outline = ember_outline_new(result->tree);
-  ember_outline_prepare(result->outline, VISIBLE_SHARE, cancellable);
-  result->functions = ember_function_table_new(result->tree, EMBER_TABLE_FUNCTIONS);
+  make_outline_and_table(result, cancellable);
   return TRUE;
 }
 
