@@ -198,6 +198,19 @@ write_tracks(const EmberPage *page, EmberSink *sink)
   }
 }
 
+/* A box leads to its branch, that to its function and that to its name, each a wait for memory. */
+G_ALWAYS_INLINE static inline void
+prefetch_after(const EmberPage *page, guint index)
+{
+  const EmberFunction *functions = page->tree->profile->functions;
+  const EmberBox *box = &get_layout(page)->boxes[index];
+  if (index + 6 >= get_layout(page)->n_boxes)
+    return;
+  __builtin_prefetch(box[6].branch);
+  __builtin_prefetch(&functions[box[4].branch->function]);
+  __builtin_prefetch(functions[box[2].branch->function].name);
+}
+
 void
 ember_graph_write_svg(const EmberPage *page, EmberSink *sink)
 {
@@ -206,9 +219,11 @@ ember_graph_write_svg(const EmberPage *page, EmberSink *sink)
   if (layout->is_list)
     write_tracks(page, sink);
   ember_sink_put(sink, "<g id=\"frames\">\n");
-  for (guint i = 0; i < layout->n_boxes && ember_sink_is_open(sink); i++)
+  for (guint i = 0; i < layout->n_boxes && ember_sink_is_open(sink); i++) {
+    prefetch_after(page, i);
     if (layout->boxes[i].n_merged == 0)
       write_frame(page, sink, &layout->boxes[i], known);
+  }
   ember_sink_put(sink, "</g>\n");
   write_narrow_runs(page, sink);
 }

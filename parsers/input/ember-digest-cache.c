@@ -1,17 +1,9 @@
 /* An open-addressed table with short probes. Slots are written once, so readers need no lock. */
 #include "parsers/input/ember-digest-cache.h"
 
-#include "ember-config.h"
 #include "model/profile/ember-memory.h"
 
 #include <stdatomic.h>
-
-/* This makes XXH3 use the widest vectors that the processor has. */
-#if EMBER_HAVE_XXHASH_DISPATCH
-#include <xxh_x86dispatch.h>
-#else
-#include <xxhash.h>
-#endif
 
 #define FIRST_SIZE 512u
 #define GROWTH 2
@@ -39,14 +31,6 @@ struct _EmberDigestCache {
   Table *_Atomic table;
   guint32 n_used;
 };
-
-EmberDigest
-ember_digest(EmberText text)
-{
-  XXH128_hash_t hash = XXH3_128bits(text.length ? text.data : "", text.length);
-
-  return (EmberDigest){hash.low64, hash.high64};
-}
 
 static Table *
 table_new(guint32 size, Table *outgrown)

@@ -3,14 +3,7 @@
 #pragma once
 
 #include "model/profile/ember-profile.h"
-#include "model/profile/ember-text.h"
-
-typedef struct {
-  guint64 low;
-  guint64 high;
-} EmberDigest;
-
-EmberDigest ember_digest(EmberText text);
+#include "parsers/input/ember-digest.h"
 
 /* Digests to look up together. Starts all zero; set `length` to 0 to use it again. */
 typedef struct {

@@ -3,6 +3,7 @@ parser_sources += files(
   'ember-decode.c',
   'ember-decompress.c',
   'ember-digest-cache.c',
+  'ember-digest.c',
   'ember-input.c',
   'ember-line-index.c',
   'ember-lines.c',

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #define N_ROUNDS 11
+#define N_START_ROUNDS 31
 #define SMALL_FILE "resource:///org/emberscope/Emberscope/samples/sample.perf"
 
 typedef struct {
@@ -214,28 +215,38 @@ measure_actions(Bench *self)
   g_source_remove(pulse);
 }
 
-/* Both run this same binary, so both pay for the same libraries. */
+/* All run this same binary, so all pay for the same libraries. */
 static void
 measure_start(const char *program)
 {
-  g_autoptr(GArray) empty = ember_benchmark_new_values();
-  g_autoptr(GArray) graph = ember_benchmark_new_values();
+  static const char *const modes[] = {"empty", "titled", "graph"};
+  static const char *const names[] = {"an empty libadwaita window", "the same with a title",
+                                      "the sample's graph"};
+  GArray *times[G_N_ELEMENTS(modes)];
+  double yardstick;
 
-  for (int round = 0; round < N_ROUNDS * 2; round++) {
-    EmberRun run =
-        ember_benchmark_run((const char *[]){program, round % 2 ? "graph" : "empty", NULL});
+  for (gsize i = 0; i < G_N_ELEMENTS(modes); i++)
+    times[i] = ember_benchmark_new_values();
+  for (gsize turn = 0; turn < N_START_ROUNDS * G_N_ELEMENTS(modes); turn++) {
+    gsize i = turn % G_N_ELEMENTS(modes);
+    EmberRun run = ember_benchmark_run((const char *[]){program, modes[i], NULL});
 
     if (run.status != 0)
       g_error("The window did not start");
-    g_array_append_val(round % 2 ? graph : empty, run.milliseconds);
+    g_array_append_val(times[i], run.milliseconds);
   }
-  g_print("launch to a drawn graph %.0f ms, to an empty libadwaita window %.0f ms: %.2f ×\n",
-          ember_benchmark_rank(graph, 0.5), ember_benchmark_rank(empty, 0.5),
-          ember_benchmark_rank(graph, 0.5) / ember_benchmark_rank(empty, 0.5));
+  yardstick = ember_benchmark_rank(times[0], 0.5);
+  for (gsize i = 0; i < G_N_ELEMENTS(modes); i++) {
+    double median = ember_benchmark_rank(times[i], 0.5);
+
+    g_print("launch to %-28s %4.0f ms %5.2f ×\n", names[i], median, median / yardstick);
+    g_array_unref(times[i]);
+  }
 }
 
+/* Without a title it shows no text, and loads no font. */
 static void
-show_empty_window(void)
+show_empty_window(const char *title)
 {
   AdwApplication *application = adw_application_new("org.emberscope.Empty", 0);
   GtkWidget *content, *window;
@@ -244,7 +255,7 @@ show_empty_window(void)
   content = gtk_box_new(GTK_ORIENTATION_VERTICAL, 0);
   gtk_box_append(GTK_BOX(content), adw_header_bar_new());
   window = g_object_new(ADW_TYPE_APPLICATION_WINDOW, "application", application, "content", content,
-                        "default-width", 1280, "default-height", 800, NULL);
+                        "title", title, "default-width", 1280, "default-height", 800, NULL);
   gtk_window_present(GTK_WINDOW(window));
   wait_for_frame(window);
 }
@@ -258,8 +269,8 @@ main(int argc, char **argv)
   setlocale(LC_CTYPE, "");
   if (argc == 1)
     measure_start(argv[0]);
-  if (g_strcmp0(argv[1], "empty") == 0) {
-    show_empty_window();
+  if (g_strcmp0(argv[1], "empty") == 0 || g_strcmp0(argv[1], "titled") == 0) {
+    show_empty_window(g_str_equal(argv[1], "titled") ? "Empty" : NULL);
     _exit(0);
   }
 
