@@ -186,6 +186,9 @@ test_compare_with_file(void)
   desk_click("Comparison");
   desk_choose("Absolute Values");
   g_assert_true(ember_analysis_get_tree(desk_analysis())->query->absolute);
+  ember_test_write("a.folded", "main;parse 7\n");
+  desk_press("F5");
+  WAIT_UNTIL(get_baseline_total() == 7);
   desk_click("Remove “Baseline");
   g_assert_cmpint(get_baseline_total(), ==, 0);
   desk_close();

@@ -259,13 +259,6 @@ ember_document_can_reload(EmberDocument *self)
 }
 
 void
-ember_document_reload(EmberDocument *self)
-{
-  if (ember_document_can_reload(self))
-    load(self, ember_source_ref(self->main.source), FALSE);
-}
-
-void
 ember_document_cancel(EmberDocument *self)
 {
   if (self->main.cancellable)
@@ -319,6 +312,19 @@ ember_document_compare(EmberDocument *self, EmberSource *baseline)
   stop(&self->baseline);
   ember_analysis_set_baseline(self->analysis, NULL);
   announce(self);
+}
+
+void
+ember_document_reload(EmberDocument *self)
+{
+  EmberSource *baseline = ember_document_get_baseline(self);
+
+  if (!ember_document_can_reload(self))
+    return;
+  load(self, ember_source_ref(self->main.source), FALSE);
+  /* One that is still loading was chosen since, and is fresh anyway. */
+  if (baseline && !baseline->stream && !self->baseline.cancellable)
+    ember_document_compare(self, ember_source_ref(baseline));
 }
 
 void
