@@ -89,18 +89,44 @@ use_exact_figures(EmberFunctionTable *self)
   return TRUE;
 }
 
+/* What a row is sorted by, in one place, so that comparing two waits for no other memory. */
+typedef struct {
+  gint64 self;
+  gint64 total;
+  const char *name;
+  EmberFunctionId id;
+} Rank;
+
 static int
-compare_listed(gconstpointer a, gconstpointer b, gpointer data)
+compare_ranks(gconstpointer a, gconstpointer b)
 {
-  const EmberFunctionTable *self = data;
-  EmberFunctionId i = *(const EmberFunctionId *)a, j = *(const EmberFunctionId *)b;
-  const EmberFigures *x = &self->figures[i], *y = &self->figures[j];
+  const Rank *x = a, *y = b;
 
   if (x->self != y->self)
     return x->self < y->self ? 1 : -1;
   if (x->total != y->total)
     return x->total < y->total ? 1 : -1;
-  return strcmp(self->tree->profile->functions[i].name, self->tree->profile->functions[j].name);
+  return strcmp(x->name, y->name);
+}
+
+static void
+list_rows(EmberFunctionTable *self)
+{
+  const EmberProfile *profile = self->tree->profile;
+  g_autoptr(GArray) ranks = g_array_sized_new(FALSE, FALSE, sizeof(Rank), profile->n_functions);
+
+  for (EmberFunctionId id = 1; id < profile->n_functions; id++) {
+    const EmberFigures *figures = &self->figures[id];
+    Rank rank = {figures->self, figures->total, profile->functions[id].name, id};
+
+    if ((figures->n_frames || figures->total || figures->baseline_total) &&
+        !ember_function_heads_thread(&profile->functions[id]))
+      g_array_append_val(ranks, rank);
+  }
+  g_array_sort(ranks, compare_ranks);
+  self->listed = g_new(EmberFunctionId, profile->n_functions);
+  for (; self->n_listed < ranks->len; self->n_listed++)
+    self->listed[self->n_listed] = g_array_index(ranks, Rank, self->n_listed).id;
 }
 
 EmberFunctionTable *
@@ -119,16 +145,7 @@ ember_function_table_new(EmberCallTree *tree, EmberTableKind kind)
     add_nodes(self, kind);
   self->is_exact = (kind == EMBER_TABLE_FUNCTIONS && use_exact_figures(self)) ||
                    profile->structure != EMBER_STRUCTURE_ESTIMATED;
-
-  self->listed = g_new(EmberFunctionId, profile->n_functions);
-  for (EmberFunctionId id = 1; id < profile->n_functions; id++) {
-    const EmberFigures *figures = &self->figures[id];
-
-    if ((figures->n_frames || figures->total || figures->baseline_total) &&
-        !ember_function_heads_thread(&profile->functions[id]))
-      self->listed[self->n_listed++] = id;
-  }
-  g_qsort_with_data(self->listed, self->n_listed, sizeof *self->listed, compare_listed, self);
+  list_rows(self);
   return self;
 }
 

@@ -105,12 +105,19 @@ ember_graph_activate_branch(EmberGraph *self, const EmberBranch *branch)
     g_signal_emit(self, function_activated_signal, 0, branch->function);
 }
 
+static const EmberProfile *
+get_profile(EmberOutline *outline)
+{
+  return outline ? ember_outline_get_tree(outline)->profile : NULL;
+}
+
 static void
 show_outline(EmberGraph *self, EmberOutline *outline)
 {
   ember_graph_invalidate(self);
   self->clicked = self->trail = self->selection = NULL;
-  g_clear_pointer(&self->colors, g_free);
+  if (get_profile(outline) != get_profile(self->outline))
+    g_clear_pointer(&self->colors, g_free);
   g_set_object(&self->outline, outline);
   self->zoom = outline ? ember_outline_get_root(outline) : NULL;
   self->viewport = (EmberViewport){0, 1};

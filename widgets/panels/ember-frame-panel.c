@@ -83,9 +83,12 @@ show_details(GtkGrid *grid, const GArray *details)
   for (guint row = 0; row < details->len; row++) {
     const EmberFact *fact = &g_array_index(details, EmberFact, row);
     set_cell(grid, 0, (int)row, fact->label, "dim-label");
-    g_object_set(set_cell(grid, 1, (int)row, fact->total, NULL), "ellipsize", PANGO_ELLIPSIZE_START,
-                 "max-width-chars", 16, "selectable", TRUE, "hexpand", TRUE, "tooltip-text",
-                 fact->total, NULL);
+    GtkWidget *value = GTK_WIDGET(set_cell(grid, 1, (int)row, fact->total, NULL));
+    g_object_set(value, "ellipsize", PANGO_ELLIPSIZE_START, "max-width-chars", 16, "selectable",
+                 TRUE, "hexpand", TRUE, NULL);
+    /* Setting a tooltip waits for the display server, even if it is the same. */
+    if (g_strcmp0(gtk_widget_get_tooltip_text(value), fact->total) != 0)
+      gtk_widget_set_tooltip_text(value, fact->total);
   }
   remove_rows_from(grid, details->len);
 }
