@@ -158,7 +158,7 @@ load_location(GFile *file, const EmberLoadOptions *options, GCancellable *cancel
               GError **error)
 {
   GError *cause = NULL;
-  g_autoptr(GInputStream) stream = ember_source_open(file, cancellable, &cause);
+  g_autoptr(GInputStream) stream = ember_byte_source_open(file, cancellable, &cause);
   EmberProfile *profile = stream ? load(stream, file, options, cancellable, &cause) : NULL;
 
   if (!profile) {

@@ -5,14 +5,6 @@
 
 #include <glib/gi18n.h>
 
-/* Formats differ on whether samples are a unit or a count. */
-static gboolean
-counts_samples(const EmberMetric *metric)
-{
-  return metric->unit == EMBER_UNIT_SAMPLES ||
-         (metric->unit == EMBER_UNIT_COUNT && g_str_equal(metric->name, "samples"));
-}
-
 guint
 ember_profile_find_counterpart(const EmberProfile *profile, const EmberMetric *metric)
 {
@@ -22,12 +14,13 @@ ember_profile_find_counterpart(const EmberProfile *profile, const EmberMetric *m
     const EmberMetric *candidate = &profile->metrics[i];
     gboolean is_namesake = g_str_equal(candidate->name, metric->name);
 
-    if (counts_samples(metric) ? !counts_samples(candidate) : candidate->unit != metric->unit)
+    if (ember_metric_counts_samples(metric) ? !ember_metric_counts_samples(candidate)
+                                            : candidate->unit != metric->unit)
       continue;
     if (is_namesake)
       return i;
     /* Counts of different things have nothing in common. */
-    if ((metric->unit != EMBER_UNIT_COUNT || counts_samples(metric)) &&
+    if ((metric->unit != EMBER_UNIT_COUNT || ember_metric_counts_samples(metric)) &&
         (found == EMBER_NONE || i == profile->default_metric))
       found = i;
   }

@@ -52,8 +52,8 @@ ember_copy_frames(EmberProfileBuilder *to, const EmberProfile *from,
   return map;
 }
 
-EmberStackId *
-ember_copy_stacks(EmberProfileBuilder *to, const EmberProfile *from, const EmberFrameId *frames)
+static EmberStackId *
+copy_stacks(EmberProfileBuilder *to, const EmberProfile *from, const EmberFrameId *frames)
 {
   EmberStackId *map = g_new(EmberStackId, from->n_stacks);
 
@@ -147,7 +147,7 @@ ember_copy_contents(EmberProfileBuilder *to, const EmberProfile *from, const Emb
 {
   g_autofree EmberFunctionId *functions = ember_copy_functions(to, from);
   g_autofree EmberFrameId *frames = ember_copy_frames(to, from, functions);
-  g_autofree EmberStackId *stacks = ember_copy_stacks(to, from, frames);
+  g_autofree EmberStackId *stacks = copy_stacks(to, from, frames);
 
   for (EmberSampleId i = 0; i < from->n_samples; i++) {
     EmberSampleId copy = ember_copy_sample(to, from, i, stacks[from->sample_stack[i]],

@@ -9,8 +9,6 @@ EmberFunctionId ember_copy_function(EmberProfileBuilder *to, const EmberFunction
 EmberFunctionId *ember_copy_functions(EmberProfileBuilder *to, const EmberProfile *from);
 EmberFrameId *ember_copy_frames(EmberProfileBuilder *to, const EmberProfile *from,
                                 const EmberFunctionId *functions);
-EmberStackId *ember_copy_stacks(EmberProfileBuilder *to, const EmberProfile *from,
-                                const EmberFrameId *frames);
 EmberThreadId *ember_copy_threads(EmberProfileBuilder *to, const EmberProfile *from,
                                   const char *source);
 guint ember_copy_metric(EmberProfileBuilder *to, const EmberMetric *metric, const char *name);

@@ -184,3 +184,10 @@ ember_structure_to_string(EmberStructure structure)
   static const char *const names[] = {"exact", "estimated", "none"};
   return names[structure];
 }
+
+gboolean
+ember_metric_counts_samples(const EmberMetric *metric)
+{
+  return metric->unit == EMBER_UNIT_SAMPLES ||
+         (metric->unit == EMBER_UNIT_COUNT && g_str_equal(metric->name, "samples"));
+}

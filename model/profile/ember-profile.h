@@ -118,6 +118,9 @@ typedef struct {
   gint64 *exact_total;
 } EmberMetric;
 
+/* Formats differ on whether samples are a unit or a count. */
+gboolean ember_metric_counts_samples(const EmberMetric *metric);
+
 typedef enum {
   EMBER_STRUCTURE_EXACT,
   EMBER_STRUCTURE_ESTIMATED, /* a call graph unfolded into a tree */

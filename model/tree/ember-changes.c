@@ -12,11 +12,9 @@ typedef struct {
 } Difference;
 
 static gboolean
-counts_samples(const EmberMetric *metric)
+can_test_for_noise(const EmberMetric *metric)
 {
-  return metric->decimals == 0 && !metric->has_negatives &&
-         (metric->unit == EMBER_UNIT_SAMPLES ||
-          (metric->unit == EMBER_UNIT_COUNT && g_str_equal(metric->name, "samples")));
+  return ember_metric_counts_samples(metric) && metric->decimals == 0 && !metric->has_negatives;
 }
 
 static Difference
@@ -43,7 +41,7 @@ measure(const EmberCallTree *tree, double before, double after)
     result.points = 100 * difference;
   }
   result.is_noise =
-      counts_samples(tree->metric) && fabs(difference) <= CRITICAL_Z * sqrt(MAX(variance, 0));
+      can_test_for_noise(tree->metric) && fabs(difference) <= CRITICAL_Z * sqrt(MAX(variance, 0));
   return result;
 }
 

@@ -58,8 +58,8 @@ read_header(EmberInput *input, Header *header, GError **error)
   if (has_magic(bytes) && !cursor.failed && header->major != 1 && header->major != 2) {
     g_set_error(error, EMBER_ERROR, EMBER_ERROR_UNSUPPORTED,
                 header->major == 0
-                    ? _("Flight Recorder format %u.%u, from Oracle’s JDK 8 or older, is not read")
-                    : _("Flight Recorder format %u.%u is newer than this program can read"),
+                    ? _("Flight Recorder format %u.%u, from Oracle’s JDK 8 or older, is not read.")
+                    : _("Flight Recorder format %u.%u is newer than this program can read."),
                 header->major, header->minor);
     return FALSE;
   }
@@ -75,7 +75,7 @@ read_header(EmberInput *input, Header *header, GError **error)
     return TRUE;
 
   g_set_error(error, EMBER_ERROR, EMBER_ERROR_MALFORMED,
-              _("The recording is unfinished or damaged at byte %llu, where a chunk should begin"),
+              _("The recording is unfinished or damaged at byte %llu, where a chunk should begin."),
               (unsigned long long)ember_input_get_offset(input));
   return FALSE;
 }
@@ -112,7 +112,8 @@ read_pools(EmberJfrChunk *chunk)
       type->has_events = TRUE;
     else if (id == EVENT_CHECKPOINT && !ember_jfr_read_checkpoint(chunk, body))
       ember_profile_builder_warn(
-          chunk->builder, 0, _("The constants at byte %llu are damaged, so some names are missing"),
+          chunk->builder, 0,
+          _("The constants at byte %llu are damaged, so some names are missing."),
           (unsigned long long)chunk->offset + (body.rest.data - chunk->bytes.data));
   }
 }
@@ -137,11 +138,11 @@ read_chunk(EmberJfrChunk *chunk, const Header *header, EmberJfrEvents *events, G
   guint64 sound = HEADER_SIZE + chunk->events.length;
   if (sound < header->size)
     g_set_error(error, EMBER_ERROR, EMBER_ERROR_MALFORMED,
-                _("The recording is cut short or damaged at byte %llu, so events are missing"),
+                _("The recording is cut short or damaged at byte %llu, so events are missing."),
                 (unsigned long long)chunk->offset + sound);
   else if (!has_metadata)
     g_set_error(error, EMBER_ERROR, EMBER_ERROR_MALFORMED,
-                _("The chunk at byte %llu cannot be read, as its metadata is missing or damaged"),
+                _("The chunk at byte %llu cannot be read, as its metadata is missing or damaged."),
                 (unsigned long long)chunk->offset);
   return has_metadata && sound == header->size;
 }

@@ -131,7 +131,7 @@ add_values(Reader *self, EmberSampleId sample)
 
     if (__builtin_mul_overflow(value, column->factor, &value))
       ember_profile_builder_fail(builder, g_error_new_literal(EMBER_ERROR, EMBER_ERROR_LIMIT,
-                                                              _("A value is too large to count")));
+                                                              _("A value is too large to count.")));
     else
       ember_profile_builder_add_value(builder, sample, column->metric, value);
   }
@@ -185,7 +185,7 @@ read_samples(Reader *self)
     if (field.number == PPROF_SAMPLE && !read_sample(self, field.bytes))
       ember_profile_builder_warn(pprof->builder, 0,
                                  _("Skipped the sample at byte %llu, which is damaged or lacks a "
-                                   "value for each sample type"),
+                                   "value for each sample type."),
                                  (unsigned long long)(field.bytes.data - pprof->content.data));
   }
 }
@@ -232,13 +232,14 @@ parse(EmberInput *input, EmberProfileBuilder *builder, GError **error)
     return FALSE;
   if (pprof.sample_types->len == 0) {
     g_set_error_literal(error, EMBER_ERROR, EMBER_ERROR_MALFORMED,
-                        _("The profile has no sample types, so its values have no meaning"));
+                        _("The profile has no sample types, so its values have no meaning."));
     return FALSE;
   }
 
   if (pprof.sample_types->len > MOST_SAMPLE_TYPES) {
     g_set_error(error, EMBER_ERROR, EMBER_ERROR_MALFORMED,
-                _("The profile has an absurd number of sample types: %u"), pprof.sample_types->len);
+                _("The profile has an absurd number of sample types: %u."),
+                pprof.sample_types->len);
     return FALSE;
   }
 
@@ -255,7 +256,7 @@ parse(EmberInput *input, EmberProfileBuilder *builder, GError **error)
   if (pprof.lacks_entries)
     ember_profile_builder_warn(builder, 0,
                                _("The profile refers to names or locations that it does not hold; "
-                                 "they are shown by address or as unknown"));
+                                 "they are shown by address or as unknown."));
   return TRUE;
 }
 

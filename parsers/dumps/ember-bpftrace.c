@@ -201,7 +201,7 @@ read_line(Reader *self, EmberText line)
   } else if (self->first_line == 0 || text.length == 0) {
     if (ember_text_has_prefix(text, "Lost ") && ember_text_has_suffix(text, " events"))
       ember_profile_builder_warn(self->builder, ember_input_get_line_number(self->input),
-                                 _("bpftrace lost events here"));
+                                 _("bpftrace lost events here."));
     return;
   } else if (text.data[0] != ',' && text.data[0] != ']') {
     read_frame(self, text);

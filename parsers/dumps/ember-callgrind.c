@@ -76,7 +76,7 @@ begin_part(Reader *self)
     self->events = ember_callgrind_events_new(self->builder, self->event_names, self->definitions,
                                               self->is_xdebug);
   if (!self->events) {
-    refuse(self, EMBER_ERROR_MALFORMED, _("No usable “events:” line says what the costs are"));
+    refuse(self, EMBER_ERROR_MALFORMED, _("No usable “events:” line says what the costs are."));
     return FALSE;
   }
   self->graph = ember_call_graph_new(self->input, self->builder, self->events->metrics,
@@ -131,7 +131,7 @@ read_name(Reader *self, Names names, EmberText text)
   if (rest.length == 0 && name)
     return name;
   if (rest.length == 0)
-    warn(self, _("This number was never given a name"));
+    warn(self, _("This number was never given a name."));
   name = intern(self, rest.length ? ember_text_trim(rest) : text);
   if (ember_profile_builder_charge(self->builder, 48))
     g_hash_table_insert(self->names[names], g_memdup2(&number, sizeof number), (gpointer)name);
@@ -144,7 +144,7 @@ static void
 drop_call(Reader *self)
 {
   if (self->calls != EMBER_UNKNOWN)
-    warn(self, _("Skipped a call that has no cost line"));
+    warn(self, _("Skipped a call that has no cost line."));
   self->calls = EMBER_UNKNOWN;
 }
 
@@ -173,7 +173,7 @@ read_specification(Reader *self, EmberText key, EmberText value)
   } else if (ember_text_is(key, "calls")) {
     /* Even so, the next line is no cost of this function's own. */
     if (!ember_dump_number(&value, &self->calls)) {
-      warn(self, _("The number of calls cannot be read"));
+      warn(self, _("The number of calls cannot be read."));
       self->calls = 0;
     }
   } else if (ember_text_is(key, "jfi") || ember_text_is(key, "jfn")) {
@@ -212,7 +212,7 @@ read_cost_line(Reader *self, EmberText line)
     ember_dump_span(&line, " \t");
   }
   if (!ember_callgrind_events_read(self->events, line)) {
-    warn(self, _("Skipped a line whose costs are not numbers, too large or too many"));
+    warn(self, _("Skipped a line whose costs are not numbers, too large or too many."));
     return;
   }
 
@@ -223,7 +223,7 @@ read_cost_line(Reader *self, EmberText line)
       !(calls == EMBER_UNKNOWN
             ? ember_call_graph_add_self(self->graph, self->node, self->events->costs)
             : add_call(self, calls)))
-    refuse(self, EMBER_ERROR_LIMIT, _("The costs are too large to count"));
+    refuse(self, EMBER_ERROR_LIMIT, _("The costs are too large to count."));
 }
 
 /* The header */
@@ -234,7 +234,7 @@ check_totals(Reader *self, EmberText value)
   self->awaits_totals = FALSE;
   if (self->graph && ember_callgrind_events_read(self->events, value) &&
       self->events->costs[0] != self->graph->totals[0])
-    warn(self, _("The costs do not add up to the totals that the file states"));
+    warn(self, _("The costs do not add up to the totals that the file states."));
 }
 
 static guint
@@ -277,7 +277,7 @@ read_header(Reader *self, EmberText key, EmberText value)
     check_totals(self, value);
   } else if (ember_text_is(key, "version") && number > 1) {
     refuse(self, EMBER_ERROR_UNSUPPORTED,
-           _("This version of the Callgrind format is newer than this program can read"));
+           _("This version of the Callgrind format is newer than this program can read."));
   }
 }
 
@@ -295,7 +295,7 @@ read_line(Reader *self, EmberText line)
     read_header(self, key, ember_text_trim(line));
   else if (!(ember_dump_skip(&line, "=") && read_specification(self, key, ember_text_trim(line))) &&
            self->event_names && !ember_text_has_prefix(line, "=="))
-    warn(self, _("Skipped a line that is not in the Callgrind format"));
+    warn(self, _("Skipped a line that is not in the Callgrind format."));
 }
 
 static EmberConfidence
@@ -342,7 +342,7 @@ parse(EmberInput *input, EmberProfileBuilder *builder, GError **error)
     read_line(&reader, ember_text_trim(line));
   drop_call(&reader);
   if (reader.is_callgrind && reader.awaits_totals)
-    warn(&reader, _("The file is cut short: it ends before its totals"));
+    warn(&reader, _("The file is cut short: it ends before its totals."));
   end_part(&reader);
   if (!reader.has_calls)
     ember_profile_builder_note(

@@ -87,7 +87,7 @@ drop_frames(Reader *self)
 {
   if (self->frames->len > 0)
     ember_profile_builder_warn(self->builder, self->first_line,
-                               _("Skipped a stack that has no count"));
+                               _("Skipped a stack that has no count."));
   g_array_set_size(self->frames, 0);
 }
 
@@ -121,7 +121,7 @@ read_number(Reader *self, EmberText text)
 
   if (!ember_text_to_int64(text, &count)) {
     ember_profile_builder_warn(self->builder, ember_input_get_line_number(self->input),
-                               _("Skipped a stack whose count is too large"));
+                               _("Skipped a stack whose count is too large."));
     g_array_set_size(self->frames, 0);
   } else if (is_key_number(self)) {
     g_string_printf(self->key, "%" G_GINT64_FORMAT, count);
@@ -152,7 +152,7 @@ read_other(Reader *self, EmberText text)
                                _("Some samples were lost: %s"), message);
   } else if (self->frames->len > 0) {
     ember_profile_builder_warn(self->builder, ember_input_get_line_number(self->input),
-                               _("Skipped a line that is not a frame"));
+                               _("Skipped a line that is not a frame."));
   }
 }
 

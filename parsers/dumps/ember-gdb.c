@@ -188,7 +188,7 @@ read_frame(Reader *self, gint64 number, EmberText text)
   if (number < self->next_number)
     return;
   if (number > self->next_number)
-    ember_profile_builder_warn(self->builder, line, _("Frames are missing before this one"));
+    ember_profile_builder_warn(self->builder, line, _("Frames are missing before this one."));
   self->next_number = number < G_MAXINT64 ? number + 1 : number;
   join_wrapped_lines(self, text);
   add_frame(self);
@@ -244,7 +244,7 @@ add_loose_backtraces(Reader *self)
     else if (!loose->is_one_frame)
       ember_profile_builder_warn(
           self->builder, loose->line,
-          _("Skipped a backtrace that names no thread, as it may repeat one of those that do"));
+          _("Skipped a backtrace that names no thread, as it may repeat one of those that do."));
   }
 }
 
@@ -292,7 +292,7 @@ parse(EmberInput *input, EmberProfileBuilder *builder, GError **error)
       reader.thread = add_thread(builder, line);
     } else if (ember_text_has_prefix(line, "(More stack frames follow")) {
       ember_profile_builder_warn(builder, ember_input_get_line_number(input),
-                                 _("This backtrace lacks its outer frames"));
+                                 _("This backtrace lacks its outer frames."));
     }
   }
   end_backtrace(&reader);

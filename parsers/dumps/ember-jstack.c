@@ -234,7 +234,7 @@ warn_of_stray(Reader *self)
 {
   if (!self->ignores_strays)
     ember_profile_builder_warn(self->builder, ember_input_get_line_number(self->input),
-                               _("Skipped frames that belong to no thread"));
+                               _("Skipped frames that belong to no thread."));
   self->ignores_strays = TRUE;
 }
 
@@ -251,7 +251,7 @@ read_frame(Reader *self, EmberText line, gboolean is_indented)
   if (!ember_dump_split_last(text, "(", &method, &place)) {
     if (has_mark && self->in_thread)
       ember_profile_builder_warn(self->builder, ember_input_get_line_number(self->input),
-                                 _("Skipped a frame that is cut short"));
+                                 _("Skipped a frame that is cut short."));
     return has_mark;
   }
   if (!has_mark && (!is_indented || ember_text_find(method, " ") || !ember_text_find(method, ".")))

@@ -25,7 +25,7 @@ open_path(const char *path, GError **error)
 }
 
 GInputStream *
-ember_source_open(GFile *file, GCancellable *cancellable, GError **error)
+ember_byte_source_open(GFile *file, GCancellable *cancellable, GError **error)
 {
   if (!file)
     return g_unix_input_stream_new(STDIN_FILENO, FALSE);
@@ -121,7 +121,7 @@ source_free(EmberStage *stage)
 }
 
 EmberStage *
-ember_source_new(GInputStream *stream, EmberStageContext *context)
+ember_byte_source_new(GInputStream *stream, EmberStageContext *context)
 {
   Source *self = g_new(Source, 1);
 

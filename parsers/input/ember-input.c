@@ -31,7 +31,7 @@ ember_input_new(GInputStream *stream, GFile *file, const EmberLoadOptions *optio
   if (g_set_object(&self->caller_cancellable, cancellable))
     self->cancelled_handler = g_cancellable_connect(cancellable, G_CALLBACK(forward_cancellation),
                                                     self->context.cancellable, NULL);
-  self->stage = ember_source_new(stream, &self->context);
+  self->stage = ember_byte_source_new(stream, &self->context);
   self->capacity = FIRST_CAPACITY;
   self->buffer = g_malloc(self->capacity + EMBER_INPUT_PADDING);
   memset(self->buffer, 0, EMBER_INPUT_PADDING);

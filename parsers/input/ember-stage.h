@@ -41,12 +41,12 @@ ember_stage_free(EmberStage *self)
     self->free(self);
 }
 
-/* ember-source.c */
+/* ember-byte-source.c */
 
 /* Opens a location, or standard input for NULL, so that a blocked read can be cancelled. */
-GInputStream *ember_source_open(GFile *file, GCancellable *cancellable, GError **error);
+GInputStream *ember_byte_source_open(GFile *file, GCancellable *cancellable, GError **error);
 /* Reports progress, and warns if the file changes meanwhile. */
-EmberStage *ember_source_new(GInputStream *stream, EmberStageContext *context);
+EmberStage *ember_byte_source_new(GInputStream *stream, EmberStageContext *context);
 /* Gives a copy of `text` and then all of `rest`, which may be NULL. */
 EmberStage *ember_replay_new(EmberText text, EmberStage *rest);
 

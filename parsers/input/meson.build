@@ -1,4 +1,5 @@
 parser_sources += files(
+  'ember-byte-source.c',
   'ember-chunks.c',
   'ember-decode.c',
   'ember-decompress.c',
@@ -9,5 +10,4 @@ parser_sources += files(
   'ember-lines.c',
   'ember-progress.c',
   'ember-read-ahead.c',
-  'ember-source.c',
 )

@@ -113,7 +113,7 @@ assert_change_is_reported(goffset size, gsize n_read, const char *words)
 {
   g_autofree char *content = g_strnfill(1 << 20, 'x');
   g_autoptr(GFile) file = make_file("changing", content);
-  g_autoptr(GInputStream) stream = ember_source_open(file, NULL, NULL);
+  g_autoptr(GInputStream) stream = ember_byte_source_open(file, NULL, NULL);
   g_autoptr(EmberProfileBuilder) builder = ember_profile_builder_new(NULL);
   g_autoptr(EmberInput) input =
       ember_input_new(stream, file, &(EmberLoadOptions){0}, builder, NULL);

@@ -248,7 +248,7 @@ ember_jfr_events_read(EmberJfrEvents *self, EmberJfrChunk *chunk)
 
     const EmberJfrType *type = ember_jfr_find_type(chunk, id);
     if (type && type->event_kind != EMBER_NONE && !read_event(self, chunk, type, body))
-      ember_profile_builder_warn(self->builder, 0, _("Skipped the damaged event at byte %llu"),
+      ember_profile_builder_warn(self->builder, 0, _("Skipped the damaged event at byte %llu."),
                                  (unsigned long long)offset);
   }
 }
@@ -296,14 +296,14 @@ ember_jfr_events_finish(EmberJfrEvents *self)
   if (self->n_unresolved)
     ember_profile_builder_warn(
         self->builder, 0,
-        ngettext("The stack of %llu event is missing; it is counted under “[no stack]”",
-                 "The stacks of %llu events are missing; they are counted under “[no stack]”",
+        ngettext("The stack of %llu event is missing; it is counted under “[no stack]”.",
+                 "The stacks of %llu events are missing; they are counted under “[no stack]”.",
                  self->n_unresolved),
         (unsigned long long)self->n_unresolved);
   if (self->n_lost)
     ember_profile_builder_warn(self->builder, 0,
-                               ngettext("The recorder lost %llu CPU-time sample",
-                                        "The recorder lost %llu CPU-time samples", self->n_lost),
+                               ngettext("The recorder lost %llu CPU-time sample.",
+                                        "The recorder lost %llu CPU-time samples.", self->n_lost),
                                (unsigned long long)self->n_lost);
   return TRUE;
 }

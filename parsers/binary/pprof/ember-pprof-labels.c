@@ -117,7 +117,7 @@ survey_label(EmberPprofLabels *self, const guint64 *label)
     g_autofree char *name = ember_text_sanitize(ember_pprof_string(self->pprof, label[LABEL_KEY]));
     ember_profile_builder_warn(
         self->pprof->builder, 0,
-        _("The label “%s” has too many values to filter on and was left out"), name);
+        _("The label “%s” has too many values to filter on and was left out."), name);
     key->role = ROLE_IGNORED;
   }
 }

@@ -56,7 +56,7 @@ give_up_dropping(EmberPprofStacks *self)
 {
   ember_profile_builder_warn(self->pprof->builder, 0,
                              _("The profile’s pattern of frames to drop is invalid or too slow, "
-                               "so such frames were kept"));
+                               "so such frames were kept."));
   g_clear_pointer(&self->drop, g_regex_unref);
 }
 

@@ -62,19 +62,19 @@ ember_pprof_read_tables(EmberPprof *self, GError **error)
 
   if (self->strings->len == 0) {
     g_set_error(error, EMBER_ERROR, EMBER_ERROR_MALFORMED,
-                _("The profile is cut short or damaged at byte %llu, before its table of names"),
+                _("The profile is cut short or damaged at byte %llu, before its table of names."),
                 (unsigned long long)sound);
     return FALSE;
   }
   if (g_array_index(self->strings, EmberText, 0).length > 0) {
     g_set_error_literal(error, EMBER_ERROR, EMBER_ERROR_MALFORMED,
-                        _("This is not a pprof profile: its first string is not empty"));
+                        _("This is not a pprof profile: its first string is not empty."));
     return FALSE;
   }
   if (sound < whole.length)
     ember_profile_builder_warn(self->builder, 0,
                                _("The profile is cut short or damaged at byte %llu; the rest was "
-                                 "not read"),
+                                 "not read."),
                                (unsigned long long)sound);
   return ember_profile_builder_check(self->builder, error);
 }

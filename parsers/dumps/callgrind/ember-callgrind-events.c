@@ -107,7 +107,7 @@ add_derived(EmberCallgrindEvents *self, EmberProfileBuilder *builder, GPtrArray 
       add_event(self, builder, name, definitions, FALSE);
     } else {
       g_array_set_size(self->terms, n_terms);
-      ember_profile_builder_warn(builder, 0, _("Skipped the derived event “%s”"), name);
+      ember_profile_builder_warn(builder, 0, _("Skipped the derived event “%s”."), name);
     }
   }
 }

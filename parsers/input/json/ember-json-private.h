@@ -26,8 +26,7 @@ struct _EmberJson {
   guint64 bad_number_line; /* of the first that was asked for and cannot be counted; or 0 */
 };
 
-/* Each of these makes the window empty for good. The first takes `error`. */
-void ember_json_stop(EmberJson *self, GError *error);
+/* Each of these makes the window empty for good. */
 void ember_json_refuse(EmberJson *self, EmberLimit limit);
 /* `expected` is missing at `where`: the document is damaged or, at its end, cut short. */
 void ember_json_fail(EmberJson *self, const char *where, const char *expected);

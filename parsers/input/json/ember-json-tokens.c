@@ -17,8 +17,9 @@ get_offset(EmberJson *self, const char *where)
   return self->start_offset + (guint64)(where - self->start);
 }
 
-void
-ember_json_stop(EmberJson *self, GError *error)
+/* Takes `error`. */
+static void
+stop(EmberJson *self, GError *error)
 {
   static const char nothing[EMBER_INPUT_PADDING];
 
@@ -36,7 +37,7 @@ ember_json_refuse(EmberJson *self, EmberLimit limit)
   GError *error = NULL;
 
   ember_limits_refuse(self->limits, limit, &error);
-  ember_json_stop(self, error);
+  stop(self, error);
 }
 
 void
@@ -49,16 +50,14 @@ ember_json_fail(EmberJson *self, const char *where, const char *expected)
   unsigned long long column = get_offset(self, where) - self->line_offset + 1;
   self->is_cut_short = where >= self->end;
   if (self->is_cut_short) {
-    ember_json_stop(self, g_error_new(EMBER_ERROR, EMBER_ERROR_MALFORMED,
-                                      _("The JSON is cut short at line %llu, column %llu."), line,
-                                      column));
+    stop(self, g_error_new(EMBER_ERROR, EMBER_ERROR_MALFORMED,
+                           _("The JSON is cut short at line %llu, column %llu."), line, column));
   } else {
-    ember_json_stop(
-        self, g_error_new(EMBER_ERROR, EMBER_ERROR_MALFORMED,
-                          /* Translators: %s is what should have come there, such as "a value". */
-                          _("The JSON is damaged at line %llu, column %llu: "
-                            "expected %s."),
-                          line, column, expected));
+    stop(self, g_error_new(EMBER_ERROR, EMBER_ERROR_MALFORMED,
+                           /* Translators: %s is what should have come there, such as "a value". */
+                           _("The JSON is damaged at line %llu, column %llu: "
+                             "expected %s."),
+                           line, column, expected));
   }
 }
 

@@ -344,12 +344,6 @@ ember_markup_closes(const EmberMarkup *self, const char *name)
 }
 
 EmberText
-ember_markup_get_name(const EmberMarkup *self)
-{
-  return (EmberText){self->name->str, self->name->len};
-}
-
-EmberText
 ember_markup_get_text(const EmberMarkup *self)
 {
   return (EmberText){self->text->str, self->token == TOKEN_TEXT ? self->text->len : 0};

@@ -20,7 +20,6 @@ gboolean ember_markup_next(EmberMarkup *self);
 /* Whether the reader is at such a tag, in any case. A NULL `name` stands for any. */
 gboolean ember_markup_opens(const EmberMarkup *self, const char *name);
 gboolean ember_markup_closes(const EmberMarkup *self, const char *name);
-EmberText ember_markup_get_name(const EmberMarkup *self);
 /* Empty at a tag. Like attributes, it is decoded and holds until the reader moves. */
 EmberText ember_markup_get_text(const EmberMarkup *self);
 

@@ -126,12 +126,6 @@ ember_table_get_title(const EmberTable *self, guint column)
   return g_ptr_array_index(self->titles, column);
 }
 
-guint
-ember_table_find_column(const EmberTable *self, const char *title)
-{
-  return find_column(self, ember_text(title));
-}
-
 EmberText
 ember_table_get_cell(const EmberTable *self, guint row, guint column)
 {
@@ -144,7 +138,7 @@ ember_table_get_cell(const EmberTable *self, guint row, guint column)
 EmberText
 ember_table_get_named_cell(const EmberTable *self, guint row, const char *title)
 {
-  return ember_table_get_cell(self, row, ember_table_find_column(self, title));
+  return ember_table_get_cell(self, row, find_column(self, ember_text(title)));
 }
 
 guint64

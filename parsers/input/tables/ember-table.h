@@ -26,8 +26,6 @@ void ember_table_set_named_cell(EmberTable *self, EmberText title, EmberText tex
 guint ember_table_get_n_columns(const EmberTable *self);
 guint ember_table_get_n_rows(const EmberTable *self);
 const char *ember_table_get_title(const EmberTable *self, guint column);
-/* The column with this title in any case, or EMBER_NONE. */
-guint ember_table_find_column(const EmberTable *self, const char *title);
 /* Empty where the row has no such cell, as for the column EMBER_NONE. */
 EmberText ember_table_get_cell(const EmberTable *self, guint row, guint column);
 EmberText ember_table_get_named_cell(const EmberTable *self, guint row, const char *title);
