@@ -21,7 +21,8 @@ typedef struct {
   GString *name;
   gint64 tid;
   State state;
-  gboolean is_idle; /* whatever its state says */
+  gboolean is_idle;               /* whatever its state says */
+  gboolean lists_virtual_threads; /* as threads of their own, apart from their carriers */
   GArray *frames;
   GArray *carrier; /* the frames beneath those of a mounted virtual thread */
 
@@ -129,11 +130,19 @@ dup_class_file(EmberText method)
 
 /* The JVM calls a thread that waits in these RUNNABLE. */
 static gboolean
-waits_for_network(EmberText method)
+is_wait(EmberText method)
 {
   static const char *const endings[] = {
-      ".epollWait", "EPoll.wait",  ".socketAccept", ".socketRead0",           "KQueue.poll",
-      ".kevent0",   "ch.Net.poll", "ch.Net.accept", "SocketDispatcher.read0",
+      ".epollWait",
+      "EPoll.wait",
+      ".socketAccept",
+      ".socketRead0",
+      "KQueue.poll",
+      ".kevent0",
+      "ch.Net.poll",
+      "ch.Net.accept",
+      "SocketDispatcher.read0",
+      ".takeVirtualThreadListToUnblock",
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS(endings); i++)
@@ -203,6 +212,7 @@ read_header(Reader *self, EmberText line)
                                          line.data[0] == '#' ? "#" : " nid=");
     begin_thread(self, name, tid == EMBER_UNKNOWN ? ember_dump_number_after(details, " Id=") : tid,
                  parse_state(details));
+    self->lists_virtual_threads = line.data[0] == '#';
   } else {
     return FALSE;
   }
@@ -222,7 +232,15 @@ add_frame(Reader *self, EmberText method, EmberText place, guint32 line)
     info.module = module;
   if (!ember_text_is(place, "Unknown Source"))
     info.file = is_native ? ember_text(file) : place;
-  self->is_idle |= self->frames->len == 0 && waits_for_network(method);
+  /* It stays counted, so that totals agree with stackcollapse-jstack.pl's. */
+  if (self->state == STATE_RUNNABLE &&
+      ember_text_has_suffix(method, "Reference.waitForReferencePendingList"))
+    ember_profile_builder_note(self->builder,
+                               _("The JVM’s Reference Handler counts as runnable, although in "
+                                 "waitForReferencePendingList it only waits."));
+  if (self->frames->len == 0)
+    self->is_idle |= is_wait(method) || (self->lists_virtual_threads &&
+                                         ember_text_is(method, "jdk.internal.vm.Continuation.run"));
   ember_dump_push(self->input, self->frames,
                   ember_profile_builder_frame(self->builder,
                                               ember_profile_builder_function(self->builder, &info),

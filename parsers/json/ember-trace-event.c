@@ -12,6 +12,7 @@
  * EMBER_UNKNOWN when absent. */
 typedef struct {
   char phase;
+  gboolean has_average; /* among its arguments */
   EmberTraceOwner owner;
   gint64 time;
   gint64 duration;
@@ -86,6 +87,7 @@ read_arguments(Reader *self, Event *event)
   if (!ember_json_enter_object(self->json))
     return;
   while (ember_json_next_key(self->json, &key)) {
+    event->has_average |= ember_text_is(key, "avg ms");
     if (ember_text_is(key, "name"))
       ember_json_read_into(self->json, self->name_argument);
     else if (ember_text_is(key, "data"))
@@ -216,10 +218,22 @@ add_sample(Reader *self, const Event *event)
       (EmberTraceSample){event->owner, event->time, event->frame_id, event->weight, event->line});
 }
 
+/* LLVM ends a trace with each name's total time, as a slice on a thread of its own. */
+static gboolean
+is_summary(const Reader *self, const Event *event)
+{
+  return event->has_average && event->phase == 'X' && event->time == 0 &&
+         g_str_has_prefix(self->name->str, "Total ");
+}
+
 static void
 add_event(Reader *self, Event *event)
 {
-  if (event->phase == 'B' || event->phase == 'E' || event->phase == 'X')
+  if (is_summary(self, event))
+    ember_profile_builder_note(
+        self->builder,
+        _("The compiler’s “Total …” rows are left out, as they count the same time again."));
+  else if (event->phase == 'B' || event->phase == 'E' || event->phase == 'X')
     add_slice(self, event);
   else if (event->phase == 'M')
     add_metadata(self, event);

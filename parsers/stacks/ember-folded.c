@@ -9,8 +9,9 @@
 #define BANNER_SURVEY_SIZE (64 * 1024)
 #define MOST_BANNER_LINES 40
 #define LONGEST_SENTENCE 200
-/* So many lines with two counts before the first with one are hardly chance. */
+#define HEADER_SIZE 256
 #define UNENDED_STACK_SIZE (1024 * 1024)
+/* So many lines with two counts before the first with one are hardly chance. */
 #define MANY_TWO_COUNT_LINES 20
 
 /* Building */
@@ -227,6 +228,22 @@ skip_banner(EmberInput *input, EmberProfileBuilder *builder)
   }
 }
 
+/* Counts are samples, unless Austin's header says what it has measured. */
+static guint
+add_metric(EmberProfileBuilder *builder, EmberText head)
+{
+  head.length = MIN(head.length, HEADER_SIZE);
+  if (ember_text_has_prefix(head, "# austin: ")) {
+    if (ember_text_find(head, "\n# mode: wall"))
+      return ember_profile_builder_metric(builder, "wall", EMBER_UNIT_COUNT, "µs");
+    if (ember_text_find(head, "\n# mode: cpu"))
+      return ember_profile_builder_metric(builder, "cpu", EMBER_UNIT_COUNT, "µs");
+    if (ember_text_find(head, "\n# mode: memory"))
+      return ember_profile_builder_metric(builder, "memory", EMBER_UNIT_BYTES, NULL);
+  }
+  return ember_profile_builder_metric(builder, "samples", EMBER_UNIT_SAMPLES, NULL);
+}
+
 static gboolean
 parse(EmberInput *input, EmberProfileBuilder *builder, GError **error)
 {
@@ -239,7 +256,7 @@ parse(EmberInput *input, EmberProfileBuilder *builder, GError **error)
   Parser self = {builder, frames, .callers = callers, .undecided = undecided, .leaves = leaves};
   EmberStackId root = EMBER_ROOT;
 
-  self.metric = ember_profile_builder_metric(builder, "samples", EMBER_UNIT_SAMPLES, NULL);
+  self.metric = add_metric(builder, ember_input_peek(input, HEADER_SIZE));
   g_array_append_val(callers, root);
   skip_banner(input, builder);
   ember_input_parse_chunks(input, &funcs, &self);

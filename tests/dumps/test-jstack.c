@@ -55,6 +55,28 @@ test_dump_to_file(void)
 }
 
 static void
+test_runnable_in_name_only(void)
+{
+  g_autoptr(EmberProfile) profile = ember_test_load(
+      "jstack",
+      ember_text(
+          "#9 \"Reference Handler\" RUNNABLE\n"
+          "    at java.base/java.lang.ref.Reference.waitForReferencePendingList(Native Method)\n"
+          "#22 \"unblocker\" RUNNABLE\n"
+          "    at java.base/java.lang.VirtualThread.takeVirtualThreadListToUnblock(Native Method)\n"
+          "#23 \"\" virtual RUNNABLE\n"
+          "    at shop.Cart.total(Cart.java:40)\n"
+          "#24 \"carrier\" RUNNABLE\n"
+          "    at java.base/jdk.internal.vm.Continuation.run(Continuation.java:254)\n"));
+
+  ember_test_assert_stacks(
+      profile, "runnable",
+      "java.lang.ref.Reference.waitForReferencePendingList 1\nshop.Cart.total 1\n");
+  ember_test_assert_note(profile, "only waits");
+  g_assert_cmpint(ember_test_metric(profile, "all_states")->total, ==, 4);
+}
+
+static void
 test_forced(void)
 {
   g_autoptr(EmberProfile) profile = ember_test_load_file("jstack", "forced.txt");
@@ -90,6 +112,7 @@ main(int argc, char **argv)
   g_test_add_func("/jstack/states", test_states);
   g_test_add_func("/jstack/details", test_details);
   g_test_add_func("/jstack/virtual-threads", test_virtual_threads);
+  g_test_add_func("/jstack/runnable-in-name-only", test_runnable_in_name_only);
   g_test_add_func("/jstack/dump-to-file", test_dump_to_file);
   g_test_add_func("/jstack/forced", test_forced);
   g_test_add_func("/jstack/damage", test_damage);

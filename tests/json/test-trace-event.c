@@ -108,6 +108,19 @@ test_huge_metadata_first(void)
 }
 
 static void
+test_compiler_totals(void)
+{
+  g_autoptr(EmberProfile) profile = ember_test_json_load(
+      "trace-event",
+      "[{'name':'Frontend','ph':'X','ts':5,'dur':7,'tid':1},"
+      "{'name':'Total Frontend','ph':'X','ts':0,'dur':7,'tid':2,'args':{'count':1,'avg ms':0}},"
+      "{'name':'Total recall','ph':'X','ts':0,'dur':2,'tid':1}]");
+
+  ember_test_json_assert_stacks(profile, NULL, "Frontend 7000\nTotal recall 2000\n");
+  g_assert_cmpuint(profile->notes->len, ==, 1);
+}
+
+static void
 test_refusals(void)
 {
   ember_test_json_refuse("trace-event", "{'ph':'X'}", EMBER_ERROR_MALFORMED, "traceEvents");
@@ -124,6 +137,7 @@ main(int argc, char **argv)
   g_test_add_func("/trace-event/uneven-chunk", test_uneven_chunk);
   g_test_add_func("/trace-event/whole-v8-profile", test_whole_v8_profile);
   g_test_add_func("/trace-event/stack-frames", test_stack_frames);
+  g_test_add_func("/trace-event/compiler-totals", test_compiler_totals);
   g_test_add_func("/trace-event/careless-writers", test_careless_writers);
   g_test_add_func("/trace-event/unended", test_unended);
   g_test_add_func("/trace-event/huge-metadata-first", test_huge_metadata_first);

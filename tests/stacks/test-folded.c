@@ -108,6 +108,22 @@ test_bad_counts(void)
 }
 
 static void
+test_stated_unit(void)
+{
+  g_autoptr(EmberProfile) wall =
+      load("# austin: 3.7.0\n# interval: 100\n# mode: wall\n\nP1;T0:1;a.py:f:2 1085\n");
+  g_autoptr(EmberProfile) memory = load("# austin: 3.7.0\n# mode: memory\nP1;T0:1;a.py:f:2 4096\n");
+  g_autoptr(EmberProfile) other = load("# by hand\n# mode: wall\na;b 3\n");
+
+  g_assert_cmpstr(wall->metrics[0].name, ==, "wall");
+  g_assert_cmpstr(wall->metrics[0].label, ==, "µs");
+  g_assert_cmpint(wall->metrics[0].unit, ==, EMBER_UNIT_COUNT);
+  g_assert_cmpint(wall->metrics[0].total, ==, 1085);
+  g_assert_cmpint(memory->metrics[0].unit, ==, EMBER_UNIT_BYTES);
+  g_assert_cmpint(other->metrics[0].unit, ==, EMBER_UNIT_SAMPLES);
+}
+
+static void
 test_deep_stack(void)
 {
   const guint depth = 100000;
@@ -138,6 +154,7 @@ main(int argc, char **argv)
   g_test_add_func("/folded/two-counts", test_two_counts);
   g_test_add_func("/folded/nearly-two-counts", test_nearly_two_counts);
   g_test_add_func("/folded/bad-counts", test_bad_counts);
+  g_test_add_func("/folded/stated-unit", test_stated_unit);
   g_test_add_func("/folded/deep-stack", test_deep_stack);
   return g_test_run();
 }
