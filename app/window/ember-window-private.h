@@ -18,6 +18,7 @@ struct _EmberWindow {
   AdwToastOverlay *toasts;
   GtkStack *pages;
   AdwTabView *tabs;
+  GtkWidget *tab_bar;
   GtkWidget *welcome; /* made when first needed */
   GSignalGroup *document_signals;
 };

@@ -1,6 +1,9 @@
 #include "app/window/ember-settings.h"
+#include "app/window/ember-toolkit-labels.h"
 #include "app/window/ember-welcome.h"
 #include "app/window/ember-window-private.h"
+
+#include <glib/gi18n.h>
 
 G_DEFINE_FINAL_TYPE(EmberWindow, ember_window, ADW_TYPE_APPLICATION_WINDOW)
 
@@ -68,6 +71,7 @@ on_page_changed(EmberWindow *self)
 static void
 on_pages_changed(EmberWindow *self)
 {
+  ember_label_icon_buttons(self->tab_bar, "window-close-symbolic", _("Close Tab"));
   show_tabs_or_welcome(self);
   ember_window_update_compare_menu(self);
 }
@@ -171,6 +175,7 @@ ember_window_class_init(EmberWindowClass *klass)
   gtk_widget_class_bind_template_child(widget_class, EmberWindow, toasts);
   gtk_widget_class_bind_template_child(widget_class, EmberWindow, pages);
   gtk_widget_class_bind_template_child(widget_class, EmberWindow, tabs);
+  gtk_widget_class_bind_template_child(widget_class, EmberWindow, tab_bar);
   gtk_widget_class_bind_template_callback(widget_class, on_page_changed);
   gtk_widget_class_bind_template_callback(widget_class, on_pages_changed);
   gtk_widget_class_bind_template_callback(widget_class, on_create_window);

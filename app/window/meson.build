@@ -17,6 +17,7 @@ window_sources = files(
   'ember-application.c',
   'ember-recent.c',
   'ember-settings.c',
+  'ember-toolkit-labels.c',
   'ember-welcome.c',
   'ember-window-actions.c',
   'ember-window-arguments.c',

@@ -141,6 +141,37 @@ find_stated_unit(const EmberMetric *metric)
   return NULL;
 }
 
+/* Profiles keep their labels in English, as exports and the JSON do. */
+const char *
+ember_format_label(const EmberMetric *metric, EmberNumberStyle style)
+{
+  static const char *const known[] = {
+      /* xgettext:no-c-format */
+      NC_("unit", "% of allocation"),
+      /* xgettext:no-c-format */
+      NC_("unit", "% of application time"),
+      /* xgettext:no-c-format */
+      NC_("unit", "% of elapsed time"),
+      /* xgettext:no-c-format */
+      NC_("unit", "% of samples"),
+      /* xgettext:no-c-format */
+      NC_("unit", "% of the total"),
+      /* xgettext:no-c-format */
+      NC_("unit", "% of time"),
+      NC_("unit", "allocations"),
+      NC_("unit", "cycles"),
+      NC_("unit", "events"),
+      NC_("unit", "instructions"),
+      NC_("unit", "objects"),
+      NC_("unit", "time units"),
+      NULL,
+  };
+
+  if (style == EMBER_NUMBERS_LOCAL && g_strv_contains(known, metric->label))
+    return g_dpgettext2(GETTEXT_PACKAGE, "unit", metric->label);
+  return metric->label;
+}
+
 char *
 ember_format_exact(const EmberMetric *metric, gint64 value, EmberNumberStyle style)
 {
@@ -161,7 +192,7 @@ ember_format_exact(const EmberMetric *metric, gint64 value, EmberNumberStyle sty
                ? g_strdup_printf(ngettext("%s byte", "%s bytes", plural), number)
                : g_strconcat(number, " bytes", NULL);
   if (metric->label && *metric->label && !g_str_equal(metric->label, "samples"))
-    return g_strconcat(number, " ", metric->label, NULL);
+    return g_strconcat(number, " ", ember_format_label(metric, style), NULL);
   if (metric->unit == EMBER_UNIT_COUNT && !g_str_equal(metric->name, "samples"))
     return g_strconcat(number, " ", metric->name, NULL);
   return style == EMBER_NUMBERS_LOCAL

@@ -22,3 +22,5 @@ char *ember_format_duration(gint64 nanoseconds, EmberNumberStyle style);
 char *ember_format_share(gint64 part, gint64 whole, EmberNumberStyle style);
 /* `value` with `places` decimals, and with its sign even when positive if `is_signed`. */
 char *ember_format_fixed(double value, guint places, gboolean is_signed, EmberNumberStyle style);
+/* What a metric says that it counts, such as "cycles"; "" if it does not. */
+const char *ember_format_label(const EmberMetric *metric, EmberNumberStyle style);

@@ -191,3 +191,13 @@ ember_metric_counts_samples(const EmberMetric *metric)
   return metric->unit == EMBER_UNIT_SAMPLES ||
          (metric->unit == EMBER_UNIT_COUNT && g_str_equal(metric->name, "samples"));
 }
+
+guint
+ember_profile_count_threads(const EmberProfile *self)
+{
+  guint count = 0;
+
+  for (EmberThreadId id = 0; id < self->n_threads; id++)
+    count += ember_thread_is_real(&self->threads[id]) && self->threads[id].latest == id;
+  return count;
+}

@@ -220,5 +220,8 @@ char *ember_function_dup_identity(const EmberFunction *function);
 gboolean ember_function_has_key(const EmberFunction *function, const char *key);
 
 /* The words that `report --json` uses. */
+/* Real threads; one that changed its name counts once. */
+guint ember_profile_count_threads(const EmberProfile *self);
+
 const char *ember_unit_to_string(EmberUnit unit);
 const char *ember_structure_to_string(EmberStructure structure);

@@ -19,6 +19,15 @@ test_table_and_sandwich(void)
   g_assert_cmpint(ember_graph_get_zoom(ember_stage_find(stage, EMBER_TYPE_GRAPH, NULL))->total, ==,
                   4);
 
+  GtkWidget *reset = ember_stage_find(stage, GTK_TYPE_BUTTON, "Reset Zoom");
+  g_assert_false(gtk_widget_is_sensitive(reset));
+  gtk_widget_grab_focus(ember_stage_find(stage, EMBER_TYPE_GRAPH, NULL));
+  ember_test_focus_window(stage->window);
+  ember_test_xdotool("key plus");
+  WAIT_UNTIL(gtk_widget_is_sensitive(reset));
+  g_signal_emit_by_name(reset, "clicked");
+  g_assert_false(gtk_widget_is_sensitive(reset));
+
   g_autoptr(EmberQuery) query = ember_query_new();
   g_ptr_array_add(query->thread_patterns, g_strdup("b"));
   ember_analysis_set_query(stage->analysis, query);

@@ -202,7 +202,7 @@ test_interrupted_loads(void)
   desk_open("a.folded");
   int pipe = start_endless_load();
   desk_click("Cancel");
-  desk_expect("Loading was cancelled.");
+  desk_expect("Not Opened|Loading was cancelled.");
   desk_press("ctrl+w");
   g_close(pipe, NULL);
 

@@ -102,6 +102,10 @@ test_frame_menu(void)
   g_autofree char *name = ember_test_read_clipboard();
   g_assert_cmpstr(name, ==, "draw");
   g_assert_true(desk_focus_is_in(EMBER_TYPE_GRAPH));
+  desk_click_frame("main;draw", GDK_BUTTON_SECONDARY);
+  desk_expect("Focus on Function");
+  desk_press("Escape");
+  g_assert_true(desk_focus_is_in(EMBER_TYPE_GRAPH));
 
   desk_press("2");
   WAIT_UNTIL(desk_focus_is_in(GTK_TYPE_LIST_VIEW));

@@ -139,6 +139,10 @@ test_german_numbers(void)
   ember_test_run(0, OUTPUTS " > plain && export LC_ALL=de_DE.UTF-8 LANGUAGE=en && " OUTPUTS
                             " | cmp plain -");
   ember_test_run(0, "LC_ALL=de_DE.UTF-8 emberscope report big.folded | grep -q 60,11");
+  ember_test_write("ir.callgrind", "events: Ir\nfn=main\n1 1567\n");
+  ember_test_run(0, "export LC_ALL=de_DE.UTF-8 LANGUAGE=de && "
+                    "emberscope report ir.callgrind | grep -qF '1.567 Instruktionen' && "
+                    "emberscope export ir.callgrind | grep -qF '(1,567 instructions'");
 
   g_assert_nonnull(setlocale(LC_NUMERIC, "de_DE.UTF-8"));
   desk_open("big.folded");

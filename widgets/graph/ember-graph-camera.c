@@ -320,6 +320,13 @@ ember_graph_is_zoomed(EmberGraph *self)
          (self->zoom->parent || get_span(self->viewport) < 1);
 }
 
+static void
+follow_own_zoom(EmberGraph *self)
+{
+  ember_graph_follow_zoom(self);
+  g_signal_emit_by_name(self, "zoom-changed");
+}
+
 void
 ember_graph_zoom_to(EmberGraph *self, EmberBranch *branch)
 {
@@ -331,7 +338,7 @@ ember_graph_zoom_to(EmberGraph *self, EmberBranch *branch)
   }
   self->zoom = branch ? branch : ember_outline_get_root(self->outline);
   self->viewport = ember_viewport_of_branch(self->outline, self->zoom);
-  ember_graph_follow_zoom(self);
+  follow_own_zoom(self);
 }
 
 void
@@ -388,7 +395,7 @@ ember_graph_set_viewport(EmberGraph *self, EmberViewport viewport, gboolean anim
     self->viewport = viewport;
     while (self->zoom->parent && !covers(self, self->zoom, viewport))
       self->zoom = self->zoom->parent;
-    ember_graph_follow_zoom(self);
+    follow_own_zoom(self);
   } else {
     ember_analysis_set_viewport(self->analysis, viewport);
   }

@@ -78,8 +78,8 @@ create_tooltip(void)
   /* A hyphen would read as part of the name. */
   pango_attr_list_insert(attributes, pango_attr_insert_hyphens_new(FALSE));
   return g_object_new(GTK_TYPE_LABEL, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR,
-                      "max-width-chars", TOOLTIP_CHARACTERS, "xalign", 0.0, "attributes",
-                      attributes, NULL);
+                      "max-width-chars", TOOLTIP_CHARACTERS, "xalign", 0.0, "hexpand", TRUE,
+                      "attributes", attributes, NULL);
 }
 
 static gboolean

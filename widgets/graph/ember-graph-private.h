@@ -84,7 +84,6 @@ void ember_graph_follow_zoom(EmberGraph *self);
 void ember_graph_scroll_to_selection(EmberGraph *self);
 /* If no hit of the search is in the rows in view. */
 void ember_graph_scroll_to_hits(EmberGraph *self);
-gboolean ember_graph_is_zoomed(EmberGraph *self);
 void ember_graph_zoom_to(EmberGraph *self, EmberBranch *branch);
 /* The viewport that is `factor` times narrower and keeps its place at `anchor`, from 0 to 1. */
 EmberViewport ember_graph_magnify(EmberGraph *self, EmberViewport viewport, double factor,

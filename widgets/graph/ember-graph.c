@@ -296,6 +296,8 @@ ember_graph_class_init(EmberGraphClass *klass)
   function_activated_signal =
       g_signal_new("function-activated", EMBER_TYPE_GRAPH, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                    G_TYPE_NONE, 1, G_TYPE_UINT);
+  g_signal_new("zoom-changed", EMBER_TYPE_GRAPH, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+               G_TYPE_NONE, 0);
 
   gtk_widget_class_set_css_name(widget_class, "flamegraph");
   gtk_widget_class_set_accessible_role(widget_class, GTK_ACCESSIBLE_ROLE_IMG);

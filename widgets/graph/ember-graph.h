@@ -4,8 +4,8 @@
  * Properties: "hover-text" (read-only) describes the frame under the pointer or, failing that, the
  * selected one; it is "" if there is neither.
  *
- * Signal: "function-activated" (guint function), for a graph with an outline of its own, when the
- * user double-clicks a frame. */
+ * Signals, for a graph with an outline of its own: "function-activated" (guint function) when the
+ * user double-clicks a frame, and "zoom-changed" when the user zooms or pans. */
 #pragma once
 
 #include "model/tree/ember-analysis.h"
@@ -27,6 +27,7 @@ void ember_graph_set_outline(EmberGraph *self, EmberOutline *outline);
 const char *ember_graph_get_hover_text(EmberGraph *self);
 /* The root when not zoomed to a frame; NULL without an outline. */
 EmberBranch *ember_graph_get_zoom(EmberGraph *self);
+gboolean ember_graph_is_zoomed(EmberGraph *self);
 void ember_graph_reset_zoom(EmberGraph *self);
 
 /* Where `branch` is now, in the widget's coordinates; FALSE if it is out of view or too narrow. */

@@ -79,7 +79,8 @@ name_weight(const EmberCallTree *tree)
   case EMBER_UNIT_BYTES:
     return _("Size");
   default:
-    return *tree->metric->label ? tree->metric->label : _("Count");
+    return *tree->metric->label ? ember_format_label(tree->metric, EMBER_NUMBERS_LOCAL)
+                                : _("Count");
   }
 }
 
@@ -215,9 +216,6 @@ describe_profile(EmberFacts *facts, EmberAnalysis *analysis)
 {
   const EmberCallTree *tree = ember_analysis_get_tree(analysis);
   const EmberProfile *profile = tree->profile;
-  guint n_threads = 0;
-  for (EmberThreadId id = 0; id < profile->n_threads; id++)
-    n_threads += profile->threads[id].latest == id && ember_thread_is_real(&profile->threads[id]);
 
   facts->title = ember_wording_bound(*profile->title ? profile->title : _("Profile"));
   add_detail(facts, _("Format"), ember_analysis_get_profile(analysis)->format);
@@ -237,7 +235,7 @@ describe_profile(EmberFacts *facts, EmberAnalysis *analysis)
   if (profile->timing == EMBER_TIMING_TIMES)
     add_fact(facts->details, _("Duration"),
              ember_format_duration(profile->duration, EMBER_NUMBERS_LOCAL), NULL);
-  add_count(facts, _("Threads"), n_threads);
+  add_count(facts, _("Threads"), ember_profile_count_threads(ember_analysis_get_profile(analysis)));
   add_count(facts, _("Functions"), ember_analysis_get_functions(analysis)->n_listed);
 
   for (guint i = 0; i < profile->notes->len; i++) {

@@ -54,6 +54,13 @@ typedef struct {
   EmberZoomWeights in_zoom;
 } Job;
 
+static gboolean
+tell_cut_text(GtkLabel *label, int x, int y, gboolean by_keyboard, GtkTooltip *tooltip)
+{
+  gtk_tooltip_set_text(tooltip, gtk_label_get_text(label));
+  return pango_layout_is_ellipsized(gtk_label_get_layout(label));
+}
+
 /* Labels stay from one frame to the next, so that only what differs is laid out again. */
 static GtkLabel *
 set_cell(GtkGrid *grid, int column, int row, const char *text, const char *style)
@@ -61,6 +68,7 @@ set_cell(GtkGrid *grid, int column, int row, const char *text, const char *style
   GtkWidget *label = gtk_grid_get_child_at(grid, column, row);
   if (!label) {
     label = g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "valign", GTK_ALIGN_BASELINE, NULL);
+    g_signal_connect(label, "query-tooltip", G_CALLBACK(tell_cut_text), NULL);
     gtk_grid_attach(grid, label, column, row, 1, 1);
   }
   gtk_widget_set_visible(label, text != NULL);
@@ -83,12 +91,9 @@ show_details(GtkGrid *grid, const GArray *details)
   for (guint row = 0; row < details->len; row++) {
     const EmberFact *fact = &g_array_index(details, EmberFact, row);
     set_cell(grid, 0, (int)row, fact->label, "dim-label");
-    GtkWidget *value = GTK_WIDGET(set_cell(grid, 1, (int)row, fact->total, NULL));
-    g_object_set(value, "ellipsize", PANGO_ELLIPSIZE_START, "max-width-chars", 16, "selectable",
-                 TRUE, "hexpand", TRUE, NULL);
-    /* Setting a tooltip waits for the display server, even if it is the same. */
-    if (g_strcmp0(gtk_widget_get_tooltip_text(value), fact->total) != 0)
-      gtk_widget_set_tooltip_text(value, fact->total);
+    g_object_set(set_cell(grid, 1, (int)row, fact->total, NULL), "ellipsize", PANGO_ELLIPSIZE_START,
+                 "max-width-chars", 16, "selectable", TRUE, "hexpand", TRUE, "has-tooltip", TRUE,
+                 NULL);
   }
   remove_rows_from(grid, details->len);
 }

@@ -202,7 +202,7 @@ explain_emptiness(const EmberFunctionRows *rows)
     return _("No Regressions");
   if (rows->options.side == EMBER_SIDE_IMPROVEMENTS)
     return _("No Improvements");
-  return rows->search ? _("No Matches") : _("Nothing Is Left by the Filters");
+  return rows->search ? _("No Matches") : _("Nothing to Show");
 }
 
 static EmberFunctionColumn

@@ -16,6 +16,7 @@ struct _EmberSandwich {
 
   GtkLabel *title;
   GtkLabel *status;
+  GtkWidget *reset;
   GtkScrolledWindow *callers_window;
   GtkScrolledWindow *callees_window;
 
@@ -47,6 +48,13 @@ merge_frames(gpointer data, GCancellable *cancellable)
 }
 
 static void
+update_reset(EmberSandwich *self)
+{
+  gtk_widget_set_sensitive(self->reset, ember_graph_is_zoomed(self->callers) ||
+                                            ember_graph_is_zoomed(self->callees));
+}
+
+static void
 show_outlines(gpointer widget, gpointer data)
 {
   EmberSandwich *self = widget;
@@ -54,6 +62,7 @@ show_outlines(gpointer widget, gpointer data)
   g_set_object(&self->tree, job->tree);
   ember_graph_set_outline(self->callers, job->callers);
   ember_graph_set_outline(self->callees, job->callees);
+  update_reset(self);
 
   g_autofree char *name = ember_wording_bound(
       ember_cell_describe_function(self->analysis, job->tree->profile, job->function, 0).text);
@@ -124,6 +133,7 @@ add_graph(EmberSandwich *self, GtkScrolledWindow *window, gboolean icicle, const
                           G_CONNECT_SWAPPED);
   g_signal_connect_object(graph, "function-activated", G_CALLBACK(on_function_activated), self,
                           G_CONNECT_SWAPPED);
+  g_signal_connect_object(graph, "zoom-changed", G_CALLBACK(update_reset), self, G_CONNECT_SWAPPED);
   return EMBER_GRAPH(graph);
 }
 
@@ -155,6 +165,7 @@ ember_sandwich_class_init(EmberSandwichClass *klass)
                                               "/org/emberscope/Emberscope/ui/ember-sandwich.ui");
   gtk_widget_class_bind_template_child(widget_class, EmberSandwich, title);
   gtk_widget_class_bind_template_child(widget_class, EmberSandwich, status);
+  gtk_widget_class_bind_template_child(widget_class, EmberSandwich, reset);
   gtk_widget_class_bind_template_child(widget_class, EmberSandwich, callers_window);
   gtk_widget_class_bind_template_child(widget_class, EmberSandwich, callees_window);
   gtk_widget_class_bind_template_callback(widget_class, reset_zoom);

@@ -1,6 +1,7 @@
 #include "app/window/dialogs/ember-dialogs.h"
 
 #include "app/window/ember-settings.h"
+#include "app/window/ember-toolkit-labels.h"
 #include "ember-config.h"
 
 #include <glib/gi18n.h>
@@ -49,6 +50,8 @@ ember_show_shortcuts(GtkWindow *parent)
   g_autoptr(GtkBuilder) builder =
       gtk_builder_new_from_resource("/org/emberscope/Emberscope/ui/ember-shortcuts.ui");
 
+  ember_label_icon_buttons(GTK_WIDGET(gtk_builder_get_object(builder, "shortcuts")),
+                           "edit-find-symbolic", _("Search"));
   present(builder, "shortcuts", parent);
 }
 

@@ -46,6 +46,7 @@ static void
 show_failure(EmberDocumentView *self, const GError *error)
 {
   g_autofree char *message = g_utf8_make_valid(error->message, -1);
+  gboolean was_asked_for = g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
 
   if (!self->failure_message) {
     g_autoptr(GtkBuilder) builder =
@@ -55,6 +56,9 @@ show_failure(EmberDocumentView *self, const GError *error)
                         "failure");
     self->failure_message = GTK_LABEL(gtk_builder_get_object(builder, "message"));
   }
+  g_object_set(gtk_stack_get_child_by_name(self->states, "failure"), "icon-name",
+               was_asked_for ? "process-stop-symbolic" : "dialog-warning-symbolic", "title",
+               was_asked_for ? _("Not Opened") : _("Cannot Open the Profile"), NULL);
   gtk_label_set_text(self->failure_message, message);
   gtk_stack_set_visible_child_name(self->states, "failure");
 }

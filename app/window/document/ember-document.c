@@ -237,13 +237,11 @@ ember_document_dup_summary(EmberDocument *self)
   const EmberCallTree *tree = ember_analysis_get_tree(self->analysis);
   g_autofree char *total = NULL;
   g_autofree char *count = NULL;
-  guint n_threads = 0;
+  guint n_threads;
 
   if (!tree)
     return NULL;
-  const EmberProfile *profile = ember_analysis_get_profile(self->analysis);
-  for (EmberThreadId id = 0; id < profile->n_threads; id++)
-    n_threads += ember_thread_is_real(&profile->threads[id]) && profile->threads[id].latest == id;
+  n_threads = ember_profile_count_threads(ember_analysis_get_profile(self->analysis));
   total = ember_format_weight(tree->metric, tree->weights->whole, EMBER_NUMBERS_LOCAL);
   if (n_threads == 0)
     return g_steal_pointer(&total);
