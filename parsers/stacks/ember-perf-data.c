@@ -1,8 +1,8 @@
 /* perf's own binary recordings, read by running `perf script`: only perf can find the symbols. */
 #include "parsers/input/ember-input-private.h"
 #include "parsers/input/ember-progress.h"
-#include "parsers/stacks/ember-perf-process.h"
 #include "parsers/stacks/ember-perf-script.h"
+#include "parsers/stacks/perf/ember-perf-process.h"
 
 #include <gio/gunixoutputstream.h>
 #include <glib/gi18n.h>

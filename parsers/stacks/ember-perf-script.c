@@ -2,7 +2,7 @@
 #include "parsers/stacks/ember-perf-script.h"
 
 #include "parsers/input/ember-chunks.h"
-#include "parsers/stacks/ember-perf-stacks.h"
+#include "parsers/stacks/perf/ember-perf-stacks.h"
 
 #include <glib/gi18n.h>
 

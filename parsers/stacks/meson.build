@@ -3,9 +3,9 @@ formats += ['perf-data', 'perf-script', 'folded']
 parser_sources += files(
   'ember-folded-line.c',
   'ember-folded-scan.c',
-  'ember-perf-frames.c',
-  'ember-perf-line.c',
-  'ember-perf-process.c',
-  'ember-perf-scan.c',
-  'ember-perf-stacks.c',
+  'perf/ember-perf-frames.c',
+  'perf/ember-perf-line.c',
+  'perf/ember-perf-process.c',
+  'perf/ember-perf-scan.c',
+  'perf/ember-perf-stacks.c',
 )

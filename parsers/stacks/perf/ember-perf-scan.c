@@ -1,5 +1,5 @@
 /* Finds the layout of `perf script` text, and its samples. */
-#include "parsers/stacks/ember-perf-scan.h"
+#include "parsers/stacks/perf/ember-perf-scan.h"
 
 static gboolean
 is_comment(EmberText line)

@@ -1,8 +1,8 @@
 /* Stacks from `perf script` text. Most samples have the callers of an earlier one, and most others
  * share its outermost lines, their "tail". Both are found by hash, and only the rest is read. */
-#include "parsers/stacks/ember-perf-stacks.h"
+#include "parsers/stacks/perf/ember-perf-stacks.h"
 
-#include "parsers/stacks/ember-perf-frames.h"
+#include "parsers/stacks/perf/ember-perf-frames.h"
 
 #include <glib/gi18n.h>
 

@@ -3,7 +3,7 @@
 
 #include "parsers/ember-format.h"
 #include "parsers/input/ember-digest-cache.h"
-#include "parsers/stacks/ember-perf-line.h"
+#include "parsers/stacks/perf/ember-perf-line.h"
 
 /* A sample's frames, innermost first. Starts all zero. */
 typedef struct {

@@ -1,5 +1,5 @@
 /* Names the frames of `perf script` text. A line that was seen before is not parsed again. */
-#include "parsers/stacks/ember-perf-frames.h"
+#include "parsers/stacks/perf/ember-perf-frames.h"
 
 #include "parsers/stacks/ember-perf-script.h"
 

@@ -1,5 +1,5 @@
 /* Starts `perf script`, and makes sense of how it ends. */
-#include "parsers/stacks/ember-perf-process.h"
+#include "parsers/stacks/perf/ember-perf-process.h"
 
 #include "parsers/ember-format.h"
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "parsers/input/ember-digest-cache.h"
-#include "parsers/stacks/ember-perf-scan.h"
+#include "parsers/stacks/perf/ember-perf-scan.h"
 
 typedef struct _EmberPerfStacks EmberPerfStacks;
 

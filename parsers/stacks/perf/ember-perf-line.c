@@ -1,5 +1,5 @@
 /* Takes the lines of `perf script` apart. */
-#include "parsers/stacks/ember-perf-line.h"
+#include "parsers/stacks/perf/ember-perf-line.h"
 
 /* perf pads these fields on the left, which tells them from other numbers. */
 #define ADDRESS_WIDTH 16

@@ -3,7 +3,7 @@
 
 #include "parsers/ember-format.h"
 #include "parsers/input/ember-line-index.h"
-#include "parsers/stacks/ember-perf-line.h"
+#include "parsers/stacks/perf/ember-perf-line.h"
 
 /* Which fields a file has, as far as single lines cannot tell. */
 typedef struct {
