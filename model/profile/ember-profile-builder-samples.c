@@ -43,6 +43,7 @@ ember_profile_builder_metric(EmberProfileBuilder *self, const char *name, EmberU
 
   if (entry)
     return entry->value;
+  metric.measure = metric.name;
   metric.label = ember_profile_builder_intern(self, ember_text(label));
   /* After a failure, id 0 must still name a metric. */
   if (!ensure_column(self, &metric.values, 0) && profile->n_metrics > 0)
@@ -52,6 +53,13 @@ ember_profile_builder_metric(EmberProfileBuilder *self, const char *name, EmberU
   profile->metrics[profile->n_metrics] = metric;
   g_array_set_size(self->metric_states, profile->n_metrics + 1);
   return ember_intern_add(&self->metrics, ember_text(metric.name), profile->n_metrics++)->value;
+}
+
+void
+ember_profile_builder_set_measure(EmberProfileBuilder *self, guint metric, const char *measure)
+{
+  g_return_if_fail(metric < self->profile->n_metrics);
+  self->profile->metrics[metric].measure = ember_profile_builder_intern(self, ember_text(measure));
 }
 
 void

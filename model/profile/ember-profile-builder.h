@@ -58,6 +58,9 @@ void ember_profile_builder_note(EmberProfileBuilder *self, const char *note);
  * may be NULL. The default is the first unless set; if it has no weight, the first that has. */
 guint ember_profile_builder_metric(EmberProfileBuilder *self, const char *name, EmberUnit unit,
                                    const char *label);
+/* See EmberMetric.measure. Unless set, a metric measures what no other name does. */
+void ember_profile_builder_set_measure(EmberProfileBuilder *self, guint metric,
+                                       const char *measure);
 void ember_profile_builder_set_default_metric(EmberProfileBuilder *self, guint metric);
 /* Makes the profile a comparison: `metric` is "before", and the default metric "after". */
 void ember_profile_builder_set_baseline_metric(EmberProfileBuilder *self, guint metric);

@@ -86,6 +86,7 @@ ember_copy_metric(EmberProfileBuilder *to, const EmberMetric *metric, const char
 {
   guint copy = ember_profile_builder_metric(to, name, metric->unit, metric->label);
 
+  ember_profile_builder_set_measure(to, copy, metric->measure);
   if (metric->is_spread)
     ember_profile_builder_set_spread(to, copy);
   return copy;

@@ -100,8 +100,20 @@ typedef enum {
   EMBER_UNIT_BYTES,
 } EmberUnit;
 
+/* What metrics measure, where profilers have different names for one thing. */
+#define EMBER_MEASURE_UNSTATED ""           /* the file has bare numbers */
+#define EMBER_MEASURE_CPU "cpu"             /* running, as samples, time or cycles */
+#define EMBER_MEASURE_WALL "wall"           /* elapsed, running or not */
+#define EMBER_MEASURE_OFF_CPU "off-cpu"     /* not running, for any reason */
+#define EMBER_MEASURE_LOCKS "locks"         /* waiting for a lock */
+#define EMBER_MEASURE_ALLOCATED "allocated" /* memory, whether or not it was freed */
+#define EMBER_MEASURE_IN_USE "in use"       /* memory not yet freed */
+
 typedef struct {
   const char *name;
+  /* One of the above, or the profiler's word for something else, such as "page-faults". Metrics of
+   * different measures are never compared or added. */
+  const char *measure;
   EmberUnit unit;
   /* The file's own word for the unit, or "". For a count, what is counted ("cache misses"). For
    * time, "s", "ms", "us" or "ns" keeps values displayed in that unit. */
