@@ -16,6 +16,7 @@ write_metric(const EmberPage *page, EmberSink *sink)
   if (page->options->count_name || page->options->factor != 1)
     return;
   ember_svg_put_attribute(sink, "ember:metric", metric->name);
+  ember_svg_put_attribute(sink, "ember:measure", metric->measure);
   ember_svg_put_attribute(sink, "ember:unit", ember_unit_to_string(metric->unit));
   ember_svg_put_attribute(sink, "ember:label", metric->label);
   ember_svg_put_integer(sink, "ember:decimals", metric->decimals);

@@ -83,8 +83,8 @@ ember_frame_label_is_root(const EmberFrameLabel *label)
          ember_decimal_scale(label->percent, 100, &hundredths) && hundredths == 10000;
 }
 
-guint
-ember_frame_label_add_metric(EmberProfileBuilder *builder, EmberText unit, gint64 *factor)
+static guint
+add_metric(EmberProfileBuilder *builder, EmberText unit, gint64 *factor)
 {
   const EmberUnitWord *known = ember_unit_word_find(unit.length ? unit : ember_text("samples"));
   /* The word is free text, in which "m" or "KB" need not mean what they do in a table. */
@@ -106,4 +106,12 @@ ember_frame_label_get_weight(const EmberFrameLabel *label, gint64 factor, EmberD
 {
   *weight = factor > 1 ? (EmberDecimal){0} : label->count;
   return factor <= 1 || ember_decimal_scale(label->count, factor, &weight->digits);
+}
+
+guint
+ember_frame_label_add_metric(EmberProfileBuilder *builder, EmberText unit, gint64 *factor)
+{
+  guint metric = add_metric(builder, unit, factor);
+  ember_profile_builder_set_measure(builder, metric, EMBER_MEASURE_UNSTATED);
+  return metric;
 }

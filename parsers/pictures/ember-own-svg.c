@@ -58,6 +58,8 @@ read_metric(Reader *reader)
     g_autofree char *name = ember_text_sanitize(get(reader, "ember:metric"));
     g_autofree char *label = ember_text_sanitize(get(reader, "ember:label"));
     reader->metric = ember_profile_builder_metric(reader->builder, name, unit, label);
+    g_autofree char *measure = ember_text_sanitize(get(reader, "ember:measure"));
+    ember_profile_builder_set_measure(reader->builder, reader->metric, measure);
     reader->decimals = get_up_to(reader, "ember:decimals", EMBER_MAX_DECIMALS);
     reader->is_exact = TRUE;
   }
