@@ -135,6 +135,9 @@ add_sample(EmberProfileBuilder *builder, EmberStackId stack, const Stackless *en
                      ? ember_profile_builder_metric(builder, name, EMBER_UNIT_SAMPLES, NULL)
                      : ember_profile_builder_metric(builder, name, EMBER_UNIT_COUNT, name);
 
+  /* A map's name is all that says what a script has counted. */
+  if (g_str_equal(name, "samples"))
+    ember_profile_builder_set_measure(builder, metric, EMBER_MEASURE_UNSTATED);
   if (*entry->keys) {
     thread = ember_profile_builder_thread(builder, ember_text(entry->keys), EMBER_UNKNOWN,
                                           EMBER_UNKNOWN);

@@ -91,6 +91,7 @@ decide_on_two_counts(Parser *self)
 {
   guint baseline = ember_profile_builder_metric(self->builder, "before", EMBER_UNIT_SAMPLES, NULL);
 
+  ember_profile_builder_set_measure(self->builder, baseline, EMBER_MEASURE_UNSTATED);
   ember_profile_builder_set_baseline_metric(self->builder, baseline);
   for (guint i = 0; i < self->undecided->len; i++) {
     const Undecided *line = &g_array_index(self->undecided, Undecided, i);
@@ -228,20 +229,29 @@ skip_banner(EmberInput *input, EmberProfileBuilder *builder)
   }
 }
 
-/* Counts are samples, unless Austin's header says what it has measured. */
+/* Counts are samples of anything, unless Austin's header says what it has measured. */
 static guint
 add_metric(EmberProfileBuilder *builder, EmberText head)
 {
+  static const struct {
+    const char *line;
+    EmberMetric metric;
+  } modes[] = {
+      {"\n# mode: wall", {"wall", EMBER_MEASURE_WALL, EMBER_UNIT_COUNT, "µs"}},
+      {"\n# mode: cpu", {"cpu", EMBER_MEASURE_CPU, EMBER_UNIT_COUNT, "µs"}},
+      {"\n# mode: memory", {"memory", EMBER_MEASURE_IN_USE, EMBER_UNIT_BYTES}},
+  };
+  EmberMetric stated = {"samples", EMBER_MEASURE_UNSTATED, EMBER_UNIT_SAMPLES};
+  guint metric;
+
   head.length = MIN(head.length, HEADER_SIZE);
-  if (ember_text_has_prefix(head, "# austin: ")) {
-    if (ember_text_find(head, "\n# mode: wall"))
-      return ember_profile_builder_metric(builder, "wall", EMBER_UNIT_COUNT, "µs");
-    if (ember_text_find(head, "\n# mode: cpu"))
-      return ember_profile_builder_metric(builder, "cpu", EMBER_UNIT_COUNT, "µs");
-    if (ember_text_find(head, "\n# mode: memory"))
-      return ember_profile_builder_metric(builder, "memory", EMBER_UNIT_BYTES, NULL);
+  for (gsize i = 0; i < G_N_ELEMENTS(modes); i++) {
+    if (ember_text_has_prefix(head, "# austin: ") && ember_text_find(head, modes[i].line))
+      stated = modes[i].metric;
   }
-  return ember_profile_builder_metric(builder, "samples", EMBER_UNIT_SAMPLES, NULL);
+  metric = ember_profile_builder_metric(builder, stated.name, stated.unit, stated.label);
+  ember_profile_builder_set_measure(builder, metric, stated.measure);
+  return metric;
 }
 
 static gboolean

@@ -2,6 +2,7 @@
 #include "parsers/stacks/ember-perf-script.h"
 
 #include "parsers/input/ember-chunks.h"
+#include "parsers/stacks/perf/ember-perf-event.h"
 #include "parsers/stacks/perf/ember-perf-stacks.h"
 
 #include <glib/gi18n.h>
@@ -41,27 +42,21 @@ event_free(gpointer data)
 }
 
 static guint
+state_measure(Parser *self, guint metric, const char *event)
+{
+  g_autofree char *measure = ember_perf_event_dup_measure(event);
+
+  ember_profile_builder_set_measure(self->builder, metric, measure);
+  return metric;
+}
+
+static guint
 add_samples_metric(Parser *self, const char *event)
 {
   g_autofree char *name = g_strconcat(EMBER_PERF_SAMPLES_PREFIX, event, NULL);
 
-  return ember_profile_builder_metric(self->builder, name, EMBER_UNIT_SAMPLES, NULL);
-}
-
-static guint
-add_period_metric(Parser *self, const char *event)
-{
-  /* "cycles" of "cycles:u", and of "cycles/period=1000/" */
-  g_autofree char *counted = g_strndup(event, strcspn(event, ":/"));
-  const char *name = *event && !g_str_equal(event, "samples") ? event : "period";
-  const char *rest = event + strlen(counted);
-  gboolean is_plain = *rest == ':' ? strspn(rest + 1, "ukhIGHpPSDWeb") == strlen(rest + 1)
-                                   : !g_str_has_prefix(counted, "cpu");
-
-  if (g_str_equal(counted, "cpu-clock") || g_str_equal(counted, "task-clock"))
-    return ember_profile_builder_metric(self->builder, name, EMBER_UNIT_NANOSECONDS, NULL);
-  return ember_profile_builder_metric(self->builder, name, EMBER_UNIT_COUNT,
-                                      is_plain && *counted ? counted : "events");
+  return state_measure(
+      self, ember_profile_builder_metric(self->builder, name, EMBER_UNIT_SAMPLES, NULL), event);
 }
 
 static Event *
@@ -77,7 +72,8 @@ find_event(Parser *self, EmberText name)
   if (!event) {
     event = g_new(Event, 1);
     event->name = g_steal_pointer(&key);
-    event->samples_metric = self->first_event ? add_samples_metric(self, event->name) : 0;
+    event->samples_metric = self->first_event ? add_samples_metric(self, event->name)
+                                              : state_measure(self, 0, event->name);
     event->period_metric = EMBER_NONE;
     g_hash_table_insert(self->events, event->name, event);
   }
@@ -127,7 +123,7 @@ add_sample(Parser *self, const EmberPerfHeader *header, EmberStackId stack)
   if (header->period == EMBER_UNKNOWN)
     return;
   if (event->period_metric == EMBER_NONE)
-    event->period_metric = add_period_metric(self, event->name);
+    event->period_metric = ember_perf_event_add_periods(event->name, builder);
   ember_profile_builder_add_value(builder, sample, event->period_metric, header->period);
 }
 

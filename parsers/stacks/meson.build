@@ -3,6 +3,7 @@ formats += ['perf-data', 'perf-script', 'folded']
 parser_sources += files(
   'ember-folded-line.c',
   'ember-folded-scan.c',
+  'perf/ember-perf-event.c',
   'perf/ember-perf-frames.c',
   'perf/ember-perf-line.c',
   'perf/ember-perf-process.c',

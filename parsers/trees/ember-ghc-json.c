@@ -173,6 +173,8 @@ add_samples(const Reader *reader)
   guint alloc = ember_profile_builder_metric(builder, "alloc", EMBER_UNIT_BYTES, NULL);
   gboolean has_weight = FALSE;
 
+  ember_profile_builder_set_measure(builder, ticks, EMBER_MEASURE_CPU);
+  ember_profile_builder_set_measure(builder, alloc, EMBER_MEASURE_ALLOCATED);
   for (guint i = 0; i < reader->nodes->len; i++) {
     Node *node = &g_array_index(reader->nodes, Node, i);
     EmberStackId callers = node->parent == EMBER_NONE

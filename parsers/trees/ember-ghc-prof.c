@@ -95,23 +95,25 @@ read_heading(Reader *reader, EmberInput *input)
 }
 
 static void
-add_metric(const Reader *reader, const char *name, EmberUnit unit, const char *label)
+add_metric(const Reader *reader, const char *name, const char *measure, EmberUnit unit,
+           const char *label)
 {
-  ember_tree_rows_add_metric(reader->tree,
-                             ember_profile_builder_metric(reader->builder, name, unit, label),
-                             label ? SHARE_DECIMALS : 0);
+  guint metric = ember_profile_builder_metric(reader->builder, name, unit, label);
+
+  ember_profile_builder_set_measure(reader->builder, metric, measure);
+  ember_tree_rows_add_metric(reader->tree, metric, label ? SHARE_DECIMALS : 0);
 }
 
 static void
 add_metrics(const Reader *reader)
 {
   if (reader->has_ticks) {
-    add_metric(reader, "ticks", EMBER_UNIT_SAMPLES, NULL);
-    add_metric(reader, "alloc", EMBER_UNIT_BYTES, NULL);
+    add_metric(reader, "ticks", EMBER_MEASURE_CPU, EMBER_UNIT_SAMPLES, NULL);
+    add_metric(reader, "alloc", EMBER_MEASURE_ALLOCATED, EMBER_UNIT_BYTES, NULL);
     return;
   }
-  add_metric(reader, "time share", EMBER_UNIT_COUNT, "% of time");
-  add_metric(reader, "alloc share", EMBER_UNIT_COUNT, "% of allocation");
+  add_metric(reader, "time share", EMBER_MEASURE_CPU, EMBER_UNIT_COUNT, "% of time");
+  add_metric(reader, "alloc share", EMBER_MEASURE_ALLOCATED, EMBER_UNIT_COUNT, "% of allocation");
   ember_profile_builder_note(reader->builder,
                              _("The report gives only rounded percentages. Run the program with "
                                "“+RTS -P” for exact ticks and bytes."));

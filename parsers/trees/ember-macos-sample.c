@@ -193,8 +193,9 @@ parse(EmberInput *input, EmberProfileBuilder *builder, GError **error)
                         _("The report ends before its call graph."));
     return FALSE;
   }
-  ember_tree_rows_add_metric(
-      tree, ember_profile_builder_metric(builder, "samples", EMBER_UNIT_SAMPLES, NULL), 0);
+  guint metric = ember_profile_builder_metric(builder, "samples", EMBER_UNIT_SAMPLES, NULL);
+  ember_profile_builder_set_measure(builder, metric, EMBER_MEASURE_WALL);
+  ember_tree_rows_add_metric(tree, metric, 0);
   read_graph(&reader, input);
   return ember_tree_rows_finish(tree, error);
 }

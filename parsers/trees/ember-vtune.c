@@ -43,6 +43,15 @@ get_unit(const char *metric)
              : NULL;
 }
 
+/* Spin time, wait time and the like are parts or events of their own, and go by their names. */
+static const char *
+get_measure(const char *metric)
+{
+  if (g_ascii_strcasecmp(metric, "CPU Time") == 0 || g_ascii_strcasecmp(metric, "Clockticks") == 0)
+    return EMBER_MEASURE_CPU;
+  return metric;
+}
+
 /* Totals are percentages unless `-show-as values` was given, and bear no sign of it. Only the first
  * row tells. */
 static gboolean
@@ -69,6 +78,7 @@ add_metric_rules(const EmberTable *table, const char *suffix, GArray *rules, GSt
     EmberColumnRule rule = {title, EMBER_COLUMN_OWN, metric, get_unit(lower)};
     if (!rule.unit)
       continue;
+    rule.measure = get_measure(metric);
     rule.style = *rule.unit ? EMBER_FIGURES_MOSTLY_FRACTIONS : EMBER_FIGURES_MOSTLY_WHOLE;
     if (g_str_equal(suffix, TOTAL_SUFFIX))
       rule.role = holds_percentages(table, i) ? EMBER_COLUMN_SHARE : EMBER_COLUMN_TOTAL;

@@ -155,6 +155,7 @@ add_weight(const Reader *reader, EmberSampleId sample, const char *name, EmberUn
     return;
   guint metric = ember_profile_builder_metric(reader->builder, name, unit,
                                               unit == EMBER_UNIT_COUNT ? name : NULL);
+  ember_profile_builder_set_measure(reader->builder, metric, EMBER_MEASURE_CPU);
   ember_profile_builder_add_value(reader->builder, sample, metric, weight);
   if (unit != EMBER_UNIT_SAMPLES)
     ember_profile_builder_set_default_metric(reader->builder, metric);

@@ -65,6 +65,9 @@ declare_metric(Reading *reading, Metric *metric)
   }
   metric->id = ember_profile_builder_metric(reading->builder, metric->name,
                                             unit ? unit->unit : EMBER_UNIT_COUNT, label);
+  ember_profile_builder_set_measure(reading->builder, metric->id,
+                                    column->rule->measure ? column->rule->measure
+                                                          : EMBER_MEASURE_UNSTATED);
 }
 
 static void

@@ -35,6 +35,7 @@ typedef struct {
    * is for time in an unknown unit. */
   const char *unit;
   EmberFigureStyle style;
+  const char *measure; /* see EmberMetric; NULL where the column does not say */
 } EmberColumnRule;
 
 /* A row on its way into the tree. */

@@ -60,6 +60,7 @@ start_tree(Reader *reader)
       reader->counts_samples
           ? ember_profile_builder_metric(reader->builder, "samples", EMBER_UNIT_SAMPLES, NULL)
           : ember_profile_builder_metric(reader->builder, "counter", EMBER_UNIT_COUNT, NULL);
+  ember_profile_builder_set_measure(reader->builder, metric, EMBER_MEASURE_UNSTATED);
   ember_tree_rows_add_metric(reader->tree, metric, 0);
 
   EmberTreeRow root = {EMBER_ROW_SUM, .line = ember_markup_get_line(reader->markup)};

@@ -12,7 +12,7 @@ static const EmberColumnRule COLUMNS[] = {
     {"time", EMBER_COLUMN_TOTAL, "time"},
     {"selfTime", EMBER_COLUMN_OWN, "time"},
     {"inherentTime", EMBER_COLUMN_OWN, "time"},
-    {"size", EMBER_COLUMN_TOTAL, "size", "bytes"},
+    {"size", EMBER_COLUMN_TOTAL, "size", "bytes", .measure = EMBER_MEASURE_ALLOCATED},
     {"percent", EMBER_COLUMN_SHARE, "share", "% of the total", EMBER_FIGURES_MOSTLY_FRACTIONS},
     {"count", EMBER_COLUMN_CALLS},
     {NULL},
