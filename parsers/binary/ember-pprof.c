@@ -6,12 +6,6 @@
 /* Real profiles have a handful. */
 #define MOST_SAMPLE_TYPES 256
 
-enum {
-  VALUE_TYPE_NAME = 1,
-  VALUE_TYPE_UNIT,
-  VALUE_TYPE_N_FIELDS
-};
-
 /* One for each sample type. */
 typedef struct {
   guint metric;
@@ -105,12 +99,13 @@ read_columns(Reader *self)
   gboolean has_default = FALSE;
 
   for (guint i = 0; i < pprof->sample_types->len; i++) {
-    guint64 fields[VALUE_TYPE_N_FIELDS];
+    guint64 fields[PPROF_VALUE_TYPE_N_FIELDS];
 
     ember_protobuf_read_numbers(g_array_index(pprof->sample_types, EmberText, i), fields,
-                                VALUE_TYPE_N_FIELDS);
-    EmberText type = ember_pprof_string(pprof, fields[VALUE_TYPE_NAME]);
-    Column column = add_column(pprof, type, ember_pprof_string(pprof, fields[VALUE_TYPE_UNIT]));
+                                PPROF_VALUE_TYPE_N_FIELDS);
+    EmberText type = ember_pprof_string(pprof, fields[PPROF_VALUE_TYPE_NAME]);
+    Column column =
+        add_column(pprof, type, ember_pprof_string(pprof, fields[PPROF_VALUE_TYPE_UNIT]));
     g_array_append_val(self->columns, column);
     if (!has_default)
       ember_profile_builder_set_default_metric(pprof->builder, column.metric);
@@ -250,8 +245,9 @@ parse(EmberInput *input, EmberProfileBuilder *builder, GError **error)
   g_autoptr(GString) locations = g_string_new(NULL);
   Reader reader = {&pprof, stacks, labels, columns, values, locations};
 
-  read_comments(&pprof);
   read_columns(&reader);
+  ember_pprof_set_measures(&pprof);
+  read_comments(&pprof);
   read_samples(&reader);
   if (pprof.lacks_entries)
     ember_profile_builder_warn(builder, 0,

@@ -6,6 +6,7 @@ parser_sources += files(
   'jfr/ember-jfr-pools.c',
   'jfr/ember-jfr-stacks.c',
   'pprof/ember-pprof-labels.c',
+  'pprof/ember-pprof-measures.c',
   'pprof/ember-pprof-stacks.c',
   'pprof/ember-pprof-tables.c',
 )

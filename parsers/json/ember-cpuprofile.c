@@ -43,7 +43,7 @@ parse(EmberInput *input, EmberProfileBuilder *builder, GError **error)
                                _("The file lists no samples, so each node’s hit count is shown."));
     ember_v8_profile_add_weights(
         profile, thread,
-        ember_profile_builder_metric(builder, "samples", EMBER_UNIT_SAMPLES, NULL));
+        ember_add_metric(builder, "samples", EMBER_UNIT_SAMPLES, EMBER_MEASURE_CPU));
   }
   return ember_json_check_yield(json, builder, error);
 }

@@ -39,6 +39,12 @@ typedef struct {
   guint64 line;
 } Row;
 
+typedef struct {
+  const char *name;
+  EmberUnit unit;
+  const char *measure;
+} Metric;
+
 static EmberConfidence
 sniff(EmberText head)
 {
@@ -119,9 +125,9 @@ add_sample(Converter *self, const Row *row, gint64 duration)
 
 /* Gives EMBER_NONE for a weight that is of no use. */
 static EmberSampleId
-add_weighted(Converter *self, const Row *row, const char *name, EmberUnit unit)
+add_weighted(Converter *self, const Row *row, const Metric *kind)
 {
-  gboolean is_time = unit == EMBER_UNIT_NANOSECONDS;
+  gboolean is_time = kind->unit == EMBER_UNIT_NANOSECONDS;
   gboolean is_whole = is_time || row->weight == floor(row->weight);
   EmberDecimal weight = {0, is_whole ? 0 : WEIGHT_DECIMALS};
   double factor = is_whole ? 1 : WEIGHT_SCALE;
@@ -131,7 +137,7 @@ add_weighted(Converter *self, const Row *row, const char *name, EmberUnit unit)
     return EMBER_NONE;
   }
 
-  guint metric = ember_profile_builder_metric(self->builder, name, unit, NULL);
+  guint metric = ember_add_metric(self->builder, kind->name, kind->unit, kind->measure);
   EmberSampleId sample = add_sample(self, row, is_time ? MAX(weight.digits, 0) : 0);
   ember_profile_builder_add_decimal(self->builder, sample, metric, weight);
   if (is_time)
@@ -162,6 +168,7 @@ add_cpu(Converter *self, const Row *row, EmberSampleId sample)
   guint metric =
       is_cycles ? ember_profile_builder_metric(self->builder, "cycles", EMBER_UNIT_COUNT, "cycles")
                 : ember_profile_builder_metric(self->builder, "cpu", EMBER_UNIT_NANOSECONDS, NULL);
+  ember_profile_builder_set_measure(self->builder, metric, EMBER_MEASURE_CPU);
   ember_profile_builder_add_value(
       self->builder, sample == EMBER_NONE ? add_sample(self, row, 0) : sample, metric, value);
 }
@@ -169,19 +176,19 @@ add_cpu(Converter *self, const Row *row, EmberSampleId sample)
 static void
 add_row(Converter *self, EmberTableRole role, EmberWeightType type, Row *row)
 {
-  static const struct {
-    const char *name;
-    EmberUnit unit;
-  } metrics[] = {
-      [EMBER_WEIGHT_SAMPLES] = {"samples", EMBER_UNIT_SAMPLES},
-      [EMBER_WEIGHT_MILLISECONDS] = {"time", EMBER_UNIT_NANOSECONDS},
-      [EMBER_WEIGHT_BYTES] = {"bytes", EMBER_UNIT_BYTES},
-      [EMBER_WEIGHT_OTHER] = {"weight", EMBER_UNIT_COUNT},
+  static const Metric metrics[] = {
+      [EMBER_WEIGHT_SAMPLES] = {"samples", EMBER_UNIT_SAMPLES, EMBER_MEASURE_CPU},
+      [EMBER_WEIGHT_MILLISECONDS] = {"time", EMBER_UNIT_NANOSECONDS, EMBER_MEASURE_WALL},
+      [EMBER_WEIGHT_BYTES] = {"bytes", EMBER_UNIT_BYTES, EMBER_MEASURE_UNSTATED},
+      [EMBER_WEIGHT_OTHER] = {"weight", EMBER_UNIT_COUNT, EMBER_MEASURE_UNSTATED},
   };
+  static const Metric scripts = {"js-allocations", EMBER_UNIT_BYTES, "js-allocations"};
+  static const Metric allocated = {"native-allocations", EMBER_UNIT_BYTES, EMBER_MEASURE_ALLOCATED};
+  static const Metric freed = {"native-deallocations", EMBER_UNIT_BYTES, "freed"};
   EmberSampleId sample = EMBER_NONE;
 
   if (row->stack != EMBER_NONE && role == EMBER_TABLE_SAMPLES) {
-    sample = add_weighted(self, row, metrics[type].name, metrics[type].unit);
+    sample = add_weighted(self, row, &metrics[type]);
     if (sample != EMBER_NONE && !self->has_default_metric) {
       self->has_default_metric = TRUE;
       ember_profile_builder_set_default_metric(
@@ -189,11 +196,11 @@ add_row(Converter *self, EmberTableRole role, EmberWeightType type, Row *row)
                                                       metrics[type].unit, NULL));
     }
   } else if (row->stack != EMBER_NONE && role == EMBER_TABLE_JS_ALLOCATIONS) {
-    add_weighted(self, row, "js-allocations", EMBER_UNIT_BYTES);
+    add_weighted(self, row, &scripts);
   } else if (row->stack != EMBER_NONE) {
-    const char *name = row->weight < 0 ? "native-deallocations" : "native-allocations";
+    const Metric *kind = row->weight < 0 ? &freed : &allocated;
     row->weight = fabs(row->weight);
-    add_weighted(self, row, name, EMBER_UNIT_BYTES);
+    add_weighted(self, row, kind);
   }
   add_cpu(self, row, sample);
 }

@@ -33,7 +33,8 @@ parse(EmberInput *input, EmberProfileBuilder *builder, GError **error)
     return ember_json_lacks(json, "head", error);
 
   ember_v8_profile_add_weights(
-      profile, EMBER_NONE, ember_profile_builder_metric(builder, "bytes", EMBER_UNIT_BYTES, NULL));
+      profile, EMBER_NONE,
+      ember_add_metric(builder, "bytes", EMBER_UNIT_BYTES, EMBER_MEASURE_IN_USE));
   return ember_json_check_yield(json, builder, error);
 }
 

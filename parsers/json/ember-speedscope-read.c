@@ -36,6 +36,7 @@ profile_free(gpointer data)
   g_free(profile->name);
   g_free(profile->unit);
   g_free(profile->metric);
+  g_free(profile->measure);
   g_free(profile->counts);
   g_free(profile->thread);
   g_free(profile->process);
@@ -208,6 +209,8 @@ read_our_member(Reader *self, EmberSpeedscopeProfile *profile, EmberText key)
 {
   if (ember_text_is(key, "metric"))
     ember_json_read_dup(self->json, &profile->metric, self->builder);
+  else if (ember_text_is(key, "measure"))
+    ember_json_read_dup(self->json, &profile->measure, self->builder);
   else if (ember_text_is(key, "counts"))
     ember_json_read_dup(self->json, &profile->counts, self->builder);
   else if (ember_text_is(key, "thread"))

@@ -307,9 +307,10 @@ add_profile(Converter *self, const EmberSpeedscopeProfile *profile)
         profile->unit ? profile->unit : "");
   }
   self->profile = profile;
-  self->metric = ember_profile_builder_metric(
-      self->builder, profile->metric ? profile->metric : unit->metric,
-      g_strcmp0(profile->counts, "samples") == 0 ? EMBER_UNIT_SAMPLES : unit->unit, NULL);
+  self->metric =
+      ember_add_metric(self->builder, profile->metric ? profile->metric : unit->metric,
+                       g_strcmp0(profile->counts, "samples") == 0 ? EMBER_UNIT_SAMPLES : unit->unit,
+                       profile->measure ? profile->measure : EMBER_MEASURE_UNSTATED);
   self->thread = add_thread(self->builder, profile);
   self->decimals = unit->unit == EMBER_UNIT_NANOSECONDS ? 0 : count_decimals(profile);
   self->power = unit->power + (int)self->decimals;

@@ -47,6 +47,7 @@ typedef struct {
   guint64 line;
   /* Ours. */
   char *metric;
+  char *measure;
   char *counts;
   char *thread;
   char *process;

@@ -230,7 +230,7 @@ add_runs(Stackprof *self, guint metric)
 
   if (clock.has_deltas && g_strcmp0(self->mode, "wall") == 0)
     clock.wall_metric =
-        ember_profile_builder_metric(self->builder, "wall", EMBER_UNIT_NANOSECONDS, NULL);
+        ember_add_metric(self->builder, "wall", EMBER_UNIT_NANOSECONDS, EMBER_MEASURE_WALL);
   if (!is_timed)
     ember_profile_builder_set_ordered(self->builder);
   if (!is_timed && self->timestamps->len + self->deltas->len > 0)
@@ -279,6 +279,16 @@ add_frame_list(Stackprof *self, guint metric)
   }
 }
 
+static const char *
+find_measure(const char *mode)
+{
+  if (g_strcmp0(mode, "cpu") == 0)
+    return EMBER_MEASURE_CPU;
+  if (g_strcmp0(mode, "wall") == 0)
+    return EMBER_MEASURE_WALL;
+  return g_strcmp0(mode, "object") == 0 ? EMBER_MEASURE_ALLOCATED : EMBER_MEASURE_UNSTATED;
+}
+
 static GArray *
 new_array(guint element_size)
 {
@@ -314,7 +324,7 @@ parse(EmberInput *input, EmberProfileBuilder *builder, GError **error)
         _("The file is of version %g, which is newer than those known; it may be misread."),
         version);
 
-  guint metric = ember_profile_builder_metric(builder, "samples", EMBER_UNIT_SAMPLES, NULL);
+  guint metric = ember_add_metric(builder, "samples", EMBER_UNIT_SAMPLES, find_measure(self.mode));
   if (self.raw->len > 0)
     add_runs(&self, metric);
   else

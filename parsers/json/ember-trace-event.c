@@ -168,9 +168,9 @@ add_slice(Reader *self, const Event *event)
     return;
   }
   if (!self->calls)
-    self->calls =
-        ember_slices_new(self->builder, ember_profile_builder_metric(self->builder, "wall",
-                                                                     EMBER_UNIT_NANOSECONDS, NULL));
+    self->calls = ember_slices_new(
+        self->builder,
+        ember_add_metric(self->builder, "wall", EMBER_UNIT_NANOSECONDS, EMBER_MEASURE_WALL));
 
   EmberSliceEvent call = {ember_trace_threads_get(self->threads, event->owner),
                           get_frame(self, event), event->time, event->line};

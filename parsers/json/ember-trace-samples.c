@@ -160,7 +160,7 @@ static void
 add_own_samples(EmberTraceSamples *self)
 {
   g_autofree EmberStackId *stacks = ember_v8_profile_resolve(self->frames);
-  guint metric = ember_profile_builder_metric(self->builder, "samples", EMBER_UNIT_SAMPLES, NULL);
+  guint metric = ember_add_metric(self->builder, "samples", EMBER_UNIT_SAMPLES, EMBER_MEASURE_CPU);
   EmberTally skipped = {0};
 
   for (guint i = 0; i < self->samples->len; i++) {

@@ -165,10 +165,10 @@ ember_v8_profile_add_samples(EmberV8Profile *self, EmberThreadId thread, const c
   g_autoptr(GArray) ticks = order_samples(self);
   g_autofree EmberStackId *stacks = ember_v8_profile_resolve(self);
   guint metric =
-      ticks ? ember_profile_builder_metric(builder, time_metric, EMBER_UNIT_NANOSECONDS, NULL)
+      ticks ? ember_add_metric(builder, time_metric, EMBER_UNIT_NANOSECONDS, EMBER_MEASURE_CPU)
             : EMBER_NONE;
   Sampler sampler = {self, stacks, thread,
-                     ember_profile_builder_metric(builder, "samples", EMBER_UNIT_SAMPLES, NULL)};
+                     ember_add_metric(builder, "samples", EMBER_UNIT_SAMPLES, EMBER_MEASURE_CPU)};
 
   if (ticks) {
     add_timed(&sampler, ticks, metric);

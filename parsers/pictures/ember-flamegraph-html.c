@@ -233,8 +233,9 @@ parse(EmberInput *input, EmberProfileBuilder *builder, GError **error)
   Reader reader = {builder, tree, .string = string, .pool = pool};
   for (guint type = 0; type < N_TYPES; type++)
     reader.kinds[type] = ember_picture_kind_of_type(type);
-  ember_tree_rows_add_metric(
-      tree, ember_profile_builder_metric(builder, "samples", EMBER_UNIT_SAMPLES, NULL), 0);
+  guint metric = ember_profile_builder_metric(builder, "samples", EMBER_UNIT_SAMPLES, NULL);
+  ember_profile_builder_set_measure(builder, metric, EMBER_MEASURE_UNSTATED);
+  ember_tree_rows_add_metric(tree, metric, 0);
 
   for (EmberText line; ember_input_next_line(input, &line);) {
     reader.line = ember_input_get_line_number(input);

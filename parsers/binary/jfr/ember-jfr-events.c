@@ -18,21 +18,24 @@ typedef struct {
   EmberUnit unit;
   EmberJfrRole weight; /* where the event has no such field, it weighs one */
   Extra extra;
+  const char *measure; /* NULL for a thing of its own */
 } EventKind;
 
 /* The earliest that a recording has is its default metric. */
 static const EventKind kinds[] = {
-    {"jdk.ExecutionSample", EMBER_UNIT_SAMPLES},
-    {"jdk.CPUTimeSample", EMBER_UNIT_SAMPLES, JFR_UNUSED, EXTRA_CPU_TIME},
-    {"profiler.WallClockSample", EMBER_UNIT_SAMPLES, JFR_SAMPLES},
+    {"jdk.ExecutionSample", EMBER_UNIT_SAMPLES, .measure = EMBER_MEASURE_CPU},
+    {"jdk.CPUTimeSample", EMBER_UNIT_SAMPLES, JFR_UNUSED, EXTRA_CPU_TIME,
+     .measure = EMBER_MEASURE_CPU},
+    {"profiler.WallClockSample", EMBER_UNIT_SAMPLES, JFR_SAMPLES, .measure = EMBER_MEASURE_WALL},
     {"jdk.NativeMethodSample", EMBER_UNIT_SAMPLES},
-    {"jdk.ObjectAllocationSample", EMBER_UNIT_BYTES, JFR_WEIGHT},
+    {"jdk.ObjectAllocationSample", EMBER_UNIT_BYTES, JFR_WEIGHT,
+     .measure = EMBER_MEASURE_ALLOCATED},
     /* The one object that is recorded stands for the whole buffer that it began. */
     {"jdk.ObjectAllocationInNewTLAB", EMBER_UNIT_BYTES, JFR_TLAB_SIZE, EXTRA_ALLOCATION},
     {"jdk.ObjectAllocationOutsideTLAB", EMBER_UNIT_BYTES, JFR_ALLOCATION_SIZE, EXTRA_ALLOCATION},
-    {"profiler.LiveObject", EMBER_UNIT_BYTES, JFR_ALLOCATION_SIZE},
+    {"profiler.LiveObject", EMBER_UNIT_BYTES, JFR_ALLOCATION_SIZE, .measure = EMBER_MEASURE_IN_USE},
     {"profiler.Malloc", EMBER_UNIT_BYTES, JFR_SIZE, EXTRA_MALLOC},
-    {"jdk.JavaMonitorEnter", EMBER_UNIT_NANOSECONDS, JFR_DURATION},
+    {"jdk.JavaMonitorEnter", EMBER_UNIT_NANOSECONDS, JFR_DURATION, .measure = EMBER_MEASURE_LOCKS},
     {"jdk.ThreadPark", EMBER_UNIT_NANOSECONDS, JFR_DURATION},
     {"profiler.NativeLock", EMBER_UNIT_NANOSECONDS, JFR_DURATION},
     {"jdk.JavaMonitorWait", EMBER_UNIT_NANOSECONDS, JFR_DURATION},
@@ -93,6 +96,17 @@ ember_jfr_events_free(EmberJfrEvents *self)
 
 /* Metrics */
 
+static guint
+add_metric(EmberJfrEvents *self, const char *name, EmberUnit unit, const char *measure)
+{
+  guint metric = ember_profile_builder_metric(self->builder, name, unit,
+                                              unit == EMBER_UNIT_COUNT ? "events" : NULL);
+
+  if (measure)
+    ember_profile_builder_set_measure(self->builder, metric, measure);
+  return metric;
+}
+
 static void
 add_metrics(EmberJfrEvents *self, guint index)
 {
@@ -102,12 +116,11 @@ add_metrics(EmberJfrEvents *self, guint index)
     return;
   if (kind->extra == EXTRA_ALLOCATION)
     self->extra_metrics[index] =
-        ember_profile_builder_metric(self->builder, "jdk.ObjectAllocation", EMBER_UNIT_BYTES, NULL);
-  self->metrics[index] = ember_profile_builder_metric(
-      self->builder, kind->name, kind->unit, kind->unit == EMBER_UNIT_COUNT ? "events" : NULL);
+        add_metric(self, "jdk.ObjectAllocation", EMBER_UNIT_BYTES, EMBER_MEASURE_ALLOCATED);
+  self->metrics[index] = add_metric(self, kind->name, kind->unit, kind->measure);
   if (kind->extra == EXTRA_CPU_TIME)
     self->extra_metrics[index] =
-        ember_profile_builder_metric(self->builder, "jdk.CPUTime", EMBER_UNIT_NANOSECONDS, NULL);
+        add_metric(self, "jdk.CPUTime", EMBER_UNIT_NANOSECONDS, EMBER_MEASURE_CPU);
   if (kind->weight == JFR_DURATION || kind->weight == JFR_SAMPLES)
     ember_profile_builder_set_spread(self->builder, self->metrics[index]);
 }

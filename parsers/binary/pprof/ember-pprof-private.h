@@ -26,6 +26,12 @@ enum {
   PPROF_SAMPLE_LABEL = 3,
 };
 
+enum {
+  PPROF_VALUE_TYPE_NAME = 1,
+  PPROF_VALUE_TYPE_UNIT,
+  PPROF_VALUE_TYPE_N_FIELDS
+};
+
 /* Tables: everything but the samples, which may come before what they refer to. */
 
 typedef struct {
@@ -34,7 +40,8 @@ typedef struct {
   EmberText content;    /* as far as it is sound */
   GArray *strings;      /* of EmberText */
   GArray *sample_types; /* of EmberText */
-  GArray *comments;     /* of guint64 */
+  EmberText period_type;
+  GArray *comments; /* of guint64 */
   EmberIdTable mappings;
   EmberIdTable locations;
   EmberIdTable functions;
@@ -52,6 +59,9 @@ EmberText ember_pprof_string(EmberPprof *self, guint64 index);
 
 /* What `name` measures, and how many nanoseconds or bytes one of it is. */
 EmberUnit ember_pprof_unit(EmberText name, gint64 *factor);
+
+/* Says what each metric measures. There must be one for each sample type, in their order. */
+void ember_pprof_set_measures(EmberPprof *self);
 
 /* Stacks */
 

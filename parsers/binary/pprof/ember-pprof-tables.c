@@ -35,6 +35,9 @@ index_field(EmberPprof *self, const EmberProtobufField *field)
     return add_record(self, &self->functions, field->bytes);
   case PPROF_STRING:
     return add_text(self, self->strings, field->bytes);
+  case PPROF_PERIOD_TYPE:
+    self->period_type = field->bytes;
+    return TRUE;
   case PPROF_COMMENT:
     return ember_profile_builder_charge(self->builder, field->bytes.length * sizeof(guint64)) &&
            ember_protobuf_append_numbers(field, self->comments);

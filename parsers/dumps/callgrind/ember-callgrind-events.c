@@ -59,14 +59,30 @@ dup_label(GPtrArray *definitions, const char *name)
   return g_strdup(g_str_equal(name, "Ir") ? "instructions" : name);
 }
 
+static const char *
+find_measure(const char *name, EmberUnit unit, gboolean is_xdebug)
+{
+  if (g_str_equal(name, "Ir"))
+    return "instructions";
+  if (unit == EMBER_UNIT_NANOSECONDS && is_xdebug)
+    return EMBER_MEASURE_WALL;
+  /* Such a name is a unit and no more. */
+  if (unit != EMBER_UNIT_COUNT && !is_xdebug && !strchr(name, '(') &&
+      !g_str_has_prefix(name, "sys"))
+    return EMBER_MEASURE_UNSTATED;
+  return name;
+}
+
 static void
 add_event(EmberCallgrindEvents *self, EmberProfileBuilder *builder, const char *name,
           GPtrArray *definitions, gboolean is_xdebug)
 {
   EmberUnit unit = find_unit(name, is_xdebug, &self->factors[self->n_events]);
   g_autofree char *label = unit == EMBER_UNIT_COUNT ? dup_label(definitions, name) : NULL;
+  guint metric = ember_profile_builder_metric(builder, name, unit, label);
 
-  self->metrics[self->n_events++] = ember_profile_builder_metric(builder, name, unit, label);
+  ember_profile_builder_set_measure(builder, metric, find_measure(name, unit, is_xdebug));
+  self->metrics[self->n_events++] = metric;
 }
 
 /* Reads "Ir + 10 Dr + 100 * Dw". */
