@@ -11,10 +11,25 @@ struct _EmberJsonReport {
   gboolean has_items;
 };
 
+/* json-glib adds ".0" to a number that has no point, even after an exponent: "3e-10.0". */
+static char *
+mend_exponents(char *text)
+{
+  static GRegex *stray;
+  if (!strstr(text, "e-") && !strstr(text, "e+"))
+    return text;
+  if (g_once_init_enter(&stray))
+    g_once_init_leave(
+        &stray, g_regex_new("(\"(?:[^\"\\\\]++|\\\\.)*+\")|(e[-+]\\d+)\\.0", G_REGEX_RAW, 0, NULL));
+  char *mended = g_regex_replace(stray, text, -1, 0, "\\1\\2", 0, NULL);
+  g_free(text);
+  return mended;
+}
+
 static void
 put_node(EmberJsonReport *self, JsonNode *node)
 {
-  g_autofree char *text = json_to_string(node, FALSE);
+  g_autofree char *text = mend_exponents(json_to_string(node, FALSE));
   ember_sink_put(self->sink, text);
   json_node_unref(node);
 }

@@ -72,10 +72,7 @@ match_baseline_scale(EmberProfileBuilder *self)
 
   if (profile->baseline_metric == EMBER_NONE || profile->n_samples == 0)
     return;
-  EmberDecimal zero = {0, MAX(profile->metrics[profile->baseline_metric].decimals,
-                              profile->metrics[profile->default_metric].decimals)};
-  ember_profile_builder_add_decimal(self, 0, profile->baseline_metric, zero);
-  ember_profile_builder_add_decimal(self, 0, profile->default_metric, zero);
+  ember_profile_builder_match_decimals(self, profile->baseline_metric, profile->default_metric);
 }
 
 static void

@@ -13,6 +13,7 @@
 typedef struct {
   guint64 magnitude; /* at least the sum of its values' magnitudes */
   gboolean has_stated_total;
+  gboolean is_rounded; /* it has lost decimals, and gains none again */
 } EmberMetricState;
 
 typedef struct {
@@ -58,6 +59,8 @@ gboolean ember_profile_builder_reserve(EmberProfileBuilder *self, gpointer *arra
                                        guint32 length, guint32 *capacity);
 
 void ember_profile_builder_fail_overflow(EmberProfileBuilder *self);
+/* Gives two metrics the same decimals: the most that both can hold. */
+void ember_profile_builder_match_decimals(EmberProfileBuilder *self, guint a, guint b);
 
 /* A function that heads a group. `type` is one of the modules above. */
 EmberFunctionId ember_profile_builder_row(EmberProfileBuilder *self, const char *name,

@@ -170,22 +170,93 @@ refine(EmberProfileBuilder *self, guint index, guint decimals)
     metric->values[i] *= factor;
 }
 
-/* `value` in the metric's scale, which is refined to hold it. 0 if the builder fails. */
+/* `value` in steps of 10^-`decimals`, rounded. FALSE if that is too large. */
+static gboolean
+rescale(EmberDecimal value, guint decimals, gint64 *scaled)
+{
+  if (value.decimals > decimals)
+    return ember_decimal_scale((EmberDecimal){value.digits, value.decimals - decimals}, 1, scaled);
+  for (*scaled = value.digits; value.decimals < decimals; value.decimals++)
+    if (__builtin_mul_overflow(*scaled, 10, scaled))
+      return FALSE;
+  return TRUE;
+}
+
+static void
+note_rounding(EmberProfileBuilder *self)
+{
+  ember_profile_builder_note(self, _("The weights range too widely to keep all their decimals, so "
+                                     "the last ones are rounded off."));
+}
+
+/* Rounds the metric's values to fewer decimals. */
+static void
+coarsen(EmberProfileBuilder *self, guint index, guint decimals)
+{
+  EmberMetric *metric = &self->profile->metrics[index];
+  EmberMetricState *state = get_state(self, index);
+
+  if (metric->decimals <= decimals)
+    return;
+  rescale((EmberDecimal){metric->total, metric->decimals}, decimals, &metric->total);
+  state->magnitude = magnitude_of(metric->total);
+  for (EmberSampleId i = 0; i < self->profile->n_samples; i++) {
+    rescale((EmberDecimal){metric->values[i], metric->decimals}, decimals, &metric->values[i]);
+    state->magnitude += magnitude_of(metric->values[i]);
+  }
+  metric->decimals = decimals;
+  state->is_rounded = TRUE;
+  note_rounding(self);
+}
+
+/* Whether the metric, with no more decimals than it has, could take `value` as well. */
+static gboolean
+has_room(EmberProfileBuilder *self, guint index, EmberDecimal value, guint decimals)
+{
+  EmberDecimal held = {(gint64)get_state(self, index)->magnitude,
+                       self->profile->metrics[index].decimals};
+  /* Each value may be rounded up. */
+  guint64 slack = decimals < held.decimals ? self->profile->n_samples : 0;
+  gint64 used, scaled;
+
+  return rescale(held, decimals, &used) && rescale(value, decimals, &scaled) &&
+         magnitude_of(scaled) + used + slack <= EMBER_MAX_WEIGHT;
+}
+
+/* `value` in the metric's scale, which is the finest that holds all. 0 if the builder fails. */
 static gint64
 fit_decimal(EmberProfileBuilder *self, guint index, EmberDecimal value)
 {
   const EmberMetric *metric = &self->profile->metrics[index];
-  gint64 scaled = value.digits;
+  EmberMetricState *state = get_state(self, index);
+  gint64 scaled = 0;
+  guint decimals;
 
-  if (value.decimals > metric->decimals)
+  if (value.decimals == 0 && metric->decimals == 0)
+    return value.digits;
+  if (value.decimals > metric->decimals && !state->is_rounded)
     refine(self, index, MIN(value.decimals, EMBER_MAX_DECIMALS));
-  for (; value.decimals < metric->decimals; value.decimals++)
-    if (__builtin_mul_overflow(scaled, 10, &scaled))
-      break;
-  if (value.decimals == metric->decimals)
-    return scaled;
-  ember_profile_builder_fail_overflow(self);
-  return 0;
+  for (decimals = metric->decimals; decimals > 0 && !has_room(self, index, value, decimals);)
+    decimals--;
+  coarsen(self, index, decimals);
+  if (value.decimals > decimals && value.digits != 0 && !state->is_rounded) {
+    state->is_rounded = TRUE;
+    note_rounding(self);
+  }
+  if (!rescale(value, decimals, &scaled))
+    ember_profile_builder_fail_overflow(self);
+  return scaled;
+}
+
+void
+ember_profile_builder_match_decimals(EmberProfileBuilder *self, guint a, guint b)
+{
+  const EmberMetric *metrics = self->profile->metrics;
+
+  refine(self, a, metrics[b].decimals);
+  refine(self, b, metrics[a].decimals);
+  coarsen(self, a, metrics[b].decimals);
+  coarsen(self, b, metrics[a].decimals);
 }
 
 void

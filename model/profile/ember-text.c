@@ -153,6 +153,8 @@ ember_text_to_decimal(EmberText text, EmberDecimal *value)
 {
   const gint64 largest_exponent = 400;
   const gsize most_safe_digits = 18;
+  const guint usual_decimals = 9;
+  const gint64 six_digits = 100000;
   gboolean is_negative = take_minus(&text);
   EmberText whole = take_digits(&text);
   EmberText fraction = {NULL, 0};
@@ -166,7 +168,7 @@ ember_text_to_decimal(EmberText text, EmberDecimal *value)
     return FALSE;
   /* Most numbers have no exponent, and can neither overflow nor need rounding. */
   if (text.length == 0 && whole.length + fraction.length <= most_safe_digits &&
-      fraction.length <= EMBER_MAX_DECIMALS) {
+      fraction.length <= usual_decimals) {
     EmberDecimal plain = {append_digits(append_digits(0, whole), fraction), fraction.length};
 
     *value = finish_decimal(plain, is_negative);
@@ -184,8 +186,8 @@ ember_text_to_decimal(EmberText text, EmberDecimal *value)
   for (gint64 i = 0; i < point; i++)
     if (!push_digit(&number.digits, digit_at(whole, fraction, i)))
       return FALSE;
-  while (number.decimals < EMBER_MAX_DECIMALS && point + number.decimals < n_digits &&
-         number.digits < G_MAXINT64 / 10)
+  while (number.decimals < (number.digits < six_digits ? EMBER_MAX_DECIMALS : usual_decimals) &&
+         point + number.decimals < n_digits && number.digits < G_MAXINT64 / 10)
     push_digit(&number.digits, digit_at(whole, fraction, point + number.decimals++));
   if (digit_at(whole, fraction, point + number.decimals) >= 5 && number.digits < G_MAXINT64)
     number.digits++;

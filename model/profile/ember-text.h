@@ -97,10 +97,10 @@ typedef struct {
   guint decimals;
 } EmberDecimal;
 
-#define EMBER_MAX_DECIMALS 9
+#define EMBER_MAX_DECIMALS 18
 
-/* The whole text as `12`, `-3.25`, `6.`, `.5` or `1e3`, rounded to EMBER_MAX_DECIMALS places.
- * FALSE if it is no such number or is too large. */
+/* The whole text as `12`, `-3.25`, `6.`, `.5` or `1e3`, rounded to nine places, or to as many more
+ * as keep six significant digits. FALSE if it is no such number or is too large. */
 gboolean ember_text_to_decimal(EmberText text, EmberDecimal *value);
 
 /* `value` times `factor`, rounded: 1.5 ms with a factor of 1000000 gives nanoseconds.

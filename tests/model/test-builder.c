@@ -99,11 +99,6 @@ test_overflow(void)
   assert_refused(builder, EMBER_ERROR_LIMIT, "overflow");
 
   builder = new_builder(NULL);
-  ember_profile_builder_add_decimal(builder, add_sample(builder, "f", EMBER_NONE, G_MAXINT64 / 8),
-                                    0, (EmberDecimal){1, 3});
-  assert_refused(builder, EMBER_ERROR_LIMIT, "overflow");
-
-  builder = new_builder(NULL);
   ember_profile_builder_set_calls(builder, add_sample(builder, "f", EMBER_NONE, 1), G_MAXINT64);
   assert_refused(builder, EMBER_ERROR_LIMIT, "overflow");
 

@@ -39,11 +39,17 @@ test_decimals(void)
     const char *text;
     EmberDecimal value;
   } cases[] = {
-      {"12", {12, 0}},          {"-3.25", {-325, 2}},
-      {"+6.", {6, 0}},          {".50", {5, 1}},
-      {"1e3", {1000, 0}},       {"25E-3", {25, 3}},
-      {"1e-400", {0, 0}},       {"0.0000000015", {2, 9}},
-      {"0.9999999999", {1, 0}}, {"9223372036854775807", {G_MAXINT64, 0}},
+      {"12", {12, 0}},
+      {"-3.25", {-325, 2}},
+      {"+6.", {6, 0}},
+      {".50", {5, 1}},
+      {"1e3", {1000, 0}},
+      {"25E-3", {25, 3}},
+      {"1e-400", {0, 0}},
+      {"0.0000000015", {15, 10}},
+      {"1.0000000015", {1000000002, 9}},
+      {"0.9999999999", {1, 0}},
+      {"9223372036854775807", {G_MAXINT64, 0}},
   };
   static const char *const refused[] = {
       "", "-", ".", "1e", "1x", "NaN", "1e999", "1e19", "9223372036854775808"};
@@ -88,13 +94,17 @@ test_weights(void)
     gint64 value;
     const char *weight, *amount, *exact;
   } cases[] = {
-      {{"samples", EMBER_UNIT_SAMPLES, ""}, 1567, "1,567 samples", "1,567", "1,567 samples"},
-      {{"samples", EMBER_UNIT_COUNT, ""}, 1, "1 sample", "1", "1 sample"},
-      {{"cycles", EMBER_UNIT_COUNT, "", 1}, 25, "2.5 cycles", "2.5", "2.5 cycles"},
-      {{"alloc", EMBER_UNIT_COUNT, "objects"}, 2, "2 objects", "2", "2 objects"},
-      {{"cpu", EMBER_UNIT_NANOSECONDS, ""}, 1240375000, "1.24 s", "1.24 s", "1,240.375 ms"},
-      {{"cpu", EMBER_UNIT_NANOSECONDS, "us"}, 2500000, "2,500 us", "2,500 us", "2,500 us"},
-      {{"heap", EMBER_UNIT_BYTES, ""}, -40370176, "-38.5 MiB", "-38.5 MiB", "-40,370,176 bytes"},
+      {{"samples", "", EMBER_UNIT_SAMPLES, ""}, 1567, "1,567 samples", "1,567", "1,567 samples"},
+      {{"samples", "", EMBER_UNIT_COUNT, ""}, 1, "1 sample", "1", "1 sample"},
+      {{"cycles", "", EMBER_UNIT_COUNT, "", 1}, 25, "2.5 cycles", "2.5", "2.5 cycles"},
+      {{"alloc", "", EMBER_UNIT_COUNT, "objects"}, 2, "2 objects", "2", "2 objects"},
+      {{"cpu", "", EMBER_UNIT_NANOSECONDS, ""}, 1240375000, "1.24 s", "1.24 s", "1,240.375 ms"},
+      {{"cpu", "", EMBER_UNIT_NANOSECONDS, "us"}, 2500000, "2,500 us", "2,500 us", "2,500 us"},
+      {{"heap", "", EMBER_UNIT_BYTES, ""},
+       -40370176,
+       "-38.5 MiB",
+       "-38.5 MiB",
+       "-40,370,176 bytes"},
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {

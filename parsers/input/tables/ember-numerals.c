@@ -1,6 +1,7 @@
 /* Numbers as any locale writes them, and the units that follow them. */
 #include "parsers/input/tables/ember-numerals.h"
 
+#define MOST_PLACES 9 /* a column has those of its finest cell, and must hold its largest too */
 #define MOST_DIGITS 48
 #define GROUP_SIZE 3
 #define KIB G_GINT64_CONSTANT(1024)
@@ -215,7 +216,7 @@ ember_numeral_scan(EmberText *text, EmberNumeral *numeral)
   if (!ember_text_to_decimal(ember_text_between(plain, end), &numeral->value))
     return FALSE;
 
-  numeral->places = MIN(MAX(numeral->places, numeral->value.decimals), EMBER_MAX_DECIMALS);
+  numeral->places = MIN(MAX(numeral->places, numeral->value.decimals), MOST_PLACES);
   *text = rest;
   return TRUE;
 }
