@@ -86,9 +86,24 @@ parse_function(EmberText text, guint32 *line)
   return info;
 }
 
-/* Locals of `bt full` are indented by eight, and wrapped lines by less. */
+/* `Thread 2 (Thread 0x7f (LWP 12) "name"):`, `Thread 1 (process 12):` or `TID 12:`. */
+static gboolean
+is_heading(EmberText line)
+{
+  gboolean is_gdb = ember_dump_skip(&line, "Thread ");
+
+  if (!is_gdb && !ember_dump_skip(&line, "TID "))
+    return FALSE;
+  if (ember_dump_span(&line, EMBER_DIGITS ".").length == 0)
+    return FALSE;
+  return is_gdb ? ember_text_has_prefix(line, " (") && ember_text_has_suffix(line, "):")
+                : ember_text_is(line, ":");
+}
+
+/* Beyond the frame's own `margin`, locals of `bt full` are indented by eight, and wrapped lines by
+ * less. */
 static void
-join_wrapped_lines(Reader *self, EmberText first)
+join_wrapped_lines(Reader *self, EmberText first, gsize margin)
 {
   const guint64 longest = ember_input_get_limits(self->input)->most[EMBER_LIMIT_LINE];
   EmberText line;
@@ -98,7 +113,8 @@ join_wrapped_lines(Reader *self, EmberText first)
   while (ember_input_next_line(self->input, &line)) {
     gsize indent = ember_dump_indent(line);
 
-    if (indent == 0 || indent >= 8 || take_frame_number(&line, &number)) {
+    if (indent <= margin || indent >= margin + 8 || take_frame_number(&line, &number) ||
+        is_heading(ember_text_trim(line))) {
       ember_input_unread_line(self->input);
       return;
     }
@@ -174,7 +190,7 @@ end_backtrace(Reader *self)
 }
 
 static void
-read_frame(Reader *self, gint64 number, EmberText text)
+read_frame(Reader *self, gint64 number, EmberText text, gsize margin)
 {
   guint64 line = ember_input_get_line_number(self->input);
 
@@ -190,22 +206,8 @@ read_frame(Reader *self, gint64 number, EmberText text)
   if (number > self->next_number)
     ember_profile_builder_warn(self->builder, line, _("Frames are missing before this one."));
   self->next_number = number < G_MAXINT64 ? number + 1 : number;
-  join_wrapped_lines(self, text);
+  join_wrapped_lines(self, text, margin);
   add_frame(self);
-}
-
-/* `Thread 2 (Thread 0x7f (LWP 12) "name"):`, `Thread 1 (process 12):` or `TID 12:`. */
-static gboolean
-is_heading(EmberText line)
-{
-  gboolean is_gdb = ember_dump_skip(&line, "Thread ");
-
-  if (!is_gdb && !ember_dump_skip(&line, "TID "))
-    return FALSE;
-  if (ember_dump_span(&line, EMBER_DIGITS ".").length == 0)
-    return FALSE;
-  return is_gdb ? ember_text_has_prefix(line, " (") && ember_text_has_suffix(line, "):")
-                : ember_text_is(line, ":");
 }
 
 static EmberThreadId
@@ -285,9 +287,11 @@ parse(EmberInput *input, EmberProfileBuilder *builder, GError **error)
   ember_profile_builder_set_measure(builder, reader.metric, EMBER_MEASURE_WALL);
   ember_profile_builder_set_ordered(builder);
   while (ember_input_next_line(input, &line)) {
+    gsize margin = ember_dump_indent(line);
+
     line = ember_text_trim(line);
     if (take_frame_number(&line, &number)) {
-      read_frame(&reader, number, line);
+      read_frame(&reader, number, line, margin);
     } else if (is_heading(line)) {
       end_backtrace(&reader);
       reader.thread = add_thread(builder, line);

@@ -4,7 +4,6 @@
 
 #define BLOCK_SIZE (32 * 1024)
 #define ESC '\x1b'
-#define BYTE_ORDER_MARK 0xfeff
 #define REPLACEMENT_CHARACTER 0xfffd
 
 typedef enum {
@@ -26,7 +25,6 @@ typedef struct {
   EmberStage stage;
   EmberStage *encoded;
   Encoding encoding;
-  gsize n_to_drop; /* what remains of a UTF-8 byte order mark */
   State state;
 
   /* For UTF-16 */
@@ -72,7 +70,7 @@ put_unit(Decode *self, gunichar unit, char *out)
     return out + g_unichar_to_utf8(0x10000 + ((high & 0x3ff) << 10) + (unit & 0x3ff), out);
   if (high || is_low)
     out += g_unichar_to_utf8(REPLACEMENT_CHARACTER, out);
-  if (!is_low && !self->high_surrogate && unit != BYTE_ORDER_MARK)
+  if (!is_low && !self->high_surrogate)
     out += g_unichar_to_utf8(unit, out);
   return out;
 }
@@ -149,15 +147,13 @@ continues_sequence(State *state, char byte)
 static gsize
 clean(Decode *self, char *text, gsize length)
 {
-  gsize start = MIN(self->n_to_drop, length);
   State state = self->state;
   char *out = text;
 
-  if (start == 0 && state == IN_TEXT && !memchr(text, '\r', length) && !memchr(text, ESC, length))
+  if (state == IN_TEXT && !memchr(text, '\r', length) && !memchr(text, ESC, length))
     return length;
 
-  self->n_to_drop -= start;
-  for (gsize i = start; i < length; i++) {
+  for (gsize i = 0; i < length; i++) {
     char byte = text[i];
 
     if (state != IN_TEXT && continues_sequence(&state, byte))
@@ -209,11 +205,8 @@ ember_decode_new(EmberStage *encoded, EmberText head)
 
   self->stage = (EmberStage){decode_read, decode_free};
   self->encoded = encoded;
-  if (ember_text_has_prefix(head, "\xef\xbb\xbf"))
-    self->n_to_drop = 3;
-  else
-    self->encoding = detect_encoding(head);
-  return &self->stage;
+  self->encoding = detect_encoding(head);
+  return ember_tidy_new(&self->stage);
 }
 
 GString *

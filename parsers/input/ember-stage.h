@@ -1,6 +1,6 @@
 /* The stages that bytes pass on their way to a parser. Each pulls from the one before:
  *
- *   source ─▶ decompress ─▶ read ahead ─▶ decode ─▶ EmberInput
+ *   source ─▶ decompress ─▶ read ahead ─▶ decode ─▶ tidy ─▶ EmberInput
  *
  * A stage owns the stage that it reads. */
 #pragma once
@@ -69,3 +69,9 @@ EmberStage *ember_read_ahead_new(EmberStage *slow);
 EmberStage *ember_decode_new(EmberStage *encoded, EmberText head);
 /* The same for text in memory. EMBER_INPUT_PADDING zero bytes follow the result's length. */
 GString *ember_decode_text(EmberText text);
+
+/* ember-tidy.c */
+
+/* Drops byte order marks from UTF-8, and makes its no-break spaces plain. Decoding ends with this.
+ */
+EmberStage *ember_tidy_new(EmberStage *untidy);

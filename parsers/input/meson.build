@@ -9,5 +9,7 @@ parser_sources += files(
   'ember-line-index.c',
   'ember-lines.c',
   'ember-progress.c',
+  'ember-prompt.c',
   'ember-read-ahead.c',
+  'ember-tidy.c',
 )

@@ -41,6 +41,17 @@ ember_ghc_cost_centre(EmberProfileBuilder *builder, EmberText label, EmberText m
                                      EMBER_KIND_UNKNOWN);
 }
 
+void
+ember_ghc_set_title(EmberProfileBuilder *builder, EmberText command)
+{
+  gsize start = 0, end = 0;
+  for (; end < command.length && !g_ascii_isspace(command.data[end]); end++) {
+    if (command.data[end] == '/' || command.data[end] == '\\')
+      start = end + 1;
+  }
+  ember_profile_builder_set_title(builder, ember_text_after((EmberText){command.data, end}, start));
+}
+
 static void
 read_cost_centre(const Reader *reader)
 {
@@ -139,7 +150,7 @@ read_report(const Reader *reader)
     else if (!ember_text_is(key, "program"))
       ember_json_skip(reader->json);
     else if (ember_json_read_string(reader->json, &title))
-      ember_profile_builder_set_title(reader->builder, title);
+      ember_ghc_set_title(reader->builder, title);
   }
 }
 

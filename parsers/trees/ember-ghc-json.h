@@ -9,3 +9,6 @@ gboolean ember_ghc_json_parse(EmberInput *input, EmberProfileBuilder *builder, G
  * brackets. */
 EmberFrameId ember_ghc_cost_centre(EmberProfileBuilder *builder, EmberText label, EmberText module,
                                    EmberText source);
+
+/* Keeps only the program's name, as exports carry the title and arguments may be secret. */
+void ember_ghc_set_title(EmberProfileBuilder *builder, EmberText command);

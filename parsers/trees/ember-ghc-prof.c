@@ -80,7 +80,7 @@ read_heading(Reader *reader, EmberInput *input)
       return TRUE;
     }
     if (follows_title && line.length > 0)
-      ember_profile_builder_set_title(reader->builder, line);
+      ember_ghc_set_title(reader->builder, line);
     if (line.length > 0)
       follows_title = ember_text_find(line, TITLE) != NULL;
 

@@ -20,6 +20,7 @@ typedef struct {
   EmberSourceFrames *frames;
   GString *process;
   gint64 pid;
+  gint64 interval; /* in milliseconds */
 } Reader;
 
 static EmberConfidence
@@ -56,22 +57,41 @@ take_until(EmberText *text, const char *mark, EmberText *before)
   return TRUE;
 }
 
+/* What follows TITLE: "name (pid 7) every 1 millisecond". */
+static void
+read_title(Reader *reader, EmberText text, guint64 line)
+{
+  EmberText before;
+  if (take_until(&text, " (pid ", &before)) {
+    g_string_append_len(g_string_truncate(reader->process, 0), before.data, before.length);
+    reader->pid = take_number(&text);
+  }
+
+  gint64 interval = take_until(&text, " every ", &before) ? take_number(&text) : EMBER_UNKNOWN;
+  if (reader->interval != EMBER_UNKNOWN && interval != EMBER_UNKNOWN &&
+      interval != reader->interval)
+    ember_profile_builder_fail(
+        reader->builder,
+        g_error_new(
+            EMBER_ERROR, EMBER_ERROR_UNSUPPORTED,
+            _("The report at line %lld was sampled at another interval than the one before, "
+              "so their samples cannot be added. Save each in a file of its own."),
+            (long long)line));
+  reader->interval = interval;
+}
+
 static gboolean
 find_graph(Reader *reader, EmberInput *input)
 {
   for (EmberText line; ember_input_next_line(input, &line);) {
-    if (ember_text_is(ember_text_trim(line), GRAPH_HEADING))
+    line = ember_text_trim(line);
+    if (ember_text_is(line, GRAPH_HEADING))
       return TRUE;
     if (!ember_text_has_prefix(line, TITLE))
       continue;
-
-    EmberText process;
-    ember_profile_builder_set_title(reader->builder, line);
-    line = ember_text_after(line, strlen(TITLE));
-    if (take_until(&line, " (pid ", &process)) {
-      g_string_append_len(g_string_truncate(reader->process, 0), process.data, process.length);
-      reader->pid = take_number(&line);
-    }
+    if (reader->process->len == 0)
+      ember_profile_builder_set_title(reader->builder, line);
+    read_title(reader, ember_text_after(line, strlen(TITLE)), ember_input_get_line_number(input));
   }
   return FALSE;
 }
@@ -168,6 +188,11 @@ read_graph(const Reader *reader, EmberInput *input)
     guint64 number = ember_input_get_line_number(input);
     if (starts_summary(line))
       return;
+    if (ember_text_has_prefix(ember_text_trim(line), TITLE) ||
+        ember_text_is(ember_text_trim(line), GRAPH_HEADING)) {
+      ember_input_unread_line(input);
+      return;
+    }
     if (line.length > 0 && !read_row(reader, line, number)) {
       if (follows_blank && g_ascii_isalpha(line.data[0]))
         return;
@@ -186,7 +211,7 @@ parse(EmberInput *input, EmberProfileBuilder *builder, GError **error)
   g_autoptr(EmberTreeRows) tree = ember_tree_rows_new(builder);
   g_autoptr(EmberSourceFrames) frames = ember_source_frames_new(builder);
   g_autoptr(GString) process = g_string_new(NULL);
-  Reader reader = {builder, tree, frames, process, EMBER_UNKNOWN};
+  Reader reader = {builder, tree, frames, process, EMBER_UNKNOWN, EMBER_UNKNOWN};
 
   if (!find_graph(&reader, input)) {
     g_set_error_literal(error, EMBER_ERROR, EMBER_ERROR_MALFORMED,
@@ -196,7 +221,11 @@ parse(EmberInput *input, EmberProfileBuilder *builder, GError **error)
   guint metric = ember_profile_builder_metric(builder, "samples", EMBER_UNIT_SAMPLES, NULL);
   ember_profile_builder_set_measure(builder, metric, EMBER_MEASURE_WALL);
   ember_tree_rows_add_metric(tree, metric, 0);
-  read_graph(&reader, input);
+  /* Reports that were joined add up. */
+  do {
+    ember_tree_rows_find_parent(tree, 0);
+    read_graph(&reader, input);
+  } while (find_graph(&reader, input));
   return ember_tree_rows_finish(tree, error);
 }
 

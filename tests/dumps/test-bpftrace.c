@@ -41,6 +41,15 @@ test_damage(void)
   ember_test_assert_warning(profile, 9, "no plain count");
 }
 
+static void
+test_no_break_spaces(void)
+{
+  g_autoptr(EmberProfile) profile = ember_test_load(
+      "bpftrace", ember_text("@[\n\u00a0 \u00a0 mix+1\n\u00a0\u00a0main+2\n]:\u00a03\n"));
+
+  ember_test_assert_stacks(profile, NULL, "main;mix 3\n");
+}
+
 int
 main(int argc, char **argv)
 {
@@ -48,5 +57,6 @@ main(int argc, char **argv)
   g_test_add_func("/bpftrace/maps", test_maps);
   g_test_add_func("/bpftrace/source-lines", test_source_lines);
   g_test_add_func("/bpftrace/damage", test_damage);
+  g_test_add_func("/bpftrace/no-break-spaces", test_no_break_spaces);
   return g_test_run();
 }

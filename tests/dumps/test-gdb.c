@@ -74,6 +74,24 @@ test_depth_limit(void)
   g_assert_error(error, EMBER_ERROR, EMBER_ERROR_LIMIT);
 }
 
+static void
+test_indented(void)
+{
+  g_autoptr(EmberProfile) profile = ember_test_load("gdb", ember_text("    Thread 2 (LWP 12):\n"
+                                                                      "    #0  f (a=1,\n"
+                                                                      "        b=2) at a.c:1\n"
+                                                                      "    #1  0x10 in main ()\n"
+                                                                      "    Thread 1 (LWP 11):\n"
+                                                                      "    #0  g () at a.c:5\n"
+                                                                      "            local = 3\n"
+                                                                      "    #1  0x20 in main ()\n"
+                                                                      "    (gdb) quit\n"));
+
+  ember_test_assert_stacks(profile, NULL, "main;f 1\nmain;g 1\n");
+  g_assert_cmpstr(ember_test_get_function(profile, "f")->file, ==, "a.c");
+  g_assert_cmpint(ember_test_sample_thread(profile, 1)->tid, ==, 11);
+}
+
 int
 main(int argc, char **argv)
 {
@@ -83,5 +101,6 @@ main(int argc, char **argv)
   g_test_add_func("/gdb/repeated-backtrace", test_repeated_backtrace);
   g_test_add_func("/gdb/eu-stack", test_eu_stack);
   g_test_add_func("/gdb/depth-limit", test_depth_limit);
+  g_test_add_func("/gdb/indented", test_indented);
   return g_test_run();
 }

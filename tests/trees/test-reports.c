@@ -142,7 +142,7 @@ test_ghc(void)
     g_assert_cmpint(ember_test_figures(profile, NULL, "größe").calls, ==, 12);
     g_assert_cmpstr(get_function(profile, "größe")->file, ==, "my src/Lib.hs");
     g_assert_cmpint(get_function(profile, "größe")->line, ==, 3);
-    g_assert_true(g_str_has_prefix(profile->title, "shop"));
+    g_assert_cmpstr(profile->title, ==, "shop");
     g_assert_cmpuint(profile->warnings->len, ==, 0);
   }
 
@@ -175,6 +175,36 @@ test_ghc_damage(void)
                     "nothing under");
 }
 
+#define REPORT(interval, leaf)                                                                     \
+  "Analysis of sampling shop (pid 7) every " interval " millisecond\nCall graph:\n"                \
+  "    3 Thread_1\n      3 main  (in shop) + 1  [0x1]\n        2 " leaf "  (in shop) + 1  [0x2]\n"
+
+static void
+test_macos_samples_joined(void)
+{
+  g_autoptr(EmberProfile) profile = ember_test_load(
+      "macos-sample", ember_text(REPORT("1", "a") "\nBinary Images:\n  0x1 - 0x2 shop\n" REPORT(
+                          "1", "b") REPORT("1", "a") "\n"));
+  ember_assert_stacks(profile, NULL, "main 3\nmain;a 4\nmain;b 2\n");
+  g_assert_cmpuint(profile->warnings->len, ==, 0);
+  ember_test_refuse(NULL, ember_text(REPORT("1", "a") REPORT("10", "a") "\n"),
+                    EMBER_ERROR_UNSUPPORTED, "another interval");
+}
+
+static void
+test_ghc_pasted(void)
+{
+  g_autoptr(EmberProfile) profile = ember_test_load(
+      "ghc-prof",
+      ember_text("Time and Allocation Profiling Report\n\n"
+                 "\u00a0 /srv/bin/shop +RTS -P -RTS --password=x/y\n\n"
+                 "COST CENTRE MODULE SRC no. entries %time %alloc %time %alloc ticks bytes\n"
+                 "MAIN\u00a0MAIN <built-in> 1 0 25.0 10.0 100.0 100.0 1 8\n"
+                 "\u00a0sum Lib a.hs:1:1 2 1 75.0 90.0 75.0 90.0\u00a03 72\n"));
+  ember_assert_stacks(profile, NULL, "MAIN 1\nMAIN;sum 3\n");
+  g_assert_cmpstr(profile->title, ==, "shop");
+}
+
 int
 main(int argc, char **argv)
 {
@@ -188,5 +218,7 @@ main(int argc, char **argv)
   g_test_add_func("/reports/vsprof", test_vsprof);
   g_test_add_func("/reports/ghc", test_ghc);
   g_test_add_func("/reports/ghc-damage", test_ghc_damage);
+  g_test_add_func("/reports/macos-samples-joined", test_macos_samples_joined);
+  g_test_add_func("/reports/ghc-pasted", test_ghc_pasted);
   return g_test_run();
 }
