@@ -1,4 +1,4 @@
-formats = ['callgrind', 'jstack', 'gdb', 'bpftrace', 'dtrace']
+formats = ['callgrind', 'jstack', 'gdb', 'bpftrace', 'bcc', 'dtrace']
 
 parser_sources += files(
   'callgrind/ember-call-graph.c',

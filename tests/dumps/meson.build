@@ -1,2 +1,2 @@
-tests = ['bpftrace', 'callgrind', 'dtrace', 'gdb', 'jstack']
+tests = ['bcc', 'bpftrace', 'callgrind', 'dtrace', 'gdb', 'jstack']
 shared_sources = files('../binary/ember-test-checks.c')
