@@ -1,6 +1,7 @@
 /* Asks the formats about a file's first bytes, looking past any banner above the data. */
 #include "parsers/ember-detect.h"
 
+#include "parsers/input/ember-prompt.h"
 #include "parsers/input/ember-stage.h"
 
 #define FIRST_HEAD_SIZE (64 * 1024)
@@ -29,23 +30,6 @@ sniff(const EmberText *raw, EmberText text, const EmberFormat *only)
   return best;
 }
 
-/* "$ cat out.txt", "me@box:~$ perf script", "[root@box tmp]# …", "PS C:\> type out.txt" */
-static gboolean
-is_prompt(EmberText line)
-{
-  static GRegex *prompt;
-
-  if (g_once_init_enter(&prompt))
-    g_once_init_leave(&prompt, g_regex_new("^(\\([\\w.-]+\\) )?"
-                                           "([$%>+]|\xe2\x9d\xaf|\xe2\x9e\x9c|(ba|z)?sh-[\\d.]+[$#]"
-                                           "|\\[?[\\w.-]+@[\\w.-]+([: ][^;$#%]*)?[$#%>]"
-                                           "|(PS )?[A-Z]:\\\\[^>;]*>|PS /[^>;]*>|~[^ ;]* ?[$#%])"
-                                           "( |$|(?<=[^>]>)\\w)",
-                                           G_REGEX_RAW, 0, NULL));
-  return line.length <= LONGEST_BANNER_LINE &&
-         g_regex_match_full(prompt, line.data, (gssize)line.length, 0, 0, NULL, NULL);
-}
-
 /* Takes the prompts off `text`, with the blank lines among them, and counts the lines. */
 static guint
 skip_prompts(EmberText *text)
@@ -57,7 +41,7 @@ skip_prompts(EmberText *text)
   for (guint n = 1; n <= MOST_BANNER_LINES && ember_text_next_line(&rest, &line); n++) {
     if (line.length == 0)
       continue;
-    if (!is_prompt(line))
+    if (!ember_is_prompt(line))
       break;
     n_skipped = n;
     *text = rest;
@@ -119,6 +103,19 @@ look_below_banner(EmberText text, EmberDetection whole, const EmberFormat *only)
   return whole;
 }
 
+/* A line that ends in a number may be a stack of one frame, which only the parser can tell. */
+static guint
+count_countless_lines(EmberText text, guint most)
+{
+  EmberText line;
+  guint n = 0;
+
+  while (n < most && ember_text_next_line(&text, &line) &&
+         !(line.length && g_ascii_isdigit(line.data[line.length - 1])))
+    n++;
+  return n;
+}
+
 static EmberDetection
 detect_in(EmberText raw, const EmberFormat *only)
 {
@@ -130,6 +127,8 @@ detect_in(EmberText raw, const EmberFormat *only)
   if (found.format && found.format->is_binary && (only || found.confidence > EMBER_CONFIDENCE_WEAK))
     return found;
   found = look_below_banner(text, found, only);
+  if (found.format == ember_registry_find("folded"))
+    found.n_banner_lines = count_countless_lines(text, found.n_banner_lines);
   found.n_banner_lines += n_prompts;
   return found;
 }

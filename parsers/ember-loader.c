@@ -5,6 +5,7 @@
 #include "parsers/ember-detect.h"
 #include "parsers/input/ember-input-private.h"
 #include "parsers/input/ember-progress.h"
+#include "parsers/stacks/ember-perf-data.h"
 
 #include <glib/gi18n.h>
 
@@ -158,8 +159,10 @@ load_location(GFile *file, const EmberLoadOptions *options, GCancellable *cancel
               GError **error)
 {
   GError *cause = NULL;
-  g_autoptr(GInputStream) stream = ember_byte_source_open(file, cancellable, &cause);
-  EmberProfile *profile = stream ? load(stream, file, options, cancellable, &cause) : NULL;
+  g_autoptr(GFile) header = file ? ember_perf_data_find_header(file) : NULL;
+  GFile *source = header ? header : file;
+  g_autoptr(GInputStream) stream = ember_byte_source_open(source, cancellable, &cause);
+  EmberProfile *profile = stream ? load(stream, source, options, cancellable, &cause) : NULL;
 
   if (!profile) {
     g_autofree char *name = dup_full_name(file);
@@ -226,9 +229,8 @@ load_batch(Batch *batch)
   }
 }
 
-/* The files' names without the folders that they all share, so that "a/out" and "b/out" differ. */
-static GStrv
-dup_short_names(GFile *const *files, guint n_files)
+GStrv
+ember_load_dup_short_names(GFile *const *files, guint n_files)
 {
   GStrv names = g_new0(char *, n_files + 1);
   gsize n_shared = G_MAXSIZE;
@@ -265,7 +267,7 @@ ember_load_files(GFile *const *files, guint n_files, const EmberLoadOptions *opt
   batch.errors = errors = g_new0(GError *, n_files);
   load_batch(&batch);
   if (!batch.has_failed) {
-    g_auto(GStrv) names = dup_short_names(files, n_files);
+    g_auto(GStrv) names = ember_load_dup_short_names(files, n_files);
 
     merged = ember_profile_merge(parts, (const char *const *)names, n_files, cancellable, &cause);
   }

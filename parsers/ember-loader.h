@@ -36,3 +36,6 @@ EmberProfile *ember_load_file(GFile *file, const EmberLoadOptions *options,
 /* Loads the files in parallel and merges them; one file is loaded as it is. */
 EmberProfile *ember_load_files(GFile *const *files, guint n_files, const EmberLoadOptions *options,
                                GCancellable *cancellable, GError **error);
+
+/* The files' names without the folders that they all share, so that "a/out" and "b/out" differ. */
+GStrv ember_load_dup_short_names(GFile *const *files, guint n_files);

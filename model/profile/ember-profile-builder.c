@@ -278,14 +278,6 @@ ember_profile_builder_locate(EmberProfileBuilder *self, EmberFunctionId function
   return located->file == kept;
 }
 
-void
-ember_profile_builder_rename_module(EmberProfileBuilder *self, EmberFunctionId function,
-                                    EmberText module)
-{
-  if (!self->error)
-    self->profile->functions[function].module = ember_profile_builder_intern(self, module);
-}
-
 EmberFunctionId
 ember_profile_builder_row(EmberProfileBuilder *self, const char *name, const char *type,
                           EmberKind kind)

@@ -87,9 +87,6 @@ EmberFunctionId ember_profile_builder_function(EmberProfileBuilder *self,
  * name the file only now and then. Returns whether `file` is the function's. */
 gboolean ember_profile_builder_locate(EmberProfileBuilder *self, EmberFunctionId function,
                                       EmberText file);
-/* Changes the module that a function is shown in, but not what identifies it. */
-void ember_profile_builder_rename_module(EmberProfileBuilder *self, EmberFunctionId function,
-                                         EmberText module);
 EmberFrameId ember_profile_builder_frame(EmberProfileBuilder *self, EmberFunctionId function,
                                          guint32 line, EmberKind kind);
 /* The frame for a bare name as flame graph tools write it, in one look-up. Understands the

@@ -16,13 +16,28 @@ has_any_suffix(const char *text, const char *const *suffixes)
   return FALSE;
 }
 
+gboolean
+ember_is_kernel_file(EmberText name)
+{
+  static const char *const modules[] = {".ko", ".ko.xz", ".ko.zst", ".ko.gz", ".ko.debug"};
+  EmberText rest = ember_text_after(name, strlen("vmlinux"));
+
+  for (gsize i = 0; i < G_N_ELEMENTS(modules); i++) {
+    if (ember_text_has_suffix(name, modules[i]))
+      return TRUE;
+  }
+  return ember_text_has_prefix(name, "vmlinux") &&
+         (rest.length == 0 || ember_text_is(rest, ".debug") ||
+          (rest.length > 1 && strchr("-.", rest.data[0]) && g_ascii_isdigit(rest.data[1])));
+}
+
 static gboolean
 is_kernel_module(const char *module)
 {
-  static const char *const suffixes[] = {".ko", ".ko.xz", ".ko.zst", ".ko.gz", NULL};
+  const char *slash = strrchr(module, '/');
 
   return g_str_has_prefix(module, "[kernel") || g_str_has_prefix(module, "[guest.kernel") ||
-         strstr(module, "vmlinux") || has_any_suffix(module, suffixes);
+         ember_is_kernel_file(ember_text(slash ? slash + 1 : module));
 }
 
 static gboolean

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/profile/ember-profile.h"
+#include "model/profile/ember-text.h"
 
 /* The readable form of a C++ or Rust symbol, or NULL if it is not mangled. */
 char *ember_symbol_demangle(const char *symbol);
@@ -28,3 +29,6 @@ gboolean ember_symbol_names_thread(const char *name, gint64 *pid, gint64 *tid);
 const char *ember_kind_get_suffix(EmberKind kind);
 /* Translated, for legends and panels. */
 const char *ember_kind_get_label(EmberKind kind);
+
+/* "vmlinux", "vmlinux-6.1.0", "ext4.ko.zst"; but not a program such as "vmlinux-to-elf". */
+gboolean ember_is_kernel_file(EmberText name);

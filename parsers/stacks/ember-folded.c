@@ -2,13 +2,13 @@
 #include "parsers/ember-format.h"
 #include "parsers/input/ember-chunks.h"
 #include "parsers/input/ember-digest-cache.h"
+#include "parsers/input/ember-prompt.h"
+#include "parsers/stacks/ember-folded-prose.h"
 #include "parsers/stacks/ember-folded-scan.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
-#define BANNER_SURVEY_SIZE (64 * 1024)
-#define MOST_BANNER_LINES 40
-#define LONGEST_SENTENCE 200
 #define HEADER_SIZE 256
 #define UNENDED_STACK_SIZE (1024 * 1024)
 /* So many lines with two counts before the first with one are hardly chance. */
@@ -23,6 +23,15 @@ typedef struct {
   EmberDecimal count;
 } Undecided;
 
+/* A line of one frame that may be a banner or a footer, until the other stacks have told. */
+typedef struct {
+  EmberText text; /* before the last number */
+  EmberText name; /* the same without a first count */
+  EmberDecimal count;
+  guint64 line;
+  double sum_above; /* of the stacks */
+} Doubtful;
+
 typedef struct {
   EmberProfileBuilder *builder;
   EmberDigestCache *frames; /* by name */
@@ -31,6 +40,8 @@ typedef struct {
   guint64 line_number;
   gboolean has_one_count;
   GArray *undecided;
+  GArray *doubtful;
+  double sum; /* of the counts so far */
   GStringChunk *leaves;
 } Parser;
 
@@ -124,6 +135,99 @@ add_undecided(Parser *self, EmberStackId caller, EmberText leaf, EmberDecimal co
   add_sample(self, push_name(self, caller, leaf), count);
 }
 
+/* Other text */
+
+static double
+to_double(EmberDecimal count)
+{
+  return count.decimals ? (double)count.digits / pow(10, count.decimals) : (double)count.digits;
+}
+
+static void
+warn_of_other_text(Parser *self)
+{
+  ember_profile_builder_warn(self->builder, self->line_number,
+                             _("Skipped a line of other text that ends in a number."));
+}
+
+static gboolean
+hold_if_doubtful(Parser *self, EmberText text, EmberDecimal count)
+{
+  Doubtful line = {text, text, count, self->line_number, self->sum};
+  EmberDecimal first;
+
+  if (self->has_one_count || !split_first_count(text, &line.name, &first))
+    line.name = text;
+  if (!ember_folded_names_sum(line.name) && !ember_folded_is_prose(line.name) &&
+      (line.name.length == text.length || !ember_folded_is_prose(text)))
+    return FALSE;
+  if (ember_profile_builder_charge(self->builder, sizeof line + text.length)) {
+    line.text.data = line.name.data =
+        g_string_chunk_insert_len(self->leaves, text.data, (gssize)text.length);
+    g_array_append_val(self->doubtful, line);
+  }
+  return TRUE;
+}
+
+static gboolean
+is_close(double a, double b)
+{
+  return fabs(a - b) <= 1e-9 * fabs(a);
+}
+
+/* A name that other stacks have is a function. A sum is that of the whole file, or in joined files
+ * that of the stacks since the last one. */
+static void
+settle_doubtful(Parser *self)
+{
+  double summed = 0;
+
+  for (guint i = 0; i < self->doubtful->len; i++) {
+    const Doubtful *line = &g_array_index(self->doubtful, Doubtful, i);
+    gboolean is_known =
+        ember_digest_cache_find(self->frames, ember_digest(line->name)) != EMBER_NONE;
+    double count = to_double(line->count);
+
+    self->line_number = line->line;
+    if (!is_known && !ember_folded_names_sum(line->name)) {
+      warn_of_other_text(self);
+    } else if (!is_known &&
+               (is_close(count, self->sum) || is_close(count, line->sum_above - summed))) {
+      ember_profile_builder_warn(self->builder, line->line,
+                                 _("Skipped a line that sums up the stacks."));
+      summed = line->sum_above;
+    } else {
+      if (!is_known && g_ascii_isupper(line->name.data[0]))
+        ember_profile_builder_warn(self->builder, line->line,
+                                   _("This line reads like a sum, but the stacks do not add up to "
+                                     "it, so it counts as a stack."));
+      if (self->has_one_count)
+        add_sample(self, push_name(self, EMBER_ROOT, line->text), line->count);
+      else
+        add_undecided(self, EMBER_ROOT, line->text, line->count);
+    }
+  }
+}
+
+/* A command line with a semicolon in it. */
+static gboolean
+is_command(EmberText root, EmberText leaf, EmberDecimal count)
+{
+  const char *space = root.length ? memchr(root.data, ' ', root.length) : NULL;
+  g_autofree char *line = NULL;
+
+  /* Every prompt ends in a sign and a space, and few names hold one. */
+  while (space && (space == root.data || !strchr("$#%>+", space[-1])))
+    space = memchr(space + 1, ' ', root.data + root.length - space - 1);
+  if (!space)
+    return FALSE;
+  line = g_strdup_printf("%.*s %" G_GINT64_FORMAT, (int)(leaf.data + leaf.length - root.data),
+                         root.data, count.digits);
+  return ember_is_prompt(ember_text(line));
+}
+
+/* Lines */
+
 /* Pushes a name that the scan has looked up as the entry `index` of `batch`. */
 static EmberStackId
 push_scanned(Parser *self, EmberStackId stack, EmberText name, const EmberDigestBatch *batch,
@@ -154,6 +258,14 @@ add_line(Parser *self, const EmberFoldedLine *line, const EmberFoldedScan *scan,
     stacks[i + 1] =
         push_scanned(self, stacks[i], scan->caller_names[first + i], &scan->callers, first + i);
   caller = stacks[line->n_new];
+  if (line->n_shared == 0 && line->n_new == 0 && hold_if_doubtful(self, line->leaf, line->count))
+    return;
+  if (line->n_shared == 0 && line->n_new > 0 &&
+      is_command(scan->caller_names[first], line->leaf, line->count)) {
+    warn_of_other_text(self);
+    return;
+  }
+  self->sum += to_double(line->count);
   if (self->has_one_count)
     add_sample(self, push_scanned(self, caller, line->leaf, &scan->leaves, leaf), line->count);
   else
@@ -189,46 +301,6 @@ commit_chunk(gpointer parser, gpointer data, guint64 first_line)
   }
 }
 
-/* "Samples taken: 1200" and "Sampling at a rate of 99" have the shape of a stack of one frame. */
-static gboolean
-is_sentence(EmberText stack, EmberText file)
-{
-  g_autofree char *text = g_strndup(stack.data, stack.length);
-  g_autofree char *as_root = g_strconcat("\n", text, ";", NULL);
-
-  return g_regex_match_simple("^[^;]*( [a-z]+ [a-z]+\\b[^;]*|[:=])$|^[A-Z][a-z]+ "
-                              "[^;]*\\b(at|for|of|to|every|pid|process)$",
-                              text, G_REGEX_RAW, 0) &&
-         !ember_text_find(file, as_root);
-}
-
-static void
-skip_banner(EmberInput *input, EmberProfileBuilder *builder)
-{
-  EmberText head = ember_input_peek(input, BANNER_SURVEY_SIZE);
-  guint n_lines = 0;
-  EmberText rest;
-  EmberText line;
-
-  head.length = MIN(head.length, BANNER_SURVEY_SIZE);
-  rest = head;
-  for (guint n = 1; n <= MOST_BANNER_LINES && ember_text_next_line(&rest, &line); n++) {
-    EmberDecimal count;
-    EmberText stack;
-
-    if (ember_folded_split(line, &stack, &count) != EMBER_FOLDED_STACK)
-      continue;
-    if (stack.length > LONGEST_SENTENCE || !is_sentence(stack, head) || !ember_text_find(rest, ";"))
-      break;
-    n_lines = n;
-  }
-  while (n_lines-- && ember_input_next_line(input, &line)) {
-    if (line.length && line.data[0] != '#')
-      ember_profile_builder_warn(builder, ember_input_get_line_number(input),
-                                 _("Skipped a line of other text above the stacks."));
-  }
-}
-
 /* Counts are samples of anything, unless Austin's header says what it has measured. */
 static guint
 add_metric(EmberProfileBuilder *builder, EmberText head)
@@ -261,15 +333,18 @@ parse(EmberInput *input, EmberProfileBuilder *builder, GError **error)
                                         commit_chunk};
   g_autoptr(GArray) callers = g_array_new(FALSE, FALSE, sizeof(EmberStackId));
   g_autoptr(GArray) undecided = g_array_new(FALSE, FALSE, sizeof(Undecided));
+  g_autoptr(GArray) doubtful = g_array_new(FALSE, FALSE, sizeof(Doubtful));
   g_autoptr(GStringChunk) leaves = g_string_chunk_new(4096);
   g_autoptr(EmberDigestCache) frames = ember_digest_cache_new();
-  Parser self = {builder, frames, .callers = callers, .undecided = undecided, .leaves = leaves};
+  Parser self = {
+      builder,         frames, .callers = callers, .undecided = undecided, .doubtful = doubtful,
+      .leaves = leaves};
   EmberStackId root = EMBER_ROOT;
 
   self.metric = add_metric(builder, ember_input_peek(input, HEADER_SIZE));
   g_array_append_val(callers, root);
-  skip_banner(input, builder);
   ember_input_parse_chunks(input, &funcs, &self);
+  settle_doubtful(&self);
   if (!self.has_one_count && undecided->len)
     decide_on_two_counts(&self);
   return TRUE;

@@ -1,4 +1,6 @@
 /* perf's own binary recordings, read by running `perf script`: only perf can find the symbols. */
+#include "parsers/stacks/ember-perf-data.h"
+
 #include "parsers/input/ember-input-private.h"
 #include "parsers/input/ember-progress.h"
 #include "parsers/stacks/ember-perf-script.h"
@@ -49,6 +51,30 @@ estimate_samples(EmberText head)
     n_samples += record.type == RECORD_SAMPLE;
   }
   return length ? (double)n_samples * (double)size / (double)length : 0;
+}
+
+GFile *
+ember_perf_data_find_header(GFile *folder)
+{
+  g_autoptr(GFile) header = g_file_get_child(folder, "data");
+  g_autoptr(GFile) thread = g_file_get_child(folder, "data.0");
+  g_autoptr(GFile) kernel = g_file_get_child(folder, "kcore_dir");
+
+  if (g_file_is_native(folder) && g_file_query_exists(header, NULL) &&
+      (g_file_query_exists(thread, NULL) || g_file_query_exists(kernel, NULL)))
+    return g_steal_pointer(&header);
+  return NULL;
+}
+
+/* The folder whose header is at `path`, or NULL. perf cannot read the header alone. */
+static char *
+dup_folder(const char *path)
+{
+  g_autoptr(GFile) file = g_file_new_for_path(path);
+  g_autoptr(GFile) folder = g_file_get_parent(file);
+  g_autoptr(GFile) header = ember_perf_data_find_header(folder);
+
+  return header && g_file_equal(header, file) ? g_file_get_path(folder) : NULL;
 }
 
 /* The file itself, if perf can read it by name. Some recordings refer to files beside them. */
@@ -131,6 +157,7 @@ static gboolean
 parse(EmberInput *input, EmberProfileBuilder *builder, GError **error)
 {
   g_autofree char *path = dup_path_on_disk(input);
+  g_autofree char *folder = path ? dup_folder(path) : NULL;
   double n_samples;
   gboolean is_parsed;
 
@@ -140,6 +167,8 @@ parse(EmberInput *input, EmberProfileBuilder *builder, GError **error)
                           "allowed here."));
     return FALSE;
   }
+  if (folder)
+    return run_perf(input, folder, 0, error);
   n_samples = estimate_samples(ember_input_peek(input, SURVEY_SIZE));
   if (path)
     return run_perf(input, path, n_samples, error);

@@ -19,7 +19,10 @@ typedef struct {
   EmberProfileBuilder *builder;
   EmberPerfLayout layout;
   EmberPerfStacks *stacks;
-  GHashTable *events; /* from name to Event */
+  GHashTable *events;    /* from name to Event */
+  GHashTable *spellings; /* from what is printed to one of those */
+  const char *last_spelling;
+  gboolean has_sums;
   Event *first_event;
   Event *last_event;
   guint last_fields; /* see check_fields() */
@@ -60,18 +63,14 @@ add_samples_metric(Parser *self, const char *event)
 }
 
 static Event *
-find_event(Parser *self, EmberText name)
+add_spelling(Parser *self, const char *spelling)
 {
-  g_autofree char *key = NULL;
-  Event *event = self->last_event;
+  g_autofree char *name = ember_perf_event_join_cores(spelling);
+  Event *event = g_hash_table_lookup(self->events, name);
 
-  if (event && ember_text_is(name, event->name))
-    return event;
-  key = ember_text_sanitize(name);
-  event = g_hash_table_lookup(self->events, key);
   if (!event) {
     event = g_new(Event, 1);
-    event->name = g_steal_pointer(&key);
+    event->name = g_steal_pointer(&name);
     event->samples_metric = self->first_event ? add_samples_metric(self, event->name)
                                               : state_measure(self, 0, event->name);
     event->period_metric = EMBER_NONE;
@@ -79,7 +78,43 @@ find_event(Parser *self, EmberText name)
   }
   if (!self->first_event)
     self->first_event = event;
-  return self->last_event = event;
+  return event;
+}
+
+static Event *
+find_event(Parser *self, EmberText name)
+{
+  g_autofree char *key = NULL;
+
+  if (self->last_event && ember_text_is(name, self->last_spelling))
+    return self->last_event;
+  key = ember_text_sanitize(name);
+  if (!g_hash_table_lookup_extended(self->spellings, key, (gpointer *)&self->last_spelling,
+                                    (gpointer *)&self->last_event)) {
+    self->last_event = add_spelling(self, key);
+    self->last_spelling = key;
+    g_hash_table_insert(self->spellings, g_steal_pointer(&key), self->last_event);
+  }
+  return self->last_event;
+}
+
+/* At a set frequency perf varies the period, and then samples stand for unequal shares. */
+static void
+choose_default_metric(Parser *self)
+{
+  const EmberProfile *profile = ember_profile_builder_peek(self->builder);
+  guint metric = self->first_event ? self->first_event->period_metric : EMBER_NONE;
+  gint64 first = 0;
+
+  for (EmberSampleId i = 0; metric != EMBER_NONE && i < profile->n_samples; i++) {
+    gint64 period = profile->metrics[metric].values[i];
+
+    if (first && period && period != first) {
+      ember_profile_builder_set_default_metric(self->builder, metric);
+      return;
+    }
+    first = first ? first : period;
+  }
 }
 
 static void
@@ -118,7 +153,8 @@ add_sample(Parser *self, const EmberPerfHeader *header, EmberStackId stack)
     thread = ember_profile_builder_thread(builder, header->comm, header->pid, header->tid);
   sample = ember_profile_builder_sample(builder, stack, thread);
   ember_profile_builder_add_value(builder, sample, event->samples_metric, 1);
-  if (header->time != EMBER_UNKNOWN)
+  self->has_sums |= header->is_sum;
+  if (header->time != EMBER_UNKNOWN && !header->is_sum)
     ember_profile_builder_set_time(builder, sample, header->time, 0);
   if (header->period == EMBER_UNKNOWN)
     return;
@@ -318,8 +354,10 @@ parse(EmberInput *input, EmberProfileBuilder *builder, GError **error)
   static const EmberChunkFuncs funcs = {new_chunk, ember_perf_chunk_free, ember_perf_chunk_scan,
                                         commit_chunk};
   g_autoptr(GHashTable) events = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, event_free);
+  g_autoptr(GHashTable) spellings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   g_autoptr(GString) pending = g_string_new(NULL);
-  Parser self = {builder, survey(input), .events = events, .pending = pending};
+  Parser self = {builder, survey(input), .events = events, .spellings = spellings,
+                 .pending = pending};
   g_autoptr(EmberPerfStacks) stacks =
       ember_perf_stacks_new(builder, &self.layout, ember_input_get_options(input)->keep_addresses);
   g_autoptr(EmberPerfChunk) pending_chunk = ember_perf_chunk_new(stacks);
@@ -333,7 +371,12 @@ parse(EmberInput *input, EmberProfileBuilder *builder, GError **error)
   if (!ember_input_check(input, error))
     return FALSE;
   add_last_record(&self, ember_input_is_cut_short(input));
+  choose_default_metric(&self);
   explain_events(&self);
+  if (self.has_sums)
+    ember_profile_builder_note(builder,
+                               _("perf sums off-CPU time over the whole recording, so this "
+                                 "profile has no time axis."));
   return TRUE;
 }
 

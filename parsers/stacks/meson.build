@@ -2,6 +2,7 @@
 formats += ['perf-data', 'perf-script', 'folded']
 parser_sources += files(
   'ember-folded-line.c',
+  'ember-folded-prose.c',
   'ember-folded-scan.c',
   'perf/ember-perf-event.c',
   'perf/ember-perf-frames.c',

@@ -24,7 +24,7 @@ static void
 test_threads_and_ranges(void)
 {
   ember_test_expect_json(JSON "p.perf", "$.threads[*].name", "['java','pool one']");
-  ember_test_expect_json(JSON "--thread ^pool p.perf", "$.threads[*].total", "[1]");
+  ember_test_expect_json(JSON "--thread ^pool p.perf", "$.threads[*].total", "[200]");
   ember_test_expect_json(JSON "--thread ^pool p.perf", "$.metrics[*].total", "[1,200,1,7]");
   ember_test_expect_json(JSON "--only-thread 11 --metric cycles p.perf", "$.total", "[500]");
   ember_test_expect_json(JSON "--metric cycles --range 1:2 p.perf", "$.total", "[200]");
@@ -139,6 +139,14 @@ test_loading(void)
   ember_test_run_saying(1, "emberscope report --format pprof a.folded", "a.folded");
 }
 
+static void
+test_tiny_weights(void)
+{
+  ember_test_write("t.folded", "main;2e-1.0 3e-10\n");
+  ember_test_assert_holds(ember_test_run(0, "emberscope report --json t.folded"),
+                          "\"2e-1.0\",\"module\":null,\"self\":3e-10,");
+}
+
 int
 main(int argc, char **argv)
 {
@@ -152,5 +160,6 @@ main(int argc, char **argv)
   ember_test_add_shell("/report/names-of-files", test_names_of_files);
   ember_test_add_shell("/report/usage", test_usage);
   ember_test_add_shell("/report/loading", test_loading);
+  ember_test_add_shell("/report/tiny-weights", test_tiny_weights);
   return g_test_run();
 }

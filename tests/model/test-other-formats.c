@@ -13,7 +13,7 @@ static const char perf_text[] =
     "\t5 [unknown] (/lib/libz.so.1)\n"
     "\t6 Store::get(char const*)+0x1 (/bin/app)\n"
     "\t7 [unknown] ([unknown])\n\n"
-    "java 20/21 1.002000: 90000 cycles:\n"
+    "java 20/21 1.002000: 900 cycles:\n"
     "\t8 Lorg/gen/script_1;.call(Ljava/lang/Object;)V (/tmp/perf-20.map)\n"
     "\t9 Lorg/app/Job$$Lambda$6/19;::run (/tmp/perf-20.map)\n"
     "\t9 Lorg/app/Job$$Lambda$7/23;::run (/tmp/perf-20.map)\n"
@@ -105,7 +105,7 @@ test_renamed_program(void)
       ember_profile_compare(before, before, NULL, EMBER_GROUP_DEFAULT, NULL, NULL);
 
   assert_no_change(before, after);
-  g_assert_cmpint(ember_test_figures(alike, NULL, "my app").total, ==, 2);
+  g_assert_cmpint(ember_test_figures(alike, NULL, "my app").total, ==, 7500);
 }
 
 int

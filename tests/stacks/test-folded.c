@@ -121,6 +121,8 @@ test_stated_unit(void)
   g_assert_cmpint(wall->metrics[0].total, ==, 1085);
   g_assert_cmpint(memory->metrics[0].unit, ==, EMBER_UNIT_BYTES);
   g_assert_cmpint(other->metrics[0].unit, ==, EMBER_UNIT_SAMPLES);
+  g_assert_cmpstr(wall->metrics[0].measure, ==, EMBER_MEASURE_WALL);
+  g_assert_cmpstr(other->metrics[0].measure, ==, EMBER_MEASURE_UNSTATED);
 }
 
 static void
@@ -143,6 +145,109 @@ test_deep_stack(void)
   g_assert_nonnull(strstr(error->message, "--max-depth"));
 }
 
+#define STACKS "main;a 20\nmain;b 4\n"
+
+static void
+test_other_text(void)
+{
+  static const char *const lines[] = {
+      "Recorded 3 March 2024\n",
+      "Tue Mar  5 10:00:01 UTC 2024\n",
+      "Samples taken: 1200\n",
+      "Sampling at a rate of 99\n",
+      "Total 24\n",
+      "TOTAL\t24\n",
+      "Total: 31\n",
+      "me@box:~$ head -n 20\n",
+      "$ cd out; sleep 5\n",
+      "$ grep 'main;a' out | tail -n 3\n",
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS(lines); i++) {
+    g_autofree char *above = g_strconcat(lines[i], STACKS, NULL);
+    g_autofree char *below = g_strconcat(STACKS, lines[i], NULL);
+    g_autoptr(EmberProfile) first = load(above);
+    g_autoptr(EmberProfile) last = load(below);
+
+    ember_test_assert_stacks(first, NULL, STACKS);
+    ember_test_assert_warning(first, 1, "Skipped");
+    ember_test_assert_stacks(last, NULL, STACKS);
+    ember_test_assert_warning(last, 3, "Skipped");
+  }
+}
+
+static void
+test_sums(void)
+{
+  g_autoptr(EmberProfile) joined =
+      load(STACKS "Total 24\nRecorded 4 May 2024\nmain;a 3\nTotal 3\n");
+  g_autoptr(EmberProfile) compared = load("Recorded 3 March 2024\na;b 1 2\na;c 3 4\nTotal 4 6\n");
+  g_autoptr(EmberProfile) other = load(STACKS "Total 7\n");
+
+  ember_test_assert_stacks(joined, NULL, "main;a 23\nmain;b 4\n");
+  ember_test_assert_stacks(compared, "before", "a;b 1\na;c 3\n");
+  ember_test_assert_stacks(other, NULL, "Total 7\n" STACKS);
+  ember_test_assert_warning(other, 3, "counts as a stack");
+  assert_reads_as("Total;a 5\nTotal 5\n", "Total 5\nTotal;a 5\n");
+}
+
+static void
+test_stacks_like_text(void)
+{
+  static const char *const lines[] = {
+      "Worker@1b2c <main> run;a 900\n",
+      "Worker@1b2c <main> run 900\n",
+      "$ (q.js:1);each 3\n",
+      "VM Periodic Task Thread 2\n",
+      "Isolated Web Co 3\n",
+      "crc(unsigned int, char const*) 6\n",
+      "block in run 2\n",
+      "Pool for reading 1\nPool for reading;read 2\n",
+      "idle 24\n",
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS(lines); i++) {
+    g_autofree char *above = g_strconcat(lines[i], STACKS, NULL);
+    g_autofree char *below = g_strconcat(STACKS, lines[i], NULL);
+    g_autoptr(EmberProfile) first = load(above);
+    g_autoptr(EmberProfile) last = load(below);
+    g_autofree char *stacks = ember_test_fold(first, NULL, EMBER_GROUP_NONE);
+
+    g_assert_cmpuint(first->n_samples, ==, strstr(lines[i], "Pool") ? 4 : 3);
+    g_assert_cmpuint(first->warnings->len + last->warnings->len, ==, 0);
+    ember_test_assert_stacks(last, NULL, stacks);
+  }
+}
+
+static void
+test_wide_range(void)
+{
+  static const char *const orders[] = {"m;a 2400000000\nm;b 0.333333333\n",
+                                       "m;b 0.333333333\nm;a 2400000000\n"};
+  g_autoptr(EmberProfile) tiny = load("m;a 1e-10\nm;b 0.0000000003\n");
+  g_autoptr(EmberProfile) compared = load("m;a 2400000000 1\nm;b 1 0.333333333\n");
+
+  for (gsize i = 0; i < G_N_ELEMENTS(orders); i++) {
+    g_autoptr(EmberProfile) profile = load(orders[i]);
+
+    g_assert_cmpuint(profile->metrics[0].decimals, ==, 8);
+    g_assert_cmpint(ember_test_figures(profile, NULL, "b").self, ==, 33333333);
+    g_assert_cmpint(profile->metrics[0].total, ==, 240000000033333333);
+  }
+  g_assert_cmpuint(tiny->metrics[0].decimals, ==, 10);
+  g_assert_cmpint(ember_test_figures(tiny, NULL, "b").self, ==, 3);
+  g_assert_cmpuint(compared->metrics[0].decimals, ==, 8);
+  g_assert_cmpuint(compared->metrics[1].decimals, ==, 8);
+  g_assert_cmpint(ember_test_figures(compared, NULL, "b").self, ==, 33333333);
+}
+
+static void
+test_joined_and_pasted(void)
+{
+  assert_reads_as("\ufeffm;a 1\n\ufeffm;a 2\ufeffm;a\u00a04\nm;\u00b5\uff01 1\n",
+                  "m;a 7\nm;\u00b5\uff01 1\n");
+}
+
 int
 main(int argc, char **argv)
 {
@@ -156,5 +261,10 @@ main(int argc, char **argv)
   g_test_add_func("/folded/bad-counts", test_bad_counts);
   g_test_add_func("/folded/stated-unit", test_stated_unit);
   g_test_add_func("/folded/deep-stack", test_deep_stack);
+  g_test_add_func("/folded/other-text", test_other_text);
+  g_test_add_func("/folded/sums", test_sums);
+  g_test_add_func("/folded/stacks-like-text", test_stacks_like_text);
+  g_test_add_func("/folded/wide-range", test_wide_range);
+  g_test_add_func("/folded/joined-and-pasted", test_joined_and_pasted);
   return g_test_run();
 }

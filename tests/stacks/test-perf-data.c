@@ -153,6 +153,40 @@ test_cancel(void)
   g_thread_join(thread);
 }
 
+static void
+test_settings(void)
+{
+  g_autofree char *settings = write_file(
+      "settings", ember_text("[call-graph]\n\torder = caller\n[buildid]\n\tdir = /my ids\n"));
+  g_autoptr(EmberProfile) profile = NULL;
+
+  install_perf("[ ! -s \"$PERF_CONFIG\" ] && [ \"$1 $2\" = '--buildid-dir /my ids' ] || exit 1\n"
+               "case $* in *'--max-stack 8192'*) ;; *) exit 1; esac\n" PRINT_SAMPLE);
+  g_setenv("PERF_CONFIG", settings, TRUE);
+  profile = load_from_disk(ember_text(RECORDING), NULL);
+  g_unsetenv("PERF_CONFIG");
+  ember_test_assert_stacks(profile, NULL, "main;stir 1\n");
+}
+
+static void
+test_folder(void)
+{
+  g_autofree char *header = write_file("data", ember_text(RECORDING));
+  g_autofree char *thread = write_file("data.0", ember_text("samples"));
+  g_autofree char *folder = g_path_get_dirname(thread);
+  const char *const paths[] = {folder, header};
+
+  install_perf("[ -f \"$input/data.0\" ] || exit 1\n" PRINT_SAMPLE);
+  for (gsize i = 0; i < G_N_ELEMENTS(paths); i++) {
+    g_autoptr(GFile) file = g_file_new_for_path(paths[i]);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(EmberProfile) profile = ember_load_file(file, NULL, NULL, &error);
+
+    g_assert_no_error(error);
+    ember_test_assert_stacks(profile, NULL, "main;stir 1\n");
+  }
+}
+
 int
 main(int argc, char **argv)
 {
@@ -163,5 +197,7 @@ main(int argc, char **argv)
   ember_test_add_with_home("/perf-data/failures", test_failures);
   ember_test_add_with_home("/perf-data/dying", test_dying);
   ember_test_add_with_home("/perf-data/cancel", test_cancel);
+  ember_test_add_with_home("/perf-data/settings", test_settings);
+  ember_test_add_with_home("/perf-data/folder", test_folder);
   return g_test_run();
 }

@@ -132,8 +132,8 @@ test_namesakes(void)
   g_autoptr(EmberProfile) profile = load(SAMPLE HEADER "\t10 stir (/lib/libpot.so.1)\n"
                                                        "\t20 main (/opt/b)\n");
 
-  assert_frames(profile, 0, "stir /opt/a :0 -\nmain (several programs) :0 -\n");
-  assert_frames(profile, 1, "stir /lib/libpot.so.1 :0 -\nmain (several programs) :0 -\n");
+  assert_frames(profile, 0, "stir /opt/a :0 -\nmain /opt/a :0 -\n");
+  assert_frames(profile, 1, "stir /lib/libpot.so.1 :0 -\nmain /opt/b :0 -\n");
 }
 
 static void
@@ -247,6 +247,85 @@ test_last_sample(void)
   ember_test_assert_warning(cut, 5, "cut short");
 }
 
+#define OF(period, event, function)                                                                \
+  "cook 12 5.000001: " period " " event ":\n\t10 " function " (/a)\n\n"
+
+static void
+test_measures(void)
+{
+  static const char *const cases[][2] = {
+      {"cycles:ppp", "cpu"},
+      {"cpu/cycles/u", "cpu"},
+      {"cpu_core/cycles:P/", "cpu"},
+      {"task-clock", "cpu"},
+      {"cpu-clock/period=9/", "cpu"},
+      {"page-faults:u", "page-faults"},
+      {"sched:sched_switch", "sched:sched_switch"},
+      {"cpu/mem-loads,ldlat=30/P", "mem-loads"},
+      {"cpu/event=0x3c/u", "cpu/event=0x3c/"},
+      {"offcpu-time", "off-cpu"},
+  };
+  g_autoptr(EmberProfile) unnamed = load("cook 12 5.000001:\n\t10 stir (/a)\n\n");
+
+  for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+    g_autofree char *text = g_strdup_printf(OF("7", "%s", "stir"), cases[i][0]);
+    g_autoptr(EmberProfile) profile = load(text);
+
+    g_assert_cmpstr(profile->metrics[0].measure, ==, cases[i][1]);
+    g_assert_cmpstr(profile->metrics[1].measure, ==, cases[i][1]);
+  }
+  g_assert_cmpstr(unnamed->metrics[0].measure, ==, EMBER_MEASURE_UNSTATED);
+}
+
+static void
+test_default_metric(void)
+{
+  g_autoptr(EmberProfile) varying =
+      load(OF("1", "cycles", "a") OF("1", "cycles", "a") OF("98", "cycles", "b"));
+  g_autoptr(EmberProfile) equal =
+      load(OF("50", "cycles", "a") OF("3", "faults", "a") OF("50", "cycles", "b"));
+
+  ember_test_assert_stacks(varying, NULL, "a 2\nb 98\n");
+  ember_test_assert_stacks(varying, "samples", "a 2\nb 1\n");
+  ember_test_assert_stacks(equal, NULL, "a 1\nb 1\n");
+}
+
+static void
+test_kinds_of_core(void)
+{
+  g_autoptr(EmberProfile) profile =
+      load(OF("5", "cpu_atom/cycles/P", "a") OF("5", "cpu_core/cycles/P", "b")
+               OF("2", "cpu_core/instructions/", "b") OF("3", "cpu_atom/instructions/", "b"));
+
+  ember_test_assert_stacks(profile, NULL, "a 1\nb 1\n");
+  ember_test_assert_stacks(profile, "cycles:P", "a 5\nb 5\n");
+  ember_test_assert_stacks(profile, "instructions", "b 5\n");
+}
+
+static void
+test_off_cpu(void)
+{
+  g_autoptr(EmberProfile) profile =
+      load(SAMPLE "cook 12/13 18446744069.414584: 4000 offcpu-time:\n\t10 wait (/a)\n\n");
+
+  ember_test_assert_stacks(profile, NULL, "main;stir 1\n");
+  ember_test_assert_stacks(profile, "offcpu-time", "wait 4000\n");
+  g_assert_cmpint(profile->metrics[3].unit, ==, EMBER_UNIT_NANOSECONDS);
+  g_assert_null(profile->sample_time);
+  g_assert_cmpuint(profile->warnings->len, ==, 0);
+}
+
+static void
+test_like_the_kernel(void)
+{
+  g_autoptr(EmberProfile) profile = load(HEADER "\t10 a (/opt/vmlinux-to-elf)\n"
+                                                "\t20 b (/src/vmlinux/tool)\n"
+                                                "\t30 c (/lib/hangul.ko.so)\n\n");
+
+  for (EmberFunctionId i = 0; i < profile->n_functions; i++)
+    g_assert_cmpint(profile->functions[i].kind, !=, EMBER_KIND_KERNEL);
+}
+
 int
 main(int argc, char **argv)
 {
@@ -261,5 +340,10 @@ main(int argc, char **argv)
   g_test_add_func("/perf-script/shared-outer-frames", test_shared_outer_frames);
   g_test_add_func("/perf-script/skipped-lines", test_skipped_lines);
   g_test_add_func("/perf-script/last-sample", test_last_sample);
+  g_test_add_func("/perf-script/measures", test_measures);
+  g_test_add_func("/perf-script/default-metric", test_default_metric);
+  g_test_add_func("/perf-script/kinds-of-core", test_kinds_of_core);
+  g_test_add_func("/perf-script/off-cpu", test_off_cpu);
+  g_test_add_func("/perf-script/like-the-kernel", test_like_the_kernel);
   return g_test_run();
 }

@@ -49,14 +49,6 @@ is_clock(const char *plain)
   return g_str_equal(plain, "cpu-clock") || g_str_equal(plain, "task-clock");
 }
 
-gboolean
-ember_perf_event_is_off_cpu(const char *event)
-{
-  g_autofree char *plain = dup_plain_name(event);
-
-  return g_str_equal(plain, OFF_CPU_EVENT);
-}
-
 char *
 ember_perf_event_dup_measure(const char *event)
 {

@@ -8,9 +8,6 @@
  * "cycles:P" for "cpu_atom/cycles/P". Other events are spelled as they are. */
 char *ember_perf_event_join_cores(const char *event);
 
-/* Whether its samples are the sums of `perf record --off-cpu`. */
-gboolean ember_perf_event_is_off_cpu(const char *event);
-
 /* See EmberMetric.measure. `event` is "" where perf printed none. */
 char *ember_perf_event_dup_measure(const char *event);
 

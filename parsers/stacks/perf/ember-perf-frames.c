@@ -1,6 +1,7 @@
 /* Names the frames of `perf script` text. A line that was seen before is not parsed again. */
 #include "parsers/stacks/perf/ember-perf-frames.h"
 
+#include "model/profile/ember-symbol.h"
 #include "parsers/stacks/ember-perf-script.h"
 
 typedef struct {
@@ -14,7 +15,6 @@ struct _EmberPerfFrames {
   gboolean keep_addresses;
   gboolean has_modules;
   EmberDigestCache *known; /* frames by their fields, and by a line that stands for just one */
-  GHashTable *in_programs; /* from a symbol, which the builder owns, to its function */
   GArray *inlined;         /* of Entry: those that wait for their real frame's module */
   GString *symbol;
   GString *name;
@@ -31,7 +31,6 @@ ember_perf_frames_new(EmberProfileBuilder *builder, EmberPerfFrameList *list,
       list,
       keep_addresses,
       .known = ember_digest_cache_new(),
-      .in_programs = g_hash_table_new(g_str_hash, g_str_equal),
       .inlined = g_array_new(FALSE, FALSE, sizeof(Entry)),
       .symbol = g_string_new(NULL),
       .name = g_string_new(NULL),
@@ -43,7 +42,6 @@ void
 ember_perf_frames_free(EmberPerfFrames *self)
 {
   ember_digest_cache_free(self->known);
-  g_hash_table_unref(self->in_programs);
   g_array_unref(self->inlined);
   g_string_free(self->symbol, TRUE);
   g_string_free(self->name, TRUE);
@@ -93,21 +91,12 @@ get_module_kind(EmberText module)
 
   if (ember_text_has_prefix(module, "["))
     return is_user_mapping(module) ? EMBER_KIND_UNKNOWN : EMBER_KIND_KERNEL;
-  if (ember_text_has_prefix(name, "vmlinux") || ember_text_is(name, "kcore") ||
-      ember_text_has_suffix(name, ".ko") || ember_text_find(name, ".ko."))
+  if (ember_text_is(name, "kcore") || ember_is_kernel_file(name))
     return EMBER_KIND_KERNEL;
   if ((ember_text_has_prefix(name, "perf-") && ember_text_has_suffix(name, ".map")) ||
       ember_text_has_prefix(name, "jitted-"))
     return EMBER_KIND_JIT;
   return EMBER_KIND_UNKNOWN;
-}
-
-static gboolean
-is_program(EmberText module)
-{
-  return ember_text_has_prefix(module, "/") && !ember_text_has_prefix(module, "//") &&
-         !ember_text_find(get_base_name(module), ".so") &&
-         get_module_kind(module) == EMBER_KIND_UNKNOWN;
 }
 
 /* Frames */
@@ -144,38 +133,11 @@ name_unknown(EmberPerfFrames *self, const EmberPerfFrame *frame, EmberFunctionIn
     info->name = put_in_brackets(self->name, module, address);
 }
 
-/* A name is one function in all programs, as it is in a flame graph: they share code by linking it
- * in, and the command's row tells them apart. Libraries and the kernel keep their own. */
-static EmberFunctionId
-find_function(EmberPerfFrames *self, const EmberFunctionInfo *info)
-{
-  g_autofree char *symbol = NULL;
-  const EmberProfile *profile = ember_profile_builder_peek(self->builder);
-  EmberFunctionId function;
-
-  if (!is_program(info->module) || info->name.length)
-    return ember_profile_builder_function(self->builder, info);
-  symbol = ember_text_sanitize(info->symbol);
-  function = GPOINTER_TO_UINT(g_hash_table_lookup(self->in_programs, symbol));
-  if (function == EMBER_ROOT) {
-    function = ember_profile_builder_function(self->builder, info);
-    g_hash_table_insert(self->in_programs, (gpointer)profile->functions[function].symbol,
-                        GUINT_TO_POINTER(function));
-  } else if (!ember_text_is(info->module, profile->functions[function].module)) {
-    g_autofree char *module = ember_text_sanitize(info->module);
-
-    if (!g_str_equal(module, profile->functions[function].module))
-      ember_profile_builder_rename_module(self->builder, function,
-                                          ember_text(EMBER_PERF_SEVERAL_PROGRAMS));
-  }
-  return function;
-}
-
 static EmberFrameId
 make_frame(EmberPerfFrames *self, const EmberFunctionInfo *info, const EmberPerfSource *source,
            EmberKind kind)
 {
-  EmberFunctionId function = find_function(self, info);
+  EmberFunctionId function = ember_profile_builder_function(self->builder, info);
   gboolean is_in_its_file = source && source->file.length &&
                             ember_profile_builder_locate(self->builder, function, source->file);
 

@@ -6,6 +6,8 @@
 #define PERIOD_WIDTH 10
 /* A command of 15 bytes has at most 8 words; then come ids, cpu, misc, date, time and period. */
 #define MOST_HEADER_WORDS 16
+/* perf numbers its off-CPU sums from 2^64 - 2^32 ns, so that they sort last. */
+#define OFF_CPU_SECOND "18446744069."
 
 /* Words */
 
@@ -156,8 +158,12 @@ set_time(EmberPerfHeader *header, EmberText word)
 {
   EmberDecimal seconds;
 
-  if (!ember_text_to_decimal(drop_last(word, 1), &seconds) ||
-      !ember_decimal_scale(seconds, 1000000000, &header->time) || header->time > EMBER_MAX_TIME)
+  header->is_sum = ember_text_has_prefix(word, OFF_CPU_SECOND);
+  if (header->is_sum)
+    header->time = 0;
+  else if (!ember_text_to_decimal(drop_last(word, 1), &seconds) ||
+           !ember_decimal_scale(seconds, 1000000000, &header->time) ||
+           header->time > EMBER_MAX_TIME)
     header->has_bad_number = TRUE;
 }
 

@@ -18,6 +18,7 @@ typedef struct {
   gint64 period;
   gboolean has_cpu;
   gboolean has_bad_number; /* a time or period too large to hold */
+  gboolean is_sum;         /* of `perf record --off-cpu`, whose time is a placeholder */
   EmberText event;
   EmberText details;
 } EmberPerfHeader;

@@ -12,6 +12,8 @@
 
 #define PIPE_SIZE (1024 * 1024)
 #define MOST_COMPLAINT_BYTES 1024
+/* perf would stop at 127. A sample has at most 64 KiB, and a frame takes 8 bytes of that. */
+#define MOST_FRAMES "8192"
 
 struct _EmberPerfProcess {
   GSubprocess *process;
@@ -26,20 +28,50 @@ prepare_child(gpointer unused)
   signal(SIGPIPE, SIG_DFL);
 }
 
+/* Where the user's settings have perf keep copies of programs, or NULL. */
+static char *
+dup_build_id_folder(void)
+{
+  g_autofree char *own = g_build_filename(g_get_home_dir(), ".perfconfig", NULL);
+  const char *only = g_getenv("PERF_CONFIG");
+  const char *paths[] = {only ? only : own, only ? NULL : "/etc/perfconfig", NULL};
+  char *folder = NULL;
+
+  for (gsize i = 0; paths[i] && !folder; i++) {
+    g_autoptr(GKeyFile) settings = g_key_file_new();
+
+    if (g_key_file_load_from_file(settings, paths[i], G_KEY_FILE_NONE, NULL))
+      folder = g_key_file_get_value(settings, "buildid", "dir", NULL);
+  }
+  return folder ? g_strstrip(g_strdelimit(folder, "\"", ' ')) : NULL;
+}
+
 static GSubprocess *
 spawn(const char *program, const char *path, int stderr_fd, GError **error)
 {
   g_autoptr(GSubprocessLauncher) launcher = g_subprocess_launcher_new(
       G_SUBPROCESS_FLAGS_STDOUT_PIPE | (stderr_fd < 0 ? G_SUBPROCESS_FLAGS_STDERR_SILENCE : 0));
+  g_autofree char *build_ids = dup_build_id_folder();
+  /* --force reads a file that belongs to someone else, as one recorded with sudo does. */
+  const char *const script[] = {"script",      "--force",   "--ns", "--show-lost-events",
+                                "--max-stack", MOST_FRAMES, "-F",   "+pid",
+                                "-i",          path,        NULL};
+  g_autoptr(GStrvBuilder) command = g_strv_builder_new();
+  g_auto(GStrv) argv = NULL;
 
   if (stderr_fd >= 0)
     g_subprocess_launcher_take_stderr_fd(launcher, fcntl(stderr_fd, F_DUPFD_CLOEXEC, 0));
   g_subprocess_launcher_set_child_setup(launcher, prepare_child, NULL, NULL);
   g_subprocess_launcher_setenv(launcher, "DEBUGINFOD_URLS", "", TRUE);
   g_subprocess_launcher_setenv(launcher, "LC_ALL", "C", TRUE);
-  /* --force reads a file that belongs to someone else, as one recorded with sudo does. */
-  return g_subprocess_launcher_spawn(launcher, error, program, "script", "--force", "--ns",
-                                     "--show-lost-events", "-F", "+pid", "-i", path, NULL);
+  /* Settings such as call-graph.order change what perf prints. Only its symbols are wanted. */
+  g_subprocess_launcher_setenv(launcher, "PERF_CONFIG", "/dev/null", TRUE);
+  g_strv_builder_add(command, program);
+  if (build_ids)
+    g_strv_builder_add_many(command, "--buildid-dir", build_ids, NULL);
+  g_strv_builder_addv(command, (const char **)script);
+  argv = g_strv_builder_end(command);
+  return g_subprocess_launcher_spawnv(launcher, (const char *const *)argv, error);
 }
 
 EmberPerfProcess *
