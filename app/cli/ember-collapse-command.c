@@ -3,6 +3,8 @@
 #include "app/cli/ember-commands.h"
 #include "app/cli/ember-perf-folder.h"
 #include "app/export/ember-export.h"
+#include "model/profile/ember-combine.h"
+#include "model/profile/ember-error.h"
 #include "parsers/stacks/ember-perf-script.h"
 
 #include <glib/gi18n.h>
@@ -51,8 +53,9 @@ parse(EmberCommand *command, EmberPerfFolding *folding, GError **error)
 }
 
 static gboolean
-fold_perf(const EmberProfile *profile, const EmberPerfFolding *folding, GError **error)
+fold_perf(GPtrArray *profiles, const EmberPerfFolding *folding, GError **error)
 {
+  const EmberProfile *profile = profiles->pdata[0];
   g_autoptr(EmberSink) sink = ember_sink_new_for_file(NULL, NULL, error);
   for (guint i = 1; i < profile->n_metrics && !folding->event; i++) {
     if (g_str_has_prefix(profile->metrics[i].name, EMBER_PERF_SAMPLES_PREFIX)) {
@@ -60,13 +63,27 @@ fold_perf(const EmberProfile *profile, const EmberPerfFolding *folding, GError *
       break;
     }
   }
-  return ember_perf_fold(profile, folding, sink, error) && ember_sink_finish(sink, error);
+  return ember_perf_fold((EmberProfile **)profiles->pdata, profiles->len, folding, sink, error) &&
+         ember_sink_finish(sink, error);
+}
+
+static EmberProfile *
+merge(EmberCommand *command, GPtrArray *profiles, GError **error)
+{
+  if (profiles->len == 1)
+    return g_object_ref(profiles->pdata[0]);
+  g_auto(GStrv) names = ember_load_dup_short_names((GFile **)command->files->pdata, profiles->len);
+  return ember_profile_merge((EmberProfile **)profiles->pdata, (const char *const *)names,
+                             profiles->len, NULL, error);
 }
 
 static gboolean
-fold_other(EmberCommand *command, EmberProfile *profile, const EmberPerfFolding *folding,
+fold_other(EmberCommand *command, GPtrArray *profiles, const EmberPerfFolding *folding,
            GError **error)
 {
+  g_autoptr(EmberProfile) profile = merge(command, profiles, error);
+  if (!profile)
+    return FALSE;
   if (folding->with_pid || folding->with_tid)
     command->view.query->grouping = folding->with_tid ? EMBER_GROUP_THREAD : EMBER_GROUP_PROCESS;
   g_autoptr(EmberCallTree) tree = ember_command_query(command, profile, NULL, error);
@@ -82,11 +99,23 @@ ember_run_collapse(EmberCommand *command, GError **error)
   EmberPerfFolding folding = {0};
   if (!parse(command, &folding, error))
     return FALSE;
-  g_autoptr(EmberProfile) profile = ember_command_load(command, 0, command->files->len, error);
-  if (!profile)
-    return FALSE;
-  /* Both `perf script` text and perf.data. */
-  if (g_str_has_prefix(profile->format, "perf"))
-    return fold_perf(profile, &folding, error);
-  return fold_other(command, profile, &folding, error);
+
+  g_autoptr(GPtrArray) profiles = g_ptr_array_new_with_free_func(g_object_unref);
+  guint n_perf = 0;
+  for (guint i = 0; i < command->files->len; i++) {
+    EmberProfile *profile = ember_command_load(command, i, 1, error);
+    if (!profile)
+      return FALSE;
+    g_ptr_array_add(profiles, profile);
+    /* Both `perf script` text and perf.data. */
+    n_perf += g_str_has_prefix(profile->format, "perf");
+  }
+  if (n_perf == profiles->len)
+    return fold_perf(profiles, &folding, error);
+  if (n_perf == 0)
+    return fold_other(command, profiles, &folding, error);
+  g_set_error_literal(error, EMBER_ERROR, EMBER_ERROR_QUERY,
+                      _("perf’s stacks are folded with their periods as weights, which cannot be "
+                        "added to the counts of another format. Collapse each file by itself."));
+  return FALSE;
 }

@@ -10,8 +10,9 @@
 typedef struct {
   const EmberProfile *profile;
   const EmberPerfFolding *folding;
-  const gint64 *counts;  /* per sample: whether it is of the event */
-  const gint64 *periods; /* or NULL */
+  const gint64 *counts;      /* per sample: whether it is of the event */
+  const gint64 *periods;     /* or NULL */
+  const EmberMetric *metric; /* of the weights */
   GStringChunk *text;
   const char **names[2]; /* per frame, once made: in other programs, and in Java */
 } Folder;
@@ -64,7 +65,23 @@ choose_event(Folder *self, GError **error)
   }
   self->counts = profile->metrics[counts == EMBER_NONE ? 0 : counts].values;
   self->periods = is_period(profile, periods) ? profile->metrics[periods].values : NULL;
+  self->metric = &profile->metrics[self->periods ? periods : counts == EMBER_NONE ? 0 : counts];
   return TRUE;
+}
+
+static gboolean
+check_addable(const EmberMetric *a, const EmberMetric *b, GError **error)
+{
+  if (a->unit == b->unit && (g_str_equal(a->measure, b->measure) ||
+                             (a->unit == EMBER_UNIT_SAMPLES && (!*a->measure || !*b->measure))))
+    return TRUE;
+  g_set_error(
+      error, EMBER_ERROR, EMBER_ERROR_QUERY,
+      _("One file is weighted by %s and another by %s, which cannot be added. Collapse each "
+        "by itself, or name an event of both with --event-filter."),
+      a->unit == EMBER_UNIT_SAMPLES && b->unit == a->unit ? a->measure : a->name,
+      a->unit == EMBER_UNIT_SAMPLES && b->unit == a->unit ? b->measure : b->name);
+  return FALSE;
 }
 
 /* Names */
@@ -136,7 +153,9 @@ get_suffix(const Folder *self, const EmberFrame *frame)
   gboolean is_map = g_pattern_match_simple("*/perf-*.map*", module);
   if (frame->kind == EMBER_KIND_INLINED)
     return is_map || strstr(module, "jitted-") ? "_[i]" : "";
-  if (self->folding->marks_kernel && (module[0] == '[' || g_str_has_suffix(module, "vmlinux")) &&
+  if (self->folding->marks_kernel &&
+      (module[0] == '[' || g_str_equal(module, "vmlinux") ||
+       g_str_has_suffix(module, "/vmlinux")) &&
       !strstr(module, "unknown"))
     return "_[k]";
   return self->folding->marks_jit && is_map && strstr(module, "/tmp/perf-") ? "_[j]" : "";
@@ -231,22 +250,46 @@ list_lines(Folder *self)
   sort_and_merge(lines, compare_stacks);
   for (guint i = 0; i < lines->len; i++)
     g_array_index(lines, Line, i).text = dup_stack(self, &g_array_index(lines, Line, i));
-  sort_and_merge(lines, compare_text);
   return lines;
 }
 
+/* Appends the lines of the folder's profile. */
+static void
+add_lines(Folder *self, GArray *lines)
+{
+  g_autofree const char **names = g_new0(const char *, self->profile->n_frames);
+  g_autofree const char **java_names = g_new0(const char *, self->profile->n_frames);
+  self->names[0] = names;
+  self->names[1] = java_names;
+  g_autoptr(GArray) added = list_lines(self);
+  g_array_append_vals(lines, added->data, added->len);
+  self->names[0] = self->names[1] = NULL;
+}
+
 gboolean
-ember_perf_fold(const EmberProfile *profile, const EmberPerfFolding *folding, EmberSink *sink,
-                GError **error)
+ember_perf_fold(EmberProfile *const *profiles, guint n_profiles, const EmberPerfFolding *folding,
+                EmberSink *sink, GError **error)
 {
   g_autoptr(GStringChunk) text = g_string_chunk_new(1 << 16);
-  g_autofree const char **names = g_new0(const char *, profile->n_frames);
-  g_autofree const char **java_names = g_new0(const char *, profile->n_frames);
-  Folder folder = {profile, folding, .text = text, .names = {names, java_names}};
-  if (!choose_event(&folder, error))
-    return FALSE;
+  g_autoptr(GArray) lines = g_array_new(FALSE, FALSE, sizeof(Line));
+  const EmberMetric *stated = NULL;
+  gint64 total = 0;
+  for (guint i = 0; i < n_profiles; i++) {
+    Folder folder = {profiles[i], folding, .text = text};
+    if (!choose_event(&folder, error) || (stated && !check_addable(stated, folder.metric, error)))
+      return FALSE;
+    if (!stated || !*stated->measure)
+      stated = folder.metric;
+    total += folder.metric->total;
+    if (total > EMBER_MAX_WEIGHT) {
+      g_set_error_literal(error, EMBER_ERROR, EMBER_ERROR_LIMIT,
+                          _("The weights of these files are too large to add up."));
+      return FALSE;
+    }
+    add_lines(&folder, lines);
+  }
 
-  g_autoptr(GArray) lines = list_lines(&folder);
+  sort_and_merge(lines, compare_text);
   for (guint i = 0; i < lines->len && ember_sink_is_open(sink); i++) {
     const Line *line = &g_array_index(lines, Line, i);
     ember_sink_put(sink, line->text);

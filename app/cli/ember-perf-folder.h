@@ -12,6 +12,7 @@ typedef struct {
   const char *event; /* NULL for the first */
 } EmberPerfFolding;
 
-/* Fails with EMBER_ERROR_QUERY if the profile has no such event. */
-gboolean ember_perf_fold(const EmberProfile *profile, const EmberPerfFolding *folding,
-                         EmberSink *sink, GError **error);
+/* Folds each profile by itself and adds up the lines. Fails with EMBER_ERROR_QUERY if one has no
+ * such event, or if their weights are not of one measure and unit. */
+gboolean ember_perf_fold(EmberProfile *const *profiles, guint n_profiles,
+                         const EmberPerfFolding *folding, EmberSink *sink, GError **error);

@@ -59,6 +59,21 @@ test_other_formats(void)
                     "main 7\n");
 }
 
+static void
+test_several_files(void)
+{
+  ember_test_write("c.perf", "app 7 1.000000: 30 cycles:\n\t1 f(int) (/app)\n\n");
+  ember_test_write("d.perf", "app 8 1.000000: 12 cycles:u:\n\t1 f(char) (/app)\n\n");
+  ember_test_write("f.perf", "app 8 1.000000: 12 page-faults:\n\t1 f(int) (/app)\n\n");
+  ember_test_write("c.folded", "main;f(int) 50\n");
+  ember_test_expect("emberscope collapse c.perf d.perf", "app;f 42\n");
+  ember_test_expect("emberscope collapse c.folded c.folded", "main;f(int) 100\n");
+  ember_test_run_saying(1, "emberscope collapse c.perf f.perf",
+                        "cycles and another by page-faults");
+  ember_test_run_saying(1, "emberscope collapse c.perf c.folded", "cannot be added");
+  ember_test_run_saying(1, "emberscope collapse c.folded c.perf", "cannot be added");
+}
+
 int
 main(int argc, char **argv)
 {
@@ -68,5 +83,6 @@ main(int argc, char **argv)
   ember_test_add_shell("/collapse/blank-symbol", test_blank_symbol);
   ember_test_add_shell("/collapse/events", test_events);
   ember_test_add_shell("/collapse/other-formats", test_other_formats);
+  ember_test_add_shell("/collapse/several-files", test_several_files);
   return g_test_run();
 }
