@@ -63,7 +63,7 @@ test_text(void)
                     "  60  66.67%     60  66.67%  draw\n"
                     "  20  22.22%     20  22.22%  lex\n"
                     "… and 2 more; --limit 0 lists all\n");
-  const char *text = ember_test_run(0, "emberscope report --search work p.perf");
+  const char *text = ember_test_run(0, "emberscope report --metric samples --search work p.perf");
   ember_test_assert_holds(text, "Matched: 1 sample (33.33%)");
   ember_test_assert_holds(text, "66.67%  java [10/11]");
   g_assert_null(strstr(text, "sys_read"));
