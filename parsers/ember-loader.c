@@ -229,24 +229,21 @@ load_batch(Batch *batch)
   }
 }
 
+char *
+ember_file_dup_public_name(GFile *file)
+{
+  g_autofree char *name = file ? g_file_get_basename(file) : g_strdup(_("standard input"));
+
+  return ember_text_sanitize(ember_text(name));
+}
+
 GStrv
 ember_load_dup_short_names(GFile *const *files, guint n_files)
 {
   GStrv names = g_new0(char *, n_files + 1);
-  gsize n_shared = G_MAXSIZE;
 
-  for (guint i = 0; i < n_files; i++) {
-    gsize n_folder_bytes = 0;
-
-    names[i] = dup_full_name(files[i]);
-    for (gsize k = 0; names[i][k] && names[i][k] == names[0][k]; k++) {
-      if (names[i][k] == '/')
-        n_folder_bytes = k + 1;
-    }
-    n_shared = MIN(n_shared, n_folder_bytes);
-  }
   for (guint i = 0; i < n_files; i++)
-    memmove(names[i], names[i] + n_shared, strlen(names[i] + n_shared) + 1);
+    names[i] = ember_file_dup_public_name(files[i]);
   return names;
 }
 

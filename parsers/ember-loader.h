@@ -37,5 +37,9 @@ EmberProfile *ember_load_file(GFile *file, const EmberLoadOptions *options,
 EmberProfile *ember_load_files(GFile *const *files, guint n_files, const EmberLoadOptions *options,
                                GCancellable *cancellable, GError **error);
 
-/* The files' names without the folders that they all share, so that "a/out" and "b/out" differ. */
+/* The public name of each file. */
 GStrv ember_load_dup_short_names(GFile *const *files, guint n_files);
+
+/* What stands for a file in thread names and pictures, which get passed on: no folder, host or
+ * user. NULL is standard input. */
+char *ember_file_dup_public_name(GFile *file);

@@ -166,6 +166,7 @@ ember_run_diff(EmberCommand *command, GError **error)
     return FALSE;
   if (!tree->baseline)
     return ember_usage_error(error, "%s", _("There is nothing to compare this profile with."));
+  ember_export_arguments_name_files(&picture, command, MAX(baselines->len, 1));
   if (has_picture && !ember_export_arguments_write(&picture, tree, error))
     return FALSE;
 

@@ -82,12 +82,29 @@ read_name_attributes(EmberExportArguments *self, GError **error)
   return self->options->name_attributes != NULL;
 }
 
+void
+ember_export_arguments_name_files(EmberExportArguments *self, const EmberCommand *command,
+                                  guint n_before)
+{
+  EmberExportOptions *options = self->options;
+  GFile *const *files = (GFile *const *)command->files->pdata;
+  if (n_before >= command->files->len)
+    n_before = 0;
+  g_free(options->source_name);
+  g_free(options->baseline_name);
+  options->source_name = ember_export_name_files(files + n_before, command->files->len - n_before);
+  options->baseline_name = n_before ? ember_export_name_files(files, n_before) : NULL;
+}
+
 gboolean
 ember_export_arguments_settle(EmberExportArguments *self, EmberCommand *command, GError **error)
 {
   EmberExportOptions *options = self->options;
   options->search = g_strdup(command->view.search);
   options->search_flags = ember_query_arguments_get_search_flags(&command->view);
+  if (command->load.options.limits)
+    options->max_memory = command->load.options.limits->most[EMBER_LIMIT_MEMORY];
+  ember_export_arguments_name_files(self, command, 0);
   settle_style(self);
   if (!settle_format(self, error) ||
       !ember_target_check_inputs(self->output_file, (GFile *const *)command->files->pdata,

@@ -39,3 +39,6 @@ extern const GOptionEntry ember_classic_entries[];
 
 /* Gives `options` the background that flamegraph.pl pairs with their palette, if it has one. */
 void ember_export_options_set_classic_background(EmberExportOptions *options);
+/* After settling: tells the picture that the command's first `n_before` files are the baseline. */
+void ember_export_arguments_name_files(EmberExportArguments *self, const EmberCommand *command,
+                                       guint n_before);

@@ -92,9 +92,9 @@ ember_report_next_branch(const EmberReport *report, EmberBranch *branch)
   EmberBranch *root = ember_outline_get_root(report->outline);
   /* The margin keeps a branch that has exactly the share, which a double cannot hold. */
   double least = report->min_share * (double)root->width * (1 - 1e-12);
-  branch = ember_outline_next(report->outline, branch, root, TRUE);
+  branch = ember_outline_next_once(report->outline, branch, root, TRUE);
   while (branch && (double)branch->width < least)
-    branch = ember_outline_next(report->outline, branch, root, FALSE);
+    branch = ember_outline_next_once(report->outline, branch, root, FALSE);
   return branch;
 }
 

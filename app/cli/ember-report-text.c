@@ -162,6 +162,23 @@ dup_indent(const EmberReport *report, const EmberBranch *branch)
 }
 
 static void
+pass_rows(const EmberReport *report, EmberTextTable *table, EmberSink *sink)
+{
+  const EmberCallTree *tree = report->tree;
+  for (EmberBranch *branch = ember_outline_get_root(report->outline);
+       branch && (!sink || ember_sink_is_open(sink));
+       branch = ember_report_next_branch(report, branch)) {
+    g_autofree char *indent = dup_indent(report, branch);
+    ember_text_table_add_amount(table, tree->metric, branch->total);
+    ember_text_table_add_share(table, branch->total, ember_call_tree_get_whole(tree));
+    ember_text_table_add_amount(table, tree->metric, branch->self);
+    ember_text_table_add_amount(table, NULL, branch->calls);
+    ember_text_table_add_function(table, indent, &tree->profile->functions[branch->function]);
+    ember_text_table_flush(table, sink);
+  }
+}
+
+static void
 write_tree(const EmberReport *report, EmberSink *sink)
 {
   const EmberCallTree *tree = report->tree;
@@ -170,16 +187,13 @@ write_tree(const EmberReport *report, EmberSink *sink)
                             tree->calls && !inverted ? _("Calls") : NULL,
                             inverted ? _("Function, above its callers") : _("Function")};
   g_autoptr(EmberTextTable) table = ember_text_table_new(headings, G_N_ELEMENTS(headings));
-  for (EmberBranch *branch = ember_outline_get_root(report->outline); branch;
-       branch = ember_report_next_branch(report, branch)) {
-    g_autofree char *indent = dup_indent(report, branch);
-    ember_text_table_add_amount(table, tree->metric, branch->total);
-    ember_text_table_add_share(table, branch->total, ember_call_tree_get_whole(tree));
-    ember_text_table_add_amount(table, tree->metric, branch->self);
-    ember_text_table_add_amount(table, NULL, branch->calls);
-    ember_text_table_add_function(table, indent, &tree->profile->functions[branch->function]);
-  }
+  /* There can be more rows than memory holds, so one pass measures them and another prints. */
+  g_autoptr(EmberOutline) measured = ember_outline_new(report->tree);
+  EmberReport trial = *report;
+  trial.outline = measured;
+  pass_rows(&trial, table, NULL);
   ember_text_table_write(table, sink);
+  pass_rows(report, table, sink);
 
   if (report->min_share > 0) {
     g_autofree char *share =

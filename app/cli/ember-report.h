@@ -25,7 +25,7 @@ typedef struct {
 void ember_report_write_text(const EmberReport *report, EmberSink *sink);
 gboolean ember_report_write_json(const EmberReport *report, EmberSink *sink, GError **error);
 
-/* The next branch in preorder that is heavy enough to list, or NULL. */
+/* The next branch in preorder that is heavy enough to list, or NULL. It uses up the outline. */
 EmberBranch *ember_report_next_branch(const EmberReport *report, EmberBranch *branch);
 
 /* The lines about the query that `diff` prints too: what is filtered out and matched, and notes. */

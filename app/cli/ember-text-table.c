@@ -87,11 +87,10 @@ ember_text_table_add_function(EmberTextTable *self, const char *prefix,
   ember_text_table_take(self, g_string_free(cell, FALSE));
 }
 
-void
-ember_text_table_write(EmberTextTable *self, EmberSink *sink)
+static void
+write_cells(EmberTextTable *self, guint first, EmberSink *sink)
 {
-  ember_sink_put(sink, "\n");
-  for (guint i = 0; i < self->cells->len && ember_sink_is_open(sink); i++) {
+  for (guint i = first; i < self->cells->len && ember_sink_is_open(sink); i++) {
     guint column = i % self->n_columns;
     const char *cell = self->cells->pdata[i];
     if (column + 1 == self->n_columns)
@@ -99,4 +98,19 @@ ember_text_table_write(EmberTextTable *self, EmberSink *sink)
     else if (self->cells->pdata[column])
       ember_sink_printf(sink, "%*s%s  ", (int)(self->widths[column] - measure(cell)), "", cell);
   }
+}
+
+void
+ember_text_table_write(EmberTextTable *self, EmberSink *sink)
+{
+  ember_sink_put(sink, "\n");
+  write_cells(self, 0, sink);
+}
+
+void
+ember_text_table_flush(EmberTextTable *self, EmberSink *sink)
+{
+  if (sink)
+    write_cells(self, self->n_columns, sink);
+  g_ptr_array_set_size(self->cells, (int)self->n_columns);
 }

@@ -22,3 +22,5 @@ void ember_text_table_add_function(EmberTextTable *self, const char *prefix,
 
 /* Writes an empty line, then the table. */
 void ember_text_table_write(EmberTextTable *self, EmberSink *sink);
+/* Forgets the rows but not their widths, after writing them without headings if there is a sink. */
+void ember_text_table_flush(EmberTextTable *self, EmberSink *sink);

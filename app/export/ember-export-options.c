@@ -1,9 +1,13 @@
 /* The table of export formats, and the options' defaults. */
 #include "app/export/ember-export-options.h"
 
+#include "model/profile/ember-limits.h"
+#include "parsers/ember-loader.h"
 #include "widgets/render/ember-layout.h"
 
 #include <glib/gi18n.h>
+
+#define MOST_NAMED_FILES 4
 
 const char *const ember_view_words[] = {"graph", "timeline", "heatmap", NULL};
 const char *const ember_grouping_words[] = {"none", "command", "process", "thread", NULL};
@@ -56,6 +60,7 @@ ember_export_options_new(void)
       .scale = 1,
       .font_width = 0.59,
       .factor = 1,
+      .max_memory = ember_limits_get_default()->most[EMBER_LIMIT_MEMORY],
   };
   return self;
 }
@@ -69,6 +74,8 @@ ember_export_options_free(EmberExportOptions *self)
   g_clear_pointer(&self->fixed_colors, g_hash_table_unref);
   g_free(self->title);
   g_free(self->subtitle);
+  g_free(self->source_name);
+  g_free(self->baseline_name);
   g_free(self->count_name);
   g_free(self->name_type);
   g_free(self->notes);
@@ -93,4 +100,19 @@ ember_export_options_set_view(EmberExportOptions *self, EmberAnalysis *analysis)
   g_free(self->search);
   self->search = search ? g_strdup(search->text) : NULL;
   self->search_flags = search ? search->flags : 0;
+}
+
+char *
+ember_export_name_files(GFile *const *files, guint n_files)
+{
+  g_autoptr(GString) names = g_string_new(NULL);
+  guint n_named = MIN(n_files, MOST_NAMED_FILES);
+  for (guint i = 0; i < n_named; i++) {
+    g_autofree char *name = ember_file_dup_public_name(files[i]);
+    g_string_append_printf(names, "%s%s", i ? ", " : "", name);
+  }
+  guint n_more = n_files - n_named;
+  if (n_more == 0)
+    return g_strdup(names->str);
+  return g_strdup_printf(ngettext("%s and %u more", "%s and %u more", n_more), names->str, n_more);
 }

@@ -64,6 +64,9 @@ typedef struct {
   double scale; /* a PNG's pixels to a unit of width */
   char *title;
   char *subtitle;
+  char *source_name; /* what the profile, and the baseline if it has its own, were read from */
+  char *baseline_name;
+  guint64 max_memory;
 
   /* The rest of flamegraph.pl's options. */
   gboolean has_background;
@@ -85,3 +88,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberExportOptions, ember_export_options_free)
 
 /* Takes zoom, viewport and search from what `analysis` shows. */
 void ember_export_options_set_view(EmberExportOptions *self, EmberAnalysis *analysis);
+
+/* For `source_name`: the files' names without their folders. A NULL file is standard input. */
+char *ember_export_name_files(GFile *const *files, guint n_files);

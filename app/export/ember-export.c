@@ -96,7 +96,9 @@ write_png(const EmberPage *page, EmberSink *sink, GError **error)
 static gboolean
 write_pdf(const EmberPage *page, EmberSink *sink, GError **error)
 {
-  g_autofree char *title = ember_text_sanitize(ember_text(page->title));
+  /* A file's own title may be cut off on the page, and metadata must hide nothing. */
+  const char *given = page->options->title;
+  g_autofree char *title = ember_text_sanitize(ember_text(given ? given : page->default_title));
   cairo_surface_t *surface =
       cairo_pdf_surface_create_for_stream(write_to_sink, sink, page->width, page->height);
   cairo_pdf_surface_set_metadata(surface, CAIRO_PDF_METADATA_TITLE, title);

@@ -74,7 +74,7 @@ ember_write_folded(EmberCallTree *tree, const EmberExportOptions *options, Ember
     enter(&folder, ancestors->pdata[i - 1]);
 
   for (EmberBranch *branch = top; branch && ember_sink_is_open(sink);
-       branch = ember_outline_next(outline, branch, top, TRUE)) {
+       branch = ember_outline_next_once(outline, branch, top, TRUE)) {
     enter(&folder, branch);
     write_own_weight(&folder, branch);
   }

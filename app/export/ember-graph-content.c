@@ -7,6 +7,7 @@
 #include <math.h>
 
 #define MAX_TOTAL 1e18 /* below EMBER_MAX_WEIGHT */
+#define BYTES_PER_FRAME (sizeof(EmberBranch) + 2 * sizeof(EmberBox))
 
 EmberBranch *
 ember_export_find_zoom(EmberOutline *outline, const EmberExportOptions *options, GError **error)
@@ -46,23 +47,56 @@ get_whole(EmberPage *page, const EmberBranch *root)
   return whole > root->width ? whole : 0;
 }
 
-static void
-fit_rows(EmberPage *page, EmberGraphContent *content, EmberScene *scene)
+/* Bottom-up, a picture can have far more frames than its profile. The rows nearest the root say
+ * the most, so those stay; but whoever sets a least width wants every frame of that width. */
+static gboolean
+limit_frames(const EmberPage *page, const EmberScene *scene, guint32 *n_rows, GError **error)
+{
+  guint64 most = ember_outline_get_allowance(scene->outline);
+  gboolean wants_all = page->options->min_width >= 0;
+  if (wants_all)
+    most = MAX(most, page->options->max_memory / BYTES_PER_FRAME);
+  if (!page->tree->query->inverted || *n_rows == 0 ||
+      ember_scene_fits(scene, &page->style, *n_rows, most))
+    return TRUE;
+  if (wants_all) {
+    g_set_error_literal(error, EMBER_ERROR, EMBER_ERROR_LIMIT,
+                        _("The bottom-up picture has more frames than the memory limit allows. "
+                          "Raise --minwidth or --max-memory, or set --image-height."));
+    return FALSE;
+  }
+
+  guint32 too_many = *n_rows;
+  for (*n_rows = 1; *n_rows + 1 < too_many;) {
+    guint32 middle = *n_rows + (too_many - *n_rows) / 2;
+    if (ember_scene_fits(scene, &page->style, middle, most))
+      *n_rows = middle;
+    else
+      too_many = middle;
+  }
+  return TRUE;
+}
+
+static gboolean
+fit_rows(EmberPage *page, EmberGraphContent *content, EmberScene *scene, GError **error)
 {
   double row_height = page->style.row_height;
   guint32 n_rows = ember_scene_count_rows(scene, &page->style);
   guint32 n_kept = (guint32)MIN(n_rows, floor(page->max_content_height / row_height));
+  if (!limit_frames(page, scene, &n_kept, error))
+    return FALSE;
   scene->height = n_kept * row_height;
   if (page->has_fixed_height && n_kept == n_rows)
     scene->height = page->max_content_height;
   page->content_height = scene->height;
   content->is_cut = n_kept < n_rows;
   if (!content->is_cut)
-    return;
+    return TRUE;
   guint32 n_cut = n_rows - n_kept;
   g_free(page->remark);
   page->remark = g_strdup_printf(
       ngettext("%u more row does not fit", "%u more rows do not fit", n_cut), n_cut);
+  return TRUE;
 }
 
 /* In the chain palette, the frames beyond a "--" are those of the thread that did the waking. */
@@ -108,7 +142,8 @@ prepare(EmberPage *page, GCancellable *cancellable, GError **error)
   if (g_cancellable_set_error_if_cancelled(cancellable, error))
     return FALSE;
 
-  fit_rows(page, content, &scene);
+  if (!fit_rows(page, content, &scene, error))
+    return FALSE;
   content->layout = ember_layout_new(&scene, &page->style);
   /* The root stands for all of --total. */
   content->layout->boxes[0].width = scene.width;

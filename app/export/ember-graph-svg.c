@@ -1,9 +1,11 @@
 /* The graph's frames as SVG, with what its script and a reader need to know of each. */
 #include "app/export/ember-graph-content.h"
+#include "app/export/ember-graph-record.h"
 #include "app/export/ember-name-attributes.h"
 #include "app/export/ember-svg.h"
 #include "app/export/export-resources.h"
 #include "model/tree/ember-changes.h"
+#include "model/tree/ember-function-table.h"
 #include "widgets/render/ember-describe.h"
 
 #include <glib/gi18n.h>
@@ -77,15 +79,6 @@ get_figures(const EmberPage *page, const EmberBranch *branch, GHashTable *known)
   return figures;
 }
 
-static void
-write_identity(EmberSink *sink, const EmberFunction *function)
-{
-  ember_svg_put_attribute(sink, "ember:symbol", function->symbol);
-  ember_svg_put_attribute(sink, "ember:module", function->module);
-  ember_svg_put_attribute(sink, "ember:file", function->file);
-  ember_svg_put_integer(sink, "ember:line", function->line);
-}
-
 /* Leaves the <rect> open. `width` is the box's on the outline's axis. */
 static void
 open_box(const EmberPage *page, EmberSink *sink, const EmberBox *box, gint64 width)
@@ -98,20 +91,17 @@ open_box(const EmberPage *page, EmberSink *sink, const EmberBox *box, gint64 wid
 }
 
 static void
-write_box(const EmberPage *page, EmberSink *sink, const EmberBox *box, const char *stated_name)
+write_box(const EmberPage *page, EmberSink *sink, const EmberBox *box, const char *stated_name,
+          EmberGraphRecord *record)
 {
   const EmberBranch *branch = box->branch;
   EmberOutline *outline = get_layout(page)->scene.outline;
-  const EmberFunction *function = ember_outline_get_function(outline, branch);
   gint64 total = widen_root(page, branch, branch->total);
   gint64 width = widen_root(page, branch, branch->width);
   open_box(page, sink, box, width);
   if (total != width)
     ember_svg_put_integer(sink, "ember:total", total);
-  if (branch->stated_kind != EMBER_KIND_UNKNOWN)
-    ember_svg_put_integer(sink, "ember:kind", branch->stated_kind);
-  if (function->is_ambiguous)
-    write_identity(sink, function);
+  ember_graph_record_write(record, box, sink);
   if (stated_name)
     ember_svg_put_attribute(sink, "ember:name", stated_name);
   if (box->emphasis != EMBER_EMPHASIS_NORMAL)
@@ -142,7 +132,8 @@ write_title(EmberSink *sink, const char *name, const char *figures)
 }
 
 static void
-write_frame(const EmberPage *page, EmberSink *sink, const EmberBox *box, GHashTable *known)
+write_frame(const EmberPage *page, EmberSink *sink, const EmberBox *box, GHashTable *known,
+            EmberGraphRecord *record)
 {
   EmberOutline *outline = get_layout(page)->scene.outline;
   const char *name = ember_branch_get_name(outline, box->branch, page->style.raw_names);
@@ -162,7 +153,7 @@ write_frame(const EmberPage *page, EmberSink *sink, const EmberBox *box, GHashTa
   else
     write_title(sink, name, figures);
   gboolean title_tells_name = !own_title && !get_layout(page)->is_list && !strchr(figures, '(');
-  write_box(page, sink, box, title_tells_name ? NULL : name);
+  write_box(page, sink, box, title_tells_name ? NULL : name, record);
   if (get_layout(page)->is_list)
     write_list_labels(page, sink, box, name, figures);
   else
@@ -216,13 +207,14 @@ ember_graph_write_svg(const EmberPage *page, EmberSink *sink)
 {
   const EmberLayout *layout = get_layout(page);
   g_autoptr(GHashTable) known = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, g_free);
+  g_autoptr(EmberGraphRecord) record = ember_graph_record_new(layout);
   if (layout->is_list)
     write_tracks(page, sink);
   ember_sink_put(sink, "<g id=\"frames\">\n");
   for (guint i = 0; i < layout->n_boxes && ember_sink_is_open(sink); i++) {
     prefetch_after(page, i);
     if (layout->boxes[i].n_merged == 0)
-      write_frame(page, sink, &layout->boxes[i], known);
+      write_frame(page, sink, &layout->boxes[i], known, record);
   }
   ember_sink_put(sink, "</g>\n");
   write_narrow_runs(page, sink);
@@ -246,8 +238,8 @@ is_partial(const EmberPage *page)
   for (guint i = 0; i < layout->n_boxes; i++)
     if (layout->boxes[i].n_merged)
       return TRUE;
-  return content->is_cut || layout->is_list || page->options->zoom ||
-         page->options->viewport.right > page->options->viewport.left;
+  return content->is_cut || ember_call_tree_omits_frames(page->tree) || layout->is_list ||
+         page->options->zoom || page->options->viewport.right > page->options->viewport.left;
 }
 
 /* The part of the axis that the picture shows. */

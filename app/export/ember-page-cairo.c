@@ -107,6 +107,9 @@ ember_page_draw(const EmberPage *self, cairo_t *cr)
   draw_title(self, cr);
   if (self->options->subtitle)
     draw_line(&drawing, self->subtitle_y, 0.5, room, self->faint_ink, self->options->subtitle);
+  for (guint i = 0; i < self->subject->len; i++)
+    draw_line(&drawing, self->subject_y + i * self->subject_pitch, 0.5, self->width,
+              self->faint_ink, self->subject->pdata[i]);
 
   cairo_save(cr);
   cairo_translate(cr, self->content_x, self->content_y);

@@ -42,6 +42,7 @@ open_document(const EmberPage *page, EmberSink *sink)
   ember_svg_put_attribute(sink, "ember:structure",
                           ember_structure_to_string(page->tree->profile->structure));
   ember_svg_put_attribute(sink, "ember:reversed", page->tree->query->inverted ? "true" : "false");
+  ember_svg_put_attribute(sink, "ember:omissions", "stated");
   write_metric(page, sink);
   ember_svg_put_attribute(sink, "font-family", page->style.font_family);
   ember_svg_put_length(sink, "font-size", page->style.font_size);
@@ -117,7 +118,11 @@ write_surroundings(const EmberPage *page, EmberSink *sink)
   if (page->options->subtitle)
     ember_svg_put_text(sink, page, middle, page->subtitle_y, page->faint_ink,
                        " id=\"subtitle\" text-anchor=\"middle\"", page->options->subtitle);
-  ember_sink_put(sink, "\n<g id=\"legend\">");
+  ember_sink_put(sink, "\n<g id=\"subject\" text-anchor=\"middle\">");
+  for (guint i = 0; i < page->subject->len; i++)
+    ember_svg_put_text(sink, page, middle, page->subject_y + i * page->subject_pitch,
+                       page->faint_ink, "", page->subject->pdata[i]);
+  ember_sink_put(sink, "</g>\n<g id=\"legend\">");
   ember_page_place_legend(page, measure_label, write_legend_entry, &(Writing){page, sink});
   ember_sink_put(sink, "</g>\n");
   ember_svg_put_text(sink, page, page->content_x, page->caption_y, page->faint_ink,

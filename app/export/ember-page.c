@@ -30,7 +30,8 @@ get_line_height(const EmberPage *self)
 static double
 get_top_height(const EmberPage *self)
 {
-  return MARGIN + get_line_height(self) * (self->options->subtitle ? 2.5 : 1.5);
+  return MARGIN + get_line_height(self) * (self->options->subtitle ? 2.25 : 1.25) +
+         self->subject->len * self->subject_pitch;
 }
 
 static double
@@ -133,8 +134,6 @@ dup_caption(const EmberPage *self)
     g_autofree char *filtered = g_strdup_printf(_("%s filtered out"), share);
     add_part(caption, filtered);
   }
-  if (tree->query->inverted)
-    add_part(caption, _("bottom-up"));
   if (tree->profile->structure == EMBER_STRUCTURE_ESTIMATED)
     add_part(caption, _("estimated from a call graph"));
   if (self->remark)
@@ -165,6 +164,7 @@ arrange(EmberPage *self)
           : ceil(self->content_y + self->content_height + get_bottom_height(self, has_legend));
   self->title_y = MARGIN + line / 2;
   self->subtitle_y = self->title_y + line;
+  self->subject_y = MARGIN + line * (self->options->subtitle ? 2 : 1) + self->subject_pitch / 2;
   self->caption_y = self->height - (MARGIN + line) / 2;
   self->legend_y = self->caption_y - line;
 
@@ -192,6 +192,8 @@ ember_page_new(EmberCallTree *tree, const EmberExportOptions *options, EmberExpo
       .content_width = options->width - 2 * MARGIN,
   };
   complete_style(self, format);
+  self->subject = ember_page_describe_subject(self);
+  self->subject_pitch = ceil(self->style.font_size * 1.3);
   if (!limit_height(self, format, error))
     return NULL;
   if (options->search && *options->search) {
@@ -214,6 +216,7 @@ ember_page_free(EmberPage *self)
     self->kind->free_content(self->content);
   g_clear_pointer(&self->search, ember_search_unref);
   g_clear_pointer(&self->legend, g_array_unref);
+  g_ptr_array_unref(self->subject);
   g_free(self->remark);
   g_free(self->caption);
   g_free(self->matched);

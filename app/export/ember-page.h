@@ -1,5 +1,5 @@
-/* A picture: a title above, a legend and a caption below, and between them one kind of content.
- * The page draws all but the content, with Cairo or as SVG. */
+/* A picture: a title and its subject above, a legend and a caption below, and between them one kind
+ * of content. The page draws all but the content, with Cairo or as SVG. */
 #pragma once
 
 #include "app/export/ember-export-options.h"
@@ -46,7 +46,8 @@ struct _EmberPage {
   /* Set afterwards */
   const EmberContentKind *kind;
   const char *title;
-  EmberColor ink; /* for text on the background */
+  GPtrArray *subject; /* lines that say what is shown */
+  EmberColor ink;     /* for text on the background */
   EmberColor faint_ink;
   char *caption; /* the total, what is filtered out and the remark */
   char *matched; /* "Matched: 12.3%", or "" */
@@ -57,6 +58,8 @@ struct _EmberPage {
   /* The middles of the lines of text */
   double title_y;
   double subtitle_y;
+  double subject_y;
+  double subject_pitch;
   double legend_y;
   double caption_y;
 };
@@ -69,6 +72,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberPage, ember_page_free)
 
 /* A weight in full, under --factor and --countname: "1,567 samples". */
 char *ember_page_dup_count(const EmberPage *self, gint64 weight);
+
+/* The lines for `subject`, each short enough for the page. */
+GPtrArray *ember_page_describe_subject(const EmberPage *self);
 
 void ember_page_draw(const EmberPage *self, cairo_t *cr);
 void ember_page_write_svg(const EmberPage *self, EmberSink *sink);

@@ -15,6 +15,7 @@ enum {
   PROFILE_FUNCTION = 5,
   PROFILE_STRING = 6,
   PROFILE_DURATION = 10,
+  PROFILE_PERIOD_TYPE = 11,
   PROFILE_COMMENT = 13,
   PROFILE_DEFAULT_SAMPLE_TYPE = 14,
 };
@@ -137,6 +138,21 @@ get_unit(const EmberMetric *metric)
   return ember_unit_to_string(metric->unit);
 }
 
+/* A type such as "samples" does not say what was sampled, so the period's type does. */
+static void
+write_period_type(Writer *self)
+{
+  const EmberMetric *metric = self->stacks->tree->metric;
+  guint samples = ember_profile_find_metric(self->profile, "samples");
+  if (samples != EMBER_NONE)
+    metric = &self->profile->metrics[samples];
+  if (g_str_equal(metric->measure, EMBER_MEASURE_UNSTATED))
+    return;
+  put_number(self->message, VALUE_TYPE_NAME, intern(self, metric->measure));
+  put_number(self->message, VALUE_TYPE_UNIT, intern(self, get_unit(metric)));
+  put_message(self->fields, PROFILE_PERIOD_TYPE, self->message);
+}
+
 static void
 write_header(Writer *self)
 {
@@ -148,6 +164,7 @@ write_header(Writer *self)
     put_message(self->fields, PROFILE_SAMPLE_TYPE, self->message);
   }
   put_number(self->fields, PROFILE_DEFAULT_SAMPLE_TYPE, intern_type(self, tree->metric));
+  write_period_type(self);
   if (self->profile->timing == EMBER_TIMING_TIMES && !tree->query->range.is_set)
     put_number(self->fields, PROFILE_DURATION, self->profile->duration);
 

@@ -5,6 +5,11 @@
 
 #include <glib/gi18n.h>
 
+/* Stacks that shared their callers share nothing once turned, so their number can be squared. What
+ * they grow by is charged at what it will cost in the call tree and the graph. */
+#define USUAL_GROWTH 16
+#define BYTES_PER_GROWN_STACK 256
+
 /* A frame that names the thread stays first, as it does in the files that are stored reversed. */
 static EmberStackId
 reverse_stack(EmberProfileBuilder *builder, const EmberProfile *profile, const EmberFrameId *frames,
@@ -39,6 +44,21 @@ describe_reversed(EmberProfileBuilder *builder, const EmberProfile *profile)
   ember_copy_remarks(builder, profile, NULL);
 }
 
+static gboolean
+charge_growth(EmberProfileBuilder *builder, guint64 *n_covered, GError **error)
+{
+  guint64 n_stacks = ember_profile_builder_peek(builder)->n_stacks;
+
+  if (n_stacks > *n_covered) {
+    ember_profile_builder_charge(builder, (n_stacks - *n_covered) * BYTES_PER_GROWN_STACK);
+    *n_covered = n_stacks;
+  }
+  if (ember_profile_builder_check(builder, error))
+    return TRUE;
+  g_prefix_error(error, "%s ", _("Its stacks cannot be turned round."));
+  return FALSE;
+}
+
 EmberProfile *
 ember_profile_reverse(EmberProfile *profile, const EmberLimits *limits, GCancellable *cancellable,
                       GError **error)
@@ -51,6 +71,7 @@ ember_profile_reverse(EmberProfile *profile, const EmberLimits *limits, GCancell
   /* Threads that only stand for root frames are found anew among the new roots. */
   gboolean has_own_threads = profile->threads[0].origin != EMBER_THREAD_ROOT_FRAME;
   g_autofree EmberThreadId *threads = NULL;
+  guint64 n_covered = USUAL_GROWTH * (guint64)profile->n_stacks;
 
   if (profile->structure == EMBER_STRUCTURE_NONE) {
     g_set_error_literal(error, EMBER_ERROR, EMBER_ERROR_QUERY,
@@ -67,7 +88,7 @@ ember_profile_reverse(EmberProfile *profile, const EmberLimits *limits, GCancell
     EmberThreadId thread = profile->sample_thread[i];
 
     if (g_cancellable_set_error_if_cancelled(cancellable, error) ||
-        !ember_profile_builder_check(builder, error))
+        !charge_growth(builder, &n_covered, error))
       return NULL;
     if (reversed[stack] == EMBER_ROOT)
       reversed[stack] = reverse_stack(builder, profile, frames, stack,

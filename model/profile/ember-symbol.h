@@ -32,3 +32,6 @@ const char *ember_kind_get_label(EmberKind kind);
 
 /* "vmlinux", "vmlinux-6.1.0", "ext4.ko.zst"; but not a program such as "vmlinux-to-elf". */
 gboolean ember_is_kernel_file(EmberText name);
+
+/* The frame that stands for those which a picture left out. */
+#define EMBER_OMITTED_FRAMES "[omitted frames]"

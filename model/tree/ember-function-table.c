@@ -1,5 +1,6 @@
 #include "model/tree/ember-function-table.h"
 
+#include "model/profile/ember-symbol.h"
 #include "model/tree/ember-stages-private.h"
 
 static EmberFunctionId
@@ -89,6 +90,29 @@ use_exact_figures(EmberFunctionTable *self)
   return TRUE;
 }
 
+gboolean
+ember_call_tree_omits_frames(const EmberCallTree *tree)
+{
+  const EmberFunction *functions = tree->profile->functions;
+
+  for (EmberFunctionId id = 1; id < tree->profile->n_functions; id++)
+    if (g_str_equal(functions[id].name, EMBER_OMITTED_FRAMES))
+      return TRUE;
+  return FALSE;
+}
+
+/* A row that has all the weight can have no more. */
+static void
+mark_lower_bounds(EmberFunctionTable *self)
+{
+  const EmberProfile *profile = self->tree->profile;
+
+  for (EmberFunctionId id = 1; id < profile->n_functions; id++)
+    self->figures[id].is_lower_bound |=
+        self->figures[id].total != ember_call_tree_get_total(self->tree) &&
+        !g_str_equal(profile->functions[id].name, EMBER_OMITTED_FRAMES);
+}
+
 /* What a row is sorted by, in one place, so that comparing two waits for no other memory. */
 typedef struct {
   gint64 self;
@@ -143,8 +167,10 @@ ember_function_table_new(EmberCallTree *tree, EmberTableKind kind)
     add_listed_frames(self, kind);
   else
     add_nodes(self, kind);
-  self->is_exact = (kind == EMBER_TABLE_FUNCTIONS && use_exact_figures(self)) ||
-                   profile->structure != EMBER_STRUCTURE_ESTIMATED;
+  gboolean is_stated = kind == EMBER_TABLE_FUNCTIONS && use_exact_figures(self);
+  if (!is_stated && ember_call_tree_omits_frames(tree))
+    mark_lower_bounds(self);
+  self->is_exact = is_stated || profile->structure != EMBER_STRUCTURE_ESTIMATED;
   list_rows(self);
   return self;
 }

@@ -15,8 +15,9 @@ typedef struct {
   gint64 calls;         /* or EMBER_UNKNOWN */
   gint64 baseline_self; /* unscaled; 0 outside comparisons */
   gint64 baseline_total;
-  guint32 n_frames;        /* places in the tree, or entries in a list of frames */
-  gboolean is_lower_bound; /* `total` is only the widest of several listed frames */
+  guint32 n_frames; /* places in the tree, or entries in a list of frames */
+  gboolean
+      is_lower_bound; /* `total` is the widest of several listed frames, or lacks omitted ones */
 } EmberFigures;
 
 /* Reference counted. */
@@ -35,6 +36,9 @@ EmberFunctionTable *ember_function_table_new(EmberCallTree *tree, EmberTableKind
 EmberFunctionTable *ember_function_table_ref(EmberFunctionTable *self);
 void ember_function_table_unref(EmberFunctionTable *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberFunctionTable, ember_function_table_unref)
+
+/* Whether the profile has a frame that stands for others, which may be those of any function. */
+gboolean ember_call_tree_omits_frames(const EmberCallTree *tree);
 
 typedef struct {
   guint32 line;

@@ -14,6 +14,14 @@ typedef enum {
   EMBER_OUTLINE_INVERTED, /* members carry their self weights up */
 } EmberOutlineFlow;
 
+/* A state of the outline's memory to go back to. */
+typedef struct {
+  guint n_allocations;
+  char *spare;
+  gsize n_spare;
+  guint64 n_branches;
+} EmberOutlineMark;
+
 struct _EmberOutline {
   GObject parent_instance;
 
@@ -28,7 +36,10 @@ struct _EmberOutline {
   GPtrArray *allocations; /* blocks that members and branches are carved from */
   char *spare;            /* the unused end of the newest block */
   gsize n_spare;
-  guint32 *slot_of; /* scratch, per function; zero between uses */
+  guint64 n_branches;
+  GArray *marks;       /* of EmberOutlineMark, per depth, for ember_outline_next_once() */
+  guint32 *node_depth; /* made when first needed */
+  guint32 *slot_of;    /* scratch, per function; zero between uses */
 };
 
 void ember_outline_fill(const EmberOutline *self, EmberBranch *branch);

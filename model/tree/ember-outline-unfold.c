@@ -263,6 +263,7 @@ unfold(EmberOutline *self, EmberBranch *branch)
     ember_outline_fill(self, &branch->children[i]);
   }
   arrange(self, branch);
+  self->n_branches += branch->n_children;
 }
 
 EmberBranch *

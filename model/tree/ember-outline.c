@@ -13,6 +13,8 @@ ember_outline_finalize(GObject *object)
   EmberOutline *self = EMBER_OUTLINE(object);
 
   g_ptr_array_unref(self->allocations);
+  g_array_unref(self->marks);
+  g_free(self->node_depth);
   g_free(self->slot_of);
   g_free(self->file_offset);
   g_object_unref(self->tree);
@@ -30,6 +32,7 @@ static void
 ember_outline_init(EmberOutline *self)
 {
   self->allocations = g_ptr_array_new_with_free_func(g_free);
+  self->marks = g_array_new(FALSE, FALSE, sizeof(EmberOutlineMark));
 }
 
 static EmberOutline *

@@ -62,6 +62,25 @@ gboolean ember_outline_has_children(EmberOutline *self, const EmberBranch *branc
  * `descend`. This is how to walk an outline without recursion. */
 EmberBranch *ember_outline_next(EmberOutline *self, EmberBranch *branch, const EmberBranch *top,
                                 gboolean descend);
+/* The same for a single pass, which frees the branches that it has left behind: towards callers
+ * there can be as many as the square of the tree's nodes. The outline is spent afterwards. */
+EmberBranch *ember_outline_next_once(EmberOutline *self, EmberBranch *branch,
+                                     const EmberBranch *top, gboolean descend);
+
+/* Which branches to count, and what has been counted so far. */
+typedef struct {
+  gint64 least_width;
+  guint32 last_depth;
+  guint64 most_branches; /* counting may stop beyond this */
+  guint64 n_branches;
+  guint32 depth; /* the greatest */
+} EmberSurvey;
+
+/* Once the outline has outgrown its tree, counts what lies beyond `branch`, which is counted
+ * already, without keeping it. FALSE if the branch may as well be unfolded. */
+gboolean ember_outline_survey(EmberOutline *self, const EmberBranch *branch, EmberSurvey *survey);
+/* How many branches are still in proportion to the tree. */
+guint64 ember_outline_get_allowance(EmberOutline *self);
 /* Unfolds what is at least `share` of the root's width: a worker spares the window the wait. */
 void ember_outline_prepare(EmberOutline *self, double share, GCancellable *cancellable);
 

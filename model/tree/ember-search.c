@@ -1,6 +1,7 @@
 #include "model/tree/ember-search.h"
 
 #include "model/profile/ember-error.h"
+#include "model/tree/ember-function-table.h"
 #include "model/tree/ember-stages-private.h"
 
 #include <glib/gi18n.h>
@@ -163,6 +164,7 @@ ember_search_new(EmberCallTree *tree, const char *text, EmberSearchFlags flags,
   self->marks = ember_call_tree_mark_functions(tree, functions);
   self->is_lower_bound = tree->profile->structure == EMBER_STRUCTURE_NONE;
   weigh_hits(self);
+  self->is_lower_bound |= ember_call_tree_omits_frames(tree);
   return self;
 }
 

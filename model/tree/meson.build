@@ -8,6 +8,7 @@ model_sources += files(
   'ember-function-table.c',
   'ember-line-figures.c',
   'ember-node.c',
+  'ember-outline-passes.c',
   'ember-outline-paths.c',
   'ember-outline-unfold.c',
   'ember-outline.c',

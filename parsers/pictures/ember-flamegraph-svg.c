@@ -262,6 +262,18 @@ add_box(const Reader *reader, const Frame *frame, const Precision *precision, gi
   return TRUE;
 }
 
+/* A picture that has a frame of one sample cannot have found any too narrow. */
+static gboolean
+may_lack_frames(const Reader *reader, const Precision *precision)
+{
+  for (guint i = 0; i < reader->frames->len && precision->count_places == 0; i++) {
+    const Frame *frame = &g_array_index(reader->frames, Frame, i);
+    if (frame->has_count && frame->count.digits == 1)
+      return FALSE;
+  }
+  return TRUE;
+}
+
 static gboolean
 build_tree(const Reader *reader, gboolean is_cut, GError **error)
 {
@@ -290,7 +302,8 @@ build_tree(const Reader *reader, gboolean is_cut, GError **error)
     ember_profile_builder_set_may_be_reversed(reader->builder);
   else if (is_icicle)
     ember_tree_rows_set_reversed(tree);
-  ember_picture_note_dropped_frames(reader->builder);
+  if (may_lack_frames(reader, &precision))
+    ember_picture_note_dropped_frames(reader->builder);
   if (reader->is_differential)
     ember_picture_note_differential(reader->builder);
   return ember_tree_rows_finish(tree, error);

@@ -3,17 +3,34 @@
 #include "parsers/pictures/ember-own-svg.h"
 
 #include "model/profile/ember-error.h"
+#include "model/profile/ember-symbol.h"
 #include "parsers/input/tables/ember-numerals.h"
 #include "parsers/input/tables/ember-tree-rows.h"
 #include "parsers/pictures/ember-frame-label.h"
 #include "parsers/pictures/ember-picture.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
+
+/* Stored files depend on these numbers. */
+static const EmberKind KINDS[] = {
+    [0] = EMBER_KIND_UNKNOWN,     [1] = EMBER_KIND_NATIVE,  [2] = EMBER_KIND_CPP,
+    [3] = EMBER_KIND_JAVA,        [4] = EMBER_KIND_JIT,     [5] = EMBER_KIND_C1,
+    [6] = EMBER_KIND_INTERPRETED, [7] = EMBER_KIND_INLINED, [8] = EMBER_KIND_KERNEL,
+    [9] = EMBER_KIND_WAKER,       [10] = EMBER_KIND_SCRIPT, [11] = EMBER_KIND_GROUP,
+};
+G_STATIC_ASSERT(G_N_ELEMENTS(KINDS) == EMBER_N_KINDS);
 
 typedef struct {
   EmberTreeRow row;
   gint64 depth;
   EmberDecimal weight;
+  double omitted_share; /* of its weight, in children that are not in the picture */
+  gint64 omitted;       /* the same in the stated metric */
+  /* Its function's figures in the whole profile, on one frame of each; else EMBER_UNKNOWN. */
+  gint64 function_self;
+  gint64 function_total;
+  gboolean is_lower_bound;
 } Frame;
 
 typedef struct {
@@ -26,7 +43,18 @@ typedef struct {
   gboolean is_exact; /* the metric is stated; otherwise weights come from the titles */
   gint64 factor;
   guint decimals;
+  gboolean states_omissions; /* the first release does not */
+  gboolean is_partial;
 } Reader;
+
+guint
+ember_own_svg_number_kind(EmberKind kind)
+{
+  guint number = G_N_ELEMENTS(KINDS) - 1;
+  while (number > 0 && KINDS[number] != kind)
+    number--;
+  return number;
+}
 
 gboolean
 ember_own_svg_starts(const EmberMarkup *markup)
@@ -52,7 +80,10 @@ get_up_to(const Reader *reader, const char *attribute, gint64 most)
 static void
 read_metric(Reader *reader)
 {
-  for (EmberUnit unit = EMBER_UNIT_SAMPLES; unit <= EMBER_UNIT_BYTES; unit++) {
+  static const EmberUnit UNITS[] = {EMBER_UNIT_SAMPLES, EMBER_UNIT_COUNT, EMBER_UNIT_NANOSECONDS,
+                                    EMBER_UNIT_BYTES};
+  for (guint i = 0; i < G_N_ELEMENTS(UNITS); i++) {
+    EmberUnit unit = UNITS[i];
     if (!ember_text_is(get(reader, "ember:unit"), ember_unit_to_string(unit)))
       continue;
     g_autofree char *name = ember_text_sanitize(get(reader, "ember:metric"));
@@ -95,9 +126,30 @@ read_function(const Reader *reader, EmberText name)
       .line = get_up_to(reader, "ember:line", G_MAXUINT32),
       .name = name,
   };
-  return ember_profile_builder_frame(reader->builder,
-                                     ember_profile_builder_function(reader->builder, &info), 0,
-                                     get_up_to(reader, "ember:kind", EMBER_N_KINDS - 1));
+  return ember_profile_builder_frame(
+      reader->builder, ember_profile_builder_function(reader->builder, &info), 0,
+      KINDS[get_up_to(reader, "ember:kind", G_N_ELEMENTS(KINDS) - 1)]);
+}
+
+static gint64
+get_weight(const Reader *reader, const char *attribute, gint64 fallback)
+{
+  gint64 value;
+  return ember_text_to_int64(get(reader, attribute), &value) && value >= -EMBER_MAX_WEIGHT &&
+                 value <= EMBER_MAX_WEIGHT
+             ? value
+             : fallback;
+}
+
+static void
+read_omissions(const Reader *reader, Frame *frame)
+{
+  gint64 total = get_weight(reader, "ember:total", get_weight(reader, "fg:w", 0));
+  frame->omitted = get_weight(reader, "ember:omitted", 0);
+  frame->omitted_share = total ? (double)frame->omitted / (double)total : 0;
+  frame->function_self = get_weight(reader, "ember:function-self", EMBER_UNKNOWN);
+  frame->function_total = get_weight(reader, "ember:function-total", EMBER_UNKNOWN);
+  frame->is_lower_bound = ember_text_is(get(reader, "ember:lower-bound"), "true");
 }
 
 static void
@@ -118,8 +170,10 @@ read_frame(Reader *reader)
     ember_picture_warn_of_missing_count(reader->builder, frame.row.line);
   }
   if (has_label && label.is_differential)
-    ember_picture_note_differential(reader->builder);
+    ember_profile_builder_note(reader->builder, _("This is a differential graph. The figures are "
+                                                  "those of its “after” side."));
 
+  read_omissions(reader, &frame);
   EmberText name = get(reader, "ember:name");
   if (frame.depth == 0)
     frame.row.role = EMBER_ROW_SUM;
@@ -129,7 +183,8 @@ read_frame(Reader *reader)
   g_array_append_val(reader->frames, frame);
 }
 
-static void
+/* Returns whether the file is cut short. */
+static gboolean
 read_frames(Reader *reader)
 {
   EmberMarkup *markup = reader->markup;
@@ -143,9 +198,11 @@ read_frames(Reader *reader)
       g_string_truncate(reader->title, 0);
     } else if (ember_markup_opens(markup, "text") && ember_text_is(get(reader, "id"), "title")) {
       ember_profile_builder_set_title(reader->builder, ember_markup_read_content(markup));
+    } else if (ember_markup_opens(markup, "script")) {
+      reader->is_partial = ember_text_is(get(reader, "data-partial"), "true");
     }
   }
-  ember_markup_warn_if_cut(markup, reader->builder);
+  return ember_markup_warn_if_cut(markup, reader->builder);
 }
 
 /* Ranked bars: the first frame is the total, and none of the others calls another. */
@@ -166,13 +223,65 @@ build_list(const Reader *reader)
     ember_profile_builder_add_decimal(builder,
                                       ember_profile_builder_sample(builder, stack, EMBER_NONE),
                                       reader->metric, frame->weight);
+    /* A function that is listed twice has only a lower bound. */
+    if (frame->is_lower_bound)
+      ember_profile_builder_sample(builder, stack, EMBER_NONE);
   }
   ember_profile_builder_set_total(builder, reader->metric, total);
   ember_profile_builder_note(builder, _("This picture lists frames without their callers."));
 }
 
+static EmberFrameId
+get_omitted_frame(const Reader *reader)
+{
+  return ember_profile_builder_named_frame(reader->builder, ember_text(EMBER_OMITTED_FRAMES));
+}
+
+/* Under --factor or --countname, only the titles say what the weights stand for. */
+static gint64
+weigh_omitted(const Reader *reader, const Frame *frame, gint64 total)
+{
+  const double most = (double)EMBER_MAX_WEIGHT;
+  if (reader->is_exact)
+    return frame->omitted;
+  double omitted = total == EMBER_UNKNOWN ? 0 : frame->omitted_share * (double)total;
+  return llround(CLAMP(omitted, -most, most));
+}
+
+/* The omitted frames keep the self weight of the functions that the picture does not name. */
+static void
+add_function_figures(const Reader *reader, gint64 omitted)
+{
+  EmberProfileBuilder *builder = reader->builder;
+  const EmberProfile *profile = ember_profile_builder_peek(builder);
+  const Frame *frames = (const Frame *)reader->frames->data;
+  gboolean has_any = FALSE;
+  gint64 unnamed = reader->frames->len ? frames[0].weight.digits : EMBER_UNKNOWN;
+  if (unnamed == EMBER_UNKNOWN || profile->metrics[reader->metric].decimals != reader->decimals)
+    return;
+  for (guint i = 0; i < reader->frames->len; i++) {
+    if (frames[i].is_lower_bound)
+      return;
+  }
+
+  for (const Frame *frame = frames; frame < frames + reader->frames->len; frame++) {
+    if (frame->depth == 0 || frame->function_self == EMBER_UNKNOWN ||
+        frame->function_total == EMBER_UNKNOWN)
+      continue;
+    ember_profile_builder_add_exact(builder, profile->frames[frame->row.frame].function,
+                                    reader->metric, frame->function_self, frame->function_total);
+    unnamed = CLAMP(unnamed - frame->function_self, -EMBER_MAX_WEIGHT, EMBER_MAX_WEIGHT);
+    has_any = TRUE;
+  }
+  if (!has_any || omitted == 0)
+    return;
+  EmberFrameId frame = get_omitted_frame(reader);
+  ember_profile_builder_add_exact(builder, profile->frames[frame].function, reader->metric,
+                                  CLAMP(unnamed, MIN(omitted, 0), MAX(omitted, 0)), omitted);
+}
+
 static gboolean
-build_tree(const Reader *reader, gboolean is_reversed, GError **error)
+build_tree(const Reader *reader, gboolean is_reversed, gboolean is_cut, GError **error)
 {
   g_autoptr(EmberTreeRows) tree = ember_tree_rows_new(reader->builder);
   ember_tree_rows_add_metric(tree, reader->metric, reader->decimals);
@@ -181,6 +290,7 @@ build_tree(const Reader *reader, gboolean is_reversed, GError **error)
   if (is_reversed)
     ember_tree_rows_set_reversed(tree);
 
+  gint64 all_omitted = 0;
   for (guint i = 0; i < reader->frames->len; i++) {
     const Frame *frame = &g_array_index(reader->frames, Frame, i);
     guint row = ember_tree_rows_add_at_depth(tree, frame->depth, &frame->row);
@@ -190,9 +300,25 @@ build_tree(const Reader *reader, gboolean is_reversed, GError **error)
     if (frame->weight.digits != EMBER_UNKNOWN &&
         !ember_decimal_scale(frame->weight, ember_power_of_ten(reader->decimals), &weight->total))
       weight->total = G_MAXINT64;
+
+    gint64 omitted = weigh_omitted(reader, frame, weight->total);
+    if (omitted == 0)
+      continue;
+    EmberTreeRow child = {.frame = get_omitted_frame(reader), .line = frame->row.line};
+    *ember_tree_rows_get_weight(tree, ember_tree_rows_add(tree, row, &child), 0) =
+        (EmberRowWeight){omitted, EMBER_UNKNOWN, reader->factor};
+    all_omitted = CLAMP(all_omitted + omitted, -EMBER_MAX_WEIGHT, EMBER_MAX_WEIGHT);
+    ember_profile_builder_note(reader->builder,
+                               _("Frames that were too narrow for the picture, or outside it, are "
+                                 "shown together as “[omitted frames]”."));
   }
-  ember_picture_note_dropped_frames(reader->builder);
-  return ember_tree_rows_finish(tree, error);
+  if (reader->is_partial && !reader->states_omissions)
+    ember_picture_note_dropped_frames(reader->builder);
+  if (!ember_tree_rows_finish(tree, error))
+    return FALSE;
+  if (reader->is_exact && !is_cut)
+    add_function_figures(reader, all_omitted);
+  return TRUE;
 }
 
 gboolean
@@ -209,19 +335,20 @@ ember_own_svg_parse(EmberMarkup *markup, EmberProfileBuilder *builder, GError **
     return FALSE;
   }
 
-  EmberStructure structure = EMBER_STRUCTURE_NONE;
-  while (structure != EMBER_STRUCTURE_EXACT &&
-         !ember_text_is(get(&reader, "ember:structure"), ember_structure_to_string(structure)))
-    structure--;
+  EmberText word = get(&reader, "ember:structure");
+  EmberStructure structure = ember_text_is(word, "none")        ? EMBER_STRUCTURE_NONE
+                             : ember_text_is(word, "estimated") ? EMBER_STRUCTURE_ESTIMATED
+                                                                : EMBER_STRUCTURE_EXACT;
+  reader.states_omissions = ember_text_is(get(&reader, "ember:omissions"), "stated");
   ember_profile_builder_set_structure(builder, structure);
   gboolean is_reversed = ember_text_is(get(&reader, "ember:reversed"), "true");
   read_metric(&reader);
-  read_frames(&reader);
+  gboolean is_cut = read_frames(&reader);
 
   if (reader.metric == EMBER_NONE)
     return ember_picture_refuse_empty(error);
   if (structure != EMBER_STRUCTURE_NONE)
-    return build_tree(&reader, is_reversed, error);
+    return build_tree(&reader, is_reversed, is_cut, error);
   build_list(&reader);
   return TRUE;
 }

@@ -27,8 +27,8 @@ ember_picture_kind_of_type(gint64 type)
 void
 ember_picture_note_dropped_frames(EmberProfileBuilder *builder)
 {
-  ember_profile_builder_note(builder, _("Frames that were dropped from the picture for being too "
-                                        "narrow count as their parent’s self weight."));
+  ember_profile_builder_note(builder, _("The picture does not record which frames it left out. Any "
+                                        "that it did count as their parent’s self weight."));
 }
 
 void

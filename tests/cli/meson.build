@@ -1,2 +1,2 @@
-tests += ['report', 'export', 'diff', 'collapse', 'faults', 'command-line']
+tests += ['report', 'export', 'pictures', 'diff', 'collapse', 'faults', 'command-line']
 shared_sources += files('ember-test-shell.c')

@@ -7,7 +7,7 @@
 
 static void
 assert_reproduces(const char *name, const char *baseline_name, const EmberQuery *query,
-                  const EmberExportOptions *options)
+                  EmberExportOptions *options)
 {
   g_autoptr(GFile) file = g_file_new_for_path(name);
   g_autoptr(GFile) baseline = baseline_name ? g_file_new_for_path(baseline_name) : NULL;
@@ -17,6 +17,10 @@ assert_reproduces(const char *name, const char *baseline_name, const EmberQuery 
       before ? ember_profile_compare(before, after, NULL, query->grouping, NULL, NULL) : NULL;
   g_autoptr(EmberCallTree) tree = ember_test_tree(joined ? joined : after, query);
   g_autoptr(GFile) expected = g_file_new_for_path("expected");
+  g_free(options->source_name);
+  g_free(options->baseline_name);
+  options->source_name = ember_export_name_files(&file, 1);
+  options->baseline_name = baseline ? ember_export_name_files(&baseline, 1) : NULL;
   g_assert_true(ember_export_to_file(tree, options, expected, NULL, NULL, NULL));
 
   g_autofree char *line = ember_command_line_to_string(&(EmberCommandLine){

@@ -160,6 +160,30 @@ test_own_export(void)
   g_assert_cmpint(ember_test_figures(list, NULL, "open").total, ==, 40);
 }
 
+/* Written by the first release, which stores a frame's kind as a number. */
+static void
+test_released_kinds(void)
+{
+  static const struct {
+    const char *name;
+    EmberKind kind;
+  } frames[] = {
+      {"plain", EMBER_KIND_UNKNOWN},   {"native", EMBER_KIND_NATIVE},
+      {"cpp", EMBER_KIND_CPP},         {"java", EMBER_KIND_JAVA},
+      {"jit", EMBER_KIND_JIT},         {"c1", EMBER_KIND_C1},
+      {"inlined", EMBER_KIND_INLINED}, {"interpreted", EMBER_KIND_INTERPRETED},
+      {"kernel", EMBER_KIND_KERNEL},   {"waker", EMBER_KIND_WAKER},
+      {"script", EMBER_KIND_SCRIPT},   {"group", EMBER_KIND_GROUP},
+  };
+  g_autoptr(EmberProfile) profile = ember_test_load_file(FORMAT, "emberscope-kinds.svg");
+  for (guint i = 0; i < G_N_ELEMENTS(frames); i++) {
+    g_assert_cmpint(ember_test_stated_kind(profile, frames[i].name), ==, frames[i].kind);
+    g_assert_cmpint(ember_test_figures(profile, NULL, frames[i].name).self, ==, 10);
+  }
+  g_assert_cmpstr(profile->metrics[0].measure, ==, EMBER_MEASURE_UNSTATED);
+  g_assert_cmpuint(profile->notes->len + profile->warnings->len, ==, 0);
+}
+
 static void
 test_refusals(void)
 {
@@ -184,5 +208,6 @@ main(int argc, char **argv)
   g_test_add_func("/svg/missing-frames", test_missing_frames);
   g_test_add_func("/svg/own-export", test_own_export);
   g_test_add_func("/svg/refusals", test_refusals);
+  g_test_add_func("/svg/released-kinds", test_released_kinds);
   return g_test_run();
 }

@@ -1,5 +1,7 @@
 /* Where boxes go, which are left out, and which is under a point. */
+#include "model/tree/ember-outline-private.h"
 #include "tests/render/ember-test-outlines.h"
+#include "tests/support/ember-test-profiles.h"
 #include "widgets/render/ember-layout.h"
 
 #define STACKS "main;parse;read 20\nmain;parse 10\nmain;write 50\nmain 20\n"
@@ -222,6 +224,34 @@ test_frame_list(void)
   assert_boxes(&scene, style, "read 0+50@0");
 }
 
+/* Counting must give what unfolding would, though it keeps little of an inverted chain. */
+static void
+test_inverted_chain(void)
+{
+  const guint depth = 800;
+  g_autoptr(GString) stack = g_string_new("main");
+  g_autoptr(GString) lines = g_string_new(NULL);
+  for (guint i = 1; i <= depth; i++) {
+    g_string_append_printf(stack, ";f%04u", i);
+    g_string_append_printf(lines, "%s 1\n%s;x;f%04u 1\n", stack->str, stack->str, i);
+  }
+  g_autoptr(EmberProfile) profile = ember_test_profile(lines->str);
+  g_autoptr(EmberQuery) query = ember_query_new();
+  query->inverted = TRUE;
+  g_autoptr(EmberCallTree) tree = ember_test_tree(profile, query);
+  g_autoptr(EmberOutline) outline = ember_outline_new(tree);
+  EmberScene scene = {.outline = outline, .width = 4000};
+  EmberStyle style = ember_style_default();
+  guint64 n_boxes = 1 + depth * (depth + 1) + 3 * depth;
+
+  g_assert_cmpuint(ember_scene_count_rows(&scene, &style), ==, depth + 4);
+  g_assert_true(ember_scene_fits(&scene, &style, depth + 4, n_boxes));
+  g_assert_false(ember_scene_fits(&scene, &style, depth + 4, n_boxes - 1));
+  g_assert_cmpuint(outline->n_branches, <, n_boxes / 4);
+  g_autoptr(EmberLayout) layout = ember_layout_new(&scene, &style);
+  g_assert_cmpuint(layout->n_boxes, ==, n_boxes);
+}
+
 int
 main(int argc, char **argv)
 {
@@ -238,5 +268,6 @@ main(int argc, char **argv)
   g_test_add_func("/layout/hits-in-runs", test_hits_in_runs);
   g_test_add_func("/layout/pick", test_pick);
   g_test_add_func("/layout/frame-list", test_frame_list);
+  g_test_add_func("/layout/inverted-chain", test_inverted_chain);
   return g_test_run();
 }

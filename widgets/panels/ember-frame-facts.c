@@ -175,7 +175,9 @@ describe_function(EmberFacts *facts, EmberAnalysis *analysis, const EmberFigures
                ember_analysis_get_zoom(analysis)->total);
   add_calls_and_change(facts, tree, figures);
   if (figures->is_lower_bound)
-    add_note(facts, _("Its frames may lie within one another, so only the widest is counted."));
+    add_note(facts, tree->profile->structure == EMBER_STRUCTURE_NONE
+                        ? _("Its frames may lie within one another, so only the widest is counted.")
+                        : _("The frames that the picture left out may hold more of it."));
 }
 
 static void

@@ -30,6 +30,8 @@ typedef struct {
   guint32 first_row;
   guint32 last_row;
   guint32 n_rows;
+  guint64 n_boxes;
+  guint64 most_boxes; /* counting stops beyond this, unless it is 0 */
 } Walk;
 
 static gboolean
@@ -124,6 +126,7 @@ add_box(Walk *walk, EmberBox box, gint64 end)
   double limit = walk->scene->width;
 
   walk->n_rows = MAX(walk->n_rows, row + 1);
+  walk->n_boxes++;
   if (!walk->boxes || row < walk->first_row)
     return;
 
@@ -220,6 +223,22 @@ add_run(Walk *walk, Siblings *siblings)
     add_box(walk, run, get_end(siblings->next - 1));
 }
 
+/* Counts what lies beyond a branch that is wholly in view, if that spares unfolding it. */
+static gboolean
+survey_beyond(Walk *walk, const EmberBranch *branch)
+{
+  EmberSurvey survey = {walk->least_width, walk->last_row,
+                        walk->most_boxes ? walk->most_boxes : G_MAXUINT64, walk->n_boxes};
+
+  if (walk->boxes || branch->offset < walk->origin ||
+      project(walk, get_end(branch)) > walk->scene->width + 1e-6 ||
+      !ember_outline_survey(walk->scene->outline, branch, &survey))
+    return FALSE;
+  walk->n_rows = MAX(walk->n_rows, survey.depth + 1);
+  walk->n_boxes = survey.n_branches;
+  return TRUE;
+}
+
 static void
 walk_tree(Walk *walk)
 {
@@ -230,6 +249,8 @@ walk_tree(Walk *walk)
   while (siblings.next < siblings.end || stack->len) {
     EmberBranch *branch = siblings.next;
 
+    if (walk->most_boxes && walk->n_boxes > walk->most_boxes)
+      return;
     if (branch == siblings.end) {
       siblings = g_array_index(stack, Siblings, stack->len - 1);
       g_array_set_size(stack, stack->len - 1);
@@ -238,7 +259,7 @@ walk_tree(Walk *walk)
     } else {
       siblings.next++;
       add_frame(walk, branch, branch->depth);
-      if (branch->depth >= walk->last_row || walk->scale == 0)
+      if (branch->depth >= walk->last_row || walk->scale == 0 || survey_beyond(walk, branch))
         continue;
       if (siblings.next < siblings.end)
         g_array_append_val(stack, siblings);
@@ -279,6 +300,16 @@ ember_scene_count_rows(const EmberScene *scene, const EmberStyle *style)
 
   run_walk(&walk);
   return walk.n_rows;
+}
+
+gboolean
+ember_scene_fits(const EmberScene *scene, const EmberStyle *style, guint32 n_rows,
+                 guint64 most_boxes)
+{
+  Walk walk = {.scene = scene, .style = style, .last_row = n_rows - 1, .most_boxes = most_boxes};
+
+  run_walk(&walk);
+  return walk.n_boxes <= most_boxes;
 }
 
 static guint32

@@ -56,5 +56,8 @@ const EmberBox *ember_layout_find(const EmberLayout *self, const EmberBranch *br
 
 /* How many rows have a box when the scene is not cut to a slice. */
 guint32 ember_scene_count_rows(const EmberScene *scene, const EmberStyle *style);
+/* Whether the first `n_rows` rows have at most `most_boxes` boxes. Neither may be 0. */
+gboolean ember_scene_fits(const EmberScene *scene, const EmberStyle *style, guint32 n_rows,
+                          guint64 most_boxes);
 /* The viewport that `branch` fills. */
 EmberViewport ember_viewport_of_branch(EmberOutline *outline, const EmberBranch *branch);

@@ -11,6 +11,14 @@
 #define PREVIEW_WIDTH 1400
 #define PREVIEW_HEIGHT 3000
 
+static char *
+name_source(const EmberSource *source)
+{
+  return source->files->len
+             ? ember_export_name_files((GFile **)source->files->pdata, source->files->len)
+             : g_strdup(source->name);
+}
+
 EmberExportJob *
 ember_export_job_new(EmberDocumentView *view, gboolean whole)
 {
@@ -25,6 +33,9 @@ ember_export_job_new(EmberDocumentView *view, gboolean whole)
   self->source = ember_source_ref(ember_document_get_source(document));
   self->baseline = baseline ? ember_source_ref(baseline) : NULL;
 
+  options->source_name = name_source(self->source);
+  options->baseline_name = baseline ? name_source(baseline) : NULL;
+  options->max_memory = self->source->options.limits->most[EMBER_LIMIT_MEMORY];
   options->style = *ember_appearance_get_style(ember_appearance_get_default());
   options->style.font_family = NULL;
   options->style.high_contrast = FALSE;

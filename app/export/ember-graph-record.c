@@ -1,0 +1,158 @@
+#include "app/export/ember-graph-record.h"
+
+#include "app/export/ember-svg.h"
+#include "model/tree/ember-function-table.h"
+#include "parsers/pictures/ember-own-svg.h"
+#include "widgets/render/ember-describe.h"
+
+/* What tells a function from its namesakes, without the folders of the machine that it ran on. */
+typedef struct {
+  const char *symbol;
+  char *module;
+  char *file;
+} Identity;
+
+struct _EmberGraphRecord {
+  const EmberLayout *layout;
+  gint64 *omitted;           /* per box: the total of its children that have none */
+  EmberFunctionTable *table; /* NULL if the boxes tell everything */
+  guint8 *is_introduced;     /* per function */
+  GHashTable *identities;    /* EmberFunction → Identity */
+  GHashTable *uses;          /* an identity as text → how many functions have it */
+};
+
+/* Returns whether any box lacks a child. */
+static gboolean
+find_omitted(EmberGraphRecord *self)
+{
+  const EmberLayout *layout = self->layout;
+  g_autoptr(GArray) latest = g_array_new(FALSE, FALSE, sizeof(guint)); /* box, per depth */
+  gboolean has_any = FALSE;
+  for (guint i = 0; i < layout->n_boxes; i++) {
+    EmberBranch *branch = layout->boxes[i].branch;
+    if (layout->boxes[i].n_merged)
+      continue;
+    guint32 n_children;
+    const EmberBranch *children =
+        ember_outline_get_children(layout->scene.outline, branch, &n_children);
+    for (guint32 child = 0; child < n_children; child++)
+      self->omitted[i] += children[child].total;
+    if (branch->depth >= latest->len)
+      g_array_set_size(latest, branch->depth + 1);
+    g_array_index(latest, guint, branch->depth) = i;
+    if (branch->parent)
+      self->omitted[g_array_index(latest, guint, branch->depth - 1)] -= branch->total;
+  }
+  for (guint i = 0; i < layout->n_boxes; i++)
+    has_any |= self->omitted[i] != 0;
+  return has_any;
+}
+
+static void
+free_identity(gpointer data)
+{
+  Identity *identity = data;
+  g_free(identity->module);
+  g_free(identity->file);
+  g_free(identity);
+}
+
+EmberGraphRecord *
+ember_graph_record_new(const EmberLayout *layout)
+{
+  EmberCallTree *tree = ember_outline_get_tree(layout->scene.outline);
+  EmberGraphRecord *self = g_new(EmberGraphRecord, 1);
+  *self = (EmberGraphRecord){
+      .layout = layout,
+      .omitted = g_new0(gint64, layout->n_boxes),
+      .is_introduced = g_new0(guint8, tree->profile->n_functions),
+      .identities = g_hash_table_new_full(NULL, NULL, NULL, free_identity),
+      .uses = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+  };
+  if (layout->is_list || find_omitted(self) || tree->metric->exact_total)
+    self->table = ember_function_table_new(tree, EMBER_TABLE_FUNCTIONS);
+  return self;
+}
+
+void
+ember_graph_record_free(EmberGraphRecord *self)
+{
+  g_clear_pointer(&self->table, ember_function_table_unref);
+  g_hash_table_unref(self->identities);
+  g_hash_table_unref(self->uses);
+  g_free(self->is_introduced);
+  g_free(self->omitted);
+  g_free(self);
+}
+
+/* Of a path or a URL. Where a URL has no path, its last part is a host, perhaps with a password. */
+static char *
+dup_last_part(const char *path)
+{
+  const char *end = path + strcspn(path, "?#");
+  const char *start = end;
+  while (start > path && !strchr("/\\@", start[-1]))
+    start--;
+  return g_strndup(start, end - start);
+}
+
+static const Identity *
+identify(EmberGraphRecord *self, const EmberFunction *function, const char *shown_name)
+{
+  Identity *identity = g_hash_table_lookup(self->identities, function);
+  if (identity)
+    return identity;
+  identity = g_new(Identity, 1);
+  *identity = (Identity){strpbrk(function->symbol, "/\\") ? shown_name : function->symbol,
+                         dup_last_part(function->module), dup_last_part(function->file)};
+  g_hash_table_insert(self->identities, (gpointer)function, identity);
+
+  char *key = g_strdup_printf("%s\n%s\n%s\n%u", identity->symbol, identity->module, identity->file,
+                              function->line);
+  guint uses = GPOINTER_TO_UINT(g_hash_table_lookup(self->uses, key)) + 1;
+  g_hash_table_insert(self->uses, key, GUINT_TO_POINTER(uses));
+  if (uses > 1) {
+    /* A number stands for the folder that told them apart. */
+    char **place = *identity->file ? &identity->file : &identity->module;
+    g_autofree char *name = *place;
+    *place = g_strdup_printf("(%u)/%s", uses, name);
+  }
+  return identity;
+}
+
+/* Once for each function: its figures, with those of its frames that the picture lacks. */
+static void
+introduce(EmberGraphRecord *self, EmberFunctionId function, EmberSink *sink)
+{
+  const EmberFigures *figures = &self->table->figures[function];
+  self->is_introduced[function] = TRUE;
+  if (figures->is_lower_bound) {
+    ember_svg_put_attribute(sink, "ember:lower-bound", "true");
+  } else if (!self->layout->is_list) {
+    ember_svg_put_integer(sink, "ember:function-self", figures->self);
+    ember_svg_put_integer(sink, "ember:function-total", figures->total);
+  }
+}
+
+void
+ember_graph_record_write(EmberGraphRecord *self, const EmberBox *box, EmberSink *sink)
+{
+  const EmberBranch *branch = box->branch;
+  EmberOutline *outline = self->layout->scene.outline;
+  const EmberFunction *function = ember_outline_get_function(outline, branch);
+  gint64 omitted = self->omitted[box - self->layout->boxes];
+  if (branch->stated_kind != EMBER_KIND_UNKNOWN)
+    ember_svg_put_integer(sink, "ember:kind", ember_own_svg_number_kind(branch->stated_kind));
+  if (function->is_ambiguous) {
+    const Identity *identity = identify(
+        self, function, ember_branch_get_name(outline, branch, self->layout->style.raw_names));
+    ember_svg_put_attribute(sink, "ember:symbol", identity->symbol);
+    ember_svg_put_attribute(sink, "ember:module", identity->module);
+    ember_svg_put_attribute(sink, "ember:file", identity->file);
+    ember_svg_put_integer(sink, "ember:line", function->line);
+  }
+  if (omitted != 0)
+    ember_svg_put_integer(sink, "ember:omitted", omitted);
+  if (self->table && branch->parent && !self->is_introduced[branch->function])
+    introduce(self, branch->function, sink);
+}
