@@ -44,6 +44,8 @@ run_parser(EmberInput *input, EmberDetection found, GError **error)
   if (is_parsed)
     ember_input_peek(input, ember_input_peek(input, 0).length + 1);
   ember_input_settle(input);
+  if (ember_input_is_cut_short(input))
+    ember_profile_builder_set_cut_short(input->builder);
   if (!ember_input_check(input, error))
     return FALSE;
   if (!is_parsed)

@@ -8,6 +8,7 @@ window_sources = files(
   'document/ember-document-pages.c',
   'document/ember-document-view.c',
   'document/ember-document.c',
+  'document/ember-file-state.c',
   'document/ember-filter-bar.c',
   'document/ember-notice.c',
   'document/ember-query-actions.c',

@@ -186,6 +186,12 @@ ember_profile_builder_set_may_be_reversed(EmberProfileBuilder *self)
 }
 
 void
+ember_profile_builder_set_cut_short(EmberProfileBuilder *self)
+{
+  self->profile->is_cut_short = TRUE;
+}
+
+void
 ember_profile_builder_set_ordered(EmberProfileBuilder *self)
 {
   self->profile->timing = EMBER_TIMING_ORDER;

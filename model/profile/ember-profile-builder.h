@@ -42,6 +42,7 @@ void ember_profile_builder_set_title(EmberProfileBuilder *self, EmberText title)
 void ember_profile_builder_set_structure(EmberProfileBuilder *self, EmberStructure structure);
 void ember_profile_builder_set_grouping(EmberProfileBuilder *self, EmberGrouping grouping);
 void ember_profile_builder_set_may_be_reversed(EmberProfileBuilder *self);
+void ember_profile_builder_set_cut_short(EmberProfileBuilder *self);
 /* Samples have no times, but are added in the order they were taken. */
 void ember_profile_builder_set_ordered(EmberProfileBuilder *self);
 

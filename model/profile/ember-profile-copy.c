@@ -184,6 +184,8 @@ void
 ember_copy_remarks(EmberProfileBuilder *to, const EmberProfile *from, const char *source)
 {
   copy_notes(to, from);
+  if (from->is_cut_short)
+    ember_profile_builder_set_cut_short(to);
   for (guint i = 0; i < from->warnings->len; i++) {
     const EmberWarning *warning = &g_array_index(from->warnings, EmberWarning, i);
 

@@ -171,6 +171,7 @@ struct _EmberProfile {
   EmberTiming timing;
   EmberGrouping default_grouping;
   gboolean may_be_reversed; /* a picture that does not record which way its stacks run */
+  gboolean is_cut_short;    /* the file ends too early, and a warning says so */
 
   guint n_metrics;
   EmberMetric *metrics;

@@ -152,6 +152,7 @@ static void
 report_damage(EmberProfileBuilder *builder, GError *damage, GError **first)
 {
   g_assert(damage != NULL);
+  ember_profile_builder_set_cut_short(builder);
   ember_profile_builder_warn(builder, 0, "%s", damage->message);
   if (!*first)
     *first = g_error_copy(damage);

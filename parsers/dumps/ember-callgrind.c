@@ -341,8 +341,10 @@ parse(EmberInput *input, EmberProfileBuilder *builder, GError **error)
   while (ember_input_next_line(input, &line))
     read_line(&reader, ember_text_trim(line));
   drop_call(&reader);
-  if (reader.is_callgrind && reader.awaits_totals)
+  if (reader.is_callgrind && reader.awaits_totals) {
+    ember_profile_builder_set_cut_short(builder);
     warn(&reader, _("The file is cut short: it ends before its totals."));
+  }
   end_part(&reader);
   if (!reader.has_calls)
     ember_profile_builder_note(

@@ -256,6 +256,49 @@ test_reload_by_itself(void)
   test_reload(TRUE);
 }
 
+static void
+test_reload_during_writing(void)
+{
+  g_settings_set_boolean(ember_settings_get(), "auto-reload", TRUE);
+  desk_open("a.folded");
+  FILE *file = fopen("a.folded", "we");
+  g_assert_nonnull(file);
+  g_assert_cmpint(fputs("main;first 1\n", file), >=, 0);
+  g_assert_cmpint(fflush(file), ==, 0);
+  desk_expect("The file is still being written.");
+  desk_press("F5");
+  desk_expect("The file is still being written.");
+  g_assert_cmpint(desk_total(), ==, 100);
+
+  g_assert_cmpint(fclose(file), ==, 0);
+  desk_expect_stacks("main;first 1\n");
+  g_assert_null(ember_document_get_error(desk_document()));
+  desk_close();
+}
+
+static void
+test_reload_cut_short(void)
+{
+  static const char *const cuts[] = {
+      "printf 'main;first 1\\nmain;sec' > a.folded",
+      "seq -f 'main;f%g 1' 50000 | gzip | head -c 60000 > a.folded",
+      "emberscope export b.folded | sed '/<title>parse/q' > a.folded",
+  };
+
+  g_settings_set_boolean(ember_settings_get(), "auto-reload", FALSE);
+  desk_open("a.folded");
+  for (guint i = 0; i < G_N_ELEMENTS(cuts); i++) {
+    ember_test_run(0, cuts[i]);
+    ember_document_reload(desk_document());
+    desk_expect("The file is now cut short.");
+    WAIT_UNTIL(ember_document_holds_unfinished(desk_document()));
+    g_assert_cmpint(desk_total(), ==, 100);
+  }
+  desk_click("Show Anyway");
+  WAIT_UNTIL(desk_total() == 200);
+  desk_close();
+}
+
 int
 main(int argc, char **argv)
 {
@@ -271,5 +314,7 @@ main(int argc, char **argv)
   ember_test_add_shell("/files/interrupted-loads", test_interrupted_loads);
   ember_test_add_shell("/reload/by-key", test_reload_by_key);
   ember_test_add_shell("/reload/by-itself", test_reload_by_itself);
+  ember_test_add_shell("/reload/during-writing", test_reload_during_writing);
+  ember_test_add_shell("/reload/cut-short", test_reload_cut_short);
   return g_test_run();
 }

@@ -8,6 +8,8 @@
 
 /* A file is read again once its writer has been quiet for this long. */
 #define SETTLE_MS 400
+/* Closing a file does not always raise an event, so its writer is looked for this often. */
+#define WRITER_POLL_MS 500
 #define SOURCE_KEY "ember-source"
 
 /* The reading of one source. */
@@ -16,6 +18,13 @@ typedef struct {
   GCancellable *cancellable; /* these two are set while it runs */
   EmberProgress *progress;
 } Load;
+
+/* Its result. */
+typedef struct {
+  EmberProfile *profile;
+  EmberFileState state;
+  gboolean is_whole;
+} Reading;
 
 struct _EmberDocument {
   GObject parent_instance;
@@ -27,6 +36,9 @@ struct _EmberDocument {
   gboolean is_automatic; /* nobody asked for the running load, so its failure must not interrupt */
   GPtrArray *monitors;
   guint settle_source;
+
+  Reading shown;
+  Reading held; /* kept back, as it is unfinished and the one shown is whole */
 };
 
 G_DEFINE_FINAL_TYPE(EmberDocument, ember_document, G_TYPE_OBJECT)
@@ -57,11 +69,65 @@ start(EmberDocument *self, Load *load, EmberSource *source, GAsyncReadyCallback 
   announce(self);
 }
 
+/* In formats that mark no end, a cut shows as a lost line end together with a new warning. */
+static gboolean
+is_whole(const EmberProfile *profile, EmberFileState state, const Reading *previous)
+{
+  gboolean has_lost_end = previous->profile &&
+                          state & ~previous->state & EMBER_FILE_ENDS_MID_LINE &&
+                          g_str_equal(profile->format, previous->profile->format) &&
+                          profile->warnings->len > previous->profile->warnings->len;
+
+  return !(state & EMBER_FILE_HAS_WRITER) && !profile->is_cut_short && !has_lost_end;
+}
+
+static void
+show(EmberDocument *self, Reading reading)
+{
+  g_set_object(&self->shown.profile, reading.profile);
+  self->shown = reading;
+  ember_analysis_set_profile(self->analysis, reading.profile);
+}
+
+static void load(EmberDocument *self, EmberSource *source, gboolean is_automatic);
+
+static gboolean
+poll_writer(gpointer data)
+{
+  EmberDocument *self = data;
+
+  if (ember_files_get_state(self->main.source->files) & EMBER_FILE_HAS_WRITER)
+    return G_SOURCE_CONTINUE;
+  self->settle_source = 0;
+  load(self, ember_source_ref(self->main.source), TRUE);
+  return G_SOURCE_REMOVE;
+}
+
+static void
+receive(EmberDocument *self, EmberProfile *profile, EmberFileState state)
+{
+  Reading reading = {profile, state, is_whole(profile, state, &self->shown)};
+
+  if (reading.is_whole || !self->shown.is_whole) {
+    show(self, reading);
+  } else {
+    self->held = reading;
+    g_object_ref(profile);
+    self->error =
+        g_error_new_literal(G_IO_ERROR, G_IO_ERROR_PARTIAL_INPUT,
+                            state & EMBER_FILE_HAS_WRITER ? _("The file is still being written.")
+                                                          : _("The file is now cut short."));
+  }
+  if (self->held.profile && state & EMBER_FILE_HAS_WRITER && !self->settle_source)
+    self->settle_source = g_timeout_add(WRITER_POLL_MS, poll_writer, self);
+}
+
 static void
 on_loaded(GObject *object, GAsyncResult *result, gpointer data)
 {
   g_autoptr(GError) error = NULL;
-  g_autoptr(EmberProfile) profile = ember_source_load_finish(result, &error);
+  EmberFileState state;
+  g_autoptr(EmberProfile) profile = ember_source_load_finish(result, &state, &error);
   EmberDocument *self = data;
   gboolean is_first;
 
@@ -71,7 +137,7 @@ on_loaded(GObject *object, GAsyncResult *result, gpointer data)
   is_first = ember_analysis_get_profile(self->analysis) == NULL;
   self->error = g_steal_pointer(&error);
   if (profile)
-    ember_analysis_set_profile(self->analysis, profile);
+    receive(self, profile, state);
   else if (!is_first && !self->is_automatic)
     g_signal_emit_by_name(self, "problem", self->error->message);
   if (profile && is_first && self->main.source->files->len == 1)
@@ -84,6 +150,7 @@ static void
 load(EmberDocument *self, EmberSource *source, gboolean is_automatic)
 {
   g_clear_error(&self->error);
+  g_clear_object(&self->held.profile);
   g_clear_handle_id(&self->settle_source, g_source_remove);
   self->is_automatic = is_automatic;
   start(self, &self->main, source, on_loaded);
@@ -104,9 +171,10 @@ on_file_changed(EmberDocument *self, GFile *file, GFile *other, GFileMonitorEven
   if (event != G_FILE_MONITOR_EVENT_CHANGED && event != G_FILE_MONITOR_EVENT_CREATED &&
       event != G_FILE_MONITOR_EVENT_CHANGES_DONE_HINT)
     return;
+  if (!g_settings_get_boolean(ember_settings_get(), "auto-reload"))
+    return;
   g_clear_handle_id(&self->settle_source, g_source_remove);
-  if (g_settings_get_boolean(ember_settings_get(), "auto-reload"))
-    self->settle_source = g_timeout_add_once(SETTLE_MS, on_settled, self);
+  self->settle_source = g_timeout_add_once(SETTLE_MS, on_settled, self);
 }
 
 static void
@@ -157,6 +225,8 @@ ember_document_finalize(GObject *object)
   g_clear_pointer(&self->baseline.source, ember_source_unref);
   g_clear_handle_id(&self->settle_source, g_source_remove);
   g_clear_error(&self->error);
+  g_clear_object(&self->shown.profile);
+  g_clear_object(&self->held.profile);
   g_ptr_array_unref(self->monitors);
   g_object_unref(self->analysis);
   G_OBJECT_CLASS(ember_document_parent_class)->finalize(object);
@@ -256,6 +326,23 @@ ember_document_can_reload(EmberDocument *self)
   return self->main.source->stream == NULL;
 }
 
+gboolean
+ember_document_holds_unfinished(EmberDocument *self)
+{
+  return self->held.profile != NULL;
+}
+
+void
+ember_document_show_unfinished(EmberDocument *self)
+{
+  if (!self->held.profile)
+    return;
+  g_clear_error(&self->error);
+  show(self, self->held);
+  g_clear_object(&self->held.profile);
+  announce(self);
+}
+
 void
 ember_document_cancel(EmberDocument *self)
 {
@@ -287,13 +374,19 @@ static void
 on_baseline_loaded(GObject *object, GAsyncResult *result, gpointer data)
 {
   g_autoptr(GError) error = NULL;
-  g_autoptr(EmberProfile) profile = ember_source_load_finish(result, &error);
+  EmberFileState state;
+  g_autoptr(EmberProfile) profile = ember_source_load_finish(result, &state, &error);
   EmberDocument *self = data;
 
   if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
     return;
   stop(&self->baseline);
-  if (profile)
+  if (profile && ember_document_get_baseline(self) == self->baseline.source &&
+      !ember_analysis_get_baseline(self->analysis)->is_cut_short &&
+      (profile->is_cut_short || state & EMBER_FILE_HAS_WRITER))
+    g_signal_emit_by_name(self, "problem",
+                          _("The baseline’s file is unfinished, so it stays as it was last read."));
+  else if (profile)
     use_baseline(self, profile, self->baseline.source);
   else
     g_signal_emit_by_name(self, "problem", error->message);

@@ -25,6 +25,9 @@ char *ember_document_dup_summary(EmberDocument *self);
 
 gboolean ember_document_can_reload(EmberDocument *self);
 void ember_document_reload(EmberDocument *self);
+/* A reload does not put an unfinished file in the place of a whole one, unless asked to. */
+gboolean ember_document_holds_unfinished(EmberDocument *self);
+void ember_document_show_unfinished(EmberDocument *self);
 void ember_document_cancel(EmberDocument *self);
 /* Reads the profile again, the other way round. */
 void ember_document_set_stacks_reversed(EmberDocument *self, gboolean stacks_reversed);

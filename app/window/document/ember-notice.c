@@ -7,6 +7,7 @@ struct _EmberNotice {
 
   GtkLabel *text;
   GtkWidget *reversed;
+  GtkWidget *show_unfinished;
 
   EmberDocument *document;
   gboolean is_dismissed;
@@ -45,6 +46,7 @@ update(EmberNotice *self)
     gtk_widget_set_tooltip_text(GTK_WIDGET(self->text), text);
   }
   gtk_widget_set_visible(self->reversed, profile->may_be_reversed);
+  gtk_widget_set_visible(self->show_unfinished, ember_document_holds_unfinished(self->document));
   gtk_widget_set_visible(GTK_WIDGET(self), *text && !self->is_dismissed);
 }
 
@@ -53,6 +55,12 @@ on_dismiss(EmberNotice *self)
 {
   self->is_dismissed = TRUE;
   update(self);
+}
+
+static void
+on_show_unfinished(EmberNotice *self)
+{
+  ember_document_show_unfinished(self->document);
 }
 
 static void
@@ -72,6 +80,8 @@ ember_notice_class_init(EmberNoticeClass *klass)
                                               "/org/emberscope/Emberscope/ui/ember-notice.ui");
   gtk_widget_class_bind_template_child(widget_class, EmberNotice, text);
   gtk_widget_class_bind_template_child(widget_class, EmberNotice, reversed);
+  gtk_widget_class_bind_template_child(widget_class, EmberNotice, show_unfinished);
+  gtk_widget_class_bind_template_callback(widget_class, on_show_unfinished);
   gtk_widget_class_bind_template_callback(widget_class, on_dismiss);
 }
 

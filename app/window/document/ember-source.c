@@ -134,6 +134,7 @@ ember_source_equal(const EmberSource *a, const EmberSource *b)
 typedef struct {
   EmberSource *source;
   EmberProgress *progress;
+  EmberFileState state;
 } Load;
 
 static void
@@ -149,7 +150,7 @@ free_load(gpointer data)
 static void
 work(GTask *task, gpointer object, gpointer data, GCancellable *cancellable)
 {
-  const Load *load = data;
+  Load *load = data;
   const EmberSource *self = load->source;
   g_autoptr(GInputStream) text =
       self->text ? g_memory_input_stream_new_from_bytes(self->text) : NULL;
@@ -157,6 +158,7 @@ work(GTask *task, gpointer object, gpointer data, GCancellable *cancellable)
   GError *error = NULL;
   EmberProfile *profile;
 
+  load->state = ember_files_get_state(self->files) & EMBER_FILE_HAS_WRITER;
   options.progress = load->progress;
   if (self->files->len > 0)
     profile = ember_load_files((GFile **)self->files->pdata, self->files->len, &options,
@@ -164,6 +166,7 @@ work(GTask *task, gpointer object, gpointer data, GCancellable *cancellable)
   else
     profile =
         ember_load_stream(text ? text : self->stream, self->name, &options, cancellable, &error);
+  load->state |= ember_files_get_state(self->files);
 
   if (!g_task_set_return_on_cancel(task, FALSE)) {
     g_clear_object(&profile);
@@ -188,7 +191,11 @@ ember_source_load_async(EmberSource *self, EmberProgress *progress, GCancellable
 }
 
 EmberProfile *
-ember_source_load_finish(GAsyncResult *result, GError **error)
+ember_source_load_finish(GAsyncResult *result, EmberFileState *state, GError **error)
 {
-  return g_task_propagate_pointer(G_TASK(result), error);
+  const Load *load = g_task_get_task_data(G_TASK(result));
+  EmberProfile *profile = g_task_propagate_pointer(G_TASK(result), error);
+
+  *state = profile ? load->state : 0;
+  return profile;
 }

@@ -1,6 +1,7 @@
 /* Where a tab's profile comes from, and how it is read. Immutable and reference counted. */
 #pragma once
 
+#include "app/window/document/ember-file-state.h"
 #include "parsers/ember-loader.h"
 
 typedef struct {
@@ -32,7 +33,8 @@ gboolean ember_source_equal(const EmberSource *a, const EmberSource *b);
 /* Cancelling calls back at once. */
 void ember_source_load_async(EmberSource *self, EmberProgress *progress, GCancellable *cancellable,
                              GAsyncReadyCallback callback, gpointer user_data);
-EmberProfile *ember_source_load_finish(GAsyncResult *result, GError **error);
+/* `state` gets that of the files while they were read. */
+EmberProfile *ember_source_load_finish(GAsyncResult *result, EmberFileState *state, GError **error);
 
 /* For display: its last part, and the whole with ~ for the home folder. */
 char *ember_file_dup_name(GFile *file);

@@ -74,11 +74,13 @@ ember_pprof_read_tables(EmberPprof *self, GError **error)
                         _("This is not a pprof profile: its first string is not empty."));
     return FALSE;
   }
-  if (sound < whole.length)
+  if (sound < whole.length) {
+    ember_profile_builder_set_cut_short(self->builder);
     ember_profile_builder_warn(self->builder, 0,
                                _("The profile is cut short or damaged at byte %llu; the rest was "
                                  "not read."),
                                (unsigned long long)sound);
+  }
   return ember_profile_builder_check(self->builder, error);
 }
 

@@ -451,6 +451,7 @@ ember_json_finish(EmberJson *self, EmberProfileBuilder *builder, GError **error)
 {
   ember_json_warn_of_numbers(self, builder);
   if (self->is_cut_short) {
+    ember_profile_builder_set_cut_short(builder);
     ember_profile_builder_warn(builder, self->line,
                                _("The file is cut short; it was read as far as it is sound."));
     return !self->input || ember_input_check(self->input, error);
