@@ -1,7 +1,9 @@
 /* The pass that turns what a parser added into a profile that keeps its invariants. */
 #include "model/profile/ember-error.h"
+#include "model/profile/ember-kinds.h"
 #include "model/profile/ember-memory.h"
 #include "model/profile/ember-profile-builder-private.h"
+#include "model/profile/ember-redact.h"
 #include "model/profile/ember-symbol.h"
 
 #include <glib/gi18n.h>
@@ -133,6 +135,30 @@ start_times_at_zero(EmberProfileBuilder *self)
   profile->timing = EMBER_TIMING_TIMES;
 }
 
+/* Any format can carry these, and every export would pass them on. */
+static void
+redact_names(EmberProfileBuilder *self)
+{
+  EmberProfile *profile = self->profile;
+
+  for (EmberFunctionId id = 1; id < profile->n_functions; id++) {
+    EmberFunction *function = &profile->functions[id];
+    g_autofree char *name = ember_redact_process_frame(function->symbol);
+
+    if (name)
+      function->name = function->symbol = ember_profile_builder_intern(self, ember_text(name));
+  }
+  for (EmberThreadId id = 0; id < profile->n_threads; id++) {
+    EmberThread *thread = &profile->threads[id];
+    g_autofree char *name = thread->origin == EMBER_THREAD_RECORDED && strstr(thread->name, "://")
+                                ? ember_redact_urls(thread->name)
+                                : NULL;
+
+    if (name)
+      thread->name = ember_profile_builder_intern(self, ember_text(name));
+  }
+}
+
 static void
 name_functions(EmberProfileBuilder *self)
 {
@@ -147,16 +173,6 @@ name_functions(EmberProfileBuilder *self)
       function->name = ember_profile_builder_intern(self, ember_text(demangled));
     if (function->kind == EMBER_KIND_UNKNOWN)
       function->kind = ember_symbol_guess_kind(function->name, function->module, function->file);
-  }
-
-  /* A frame's stated kind corrects a guess that had nothing to go on. */
-  for (EmberFrameId id = 1; id < profile->n_frames; id++) {
-    const EmberFrame *frame = &profile->frames[id];
-    EmberFunction *function = &profile->functions[frame->function];
-
-    if (function->kind == EMBER_KIND_NATIVE && frame->kind != EMBER_KIND_UNKNOWN &&
-        frame->kind != EMBER_KIND_INLINED)
-      function->kind = frame->kind;
   }
 }
 
@@ -263,7 +279,9 @@ ember_profile_builder_finish(EmberProfileBuilder *self, GError **error)
   check_sum(self, self->profile->sample_calls);
   check_sum(self, self->profile->sample_stated_self);
   start_times_at_zero(self);
+  redact_names(self);
   name_functions(self);
+  ember_profile_correct_kinds(self->profile);
   ember_profile_builder_finish_threads(self);
   add_module_and_package_rows(self);
   mark_ambiguous_names(self->profile);

@@ -75,6 +75,22 @@ find_java_class(const char *name)
   return NULL;
 }
 
+/* Java's packages and methods start in lower case. That tells them from .NET's and Go's methods
+ * and from a trace's slices, such as `Blink.Paint.UpdateTime` and `media.mojom.Renderer.Flush`. */
+static gboolean
+is_java_method(const char *name)
+{
+  const char *class = find_java_class(name);
+  gsize length = measure_path(name);
+
+  if (!class)
+    return FALSE;
+  if (name[0] == 'L' && class[-1] == '/')
+    return TRUE;
+  const char *dot = memrchr(class, '.', name + length - class);
+  return g_ascii_islower(name[0]) && !(dot && g_ascii_isupper(dot[1]));
+}
+
 static gboolean
 is_unresolved(const char *name)
 {
@@ -106,7 +122,7 @@ ember_symbol_guess_kind(const char *name, const char *module, const char *file)
     return EMBER_KIND_INTERPRETED;
   if (g_str_has_suffix(file, ".go"))
     return EMBER_KIND_NATIVE;
-  if (find_java_class(name) || strstr(name, ":::") || (*file && has_any_suffix(file, jvm_files)))
+  if (is_java_method(name) || strstr(name, ":::") || (*file && has_any_suffix(file, jvm_files)))
     return EMBER_KIND_JAVA;
   if (strstr(name, "::") || has_cpp_arguments(name))
     return EMBER_KIND_CPP;

@@ -13,7 +13,8 @@ typedef struct {
   EmberFunctionId *function;
   EmberNodeId *parent;
   EmberNodeId *end;
-  guint8 *kind;             /* EmberKind that its frames state, else EMBER_KIND_UNKNOWN */
+  guint8 *kind;        /* EmberKind that its frames state, by weight; else EMBER_KIND_UNKNOWN */
+  double *kind_weight; /* of the frames of that kind; NULL if no function has two kinds */
   EmberNodeId *sample_node; /* where each sample ends; EMBER_NONE if a transform removed it */
   EmberNodeId *span_node;   /* the same for each span */
   /* Per sample, then per span: whether a transform folded its last frame into another function.

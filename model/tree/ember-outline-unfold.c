@@ -79,6 +79,23 @@ add_counts(const EmberCallTree *tree, EmberBranch *branch)
     branch->stated_self += unstated;
 }
 
+/* The kind that weighs most among the branch's nodes. */
+static EmberKind
+elect_kind(const EmberCallTree *tree, const EmberBranch *branch)
+{
+  double weights[EMBER_N_KINDS] = {0};
+  EmberKind heaviest = EMBER_KIND_UNKNOWN;
+
+  for (guint32 i = 0; i < branch->n_members; i++) {
+    EmberKind kind = tree->shape->kind[branch->members[i].cursor];
+
+    weights[kind] += (double)tree->weights->magnitude[branch->members[i].origin];
+    if (i == 0 || weights[kind] > weights[heaviest])
+      heaviest = kind;
+  }
+  return heaviest;
+}
+
 /* Works out a branch's figures from its function, depth and members. */
 void
 ember_outline_fill(const EmberOutline *self, EmberBranch *branch)
@@ -86,7 +103,7 @@ ember_outline_fill(const EmberOutline *self, EmberBranch *branch)
   const EmberCallTree *tree = self->tree;
   Sum after = sum_members(self, branch, tree->weights);
   Sum before = sum_members(self, branch, tree->baseline);
-  EmberKind kind = branch->function == EMBER_ROOT ? EMBER_KIND_UNKNOWN : EMBER_KIND_INLINED;
+  EmberKind kind = branch->function == EMBER_ROOT ? EMBER_KIND_UNKNOWN : elect_kind(tree, branch);
 
   branch->total = after.total;
   branch->self = after.self;
@@ -97,8 +114,6 @@ ember_outline_fill(const EmberOutline *self, EmberBranch *branch)
   if (self->flow == EMBER_OUTLINE_DOWN)
     add_counts(tree, branch);
 
-  for (guint32 i = 0; kind == EMBER_KIND_INLINED && i < branch->n_members; i++)
-    kind = ember_kind_combine(kind, tree->shape->kind[branch->members[i].cursor]);
   branch->stated_kind = kind;
   branch->kind =
       kind != EMBER_KIND_UNKNOWN ? kind : tree->profile->functions[branch->function].kind;

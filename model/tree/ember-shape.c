@@ -1,5 +1,6 @@
 /* From a profile's stacks to nodes in preorder. */
 #include "model/profile/ember-error.h"
+#include "model/profile/ember-kinds.h"
 #include "model/profile/ember-memory.h"
 #include "model/tree/ember-stages-private.h"
 
@@ -23,6 +24,7 @@ ember_draft_init(EmberDraft *self, guint32 expected)
   ember_trie_init(&self->trie, expected);
   self->kinds = g_byte_array_set_size(g_byte_array_new(), MAX(expected, 1));
   self->kinds->data[EMBER_ROOT] = EMBER_KIND_UNKNOWN;
+  self->kind_weights = NULL;
 }
 
 static inline void
@@ -39,7 +41,8 @@ ember_draft_child(EmberDraft *self, EmberNodeId parent, EmberFunctionId function
   guint32 n_before = self->trie.n_nodes;
   EmberNodeId node = ember_trie_child(&self->trie, parent, function);
 
-  set_kind(self, node, node == n_before ? kind : ember_kind_combine(self->kinds->data[node], kind));
+  if (node == n_before)
+    set_kind(self, node, kind);
   return node;
 }
 
@@ -48,6 +51,7 @@ clear_draft(EmberDraft *self)
 {
   ember_trie_clear(&self->trie);
   g_clear_pointer(&self->kinds, g_byte_array_unref);
+  g_clear_pointer(&self->kind_weights, g_free);
 }
 
 EmberShape *
@@ -64,6 +68,7 @@ ember_draft_finish(EmberDraft *self, const EmberProfile *profile, EmberNodeId *e
   shape->parent = ember_new_large(EmberNodeId, n_nodes);
   shape->end = ember_new_large(EmberNodeId, n_nodes);
   shape->kind = ember_new_large(guint8, n_nodes);
+  shape->kind_weight = self->kind_weights ? g_new(double, n_nodes) : NULL;
 
   for (guint32 node = 0; node < n_nodes; node++)
     place[node] = 1;
@@ -86,6 +91,8 @@ ember_draft_finish(EmberDraft *self, const EmberProfile *profile, EmberNodeId *e
     shape->parent[at] = parent;
     shape->end[at] = at + 1;
     shape->kind[at] = self->kinds->data[node];
+    if (self->kind_weights)
+      shape->kind_weight[at] = self->kind_weights[node];
   }
 
   for (guint32 i = 0; i < count_ends(profile); i++)
@@ -106,6 +113,7 @@ clear_shape(gpointer data)
   g_free(self->parent);
   g_free(self->end);
   g_free(self->kind);
+  g_free(self->kind_weight);
   g_free(self->sample_node);
   g_free(self->is_folded);
 }
@@ -249,6 +257,64 @@ draft_grouped(EmberDraft *draft, const EmberProfile *profile, EmberGrouping grou
   }
 }
 
+/* Each stack under each row votes for its frame's kind, with its total. */
+static void
+elect_kinds(EmberShape *shape, const EmberProfile *profile, EmberGrouping grouping)
+{
+  g_autofree guint32 *sorted = sort_ends_by_row(profile, grouping);
+  g_autofree guint32 *vote_of = g_new0(guint32, profile->n_stacks);
+  g_autofree EmberStackId *unseen = g_new(EmberStackId, profile->n_stacks);
+  g_autoptr(GArray) votes = g_array_new(FALSE, TRUE, sizeof(EmberKindVote));
+  g_autoptr(GArray) callers = g_array_new(FALSE, TRUE, sizeof(guint32));
+
+  /* The first vote is the root's, and each comes after its caller's. */
+  g_array_set_size(votes, 1);
+  g_array_set_size(callers, 1);
+  for (guint32 i = 0; i < count_ends(profile); i++) {
+    EmberStackId end = get_end_stack(profile, sorted[i]), stack = end;
+    EmberNodeId node = shape->sample_node[sorted[i]];
+    guint32 n_unseen = 0;
+
+    for (EmberNodeId at = node;
+         stack != EMBER_ROOT && g_array_index(votes, EmberKindVote, vote_of[stack]).subject != at;
+         stack = profile->stack_parent[stack], at = shape->parent[at])
+      unseen[n_unseen++] = stack;
+
+    guint32 last = votes->len + n_unseen - 1;
+    g_array_set_size(votes, last + 1);
+    g_array_set_size(callers, last + 1);
+    for (guint32 j = 0; j < n_unseen; j++, node = shape->parent[node]) {
+      vote_of[unseen[j]] = last - j;
+      g_array_index(votes, EmberKindVote, last - j) =
+          (EmberKindVote){node, profile->frames[profile->stack_frame[unseen[j]]].kind};
+      g_array_index(callers, guint32, last - j) = j + 1 < n_unseen ? last - j - 1 : vote_of[stack];
+    }
+    if (sorted[i] < profile->n_samples)
+      g_array_index(votes, EmberKindVote, vote_of[end]).weight +=
+          ember_kind_weigh_sample(profile, sorted[i]);
+  }
+  for (guint32 i = votes->len - 1; i > 0; i--)
+    g_array_index(votes, EmberKindVote, g_array_index(callers, guint32, i)).weight +=
+        g_array_index(votes, EmberKindVote, i).weight;
+  shape->kind_weight = ember_kinds_elect(votes, shape->kind, shape->n_nodes);
+}
+
+void
+ember_draft_elect_kinds(EmberDraft *self, const EmberShape *from, const EmberNodeId *image)
+{
+  if (!from->kind_weight)
+    return;
+
+  g_autoptr(GArray) votes = g_array_new(FALSE, FALSE, sizeof(EmberKindVote));
+  for (EmberNodeId node = 1; node < from->n_nodes; node++) {
+    EmberKindVote vote = {image[node], from->kind[node], from->kind_weight[node]};
+
+    if (image[node] != EMBER_NONE && self->trie.key[image[node]] == from->function[node])
+      g_array_append_val(votes, vote);
+  }
+  self->kind_weights = ember_kinds_elect(votes, self->kinds->data, self->trie.n_nodes);
+}
+
 EmberShape *
 ember_shape_new(const EmberProfile *profile, EmberGrouping grouping)
 {
@@ -261,7 +327,11 @@ ember_shape_new(const EmberProfile *profile, EmberGrouping grouping)
     draft_ungrouped(&draft, profile, ends);
   else
     draft_grouped(&draft, profile, grouping, ends);
-  return ember_draft_finish(&draft, profile, ends);
+
+  EmberShape *shape = ember_draft_finish(&draft, profile, ends);
+  if (ember_profile_has_mixed_kinds(profile))
+    elect_kinds(shape, profile, grouping);
+  return shape;
 }
 
 EmberShape *

@@ -9,12 +9,15 @@
 typedef struct {
   EmberTrie trie;
   GByteArray *kinds;
+  double *kind_weights; /* see EmberShape.kind_weight */
 } EmberDraft;
 
 void ember_draft_init(EmberDraft *self, guint32 expected);
-/* Finds or adds the node, and notes that a frame of this kind fell into it. */
+/* Finds or adds the node, which if new is of this kind. */
 EmberNodeId ember_draft_child(EmberDraft *self, EmberNodeId parent, EmberFunctionId function,
                               EmberKind kind);
+/* Gives each node the heaviest kind among the nodes of `from` that `image` maps to it. */
+void ember_draft_elect_kinds(EmberDraft *self, const EmberShape *from, const EmberNodeId *image);
 /* Clears the draft. `ends`, which it takes, holds the draft's node for each sample, then span. */
 EmberShape *ember_draft_finish(EmberDraft *self, const EmberProfile *profile, EmberNodeId *ends);
 
@@ -49,11 +52,4 @@ static inline gboolean
 ember_function_heads_thread(const EmberFunction *function)
 {
   return function->is_row && function->kind == EMBER_KIND_GROUP;
-}
-
-/* The kind of a node that frames of both kinds fall into: inlined only if it always is. */
-static inline EmberKind
-ember_kind_combine(EmberKind first, EmberKind later)
-{
-  return first == EMBER_KIND_INLINED ? later : first;
 }

@@ -232,6 +232,7 @@ finish(Mapping *self, EmberTransformType type)
     folded[i] = ends[i] != EMBER_NONE &&
                 ((from->is_folded && from->is_folded[i]) || is_folded(self, node, type));
   }
+  ember_draft_elect_kinds(&self->draft, from, self->image);
   shape = ember_draft_finish(&self->draft, self->profile, ends);
   shape->is_folded = folded;
   return shape;

@@ -5,8 +5,10 @@ tests += [
   'combine-properties',
   'compare',
   'extremes',
+  'kinds',
   'other-formats',
   'query',
+  'redact',
   'text',
   'tree-properties',
 ]

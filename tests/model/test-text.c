@@ -175,6 +175,8 @@ test_kinds_and_packages(void)
       {"xfs_log.isra.2", "xfs.ko.zst", "", EMBER_KIND_KERNEL, NULL},
       {"Ljava/lang/Thread;::run", "", "", EMBER_KIND_JAVA, "java.lang"},
       {"java.util.HashMap.get", "", "", EMBER_KIND_JAVA, "java.util"},
+      {"Blink.Paint.UpdateTime", "", "", EMBER_KIND_NATIVE, "Blink"},
+      {"media.mojom.Renderer.Flush", "", "", EMBER_KIND_NATIVE, "media.mojom"},
       {"void rocksdb::DB::Get<T>()", "", "", EMBER_KIND_CPP, "rocksdb"},
       {"thread_entry(JavaThread*, Thread*)", "", "", EMBER_KIND_CPP, NULL},
       {"net/http.Serve", "", "server.go", EMBER_KIND_NATIVE, "net/http"},
