@@ -4,6 +4,8 @@
 /* No screen has room for more, and the telling part of a signature comes first. */
 #define MAX_NAME_BYTES 2048
 #define ELLIPSIS "…"
+#define OPERATOR "operator"
+#define LONGEST_SYMBOL 3
 #define LEAST_CHARACTERS 2
 #define LEAST_CLASS_CHARACTERS 4
 
@@ -27,6 +29,29 @@ follows(const GString *label, gsize at, const char *text)
   return at >= length && memcmp(label->str + at - length, text, length) == 0;
 }
 
+/* Whether the C++ keyword starts at `p`, which lies within `text`. */
+static gboolean
+is_operator(const char *text, const char *p)
+{
+  return *p == 'o' && g_str_has_prefix(p, OPERATOR) && !is_word(p[strlen(OPERATOR)]) &&
+         (p == text || !is_word(p[-1]));
+}
+
+/* The length of the symbol that follows that keyword. `<<int>` is `<` and its template argument. */
+static gsize
+measure_symbol(const char *p)
+{
+  static const char *const symbols[] = {"<=>", "<<=", ">>=", "->*", "()", "[]", "->",
+                                        "<<",  ">>",  "++",  "--",  "&&", "||"};
+
+  if (g_str_has_prefix(p, "<<") && is_word(p[2]))
+    return 1;
+  for (gsize i = 0; i < G_N_ELEMENTS(symbols); i++)
+    if (g_str_has_prefix(p, symbols[i]))
+      return strlen(symbols[i]);
+  return *p && strchr("<>=!+-*/%^&|~,", *p) ? 1 + (p[1] == '=') : 0;
+}
+
 /* Just past the bracket that closes the one at `open`, or the end of the text. */
 static const char *
 skip_brackets(const char *open, char closer)
@@ -34,7 +59,9 @@ skip_brackets(const char *open, char closer)
   const char *p = open;
 
   for (int depth = 0; *p; p++) {
-    if (*p == *open)
+    if (is_operator(open, p) && p[-1] == ':')
+      p += strlen(OPERATOR) + measure_symbol(p + strlen(OPERATOR)) - 1;
+    else if (*p == *open)
       depth++;
     else if (*p == closer && p[-1] != '-' && --depth == 0)
       return p + 1;
@@ -42,15 +69,22 @@ skip_brackets(const char *open, char closer)
   return p;
 }
 
-/* Past the symbols that name a C++ operator, if `at` follows that word. */
+/* Past the symbol that names a C++ operator, if `at` follows that word. */
 static gsize
 skip_operator(const GString *label, gsize at)
 {
-  if (!follows(label, at, "operator"))
+  if (at < strlen(OPERATOR) || !is_operator(label->str, label->str + at - strlen(OPERATOR)))
     return at;
-  if (g_str_has_prefix(label->str + at, "()"))
-    return at + 2;
-  return at + strspn(label->str + at, "<>=-/");
+  return at + measure_symbol(label->str + at);
+}
+
+static gboolean
+follows_operator(const GString *label, gsize at)
+{
+  for (gsize length = 1; length <= MIN(at, LONGEST_SYMBOL); length++)
+    if (skip_operator(label, at - length) == at)
+      return TRUE;
+  return FALSE;
 }
 
 static void
@@ -155,8 +189,10 @@ drop_template_arguments(GString *label)
 
     if (past_operator > at)
       at = past_operator;
-    else if (label->str[at] == '<' && is_word(label->str[at - 1]))
+    else if (label->str[at] == '<' && (is_word(label->str[at - 1]) || follows_operator(label, at)))
       erase_to(label, at, skip_brackets(label->str + at, '>'));
+    else if (follows(label, at + 1, " <") && follows_operator(label, at - 1))
+      erase_to(label, at - 1, skip_brackets(label->str + at, '>'));
     else if (g_ascii_isalnum(label->str[at - 1]) && label->str[at + 1] != ']')
       erase_to(label, at, skip_brackets(label->str + at, ']'));
     else
@@ -216,7 +252,10 @@ find_last_parts(const GString *label, gsize *class_start, gsize *method_start)
   for (const char *p = label->str; *p; p++) {
     gsize next = (gsize)(p - label->str) + 1;
 
-    if (*p == '(') {
+    if (is_operator(label->str, p) && p[strlen(OPERATOR)] == ' ') {
+      /* The rest is the type that it converts to. */
+      break;
+    } else if (*p == '(') {
       p = skip_brackets(p, ')') - 1;
     } else if (*p == ' ' && (!last_scope || p > last_scope)) {
       break;
