@@ -171,6 +171,11 @@ write_header(Writer *self)
   g_autofree char *grouping =
       g_strconcat("emberscope.grouping=", ember_stacks_get_grouping(self->stacks), NULL);
   put_number(self->fields, PROFILE_COMMENT, intern(self, grouping));
+  for (guint i = 0; i < self->profile->n_metrics; i++) {
+    g_autofree char *measure =
+        g_strconcat("emberscope.measure=", self->profile->metrics[i].measure, NULL);
+    put_number(self->fields, PROFILE_COMMENT, intern(self, measure));
+  }
   for (guint i = 0; i < self->profile->notes->len; i++)
     put_number(self->fields, PROFILE_COMMENT, intern(self, self->profile->notes->pdata[i]));
 }

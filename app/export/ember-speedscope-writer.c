@@ -54,6 +54,7 @@ open_profile(Writer *self, const char *type, EmberThreadId id)
   ember_sink_printf(self->sink, "%s\n{\"type\":\"%s\"", self->n_profiles++ ? "," : "", type);
   put_text(self, "unit", is_count ? "none" : ember_unit_to_string(metric->unit));
   put_text(self, "metric", metric->name);
+  put_text(self, "measure", metric->measure);
   put_text(self, "counts", metric->unit == EMBER_UNIT_SAMPLES ? "samples" : "");
   if (id == EMBER_NONE) {
     ember_sink_put(self->sink, ",\"name\":\"all\",\"threadless\":true");

@@ -1,4 +1,5 @@
 /* pprof's protocol buffer, as Go and many other runtimes write it. */
+#include "model/profile/ember-redact.h"
 #include "parsers/binary/pprof/ember-pprof-private.h"
 
 #include <glib/gi18n.h>
@@ -10,6 +11,7 @@
 typedef struct {
   guint metric;
   gint64 factor;
+  guint base_metric; /* EMBER_NONE until a sample of the base needs it */
 } Column;
 
 typedef struct {
@@ -63,13 +65,44 @@ sniff(EmberText head)
 
 /* Metrics */
 
+/* Types may share a name, as "cpu" in samples and "cpu" in nanoseconds do. */
+static guint
+add_metric(EmberProfileBuilder *builder, const char *wanted, EmberUnit unit, const char *label)
+{
+  const EmberProfile *profile = ember_profile_builder_peek(builder);
+  g_autofree char *name = g_strdup(wanted);
+
+  for (guint n = profile->n_metrics + 1; ember_profile_find_metric(profile, name) != EMBER_NONE;
+       n++) {
+    g_free(name);
+    name = g_strdup_printf("%s-%u", wanted, n);
+  }
+  return ember_profile_builder_metric(builder, name, unit, label);
+}
+
+/* The default type's makes the profile a comparison. */
+static guint
+add_base_metric(EmberProfileBuilder *builder, guint after)
+{
+  const EmberProfile *profile = ember_profile_builder_peek(builder);
+  const EmberMetric like = profile->metrics[after];
+  gboolean is_default = after == profile->default_metric;
+  g_autofree char *name = is_default ? g_strdup("before") : g_strconcat("before-", like.name, NULL);
+  guint metric = add_metric(builder, name, like.unit, like.label);
+
+  if (is_default) {
+    ember_profile_builder_set_measure(builder, metric, like.measure);
+    ember_profile_builder_set_baseline_metric(builder, metric);
+  }
+  return metric;
+}
+
 static Column
 add_column(EmberPprof *pprof, EmberText type, EmberText unit_name)
 {
-  const EmberProfile *profile = ember_profile_builder_peek(pprof->builder);
   g_autofree char *plain = ember_text_sanitize(type.length ? type : ember_text("value"));
   g_autofree char *label = NULL;
-  Column column;
+  Column column = {.base_metric = EMBER_NONE};
   EmberUnit unit = ember_pprof_unit(unit_name, &column.factor);
 
   if (unit == EMBER_UNIT_COUNT) {
@@ -80,14 +113,7 @@ add_column(EmberPprof *pprof, EmberText type, EmberText unit_name)
       label = ember_text_sanitize(is_bare ? type : unit_name);
   }
 
-  /* Types may share a name, as "cpu" in samples and "cpu" in nanoseconds do. */
-  g_autofree char *name = g_strdup(plain);
-  for (guint n = profile->n_metrics + 1; ember_profile_find_metric(profile, name) != EMBER_NONE;
-       n++) {
-    g_free(name);
-    name = g_strdup_printf("%s-%u", plain, n);
-  }
-  column.metric = ember_profile_builder_metric(pprof->builder, name, unit, label);
+  column.metric = add_metric(pprof->builder, plain, unit, label);
   return column;
 }
 
@@ -116,19 +142,22 @@ read_columns(Reader *self)
 /* Samples */
 
 static void
-add_values(Reader *self, EmberSampleId sample)
+add_values(Reader *self, EmberSampleId sample, gboolean is_base)
 {
   EmberProfileBuilder *builder = self->pprof->builder;
 
   for (guint i = 0; i < self->columns->len; i++) {
-    const Column *column = &g_array_index(self->columns, Column, i);
+    Column *column = &g_array_index(self->columns, Column, i);
     gint64 value = g_array_index(self->values, guint64, i);
 
-    if (__builtin_mul_overflow(value, column->factor, &value))
+    if (is_base && column->base_metric == EMBER_NONE)
+      column->base_metric = add_base_metric(builder, column->metric);
+    if (__builtin_mul_overflow(value, is_base ? -column->factor : column->factor, &value))
       ember_profile_builder_fail(builder, g_error_new_literal(EMBER_ERROR, EMBER_ERROR_LIMIT,
                                                               _("A value is too large to count.")));
     else
-      ember_profile_builder_add_value(builder, sample, column->metric, value);
+      ember_profile_builder_add_value(builder, sample,
+                                      is_base ? column->base_metric : column->metric, value);
   }
 }
 
@@ -138,7 +167,7 @@ read_sample(Reader *self, EmberText record)
   EmberProfileBuilder *builder = self->pprof->builder;
   EmberCursor cursor = ember_cursor(record);
   EmberProtobufField field;
-  gint64 time;
+  EmberPprofMarks marks;
 
   g_array_set_size(self->values, 0);
   g_string_truncate(self->locations, 0);
@@ -159,11 +188,11 @@ read_sample(Reader *self, EmberText record)
       self->stacks, (EmberText){self->locations->str, self->locations->len});
   if (stack == EMBER_NONE)
     return FALSE;
-  EmberThreadId thread = ember_pprof_labels_find(self->labels, record, &time);
+  EmberThreadId thread = ember_pprof_labels_find(self->labels, record, &marks);
   EmberSampleId sample = ember_profile_builder_sample(builder, stack, thread);
-  add_values(self, sample);
-  if (time >= 0 && time <= EMBER_MAX_TIME)
-    ember_profile_builder_set_time(builder, sample, time, 0);
+  add_values(self, sample, marks.is_base);
+  if (marks.time >= 0 && marks.time <= EMBER_MAX_TIME)
+    ember_profile_builder_set_time(builder, sample, marks.time, 0);
   return TRUE;
 }
 
@@ -205,16 +234,30 @@ read_grouping(EmberProfileBuilder *builder, const char *comment)
   return FALSE;
 }
 
+/* Our own export also states the measure of each sample type, in their order. */
 static void
 read_comments(EmberPprof *pprof)
 {
-  const guint most_comments = 100;
+  static const char measure_key[] = "emberscope.measure=";
+  const guint most_comments = 100 + MOST_SAMPLE_TYPES;
+  EmberProfileBuilder *builder = pprof->builder;
+  gboolean is_ours = FALSE;
+  guint n_measures = 0;
 
   for (guint i = 0; i < MIN(pprof->comments->len, most_comments); i++) {
     EmberText text = ember_pprof_string(pprof, g_array_index(pprof->comments, guint64, i));
-    g_autofree char *note = ember_text_sanitize(ember_text_trim(text));
-    if (*note && !read_grouping(pprof->builder, note))
-      ember_profile_builder_note(pprof->builder, note);
+    g_autofree char *comment = ember_text_sanitize(ember_text_trim(text));
+
+    if (read_grouping(builder, comment)) {
+      is_ours = TRUE;
+    } else if (g_str_has_prefix(comment, measure_key)) {
+      if (n_measures < ember_profile_builder_peek(builder)->n_metrics)
+        ember_profile_builder_set_measure(builder, n_measures++, comment + strlen(measure_key));
+    } else {
+      g_autofree char *note = is_ours ? g_strdup(comment) : ember_redact_caption(comment);
+      if (*note)
+        ember_profile_builder_note(builder, note);
+    }
   }
 }
 

@@ -1,6 +1,7 @@
 formats = ['jfr', 'pprof']
 
 parser_sources += files(
+  'jfr/ember-jfr-async-profiler.c',
   'jfr/ember-jfr-events.c',
   'jfr/ember-jfr-metadata.c',
   'jfr/ember-jfr-pools.c',

@@ -28,6 +28,10 @@ static const char *const types[] = {
     /* 21 */ "jdk.CPUTimeSamplesLost lostSamples:2",
     /* 22 */ "example.Other ratio:5",
     /* 23 */ "example.Endless again:23",
+    /* 24 */ "jdk.types.ThreadState name:3",
+    /* 25 */ "com.oracle.jdk.ExecutionSample stackTrace:11* state:24*",
+    /* 26 */ "jdk.MethodTrace startTime:2 duration:2 eventThread:12* stackTrace:11* method:8*",
+    /* 27 */ "jdk.ActiveSetting name:3 value:3",
 };
 
 static void
@@ -290,6 +294,45 @@ test_refusals(void)
   ember_test_refuse(NULL, text_of(recording), EMBER_ERROR_UNSUPPORTED, "3.1 is newer");
 }
 
+#define STATES POOL "24 3 0 STATE_DEFAULT 1 STATE_RUNNABLE 2 STATE_SLEEPING"
+
+/* The type has the name that JDK 9 gives it. */
+static void
+test_cpu_and_wall_clock(void)
+{
+  g_autoptr(EmberProfile) both = load("25 1 0, 25 1 1, 25 1 2, 25 1 2" CONSTANTS STATES);
+  g_autoptr(EmberProfile) wall = load("25 1 1, 25 1 2" CONSTANTS STATES);
+  g_autoptr(EmberProfile) jdk = load("25 1 1, 25 1 1" CONSTANTS POOL "24 1 1 STATE_RUNNABLE");
+
+  ember_test_assert_stacks(both, NULL, MAIN ";" ADD " 1\n");
+  g_assert_cmpstr(ember_test_metric(both, "jdk.ExecutionSample")->measure, ==, "cpu");
+  g_assert_cmpint(ember_test_metric(both, "profiler.WallClockSample")->total, ==, 3);
+  g_assert_cmpuint(wall->n_metrics, ==, 1);
+  g_assert_cmpstr(wall->metrics[0].measure, ==, "wall");
+  g_assert_cmpint(ember_test_metric(jdk, "jdk.ExecutionSample")->total, ==, 2);
+}
+
+static void
+test_sampled_event(void)
+{
+  g_autoptr(EmberProfile) faults = load("27 period x, 27 event page-faults, 13 0 1 1" CONSTANTS);
+  g_autoptr(EmberProfile) timer = load("27 event itimer, 13 0 1 1, 14 0 5 1 1" CONSTANTS);
+
+  g_assert_cmpstr(faults->metrics[0].measure, ==, "page-faults");
+  g_assert_cmpstr(timer->metrics[0].measure, ==, "cpu");
+  g_assert_cmpstr(timer->metrics[1].measure, ==, "locks");
+}
+
+/* main() calls add() for 100 µs, which calls itself for 30 of them. */
+static void
+test_method_trace(void)
+{
+  g_autoptr(EmberProfile) profile =
+      load("26 20 30 1 1 2, 26 0 100 1 4 2" CONSTANTS POOL "11 1 4 0 1 1 7 1");
+
+  ember_test_assert_stacks(profile, NULL, MAIN ";" ADD " 70000\n" MAIN ";" ADD ";" ADD " 30000\n");
+}
+
 int
 main(int argc, char **argv)
 {
@@ -302,5 +345,8 @@ main(int argc, char **argv)
   g_test_add_func("/jfr/threads", test_threads);
   g_test_add_func("/jfr/damage", test_damage);
   g_test_add_func("/jfr/refusals", test_refusals);
+  g_test_add_func("/jfr/cpu-and-wall-clock", test_cpu_and_wall_clock);
+  g_test_add_func("/jfr/sampled-event", test_sampled_event);
+  g_test_add_func("/jfr/method-trace", test_method_trace);
   return g_test_run();
 }

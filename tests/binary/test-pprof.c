@@ -239,6 +239,99 @@ test_refusals(void)
   refuse("1{ 1:'wall' 2:'hours' } 2{ 1:1 2:9000000000 } " CODE, EMBER_ERROR_LIMIT, "too large");
 }
 
+static void
+test_measures(void)
+{
+  static const struct {
+    const char *types, *first, *second;
+  } cases[] = {
+      {SAMPLES "1{ 1:'cpu' 2:'nanoseconds' } ", "cpu", "cpu"},
+      {SAMPLES "1{ 1:'page-faults' 2:'count' } 11{ 1:'cpu' } ", "page-faults", "page-faults"},
+      {SAMPLES "1{ 1:'time' 2:'nanoseconds' } 11{ 1:'wallclock' } ", "wall", "wall"},
+      {SAMPLES "1{ 1:'time' 2:'nanoseconds' } ", "", ""},
+      {"1{ 1:'contentions' 2:'count' } 1{ 1:'delay' 2:'nanoseconds' } ", "locks", "locks"},
+      {"1{ 1:'alloc_space' 2:'bytes' } 1{ 1:'inuse_space' 2:'bytes' } ", "allocated", "in use"},
+      {"1{ 1:'alloc_heap' 2:'bytes' } 1{ 1:'alloc_gpu' 2:'bytes' } ", "allocated", "alloc_gpu"},
+      {SAMPLES "1{ 1:'cpu' 2:'ns' } 13:'emberscope.measure=wall' ", "wall", "cpu"},
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+    g_autofree char *fields = g_strconcat(cases[i].types, CODE "2{ 1:1 2[ 1 2 ] }", NULL);
+    g_autoptr(EmberProfile) profile = load(fields);
+
+    g_assert_cmpstr(profile->metrics[0].measure, ==, cases[i].first);
+    g_assert_cmpstr(profile->metrics[1].measure, ==, cases[i].second);
+  }
+}
+
+static void
+test_units(void)
+{
+  static const struct {
+    const char *unit;
+    gint64 total;
+  } cases[] = {{"\u00b5s", 2000},         {"\u03bcs", 2000}, {"ms", 2000000},  {"secs", 2000000000},
+               {"days", 172800000000000}, {"KBYTES", 2048},  {"TB", 2LL << 40}};
+
+  for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+    g_autofree char *fields =
+        g_strdup_printf("1{ 1:'cost' 2:'%s' } 2{ 1:1 2:2 } " CODE, cases[i].unit);
+    g_autoptr(EmberProfile) profile = load(fields);
+
+    g_assert_cmpint(profile->metrics[0].total, ==, cases[i].total);
+  }
+}
+
+static void
+test_joined(void)
+{
+  g_auto(Writer) first = write_profile(SAMPLES CODE "2{ 1:1 2:1 }");
+  g_auto(Writer) second = write_profile("2{ 1:2 2:5 } " CODE "1{ 1:'cpu' 2:'ms' }");
+  g_autoptr(GBytes) zipped = ember_test_gzip((EmberText){first.bytes->str, first.bytes->len});
+  EmberText member = ember_test_bytes_text(zipped);
+  g_autoptr(GString) members = g_string_new_len(member.data, (gssize)member.length);
+
+  g_string_append_len(members, member.data, (gssize)member.length);
+  ember_test_refuse(NULL, (EmberText){members->str, members->len}, EMBER_ERROR_MALFORMED, "joined");
+  g_string_append_len(first.bytes, second.bytes->str, (gssize)second.bytes->len);
+  ember_test_refuse(NULL, (EmberText){first.bytes->str, first.bytes->len}, EMBER_ERROR_MALFORMED,
+                    "joined");
+}
+
+static void
+test_difference(void)
+{
+  g_autoptr(EmberProfile) profile =
+      load(SAMPLES "1{ 1:'cpu' 2:'us' } " CODE "2{ 1[ 2 1 ] 2[ 3 30 ] } "
+                   "2{ 1[ 2 1 ] 2[ -2 -20 ] 3{ 1:'pprof::base' 2:'true' } }");
+
+  ember_test_assert_stacks(profile, NULL, "main;work(int) 30000\n");
+  ember_test_assert_stacks(profile, "before-samples", "main;work(int) 2\n");
+  g_assert_cmpstr(profile->metrics[profile->baseline_metric].name, ==, "before");
+  g_assert_cmpint(profile->metrics[profile->baseline_metric].total, ==, 20000);
+  g_assert_cmpuint(profile->n_threads, ==, 1);
+}
+
+static void
+test_functions_without_ids(void)
+{
+  g_autoptr(EmberProfile) profile =
+      load(SAMPLES "4{ 1:1 4{ 1:1 } } 4{ 1:2 4{ 1:2 } } 5{ 2:'main' } 5{ 2:'leaf' } "
+                   "2{ 1[ 2 1 ] 2:1 }");
+
+  ember_test_assert_stacks(profile, NULL, "main;leaf 1\n");
+  ember_test_assert_warning(profile, 0, "no ids");
+}
+
+static void
+test_command_in_comment(void)
+{
+  g_autoptr(EmberProfile) profile =
+      load(SAMPLES CODE "2{ 1:1 2:1 } 13:'perf-command:/usr/bin/perf record ./mill hunter2'");
+
+  g_assert_cmpstr(profile->notes->pdata[0], ==, "perf-command:perf");
+}
+
 int
 main(int argc, char **argv)
 {
@@ -252,5 +345,11 @@ main(int argc, char **argv)
   g_test_add_func("/pprof/unique-labels", test_unique_labels);
   g_test_add_func("/pprof/damage", test_damage);
   g_test_add_func("/pprof/refusals", test_refusals);
+  g_test_add_func("/pprof/measures", test_measures);
+  g_test_add_func("/pprof/units", test_units);
+  g_test_add_func("/pprof/joined", test_joined);
+  g_test_add_func("/pprof/difference", test_difference);
+  g_test_add_func("/pprof/functions-without-ids", test_functions_without_ids);
+  g_test_add_func("/pprof/command-in-comment", test_command_in_comment);
   return g_test_run();
 }

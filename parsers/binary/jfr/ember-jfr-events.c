@@ -9,8 +9,10 @@ typedef enum {
   EXTRA_CPU_TIME,   /* also weighs its sampling period */
   EXTRA_ALLOCATION, /* is a part of all allocation */
   EXTRA_MALLOC,
-  EXTRA_FREE, /* no sample: ends an earlier allocation */
-  EXTRA_LOST, /* no sample: counts those that were missed */
+  EXTRA_CALL,    /* its stack ends at the caller, and it may lie within another */
+  EXTRA_SETTING, /* no sample: how the recording was made */
+  EXTRA_FREE,    /* no sample: ends an earlier allocation */
+  EXTRA_LOST,    /* no sample: counts those that were missed */
 } Extra;
 
 typedef struct {
@@ -21,12 +23,18 @@ typedef struct {
   const char *measure; /* NULL for a thing of its own */
 } EventKind;
 
+enum {
+  KIND_EXECUTION,
+  KIND_WALL_CLOCK = 2
+};
+
 /* The earliest that a recording has is its default metric. */
 static const EventKind kinds[] = {
-    {"jdk.ExecutionSample", EMBER_UNIT_SAMPLES, .measure = EMBER_MEASURE_CPU},
+    [KIND_EXECUTION] = {"jdk.ExecutionSample", EMBER_UNIT_SAMPLES, .measure = EMBER_MEASURE_CPU},
     {"jdk.CPUTimeSample", EMBER_UNIT_SAMPLES, JFR_UNUSED, EXTRA_CPU_TIME,
      .measure = EMBER_MEASURE_CPU},
-    {"profiler.WallClockSample", EMBER_UNIT_SAMPLES, JFR_SAMPLES, .measure = EMBER_MEASURE_WALL},
+    [KIND_WALL_CLOCK] = {"profiler.WallClockSample", EMBER_UNIT_SAMPLES, JFR_SAMPLES,
+                         .measure = EMBER_MEASURE_WALL},
     {"jdk.NativeMethodSample", EMBER_UNIT_SAMPLES},
     {"jdk.ObjectAllocationSample", EMBER_UNIT_BYTES, JFR_WEIGHT,
      .measure = EMBER_MEASURE_ALLOCATED},
@@ -46,9 +54,10 @@ static const EventKind kinds[] = {
     {"jdk.FileRead", EMBER_UNIT_NANOSECONDS, JFR_DURATION},
     {"jdk.FileWrite", EMBER_UNIT_NANOSECONDS, JFR_DURATION},
     {"jdk.FileForce", EMBER_UNIT_NANOSECONDS, JFR_DURATION},
-    {"jdk.MethodTrace", EMBER_UNIT_NANOSECONDS, JFR_DURATION},
+    {"jdk.MethodTrace", EMBER_UNIT_NANOSECONDS, JFR_DURATION, EXTRA_CALL},
     {"jdk.JavaExceptionThrow", EMBER_UNIT_COUNT},
     {"jdk.JavaErrorThrow", EMBER_UNIT_COUNT},
+    {"jdk.ActiveSetting", .extra = EXTRA_SETTING},
     {"profiler.Free", .extra = EXTRA_FREE},
     {"jdk.CPUTimeSamplesLost", .extra = EXTRA_LOST},
 };
@@ -61,6 +70,14 @@ typedef struct {
   EmberSampleId sample;
 } HeapCall;
 
+typedef struct {
+  EmberThreadId thread;
+  EmberSampleId sample;
+  gint64 start;
+  gint64 end;
+  guint metric;
+} TracedCall;
+
 struct _EmberJfrEvents {
   EmberProfileBuilder *builder;
   guint metrics[G_N_ELEMENTS(kinds)];       /* for the kinds that have been seen */
@@ -68,6 +85,9 @@ struct _EmberJfrEvents {
   guint default_kind;
   GHashTable *thread_owners;
   GArray *heap_calls;
+  GArray *traced_calls;
+  gint64 cpu_state;      /* of this chunk: see ember_jfr_find_cpu_state() */
+  char *sampled_measure; /* or NULL */
   gboolean has_frees;
   gboolean has_stacks;
   guint64 n_unresolved;
@@ -83,6 +103,7 @@ ember_jfr_events_new(EmberProfileBuilder *builder)
   self->default_kind = EMBER_NONE;
   self->thread_owners = g_hash_table_new(NULL, NULL);
   self->heap_calls = g_array_new(FALSE, FALSE, sizeof(HeapCall));
+  self->traced_calls = g_array_new(FALSE, FALSE, sizeof(TracedCall));
   return self;
 }
 
@@ -91,6 +112,8 @@ ember_jfr_events_free(EmberJfrEvents *self)
 {
   g_hash_table_unref(self->thread_owners);
   g_array_unref(self->heap_calls);
+  g_array_unref(self->traced_calls);
+  g_free(self->sampled_measure);
   g_free(self);
 }
 
@@ -112,7 +135,7 @@ add_metrics(EmberJfrEvents *self, guint index)
 {
   const EventKind *kind = &kinds[index];
 
-  if (kind->extra == EXTRA_FREE || kind->extra == EXTRA_LOST)
+  if (kind->extra >= EXTRA_SETTING)
     return;
   if (kind->extra == EXTRA_ALLOCATION)
     self->extra_metrics[index] =
@@ -125,6 +148,33 @@ add_metrics(EmberJfrEvents *self, guint index)
     ember_profile_builder_set_spread(self->builder, self->metrics[index]);
 }
 
+static guint
+find_kind(const EmberJfrEvents *self, const EmberJfrType *type, const EmberJfrRecord *event)
+{
+  gboolean is_wall_clock = type->event_kind == KIND_EXECUTION && self->cpu_state >= 0 &&
+                           (gint64)event->values[JFR_STATE].number != self->cpu_state;
+  return is_wall_clock ? KIND_WALL_CLOCK : type->event_kind;
+}
+
+/* Adds a metric only for the kinds of sample that there are. */
+static void
+add_execution_metrics(EmberJfrEvents *self, EmberJfrChunk *chunk, const EmberJfrType *type)
+{
+  EmberCursor events = ember_cursor(chunk->events), body;
+  gboolean is_present[KIND_WALL_CLOCK + 1] = {FALSE};
+  EmberJfrRecord event;
+  guint64 id;
+
+  self->cpu_state = ember_jfr_find_cpu_state(type);
+  is_present[KIND_EXECUTION] = self->cpu_state < 0;
+  while (self->cpu_state >= 0 && ember_jfr_next_event(&events, &id, &body))
+    if (ember_jfr_find_type(chunk, id) == type && ember_jfr_read_record(type, &body, &event))
+      is_present[find_kind(self, type, &event)] = TRUE;
+  for (guint index = 0; index < G_N_ELEMENTS(is_present); index++)
+    if (is_present[index])
+      add_metrics(self, index);
+}
+
 static void
 match_types(EmberJfrEvents *self, EmberJfrChunk *chunk)
 {
@@ -133,7 +183,12 @@ match_types(EmberJfrEvents *self, EmberJfrChunk *chunk)
       EmberJfrType *type = g_ptr_array_index(chunk->types, i);
       if (type->has_events && g_str_equal(type->name, kinds[index].name)) {
         type->event_kind = index;
-        add_metrics(self, index);
+        if (index != KIND_EXECUTION) {
+          add_metrics(self, index);
+          continue;
+        }
+        add_execution_metrics(self, chunk, type);
+        break;
       }
     }
   }
@@ -196,6 +251,8 @@ add_sample(EmberJfrEvents *self, EmberJfrChunk *chunk, guint index, const EmberJ
     self->has_stacks = TRUE;
     self->default_kind = MIN(self->default_kind, index);
   }
+  if (kinds[index].extra == EXTRA_CALL)
+    stack = ember_jfr_add_call(chunk, stack, &values[JFR_METHOD]);
   return ember_profile_builder_sample(
       self->builder, stack, ember_jfr_find_thread(chunk, &values[who], self->thread_owners));
 }
@@ -208,17 +265,33 @@ add_heap_call(EmberJfrEvents *self, HeapCall call)
   self->has_frees |= call.sample == EMBER_NONE;
 }
 
+static void
+add_traced_call(EmberJfrEvents *self, TracedCall call)
+{
+  if (!ember_profile_builder_charge(self->builder, sizeof call))
+    return;
+  call.thread = ember_profile_builder_peek(self->builder)->sample_thread[call.sample];
+  g_array_append_val(self->traced_calls, call);
+}
+
 static gboolean
 read_event(EmberJfrEvents *self, EmberJfrChunk *chunk, const EmberJfrType *type, EmberCursor body)
 {
-  const guint index = type->event_kind;
-  const EventKind *kind = &kinds[index];
   EmberJfrRecord event;
   const EmberJfrValue *values = event.values;
   gint64 time, duration, period;
 
-  if (!ember_jfr_read_record(type, &body, &event) ||
-      !read_time(chunk, &values[JFR_START_TIME], &time) ||
+  if (!ember_jfr_read_record(type, &body, &event))
+    return FALSE;
+
+  const guint index = find_kind(self, type, &event);
+  const EventKind *kind = &kinds[index];
+  if (kind->extra == EXTRA_SETTING) {
+    if (!self->sampled_measure)
+      self->sampled_measure = ember_jfr_dup_sampled_measure(chunk, &event);
+    return TRUE;
+  }
+  if (!read_time(chunk, &values[JFR_START_TIME], &time) ||
       !read_span(chunk, &values[kind->weight == JFR_SAMPLES ? JFR_TIME_SPAN : JFR_DURATION],
                  &duration) ||
       !read_span(chunk, &values[JFR_SAMPLING_PERIOD], &period))
@@ -241,6 +314,8 @@ read_event(EmberJfrEvents *self, EmberJfrChunk *chunk, const EmberJfrType *type,
   ember_profile_builder_add_value(self->builder, sample, self->metrics[index], weight);
   if (kind->extra == EXTRA_MALLOC)
     add_heap_call(self, (HeapCall){values[JFR_ADDRESS].number, time, weight, sample});
+  else if (kind->extra == EXTRA_CALL)
+    add_traced_call(self, (TracedCall){0, sample, time, time + duration, self->metrics[index]});
   else if (kind->extra != EXTRA_NONE)
     ember_profile_builder_add_value(self->builder, sample, self->extra_metrics[index],
                                     kind->extra == EXTRA_CPU_TIME ? period : weight);
@@ -295,6 +370,45 @@ add_unfreed(EmberJfrEvents *self)
   }
 }
 
+/* Callers first. An event is written when its call ends, so of two equals the later is the caller.
+ */
+static int
+compare_traced_calls(gconstpointer a, gconstpointer b)
+{
+  const TracedCall *left = a, *right = b;
+
+  if (left->thread != right->thread)
+    return left->thread < right->thread ? -1 : 1;
+  if (left->start != right->start)
+    return left->start < right->start ? -1 : 1;
+  if (left->end != right->end)
+    return left->end > right->end ? -1 : 1;
+  return (left->sample < right->sample) - (left->sample > right->sample);
+}
+
+/* A call's duration includes the traced calls that it makes, which have samples of their own. */
+static void
+subtract_traced_callees(EmberJfrEvents *self)
+{
+  g_autofree const TracedCall **open = g_new(const TracedCall *, self->traced_calls->len);
+  guint depth = 0;
+
+  g_array_sort(self->traced_calls, compare_traced_calls);
+  for (guint i = 0; i < self->traced_calls->len; i++) {
+    TracedCall *call = &g_array_index(self->traced_calls, TracedCall, i);
+
+    while (depth > 0 &&
+           (open[depth - 1]->thread != call->thread || open[depth - 1]->end <= call->start))
+      depth--;
+    if (depth > 0) {
+      call->end = MIN(call->end, open[depth - 1]->end);
+      ember_profile_builder_add_value(self->builder, open[depth - 1]->sample, call->metric,
+                                      call->start - call->end);
+    }
+    open[depth++] = call;
+  }
+}
+
 gboolean
 ember_jfr_events_finish(EmberJfrEvents *self)
 {
@@ -304,6 +418,10 @@ ember_jfr_events_finish(EmberJfrEvents *self)
   const guint *metrics =
       kinds[self->default_kind].extra == EXTRA_ALLOCATION ? self->extra_metrics : self->metrics;
   ember_profile_builder_set_default_metric(self->builder, metrics[self->default_kind]);
+  if (self->sampled_measure && self->default_kind == KIND_EXECUTION)
+    ember_profile_builder_set_measure(self->builder, metrics[KIND_EXECUTION],
+                                      self->sampled_measure);
+  subtract_traced_callees(self);
   if (self->has_frees)
     add_unfreed(self);
   if (self->n_unresolved)

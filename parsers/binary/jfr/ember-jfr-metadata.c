@@ -37,10 +37,12 @@ find_role(const char *name)
       [JFR_SIZE] = "size",
       [JFR_STACK_TRACE] = "stackTrace",
       [JFR_START_TIME] = "startTime",
+      [JFR_STATE] = "state",
       [JFR_TIME_SPAN] = "timeSpan",
       [JFR_TLAB_SIZE] = "tlabSize",
       [JFR_TRUNCATED] = "truncated",
       [JFR_TYPE] = "type",
+      [JFR_VALUE] = "value",
       [JFR_WEIGHT] = "weight",
   };
 
@@ -100,7 +102,9 @@ add_type(EmberJfrChunk *chunk, const Element *element)
       chunk->types->len;
 
   EmberJfrType *type = g_new0(EmberJfrType, 1);
-  type->name = element->name;
+  /* JDK 9 and 10 have the same events under a longer name. */
+  type->name = element->name +
+               (g_str_has_prefix(element->name, "com.oracle.jdk.") ? strlen("com.oracle.") : 0);
   type->encoding = find_encoding(element->name);
   type->fields = g_array_new(FALSE, FALSE, sizeof(EmberJfrField));
   type->event_kind = EMBER_NONE;

@@ -33,10 +33,12 @@ typedef enum {
   JFR_SIZE,
   JFR_STACK_TRACE,
   JFR_START_TIME,
+  JFR_STATE,
   JFR_TIME_SPAN,
   JFR_TLAB_SIZE,
   JFR_TRUNCATED,
   JFR_TYPE,
+  JFR_VALUE,
   JFR_WEIGHT,
   JFR_N_ROLES,
 } EmberJfrRole;
@@ -124,11 +126,22 @@ char *ember_jfr_dup_text(EmberJfrChunk *chunk, EmberJfrValue value);
 
 /* EMBER_NONE if there is no stack. */
 EmberStackId ember_jfr_find_stack(EmberJfrChunk *chunk, const EmberJfrValue *value);
+/* `stack` with a call of `method` on top; as it is if there is no such method. */
+EmberStackId ember_jfr_add_call(EmberJfrChunk *chunk, EmberStackId stack,
+                                const EmberJfrValue *method);
 /* A root frame that stands for callers that were not recorded. */
 EmberStackId ember_jfr_placeholder(EmberProfileBuilder *builder, const char *name);
 /* `owners` maps the system's thread ids to Java's, over the whole recording. */
 EmberThreadId ember_jfr_find_thread(EmberJfrChunk *chunk, const EmberJfrValue *value,
                                     GHashTable *owners);
+
+/* async-profiler's ways */
+
+/* It writes wall-clock samples as jdk.ExecutionSample too, and tells those of the processor by a
+ * state that the JDK does not have. Gives that state's id, or -1 if `type` has no such state. */
+gint64 ember_jfr_find_cpu_state(const EmberJfrType *type);
+/* What its execution samples measure, if this jdk.ActiveSetting says; else NULL. */
+char *ember_jfr_dup_sampled_measure(EmberJfrChunk *chunk, const EmberJfrRecord *setting);
 
 /* Events */
 

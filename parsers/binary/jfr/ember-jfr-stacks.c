@@ -185,6 +185,19 @@ ember_jfr_find_stack(EmberJfrChunk *chunk, const EmberJfrValue *value)
   return stack == EMBER_ROOT ? EMBER_NONE : stack;
 }
 
+EmberStackId
+ember_jfr_add_call(EmberJfrChunk *chunk, EmberStackId stack, const EmberJfrValue *method)
+{
+  EmberProfileBuilder *builder = chunk->builder;
+
+  if (method->number == 0 || !ember_jfr_find_constant(method))
+    return stack;
+  EmberFunctionId function =
+      resolve(chunk, method, add_method, ember_profile_builder_peek(builder)->n_functions);
+  return ember_profile_builder_stack(
+      builder, stack, ember_profile_builder_frame(builder, function, 0, EMBER_KIND_UNKNOWN));
+}
+
 /* Threads */
 
 /* Virtual threads have no id in the system, and one id can serve several threads in turn. */

@@ -21,6 +21,7 @@ typedef enum {
   ROLE_PROCESS,
   ROLE_PID,
   ROLE_TIME,
+  ROLE_BASE, /* marks the earlier profile of a difference */
   ROLE_IGNORED,
 } Role;
 
@@ -31,7 +32,8 @@ typedef struct {
 
 struct _EmberPprofLabels {
   EmberPprof *pprof;
-  GHashTable *keys; /* string index → Key */
+  GHashTable *keys;     /* string index → Key */
+  gboolean has_threads; /* some key is more than a mark */
 };
 
 /* What one sample's labels say. */
@@ -61,6 +63,7 @@ find_role(EmberText key)
       {"pid", ROLE_PID},
       {"processid", ROLE_PID},
       {"processpid", ROLE_PID},
+      {"pprof::base", ROLE_BASE},
       {"timestampns", ROLE_TIME},
       {"endtimestampns", ROLE_TIME},
   };
@@ -106,6 +109,7 @@ survey_label(EmberPprofLabels *self, const guint64 *label)
       return;
     key = g_new(Key, 1);
     key->role = find_role(ember_pprof_string(self->pprof, label[LABEL_KEY]));
+    self->has_threads |= key->role != ROLE_BASE;
     key->values = g_hash_table_new(NULL, NULL);
     g_hash_table_insert(self->keys, GUINT_TO_POINTER(label[LABEL_KEY]), key);
   }
@@ -125,7 +129,7 @@ survey_label(EmberPprofLabels *self, const guint64 *label)
 EmberPprofLabels *
 ember_pprof_labels_new(EmberPprof *pprof)
 {
-  EmberPprofLabels *self = g_new(EmberPprofLabels, 1);
+  EmberPprofLabels *self = g_new0(EmberPprofLabels, 1);
   EmberCursor profile = ember_cursor(pprof->content);
   EmberProtobufField field;
   guint64 label[LABEL_N_FIELDS];
@@ -166,7 +170,7 @@ describe_label(EmberPprof *pprof, const guint64 *label)
 }
 
 static void
-apply_label(EmberPprofLabels *self, const guint64 *label, LabelSet *set, gint64 *time)
+apply_label(EmberPprofLabels *self, const guint64 *label, LabelSet *set, EmberPprofMarks *marks)
 {
   const Key *key = g_hash_table_lookup(self->keys, GUINT_TO_POINTER(label[LABEL_KEY]));
   Role role = key ? key->role : ROLE_IGNORED;
@@ -183,7 +187,9 @@ apply_label(EmberPprofLabels *self, const guint64 *label, LabelSet *set, gint64 
   else if ((role == ROLE_PROCESS || role == ROLE_PID) && is_number)
     set->pid = number;
   else if (role == ROLE_TIME && is_number)
-    *time = number;
+    marks->time = number;
+  else if (role == ROLE_BASE)
+    marks->is_base = ember_text_is(text, "true");
   else if (role != ROLE_IGNORED && ember_profile_builder_charge(self->pprof->builder, 16))
     g_ptr_array_add(set->others, describe_label(self->pprof, label));
 }
@@ -225,9 +231,9 @@ add_thread(EmberProfileBuilder *builder, LabelSet *set)
 }
 
 EmberThreadId
-ember_pprof_labels_find(EmberPprofLabels *self, EmberText sample, gint64 *time)
+ember_pprof_labels_find(EmberPprofLabels *self, EmberText sample, EmberPprofMarks *marks)
 {
-  *time = EMBER_UNKNOWN;
+  *marks = (EmberPprofMarks){EMBER_UNKNOWN, FALSE};
   if (g_hash_table_size(self->keys) == 0)
     return EMBER_NONE;
 
@@ -237,6 +243,6 @@ ember_pprof_labels_find(EmberPprofLabels *self, EmberText sample, gint64 *time)
   guint64 label[LABEL_N_FIELDS];
 
   while (next_label(&cursor, label))
-    apply_label(self, label, &set, time);
-  return add_thread(self->pprof->builder, &set);
+    apply_label(self, label, &set, marks);
+  return self->has_threads ? add_thread(self->pprof->builder, &set) : EMBER_NONE;
 }

@@ -27,6 +27,8 @@ dup_measure(const char *type)
       {"cycles", EMBER_MEASURE_CPU},
       {"cycles:*", EMBER_MEASURE_CPU},
       {"cycles_event", EMBER_MEASURE_CPU},
+      {"jdk.executionsample", EMBER_MEASURE_CPU},
+      {"runnable", EMBER_MEASURE_CPU},
       {"wall*", EMBER_MEASURE_WALL},
       {"off_cpu*", EMBER_MEASURE_OFF_CPU},
       {"offcpu*", EMBER_MEASURE_OFF_CPU},

@@ -82,5 +82,12 @@ EmberPprofLabels *ember_pprof_labels_new(EmberPprof *pprof);
 void ember_pprof_labels_free(EmberPprofLabels *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberPprofLabels, ember_pprof_labels_free)
 
-/* The thread that stands for a sample's labels. `time` is EMBER_UNKNOWN unless one states it. */
-EmberThreadId ember_pprof_labels_find(EmberPprofLabels *self, EmberText sample, gint64 *time);
+typedef struct {
+  gint64 time; /* or EMBER_UNKNOWN */
+  gboolean
+      is_base; /* of the profile that `pprof -diff_base` subtracted, so its values are negated */
+} EmberPprofMarks;
+
+/* The thread that stands for a sample's labels. */
+EmberThreadId ember_pprof_labels_find(EmberPprofLabels *self, EmberText sample,
+                                      EmberPprofMarks *marks);

@@ -3,6 +3,8 @@
 
 #include <glib/gi18n.h>
 
+#define SECOND 1000000000LL
+
 static gboolean
 add_text(EmberPprof *self, GArray *texts, EmberText text)
 {
@@ -48,6 +50,44 @@ index_field(EmberPprof *self, const EmberProtobufField *field)
   }
 }
 
+/* Joined messages are a sound message, but the second's indexes would be read against the first's
+ * tables. Each table of strings begins with the empty one, and each profile has its own types. */
+static gboolean
+holds_several_profiles(EmberText content)
+{
+  EmberCursor cursor = ember_cursor(content);
+  EmberProtobufField field;
+  guint n_empty_strings = 0, n_runs_of_types = 0;
+  gboolean is_in_run = FALSE;
+
+  while (ember_protobuf_next(&cursor, &field)) {
+    gboolean is_empty_string = field.number == PPROF_STRING && field.bytes.length == 0;
+
+    n_empty_strings += is_empty_string;
+    n_runs_of_types += field.number == PPROF_SAMPLE_TYPE && !is_in_run;
+    is_in_run = field.number == PPROF_SAMPLE_TYPE ||
+                (is_in_run && !is_empty_string && field.number != PPROF_SAMPLE);
+  }
+  return n_empty_strings > 1 && n_runs_of_types > 1;
+}
+
+/* Some writers give no function an id, and refer to them by position. */
+static void
+number_functions(EmberPprof *self)
+{
+  guint count = self->functions.entries ? self->functions.entries->len : 0;
+
+  for (guint i = 0; i < count; i++)
+    if (g_array_index(self->functions.entries, EmberIdEntry, i).id != 0)
+      return;
+  for (guint i = 0; i < count; i++)
+    ember_id_table_add(&self->functions, self->builder, i + 1,
+                       g_array_index(self->functions.entries, EmberIdEntry, i).bytes);
+  if (count > 0)
+    ember_profile_builder_warn(self->builder, 0,
+                               _("The functions have no ids, and were numbered in order."));
+}
+
 gboolean
 ember_pprof_read_tables(EmberPprof *self, GError **error)
 {
@@ -74,6 +114,13 @@ ember_pprof_read_tables(EmberPprof *self, GError **error)
                         _("This is not a pprof profile: its first string is not empty."));
     return FALSE;
   }
+  if (holds_several_profiles(self->content)) {
+    g_set_error_literal(error, EMBER_ERROR, EMBER_ERROR_MALFORMED,
+                        _("The file holds several pprof profiles joined end to end, as by “cat”. "
+                          "To merge them, give the files separately."));
+    return FALSE;
+  }
+  number_functions(self);
   if (sound < whole.length) {
     ember_profile_builder_set_cut_short(self->builder);
     ember_profile_builder_warn(self->builder, 0,
@@ -112,36 +159,46 @@ ember_pprof_string(EmberPprof *self, guint64 index)
 }
 
 static gboolean
-is_spelt(EmberText text, const char *word)
+is_among(EmberText name, const char *words)
 {
-  return text.length == strlen(word) && g_ascii_strncasecmp(text.data, word, text.length) == 0;
+  g_auto(GStrv) list = g_strsplit(words, " ", -1);
+
+  for (guint i = 0; list[i]; i++)
+    if (name.length == strlen(list[i]) && g_ascii_strncasecmp(name.data, list[i], name.length) == 0)
+      return TRUE;
+  return FALSE;
 }
 
 EmberUnit
 ember_pprof_unit(EmberText name, gint64 *factor)
 {
   static const struct {
-    const char *singular;
-    const char *brief;
+    const char *words;
     EmberUnit unit;
     gint64 factor;
   } units[] = {
-      {"nanosecond", "ns", EMBER_UNIT_NANOSECONDS, 1},
-      {"microsecond", "us", EMBER_UNIT_NANOSECONDS, 1000},
-      {"millisecond", "ms", EMBER_UNIT_NANOSECONDS, 1000000},
-      {"second", "s", EMBER_UNIT_NANOSECONDS, 1000000000},
-      {"minute", "min", EMBER_UNIT_NANOSECONDS, 60000000000},
-      {"hour", "hr", EMBER_UNIT_NANOSECONDS, 3600000000000},
-      {"byte", "b", EMBER_UNIT_BYTES, 1},
-      {"kilobyte", "kb", EMBER_UNIT_BYTES, 1 << 10},
-      {"megabyte", "mb", EMBER_UNIT_BYTES, 1 << 20},
-      {"gigabyte", "gb", EMBER_UNIT_BYTES, 1 << 30},
-      {"sample", "samples", EMBER_UNIT_SAMPLES, 1},
+      {"ns nanosecond", EMBER_UNIT_NANOSECONDS, 1},
+      {"us \u00b5s \u03bcs microsecond", EMBER_UNIT_NANOSECONDS, 1000},
+      {"ms millisecond", EMBER_UNIT_NANOSECONDS, 1000000},
+      {"s sec second", EMBER_UNIT_NANOSECONDS, SECOND},
+      {"min minute", EMBER_UNIT_NANOSECONDS, SECOND * 60},
+      {"hr hour", EMBER_UNIT_NANOSECONDS, SECOND * 3600},
+      {"day", EMBER_UNIT_NANOSECONDS, SECOND * 3600 * 24},
+      {"wk week", EMBER_UNIT_NANOSECONDS, SECOND * 3600 * 24 * 7},
+      {"yr year", EMBER_UNIT_NANOSECONDS, SECOND * 3600 * 24 * 365},
+      {"b byte", EMBER_UNIT_BYTES, 1},
+      {"kb kbyte kilobyte", EMBER_UNIT_BYTES, 1LL << 10},
+      {"mb mbyte megabyte", EMBER_UNIT_BYTES, 1LL << 20},
+      {"gb gbyte gigabyte", EMBER_UNIT_BYTES, 1LL << 30},
+      {"tb tbyte terabyte", EMBER_UNIT_BYTES, 1LL << 40},
+      {"pb pbyte petabyte", EMBER_UNIT_BYTES, 1LL << 50},
+      {"sample", EMBER_UNIT_SAMPLES, 1},
   };
-  EmberText singular = {name.data, name.length - ember_text_has_suffix(name, "s")};
+  gboolean is_plural = ember_text_has_suffix(name, "s") || ember_text_has_suffix(name, "S");
+  EmberText singular = {name.data, name.length - is_plural};
 
   for (gsize i = 0; i < G_N_ELEMENTS(units); i++) {
-    if (is_spelt(singular, units[i].singular) || is_spelt(name, units[i].brief)) {
+    if (is_among(name, units[i].words) || is_among(singular, units[i].words)) {
       *factor = units[i].factor;
       return units[i].unit;
     }
