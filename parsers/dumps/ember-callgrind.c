@@ -1,4 +1,5 @@
 /* The Callgrind format, which Cachegrind, Xdebug and many converters write as well. */
+#include "model/profile/ember-redact.h"
 #include "parsers/dumps/callgrind/ember-call-graph.h"
 #include "parsers/dumps/callgrind/ember-callgrind-events.h"
 #include "parsers/dumps/ember-dump.h"
@@ -29,6 +30,7 @@ typedef struct {
   guint n_positions;
   gint64 pid;
   gint64 tid;
+  gboolean has_creator; /* Cachegrind names none */
   gboolean is_callgrind;
   gboolean is_xdebug;
 
@@ -94,6 +96,8 @@ end_part(Reader *self)
             ? EMBER_NONE
             : ember_profile_builder_thread(self->builder, ember_text(""), self->pid, self->tid);
 
+    if (!self->has_creator && !self->has_calls)
+      ember_call_graph_join_inlined_parts(self->graph);
     /* With its activations told apart, a function is never entered twice: totals are exact. */
     if (ember_call_graph_finish(self->graph) && !self->has_levels)
       ember_profile_builder_note(self->builder,
@@ -116,6 +120,27 @@ intern(Reader *self, EmberText text)
   return g_string_chunk_insert_const(self->strings, self->scratch->str);
 }
 
+/* With --compress-mangled, "(4)'2'(7)" is function 4 at its second level, called from 7. */
+static const char *
+intern_context(Reader *self, EmberText text)
+{
+  g_autoptr(GString) name = g_string_new(NULL);
+
+  for (EmberText rest = text; rest.length > 0;) {
+    gint64 number;
+    const char *part = ember_dump_skip(&rest, "(") && ember_dump_number(&rest, &number) &&
+                               ember_dump_skip(&rest, ")")
+                           ? g_hash_table_lookup(self->names[NAMES_FUNCTION], &number)
+                           : NULL;
+
+    if (!part || !ember_profile_builder_charge(self->builder, strlen(part)))
+      return intern(self, text);
+    EmberText joint = ember_dump_span(&rest, "'" EMBER_DIGITS);
+    g_string_append_len(g_string_append(name, part), joint.data, (gssize)joint.length);
+  }
+  return intern(self, (EmberText){name->str, name->len});
+}
+
 /* "name", "(12) name", which also gives it a number, or "(12)". */
 static const char *
 read_name(Reader *self, Names names, EmberText text)
@@ -132,7 +157,9 @@ read_name(Reader *self, Names names, EmberText text)
     return name;
   if (rest.length == 0)
     warn(self, _("This number was never given a name."));
-  name = intern(self, rest.length ? ember_text_trim(rest) : text);
+  text = rest.length ? ember_text_trim(rest) : text;
+  name = names == NAMES_FUNCTION && ember_text_has_prefix(text, "(") ? intern_context(self, text)
+                                                                     : intern(self, text);
   if (ember_profile_builder_charge(self->builder, 48))
     g_hash_table_insert(self->names[names], g_memdup2(&number, sizeof number), (gpointer)name);
   return name;
@@ -155,7 +182,7 @@ read_specification(Reader *self, EmberText key, EmberText value)
   if (ember_text_is(key, "fn")) {
     self->place.name = read_name(self, NAMES_FUNCTION, value);
     self->function = self->place;
-    self->has_levels |= ember_text_has_suffix(value, "'2");
+    self->has_levels |= ember_text_has_suffix(value, "'2") || ember_text_find(value, "'2'");
     self->line_file = self->place.file;
     self->node = EMBER_NONE;
   } else if (ember_text_is(key, "fl")) {
@@ -232,8 +259,10 @@ static void
 check_totals(Reader *self, EmberText value)
 {
   self->awaits_totals = FALSE;
-  if (self->graph && ember_callgrind_events_read(self->events, value) &&
-      self->events->costs[0] != self->graph->totals[0])
+  if (!self->graph || !ember_callgrind_events_read(self->events, value))
+    return;
+  self->graph->is_complete = self->events->costs[0] == self->graph->totals[0];
+  if (!self->graph->is_complete)
     warn(self, _("The costs do not add up to the totals that the file states."));
 }
 
@@ -269,8 +298,10 @@ read_header(Reader *self, EmberText key, EmberText value)
     end_part(self);
     *(ember_text_is(key, "pid") ? &self->pid : &self->tid) = number;
   } else if (ember_text_is(key, "cmd")) {
-    ember_profile_builder_set_title(self->builder, value);
+    g_autofree char *program = ember_redact_command(value);
+    ember_profile_builder_set_title(self->builder, ember_text(program));
   } else if (ember_text_is(key, "creator")) {
+    self->has_creator = TRUE;
     self->is_callgrind = ember_text_has_prefix(value, "callgrind-");
     self->is_xdebug = ember_text_has_prefix(value, "xdebug");
   } else if (ember_text_is(key, "totals")) {

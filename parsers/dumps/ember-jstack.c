@@ -21,6 +21,7 @@ typedef struct {
   GString *name;
   gint64 tid;
   State state;
+  State summary;                  /* for want of a state */
   gboolean is_idle;               /* whatever its state says */
   gboolean lists_virtual_threads; /* as threads of their own, apart from their carriers */
   GArray *frames;
@@ -48,10 +49,37 @@ parse_state(EmberText text)
   };
 
   for (gsize i = 0; i < text.length; i++)
-    for (gsize j = 0; j < G_N_ELEMENTS(words) && (i == 0 || text.data[i - 1] == ' '); j++)
+    for (gsize j = 0;
+         j < G_N_ELEMENTS(words) && (i == 0 || text.data[i - 1] == ' ' || text.data[i - 1] == '=');
+         j++)
       if (ember_text_has_prefix(ember_text_after(text, i), words[j].word))
         return words[j].state;
   return STATE_UNKNOWN;
+}
+
+/* HotSpot's own words for the state, which are all that a dump before Java 6 has. */
+static State
+parse_summary(EmberText details)
+{
+  if (ember_text_find(details, " waiting for monitor entry"))
+    return STATE_BLOCKED;
+  if (ember_text_find(details, " waiting on ") || ember_text_find(details, " in Object.wait()") ||
+      ember_text_find(details, " sleeping") || ember_text_find(details, " suspended"))
+    return STATE_WAITING;
+  return ember_text_find(details, " runnable") ? STATE_RUNNABLE : STATE_UNKNOWN;
+}
+
+/* "main id=1 state=RUNNABLE", from Dropwizard Metrics. */
+static gboolean
+split_unquoted_header(EmberText line, EmberText *name, EmberText *details)
+{
+  EmberText rest;
+
+  if (!ember_text_find(line, " state=") || !ember_dump_split_last(line, " id=", name, &rest))
+    return FALSE;
+  *details = ember_text_after(line, name->length);
+  return ember_dump_span(&rest, EMBER_DIGITS).length && ember_dump_skip(&rest, " state=") &&
+         parse_state(rest) != STATE_UNKNOWN;
 }
 
 /* Names may hold quotes, and so may what follows them. */
@@ -60,8 +88,11 @@ split_header(EmberText line, EmberText *name, EmberText *details)
 {
   static const char *const ends[] = {
       "\" #", "\" daemon", "\" prio=", "\" os_prio=", "\" Id=", "\" tid=", "\" - Thread"};
-  gboolean is_numbered = ember_dump_skip(&line, "#");
 
+  if (!ember_text_has_prefix(line, "\"") && split_unquoted_header(line, name, details))
+    return TRUE;
+
+  gboolean is_numbered = ember_dump_skip(&line, "#");
   if (is_numbered && ember_dump_span(&line, EMBER_DIGITS " ").length == 0)
     return FALSE;
   if (!ember_dump_skip(&line, "\""))
@@ -142,6 +173,15 @@ is_wait(EmberText method)
       "ch.Net.poll",
       "ch.Net.accept",
       "SocketDispatcher.read0",
+      "Reference.waitForReferencePendingList",
+      ".epollWait0",
+      ".keventWait",
+      "Selector.poll0",
+      "ArrayWrapper.poll0",
+      "WatchService.poll",
+      "Iocp.getQueuedCompletionStatus",
+      ".waitForProcessExit",
+      ".waitForProcessExit0",
       ".takeVirtualThreadListToUnblock",
   };
 
@@ -184,6 +224,8 @@ end_thread(Reader *self)
       builder, (EmberText){self->name->str, self->name->len}, EMBER_UNKNOWN, self->tid);
   EmberSampleId sample = ember_profile_builder_sample(builder, stack, thread);
 
+  if (self->state == STATE_UNKNOWN)
+    self->state = self->summary;
   ember_profile_builder_add_value(builder, sample, self->all_states, 1);
   if (self->state == STATE_RUNNABLE && !self->is_idle)
     ember_profile_builder_add_value(builder, sample, self->runnable, 1);
@@ -203,6 +245,7 @@ begin_thread(Reader *self, EmberText name, gint64 tid, State state)
   g_string_append_len(g_string_truncate(self->name, 0), name.data, name.length);
   self->tid = tid;
   self->state = state;
+  self->summary = STATE_UNKNOWN;
   self->is_idle = is_housekeeping(name);
 }
 
@@ -218,8 +261,10 @@ read_header(Reader *self, EmberText line)
   } else if (split_header(line, &name, &details)) {
     gint64 tid = ember_dump_number_after(line.data[0] == '#' ? line : details,
                                          line.data[0] == '#' ? "#" : " nid=");
-    begin_thread(self, name, tid == EMBER_UNKNOWN ? ember_dump_number_after(details, " Id=") : tid,
-                 parse_state(details));
+    if (tid == EMBER_UNKNOWN)
+      tid = ember_dump_number_after(details, ember_text_find(details, " Id=") ? " Id=" : " id=");
+    begin_thread(self, name, tid, parse_state(details));
+    self->summary = parse_summary(details);
     self->lists_virtual_threads = line.data[0] == '#';
   } else {
     return FALSE;
@@ -240,12 +285,6 @@ add_frame(Reader *self, EmberText method, EmberText place, guint32 line)
     info.module = module;
   if (!ember_text_is(place, "Unknown Source"))
     info.file = is_native ? ember_text(file) : place;
-  /* It stays counted, so that totals agree with stackcollapse-jstack.pl's. */
-  if (self->state == STATE_RUNNABLE &&
-      ember_text_has_suffix(method, "Reference.waitForReferencePendingList"))
-    ember_profile_builder_note(self->builder,
-                               _("The JVM’s Reference Handler counts as runnable, although in "
-                                 "waitForReferencePendingList it only waits."));
   if (self->frames->len == 0)
     self->is_idle |= is_wait(method) || (self->lists_virtual_threads &&
                                          ember_text_is(method, "jdk.internal.vm.Continuation.run"));

@@ -165,6 +165,58 @@ test_refusals(void)
                     EMBER_ERROR_LIMIT, "too large");
 }
 
+static void
+test_inlined_parts(void)
+{
+  g_autoptr(EmberProfile) profile = ember_test_load(
+      "callgrind", ember_text("cmd: /home/me/mill --password hunter2\nevents: Ir\n"
+                              "fl=sieve.h\nfn=grind\n1 60\nfl=mill.c\nfn=grind\n1 5\nfn=init\n9 1\n"
+                              "fl=sack.c\nfn=init\n1 2\n"));
+
+  assert_figures(profile, NULL, "grind", 65, 65);
+  g_assert_cmpstr(ember_test_get_function(profile, "grind")->file, ==, "mill.c");
+  g_assert_false(ember_test_get_function(profile, "grind")->is_ambiguous);
+  g_assert_true(ember_test_get_function(profile, "init")->is_ambiguous);
+  g_assert_cmpstr(profile->title, ==, "mill");
+  g_assert_cmpstr(profile->metrics[0].measure, ==, "instructions");
+}
+
+static void
+test_compressed_contexts(void)
+{
+  g_autoptr(EmberProfile) profile = ember_test_load(
+      "callgrind", ember_text("events: Ir\nfn=(1) walk\n1 3\ncfn=(2) (1)'2\ncalls=1 1\n1 4\n"
+                              "fn=(2)\n1 4\nfn=(3) (below main)\nfn=(4) (1)'(3)\n1 9\n"));
+
+  assert_figures(profile, NULL, "walk", 7, 7);
+  assert_figures(profile, NULL, "walk'(below main)", 9, 9);
+}
+
+static void
+test_unit_in_long_name(void)
+{
+  g_autoptr(EmberProfile) profile =
+      ember_test_load("callgrind", ember_text("event: sysTime : sysTime (elapsed ms)\n"
+                                              "events: Ir sysTime\nfn=read\n1 3 4\n"));
+
+  g_assert_cmpint(profile->metrics[1].unit, ==, EMBER_UNIT_NANOSECONDS);
+  g_assert_cmpint(profile->metrics[1].total, ==, 4000000);
+}
+
+#define UNLISTED "events: Ticks\nfn=main\n1 2\ncfn=sleep\ncalls=1 0\n1 9\n"
+
+static void
+test_unlisted_callee(void)
+{
+  g_autoptr(EmberProfile) profile = ember_test_load("callgrind", ember_text(UNLISTED));
+  g_autoptr(EmberProfile) summed = ember_test_load("callgrind", ember_text(UNLISTED "totals: 2\n"));
+
+  ember_test_assert_stacks(profile, NULL, "main 2\nmain;sleep 9\n");
+  assert_figures(profile, NULL, "main", 2, 11);
+  ember_test_assert_warning(profile, 0, "never listed");
+  g_assert_cmpint(summed->metrics[0].total, ==, 2);
+}
+
 int
 main(int argc, char **argv)
 {
@@ -180,5 +232,9 @@ main(int argc, char **argv)
   g_test_add_func("/callgrind/bounded-tree", test_bounded_tree);
   g_test_add_func("/callgrind/damage", test_damage);
   g_test_add_func("/callgrind/refusals", test_refusals);
+  g_test_add_func("/callgrind/inlined-parts", test_inlined_parts);
+  g_test_add_func("/callgrind/compressed-contexts", test_compressed_contexts);
+  g_test_add_func("/callgrind/unit-in-long-name", test_unit_in_long_name);
+  g_test_add_func("/callgrind/unlisted-callee", test_unlisted_callee);
   return g_test_run();
 }

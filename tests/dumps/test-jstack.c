@@ -69,10 +69,7 @@ test_runnable_in_name_only(void)
           "#24 \"carrier\" RUNNABLE\n"
           "    at java.base/jdk.internal.vm.Continuation.run(Continuation.java:254)\n"));
 
-  ember_test_assert_stacks(
-      profile, "runnable",
-      "java.lang.ref.Reference.waitForReferencePendingList 1\nshop.Cart.total 1\n");
-  ember_test_assert_note(profile, "only waits");
+  ember_test_assert_stacks(profile, "runnable", "shop.Cart.total 1\n");
   g_assert_cmpint(ember_test_metric(profile, "all_states")->total, ==, 4);
 }
 
@@ -105,6 +102,39 @@ test_damage(void)
   ember_test_refuse(NULL, ember_text("Full thread dump\n"), EMBER_ERROR_EMPTY, "");
 }
 
+static void
+test_state_in_header(void)
+{
+  g_autoptr(EmberProfile) profile = ember_test_load(
+      "jstack",
+      ember_text("\"a\" prio=5 nid=0x1 runnable [0x1]\n\tat m.A.grind(A.java:1)\n\n"
+                 "\"b\" prio=5 nid=0x2 waiting for monitor entry\n\tat m.A.fill(A.java:2)\n\n"
+                 "\"not runnable\" prio=5 nid=0x3 sleeping\n\tat m.A.rest(A.java:3)\n\n"
+                 "\"d\" prio=5 nid=0x4 runnable\n   java.lang.Thread.State: WAITING\n"
+                 "\tat m.A.park(A.java:4)\n"));
+
+  ember_test_assert_stacks(profile, "runnable", "m.A.grind 1\n");
+  ember_test_assert_stacks(profile, "blocked", "m.A.fill 1\n");
+  g_assert_cmpstr(ember_test_metric(profile, "runnable")->measure, ==, "cpu");
+  g_assert_cmpstr(ember_test_metric(profile, "all_states")->measure, ==, "wall");
+  g_assert_cmpstr(ember_test_metric(profile, "blocked")->measure, ==, "locks");
+}
+
+static void
+test_unquoted_names(void)
+{
+  g_autoptr(EmberProfile) profile = ember_test_load(
+      "jstack", ember_text("pool 1 id=7 state=RUNNABLE\n    at m.A.grind(A.java:1)\n\n"
+                           "\"amqp://me:hunter2@queue/\" id=8 state=BLOCKED\n"
+                           "    at m.A.fill(A.java:2)\n"));
+
+  ember_test_assert_stacks(profile, "runnable", "m.A.grind 1\n");
+  ember_test_assert_stacks(profile, "blocked", "m.A.fill 1\n");
+  g_assert_cmpstr(ember_test_sample_thread(profile, 0)->name, ==, "pool 1");
+  g_assert_cmpint(ember_test_sample_thread(profile, 0)->tid, ==, 7);
+  g_assert_cmpstr(ember_test_sample_thread(profile, 1)->name, ==, "amqp://queue/");
+}
+
 int
 main(int argc, char **argv)
 {
@@ -116,5 +146,7 @@ main(int argc, char **argv)
   g_test_add_func("/jstack/dump-to-file", test_dump_to_file);
   g_test_add_func("/jstack/forced", test_forced);
   g_test_add_func("/jstack/damage", test_damage);
+  g_test_add_func("/jstack/state-in-header", test_state_in_header);
+  g_test_add_func("/jstack/unquoted-names", test_unquoted_names);
   return g_test_run();
 }

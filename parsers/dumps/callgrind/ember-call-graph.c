@@ -3,6 +3,8 @@
 
 #include "parsers/dumps/ember-dump.h"
 
+#include <glib/gi18n.h>
+
 /* What a node or an edge takes beside its costs, here and while it is unfolded. */
 #define OVERHEAD 160
 
@@ -119,6 +121,69 @@ ember_call_graph_add_call(EmberCallGraph *self, guint32 caller, guint32 callee, 
 
 /* Arranging */
 
+static gboolean
+is_c_source(const EmberCallNode *node)
+{
+  return g_str_has_suffix(node->key.file, ".c");
+}
+
+/* A function's own file is a source rather than a header, and else the one where it costs most. */
+static gboolean
+is_better_home(EmberCallGraph *self, const EmberCallNode *node, const EmberCallNode *home)
+{
+  const EmberCallNode *first = ember_call_graph_get_node(self, 0);
+  gboolean is_source = g_pattern_match_simple("*.c*", node->key.file);
+
+  if (is_source != g_pattern_match_simple("*.c*", home->key.file))
+    return is_source;
+  return *ember_call_graph_row(self, self->self_costs, node - first) >
+         *ember_call_graph_row(self, self->self_costs, home - first);
+}
+
+void
+ember_call_graph_join_inlined_parts(EmberCallGraph *self)
+{
+  g_autoptr(GHashTable) homes = g_hash_table_new(NULL, NULL);
+
+  for (guint32 i = 0; i < self->nodes->len; i++) {
+    EmberCallNode *node = ember_call_graph_get_node(self, i);
+    const EmberCallNode *home = g_hash_table_lookup(homes, node->key.name);
+    if (!home || is_better_home(self, node, home))
+      g_hash_table_insert(homes, (gpointer)node->key.name, node);
+  }
+  for (guint32 i = 0; i < self->nodes->len; i++) {
+    EmberCallNode *node = ember_call_graph_get_node(self, i);
+    const EmberCallNode *home = g_hash_table_lookup(homes, node->key.name);
+    /* Two files of C may each have a static function of one name. */
+    if (!is_c_source(node) && node->key.module == home->key.module)
+      node->key.file = home->key.file;
+  }
+}
+
+/* What the calls of a function that is never listed cost is all that is known of it. */
+static void
+define_unlisted_callees(EmberCallGraph *self, GHashTable *listed)
+{
+  gboolean has_any = FALSE;
+
+  for (guint32 i = 0; i < self->edges->len; i++) {
+    const EmberCallEdge *edge = ember_call_graph_get_edge(self, i);
+    const gint64 *costs = ember_call_graph_row(self, self->edge_costs, edge->row);
+
+    if (g_hash_table_contains(listed, ember_call_graph_get_node(self, edge->callee)->key.name))
+      continue;
+    for (guint event = 0; event < self->n_events; event++) {
+      ember_call_graph_row(self, self->self_costs, edge->callee)[event] += costs[event];
+      self->totals[event] += costs[event];
+      has_any |= costs[event] != 0;
+    }
+  }
+  if (has_any)
+    ember_profile_builder_warn(self->builder, 0,
+                               _("Some functions are called but never listed. What those calls "
+                                 "cost is counted as their own."));
+}
+
 /* Some writers do not say which file a callee is in. Where only one function has its name, that is
  * the one. */
 static void
@@ -139,6 +204,8 @@ resolve_callees(EmberCallGraph *self)
     if (!callee->is_defined && namesake && namesake->key.module == callee->key.module)
       edge->callee = namesake - ember_call_graph_get_node(self, 0);
   }
+  if (!self->is_complete)
+    define_unlisted_callees(self, by_name);
 }
 
 static int
@@ -326,6 +393,8 @@ add_figures(EmberCallGraph *self, const Mark *marks, guint event)
     /* A writer's rounding, or a call that began in an earlier part, can overshoot. */
     gint64 total = has_negatives ? sum->total : CLAMP(sum->total, sum->self, self->totals[event]);
 
+    if (self->edges->len == 0)
+      total = sum->self;
     if (sum->is_used)
       ember_profile_builder_add_exact(self->builder, ember_call_graph_get_node(self, i)->function,
                                       self->metrics[event], sum->self, total);

@@ -32,12 +32,13 @@ typedef struct {
   EmberProfileBuilder *builder;
   guint n_events;
   guint *metrics;
-  GArray *nodes;      /* of EmberCallNode */
-  GArray *edges;      /* of EmberCallEdge */
-  GArray *self_costs; /* of gint64: a row of `n_events` for each node */
-  GArray *edge_costs; /* likewise; they include what the callee calls */
-  gint64 *totals;     /* of the self costs */
-  gint64 *magnitudes; /* of all costs. They stay within EMBER_MAX_WEIGHT, so no sum overflows. */
+  GArray *nodes;        /* of EmberCallNode */
+  GArray *edges;        /* of EmberCallEdge */
+  GArray *self_costs;   /* of gint64: a row of `n_events` for each node */
+  GArray *edge_costs;   /* likewise; they include what the callee calls */
+  gint64 *totals;       /* of the self costs */
+  gint64 *magnitudes;   /* of all costs. They stay within EMBER_MAX_WEIGHT, so no sum overflows. */
+  gboolean is_complete; /* the file states totals, and the self costs add up to them */
   EmberIntern node_ids;
   EmberIntern edge_ids;
   GStringChunk *keys; /* of those two */
@@ -53,6 +54,10 @@ guint32 ember_call_graph_node(EmberCallGraph *self, EmberCallKey key);
 gboolean ember_call_graph_add_self(EmberCallGraph *self, guint32 node, const gint64 *costs);
 gboolean ember_call_graph_add_call(EmberCallGraph *self, guint32 caller, guint32 callee,
                                    gint64 calls, const gint64 *costs);
+
+/* Cachegrind lists a function again under each file that was inlined into it. This makes one
+ * function of those parts, in a graph that has no calls. */
+void ember_call_graph_join_inlined_parts(EmberCallGraph *self);
 
 /* Gives the builder each function's figures. Nothing can be added afterwards. Returns whether it
  * has cycles, which make some totals upper bounds. */

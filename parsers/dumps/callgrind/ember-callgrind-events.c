@@ -16,7 +16,8 @@ typedef struct {
   gint64 factor;
 } Term;
 
-/* The format has no units, so writers put them in the name. */
+/* The format has no units, so writers put them in the name: "Time_(10ns)", or in the long
+ * name: "sysTime (elapsed ns)". */
 static EmberUnit
 find_unit(const char *name, gboolean is_xdebug, gint64 *factor)
 {
@@ -31,7 +32,8 @@ find_unit(const char *name, gboolean is_xdebug, gint64 *factor)
   const char *open = g_str_has_suffix(name, ")") ? strrchr(name, '(') : NULL;
   g_autofree char *unit =
       open ? g_ascii_strdown(open + 1, (gssize)strlen(open) - 2) : g_ascii_strdown(name, -1);
-  const char *word = is_xdebug && g_str_equal(unit, "time") ? "us" : unit;
+  const char *blank = open ? strrchr(unit, ' ') : NULL;
+  const char *word = is_xdebug && g_str_equal(unit, "time") ? "us" : blank ? blank + 1 : unit;
 
   *factor = 1;
   for (gsize i = 0; i < G_N_ELEMENTS(times); i++) {
@@ -62,25 +64,27 @@ dup_label(GPtrArray *definitions, const char *name)
 static const char *
 find_measure(const char *name, EmberUnit unit, gboolean is_xdebug)
 {
+  gint64 factor;
+
   if (g_str_equal(name, "Ir"))
     return "instructions";
   if (unit == EMBER_UNIT_NANOSECONDS && is_xdebug)
     return EMBER_MEASURE_WALL;
-  /* Such a name is a unit and no more. */
-  if (unit != EMBER_UNIT_COUNT && !is_xdebug && !strchr(name, '(') &&
-      !g_str_has_prefix(name, "sys"))
-    return EMBER_MEASURE_UNSTATED;
-  return name;
+  gboolean is_only_unit = !strchr(name, '(') && find_unit(name, FALSE, &factor) != EMBER_UNIT_COUNT;
+  return is_only_unit ? EMBER_MEASURE_UNSTATED : name;
 }
 
 static void
 add_event(EmberCallgrindEvents *self, EmberProfileBuilder *builder, const char *name,
           GPtrArray *definitions, gboolean is_xdebug)
 {
+  g_autofree char *label = dup_label(definitions, name);
   EmberUnit unit = find_unit(name, is_xdebug, &self->factors[self->n_events]);
-  g_autofree char *label = unit == EMBER_UNIT_COUNT ? dup_label(definitions, name) : NULL;
-  guint metric = ember_profile_builder_metric(builder, name, unit, label);
 
+  if (unit == EMBER_UNIT_COUNT)
+    unit = find_unit(label, FALSE, &self->factors[self->n_events]);
+  guint metric =
+      ember_profile_builder_metric(builder, name, unit, unit == EMBER_UNIT_COUNT ? label : NULL);
   ember_profile_builder_set_measure(builder, metric, find_measure(name, unit, is_xdebug));
   self->metrics[self->n_events++] = metric;
 }
