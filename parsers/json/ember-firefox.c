@@ -2,6 +2,7 @@
  * samply save it. */
 #include "parsers/json/ember-firefox.h"
 
+#include "model/profile/ember-redact.h"
 #include "parsers/ember-format.h"
 #include "parsers/input/json/ember-json-sniff.h"
 #include "parsers/input/json/ember-tally.h"
@@ -105,11 +106,15 @@ add_sample(Converter *self, const Row *row, gint64 duration)
   gint64 time;
 
   if (self->thread_id == EMBER_NONE) {
-    self->thread_id =
-        ember_add_distinct_thread(self->builder, thread->name, thread->pid, thread->tid);
-    if (thread->process_name)
-      ember_profile_builder_name_process(self->builder, self->thread_id,
-                                         ember_text(thread->process_name));
+    /* A main thread may be named after its process. */
+    gboolean is_namesake = thread->name && g_strcmp0(thread->name, thread->process_name) == 0;
+    g_autofree char *process =
+        thread->process_name ? ember_redact_caption(thread->process_name) : NULL;
+
+    self->thread_id = ember_add_distinct_thread(self->builder, is_namesake ? process : thread->name,
+                                                thread->pid, thread->tid);
+    if (process)
+      ember_profile_builder_name_process(self->builder, self->thread_id, ember_text(process));
   }
 
   EmberSampleId sample = ember_profile_builder_sample(
@@ -286,8 +291,10 @@ convert(Converter *self, const EmberFirefoxFile *file)
   for (guint i = file->processes->len; i-- > 0;) {
     const EmberFirefoxProcess *process = file->processes->pdata[i];
     self->origin = fmin(self->origin, process->start_time);
-    if (process->product)
-      ember_profile_builder_set_title(self->builder, ember_text(process->product));
+    if (process->product) {
+      g_autofree char *title = ember_redact_caption(process->product);
+      ember_profile_builder_set_title(self->builder, ember_text(title));
+    }
   }
   for (guint i = 0; i < file->threads->len && ember_profile_builder_check(self->builder, NULL); i++)
     add_thread(self, file->threads->pdata[i]);

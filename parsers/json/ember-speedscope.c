@@ -2,6 +2,7 @@
  * profiles becomes a thread, and each kind of unit a metric. */
 #include "parsers/json/ember-speedscope.h"
 
+#include "model/profile/ember-redact.h"
 #include "parsers/ember-format.h"
 #include "parsers/input/json/ember-json-sniff.h"
 #include "parsers/input/json/ember-slices.h"
@@ -287,8 +288,9 @@ add_thread(EmberProfileBuilder *builder, const EmberSpeedscopeProfile *profile)
   if (profile->is_threadless && profile->events->len == 0)
     return EMBER_NONE;
 
+  g_autofree char *name = profile->name ? ember_redact_caption(profile->name) : NULL;
   EmberThreadId thread = ember_add_distinct_thread(
-      builder, profile->thread ? profile->thread : profile->name, profile->pid, profile->tid);
+      builder, profile->thread ? profile->thread : name, profile->pid, profile->tid);
   if (profile->process)
     ember_profile_builder_name_process(builder, thread, ember_text(profile->process));
   return thread;
@@ -369,8 +371,10 @@ convert(const EmberSpeedscopeFile *file, EmberProfileBuilder *builder)
 
   if (timing == EMBER_TIMING_ORDER)
     ember_profile_builder_set_ordered(builder);
-  if (file->name)
-    ember_profile_builder_set_title(builder, ember_text(file->name));
+  if (file->name) {
+    g_autofree char *title = ember_redact_caption(file->name);
+    ember_profile_builder_set_title(builder, ember_text(title));
+  }
   set_grouping(file, builder);
   ember_tally_warn(&file->bad_events, builder,
                    ngettext("Skipped %lu event that has no usable type or time.",

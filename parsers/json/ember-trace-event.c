@@ -21,6 +21,7 @@ typedef struct {
   gint64 weight;
   gint64 profile_start;
   EmberV8Profile *profile;
+  EmberTraceV8Source source;
   guint64 line;
 } Event;
 
@@ -54,6 +55,18 @@ sniff(EmberText head)
 
 /* Reading an event */
 
+static EmberTraceV8Source
+read_source(EmberJson *json)
+{
+  EmberText text;
+
+  if (!ember_json_read_string(json, &text))
+    return EMBER_TRACE_V8_OTHER;
+  if (ember_text_is(text, "Internal"))
+    return EMBER_TRACE_V8_INTERNAL;
+  return ember_text_is(text, "Inspector") ? EMBER_TRACE_V8_INSPECTOR : EMBER_TRACE_V8_OTHER;
+}
+
 static void
 read_data(Reader *self, Event *event)
 {
@@ -65,6 +78,8 @@ read_data(Reader *self, Event *event)
     gboolean is_profile = ember_text_is(key, "cpuProfile");
     if (ember_text_is(key, "startTime")) {
       ember_json_read_scaled(self->json, EMBER_TRACE_POWER, &event->profile_start);
+    } else if (ember_text_is(key, "source")) {
+      event->source = read_source(self->json);
     } else if (is_profile || ember_text_is(key, "timeDeltas") || ember_text_is(key, "lines") ||
                ember_text_is(key, "endTime")) {
       if (!event->profile)
@@ -201,9 +216,12 @@ static void
 add_v8_part(Reader *self, Event *event, EmberTraceV8Role role)
 {
   EmberTraceV8Part part = {
-      event->profile ? g_steal_pointer(&event->profile) : ember_v8_profile_new(self->scripts), role,
-      event->owner, ember_trace_threads_id_from_text(self->threads, ember_text(self->id->str)),
-      event->time};
+      event->profile ? g_steal_pointer(&event->profile) : ember_v8_profile_new(self->scripts),
+      role,
+      event->owner,
+      ember_trace_threads_id_from_text(self->threads, ember_text(self->id->str)),
+      event->time,
+      event->source};
 
   if (part.data->start == EMBER_UNKNOWN)
     part.data->start = event->profile_start;
@@ -226,9 +244,19 @@ is_summary(const Reader *self, const Event *event)
          g_str_has_prefix(self->name->str, "Total ");
 }
 
+/* From version 19, Clang writes the time in headers as async pairs, although they nest. */
+static gboolean
+is_header_pair(const Reader *self, const Event *event)
+{
+  return (event->phase == 'b' || event->phase == 'e') && g_str_equal(self->name->str, "Source") &&
+         g_str_equal(self->id->str, "0");
+}
+
 static void
 add_event(Reader *self, Event *event)
 {
+  if (is_header_pair(self, event))
+    event->phase = g_ascii_toupper(event->phase);
   if (is_summary(self, event))
     ember_profile_builder_note(
         self->builder,
@@ -289,6 +317,21 @@ read_events(Reader *self, gboolean are_samples)
 
 /* The whole file */
 
+/* Writers put a command line among the metadata without escaping it, after the events are safe. */
+static gboolean
+forgive_damage(Reader *self)
+{
+  g_autoptr(GError) damage = NULL;
+
+  if (ember_json_is_cut_short(self->json) || ember_json_check(self->json, &damage) ||
+      !g_error_matches(damage, EMBER_ERROR, EMBER_ERROR_MALFORMED))
+    return FALSE;
+  ember_json_warn_of_numbers(self->json, self->builder);
+  ember_profile_builder_warn(self->builder, ember_json_get_line(self->json),
+                             _("The JSON is damaged after the events; the rest was not read."));
+  return TRUE;
+}
+
 static gboolean
 read_trace(Reader *self, GError **error)
 {
@@ -303,14 +346,21 @@ read_trace(Reader *self, GError **error)
       return TRUE;
     }
   } else if (ember_json_enter_object(json)) {
+    gboolean has_whole_events = FALSE;
+
     while (ember_json_next_key(json, &key)) {
-      if (ember_text_is(key, "traceEvents") || ember_text_is(key, "samples"))
+      if (ember_text_is(key, "traceEvents") || ember_text_is(key, "samples")) {
         read_events(self, ember_text_is(key, "samples"));
-      else if (ember_text_is(key, "stackFrames"))
+      } else if (ember_text_is(key, "stackFrames")) {
         ember_trace_samples_read_frames(self->samples, json);
-      else
+      } else {
         ember_json_skip(json);
+        continue;
+      }
+      has_whole_events = self->has_events && !ember_json_has_stopped(json);
     }
+    if (has_whole_events && forgive_damage(self))
+      return TRUE;
   }
   return ember_json_finish(json, self->builder, error) &&
          (self->has_events || ember_json_lacks(json, "traceEvents", error));

@@ -46,12 +46,20 @@ typedef enum {
   EMBER_TRACE_V8_WHOLE,
 } EmberTraceV8Role;
 
+/* Who asked for a profile, from the least preferred. */
+typedef enum {
+  EMBER_TRACE_V8_OTHER,
+  EMBER_TRACE_V8_INSPECTOR,
+  EMBER_TRACE_V8_INTERNAL,
+} EmberTraceV8Source;
+
 typedef struct {
   EmberV8Profile *data; /* taken over */
   EmberTraceV8Role role;
   EmberTraceOwner owner;
   gint64 id;
   gint64 time;
+  EmberTraceV8Source source;
 } EmberTraceV8Part;
 
 typedef struct {

@@ -3,9 +3,12 @@
 #include "parsers/json/ember-trace-event.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 /* About what an empty EmberV8Profile costs. */
 #define PART_SIZE 512
+/* In nanoseconds. A profile that starts this far from its event is on another clock. */
+#define LONGEST_DELAY 60e9
 
 struct _EmberTraceSamples {
   EmberProfileBuilder *builder;
@@ -78,30 +81,121 @@ continues(const EmberTraceV8Part *part, const EmberTraceV8Part *first)
          part->owner.pid == first->owner.pid && part->id == first->id;
 }
 
+/* A whole profile, and the time that it covers. */
+typedef struct {
+  const EmberTraceV8Part *head;
+  double start;
+  double end;
+  gboolean is_repeat;
+} Run;
+
+static Run
+measure_run(const EmberTraceV8Part *head)
+{
+  Run run = {head, (double)head->data->start, (double)head->data->start};
+
+  for (guint i = 0; i < head->data->deltas->len; i++)
+    run.end += (double)g_array_index(head->data->deltas, gint64, i);
+  return run;
+}
+
+static int
+compare_runs(gconstpointer a, gconstpointer b)
+{
+  const Run *first = a, *second = b;
+
+  if (first->head->owner.pid != second->head->owner.pid)
+    return first->head->owner.pid < second->head->owner.pid ? -1 : 1;
+  if (first->head->owner.tid != second->head->owner.tid)
+    return first->head->owner.tid < second->head->owner.tid ? -1 : 1;
+  return (first->start > second->start) - (first->start < second->start);
+}
+
+/* Only a Profile event is on the thread that is sampled; chunks are on the sampler's. */
+static gboolean
+is_same_time(const Run *earlier, const Run *later)
+{
+  double overlap = fmin(earlier->end, later->end) - later->start;
+
+  return earlier->head->role == EMBER_TRACE_V8_START && later->head->role == EMBER_TRACE_V8_START &&
+         earlier->head->owner.pid == later->head->owner.pid &&
+         earlier->head->owner.tid == later->head->owner.tid &&
+         overlap > fmin(earlier->end - earlier->start, later->end - later->start) / 2;
+}
+
+static gboolean
+is_preferred(const Run *run, const Run *other)
+{
+  if (run->head->source != other->head->source)
+    return run->head->source > other->head->source;
+  return run->end - run->start > other->end - other->start;
+}
+
+/* Tracing and an open inspector each sample the thread, and their sum would count its time twice.
+ */
+static void
+add_runs(EmberTraceSamples *self, GArray *runs)
+{
+  Run *kept = NULL;
+
+  g_array_sort(runs, compare_runs);
+  for (guint i = 0; i < runs->len; i++) {
+    Run *run = &g_array_index(runs, Run, i);
+
+    if (kept && is_same_time(kept, run))
+      (is_preferred(run, kept) ? kept : run)->is_repeat = TRUE;
+    if (!run->is_repeat)
+      kept = run;
+  }
+  for (guint i = 0; i < runs->len; i++) {
+    const Run *run = &g_array_index(runs, Run, i);
+
+    if (run->is_repeat)
+      ember_profile_builder_note(
+          self->builder, _("A thread was sampled by two profilers at once; only one is counted."));
+    else
+      ember_v8_profile_add_samples(run->head->data,
+                                   ember_trace_threads_get(self->threads, run->head->owner), "cpu");
+  }
+}
+
+/* Moves a profile that counts from an origin of its own to the time of its event. */
+static void
+set_start(const EmberTraceV8Part *head)
+{
+  EmberV8Profile *profile = head->data;
+
+  if (profile->start == EMBER_UNKNOWN ||
+      (head->role == EMBER_TRACE_V8_START && head->time != EMBER_UNKNOWN &&
+       fabs((double)profile->start - (double)head->time) > LONGEST_DELAY))
+    profile->start = head->time;
+}
+
 static void
 add_v8_profiles(EmberTraceSamples *self)
 {
+  g_autoptr(GArray) runs = g_array_new(FALSE, FALSE, sizeof(Run));
   EmberTally uneven = {0};
 
   g_array_sort(self->parts, compare_parts);
   for (guint i = 0; i < self->parts->len;) {
     const EmberTraceV8Part *first = &g_array_index(self->parts, EmberTraceV8Part, i++);
-    EmberV8Profile *profile = first->data;
 
+    set_start(first);
     for (; i < self->parts->len; i++) {
       const EmberTraceV8Part *part = &g_array_index(self->parts, EmberTraceV8Part, i);
       if (!continues(part, first))
         break;
       if (part->data->samples->len != part->data->deltas->len)
         ember_tally_add(&uneven, 0);
-      ember_v8_profile_append(profile, part->data);
+      ember_v8_profile_append(first->data, part->data);
     }
-    if (profile->start == EMBER_UNKNOWN)
-      profile->start = first->time;
-    if (profile->samples->len > 0)
-      ember_v8_profile_add_samples(profile, ember_trace_threads_get(self->threads, first->owner),
-                                   "cpu");
+
+    Run run = measure_run(first);
+    if (first->data->samples->len > 0)
+      g_array_append_val(runs, run);
   }
+  add_runs(self, runs);
   ember_tally_warn(&uneven, self->builder,
                    ngettext("%lu profile chunk has unequal numbers of samples and times.",
                             "%lu profile chunks have unequal numbers of samples and times.",

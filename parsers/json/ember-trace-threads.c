@@ -1,4 +1,5 @@
 /* The processes and threads of a trace, and their names. */
+#include "model/profile/ember-redact.h"
 #include "parsers/json/ember-trace-event.h"
 
 /* Names are numbered upward from here. */
@@ -174,9 +175,12 @@ ember_trace_threads_finish(EmberTraceThreads *self)
     const Entry *process =
         g_hash_table_lookup(self->processes, &(EmberTraceOwner){entry->owner.pid});
     const char *process_name = process ? process->name : get_id_name(self, entry->owner.pid);
-    if (entry->name)
-      ember_profile_builder_name_thread(self->builder, entry->thread, ember_text(entry->name));
-    if (process_name)
-      ember_profile_builder_name_process(self->builder, entry->thread, ember_text(process_name));
+    g_autofree char *caption = process_name ? ember_redact_caption(process_name) : NULL;
+    /* A main thread may be named after its process. */
+    const char *name = g_strcmp0(entry->name, process_name) == 0 ? caption : entry->name;
+    if (name)
+      ember_profile_builder_name_thread(self->builder, entry->thread, ember_text(name));
+    if (caption)
+      ember_profile_builder_name_process(self->builder, entry->thread, ember_text(caption));
   }
 }

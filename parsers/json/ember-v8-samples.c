@@ -4,6 +4,9 @@
 
 #include <glib/gi18n.h>
 
+/* In nanoseconds. V8 samples a thread even while it is idle, so no sample lasts this long. */
+#define LONGEST_LAST_SAMPLE 60000000000
+
 typedef struct {
   gint64 time;
   guint32 index;
@@ -87,8 +90,13 @@ find_end(EmberV8Profile *self, const GArray *ticks)
   gint64 end = self->is_nested && self->end < last ? self->end_if_in_seconds : self->end;
   gboolean has_same_clock = self->start != EMBER_UNKNOWN || self->deltas->len == 0;
 
-  if (has_same_clock && ticks->len == self->samples->len && end <= EMBER_MAX_TIME)
+  if (!has_same_clock || ticks->len != self->samples->len || end > EMBER_MAX_TIME)
+    return last;
+  if (end <= last + LONGEST_LAST_SAMPLE)
     return MAX(end, last);
+  ember_profile_builder_warn(
+      self->scripts->builder, 0,
+      _("Ignored the time of the profile’s end, which is on another clock."));
   return last;
 }
 

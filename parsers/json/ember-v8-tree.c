@@ -219,8 +219,8 @@ ember_v8_profile_read_member(EmberV8Profile *self, EmberJson *json, EmberText ke
     read_nodes(self, json);
   else if (ember_text_is(key, "samples"))
     ember_json_read_scaled_array(json, 0, self->samples, builder);
-  else if (ember_text_is(key, "timeDeltas"))
-    ember_json_read_scaled_array(json, MICROSECONDS, self->deltas, builder);
+  else if (ember_text_is(key, "timeDeltas")) /* A chunk may repeat them beside its profile. */
+    ember_json_read_scaled_array(json, MICROSECONDS, g_array_set_size(self->deltas, 0), builder);
   else if (ember_text_is(key, "timestamps"))
     ember_json_read_scaled_array(json, MICROSECONDS, self->timestamps, builder);
   else if (ember_text_is(key, "lines"))
@@ -286,7 +286,14 @@ ember_v8_profile_append(EmberV8Profile *self, const EmberV8Profile *chunk)
 
   if (self->start == EMBER_UNKNOWN)
     self->start = chunk->start;
-  self->end = MAX(self->end, chunk->end);
+
+  /* A chunk that has a start of its own may be on another clock, so only its length counts. */
+  gint64 end = chunk->end;
+  if (end != EMBER_UNKNOWN && chunk->start != EMBER_UNKNOWN &&
+      (__builtin_sub_overflow(end, chunk->start, &end) ||
+       __builtin_add_overflow(end, self->start, &end)))
+    end = EMBER_UNKNOWN;
+  self->end = MAX(self->end, end);
 }
 
 /* Linking */

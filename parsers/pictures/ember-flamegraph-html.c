@@ -4,6 +4,7 @@
 #include "parsers/input/tables/ember-entities.h"
 #include "parsers/input/tables/ember-markup.h"
 #include "parsers/input/tables/ember-tree-rows.h"
+#include "parsers/pictures/ember-frame-label.h"
 #include "parsers/pictures/ember-picture.h"
 
 #include <glib/gi18n.h>
@@ -26,6 +27,8 @@ typedef struct {
   gint64 level; /* of the previous call */
   gint64 width;
   gint64 deepest; /* the level that the next frame may have at most */
+  gint64 factor;  /* from the page's unit to the metric's; 0 until there is a metric */
+  gboolean knows_unit;
   gboolean has_frames;
   gboolean knows_direction;
   gboolean is_complete;
@@ -122,10 +125,32 @@ read_arguments(Reader *reader, EmberText text, Arguments *arguments)
   return read_string(reader, text);
 }
 
+/* The first call decides. */
+static void
+add_metric(Reader *reader, EmberText unit)
+{
+  if (reader->factor == 0)
+    ember_tree_rows_add_metric(
+        reader->tree, ember_frame_label_add_metric(reader->builder, unit, &reader->factor), 0);
+}
+
+static void
+read_unit(Reader *reader, EmberText text)
+{
+  if (reader->factor == 0 && read_string(reader, text) && reader->string->len > 0) {
+    reader->knows_unit = TRUE;
+    add_metric(reader, ember_text(reader->string->str));
+  }
+}
+
 static gboolean
 add_frame(Reader *reader, EmberText name, gint64 type)
 {
-  if (reader->level < 0 || reader->level > reader->deepest || reader->width < 0)
+  gint64 total;
+
+  add_metric(reader, ember_text("samples"));
+  if (reader->level < 0 || reader->level > reader->deepest || reader->width < 0 ||
+      __builtin_mul_overflow(reader->width, reader->factor, &total))
     return FALSE;
 
   EmberTreeRow row = {reader->level == 0 ? EMBER_ROW_SUM : EMBER_ROW_FUNCTION,
@@ -136,7 +161,7 @@ add_frame(Reader *reader, EmberText name, gint64 type)
         reader->builder, ember_profile_builder_named_frame(reader->builder, name), kind);
   }
   guint added = ember_tree_rows_add_at_depth(reader->tree, reader->level, &row);
-  ember_tree_rows_get_weight(reader->tree, added, 0)->total = reader->width;
+  ember_tree_rows_get_weight(reader->tree, added, 0)->total = total;
   reader->deepest = reader->level + 1;
   reader->has_frames = TRUE;
   return TRUE;
@@ -208,6 +233,8 @@ read_line(Reader *reader, EmberText line)
       read_pool_entry(reader, line);
   } else if (ember_text_has_prefix(line, "const cpool = [")) {
     reader->is_in_pool = TRUE;
+  } else if (ember_text_has_prefix(line, "const units = '")) {
+    read_unit(reader, ember_text_after(line, strlen("const units = ")));
   } else if (ember_text_has_prefix(line, "[0x")) {
     read_colour(reader, line);
   } else if (ember_text_has_prefix(line, "<h1")) {
@@ -233,9 +260,6 @@ parse(EmberInput *input, EmberProfileBuilder *builder, GError **error)
   Reader reader = {builder, tree, .string = string, .pool = pool};
   for (guint type = 0; type < N_TYPES; type++)
     reader.kinds[type] = ember_picture_kind_of_type(type);
-  guint metric = ember_profile_builder_metric(builder, "samples", EMBER_UNIT_SAMPLES, NULL);
-  ember_profile_builder_set_measure(builder, metric, EMBER_MEASURE_UNSTATED);
-  ember_tree_rows_add_metric(tree, metric, 0);
 
   for (EmberText line; ember_input_next_line(input, &line);) {
     reader.line = ember_input_get_line_number(input);
@@ -249,8 +273,10 @@ parse(EmberInput *input, EmberProfileBuilder *builder, GError **error)
   if (!reader.knows_direction)
     ember_profile_builder_set_may_be_reversed(builder);
   ember_picture_note_dropped_frames(builder);
-  ember_profile_builder_note(builder, _("The page does not record its unit. Its counts are samples "
-                                        "unless it was made with the “total” option."));
+  if (!reader.knows_unit)
+    ember_profile_builder_note(builder,
+                               _("The page does not record its unit. Its counts are samples "
+                                 "unless it was made with the “total” option."));
   return ember_tree_rows_finish(tree, error);
 }
 

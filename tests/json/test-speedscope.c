@@ -129,6 +129,21 @@ test_refusals(void)
                          EMBER_ERROR_MALFORMED, "cut short");
 }
 
+static void
+test_command_lines(void)
+{
+  g_autoptr(EmberProfile) profile = ember_test_json_load(
+      "speedscope",
+      "{'name':'/home/me/mill.py hunter2','shared':{'frames':[{'name':"
+      "'process 7:\\'/usr/bin/python mill.py hunter2\\''}]},'profiles':[{'type':'sampled',"
+      "'name':'mill --key hunter2','unit':'seconds','samples':[[0]],'weights':[1]}]}");
+
+  g_assert_cmpstr(profile->title, ==, "mill.py");
+  g_assert_cmpstr(profile->threads[0].name, ==, "mill");
+  g_assert_cmpstr(profile->functions[1].symbol, ==, "process 7:\"python\"");
+  g_assert_cmpstr(profile->metrics[0].measure, ==, EMBER_MEASURE_UNSTATED);
+}
+
 int
 main(int argc, char **argv)
 {
@@ -141,5 +156,6 @@ main(int argc, char **argv)
   g_test_add_func("/speedscope/our-additions", test_our_additions);
   g_test_add_func("/speedscope/repairs", test_repairs);
   g_test_add_func("/speedscope/refusals", test_refusals);
+  g_test_add_func("/speedscope/command-lines", test_command_lines);
   return g_test_run();
 }

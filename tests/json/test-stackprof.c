@@ -56,6 +56,17 @@ test_repairs(void)
   ember_test_json_refuse("stackprof", "{'raw':[1,1,1]}", EMBER_ERROR_MALFORMED, "frames");
 }
 
+static void
+test_measures(void)
+{
+  g_autoptr(EmberProfile) wall = ember_test_load_file("stackprof", "wall.json");
+  g_autoptr(EmberProfile) objects =
+      ember_test_json_load_edited("stackprof", "wall.json", "'wall'", "'object'");
+
+  g_assert_cmpstr(wall->metrics[0].measure, ==, EMBER_MEASURE_WALL);
+  g_assert_cmpstr(objects->metrics[0].measure, ==, EMBER_MEASURE_ALLOCATED);
+}
+
 int
 main(int argc, char **argv)
 {
@@ -64,5 +75,6 @@ main(int argc, char **argv)
   g_test_add_func("/stackprof/times-from-deltas", test_times_from_deltas);
   g_test_add_func("/stackprof/no-stacks", test_no_stacks);
   g_test_add_func("/stackprof/repairs", test_repairs);
+  g_test_add_func("/stackprof/measures", test_measures);
   return g_test_run();
 }

@@ -128,6 +128,85 @@ test_refusals(void)
   ember_test_json_refuse("trace-event", "[{'ph':'I','ts':1}]", EMBER_ERROR_EMPTY, "");
 }
 
+#define PROFILE(id, time, data)                                                                    \
+  "{'name':'Profile','ph':'P','tid':1,'id':" id ",'ts':" time ",'args':{'data':{" data "}}},"
+#define CHUNK(id, name, more, deltas)                                                              \
+  "{'name':'ProfileChunk','ph':'P','tid':2,'id':" id                                               \
+  ",'ts':900000000,'args':{'data':{'cpuProfile':{" more                                            \
+  "'nodes':[{'id':1,'callFrame':{'functionName':'" name                                            \
+  "'}}],'samples':[1,1]},'timeDeltas':" deltas "}}},"
+
+static void
+test_other_clocks(void)
+{
+  g_autoptr(EmberProfile) own = ember_test_json_load(
+      "trace-event",
+      "[{'name':'a','ph':'X','ts':800000000,'dur':50}," PROFILE("1", "800000000", "'startTime':0")
+          CHUNK("1", "f", "'startTime':7000000000,'endTime':7000000035,'timeDeltas':[10,10],",
+                "[10,10]") "]");
+  g_autoptr(EmberProfile) end_only =
+      ember_test_json_load("trace-event", "[" PROFILE("1", "0", "'startTime':0") CHUNK(
+                                              "1", "f", "'endTime':7000000035,", "[10,10]") "]");
+
+  ember_test_json_assert_stacks(own, "cpu", "f 25000\n");
+  g_assert_cmpint(own->duration, ==, 50000);
+  g_assert_cmpuint(own->warnings->len, ==, 0);
+  g_assert_cmpstr(own->metrics[0].measure, ==, "wall");
+  g_assert_cmpstr(own->metrics[1].measure, ==, "cpu");
+  ember_test_json_assert_stacks(end_only, "cpu", "f 10000\n");
+  ember_test_assert_warning(end_only, 0, "another clock");
+}
+
+static void
+test_sampled_twice(void)
+{
+  g_autoptr(EmberProfile) profile = ember_test_json_load(
+      "trace-event",
+      "[" PROFILE("1", "0", "'source':'Inspector'") CHUNK("1", "repeat", "", "[10,10]")
+          PROFILE("2", "3", "'source':'Internal'") CHUNK("2", "kept", "", "[10,10]")
+              PROFILE("3", "22", "'source':'Inspector'") CHUNK("3", "later", "", "[10,10]") "]");
+
+  ember_test_json_assert_stacks(profile, "samples", "kept 2\nlater 2\n");
+  g_assert_cmpuint(profile->notes->len, ==, 1);
+}
+
+#define SOURCE(phase, time) "{'name':'Source','id':0,'ph':'" phase "','ts':" time "},"
+
+static void
+test_compiler_headers(void)
+{
+  g_autoptr(EmberProfile) profile = ember_test_json_load(
+      "trace-event", "[" SOURCE("b", "2") SOURCE("e", "3") SOURCE("b", "1")
+                         SOURCE("e", "6") "{'name':'fetch','id':0,'ph':'b','ts':0},{'name':'"
+                                          "Frontend','ph':'X','ts':0,'dur':9}]");
+
+  ember_test_json_assert_stacks(
+      profile, NULL, "Frontend 4000\nFrontend;Source 4000\nFrontend;Source;Source 1000\n");
+}
+
+static void
+test_bad_punctuation(void)
+{
+  g_autoptr(EmberProfile) profile = ember_test_json_load(
+      "trace-event", "{'traceEvents':[,{'name':'a\tb','ph':'X','ts':0,'dur':1},,"
+                     "{'name':'c','ph':'X','ts':1,'dur':2}],\n'command':'say 'hi''}");
+
+  g_assert_cmpint(profile->metrics[0].total, ==, 3000);
+  ember_test_assert_warning(profile, 2, "damaged after the events");
+  ember_test_json_refuse("trace-event", "{'samples':[],'traceEvents':[{'name':'a'b'}]}",
+                         EMBER_ERROR_MALFORMED, "damaged");
+}
+
+static void
+test_command_as_process(void)
+{
+  g_autoptr(EmberProfile) profile = ember_test_json_load(
+      "trace-event", "[{'name':'process_name','ph':'M','pid':1,'args':{'name':'/opt/mill -p x'}},"
+                     "{'name':'a','ph':'X','pid':1,'ts':0,'dur':1}]");
+
+  g_assert_cmpstr(profile->threads[0].process, ==, "mill");
+}
+
 int
 main(int argc, char **argv)
 {
@@ -142,5 +221,10 @@ main(int argc, char **argv)
   g_test_add_func("/trace-event/unended", test_unended);
   g_test_add_func("/trace-event/huge-metadata-first", test_huge_metadata_first);
   g_test_add_func("/trace-event/refusals", test_refusals);
+  g_test_add_func("/trace-event/other-clocks", test_other_clocks);
+  g_test_add_func("/trace-event/sampled-twice", test_sampled_twice);
+  g_test_add_func("/trace-event/compiler-headers", test_compiler_headers);
+  g_test_add_func("/trace-event/bad-punctuation", test_bad_punctuation);
+  g_test_add_func("/trace-event/command-as-process", test_command_as_process);
   return g_test_run();
 }

@@ -60,6 +60,16 @@ test_damage(void)
   ember_test_refuse(NULL, ember_text(empty), EMBER_ERROR_EMPTY, "no frames");
 }
 
+static void
+test_units(void)
+{
+  g_autoptr(EmberProfile) profile =
+      ember_test_load_edited(FORMAT, "pool.html", "let inverted = false;", "const units = 'ms';");
+  g_assert_cmpint(profile->metrics[0].unit, ==, EMBER_UNIT_NANOSECONDS);
+  g_assert_cmpint(profile->metrics[0].total, ==, 12000000);
+  g_assert_false(ember_test_has_note(profile, "its unit"));
+}
+
 int
 main(int argc, char **argv)
 {
@@ -68,5 +78,6 @@ main(int argc, char **argv)
   g_test_add_func("/html/pool", test_pool);
   g_test_add_func("/html/reversed", test_reversed);
   g_test_add_func("/html/damage", test_damage);
+  g_test_add_func("/html/units", test_units);
   return g_test_run();
 }

@@ -185,9 +185,12 @@ unescape(EmberJson *self, const char **stop)
     const char *run = *stop;
     *stop = find_special(run);
     g_string_append_len(self->unescaped, run, *stop - run);
-    if (**stop != '\\')
+    /* A line's end more likely means that a quote is missing. */
+    if (self->is_lenient && (guchar) * *stop < ' ' && **stop != '\n' && *stop < self->end)
+      g_string_append_c(self->unescaped, *(*stop)++);
+    else if (**stop != '\\')
       return **stop == '"';
-    if (!append_escape(self->unescaped, stop))
+    else if (!append_escape(self->unescaped, stop))
       return FALSE;
   }
 }

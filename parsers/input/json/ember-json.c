@@ -131,9 +131,11 @@ next_item(EmberJson *self, char closer)
   gboolean is_first = self->is_first;
 
   self->is_first = FALSE;
-  if (next == ',' && !is_first) {
-    self->at++;
-    next = ember_json_next_byte(self);
+  if (next == ',' && (!is_first || self->is_lenient)) {
+    do {
+      self->at++;
+      next = ember_json_next_byte(self);
+    } while (G_UNLIKELY(next == ',') && self->is_lenient);
     if (next && (next != closer || !self->is_lenient))
       return TRUE;
   }

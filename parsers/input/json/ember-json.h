@@ -33,8 +33,8 @@ EmberJson *ember_json_new_for_text(EmberText text, const EmberLimits *limits);
 void ember_json_free(EmberJson *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberJson, ember_json_free)
 
-/* Accepts what hand-rolled writers emit: a comma before a closing bracket, and NaN and Infinity,
- * which read as null. */
+/* Accepts what hand-rolled writers emit: spare commas, control characters in strings, and NaN and
+ * Infinity, which read as null. */
 void ember_json_set_lenient(EmberJson *self);
 
 /* Structure */
