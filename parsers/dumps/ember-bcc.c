@@ -73,6 +73,12 @@ read_frame(Reader *self, EmberText line)
 {
   EmberText text = ember_text_trim(line);
 
+  /* It stands where the count should. */
+  if (self->bytes == EMBER_UNKNOWN && self->frames->len > 0 &&
+      (self->thread != EMBER_NONE || ember_dump_indent(line) > self->indent)) {
+    end_stack(self);
+    return;
+  }
   /* Some versions print a name as Python prints bytes. */
   if (ember_text_has_suffix(text, "'") && text.length > strlen("b''") &&
       ember_dump_skip(&text, "b'"))
@@ -106,11 +112,11 @@ read_line(Reader *self, EmberText line)
   EmberText text = ember_text_trim(line), name;
   gint64 number;
 
+  if (text.length == 0 || ember_text_is(text, "--"))
+    return;
   if (is_allocation(text, &number)) {
     end_stack(self);
     self->bytes = number;
-  } else if (text.length == 0 || ember_text_is(text, "--")) {
-    return;
   } else if (read_title(text, &self->below) || ember_dump_indent(line) == 0 ||
              ember_is_prompt(text)) {
     end_stack(self);
@@ -119,10 +125,6 @@ read_line(Reader *self, EmberText line)
   } else if (is_process(text, &name, &number)) {
     self->thread = ember_profile_builder_thread(self->builder, name, EMBER_UNKNOWN, number);
     ember_profile_builder_set_grouping(self->builder, EMBER_GROUP_COMMAND);
-  } else if (self->bytes == EMBER_UNKNOWN && self->frames->len > 0 &&
-             (self->thread != EMBER_NONE || ember_dump_indent(line) > self->indent)) {
-    /* It stands where the count should. */
-    end_stack(self);
   } else {
     read_frame(self, line);
   }
