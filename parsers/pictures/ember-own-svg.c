@@ -241,11 +241,11 @@ get_omitted_frame(const Reader *reader)
 static gint64
 weigh_omitted(const Reader *reader, const Frame *frame, gint64 total)
 {
-  const double most = (double)EMBER_MAX_WEIGHT;
+  const gint64 most = EMBER_MAX_WEIGHT;
   if (reader->is_exact)
     return frame->omitted;
   double omitted = total == EMBER_UNKNOWN ? 0 : frame->omitted_share * (double)total;
-  return llround(CLAMP(omitted, -most, most));
+  return llround(CLAMP(omitted, (double)-most, (double)most));
 }
 
 /* The omitted frames keep the self weight of the functions that the picture does not name. */
