@@ -100,8 +100,8 @@ test_several_files(void)
   g_autoptr(GError) error = NULL;
 
   ember_test_assert_stacks(profile, NULL, "a;b 5\na;c 1\n");
-  g_assert_cmpstr(profile->threads[0].source, ==, "1/out");
-  g_assert_cmpstr(profile->threads[1].source, ==, "2/out");
+  g_assert_cmpstr(profile->threads[0].source, ==, "out");
+  g_assert_cmpstr(profile->threads[1].source, ==, "out (2)");
   g_assert_cmpfloat(ember_progress_get_fraction(progress), ==, 1);
   g_assert_null(ember_load_files(files, G_N_ELEMENTS(files), &options, NULL, &error));
   g_assert_nonnull(strstr(error->message, "job/bad: "));
