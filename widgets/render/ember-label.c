@@ -252,10 +252,10 @@ find_last_parts(const GString *label, gsize *class_start, gsize *method_start)
   for (const char *p = label->str; *p; p++) {
     gsize next = (gsize)(p - label->str) + 1;
 
-    if (is_operator(label->str, p) && p[strlen(OPERATOR)] == ' ') {
-      /* The rest is the type that it converts to. */
+    /* The rest is the type that it converts to. */
+    if (is_operator(label->str, p) && p[strlen(OPERATOR)] == ' ')
       break;
-    } else if (*p == '(') {
+    if (*p == '(') {
       p = skip_brackets(p, ')') - 1;
     } else if (*p == ' ' && (!last_scope || p > last_scope)) {
       break;
