@@ -90,8 +90,9 @@ spell_option(char ***cursor, GPtrArray *tables, GError **error)
   return NULL;
 }
 
-GStrv
-ember_arguments_split(char **arguments, GPtrArray *tables, GPtrArray *operands, GError **error)
+/* Stops at the option `until`, if that is not NULL. */
+static GStrv
+split(char **arguments, GPtrArray *tables, const char *until, GPtrArray *operands, GError **error)
 {
   g_autoptr(GStrvBuilder) options = g_strv_builder_new();
   g_strv_builder_add(options, "emberscope");
@@ -105,10 +106,26 @@ ember_arguments_split(char **arguments, GPtrArray *tables, GPtrArray *operands, 
       g_autofree char *option = spell_option(&cursor, tables, error);
       if (!option)
         return NULL;
+      if (g_strcmp0(option, until) == 0)
+        break;
       g_strv_builder_add(options, option);
     }
   }
   return g_strv_builder_end(options);
+}
+
+GStrv
+ember_arguments_split(char **arguments, GPtrArray *tables, GPtrArray *operands, GError **error)
+{
+  return split(arguments, tables, NULL, operands, error);
+}
+
+guint
+ember_arguments_count_operands(char **arguments, GPtrArray *tables, const char *until)
+{
+  g_autoptr(GPtrArray) operands = g_ptr_array_new();
+  g_strfreev(split(arguments, tables, until, operands, NULL));
+  return operands->len;
 }
 
 char *

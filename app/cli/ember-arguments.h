@@ -19,6 +19,8 @@
  * in either case, and be cut to a prefix that is unique. */
 GStrv ember_arguments_split(char **arguments, GPtrArray *tables, GPtrArray *operands,
                             GError **error);
+/* How many operands stand before the switch `until`, such as "--after". */
+guint ember_arguments_count_operands(char **arguments, GPtrArray *tables, const char *until);
 
 /* Sets a G_OPTION_ERROR. Returns FALSE. */
 gboolean ember_usage_error(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -124,15 +124,12 @@ add_query(GString *line, const EmberQuery *query)
 static void
 add_comparison(GString *line, const EmberCommandLine *self)
 {
-  /* For a file with two counts, `export` has flamegraph.pl's defaults rather than the window's. */
-  gboolean is_classic = self->n_baseline_files == 0 && !self->query->baseline_range.is_set;
-  gboolean by_self = self->options->style.diff_by_self;
-  add_switch(line, "absolute", self->query->absolute);
-  add_switch(line, "normalize", is_classic && !self->query->absolute);
+  add_switch(line, "absolute", self->query->scaling == EMBER_SCALING_ABSOLUTE);
+  add_switch(line, "normalize", self->query->scaling == EMBER_SCALING_SHARES);
   if (self->query->widths != EMBER_WIDTHS_AFTER)
     add_option(line, "widths", ember_widths_words[self->query->widths]);
-  if (by_self || is_classic)
-    add_option(line, "color-by", by_self ? "self" : "total");
+  if (self->options->style.diff_by_self)
+    add_option(line, "color-by", "self");
   add_switch(line, "negate", self->options->style.negate);
 }
 
@@ -210,14 +207,17 @@ add_output(GString *line, const EmberCommandLine *self)
 char *
 ember_command_line_to_string(const EmberCommandLine *self)
 {
-  GString *line = g_string_new(self->n_baseline_files ? "emberscope diff" : "emberscope export");
+  /* For a file with two counts, `export` has flamegraph.pl's defaults rather than the window's. */
+  gboolean compares =
+      self->is_comparison || self->n_baseline_files || self->query->baseline_range.is_set;
+  GString *line = g_string_new(compares ? "emberscope diff" : "emberscope export");
   gboolean is_pair = self->n_baseline_files == 1 && self->n_files == 1;
   add_files(line, is_pair ? NULL : "baseline", self->baseline_files, self->n_baseline_files);
   add_files(line, NULL, self->files, self->n_files);
   if (self->load)
     add_loading(line, self->load);
   add_query(line, self->query);
-  if (self->is_comparison || self->n_baseline_files || self->query->baseline_range.is_set)
+  if (compares)
     add_comparison(line, self);
   add_view(line, self->options);
   add_switch(line, "raw-names", self->options->style.raw_names);

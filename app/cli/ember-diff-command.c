@@ -4,11 +4,14 @@
 #include "app/cli/ember-diff-report.h"
 #include "app/cli/ember-export-arguments.h"
 #include "model/profile/ember-combine.h"
+#include "model/profile/ember-error.h"
 #include "model/profile/ember-numbers.h"
+#include "model/tree/ember-verdict.h"
 
 #include <glib/gi18n.h>
 
 #define DEFAULT_LIMIT 15
+#define MOST_NAMED 5
 /* So that a growth of exactly the threshold passes, which a double may overstate. */
 #define THRESHOLD_MARGIN 1e-9
 
@@ -19,6 +22,8 @@ typedef struct {
   gboolean by_self;
   double threshold; /* negative for none */
   GPtrArray *baselines;
+  char *baseline_metric;
+  guint n_before; /* how many of the files */
 } DiffArguments;
 
 static gboolean
@@ -52,9 +57,28 @@ add_baseline(const char *option, const char *value, gpointer data, GError **erro
 }
 
 static gboolean
+set_baseline_metric(const char *option, const char *value, gpointer data, GError **error)
+{
+  DiffArguments *arguments = data;
+  g_free(arguments->baseline_metric);
+  arguments->baseline_metric = ember_argument_dup_text(value);
+  return TRUE;
+}
+
+static void
+clear_arguments(DiffArguments *arguments)
+{
+  g_ptr_array_unref(arguments->baselines);
+  g_free(arguments->baseline_metric);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(DiffArguments, clear_arguments)
+
+static gboolean
 parse(EmberCommand *command, DiffArguments *arguments, EmberExportArguments *picture,
       GError **error)
 {
+  gboolean has_after = FALSE;
   const GOptionEntry entries[] = {
       {"json", 0, 0, G_OPTION_ARG_NONE, &arguments->as_json, N_("Print JSON, for programs")},
       EMBER_VALUE_OPTION("limit", set_limit,
@@ -62,28 +86,40 @@ parse(EmberCommand *command, DiffArguments *arguments, EmberExportArguments *pic
       EMBER_VALUE_OPTION("rank", set_ranking, N_("Rank by the change in: total or self"),
                          N_("WHAT")),
       EMBER_VALUE_OPTION("fail-above", set_threshold,
-                         N_("Exit with 3 if a function’s total grows by more percentage points"),
+                         N_("Exit with 3 if a real slowdown is more than this of BEFORE’s total"),
                          N_("PERCENT")),
       EMBER_VALUE_OPTION("baseline", add_baseline,
-                         N_("Merge this file into BEFORE; all other files are then AFTER"),
-                         N_("FILE")),
+                         N_("One run of BEFORE; all other files are then AFTER"), N_("FILE")),
+      {"after", 0, 0, G_OPTION_ARG_NONE, &has_after,
+       N_("The files from here on are runs of AFTER, and those so far of BEFORE")},
+      EMBER_VALUE_OPTION("baseline-metric", set_baseline_metric,
+                         N_("Hold this metric of BEFORE against --metric, whatever they measure"),
+                         N_("NAME")),
       G_OPTION_ENTRY_NULL,
   };
   ember_command_describe(
       command, _("BEFORE AFTER"),
-      _("Compare two profiles, in any formats whose units agree, and rank what changed.\n"
+      _("Compare two profiles, in any formats that measure the same, and say what changed.\n"
         "One file will do if it has two counts to a stack, or with --baseline-range."),
       _("Examples:\n"
         "  emberscope diff last-year.svg today.perf -o changes.svg\n"
         "  emberscope diff --fail-above 5 main.pb.gz branch.pb.gz\n"
+        "  emberscope diff old-*.data --after new-*.data\n"
         "  emberscope diff --baseline-range 0:10 --range 12:14 app.jfr"),
       entries, arguments);
   ember_export_arguments_init(picture, command);
   if (!ember_command_parse(command, error))
     return FALSE;
-  if (arguments->baselines->len == 0 && command->files->len > 2)
-    return ember_usage_error(error, "%s",
-                             _("Name two profiles, or use --baseline for each one before."));
+  guint n_named =
+      has_after ? ember_arguments_count_operands(command->arguments, command->tables, "--after")
+                : 0;
+  arguments->n_before = arguments->baselines->len + n_named;
+  if (has_after ? arguments->n_before == 0 || n_named == command->operands->len
+                : arguments->n_before == 0 && command->files->len > 2)
+    return ember_usage_error(
+        error, "%s",
+        _("Name two profiles, or put --after between the runs before and those after."));
+  arguments->n_before = MAX(arguments->n_before, 1);
   for (guint i = 0; i < arguments->baselines->len; i++) {
     g_ptr_array_insert(command->operands, (int)i, arguments->baselines->pdata[i]);
     g_ptr_array_insert(command->files, (int)i,
@@ -95,8 +131,9 @@ parse(EmberCommand *command, DiffArguments *arguments, EmberExportArguments *pic
 }
 
 static EmberProfile *
-load_comparison(EmberCommand *command, guint n_before, GError **error)
+load_comparison(EmberCommand *command, const DiffArguments *arguments, GError **error)
 {
+  guint n_before = arguments->n_before;
   EmberQuery *query = command->view.query;
   g_autoptr(EmberProfile) before = ember_command_load(command, 0, n_before, error);
   if (!before || n_before == command->files->len)
@@ -104,7 +141,8 @@ load_comparison(EmberCommand *command, guint n_before, GError **error)
   g_autoptr(EmberProfile) after =
       ember_command_load(command, n_before, command->files->len - n_before, error);
   g_autofree char *metric = g_steal_pointer(&query->metric);
-  return after ? ember_profile_compare(before, after, metric, query->grouping, NULL, error) : NULL;
+  const char *names[] = {arguments->baseline_metric, metric};
+  return after ? ember_profile_compare(before, after, names, query->grouping, NULL, error) : NULL;
 }
 
 static gboolean
@@ -118,22 +156,59 @@ print(const EmberDiffReport *report, gboolean as_json, GError **error)
   return ember_sink_finish(sink, error);
 }
 
+/* A caller may exceed the threshold where none of the causes does alone. */
+static gboolean
+say_slowdowns(const EmberDiffReport *report, double threshold)
+{
+  const EmberCallTree *tree = report->table->tree;
+  const GArray *causes = tree->comparison->causes;
+  const EmberChange *worst = NULL;
+  double most = threshold;
+  guint n_named = 0;
+  for (guint i = 0; i < report->changes->len; i++) {
+    const EmberChange *change = &g_array_index(report->changes, EmberChange, i);
+    double points = ember_change_get_slowdown(tree, change->function);
+    if (points > most) {
+      most = points;
+      worst = change;
+    }
+  }
+
+  for (guint i = 0; worst && i < MIN(causes->len, MOST_NAMED); i++) {
+    const EmberChange *cause = &g_array_index(causes, EmberChange, i);
+    double points = ember_change_get_main(cause)->points;
+    if (points <= 0 || (points <= threshold && n_named > 0))
+      break;
+    n_named += points > threshold;
+    g_autofree char *figures = ember_verdict_dup_change(tree, cause);
+    /* Translators: a function's name, then its figures. */
+    ember_say(_("%s is slower: %s."), tree->profile->functions[cause->function].name, figures);
+  }
+  if (worst && n_named == 0) {
+    g_autofree char *points = ember_format_change(most, EMBER_NUMBERS_LOCAL);
+    /* Translators: %s is a percentage. */
+    ember_say(_("Together, the slowdowns come to %s of the whole."), points);
+  }
+  return worst != NULL;
+}
+
 static EmberExit
 judge(const EmberDiffReport *report, double threshold)
 {
-  const EmberChange *worst = NULL;
-  for (guint i = 0; i < report->changes->len; i++) {
-    const EmberChange *change = &g_array_index(report->changes, EmberChange, i);
-    if (!worst || change->total_points > worst->total_points)
-      worst = change;
-  }
-  if (threshold < 0 || !worst || worst->total_points <= threshold + THRESHOLD_MARGIN)
+  const EmberCallTree *tree = report->table->tree;
+  g_autofree char *even_change = ember_verdict_dup_even_change(tree);
+  if (threshold < 0)
     return EMBER_EXIT_DONE;
-
-  g_autofree char *points = ember_format_fixed(worst->total_points, 2, FALSE, EMBER_NUMBERS_LOCAL);
-  /* Translators: a function's name, then a number. */
-  ember_say(_("%s grew by %s percentage points, which is more than --fail-above allows."),
-            report->table->tree->profile->functions[worst->function].name, points);
+  threshold += THRESHOLD_MARGIN;
+  if (say_slowdowns(report, threshold))
+    ember_say("%s", _("That is more than --fail-above allows."));
+  else if (even_change && 100 * (tree->comparison->calibration.even_change - 1) > threshold)
+    /* Translators: %s is the sentence "Everything is 1.50 times as much: …". */
+    ember_say(_("%s That is more than --fail-above allows. For recordings of different lengths, "
+                "--normalize compares shares."),
+              even_change);
+  else
+    return EMBER_EXIT_DONE;
   return EMBER_EXIT_EXCEEDED;
 }
 
@@ -148,8 +223,8 @@ get_limit(const DiffArguments *arguments)
 gboolean
 ember_run_diff(EmberCommand *command, GError **error)
 {
-  g_autoptr(GPtrArray) baselines = g_ptr_array_new_with_free_func(g_free);
-  DiffArguments arguments = {.threshold = -1, .baselines = baselines};
+  g_auto(DiffArguments) arguments = {.threshold = -1,
+                                     .baselines = g_ptr_array_new_with_free_func(g_free)};
   g_auto(EmberExportArguments) picture = {0};
   if (!parse(command, &arguments, &picture, error))
     return FALSE;
@@ -158,7 +233,7 @@ ember_run_diff(EmberCommand *command, GError **error)
   if (arguments.as_json && !has_table)
     return ember_usage_error(error, "%s", _("With --json, name the picture’s file with -o."));
 
-  g_autoptr(EmberProfile) profile = load_comparison(command, MAX(baselines->len, 1), error);
+  g_autoptr(EmberProfile) profile = load_comparison(command, &arguments, error);
   g_autoptr(EmberSearch) search = NULL;
   g_autoptr(EmberCallTree) tree =
       profile ? ember_command_query(command, profile, &search, error) : NULL;
@@ -166,7 +241,13 @@ ember_run_diff(EmberCommand *command, GError **error)
     return FALSE;
   if (!tree->baseline)
     return ember_usage_error(error, "%s", _("There is nothing to compare this profile with."));
-  ember_export_arguments_name_files(&picture, command, MAX(baselines->len, 1));
+  ember_export_arguments_name_files(&picture, command, arguments.n_before);
+  /* A gate must not pass because a pattern is misspelt. */
+  if (ember_comparison_is_empty(tree)) {
+    g_set_error_literal(error, EMBER_ERROR, EMBER_ERROR_QUERY,
+                        _("The filters leave nothing to compare."));
+    return FALSE;
+  }
   if (has_picture && !ember_export_arguments_write(&picture, tree, error))
     return FALSE;
 

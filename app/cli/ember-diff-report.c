@@ -5,29 +5,20 @@
 #include "app/cli/ember-report.h"
 #include "app/cli/ember-text-table.h"
 #include "model/profile/ember-numbers.h"
+#include "model/tree/ember-verdict.h"
 
 #include <glib/gi18n.h>
-#include <math.h>
 
-/* Smaller changes, in percentage points, are the rounding of the scaled baseline. */
-#define LEAST_CHANGE 1e-9
+#define N_CAUSES 5
 #define NOISE_MARK "~"
 
-/* 1 for a regression, -1 for an improvement, 0 for neither. */
-static int
-get_direction(const EmberDiffReport *report, const EmberChange *change)
-{
-  double points = report->by_self ? change->self_points : change->total_points;
-  return (points > LEAST_CHANGE) - (points < -LEAST_CHANGE);
-}
-
 static void
-add_points(EmberTextTable *table, double points, gboolean is_noise)
+add_points(EmberTextTable *table, const EmberDifference *difference)
 {
-  gboolean is_change = fabs(points) > LEAST_CHANGE;
   g_autofree char *number =
-      ember_format_fixed(is_change ? points : 0, 2, is_change, EMBER_NUMBERS_LOCAL);
-  ember_text_table_take(table, g_strconcat(number, is_noise && is_change ? NOISE_MARK : " ", NULL));
+      ember_format_fixed(difference->points, 2, difference->points != 0, EMBER_NUMBERS_LOCAL);
+  ember_text_table_take(
+      table, g_strconcat(number, ember_difference_is_noise(difference) ? NOISE_MARK : " ", NULL));
 }
 
 static void
@@ -37,16 +28,16 @@ add_change(const EmberDiffReport *report, EmberTextTable *table, const EmberChan
   const EmberFigures *figures = &report->table->figures[change->function];
   ember_text_table_add_amount(table, tree->metric, figures->baseline_total);
   ember_text_table_add_amount(table, tree->metric, figures->total);
-  add_points(table, change->total_points, change->total_is_noise);
+  add_points(table, &change->total);
   ember_text_table_add_amount(table, tree->metric, figures->baseline_self);
   ember_text_table_add_amount(table, tree->metric, figures->self);
-  add_points(table, change->self_points, change->self_is_noise);
+  add_points(table, &change->self);
   ember_text_table_add_function(table, "", &tree->profile->functions[change->function]);
 }
 
 /* Returns how many changes there are in that direction. */
 static guint
-write_changes(const EmberDiffReport *report, int direction, EmberSink *sink)
+write_changes(const EmberDiffReport *report, EmberVerdict direction, EmberSink *sink)
 {
   const char *headings[] = {_("Total before"),
                             _("after"),
@@ -60,7 +51,7 @@ write_changes(const EmberDiffReport *report, int direction, EmberSink *sink)
   for (guint i = 0; i < report->changes->len; i++) {
     const EmberChange *change = &g_array_index(report->changes, EmberChange,
                                                direction > 0 ? i : report->changes->len - 1 - i);
-    if (get_direction(report, change) == direction &&
+    if ((report->by_self ? change->self : change->total).verdict == direction &&
         (!report->search || report->search->functions[change->function]) && count++ < report->limit)
       add_change(report, table, change);
   }
@@ -70,28 +61,40 @@ write_changes(const EmberDiffReport *report, int direction, EmberSink *sink)
   return count;
 }
 
+static void
+write_causes(const EmberCallTree *tree, EmberVerdict direction, EmberSink *sink)
+{
+  const GArray *causes = tree->comparison->causes;
+  for (guint i = 0, count = 0; i < causes->len && count < N_CAUSES; i++) {
+    const EmberChange *change = &g_array_index(causes, EmberChange, i);
+    if (ember_change_get_main(change)->verdict != direction)
+      continue;
+    g_autofree char *figures = ember_verdict_dup_change(tree, change);
+    ember_sink_printf(sink, "  %s: %s\n", tree->profile->functions[change->function].name, figures);
+    count++;
+  }
+}
+
 void
 ember_diff_report_write_text(const EmberDiffReport *report, EmberSink *sink)
 {
   const EmberCallTree *tree = report->table->tree;
-  g_autofree char *before =
-      ember_format_weight(tree->metric, tree->baseline->total[EMBER_ROOT], EMBER_NUMBERS_LOCAL);
-  g_autofree char *after =
-      ember_format_weight(tree->metric, ember_call_tree_get_total(tree), EMBER_NUMBERS_LOCAL);
-  ember_sink_printf(sink, _("Before: %s\nAfter: %s\n"), before, after);
+  g_autofree char *totals = ember_verdict_dup_totals(tree, EMBER_NUMBERS_LOCAL);
+  g_autofree char *summary = ember_verdict_dup_summary(tree, "\n");
+  g_autofree char *method = ember_verdict_dup_method(tree);
+  ember_sink_printf(sink, "%s. %s\n", totals, summary);
+  write_causes(tree, EMBER_SLOWER, sink);
+  write_causes(tree, EMBER_FASTER, sink);
+  ember_sink_printf(sink, "%s\n", method);
   ember_report_write_remarks(tree, report->search, sink);
 
-  guint count = write_changes(report, 1, sink);
-  count += write_changes(report, -1, sink);
-  if (count == 0)
-    ember_sink_printf(sink, "\n%s\n", _("No function changed."));
-  else if (tree->query->absolute)
-    ember_sink_printf(sink, "\n%s\n", _("Changes are in percent of the total before."));
-  else
-    ember_sink_printf(sink, "\n%s\n",
-                      _("Changes are in percentage points of each profile’s own total."));
-  if (count > 0 && tree->metric->unit == EMBER_UNIT_SAMPLES)
-    ember_sink_printf(sink, _("%s marks a change that is within sampling noise.\n"), NOISE_MARK);
+  guint count = write_changes(report, EMBER_SLOWER, sink);
+  count += write_changes(report, EMBER_FASTER, sink);
+  if (count > 0)
+    ember_sink_printf(sink,
+                      _("\nChanges are in percent of the total before; %s marks one that is "
+                        "within noise.\n"),
+                      NOISE_MARK);
 }
 
 static JsonObject *
@@ -115,14 +118,35 @@ new_record(const EmberDiffReport *report, const EmberChange *change)
                                 new_side(tree->metric, figures->self, figures->total));
 
   JsonObject *points = json_object_new();
-  json_object_set_double_member(points, "self", change->self_points);
-  json_object_set_double_member(points, "total", change->total_points);
+  json_object_set_double_member(points, "self", change->self.points);
+  json_object_set_double_member(points, "total", change->total.points);
   json_object_set_object_member(record, "points", points);
   JsonObject *noise = json_object_new();
-  json_object_set_boolean_member(noise, "self", change->self_is_noise);
-  json_object_set_boolean_member(noise, "total", change->total_is_noise);
+  json_object_set_boolean_member(noise, "self", change->self.verdict == EMBER_SAME);
+  json_object_set_boolean_member(noise, "total", change->total.verdict == EMBER_SAME);
   json_object_set_object_member(record, "noise", noise);
+  json_object_set_double_member(record, "change", change->total.points);
+  json_object_set_string_member(
+      record, "verdict",
+      (const char *[]){"faster", "same", "slower"}[change->total.verdict - EMBER_FASTER]);
   return record;
+}
+
+static void
+add_verdict(EmberJsonReport *json, const EmberCallTree *tree)
+{
+  static const char *const tests[] = {"none", "samples", "estimated", "runs"};
+  const EmberComparison *comparison = tree->comparison;
+  g_autofree char *summary = ember_verdict_dup_summary(tree, " ");
+  g_autoptr(JsonObject) scale = json_object_new();
+  json_object_set_double_member(scale, "factor", comparison->scale.factor);
+  json_object_set_string_member(scale, "basis",
+                                ember_scale_basis_describe(comparison->scale.basis));
+  ember_json_report_add(json, "scale", json_node_init_object(json_node_alloc(), scale));
+  ember_json_report_add(json, "summary", json_node_init_string(json_node_alloc(), summary));
+  ember_json_report_add(
+      json, "noise_test",
+      json_node_init_string(json_node_alloc(), tests[comparison->calibration.noise.basis]));
 }
 
 void
@@ -136,9 +160,11 @@ ember_diff_report_write_json(const EmberDiffReport *report, EmberSink *sink)
                          ember_json_weight(tree->metric, ember_call_tree_get_total(tree)));
 
   EmberJsonReport *json = ember_json_report_begin(sink, tree);
-  ember_json_report_add(json, "absolute",
-                        json_node_init_boolean(json_node_alloc(), tree->query->absolute));
+  ember_json_report_add(
+      json, "absolute",
+      json_node_init_boolean(json_node_alloc(), tree->query->scaling == EMBER_SCALING_ABSOLUTE));
   ember_json_report_add(json, "total", json_node_init_object(json_node_alloc(), total));
+  add_verdict(json, tree);
   ember_json_report_begin_list(json, "functions");
   guint count = report->changes->len;
   for (guint i = 0; i < count; i++)

@@ -11,7 +11,6 @@ typedef struct {
   GFile *output_file; /* NULL for standard output */
   char *name_attributes_path;
   gboolean keeps_palette;
-  gboolean normalizes;
   guint row_height; /* 0 to follow the font */
 
   /* Which options were given, where the default depends on others */

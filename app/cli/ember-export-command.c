@@ -8,7 +8,9 @@
 static void
 follow_flamegraph(EmberExportArguments *arguments)
 {
-  arguments->query->absolute |= !arguments->normalizes;
+  if (arguments->query->scaling == EMBER_SCALING_AUTOMATIC)
+    arguments->query->scaling = EMBER_SCALING_ABSOLUTE;
+  arguments->options->style.colors_noise = TRUE;
   if (!arguments->has_color_by)
     arguments->options->style.diff_by_self = TRUE;
 }

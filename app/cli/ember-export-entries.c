@@ -174,13 +174,6 @@ set_color_by(const char *option, const char *value, gpointer data, GError **erro
   return ember_argument_to_self_or_total(option, value, &self->options->style.diff_by_self, error);
 }
 
-static gboolean
-set_normalize(const char *option, const char *value, gpointer data, GError **error)
-{
-  ((EmberExportArguments *)data)->normalizes = TRUE;
-  return TRUE;
-}
-
 enum {
   YELLOW,
   BLUE,
@@ -336,8 +329,6 @@ const GOptionEntry ember_picture_entries[] = {
                        N_("SCHEME")),
     EMBER_VALUE_OPTION("color-by", set_color_by,
                        N_("Colour a comparison by the change in: total or self"), N_("WHAT")),
-    EMBER_SWITCH_OPTION("normalize", set_normalize,
-                        N_("Compare the two counts of folded stacks as shares of their totals")),
     EMBER_SWITCH_OPTION("inverted", set_switch, N_("An icicle graph, with the root at the top")),
     EMBER_SWITCH_OPTION("dark", set_switch, N_("Light on dark")),
     EMBER_SWITCH_OPTION("high-contrast", set_switch, N_("Stronger colours and outlines")),

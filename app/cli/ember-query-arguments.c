@@ -101,9 +101,10 @@ set_inverted(const char *option, const char *value, gpointer data, GError **erro
 }
 
 static gboolean
-set_absolute(const char *option, const char *value, gpointer data, GError **error)
+set_scaling(const char *option, const char *value, gpointer data, GError **error)
 {
-  query_of(data)->absolute = TRUE;
+  query_of(data)->scaling =
+      g_str_equal(option, "--absolute") ? EMBER_SCALING_ABSOLUTE : EMBER_SCALING_SHARES;
   return TRUE;
 }
 
@@ -204,8 +205,8 @@ const GOptionEntry ember_query_entries[] = {
                        N_("Make one frame of each run in a matching package"), N_("REGEX")),
     EMBER_VALUE_OPTION("baseline-range", set_baseline_range,
                        N_("Compare --range with these seconds of the same profile"), N_("FROM:TO")),
-    EMBER_SWITCH_OPTION("absolute", set_absolute,
-                        N_("Compare weights as they are, not as shares of the totals")),
+    EMBER_SWITCH_OPTION("absolute", set_scaling, N_("Compare weights as they are, with no scale")),
+    EMBER_SWITCH_OPTION("normalize", set_scaling, N_("Compare shares of the totals")),
     EMBER_VALUE_OPTION("widths", set_widths,
                        N_("Take a comparison’s widths from: after, before or both"), N_("SIDE")),
     G_OPTION_ENTRY_NULL,

@@ -38,9 +38,8 @@ get_whole(const EmberPage *page)
 static char *
 dup_change(const EmberPage *page, const EmberBranch *branch)
 {
-  EmberChange change = ember_change_measure(page->tree, branch->baseline_self,
-                                            branch->baseline_total, branch->self, branch->total);
-  double points = page->style.diff_by_self ? change.self_points : change.total_points;
+  EmberChange change = ember_change_of_branch(page->tree, branch);
+  double points = page->style.diff_by_self ? change.self.points : change.total.points;
   return ember_format_fixed(page->style.negate ? -points : points, 2, TRUE, EMBER_NUMBERS_ENGLISH);
 }
 

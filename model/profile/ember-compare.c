@@ -1,12 +1,23 @@
 /* Two profiles joined into one with a metric for each. */
 #include "model/profile/ember-combine.h"
-#include "model/profile/ember-compare-private.h"
 #include "model/profile/ember-error.h"
 #include "model/profile/ember-function-match.h"
+#include "model/profile/ember-metric-match.h"
 #include "model/profile/ember-profile-copy.h"
+#include "model/profile/ember-recording.h"
 #include "model/profile/ember-symbol.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
+
+typedef struct {
+  EmberProfile *profile;
+  guint metric;
+  EmberGrouping grouping;
+  gboolean keeps_exact_figures;
+  gboolean borrows_unit; /* from the other side */
+  EmberRecording recording;
+} Side;
 
 static char *
 dup_head_name(const char *name)
@@ -18,7 +29,7 @@ dup_head_name(const char *name)
 
 /* The names in a side's first row under `grouping`. */
 static GHashTable *
-collect_heads(const EmberSide *side, EmberGrouping grouping)
+collect_heads(const Side *side, EmberGrouping grouping)
 {
   GHashTable *heads = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   const EmberProfile *profile = side->profile;
@@ -37,7 +48,7 @@ collect_heads(const EmberSide *side, EmberGrouping grouping)
 }
 
 static guint
-count_shared_heads(GHashTable *roots, const EmberSide *side, EmberGrouping grouping)
+count_shared_heads(GHashTable *roots, const Side *side, EmberGrouping grouping)
 {
   g_autoptr(GHashTable) heads = collect_heads(side, grouping);
   GHashTableIter iter;
@@ -53,7 +64,7 @@ count_shared_heads(GHashTable *roots, const EmberSide *side, EmberGrouping group
 /* The grouping that gives `side` the first row of `flat`, whose root frames may be threads, as in a
  * flame graph made from a perf recording. */
 static EmberGrouping
-imitate_roots(const EmberSide *side, const EmberSide *flat)
+imitate_roots(const Side *side, const Side *flat)
 {
   g_autoptr(GHashTable) roots = collect_heads(flat, EMBER_GROUP_NONE);
   EmberGrouping best = EMBER_GROUP_NONE;
@@ -70,14 +81,14 @@ imitate_roots(const EmberSide *side, const EmberSide *flat)
   return best;
 }
 
-/* Whether most of the side's weight lies under rows that `other` has too. */
+/* Whether nearly all of the side's weight lies under rows that `other` has too. */
 static gboolean
-shares_rows(const EmberSide *side, const EmberSide *other)
+shares_rows(const Side *side, const Side *other)
 {
   const EmberProfile *profile = side->profile;
   g_autoptr(GHashTable) heads = collect_heads(other, other->grouping);
   g_autofree gint64 *weights = g_new0(gint64, profile->n_threads);
-  gint64 balance = 0;
+  double balance = 0;
 
   for (EmberSampleId i = 0; i < profile->n_samples; i++)
     weights[profile->sample_thread[i]] += ABS(profile->metrics[side->metric].values[i]);
@@ -85,14 +96,14 @@ shares_rows(const EmberSide *side, const EmberSide *other)
     EmberFunctionId row = profile->threads[id].row[side->grouping];
     g_autofree char *name = dup_head_name(profile->functions[row].name);
 
-    balance += g_hash_table_contains(heads, name) ? weights[id] : -weights[id];
+    balance += (double)weights[id] * (g_hash_table_contains(heads, name) ? 1 : -9);
   }
   return balance > 0;
 }
 
 /* The two trees overlay only if both start with threads or neither does. */
 static void
-choose_groupings(EmberSide sides[2], EmberGrouping grouping)
+choose_groupings(Side sides[2], EmberGrouping grouping)
 {
   for (guint i = 0; i < 2; i++)
     sides[i].grouping =
@@ -101,7 +112,7 @@ choose_groupings(EmberSide sides[2], EmberGrouping grouping)
       sides[1].grouping != EMBER_GROUP_NONE) {
     sides[EMBER_BEFORE].grouping = sides[EMBER_AFTER].grouping;
     /* Two builds of a program under different names would have no stack in common. */
-    if (!shares_rows(&sides[0], &sides[1]) || !shares_rows(&sides[1], &sides[0]))
+    if (!shares_rows(&sides[0], &sides[1]) && !shares_rows(&sides[1], &sides[0]))
       sides[0].grouping = sides[1].grouping = EMBER_GROUP_NONE;
     return;
   }
@@ -111,7 +122,7 @@ choose_groupings(EmberSide sides[2], EmberGrouping grouping)
 }
 
 static guint8 *
-find_used_functions(const EmberSide *side)
+find_used_functions(const Side *side)
 {
   const EmberProfile *profile = side->profile;
   guint8 *is_used = g_new0(guint8, profile->n_functions);
@@ -192,8 +203,8 @@ copy_stack(StackCopier *self, EmberFunctionId row, EmberStackId stack)
 }
 
 static void
-copy_side(EmberProfileBuilder *builder, const EmberSide *side, const EmberFunctionId *functions,
-          guint metric, GCancellable *cancellable)
+copy_side(EmberProfileBuilder *builder, Side *side, const EmberFunctionId *functions, guint metric,
+          GCancellable *cancellable)
 {
   const EmberProfile *profile = side->profile;
   g_autofree EmberFrameId *frames = ember_copy_frames(builder, profile, functions);
@@ -202,7 +213,11 @@ copy_side(EmberProfileBuilder *builder, const EmberSide *side, const EmberFuncti
   g_autoptr(GHashTable) copies = g_hash_table_new(hash_pair, NULL);
   g_autoptr(GArray) unseen = g_array_new(FALSE, FALSE, sizeof(EmberStackId));
   StackCopier copier = {builder, profile, frames, copies, unseen};
+  guint next_run = 1;
 
+  side->recording = ember_profile_describe_recording(profile, side->metric);
+  side->recording.first_run = builder->profile->n_runs;
+  ember_copy_begin_run(builder);
   for (guint i = 0; i < profile->n_metrics; i++)
     metrics[i] = i == side->metric ? metric : EMBER_NONE;
   for (EmberSampleId i = 0; i < profile->n_samples && !g_cancellable_is_cancelled(cancellable);
@@ -210,6 +225,10 @@ copy_side(EmberProfileBuilder *builder, const EmberSide *side, const EmberFuncti
     EmberThreadId thread = profile->sample_thread[i];
     EmberFunctionId row = functions[profile->threads[thread].row[side->grouping]];
 
+    while (next_run < profile->n_runs && profile->run_starts[next_run] == i) {
+      ember_copy_begin_run(builder);
+      next_run++;
+    }
     if (profile->metrics[side->metric].values[i] != 0)
       ember_copy_sample(builder, profile, i, copy_stack(&copier, row, profile->sample_stack[i]),
                         threads[thread], metrics);
@@ -221,15 +240,15 @@ copy_side(EmberProfileBuilder *builder, const EmberSide *side, const EmberFuncti
 }
 
 static const EmberMetric *
-get_described_metric(const EmberSide sides[2], guint side)
+get_described_metric(const Side sides[2], guint side)
 {
-  const EmberSide *described = &sides[sides[side].borrows_unit ? !side : side];
+  const Side *described = &sides[sides[side].borrows_unit ? !side : side];
 
   return &described->profile->metrics[described->metric];
 }
 
 static void
-join(EmberProfileBuilder *builder, const EmberSide sides[2], GCancellable *cancellable)
+join(EmberProfileBuilder *builder, Side sides[2], GCancellable *cancellable)
 {
   const EmberProfile *before = sides[EMBER_BEFORE].profile, *after = sides[EMBER_AFTER].profile;
   const EmberMetric *metric = get_described_metric(sides, EMBER_AFTER);
@@ -258,16 +277,26 @@ join(EmberProfileBuilder *builder, const EmberSide sides[2], GCancellable *cance
 
     ember_profile_builder_note(builder, note);
   }
+  builder->profile->sides = g_new(EmberRecording, 2);
+  for (guint i = 0; i < 2; i++) {
+    const EmberMetric *own = &sides[i].profile->metrics[sides[i].metric];
+    guint decimals = MAX(builder->profile->metrics[before_metric].decimals,
+                         builder->profile->metrics[after_metric].decimals);
+
+    builder->profile->sides[i] = sides[i].recording;
+    builder->profile->sides[i].period *= pow(10, (double)decimals - own->decimals);
+  }
   ember_copy_remarks(builder, after, NULL);
   ember_copy_remarks(builder, before, _("Baseline"));
 }
 
 EmberProfile *
-ember_profile_compare(EmberProfile *before, EmberProfile *after, const char *metric,
+ember_profile_compare(EmberProfile *before, EmberProfile *after, const char *const *names,
                       EmberGrouping grouping, GCancellable *cancellable, GError **error)
 {
   g_autoptr(EmberProfileBuilder) builder = ember_copy_builder_new();
-  EmberSide sides[2] = {{before}, {after}};
+  Side sides[2] = {{before}, {after}};
+  guint metrics[2];
 
   if (before->structure == EMBER_STRUCTURE_NONE || after->structure == EMBER_STRUCTURE_NONE) {
     g_set_error_literal(error, EMBER_ERROR, EMBER_ERROR_INCOMPATIBLE,
@@ -275,8 +304,16 @@ ember_profile_compare(EmberProfile *before, EmberProfile *after, const char *met
                           "only lower bounds."));
     return NULL;
   }
-  if (!ember_sides_choose_metrics(sides, metric, error))
+  if (!ember_metrics_pair((EmberProfile *[]){before, after}, names ? names : (const char *[2]){0},
+                          metrics, error))
     return NULL;
+  for (guint i = 0; i < 2; i++) {
+    const EmberMetric *own = &sides[i].profile->metrics[metrics[i]];
+
+    sides[i].metric = metrics[i];
+    sides[i].borrows_unit = !*own->measure && ember_metric_counts_samples(own) &&
+                            !ember_metric_counts_samples(&sides[!i].profile->metrics[metrics[!i]]);
+  }
   choose_groupings(sides, grouping);
   /* Exact figures differ from the estimate that a call graph's own export holds. */
   sides[EMBER_BEFORE].keeps_exact_figures = sides[EMBER_AFTER].keeps_exact_figures =

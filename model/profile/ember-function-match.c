@@ -274,6 +274,62 @@ find_first_frames(const EmberProfile *profile)
   return is_first;
 }
 
+/* The name without its brackets and any tool's punctuation. */
+static char *
+dup_letters(const char *name, gsize length)
+{
+  GString *letters = g_string_new(NULL);
+
+  for (const char *c = name + strspn(name, "L"); c < name + length; c++)
+    if (!strchr("<>()/:;. _'\"", *c))
+      g_string_append_c(letters, *c);
+  return g_string_free(letters, FALSE);
+}
+
+static gboolean
+has_angle_brackets(const EmberProfile *profile)
+{
+  for (EmberFunctionId id = 1; id < profile->n_functions; id++)
+    if (strpbrk(profile->functions[id].name, "<>"))
+      return TRUE;
+  return FALSE;
+}
+
+/* flamegraph.pl writes `()` for `<>`, and old collapsers drop them. If `profile` may be such a
+ * file, gives its functions with the names that they have in `other`, which `names` keeps. */
+static EmberFunction *
+restore_brackets(const EmberProfile *profile, const EmberProfile *other, GStringChunk *names)
+{
+  if (has_angle_brackets(profile) || !has_angle_brackets(other))
+    return NULL;
+  g_autoptr(GHashTable) spellings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr(GHashTable) plain = g_hash_table_new(g_str_hash, g_str_equal);
+  EmberFunction *functions =
+      g_memdup2(profile->functions, profile->n_functions * sizeof *functions);
+
+  for (EmberFunctionId id = 1; id < other->n_functions; id++) {
+    const char *name = other->functions[id].name, *arguments = ember_symbol_find_arguments(name);
+
+    if (!strpbrk(name, "<>")) {
+      g_hash_table_add(plain, (gpointer)name);
+      continue;
+    }
+    g_hash_table_insert(spellings, dup_letters(name, strlen(name)), (gpointer)name);
+    if (arguments && strpbrk(name, "<>") < arguments)
+      g_hash_table_insert(spellings, dup_letters(name, arguments - name),
+                          g_string_chunk_insert_len(names, name, arguments - name));
+  }
+  for (EmberFunction *function = functions; function < functions + profile->n_functions;
+       function++) {
+    g_autofree char *letters = dup_letters(function->name, strlen(function->name));
+    const char *spelling = g_hash_table_lookup(spellings, letters);
+
+    if (spelling && !g_hash_table_contains(plain, function->name))
+      function->name = function->symbol = spelling;
+  }
+  return functions;
+}
+
 void
 ember_functions_match(EmberProfileBuilder *builder, const EmberMatchSide sides[2])
 {
@@ -281,12 +337,17 @@ ember_functions_match(EmberProfileBuilder *builder, const EmberMatchSide sides[2
   g_autoptr(GPtrArray) families = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
   /* A thread's row stands for a frame only where the other side has its threads as frames. */
   gboolean rows_keep_apart = uses_rows(&sides[0]) && uses_rows(&sides[1]);
+  g_autoptr(GStringChunk) names = g_string_chunk_new(4096);
+  g_autofree EmberFunction *before = restore_brackets(sides[0].profile, sides[1].profile, names);
+  g_autofree EmberFunction *after = restore_brackets(sides[1].profile, sides[0].profile, names);
 
   for (guint side = 0; side < 2; side++) {
+    const EmberFunction *restored = side == EMBER_BEFORE ? before : after;
+    const EmberFunction *functions = restored ? restored : sides[side].profile->functions;
     g_autofree guint8 *is_first = find_first_frames(sides[side].profile);
 
     for (EmberFunctionId id = 1; id < sides[side].profile->n_functions; id++) {
-      Member member = {&sides[side].profile->functions[id], side, &sides[side].map[id]};
+      Member member = {&functions[id], side, &sides[side].map[id]};
 
       if (!sides[side].is_used[id])
         continue;

@@ -1,71 +1,104 @@
 /* Several profiles as one. */
 #include "model/profile/ember-combine.h"
 #include "model/profile/ember-error.h"
+#include "model/profile/ember-function-match.h"
+#include "model/profile/ember-metric-match.h"
 #include "model/profile/ember-profile-copy.h"
+#include "model/profile/ember-recording.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
-guint
-ember_profile_find_counterpart(const EmberProfile *profile, const EmberMetric *metric)
+/* The first that says what it measures, for the others to be held against. */
+static const EmberProfile *
+choose_lead(EmberProfile *const *parts, guint n_parts)
 {
-  guint found = EMBER_NONE;
-
-  for (guint i = 0; i < profile->n_metrics; i++) {
-    const EmberMetric *candidate = &profile->metrics[i];
-    gboolean is_namesake = g_str_equal(candidate->name, metric->name);
-
-    if (ember_metric_counts_samples(metric) ? !ember_metric_counts_samples(candidate)
-                                            : candidate->unit != metric->unit)
-      continue;
-    if (is_namesake)
-      return i;
-    /* Counts of different things have nothing in common. */
-    if ((metric->unit != EMBER_UNIT_COUNT || ember_metric_counts_samples(metric)) &&
-        (found == EMBER_NONE || i == profile->default_metric))
-      found = i;
-  }
-  return found;
+  for (guint i = 0; i < n_parts; i++)
+    if (*parts[i]->metrics[parts[i]->default_metric].measure)
+      return parts[i];
+  return parts[0];
 }
 
-/* Per part, its counterpart of the first part's metric; NULL if one has none. Only the default may
- * join under another name, which keeps two metrics from claiming the same counterpart. */
-static guint *
-join_metric(EmberProfile *const *parts, guint n_parts, guint index, gboolean may_rename)
+static guint
+find_counterpart(const EmberProfile *lead, guint metric, const EmberProfile *part)
 {
-  const EmberMetric *metric = &parts[0]->metrics[index];
-  g_autofree guint *joined = g_new(guint, n_parts);
+  guint recognized = ember_metric_recognize(part, lead);
 
-  for (guint i = 0; i < n_parts; i++) {
-    joined[i] = ember_profile_find_counterpart(parts[i], metric);
-    if (joined[i] == EMBER_NONE ||
-        (!may_rename && !g_str_equal(parts[i]->metrics[joined[i]].name, metric->name)))
+  if (recognized != EMBER_NONE)
+    return recognized == metric ? part->default_metric : EMBER_NONE;
+  return part == lead ? metric : ember_metric_find_counterpart(lead, metric, part);
+}
+
+/* Per part, its counterpart of the lead's metric; NULL if one has none that is still free. */
+static guint *
+join_metric(EmberProfile *const *parts, const GPtrArray *maps, const EmberProfile *lead,
+            guint metric)
+{
+  g_autofree guint *joined = g_new(guint, maps->len);
+
+  for (guint i = 0; i < maps->len; i++) {
+    joined[i] = find_counterpart(lead, metric, parts[i]);
+    if (joined[i] == EMBER_NONE || ((guint *)maps->pdata[i])[joined[i]] != EMBER_NONE)
       return NULL;
   }
   return g_steal_pointer(&joined);
+}
+
+/* Samples that were taken at different rates stand for different times. */
+static gboolean
+rates_differ(EmberProfile *const *parts, guint n_parts, const guint *metrics)
+{
+  double least = INFINITY, most = 0;
+
+  for (guint i = 0; i < n_parts; i++) {
+    double interval = ember_profile_describe_recording(parts[i], metrics[i]).interval;
+
+    least = interval > 0 ? MIN(least, interval) : least;
+    most = MAX(most, interval);
+  }
+  return most > least * 1.1;
+}
+
+/* The first metric that joins becomes the default: the lead's own, or else its measure in another
+ * unit. */
+static guint
+rank_metric(const EmberProfile *lead, guint metric)
+{
+  if (metric == lead->default_metric)
+    return 0;
+  return g_str_equal(lead->metrics[metric].measure, lead->metrics[lead->default_metric].measure)
+             ? 1
+             : 2;
 }
 
 /* Per part, the map from its metrics to the builder's. */
 static GPtrArray *
 join_metrics(EmberProfileBuilder *builder, EmberProfile *const *parts, guint n_parts)
 {
-  const EmberProfile *first = parts[0];
+  const EmberProfile *lead = choose_lead(parts, n_parts);
   GPtrArray *maps = g_ptr_array_new_with_free_func(g_free);
+  gboolean wants_time = FALSE;
 
   for (guint i = 0; i < n_parts; i++)
     g_ptr_array_add(
         maps, memset(g_new(guint, parts[i]->n_metrics), 0xFF, parts[i]->n_metrics * sizeof(guint)));
 
-  for (guint step = 0; step < first->n_metrics; step++) {
-    guint index = (first->default_metric + step) % first->n_metrics;
-    g_autofree guint *joined = join_metric(parts, n_parts, index, step == 0);
-    gboolean is_free = joined != NULL;
+  for (guint rank = 0; rank < 3; rank++)
+    for (guint index = 0; index < lead->n_metrics; index++) {
+      const EmberMetric *metric = &lead->metrics[index];
+      g_autofree guint *joined =
+          rank_metric(lead, index) == rank ? join_metric(parts, maps, lead, index) : NULL;
 
-    for (guint i = 0; is_free && i < n_parts; i++)
-      is_free = ((guint *)maps->pdata[i])[joined[i]] == EMBER_NONE;
-    for (guint i = 0; is_free && i < n_parts; i++)
-      ((guint *)maps->pdata[i])[joined[i]] =
-          ember_copy_metric(builder, &first->metrics[index], first->metrics[index].name);
-  }
+      if (!joined)
+        continue;
+      guint copy = ember_copy_metric(builder, metric, metric->name);
+      for (guint i = 0; i < n_parts; i++)
+        ((guint *)maps->pdata[i])[joined[i]] = copy;
+      if (copy == 0)
+        wants_time = rates_differ(parts, n_parts, joined);
+      else if (wants_time && rank == 1 && metric->unit == EMBER_UNIT_NANOSECONDS)
+        ember_profile_builder_set_default_metric(builder, copy);
+    }
   return maps;
 }
 
@@ -82,21 +115,25 @@ check_parts(EmberProfile *const *parts, const char *const *names, guint n_parts,
 }
 
 static void
-refuse_units(EmberProfile *const *parts, const char *const *names, guint n_parts, GError **error)
+refuse_measures(EmberProfile *const *parts, const char *const *names, guint n_parts, GError **error)
 {
-  const EmberMetric *metric = &parts[0]->metrics[parts[0]->default_metric];
-  guint odd = 1;
+  const EmberProfile *lead = choose_lead(parts, n_parts);
+  guint first = 0, odd = 0;
 
-  while (odd + 1 < n_parts && ember_profile_find_counterpart(parts[odd], metric) != EMBER_NONE)
+  while (parts[first] != lead)
+    first++;
+  while (odd + 1 < n_parts &&
+         find_counterpart(lead, lead->default_metric, parts[odd]) != EMBER_NONE)
     odd++;
-  const EmberMetric *other = &parts[odd]->metrics[parts[odd]->default_metric];
+  g_autofree char *usual = ember_metric_dup_description(&lead->metrics[lead->default_metric]);
+  g_autofree char *other =
+      ember_metric_dup_description(&parts[odd]->metrics[parts[odd]->default_metric]);
   g_set_error(
       error, EMBER_ERROR, EMBER_ERROR_INCOMPATIBLE,
-      /* Translators: each file's name is followed by the name and the unit of what it measures. */
-      _("The files cannot be merged because their units differ: “%s” measures %s (%s), and "
-        "“%s” measures %s (%s)."),
-      names[0], metric->name, ember_unit_to_string(metric->unit), names[odd], other->name,
-      ember_unit_to_string(other->unit));
+      /* Translators: each file's name is followed by a metric, what it measures and its unit. */
+      _("The files cannot be merged because they measure different things: “%s” has %s, and "
+        "“%s” has %s."),
+      names[first], usual, names[odd], other);
 }
 
 /* A file given twice is still two groups. */
@@ -164,7 +201,7 @@ ember_profile_merge(EmberProfile *const *parts, const char *const *names, guint 
     return NULL;
   metrics = join_metrics(builder, parts, n_parts);
   if (builder->profile->n_metrics == 0) {
-    refuse_units(parts, names, n_parts, error);
+    refuse_measures(parts, names, n_parts, error);
     return NULL;
   }
   describe_merged(builder, parts, n_parts, metrics->pdata[0]);
@@ -175,7 +212,9 @@ ember_profile_merge(EmberProfile *const *parts, const char *const *names, guint 
 
     if (g_cancellable_set_error_if_cancelled(cancellable, error))
       return NULL;
-    ember_copy_contents(builder, parts[i], threads, metrics->pdata[i]);
+    g_autofree EmberFunctionId *functions = ember_functions_join(builder, parts[i]);
+    ember_copy_begin_run(builder);
+    ember_copy_contents(builder, parts[i], functions, threads, metrics->pdata[i]);
     ember_copy_remarks(builder, parts[i], name);
     warn_of_lost_metrics(builder, parts[i], name, metrics->pdata[i]);
   }

@@ -143,10 +143,10 @@ map_thread(const EmberThreadId *threads, EmberThreadId thread)
 }
 
 void
-ember_copy_contents(EmberProfileBuilder *to, const EmberProfile *from, const EmberThreadId *threads,
+ember_copy_contents(EmberProfileBuilder *to, const EmberProfile *from,
+                    const EmberFunctionId *functions, const EmberThreadId *threads,
                     const guint *metrics)
 {
-  g_autofree EmberFunctionId *functions = ember_copy_functions(to, from);
   g_autofree EmberFrameId *frames = ember_copy_frames(to, from, functions);
   g_autofree EmberStackId *stacks = copy_stacks(to, from, frames);
 
@@ -171,6 +171,15 @@ ember_copy_contents(EmberProfileBuilder *to, const EmberProfile *from, const Emb
   for (EmberFunctionId id = 1; from->exact_calls && id < from->n_functions; id++)
     if (!from->functions[id].is_row)
       ember_profile_builder_add_exact_calls(to, functions[id], from->exact_calls[id]);
+}
+
+void
+ember_copy_begin_run(EmberProfileBuilder *to)
+{
+  EmberProfile *profile = to->profile;
+
+  profile->run_starts = g_renew(EmberSampleId, profile->run_starts, profile->n_runs + 1);
+  profile->run_starts[profile->n_runs++] = profile->n_samples;
 }
 
 static void

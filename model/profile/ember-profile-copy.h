@@ -21,9 +21,12 @@ EmberSampleId ember_copy_sample(EmberProfileBuilder *to, const EmberProfile *fro
                                 const guint *metrics);
 /* Copies stacks, samples, calls, spans and exact figures. */
 void ember_copy_contents(EmberProfileBuilder *to, const EmberProfile *from,
-                         const EmberThreadId *threads, const guint *metrics);
+                         const EmberFunctionId *functions, const EmberThreadId *threads,
+                         const guint *metrics);
 void ember_copy_exact_figures(EmberProfileBuilder *to, const EmberProfile *from,
                               const EmberFunctionId *functions, const guint *metrics);
+/* The samples from here on are one more run; see EmberProfile.run_starts. */
+void ember_copy_begin_run(EmberProfileBuilder *to);
 /* Notes and warnings, the latter after `source` if that is not NULL. */
 void ember_copy_remarks(EmberProfileBuilder *to, const EmberProfile *from, const char *source);
 

@@ -29,6 +29,8 @@ ember_profile_finalize(GObject *object)
   g_free(self->sample_calls);
   g_free(self->sample_stated_self);
   g_free(self->spans);
+  g_free(self->run_starts);
+  g_free(self->sides);
   g_array_unref(self->warnings);
   g_ptr_array_unref(self->notes);
   g_string_chunk_free(self->strings);
@@ -76,6 +78,12 @@ ember_profile_has_threads(const EmberProfile *self)
     if (ember_thread_is_real(&self->threads[i]))
       return TRUE;
   return FALSE;
+}
+
+EmberSampleId
+ember_profile_get_run_end(const EmberProfile *self, guint run)
+{
+  return run + 1 < self->n_runs ? self->run_starts[run + 1] : self->n_samples;
 }
 
 static const char *

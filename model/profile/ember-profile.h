@@ -158,6 +158,14 @@ typedef struct {
   guint64 line; /* from 1; 0 if it has none */
 } EmberWarning;
 
+/* The sides of a comparison. */
+enum {
+  EMBER_BEFORE,
+  EMBER_AFTER
+};
+
+typedef struct _EmberRecording EmberRecording;
+
 #define EMBER_TYPE_PROFILE (ember_profile_get_type())
 G_DECLARE_FINAL_TYPE(EmberProfile, ember_profile, EMBER, PROFILE, GObject)
 
@@ -210,6 +218,11 @@ struct _EmberProfile {
   EmberSpan *spans;
   guint span_metric;
 
+  /* The files that it was merged from: the first sample of each. NULL for one file. */
+  guint n_runs;
+  EmberSampleId *run_starts;
+  EmberRecording *sides; /* in a comparison of two profiles, how each was recorded; else NULL */
+
   GArray *warnings; /* of EmberWarning: what was skipped or repaired */
   GPtrArray *notes; /* of strings: what to know when reading the figures */
 
@@ -223,6 +236,9 @@ guint ember_profile_find_metric(const EmberProfile *self, const char *name);
 /* Whether any thread is a real one: recorded, or named by a root frame. */
 gboolean ember_profile_has_threads(const EmberProfile *self);
 gboolean ember_thread_is_real(const EmberThread *thread);
+
+/* The sample after the last of a run. */
+EmberSampleId ember_profile_get_run_end(const EmberProfile *self, guint run);
 
 gboolean ember_profile_check(const EmberProfile *self, GError **error);
 

@@ -138,8 +138,9 @@ compute(Job *job, GCancellable *cancellable, GError **error)
   if (job->adapts)
     adapt_query(job->query, profile);
   if (result->baseline && !job->joined)
-    job->joined = ember_profile_compare(result->baseline, profile, job->query->metric,
-                                        job->query->grouping, cancellable, error);
+    job->joined =
+        ember_profile_compare(result->baseline, profile, (const char *[]){NULL, job->query->metric},
+                              job->query->grouping, cancellable, error);
   if (result->baseline && !(profile = job->joined))
     return FALSE;
   if (job->adapts)

@@ -1,5 +1,6 @@
 /* Runs the stages that a query needs, and answers questions about the whole tree. */
 #include "model/profile/ember-error.h"
+#include "model/tree/ember-changes.h"
 #include "model/tree/ember-search.h"
 #include "model/tree/ember-stages-private.h"
 
@@ -16,6 +17,7 @@ ember_call_tree_finalize(GObject *object)
   g_clear_pointer(&self->shape, ember_shape_unref);
   g_clear_pointer(&self->weights, ember_weights_unref);
   g_clear_pointer(&self->baseline, ember_weights_unref);
+  g_clear_pointer(&self->comparison, ember_comparison_free);
   g_free((gpointer)self->thread_is_kept);
   g_free((gpointer)self->calls);
   g_free((gpointer)self->stated_self);
@@ -176,32 +178,33 @@ make_shape(EmberCallTree *self, const EmberCallTree *previous, GCancellable *can
          advance_shape(self, ember_shape_unmerge(self->shape, self->profile, error));
 }
 
-static void
-make_weights(EmberCallTree *self, const EmberCallTree *previous)
+/* FALSE if nothing is compared. */
+static gboolean
+find_sides(const EmberCallTree *self, EmberComparedSide sides[2])
 {
   const EmberProfile *profile = self->profile;
   const EmberQuery *query = self->query;
+  gboolean is_joined = profile->baseline_metric != EMBER_NONE &&
+                       self->metric == &profile->metrics[profile->default_metric];
 
+  sides[EMBER_BEFORE] =
+      (EmberComparedSide){is_joined ? &profile->metrics[profile->baseline_metric] : self->metric,
+                          query->baseline_range.is_set ? query->baseline_range : query->range};
+  sides[EMBER_AFTER] = (EmberComparedSide){self->metric, query->range};
+  return is_joined || query->baseline_range.is_set;
+}
+
+static void
+make_weights(EmberCallTree *self, const EmberCallTree *previous, const EmberComparedSide *before)
+{
   if (previous && previous->shape == self->shape &&
-      ember_query_weights_equal(previous->query, query)) {
+      ember_query_weights_equal(previous->query, self->query)) {
     self->weights = g_atomic_rc_box_acquire((gpointer)previous->weights);
-    self->baseline =
-        previous->baseline ? g_atomic_rc_box_acquire((gpointer)previous->baseline) : NULL;
+    self->baseline = before ? g_atomic_rc_box_acquire((gpointer)previous->baseline) : NULL;
   } else {
-    self->weights = ember_weights_new(self, self->metric, query->range);
-    if (profile->baseline_metric != EMBER_NONE &&
-        self->metric == &profile->metrics[profile->default_metric])
-      self->baseline =
-          ember_weights_new(self, &profile->metrics[profile->baseline_metric],
-                            query->baseline_range.is_set ? query->baseline_range : query->range);
-    else if (query->baseline_range.is_set)
-      self->baseline = ember_weights_new(self, self->metric, query->baseline_range);
+    self->weights = ember_weights_new(self, self->metric, self->query->range);
+    self->baseline = before ? ember_weights_new(self, before->metric, before->range) : NULL;
   }
-
-  if (self->baseline && !query->absolute && self->baseline->magnitude[EMBER_ROOT] > 0 &&
-      self->weights->magnitude[EMBER_ROOT] > 0)
-    self->baseline_scale =
-        (double)self->weights->magnitude[EMBER_ROOT] / self->baseline->magnitude[EMBER_ROOT];
 }
 
 static void
@@ -240,9 +243,12 @@ ember_call_tree_new(EmberProfile *profile, const EmberQuery *query, EmberCallTre
       !make_shape(self, previous, cancellable, error) ||
       g_cancellable_set_error_if_cancelled(cancellable, error))
     return NULL;
-  make_weights(self, previous);
+  EmberComparedSide sides[2];
+  make_weights(self, previous, find_sides(self, sides) ? &sides[EMBER_BEFORE] : NULL);
   count_calls(self);
   self->stated_self = ember_weights_add_stated_self(self);
+  if (self->baseline)
+    self->comparison = ember_comparison_new(self, sides, previous);
   return g_steal_pointer(&self);
 }
 

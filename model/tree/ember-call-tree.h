@@ -30,6 +30,8 @@ typedef struct {
   gint64 whole;      /* the metric's total before any filter or transform */
 } EmberWeights;
 
+typedef struct _EmberComparison EmberComparison;
+
 #define EMBER_TYPE_CALL_TREE (ember_call_tree_get_type())
 G_DECLARE_FINAL_TYPE(EmberCallTree, ember_call_tree, EMBER, CALL_TREE, GObject)
 
@@ -48,10 +50,11 @@ struct _EmberCallTree {
 
   const EmberShape *shape;
   const EmberWeights *weights;
-  const EmberWeights *baseline; /* the "before" of a comparison, unscaled; or NULL */
-  double baseline_scale;        /* makes `baseline` comparable: 1 if the query is absolute */
-  const gint64 *calls;          /* per node, EMBER_UNKNOWN where absent; NULL if all are */
-  const gint64 *stated_self;    /* likewise: see EmberProfile.sample_stated_self */
+  const EmberWeights *baseline;      /* the "before" of a comparison, unscaled; or NULL */
+  double baseline_scale;             /* what makes `baseline` comparable */
+  const EmberComparison *comparison; /* see ember-changes.h; NULL without a baseline */
+  const gint64 *calls;               /* per node, EMBER_UNKNOWN where absent; NULL if all are */
+  const gint64 *stated_self;         /* likewise: see EmberProfile.sample_stated_self */
 
   /*< private >*/
   const EmberShape *untransformed;

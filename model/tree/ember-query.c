@@ -66,8 +66,8 @@ strings_equal(const GPtrArray *a, const GPtrArray *b)
   return a->len == b->len;
 }
 
-static gboolean
-ranges_equal(EmberRange a, EmberRange b)
+gboolean
+ember_range_equal(EmberRange a, EmberRange b)
 {
   return a.is_set ? b.is_set && a.from == b.from && a.to == b.to : !b.is_set;
 }
@@ -92,8 +92,9 @@ ember_query_weights_equal(const EmberQuery *a, const EmberQuery *b)
 {
   return g_strcmp0(a->metric, b->metric) == 0 &&
          strings_equal(a->thread_patterns, b->thread_patterns) &&
-         strings_equal(a->thread_labels, b->thread_labels) && ranges_equal(a->range, b->range) &&
-         ranges_equal(a->baseline_range, b->baseline_range);
+         strings_equal(a->thread_labels, b->thread_labels) &&
+         ember_range_equal(a->range, b->range) &&
+         ember_range_equal(a->baseline_range, b->baseline_range);
 }
 
 gboolean
@@ -101,7 +102,7 @@ ember_query_equal(const EmberQuery *a, const EmberQuery *b)
 {
   return ember_query_weights_equal(a, b) && ember_query_transforms_equal(a, b) &&
          a->grouping == b->grouping && !a->inverted == !b->inverted && a->order == b->order &&
-         a->widths == b->widths && !a->absolute == !b->absolute;
+         a->widths == b->widths && a->scaling == b->scaling;
 }
 
 void

@@ -45,6 +45,13 @@ typedef enum {
   EMBER_WIDTHS_BOTH,
 } EmberWidths;
 
+/* What a comparison divides AFTER by. */
+typedef enum {
+  EMBER_SCALING_AUTOMATIC, /* the scale at which most of the profile is unchanged */
+  EMBER_SCALING_ABSOLUTE,  /* 1 */
+  EMBER_SCALING_SHARES,    /* the ratio of the totals */
+} EmberScaling;
+
 /* Owns its strings and arrays. */
 typedef struct {
   char *metric; /* NULL for the profile's default */
@@ -58,7 +65,7 @@ typedef struct {
   gboolean inverted;
   EmberOrder order;
   EmberWidths widths;
-  gboolean absolute; /* compare weights as they are, not as shares of their totals */
+  EmberScaling scaling;
 } EmberQuery;
 
 EmberQuery *ember_query_new(void);
@@ -86,6 +93,7 @@ char *ember_transform_dup_argument(const EmberTransform *transform);
 char *ember_path_to_string(const char *const *path);
 GStrv ember_path_from_string(const char *text);
 
+gboolean ember_range_equal(EmberRange a, EmberRange b);
 /* The part of `value`, which builds up from `time` for `duration`, that falls in `range`.
  * The parts in adjacent ranges add up exactly. */
 gint64 ember_range_clip(EmberRange range, gint64 time, gint64 duration, gint64 value);

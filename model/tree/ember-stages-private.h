@@ -32,6 +32,11 @@ EmberShape *ember_shape_unmerge(const EmberShape *shape, const EmberProfile *pro
                                 GError **error);
 void ember_shape_unref(const EmberShape *self);
 
+gint64 ember_weigh_sample(const EmberProfile *profile, const EmberMetric *metric, EmberRange range,
+                          EmberSampleId sample);
+/* Where the sample ends, or EMBER_NONE if the thread filter or a transform removes it. */
+EmberNodeId ember_call_tree_find_end(const EmberCallTree *tree, EmberSampleId sample);
+
 /* These read the tree's profile, query, thread filter and shape. */
 EmberWeights *ember_weights_new(const EmberCallTree *tree, const EmberMetric *metric,
                                 EmberRange range);

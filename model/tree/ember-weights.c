@@ -2,9 +2,9 @@
 #include "model/profile/ember-memory.h"
 #include "model/tree/ember-stages-private.h"
 
-static gint64
-weigh(const EmberProfile *profile, const EmberMetric *metric, EmberRange range,
-      EmberSampleId sample)
+gint64
+ember_weigh_sample(const EmberProfile *profile, const EmberMetric *metric, EmberRange range,
+                   EmberSampleId sample)
 {
   gint64 duration = 0;
 
@@ -18,12 +18,11 @@ weigh(const EmberProfile *profile, const EmberMetric *metric, EmberRange range,
 gint64
 ember_call_tree_weigh_sample(const EmberCallTree *self, EmberSampleId sample)
 {
-  return weigh(self->profile, self->metric, self->query->range, sample);
+  return ember_weigh_sample(self->profile, self->metric, self->query->range, sample);
 }
 
-/* Where the sample ends, or EMBER_NONE if the thread filter or a transform removes it. */
-static EmberNodeId
-find_end(const EmberCallTree *tree, EmberSampleId sample)
+EmberNodeId
+ember_call_tree_find_end(const EmberCallTree *tree, EmberSampleId sample)
 {
   return tree->thread_is_kept[tree->profile->sample_thread[sample]]
              ? tree->shape->sample_node[sample]
@@ -49,8 +48,8 @@ ember_weights_new(const EmberCallTree *tree, const EmberMetric *metric, EmberRan
   self->whole = metric->total;
 
   for (EmberSampleId sample = 0; sample < profile->n_samples; sample++) {
-    EmberNodeId node = find_end(tree, sample);
-    gint64 weight = node == EMBER_NONE ? 0 : weigh(profile, metric, range, sample);
+    EmberNodeId node = ember_call_tree_find_end(tree, sample);
+    gint64 weight = node == EMBER_NONE ? 0 : ember_weigh_sample(profile, metric, range, sample);
 
     if (weight == 0)
       continue;
@@ -122,7 +121,8 @@ ember_weights_count_calls(const EmberCallTree *tree)
     return NULL;
   calls = new_unknowns(tree->shape);
   for (EmberSampleId i = 0; profile->sample_calls && i < profile->n_samples; i++)
-    if (profile->sample_calls[i] != EMBER_UNKNOWN && find_end(tree, i) != EMBER_NONE)
+    if (profile->sample_calls[i] != EMBER_UNKNOWN &&
+        ember_call_tree_find_end(tree, i) != EMBER_NONE)
       add_calls(tree, calls, i, profile->sample_time ? profile->sample_time[i] : 0,
                 profile->sample_calls[i]);
   for (guint32 i = 0; has_spans && i < profile->n_spans; i++)
@@ -142,7 +142,7 @@ ember_weights_add_stated_self(const EmberCallTree *tree)
     return NULL;
   stated = new_unknowns(tree->shape);
   for (EmberSampleId i = 0; i < profile->n_samples; i++) {
-    EmberNodeId node = find_end(tree, i);
+    EmberNodeId node = ember_call_tree_find_end(tree, i);
 
     if (node == EMBER_NONE || profile->sample_stated_self[i] == EMBER_UNKNOWN ||
         (tree->shape->is_folded && tree->shape->is_folded[i]))

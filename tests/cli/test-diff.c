@@ -7,10 +7,10 @@ static void
 test_json(void)
 {
   ember_test_expect_json(JSON "a.folded b.folded", "$.total", "[{'before':100,'after':200}]");
-  ember_test_expect_json(JSON "a.folded b.folded", "$.functions[0].name", "['lex']");
-  ember_test_expect_json(JSON "a.folded b.folded", "$.functions[1].before",
+  ember_test_expect_json(JSON "--normalize a.folded b.folded", "$.functions[0].name", "['lex']");
+  ember_test_expect_json(JSON "--normalize a.folded b.folded", "$.functions[1].before",
                          "[{'self':10,'total':30}]");
-  ember_test_expect_json(JSON "a.folded b.folded", "$.functions[1].after",
+  ember_test_expect_json(JSON "--normalize a.folded b.folded", "$.functions[1].after",
                          "[{'self':20,'total':100}]");
   ember_test_expect_json(JSON "--absolute --limit 1 a.folded b.folded", "$.functions[*].name",
                          "['main','idle']");
@@ -23,48 +23,91 @@ test_json(void)
 }
 
 static void
+write_runs(void)
+{
+  ember_test_write("old", "main;draw 6000\nmain;idle 1000\nmain;parse 1000\nmain;parse;lex 2000\n");
+  ember_test_write("slow",
+                   "main;draw 6000\nmain;idle 1000\nmain;parse 1010\nmain;parse;lex 4000\n");
+  ember_test_write("long",
+                   "main;draw 18000\nmain;idle 3000\nmain;parse 3000\nmain;parse;lex 12000\n");
+  ember_test_write("even",
+                   "main;draw 9000\nmain;idle 1500\nmain;parse 1500\nmain;parse;lex 3000\n");
+}
+
+static void
 test_table(void)
 {
-  ember_test_expect("emberscope diff a.folded b.folded | tr -s ' '",
-                    "Before: 100 samples\nAfter: 200 samples\n\n"
-                    "Total before after change Self before after change Regressions\n"
-                    " 20 80 +20.00 20 80 +20.00 lex\n"
-                    " 30 100 +20.00 10 20 0.00 parse\n\n"
-                    "Total before after change Self before after change Improvements\n"
-                    " 10 0 -10.00 10 0 -10.00 idle\n"
-                    " 60 100 -10.00~ 60 100 -10.00~ draw\n\n"
-                    "Changes are in percentage points of each profile’s own total.\n"
-                    "~ marks a change that is within sampling noise.\n");
-  g_assert_null(
-      strstr(ember_test_run(0, "emberscope diff --rank self a.folded b.folded"), "parse"));
+  write_runs();
+  ember_test_expect(
+      "emberscope diff old slow | tr -s ' '",
+      "samples: 10000 → 12010, +20%. 1 function is slower.\n"
+      " lex: 2000 → 4000, +100% (+20% of the whole)\n"
+      "Weights are compared as they are. Noise is judged by the number of samples.\n\n"
+      "Total before after change Self before after change Regressions\n"
+      " 3000 5010 +20.10 1000 1010 +0.10~ parse\n"
+      " 10000 12010 +20.10 0 0 0.00 main\n"
+      " 2000 4000 +20.00 2000 4000 +20.00 lex\n\n"
+      "Changes are in percent of the total before; ~ marks one that is within noise.\n");
+  g_assert_null(strstr(ember_test_run(0, "emberscope diff --rank self old slow"), "parse"));
+  g_assert_true(g_str_has_prefix(ember_test_run(0, "emberscope diff old even"),
+                                 "samples: 10000 → 15000, +50%. Everything is 1.50 times as much: "
+                                 "a longer recording, or an even slowdown.\n"));
+  ember_test_assert_holds(
+      ember_test_run(0, "emberscope diff --metric cycles --baseline-range :1 --range 1: p.perf"),
+      "cycles: 100 → 600");
+}
+
+static void
+test_verdicts(void)
+{
+  write_runs();
+  ember_test_expect_json(JSON "old long", "$.functions[*].verdict",
+                         "['slower','slower','slower','same','same']");
+  ember_test_run(0, JSON "old long | grep -E '\"factor\":(3\\.0|2\\.99999)'");
+  ember_test_expect_json(JSON "old slow", "$.functions[2].change", "[20.0]");
+  ember_test_expect_json(JSON "old old old --after slow slow", "$.total.*", "[30000,24020]");
+  ember_test_expect_json(JSON "old old old --after slow slow", "$.noise_test", "['runs']");
 }
 
 static void
 test_no_change_across_formats(void)
 {
-  ember_test_run(
-      0,
-      "for to in svg folded pprof speedscope; do emberscope export --to $to p.perf | "
-      "emberscope diff - p.perf | tee /dev/stderr | grep -q 'No function changed' || exit 1; done");
+  ember_test_run(0, "for to in svg folded pprof speedscope; do emberscope export --to $to p.perf | "
+                    "emberscope diff - p.perf | tee /dev/stderr | grep -q 'Nothing is slower or "
+                    "faster' || exit 1; done");
 }
 
 static void
 test_threshold(void)
 {
-  ember_test_run_saying(3, "emberscope diff --fail-above 19.9 a.folded b.folded", "grew by 20.00");
-  ember_test_run(0, "emberscope diff --fail-above 20% a.folded b.folded");
-  ember_test_run(0, "emberscope diff --fail-above 0 a.folded a.folded");
-  ember_test_run_saying(3, "emberscope diff --absolute --fail-above 99 a.folded b.folded", "main");
+  write_runs();
+  ember_test_run_saying(3, "emberscope diff --fail-above 19.9 old slow", "lex is slower");
+  ember_test_run_saying(3, "emberscope diff --fail-above 5 old long", "lex is slower");
+  ember_test_run_saying(3, "emberscope diff --fail-above 5 --focus lex old slow", "lex is slower");
+  ember_test_run(1, "emberscope diff --fail-above 5 old slow 2>&1 >/dev/null | grep main");
+  ember_test_run(0, "emberscope diff --fail-above 20% old slow");
+  ember_test_run(0, "emberscope diff --fail-above 0 old old");
+  ember_test_run(0, "emberscope diff --fail-above 1 slow old");
+  ember_test_run_saying(3, "emberscope diff --fail-above 5 old even",
+                        "--normalize compares shares");
+  ember_test_run(0, "emberscope diff --fail-above 1 --normalize old even");
+  ember_test_run(0, "emberscope diff --fail-above 1 even old");
+  ember_test_run(0, "emberscope diff --fail-above 1 old --after old old old");
+  ember_test_run_saying(3, "emberscope diff --absolute --fail-above 49 old even", "Together");
+  ember_test_run_saying(1, "emberscope diff --fail-above 5 --focus nosuch old slow",
+                        "leave nothing");
+  ember_test_run_saying(1, "emberscope diff --baseline-range 90:99 --range 0:9 p.perf",
+                        "leave nothing");
 }
 
 static void
 test_picture(void)
 {
-  ember_test_assert_holds(ember_test_run(0, "emberscope diff a.folded b.folded -o d.svg"),
-                          "Regressions");
+  ember_test_assert_holds(
+      ember_test_run(0, "emberscope diff --normalize a.folded b.folded -o d.svg"), "100 → 200");
   ember_test_run(0, "grep -F '<title>parse (100 samples, 50.00%; +20.00%)' d.svg");
   ember_test_assert_holds(
-      ember_test_run(0, "emberscope diff a.folded b.folded --to svg --widths both"),
+      ember_test_run(0, "emberscope diff --normalize a.folded b.folded --to svg --widths both"),
       "<title>idle (0 samples, 0.00%; -10.00%)");
   ember_test_assert_holds(
       ember_test_run(0, "emberscope diff a.folded b.folded -o - --color-by self"),
@@ -83,6 +126,7 @@ test_refusals(void)
   ember_test_run_saying(1, "emberscope diff a.folded b.folded -o a.folded", "is the input");
   ember_test_run_saying(2, "emberscope diff a.folded", "nothing to compare");
   ember_test_run_saying(2, "emberscope diff a.folded a.folded a.folded", "two profiles");
+  ember_test_run_saying(2, "emberscope diff a.folded b.folded --after", "two profiles");
   ember_test_run_saying(2, JSON "--to svg a.folded b.folded", "-o");
 }
 
@@ -92,6 +136,7 @@ main(int argc, char **argv)
   g_test_init(&argc, &argv, NULL);
   ember_test_add_shell("/diff/json", test_json);
   ember_test_add_shell("/diff/table", test_table);
+  ember_test_add_shell("/diff/verdicts", test_verdicts);
   ember_test_add_shell("/diff/no-change-across-formats", test_no_change_across_formats);
   ember_test_add_shell("/diff/threshold", test_threshold);
   ember_test_add_shell("/diff/picture", test_picture);

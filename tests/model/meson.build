@@ -11,4 +11,5 @@ tests += [
   'redact',
   'text',
   'tree-properties',
+  'verdicts',
 ]

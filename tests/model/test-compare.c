@@ -2,7 +2,6 @@
 #include "model/profile/ember-combine.h"
 #include "model/profile/ember-error.h"
 #include "model/profile/ember-profile-builder.h"
-#include "model/tree/ember-changes.h"
 #include "tests/support/ember-test-profiles.h"
 
 static EmberProfile *
@@ -44,6 +43,9 @@ test_same_functions(void)
       {"m;[libc.so.6] 1\nm;[libz.so] 1", "m;[unknown] 2"},
       {"m;read;read_[k] 1", "m;read;read 1"},
       {"m;f; 1", "m;f 1"},
+      {"m;V<int>::push(int) 1\nm;V<int>::pop() 2\nm;V<char>::pop() 4",
+       "m;V(int)::push 1\nm;V(int)::pop() 2\nm;V(char)::pop 4"},
+      {"m;La/B.<init> 1\nm;a/B.<clinit> 2", "m;a/B:::(init) 1\nm;a/B:::clinit 2"},
       {"worker|run 1", "worker;run 1"},
       {"main|main;f 1", "main|main;f 1"},
       {"pool [2]|run 1", "pool [2];run 1"},
@@ -96,6 +98,7 @@ typedef struct {
   const char *name;
   EmberUnit unit;
   gint64 total;
+  const char *measure;
 } Metric;
 
 /* All of its weight is in `main`, on the thread "main". */
@@ -110,28 +113,33 @@ make_measured(Metric first, Metric second, EmberStructure structure)
   const Metric metrics[] = {first, second};
 
   ember_profile_builder_set_structure(builder, structure);
-  for (guint i = 0; i < 2 && metrics[i].name; i++)
-    ember_profile_builder_add_value(
-        builder, sample,
-        ember_profile_builder_metric(builder, metrics[i].name, metrics[i].unit, NULL),
-        metrics[i].total);
+  for (guint i = 0; i < 2 && metrics[i].name; i++) {
+    ember_profile_builder_metric(builder, metrics[i].name, metrics[i].unit, NULL);
+    ember_profile_builder_set_measure(builder, i, metrics[i].measure);
+    ember_profile_builder_add_value(builder, sample, i, metrics[i].total);
+  }
   if (structure == EMBER_STRUCTURE_ESTIMATED)
     ember_profile_builder_add_exact(builder, 1, 0, 1, 2);
   return ember_profile_builder_finish(builder, NULL);
 }
 
-static const Metric none,
-    samples = {"samples", EMBER_UNIT_SAMPLES, 40}, cycles = {"cycles", EMBER_UNIT_COUNT, 8000000},
-    misses = {"misses", EMBER_UNIT_COUNT, 70}, cpu = {"cpu", EMBER_UNIT_NANOSECONDS, 5000},
-    wall = {"wall", EMBER_UNIT_NANOSECONDS, 6000}, heap = {"heap", EMBER_UNIT_BYTES, 64};
+static const Metric none;
+static const Metric samples = {"samples", EMBER_UNIT_SAMPLES, 40, EMBER_MEASURE_CPU};
+static const Metric cycles = {"cycles", EMBER_UNIT_COUNT, 8000000, EMBER_MEASURE_CPU};
+static const Metric cpu = {"cpu", EMBER_UNIT_NANOSECONDS, 50000, EMBER_MEASURE_CPU};
+static const Metric ticks = {"cpu-clock", EMBER_UNIT_NANOSECONDS, 600000, EMBER_MEASURE_CPU};
+static const Metric faults = {"samples", EMBER_UNIT_SAMPLES, 40, "page-faults"};
+static const Metric misses = {"misses", EMBER_UNIT_COUNT, 70, "misses"};
+static const Metric delay = {"delay", EMBER_UNIT_NANOSECONDS, 6000, EMBER_MEASURE_LOCKS};
+static const Metric heap = {"heap", EMBER_UNIT_BYTES, 64, EMBER_MEASURE_IN_USE};
 
 /* The name of the metric that they are compared in, or NULL if they are refused. */
 static void
 assert_paired(EmberProfile *before, EmberProfile *after, const char *asked, const char *expected)
 {
   g_autoptr(GError) error = NULL;
-  g_autoptr(EmberProfile) joined =
-      ember_profile_compare(before, after, asked, EMBER_GROUP_DEFAULT, NULL, &error);
+  g_autoptr(EmberProfile) joined = ember_profile_compare(
+      before, after, (const char *[]){NULL, asked}, EMBER_GROUP_DEFAULT, NULL, &error);
 
   g_assert_cmpstr(joined ? joined->metrics[joined->default_metric].name : NULL, ==, expected);
   if (!expected)
@@ -144,15 +152,15 @@ test_units(void)
   g_autoptr(EmberProfile) perf = make_measured(samples, cycles, EMBER_STRUCTURE_EXACT);
   g_autoptr(EmberProfile) cache = make_measured(misses, none, EMBER_STRUCTURE_EXACT);
   g_autoptr(EmberProfile) timed = make_measured(cpu, none, EMBER_STRUCTURE_EXACT);
-  g_autoptr(EmberProfile) mixed = make_measured(heap, wall, EMBER_STRUCTURE_EXACT);
+  g_autoptr(EmberProfile) mixed = make_measured(heap, ticks, EMBER_STRUCTURE_EXACT);
   g_autoptr(EmberProfile) list = make_measured(samples, none, EMBER_STRUCTURE_NONE);
   g_autoptr(EmberProfile) counted = ember_test_profile("main 55");
   g_autoptr(EmberProfile) periods = ember_test_profile("main 9000000");
-  g_autoptr(EmberProfile) exported = ember_test_profile("main 5000");
+  g_autoptr(EmberProfile) exported = ember_test_profile("main 50000");
   g_autoptr(GError) error = NULL;
 
   assert_paired(perf, perf, "cycles", "cycles");
-  assert_paired(timed, mixed, NULL, "wall");
+  assert_paired(timed, mixed, NULL, "cpu-clock");
   assert_paired(counted, perf, NULL, "samples");
   assert_paired(counted, cache, NULL, "misses");
   assert_paired(periods, perf, NULL, "cycles");
@@ -163,8 +171,97 @@ test_units(void)
   assert_paired(perf, timed, NULL, NULL);
   assert_paired(perf, cache, "cycles", NULL);
   assert_paired(list, perf, NULL, NULL);
-  g_assert_null(ember_profile_compare(perf, perf, "joy", EMBER_GROUP_DEFAULT, NULL, &error));
+  g_assert_null(ember_profile_compare(perf, perf, (const char *[]){NULL, "joy"},
+                                      EMBER_GROUP_DEFAULT, NULL, &error));
   g_assert_error(error, EMBER_ERROR, EMBER_ERROR_QUERY);
+}
+
+static EmberProfile *
+merge_two(EmberProfile *first, EmberProfile *second)
+{
+  return ember_profile_merge((EmberProfile *[]){first, second}, (const char *[]){"a", "b"}, 2, NULL,
+                             NULL);
+}
+
+static void
+test_measures(void)
+{
+  g_autoptr(EmberProfile) perf = make_measured(cycles, samples, EMBER_STRUCTURE_EXACT);
+  g_autoptr(EmberProfile) go = make_measured(cpu, samples, EMBER_STRUCTURE_EXACT);
+  g_autoptr(EmberProfile) paging = make_measured(faults, none, EMBER_STRUCTURE_EXACT);
+  g_autoptr(EmberProfile) locks = make_measured(delay, none, EMBER_STRUCTURE_EXACT);
+  g_autoptr(EmberProfile) named = ember_profile_compare(go, locks, (const char *[]){"cpu", "delay"},
+                                                        EMBER_GROUP_DEFAULT, NULL, NULL);
+
+  assert_paired(perf, go, NULL, "samples");
+  assert_paired(perf, paging, NULL, NULL);
+  assert_paired(perf, paging, "samples", NULL);
+  assert_paired(go, locks, NULL, NULL);
+  g_assert_cmpint(named->metrics[named->baseline_metric].total, ==, cpu.total);
+  g_assert_null(merge_two(go, locks));
+  g_assert_null(merge_two(paging, perf));
+}
+
+static void
+test_merged_units(void)
+{
+  g_autoptr(EmberProfile) perf = make_measured(samples, ticks, EMBER_STRUCTURE_EXACT);
+  g_autoptr(EmberProfile) faster = make_measured(samples, cpu, EMBER_STRUCTURE_EXACT);
+  g_autoptr(EmberProfile) collapsed = ember_test_profile("main 600000");
+  g_autoptr(EmberProfile) both = merge_two(collapsed, perf);
+  g_autoptr(EmberProfile) two_rates = merge_two(perf, faster);
+
+  g_assert_cmpuint(both->n_metrics, ==, 1);
+  g_assert_cmpint(both->metrics[0].unit, ==, EMBER_UNIT_NANOSECONDS);
+  g_assert_cmpint(both->metrics[0].total, ==, 2 * ticks.total);
+  g_assert_cmpstr(two_rates->metrics[two_rates->default_metric].name, ==, "cpu-clock");
+}
+
+/* A function `f` with one sample for each pair of module and file. */
+static EmberProfile *
+make_placed(const char *const *places)
+{
+  g_autoptr(EmberProfileBuilder) builder = ember_profile_builder_new(NULL);
+
+  ember_profile_builder_metric(builder, "samples", EMBER_UNIT_SAMPLES, NULL);
+  for (; *places; places += 2) {
+    EmberFunctionInfo info = {ember_text("f"), ember_text(places[0]), ember_text(places[1])};
+    EmberFrameId frame =
+        ember_profile_builder_frame(builder, ember_profile_builder_function(builder, &info), 0, 0);
+    EmberStackId stack = ember_profile_builder_stack(builder, EMBER_ROOT, frame);
+
+    ember_profile_builder_add_value(builder,
+                                    ember_profile_builder_sample(builder, stack, EMBER_NONE), 0, 1);
+  }
+  return ember_profile_builder_finish(builder, NULL);
+}
+
+static void
+test_merged_functions(void)
+{
+  static const struct {
+    const char *first[5], *second[5];
+    guint n_functions;
+  } cases[] = {
+      {{"/bin/app", ""}, {"/bin/app", "f.c"}, 1},
+      {{"/a/app", "/src/f.c"}, {"/b/app", "f.c"}, 1},
+      {{"", ""}, {"/tmp/perf-1.map", ""}, 1},
+      {{"/tmp/perf-1.map", ""}, {"/tmp/perf-2.map", ""}, 1},
+      {{"one", "", "two", ""}, {"two", "f.c", "one", "g.c"}, 2},
+      {{"one", ""}, {"two", ""}, 2},
+      {{"", "a/f.js"}, {"", "b/f.js"}, 2},
+      {{"", ""}, {"one", "", "two", ""}, 3},
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+    g_autoptr(EmberProfile) first = make_placed(cases[i].first);
+    g_autoptr(EmberProfile) second = make_placed(cases[i].second);
+    g_autoptr(EmberProfile) merged = merge_two(first, second);
+    g_autoptr(EmberCallTree) tree = ember_test_tree(merged, NULL);
+    g_autoptr(EmberFunctionTable) table = ember_function_table_new(tree, EMBER_TABLE_FUNCTIONS);
+
+    g_assert_cmpuint(table->n_listed, ==, cases[i].n_functions);
+  }
 }
 
 static void
@@ -202,7 +299,7 @@ static void
 test_merged_metrics(void)
 {
   g_autoptr(EmberProfile) timed = make_measured(cpu, none, EMBER_STRUCTURE_EXACT);
-  g_autoptr(EmberProfile) mixed = make_measured(heap, wall, EMBER_STRUCTURE_EXACT);
+  g_autoptr(EmberProfile) mixed = make_measured(heap, ticks, EMBER_STRUCTURE_EXACT);
   g_autoptr(EmberProfile) counted = ember_test_profile("main 1");
   g_autoptr(EmberProfile) list = make_measured(cpu, none, EMBER_STRUCTURE_NONE);
   EmberProfile *parts[] = {list, timed, mixed, counted};
@@ -211,12 +308,12 @@ test_merged_metrics(void)
   g_autoptr(GError) error = NULL;
 
   g_assert_cmpuint(merged->n_metrics, ==, 1);
-  g_assert_cmpint(merged->metrics[0].total, ==, cpu.total + wall.total);
+  g_assert_cmpint(merged->metrics[0].total, ==, cpu.total + ticks.total);
   g_assert_nonnull(strstr(g_array_index(merged->warnings, EmberWarning, 0).message, "heap"));
   g_assert_cmpstr(merged->threads[1].label, ==, "mixed: main [1/1]");
 
   g_assert_null(ember_profile_merge(parts + 1, names + 1, 3, NULL, &error));
-  g_assert_nonnull(strstr(error->message, "“counted” measures samples"));
+  g_assert_nonnull(strstr(error->message, "“counted” has samples"));
   g_clear_error(&error);
   g_assert_null(ember_profile_merge(parts, names, 2, NULL, &error));
   g_assert_error(error, EMBER_ERROR, EMBER_ERROR_INCOMPATIBLE);
@@ -233,34 +330,6 @@ test_reverse_keeps_threads_first(void)
   g_assert_cmpstr(stacks, ==, "java-1234;main;leaf 2\n");
 }
 
-static gboolean
-is_noise(const char *before, const char *after, gboolean absolute)
-{
-  g_autoptr(EmberProfile) joined = compare_texts(before, after);
-  g_autoptr(EmberQuery) query = ember_query_new();
-
-  query->absolute = absolute;
-  g_autoptr(EmberCallTree) tree = ember_test_tree(joined, query);
-  g_autoptr(EmberFunctionTable) table = ember_function_table_new(tree, EMBER_TABLE_FUNCTIONS);
-  g_autoptr(GArray) changes = ember_changes_rank(table, TRUE);
-  const EmberChange *worst = &g_array_index(changes, EmberChange, 0);
-
-  g_assert_cmpstr(joined->functions[worst->function].name, ==, "f");
-  return worst->self_is_noise;
-}
-
-static void
-test_noise(void)
-{
-  /* Each pair lies on either side of z = 2.576: 2.56 and 2.62, then 2.52 and 2.58. */
-  g_assert_true(is_noise("f 100\ng 900", "f 137\ng 863", FALSE));
-  g_assert_false(is_noise("f 100\ng 900", "f 138\ng 862", FALSE));
-  g_assert_true(is_noise("f 100", "f 139", TRUE));
-  g_assert_false(is_noise("f 100", "f 140", TRUE));
-  /* Fractions are no counts of samples. */
-  g_assert_false(is_noise("f 100", "f 100.5", TRUE));
-}
-
 int
 main(int argc, char **argv)
 {
@@ -271,7 +340,9 @@ main(int argc, char **argv)
   g_test_add_func("/compare/units", test_units);
   g_test_add_func("/compare/thread-named-like-function", test_thread_named_like_function);
   g_test_add_func("/compare/exact-figures", test_exact_figures);
-  g_test_add_func("/compare/noise", test_noise);
+  g_test_add_func("/compare/measures", test_measures);
+  g_test_add_func("/merge/units", test_merged_units);
+  g_test_add_func("/merge/functions", test_merged_functions);
   g_test_add_func("/merge/metrics", test_merged_metrics);
   g_test_add_func("/reverse/keeps-threads-first", test_reverse_keeps_threads_first);
   return g_test_run();

@@ -13,7 +13,7 @@ static const char perf_text[] =
     "\t5 [unknown] (/lib/libz.so.1)\n"
     "\t6 Store::get(char const*)+0x1 (/bin/app)\n"
     "\t7 [unknown] ([unknown])\n\n"
-    "java 20/21 1.002000: 900 cycles:\n"
+    "java 20/21 1.002000: 9000 cycles:\n"
     "\t8 Lorg/gen/script_1;.call(Ljava/lang/Object;)V (/tmp/perf-20.map)\n"
     "\t9 Lorg/app/Job$$Lambda$6/19;::run (/tmp/perf-20.map)\n"
     "\t9 Lorg/app/Job$$Lambda$7/23;::run (/tmp/perf-20.map)\n"

@@ -49,6 +49,7 @@ ember_test_profile(const char *lines)
   char *rest = NULL;
 
   ember_profile_builder_set_format(builder, "folded");
+  ember_profile_builder_set_measure(builder, metric, EMBER_MEASURE_UNSTATED);
   for (char *line = strtok_r(copy, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest))
     add_line(builder, metric, line);
   profile = ember_profile_builder_finish(builder, &error);

@@ -2,6 +2,7 @@
 #include "widgets/panels/ember-frame-facts.h"
 
 #include "model/profile/ember-symbol.h"
+#include "model/tree/ember-verdict.h"
 #include "widgets/tables/parts/ember-wording.h"
 
 #include <glib/gi18n.h>
@@ -101,26 +102,25 @@ add_weights(EmberFacts *facts, const EmberCallTree *tree, const EmberFigures *fi
 }
 
 static void
-add_comparison(EmberFacts *facts, const EmberCallTree *tree, const EmberFigures *figures)
+add_comparison(EmberFacts *facts, const EmberCallTree *tree, EmberFunctionId function,
+               const EmberFigures *figures)
 {
-  gboolean has_self = figures->self != EMBER_UNKNOWN;
-  EmberFigures before = {.total = figures->baseline_total,
-                         .self = has_self ? figures->baseline_self : EMBER_UNKNOWN};
-  EmberChange change = ember_change_measure(tree, has_self ? before.self : 0, before.total,
-                                            has_self ? figures->self : 0, figures->total);
+  EmberFigures before = {.total = figures->baseline_total, .self = figures->baseline_self};
+  EmberChange change = ember_change_measure(tree, function, figures);
 
   add_amounts(facts, tree, _("Before"), &before);
   add_shares(facts, _("Of baseline"), &before, tree->baseline->magnitude[EMBER_ROOT]);
-  add_fact(facts->figures, _("Change"), ember_wording_change(tree, &change, FALSE),
-           has_self ? ember_wording_change(tree, &change, TRUE) : NULL);
-  if (tree->metric->unit == EMBER_UNIT_SAMPLES)
+  add_fact(facts->figures, _("Change"), ember_wording_change(tree, &change.total),
+           ember_wording_change(tree, &change.self));
+  if (tree->comparison->calibration.noise.basis != EMBER_NOISE_UNKNOWN)
     add_fact(facts->figures, _("Within noise"),
-             g_strdup(change.total_is_noise ? _("Yes") : _("No")),
-             has_self ? g_strdup(change.self_is_noise ? _("Yes") : _("No")) : NULL);
+             g_strdup(change.total.verdict == EMBER_SAME ? _("Yes") : _("No")),
+             g_strdup(change.self.verdict == EMBER_SAME ? _("Yes") : _("No")));
 }
 
 static void
-add_calls_and_change(EmberFacts *facts, const EmberCallTree *tree, const EmberFigures *figures)
+add_calls_and_change(EmberFacts *facts, const EmberCallTree *tree, EmberFunctionId function,
+                     const EmberFigures *figures)
 {
   if (figures->calls != EMBER_UNKNOWN) {
     add_fact(facts->figures, _("Calls"), ember_wording_count(figures->calls), NULL);
@@ -131,7 +131,7 @@ add_calls_and_change(EmberFacts *facts, const EmberCallTree *tree, const EmberFi
                  : ember_wording_average(tree, figures->self, figures->calls));
   }
   if (tree->baseline)
-    add_comparison(facts, tree, figures);
+    add_comparison(facts, tree, function, figures);
 }
 
 static void
@@ -156,7 +156,7 @@ describe_frame(EmberFacts *facts, EmberAnalysis *analysis, const EmberBranch *br
              _("Self is the total less the callees that the file lists. The file states "
                "less, so it leaves some callees out, as when a row is collapsed on export."));
   }
-  add_calls_and_change(facts, tree, &figures);
+  add_calls_and_change(facts, tree, branch->function, &figures);
 }
 
 static void
@@ -173,7 +173,7 @@ describe_function(EmberFacts *facts, EmberAnalysis *analysis, const EmberFigures
   if (in_zoom)
     add_shares(facts, _("Of zoom"), &(EmberFigures){.self = in_zoom->self, .total = in_zoom->total},
                ember_analysis_get_zoom(analysis)->total);
-  add_calls_and_change(facts, tree, figures);
+  add_calls_and_change(facts, tree, ember_analysis_get_selected_function(analysis), figures);
   if (figures->is_lower_bound)
     add_note(facts, tree->profile->structure == EMBER_STRUCTURE_NONE
                         ? _("Its frames may lie within one another, so only the widest is counted.")
@@ -214,32 +214,48 @@ add_count(EmberFacts *facts, const char *label, gint64 count)
 }
 
 static void
-describe_profile(EmberFacts *facts, EmberAnalysis *analysis)
+describe_comparison(EmberFacts *facts, const EmberCallTree *tree)
+{
+  g_autofree char *method = ember_verdict_dup_method(tree);
+
+  facts->title = ember_verdict_dup_totals(tree, EMBER_NUMBERS_LOCAL);
+  facts->verdict = ember_verdict_dup_summary(tree, "\n");
+  add_note(facts, method);
+}
+
+static void
+describe_recording(EmberFacts *facts, EmberAnalysis *analysis)
 {
   const EmberCallTree *tree = ember_analysis_get_tree(analysis);
   const EmberProfile *profile = tree->profile;
 
   facts->title = ember_wording_bound(*profile->title ? profile->title : _("Profile"));
-  add_detail(facts, _("Format"), ember_analysis_get_profile(analysis)->format);
+  add_detail(facts, _("Format"), profile->format);
   add_detail(facts, _("Metric"), tree->metric->name);
-  add_fact(facts->details, tree->baseline ? _("After") : _("Total"),
+  add_fact(facts->details, _("Total"),
            ember_format_weight(tree->metric, tree->weights->whole, EMBER_NUMBERS_LOCAL), NULL);
   if (is_filtered(tree))
     add_fact(
         facts->details, _("Filtered to"),
         ember_format_weight(tree->metric, ember_call_tree_get_total(tree), EMBER_NUMBERS_LOCAL),
         NULL);
-  if (tree->baseline)
-    add_fact(
-        facts->details, _("Before"),
-        ember_format_weight(tree->metric, tree->baseline->total[EMBER_ROOT], EMBER_NUMBERS_LOCAL),
-        NULL);
   if (profile->timing == EMBER_TIMING_TIMES)
     add_fact(facts->details, _("Duration"),
              ember_format_duration(profile->duration, EMBER_NUMBERS_LOCAL), NULL);
-  add_count(facts, _("Threads"), ember_profile_count_threads(ember_analysis_get_profile(analysis)));
+  add_count(facts, _("Threads"), ember_profile_count_threads(profile));
   add_count(facts, _("Functions"), ember_analysis_get_functions(analysis)->n_listed);
+}
 
+static void
+describe_profile(EmberFacts *facts, EmberAnalysis *analysis)
+{
+  const EmberCallTree *tree = ember_analysis_get_tree(analysis);
+  const EmberProfile *profile = tree->profile;
+
+  if (tree->baseline)
+    describe_comparison(facts, tree);
+  else
+    describe_recording(facts, analysis);
   for (guint i = 0; i < profile->notes->len; i++) {
     g_autofree char *note = ember_wording_bound(profile->notes->pdata[i]);
     add_note(facts, note);
@@ -269,6 +285,7 @@ void
 ember_facts_free(EmberFacts *self)
 {
   g_free(self->title);
+  g_free(self->verdict);
   g_array_unref(self->details);
   g_array_unref(self->figures);
   g_string_free(self->notes, TRUE);

@@ -13,6 +13,7 @@ typedef struct {
 
 typedef struct {
   char *title;
+  char *verdict;   /* of a comparison as a whole; else NULL */
   GArray *details; /* of EmberFact, each a label and a text */
   GArray *figures; /* of EmberFact */
   GString *notes;  /* paragraphs */

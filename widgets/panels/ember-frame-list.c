@@ -1,9 +1,14 @@
 /* Lists callers, callees or a stack. */
 #include "widgets/panels/ember-frame-list.h"
 
+#include "model/tree/ember-verdict.h"
+#include "widgets/graph/ember-appearance.h"
+#include "widgets/render/ember-colors.h"
 #include "widgets/tables/parts/ember-cell.h"
 #include "widgets/tables/parts/ember-list.h"
 #include "widgets/tables/parts/ember-wording.h"
+
+#include <math.h>
 
 struct _EmberFrameList {
   AdwBin parent_instance;
@@ -35,6 +40,22 @@ create_row(gpointer owner, guint column)
 }
 
 static void
+set_change(EmberFrameList *self, GtkWidget *cell, const EmberChange *change)
+{
+  const EmberCallTree *tree = ember_outline_get_tree(self->outline);
+  const EmberStyle *style = ember_appearance_get_style(ember_appearance_get_default());
+  const EmberDifference *difference = ember_change_get_main(change);
+  g_autofree char *text = ember_format_change(difference->points, EMBER_NUMBERS_LOCAL);
+  g_autofree char *tooltip = ember_verdict_dup_change(tree, change);
+  ember_cell_set(
+      cell, (EmberCellContent){.text = text,
+                               .tooltip = tooltip,
+                               .bar = fabs(difference->points) / tree->comparison->largest_points,
+                               .has_color = TRUE,
+                               .color = ember_color_of_change(style, difference->verdict)});
+}
+
+static void
 fill_row(gpointer owner, guint column, GtkWidget *row, guint position)
 {
   EmberFrameList *self = owner;
@@ -45,8 +66,11 @@ fill_row(gpointer owner, guint column, GtkWidget *row, guint position)
   ember_cell_set(gtk_widget_get_first_child(row),
                  ember_cell_describe_function(self->analysis, tree->profile, entry->function,
                                               entry->branch ? entry->branch->kind : 0));
-  ember_cell_set_weight(gtk_widget_get_last_child(row), tree, entry->weight, self->whole,
-                        entry->is_lower_bound);
+  if (entry->change)
+    set_change(self, gtk_widget_get_last_child(row), entry->change);
+  else
+    ember_cell_set_weight(gtk_widget_get_last_child(row), tree, entry->weight, self->whole,
+                          entry->is_lower_bound);
 }
 
 /* The frame of `function` next to the selection, so that a click takes one step in the graph. */

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/tree/ember-analysis.h"
+#include "model/tree/ember-changes.h"
 
 #include <adwaita.h>
 
@@ -10,6 +11,7 @@ typedef struct {
   EmberBranch *branch; /* the one frame that it stands for; NULL for the function as a whole */
   gint64 weight;
   gboolean is_lower_bound;
+  const EmberChange *change; /* shown in place of the weight; nullable */
 } EmberFrameEntry;
 
 #define EMBER_TYPE_FRAME_LIST (ember_frame_list_get_type())

@@ -22,6 +22,7 @@ struct _EmberFramePanel {
   AdwBin parent_instance;
 
   GtkLabel *title;
+  GtkLabel *verdict;
   GtkWidget *copy_button;
   GtkGrid *facts;
   GtkGrid *figures;
@@ -120,6 +121,8 @@ show_facts(EmberFramePanel *self, const EmberZoomWeights *in_zoom)
 {
   g_autoptr(EmberFacts) facts = ember_facts_new(self->analysis, in_zoom);
   gtk_label_set_text(self->title, facts->title);
+  gtk_label_set_text(self->verdict, facts->verdict ? facts->verdict : "");
+  gtk_widget_set_visible(GTK_WIDGET(self->verdict), facts->verdict != NULL);
   show_details(self->facts, facts->details);
   show_figures(self->figures, facts->figures);
   gtk_label_set_text(self->notes, facts->notes->str);
@@ -239,6 +242,22 @@ show_heaviest(EmberFramePanel *self)
                        entries, ember_call_tree_get_whole(table->tree));
 }
 
+static void
+show_changes(EmberFramePanel *self)
+{
+  const GArray *causes = ember_analysis_get_tree(self->analysis)->comparison->causes;
+  g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(EmberFrameEntry));
+
+  for (guint i = 0; i < causes->len; i++) {
+    const EmberChange *change = &g_array_index(causes, EmberChange, i);
+    EmberFrameEntry entry = {change->function, .change = change};
+    g_array_append_val(entries, entry);
+  }
+  gtk_label_set_text(self->heaviest_title, _("Largest Changes"));
+  ember_frame_list_set(EMBER_FRAME_LIST(self->heaviest), ember_analysis_get_outline(self->analysis),
+                       entries->len ? entries : NULL, 0);
+}
+
 static gboolean
 names_sources(const EmberProfile *profile)
 {
@@ -270,8 +289,10 @@ update(gpointer widget, EmberStale stale)
   if (stale & EMBER_STALE_TREE)
     gtk_stack_page_set_visible(gtk_stack_get_page(self->pages, self->page[PAGE_SOURCE]),
                                names_sources(tree->profile));
+  gtk_widget_set_visible(GTK_WIDGET(self->heaviest_title),
+                         !tree->baseline || tree->comparison->causes->len > 0);
   if (!has_relatives) {
-    show_heaviest(self);
+    (tree->baseline ? show_changes : show_heaviest)(self);
     return;
   }
 
@@ -328,6 +349,7 @@ ember_frame_panel_class_init(EmberFramePanelClass *klass)
   gtk_widget_class_set_template_from_resource(widget_class,
                                               "/org/emberscope/Emberscope/ui/ember-frame-panel.ui");
   gtk_widget_class_bind_template_child(widget_class, EmberFramePanel, title);
+  gtk_widget_class_bind_template_child(widget_class, EmberFramePanel, verdict);
   gtk_widget_class_bind_template_child(widget_class, EmberFramePanel, copy_button);
   gtk_widget_class_bind_template_child(widget_class, EmberFramePanel, facts);
   gtk_widget_class_bind_template_child(widget_class, EmberFramePanel, figures);

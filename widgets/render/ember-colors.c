@@ -202,20 +202,19 @@ ember_color_of_change(const EmberStyle *style, double strength)
 }
 
 /* The change as a part of the frame, whose width already tells how much that is. The root lifts
- * modest changes into sight, and what chance could explain stays pale. */
+ * modest changes into sight. What chance could explain has no colour. */
 static double
 get_change_strength(const EmberStyle *style, const EmberCallTree *tree, const EmberBranch *branch)
 {
-  EmberChange change = ember_change_measure(tree, branch->baseline_self, branch->baseline_total,
-                                            branch->self, branch->total);
-  double amount = style->diff_by_self ? change.self_change : change.total_change;
-  gboolean is_noise = style->diff_by_self ? change.self_is_noise : change.total_is_noise;
+  EmberChange change = ember_change_of_branch(tree, branch);
+  const EmberDifference *difference = style->diff_by_self ? &change.self : &change.total;
+  double amount = difference->amount;
   double size =
-      MAX(fabs((double)branch->total), fabs((double)branch->baseline_total * tree->baseline_scale));
+      MAX(fabs((double)branch->total / tree->baseline_scale), fabs((double)branch->baseline_total));
 
-  if (amount == 0)
+  if (amount == 0 || (difference->verdict == EMBER_SAME && !style->colors_noise))
     return 0;
-  return copysign(sqrt(fabs(amount) / MAX(size, fabs(amount))), amount) * (is_noise ? 0.4 : 1);
+  return copysign(sqrt(fabs(amount) / MAX(size, fabs(amount))), amount);
 }
 
 EmberColor

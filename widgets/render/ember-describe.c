@@ -85,13 +85,12 @@ static char *
 describe_change(const Context *context, const EmberBranch *branch)
 {
   gboolean by_self = context->style->diff_by_self;
-  EmberChange change =
-      ember_change_measure(ember_outline_get_tree(context->outline), branch->baseline_self,
-                           branch->baseline_total, branch->self, branch->total);
-  g_autofree char *points = ember_format_fixed(by_self ? change.self_points : change.total_points,
-                                               2, TRUE, context->numbers);
+  EmberChange change = ember_change_of_branch(ember_outline_get_tree(context->outline), branch);
+  const EmberDifference *difference = by_self ? &change.self : &change.total;
+  g_autofree char *points = ember_format_fixed(difference->points, 2, TRUE, context->numbers);
   g_autofree char *before =
       format_weight(context, by_self ? branch->baseline_self : branch->baseline_total);
+  g_autofree char *text = NULL;
 
   /* Files keep to the form of flamegraph.pl, which other programs read. */
   if (context->numbers != EMBER_NUMBERS_LOCAL)
@@ -99,10 +98,16 @@ describe_change(const Context *context, const EmberBranch *branch)
   if (by_self)
     /* Translators: the change in self weight in percentage points, and the baseline's self weight,
      * as in “self +2.50 points, was 120 samples”. */
-    return g_strdup_printf(_("self %s points, was %s"), points, before);
-  /* Translators: a change in percentage points, and the baseline's weight, as in
-   * “+2.50 points, was 120 samples”. */
-  return g_strdup_printf(_("%s points, was %s"), points, before);
+    text = g_strdup_printf(_("self %s points, was %s"), points, before);
+  else
+    /* Translators: a change in percentage points, and the baseline's weight, as in
+     * “+2.50 points, was 120 samples”. */
+    text = g_strdup_printf(_("%s points, was %s"), points, before);
+  return g_strjoin(", ", text,
+                   ember_difference_is_noise(difference)
+                       ? C_("a change that chance explains", "within noise")
+                       : NULL,
+                   NULL);
 }
 
 static char *

@@ -56,6 +56,7 @@ typedef struct {
   double min_width; /* narrower frames are not drawn singly; 0 keeps every frame */
 
   gboolean diff_by_self; /* colour a comparison by the change in self, not in total */
+  gboolean colors_noise; /* and by every change, real or not, as flamegraph.pl does */
   gboolean negate;       /* swap its two hues */
 
   EmberShade shade;

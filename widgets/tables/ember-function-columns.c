@@ -78,9 +78,10 @@ fill_comparison(EmberFunctionColumn column, GtkWidget *cell, const EmberFunction
   const EmberCallTree *tree = rows->table->tree;
   const EmberFigures *figures = &rows->table->figures[function];
   gboolean by_self = rows->options.by_self;
-  EmberChange change = ember_function_table_measure(rows->table, function);
-  double points = by_self ? change.self_points : change.total_points;
-  gboolean is_noise = points != 0 && (by_self ? change.self_is_noise : change.total_is_noise);
+  EmberChange change = ember_change_measure(tree, function, figures);
+  const EmberDifference *difference = by_self ? &change.self : &change.total;
+  double points = difference->points;
+  gboolean is_noise = ember_difference_is_noise(difference);
 
   if (column == EMBER_FUNCTION_COLUMN_BEFORE) {
     set_side(cell, tree, by_self ? figures->baseline_self : figures->baseline_total,
@@ -91,7 +92,7 @@ fill_comparison(EmberFunctionColumn column, GtkWidget *cell, const EmberFunction
     set_figure(cell, g_strdup(judge(figures, is_noise)), is_noise);
   } else {
     const EmberStyle *style = ember_appearance_get_style(ember_appearance_get_default());
-    g_autofree char *text = ember_wording_change(tree, &change, by_self);
+    g_autofree char *text = ember_wording_change(tree, difference);
     ember_cell_set(cell, (EmberCellContent){
                              .text = text,
                              .bar = is_noise ? 0 : fabs(points) / FULL_BAR_POINTS,

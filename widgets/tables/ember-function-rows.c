@@ -3,9 +3,6 @@
 
 #include <math.h>
 
-/* Scaling a baseline leaves crumbs of rounding, which are no change. */
-#define SMALLEST_CHANGE 1e-6
-
 typedef struct {
   EmberFunctionId function;
   guint32 rank;
@@ -62,16 +59,6 @@ ember_function_rows_find(const EmberFunctionRows *self, EmberFunctionId function
     if (ember_function_rows_get(self, i) == function)
       return i;
   return G_MAXUINT;
-}
-
-EmberChange
-ember_function_table_measure(const EmberFunctionTable *table, EmberFunctionId function)
-{
-  const EmberFigures *figures = &table->figures[function];
-  gboolean has_self = figures->self != EMBER_UNKNOWN && figures->baseline_self != EMBER_UNKNOWN;
-  return ember_change_measure(table->tree, has_self ? figures->baseline_self : 0,
-                              figures->baseline_total, has_self ? figures->self : 0,
-                              figures->total);
 }
 
 /* A byte per function, taken from the table of functions; NULL without a search. */
@@ -153,18 +140,17 @@ consider(EmberFunctionRows *self, GArray *keys, EmberFunctionId id)
 {
   EmberChange change = {0};
   if (self->table->tree->baseline)
-    change = ember_function_table_measure(self->table, id);
-  double amount = self->options.by_self ? change.self_change : change.total_change;
+    change = ember_change_measure(self->table->tree, id, &self->table->figures[id]);
+  const EmberDifference *difference = self->options.by_self ? &change.self : &change.total;
   EmberSide side = EMBER_SIDE_BOTH;
-  if (fabs(amount) >= SMALLEST_CHANGE)
-    side = amount > 0 ? EMBER_SIDE_REGRESSIONS : EMBER_SIDE_IMPROVEMENTS;
+  if (difference->verdict != EMBER_SAME)
+    side = difference->verdict == EMBER_SLOWER ? EMBER_SIDE_REGRESSIONS : EMBER_SIDE_IMPROVEMENTS;
 
   self->n_regressions += side == EMBER_SIDE_REGRESSIONS;
   self->n_improvements += side == EMBER_SIDE_IMPROVEMENTS;
   if (self->options.side != EMBER_SIDE_BOTH && self->options.side != side)
     return;
-  SortKey key = make_key(self, id, amount,
-                         self->options.by_self ? change.self_is_noise : change.total_is_noise);
+  SortKey key = make_key(self, id, difference->amount, difference->verdict == EMBER_SAME);
   key.rank = keys->len;
   g_array_append_val(keys, key);
 }

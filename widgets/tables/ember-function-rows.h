@@ -62,6 +62,3 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberFunctionRows, ember_function_rows_unref)
 EmberFunctionId ember_function_rows_get(const EmberFunctionRows *self, guint position);
 /* G_MAXUINT if it is not listed. */
 guint ember_function_rows_find(const EmberFunctionRows *self, EmberFunctionId function);
-
-/* The table must be of a comparison. */
-EmberChange ember_function_table_measure(const EmberFunctionTable *table, EmberFunctionId function);

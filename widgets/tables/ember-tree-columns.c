@@ -35,9 +35,9 @@ ember_tree_column_get_sort_key(EmberTreeColumn column)
 static char *
 format_change(const EmberCallTree *tree, const EmberBranch *branch)
 {
-  EmberChange change = ember_change_measure(tree, branch->baseline_self, branch->baseline_total,
-                                            branch->self, branch->total);
-  return ember_wording_change(tree, &change, FALSE);
+  EmberChange change = ember_change_of_branch(tree, branch);
+  g_autofree char *text = ember_wording_change(tree, &change.total);
+  return g_strconcat(ember_difference_is_noise(&change.total) ? "~" : "", text, NULL);
 }
 
 char *

@@ -8,6 +8,7 @@
 /* In the order of their enums. */
 static const char *const groupings[] = {"none", "command", "process", "thread", NULL};
 static const char *const orders[] = {"name", "heaviest", NULL};
+static const char *const scalings[] = {"automatic", "absolute", "shares", NULL};
 static const char *const widths[] = {"after", "before", "both", NULL};
 
 static int
@@ -28,8 +29,8 @@ change_option(GSimpleAction *action, GVariant *value, gpointer data)
 
   if (g_str_equal(name, "inverted")) {
     query->inverted = g_variant_get_boolean(value);
-  } else if (g_str_equal(name, "absolute")) {
-    query->absolute = g_variant_get_boolean(value);
+  } else if (g_str_equal(name, "scaling")) {
+    query->scaling = find_choice(scalings, value);
   } else if (g_str_equal(name, "grouping")) {
     query->grouping = find_choice(groupings, value);
   } else if (g_str_equal(name, "widths")) {
@@ -178,7 +179,7 @@ update_options(EmberDocumentView *self)
     return;
 
   ember_document_view_set_action_state(self, "inverted", g_variant_new_boolean(query->inverted));
-  ember_document_view_set_action_state(self, "absolute", g_variant_new_boolean(query->absolute));
+  show_choice(self, "scaling", scalings[query->scaling]);
   show_choice(self, "grouping",
               groupings[query->grouping == EMBER_GROUP_DEFAULT ? profile->default_grouping
                                                                : query->grouping]);
@@ -193,14 +194,10 @@ void
 ember_document_view_add_query_actions(EmberDocumentView *self)
 {
   static const GActionEntry entries[] = {
-      {"inverted", NULL, NULL, "false", change_option},
-      {"absolute", NULL, NULL, "false", change_option},
-      {"grouping", NULL, "s", "''", change_option},
-      {"order", NULL, "s", "''", change_option},
-      {"widths", NULL, "s", "''", change_option},
-      {"metric", NULL, "s", "''", change_option},
-      {"transform-by-pattern", transform_by_pattern},
-      {"clear-filters", clear_filters},
+      {"inverted", NULL, NULL, "false", change_option}, {"scaling", NULL, "s", "''", change_option},
+      {"grouping", NULL, "s", "''", change_option},     {"order", NULL, "s", "''", change_option},
+      {"widths", NULL, "s", "''", change_option},       {"metric", NULL, "s", "''", change_option},
+      {"transform-by-pattern", transform_by_pattern},   {"clear-filters", clear_filters},
   };
   GActionMap *map = G_ACTION_MAP(self->actions);
 

@@ -59,15 +59,14 @@ ember_wording_qualify(char *figure, gboolean is_lower_bound)
 }
 
 char *
-ember_wording_change(const EmberCallTree *tree, const EmberChange *change, gboolean of_self)
+ember_wording_change(const EmberCallTree *tree, const EmberDifference *difference)
 {
-  if (tree->query->absolute) {
-    gint64 amount = llround(of_self ? change->self_change : change->total_change);
+  if (tree->query->scaling != EMBER_SCALING_SHARES) {
+    gint64 amount = ember_difference_round(difference->amount);
     g_autofree char *text = ember_wording_amount(tree, amount);
     return g_strconcat(amount > 0 ? "+" : "", text, NULL);
   }
-  g_autofree char *points = ember_format_fixed(of_self ? change->self_points : change->total_points,
-                                               2, TRUE, EMBER_NUMBERS_LOCAL);
+  g_autofree char *points = ember_format_fixed(difference->points, 2, TRUE, EMBER_NUMBERS_LOCAL);
   /* Translators: a change in percentage points, such as "+3.25 pp". */
   return g_strdup_printf(_("%s pp"), points);
 }

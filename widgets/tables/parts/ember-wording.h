@@ -17,8 +17,8 @@ char *ember_wording_average(const EmberCallTree *tree, gint64 total, gint64 call
 /* Takes `figure`, and says "at least" of it if it is a lower bound. */
 char *ember_wording_qualify(char *figure, gboolean is_lower_bound);
 
-/* In percentage points or, if the comparison is absolute, as an amount. */
-char *ember_wording_change(const EmberCallTree *tree, const EmberChange *change, gboolean of_self);
+/* As an amount or, where shares are compared, in percentage points. */
+char *ember_wording_change(const EmberCallTree *tree, const EmberDifference *difference);
 
 /* What a reader of the tree should know of its structure; NULL if it is exact. */
 const char *ember_wording_structure(const EmberProfile *profile);
