@@ -76,7 +76,8 @@ test_comparisons(void)
   query->widths = EMBER_WIDTHS_BOTH;
   ember_test_write("d.folded", "main;a 10 40\nmain;b 40 60\n");
   assert_reproduces("d.folded", NULL, query, options);
-  query->absolute = options->style.diff_by_self = options->style.dark = TRUE;
+  query->scaling = EMBER_SCALING_ABSOLUTE;
+  options->style.diff_by_self = options->style.dark = TRUE;
   assert_reproduces("b.folded", "a.folded", query, options);
   query->baseline_range = (EmberRange){TRUE, 0, 1000};
   assert_reproduces("p.perf", NULL, query, options);

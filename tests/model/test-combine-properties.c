@@ -64,7 +64,7 @@ assert_widths(EmberOutline *outline, double all_before, double all_after)
 {
   const EmberQuery *query = ember_outline_get_tree(outline)->query;
   EmberBranch *root = ember_outline_get_root(outline);
-  double scale = query->absolute ? 1 : all_after / all_before;
+  double scale = query->scaling == EMBER_SCALING_ABSOLUTE ? 1 : all_after / all_before;
 
   for (EmberBranch *branch = root; branch;
        branch = ember_outline_next(outline, branch, root, TRUE)) {
@@ -90,12 +90,11 @@ assert_changes(EmberCallTree *tree, const GArray *before, const GArray *after)
     const EmberChange *change = &g_array_index(changes, EmberChange, i);
     char frame[] = {ember_naive_letter(&tree->profile->functions[change->function]), '\0'};
     double was = ember_naive_total(before, frame), is = ember_naive_total(after, frame);
-    double whole = tree->query->absolute ? all_before : all_after;
     double points = 100 * (is / whole - was / all_before);
 
-    g_assert_cmpfloat_with_epsilon(change->total_points, points, 1e-9);
-    g_assert_cmpfloat_with_epsilon(change->total_change, points * whole / 100, 1e-9);
-    g_assert_true(i == 0 || change[-1].total_points >= change->total_points);
+    g_assert_cmpfloat_with_epsilon(change->total.points, points, 1e-9);
+    g_assert_cmpfloat_with_epsilon(change->total.amount, points * all_before / 100, 1e-9);
+    g_assert_true(i == 0 || change[-1].total.points >= change->total.points);
   }
 }
 
@@ -106,7 +105,7 @@ assert_comparison(GRand *rand, EmberProfile *profile, EmberQuery *query, GArray 
   gint64 all_before = ember_naive_magnitude(before), all_after = ember_naive_magnitude(after);
 
   query->widths = g_rand_int_range(rand, 0, EMBER_WIDTHS_BOTH + 1);
-  query->absolute = g_rand_boolean(rand);
+  query->scaling = g_rand_boolean(rand) ? EMBER_SCALING_ABSOLUTE : EMBER_SCALING_SHARES;
   query->inverted = g_rand_boolean(rand);
   if (query->inverted) {
     EMBER_NAIVE_EACH (sample, before)

@@ -53,8 +53,8 @@ test_search_and_groups(void)
 static void
 test_comparison(void)
 {
-  g_autoptr(EmberProfile) before = ember_test_profile("m;a 10\nm;b 30\nm;c 20\nm;gone 40\n");
-  g_autoptr(EmberProfile) after = ember_test_profile("m;a 120\nm;b 30\nm;c 40\nm;new 10\n");
+  g_autoptr(EmberProfile) before = ember_test_profile("m;a 100\nm;b 300\nm;c 200\nm;gone 400\n");
+  g_autoptr(EmberProfile) after = ember_test_profile("m;a 900\nm;b 100\nm;c 210\nm;new 100\n");
   g_autoptr(EmberProfile) profile =
       ember_profile_compare(before, after, NULL, EMBER_GROUP_DEFAULT, NULL, NULL);
   EmberFunctionOptions options = {.column = EMBER_FUNCTION_COLUMN_CHANGE, .by_self = TRUE};

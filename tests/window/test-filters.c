@@ -185,7 +185,7 @@ test_compare_with_file(void)
   desk_expect("+20.00 points, was 30 samples");
   desk_click("Comparison");
   desk_choose("Absolute Values");
-  g_assert_true(ember_analysis_get_tree(desk_analysis())->query->absolute);
+  g_assert_cmpint(ember_analysis_get_tree(desk_analysis())->query->scaling, ==, EMBER_SCALING_ABSOLUTE);
   ember_test_write("a.folded", "main;parse 7\n");
   desk_press("F5");
   WAIT_UNTIL(get_baseline_total() == 7);
