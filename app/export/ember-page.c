@@ -5,6 +5,7 @@
 #include "app/export/time/ember-time-pictures.h"
 #include "model/profile/ember-error.h"
 #include "model/profile/ember-numbers.h"
+#include "model/tree/ember-verdict.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -120,9 +121,14 @@ dup_caption(const EmberPage *self)
   g_autofree char *weight = dup_weight(self, total);
   GString *caption = g_string_new(NULL);
   if (tree->baseline) {
-    g_autofree char *before = dup_weight(self, tree->baseline->total[EMBER_ROOT]);
-    /* Not translated: in other languages, a picture's "2,607" would read as a fraction. */
-    g_string_printf(caption, "%s before, %s after", before, weight);
+    g_autofree char *totals = ember_verdict_dup_totals(tree, EMBER_NUMBERS_ENGLISH);
+    g_autofree char *factor =
+        ember_format_fixed(tree->baseline_scale, 2, FALSE, EMBER_NUMBERS_ENGLISH);
+    /* Translators: the scale of a comparison. */
+    g_autofree char *scale = g_strdup_printf(_("after divided by %s"), factor);
+    add_part(caption, totals);
+    if (tree->baseline_scale != 1)
+      add_part(caption, scale);
   } else {
     add_part(caption, weight);
   }

@@ -202,6 +202,23 @@ copy_stack(StackCopier *self, EmberFunctionId row, EmberStackId stack)
   return copy;
 }
 
+/* The totals that a picture states for functions that have joined may overlap, so those go to the
+ * root, which has no use for them. */
+static EmberFunctionId *
+keep_stated_functions(EmberProfileBuilder *builder, const EmberProfile *profile,
+                      const EmberFunctionId *functions)
+{
+  EmberFunctionId *kept = g_memdup2(functions, profile->n_functions * sizeof *functions);
+  g_autofree guint32 *uses = g_new0(guint32, builder->profile->n_functions);
+
+  for (EmberFunctionId id = 0; id < profile->n_functions; id++)
+    uses[functions[id]]++;
+  for (EmberFunctionId id = 0; id < profile->n_functions; id++)
+    if (uses[functions[id]] > 1 && profile->structure == EMBER_STRUCTURE_EXACT)
+      kept[id] = EMBER_ROOT;
+  return kept;
+}
+
 static void
 copy_side(EmberProfileBuilder *builder, Side *side, const EmberFunctionId *functions, guint metric,
           GCancellable *cancellable)
@@ -233,8 +250,11 @@ copy_side(EmberProfileBuilder *builder, Side *side, const EmberFunctionId *funct
       ember_copy_sample(builder, profile, i, copy_stack(&copier, row, profile->sample_stack[i]),
                         threads[thread], metrics);
   }
-  if (side->keeps_exact_figures)
-    ember_copy_exact_figures(builder, profile, functions, metrics);
+  if (side->keeps_exact_figures) {
+    g_autofree EmberFunctionId *stated = keep_stated_functions(builder, profile, functions);
+
+    ember_copy_exact_figures(builder, profile, stated, metrics);
+  }
   if (profile->structure == EMBER_STRUCTURE_ESTIMATED)
     ember_profile_builder_set_structure(builder, EMBER_STRUCTURE_ESTIMATED);
 }
@@ -315,10 +335,10 @@ ember_profile_compare(EmberProfile *before, EmberProfile *after, const char *con
                             !ember_metric_counts_samples(&sides[!i].profile->metrics[metrics[!i]]);
   }
   choose_groupings(sides, grouping);
-  /* Exact figures differ from the estimate that a call graph's own export holds. */
-  sides[EMBER_BEFORE].keeps_exact_figures = sides[EMBER_AFTER].keeps_exact_figures =
-      before->metrics[sides[EMBER_BEFORE].metric].exact_total &&
-      after->metrics[sides[EMBER_AFTER].metric].exact_total;
+  /* A call graph's exact figures differ from the estimate that its own export holds. */
+  for (guint i = 0; i < 2; i++)
+    sides[i].keeps_exact_figures = sides[i].profile->structure == EMBER_STRUCTURE_EXACT ||
+                                   sides[!i].profile->metrics[metrics[!i]].exact_total;
   join(builder, sides, cancellable);
   if (g_cancellable_set_error_if_cancelled(cancellable, error))
     return NULL;

@@ -1,12 +1,13 @@
 #include "model/tree/ember-calibration.h"
 
+#include "model/profile/ember-symbol.h"
 #include "model/tree/ember-stages-private.h"
 
 #include <math.h>
 
 /* One run on each side cannot show how runs vary. These are the least that is assumed: standard
  * deviations of the log ratio of one function, and of the whole, which a busier machine moves. */
-#define LEAST_VARIATION 0.02
+#define LEAST_VARIATION 0.025
 #define LEAST_DRIFT 0.03
 #define LEAST_VARIATION_OF_RUNS 0.005
 /* Weights that are not sampled are taken to have this many. */
@@ -57,6 +58,38 @@ compare_names(gconstpointer a, gconstpointer b, gpointer profile)
   return strcmp(functions[*(const guint32 *)a].name, functions[*(const guint32 *)b].name);
 }
 
+/* A picture states the whole self weight of each function that it draws. FALSE for any other. */
+static gboolean
+restore_omitted(const EmberCalibration *self, const EmberProfile *profile, EmberFunctionId function,
+                EmberPair *pair)
+{
+  for (guint i = 0; i < 2; i++) {
+    const EmberMetric *metric = self->sides[i].metric;
+
+    if (self->sides[i].omitted == 0 || !metric->exact_self)
+      continue;
+    if (metric->exact_total[function] == 0 ||
+        g_str_equal(profile->functions[function].name, EMBER_OMITTED_FRAMES))
+      return FALSE;
+    pair->weight[i] = fabs((double)metric->exact_self[function]);
+  }
+  return TRUE;
+}
+
+static double
+weigh_omitted(const EmberProfile *profile, const EmberComparedSide *side)
+{
+  double weight = 0;
+
+  for (EmberSampleId i = 0; profile->timing == EMBER_TIMING_NONE && i < profile->n_samples; i++) {
+    EmberFunctionId leaf = profile->frames[profile->stack_frame[profile->sample_stack[i]]].function;
+
+    if (g_str_equal(profile->functions[leaf].name, EMBER_OMITTED_FRAMES))
+      weight += fabs((double)weigh(profile, side, i));
+  }
+  return weight;
+}
+
 /* The self weights of the functions, by name, or else of the stacks. */
 static GArray *
 list_parts(const EmberCalibration *self, const EmberProfile *profile, gboolean by_stack)
@@ -73,7 +106,7 @@ list_parts(const EmberCalibration *self, const EmberProfile *profile, gboolean b
                    &pair);
   }
   for (guint32 id = 0; id < n_ids; id++)
-    if (sums[id].squares > 0)
+    if (sums[id].squares > 0 && (by_stack || restore_omitted(self, profile, id, &sums[id])))
       g_array_append_val(ids, id);
   if (!by_stack)
     g_array_sort_with_data(ids, compare_names, (gpointer)profile);
@@ -271,8 +304,10 @@ ember_calibration_run(EmberCalibration *self, const EmberProfile *profile)
 {
   EmberComparedSide *before = &self->sides[EMBER_BEFORE], *after = &self->sides[EMBER_AFTER];
 
-  for (EmberComparedSide *side = self->sides; side < self->sides + 2; side++)
+  for (EmberComparedSide *side = self->sides; side < self->sides + 2; side++) {
     side->recording = ember_profile_describe_recording(profile, side->metric - profile->metrics);
+    side->omitted = weigh_omitted(profile, side);
+  }
   estimate_noise(self, profile);
 
   g_autoptr(GArray) parts = list_parts(self, profile, FALSE);

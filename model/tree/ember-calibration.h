@@ -9,6 +9,7 @@ typedef struct {
   const EmberMetric *metric;
   EmberRange range;
   EmberRecording recording;
+  double omitted; /* the weight of the frames that a picture left out, which may be anyone's */
 } EmberComparedSide;
 
 typedef struct {

@@ -3,6 +3,7 @@
  * samples that lie in a function that changed. */
 #include "model/tree/ember-changes.h"
 
+#include "model/profile/ember-symbol.h"
 #include "model/tree/ember-stages-private.h"
 
 #include <math.h>
@@ -66,6 +67,22 @@ judge(const EmberComparison *self, const EmberPair *pair, double spread, double 
   return EMBER_SAME;
 }
 
+/* Whether what one side lacks could lie in the frames that its picture left out. `is_whole` says
+ * that the pair has the figures that the picture states for the functions it draws. */
+static gboolean
+may_be_omitted(const EmberComparison *self, const EmberProfile *profile, EmberFunctionId function,
+               const EmberPair *pair, gboolean is_whole)
+{
+  double amount = get_amount(self, pair);
+  guint lesser = amount > 0 ? EMBER_BEFORE : EMBER_AFTER;
+  const gint64 *stated = self->calibration.sides[lesser].metric->exact_total;
+  double omitted = self->calibration.sides[lesser].omitted;
+
+  return g_str_equal(profile->functions[function].name, EMBER_OMITTED_FRAMES) ||
+         ((!is_whole || !stated || stated[function] == 0) && omitted > 0 &&
+          fabs(amount) <= (lesser == EMBER_AFTER ? omitted / self->scale.factor : omitted));
+}
+
 /* Per node, the weight of the samples from `first` to `end` that end there. */
 static EmberPair *
 weigh_nodes(const EmberComparison *self, const EmberCallTree *tree, EmberSampleId first,
@@ -103,6 +120,26 @@ add_up(const EmberCallTree *tree, EmberPair *nodes)
   return sums;
 }
 
+/* The part of a side that one run is, going by its usual function rather than by its total, which
+ * an unsteady one moves. */
+static double
+find_share_of_run(const EmberComparison *self, const EmberPair *sums, guint32 n_functions,
+                  guint side, double of_total)
+{
+  g_autoptr(GArray) shares = g_array_new(FALSE, FALSE, sizeof(double));
+
+  for (EmberFunctionId id = 0; id < n_functions; id++) {
+    double whole = self->findings[id].sums[SELF].weight[side];
+
+    if (whole * of_total >= 50 * self->noise.period[side]) {
+      double share = sums[2 * (gsize)id + SELF].weight[side] / whole;
+
+      g_array_append_val(shares, share);
+    }
+  }
+  return shares->len >= 3 ? ember_median(shares) : of_total;
+}
+
 /* Each run is held against the side's average at its own size, so that a longer one is no noise. */
 static void
 add_variance_of_runs(EmberComparison *self, const EmberCallTree *tree, guint side)
@@ -120,6 +157,7 @@ add_variance_of_runs(EmberComparison *self, const EmberCallTree *tree, guint sid
         weigh_nodes(self, tree, profile->run_starts[run], ember_profile_get_run_end(profile, run));
     g_autofree EmberPair *sums = add_up(tree, nodes);
 
+    share = find_share_of_run(self, sums, profile->n_functions, side, share);
     for (gsize k = 0; k < 2 * (gsize)profile->n_functions; k++) {
       Finding *finding = &self->findings[k / 2];
       double gap = sums[k].weight[side] - finding->sums[k % 2].weight[side] * share;
@@ -282,6 +320,8 @@ describe(const EmberCallTree *tree, EmberFunctionId function, guint which, gint6
     difference.verdict = verdict;
     return difference;
   }
+  if (may_be_omitted(self, tree->profile, function, &pair, FALSE))
+    return difference;
   /* Some of its frames. Those of a function that changed need less proof. */
   pair.squares = sum > 0 ? whole->squares * (pair.weight[0] + pair.weight[1]) / sum : 0;
   if (verdict != get_direction(amount))
@@ -378,9 +418,15 @@ ember_comparison_new(EmberCallTree *tree, const EmberComparedSide sides[2],
   if (self->noise.basis == EMBER_NOISE_RUNS)
     measure_runs(self, tree);
   self->noise.variation = hypot(self->noise.variation, self->scale.error);
-  for (Finding *at = self->findings; at < self->findings + tree->profile->n_functions; at++)
+  for (EmberFunctionId id = 0; id < tree->profile->n_functions; id++) {
+    Finding *at = &self->findings[id];
+
+    if (may_be_omitted(self, tree->profile, id, &at->sums[TOTAL],
+                       !ember_query_has_filters(tree->query)))
+      continue;
     for (guint i = 0; i < 2; i++)
       at->verdicts[i] = (gint8)judge(self, &at->sums[i], at->spread[i], self->threshold);
+  }
   find_causes(self, tree);
   list_causes(self, tree);
   return self;

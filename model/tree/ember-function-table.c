@@ -59,6 +59,13 @@ add_listed_frames(EmberFunctionTable *self, EmberTableKind kind)
       .self = EMBER_UNKNOWN, .total = tree->metric->total, .calls = EMBER_UNKNOWN, .n_frames = 1};
 }
 
+static gboolean
+states_figures(const EmberCallTree *tree, const EmberMetric *metric, EmberFunctionId function)
+{
+  return metric->exact_total && (metric->exact_total[function] != 0 || !tree->baseline ||
+                                 tree->profile->structure != EMBER_STRUCTURE_EXACT);
+}
+
 /* The file's own figures describe the whole profile, so they hold only while nothing is filtered.
  */
 static gboolean
@@ -70,7 +77,8 @@ use_exact_figures(EmberFunctionTable *self)
                                   ? &profile->metrics[profile->baseline_metric]
                                   : NULL;
 
-  if (!tree->metric->exact_total || tree->query->transforms->len > 0 || tree->query->range.is_set ||
+  if (!(tree->metric->exact_total || (before && before->exact_total)) ||
+      tree->query->transforms->len > 0 || tree->query->range.is_set ||
       ember_query_filters_threads(tree->query))
     return FALSE;
   for (EmberFunctionId id = 1; id < profile->n_functions; id++) {
@@ -78,11 +86,13 @@ use_exact_figures(EmberFunctionTable *self)
 
     if (profile->functions[id].is_row)
       continue;
-    figures->self = tree->metric->exact_self[id];
-    figures->total = tree->metric->exact_total[id];
+    if (states_figures(tree, tree->metric, id)) {
+      figures->self = tree->metric->exact_self[id];
+      figures->total = tree->metric->exact_total[id];
+    }
     if (profile->exact_calls && !tree->query->inverted)
       figures->calls = profile->exact_calls[id];
-    if (before && before->exact_total) {
+    if (before && states_figures(tree, before, id)) {
       figures->baseline_self = before->exact_self[id];
       figures->baseline_total = before->exact_total[id];
     }

@@ -157,11 +157,13 @@ widen_variation(EmberNoise *noise, const GArray *voters)
       g_array_append_val(ratios, ratio);
     }
   double factor = ember_median(ratios);
-  if (heaviest->len < 4 || find_median_square(noise, heaviest, factor) < 3 * MEDIAN_SQUARE)
+  if (heaviest->len < 4 || find_median_square(noise, heaviest, factor) < 1.5 * MEDIAN_SQUARE)
     return;
   while (noise->variation < MOST_VARIATION &&
          find_median_square(noise, heaviest, factor) > MEDIAN_SQUARE)
     noise->variation *= 1.1;
+  /* So few may agree better than they usually would. */
+  noise->variation *= 1 + 1 / sqrt(heaviest->len);
 }
 
 /* How many agree with `factor`, and not with `rival` unless that is 0. */
@@ -177,13 +179,24 @@ count_support(const EmberNoise *noise, const GArray *voters, double factor, doub
   return count;
 }
 
+static guint
+count_shared(const GArray *pairs)
+{
+  guint count = 0;
+
+  EACH_PAIR (pair, pairs)
+    count += is_on_both_sides(pair);
+  return count;
+}
+
 EmberScale
 ember_scale_find(EmberNoise *noise, const GArray *parts, const EmberScale *preferred,
                  guint n_preferred)
 {
   g_autoptr(GArray) voters = pool_voters(noise, parts);
-  guint n_shared = 0;
 
+  if (count_shared(parts) == 0)
+    return preferred[0];
   widen_variation(noise, voters);
   EmberScale best = find_best(noise, voters, preferred[0].factor);
   double least = add_costs(noise, voters, best.factor);
@@ -201,7 +214,6 @@ ember_scale_find(EmberNoise *noise, const GArray *parts, const EmberScale *prefe
       return scale;
     }
   }
-  EACH_PAIR (voter, voters)
-    n_shared += is_on_both_sides(voter);
-  return 2 * count_support(noise, voters, best.factor, 0) >= n_shared ? best : preferred[0];
+  return 2 * count_support(noise, voters, best.factor, 0) >= count_shared(voters) ? best
+                                                                                  : preferred[0];
 }

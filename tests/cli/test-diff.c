@@ -40,18 +40,19 @@ test_table(void)
   write_runs();
   ember_test_expect(
       "emberscope diff old slow | tr -s ' '",
-      "samples: 10000 → 12010, +20%. 1 function is slower.\n"
-      " lex: 2000 → 4000, +100% (+20% of the whole)\n"
+      "samples: 10,000 → 12,010, +20%. 1 function is slower.\n"
+      " lex: 2,000 → 4,000, +100% (+20% of the whole)\n"
       "Weights are compared as they are. Noise is judged by the number of samples.\n\n"
       "Total before after change Self before after change Regressions\n"
-      " 3000 5010 +20.10 1000 1010 +0.10~ parse\n"
-      " 10000 12010 +20.10 0 0 0.00 main\n"
-      " 2000 4000 +20.00 2000 4000 +20.00 lex\n\n"
+      " 3,000 5,010 +20.10 1,000 1,010 +0.10~ parse\n"
+      " 10,000 12,010 +20.10 0 0 0.00 main\n"
+      " 2,000 4,000 +20.00 2,000 4,000 +20.00 lex\n\n"
       "Changes are in percent of the total before; ~ marks one that is within noise.\n");
   g_assert_null(strstr(ember_test_run(0, "emberscope diff --rank self old slow"), "parse"));
-  g_assert_true(g_str_has_prefix(ember_test_run(0, "emberscope diff old even"),
-                                 "samples: 10000 → 15000, +50%. Everything is 1.50 times as much: "
-                                 "a longer recording, or an even slowdown.\n"));
+  g_assert_true(
+      g_str_has_prefix(ember_test_run(0, "emberscope diff old even"),
+                       "samples: 10,000 → 15,000, +50%. Everything is 1.50 times as much: "
+                       "a longer recording, or an even slowdown.\n"));
   ember_test_assert_holds(
       ember_test_run(0, "emberscope diff --metric cycles --baseline-range :1 --range 1: p.perf"),
       "cycles: 100 → 600");
@@ -75,6 +76,18 @@ test_no_change_across_formats(void)
   ember_test_run(0, "for to in svg folded pprof speedscope; do emberscope export --to $to p.perf | "
                     "emberscope diff - p.perf | tee /dev/stderr | grep -q 'Nothing is slower or "
                     "faster' || exit 1; done");
+}
+
+static void
+test_picture_that_omits_frames(void)
+{
+  ember_test_run(0, "(echo 'main;hot 9000000'; echo 'main;cold 900'; seq -f 'main;hot;f%g 500' 300;"
+                    " seq -f 'main;g%g;cold 100' 300) > wide; emberscope export wide -o wide.svg");
+  ember_test_run(0, "emberscope report wide.svg | grep 'omitted frames'");
+  ember_test_assert_holds(ember_test_run(0, "emberscope diff --fail-above 0 wide wide.svg"),
+                          "Nothing is slower or faster");
+  ember_test_assert_holds(ember_test_run(0, "emberscope diff --fail-above 0 wide.svg wide"),
+                          "Nothing is slower or faster");
 }
 
 static void
@@ -138,6 +151,7 @@ main(int argc, char **argv)
   ember_test_add_shell("/diff/table", test_table);
   ember_test_add_shell("/diff/verdicts", test_verdicts);
   ember_test_add_shell("/diff/no-change-across-formats", test_no_change_across_formats);
+  ember_test_add_shell("/diff/omitted-frames", test_picture_that_omits_frames);
   ember_test_add_shell("/diff/threshold", test_threshold);
   ember_test_add_shell("/diff/picture", test_picture);
   ember_test_add_shell("/diff/refusals", test_refusals);

@@ -90,6 +90,7 @@ assert_changes(EmberCallTree *tree, const GArray *before, const GArray *after)
     const EmberChange *change = &g_array_index(changes, EmberChange, i);
     char frame[] = {ember_naive_letter(&tree->profile->functions[change->function]), '\0'};
     double was = ember_naive_total(before, frame), is = ember_naive_total(after, frame);
+    double whole = tree->query->scaling == EMBER_SCALING_ABSOLUTE ? all_before : all_after;
     double points = 100 * (is / whole - was / all_before);
 
     g_assert_cmpfloat_with_epsilon(change->total.points, points, 1e-9);

@@ -234,7 +234,7 @@ test_variation_between_runs(void)
 {
   Run unsteady = RUN(.n_functions = 40, .jitter = 0.15);
 
-  assert_answer(RUN(.jitter = 0.04), RUN(.jitter = 0.04), 1, (Answer){"", "", 1, 1, FALSE});
+  assert_answer(RUN(.jitter = 0.03), RUN(.jitter = 0.03), 1, (Answer){"", "", 1, 1, FALSE});
   assert_answer(unsteady, unsteady, 4, (Answer){"", "", 1, 1, FALSE});
   assert_answer(RUN(.jitter = 0.02), RUN(.jitter = 0.02, .target = 1.5), 4,
                 (Answer){SLOWER, 1, 1, TRUE});

@@ -94,7 +94,7 @@ test_comparison(void)
   g_autoptr(EmberStage) stage = start("a 3\nb 1\n");
   g_autoptr(EmberProfile) before = ember_test_profile("a 1\nb 1\n");
   ember_analysis_set_baseline(stage->analysis, before);
-  ember_stage_expect(stage, "\na|3|75.00%|3|+25.00 pp|");
+  ember_stage_expect(stage, "\na|3|75.00%|3|~+2|");
 }
 
 /* In name order the rows are the outline's own preorder, less what is collapsed. */

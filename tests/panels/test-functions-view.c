@@ -58,12 +58,14 @@ test_comparison(void)
       ember_functions_view_new, ember_test_profile("slow 600\nsteady 101\nfast 299\n"));
   g_autoptr(EmberProfile) before = ember_test_profile("slow 200\nsteady 100\nfast 600\nold 100\n");
   ember_analysis_set_baseline(stage->analysis, before);
-  ember_stage_expect(stage, "\nslow|200 (20.00%)|600 (60.00%)|+40.00 pp||"
-                            "\nsteady|100 (10.00%)|101 (10.10%)|+0.10 pp|within noise|");
+  ember_stage_expect(stage, "Listed: 1 of 4|Regressions (1)|");
+  ember_stage_expect(stage, "\nslow|200 (20.00%)|600 (60.00%)|+400||");
   gtk_toggle_button_set_active(ember_stage_find(stage, GTK_TYPE_TOGGLE_BUTTON, "Improvements (2)"),
                                TRUE);
-  ember_stage_expect(stage, "30.10 pp||\nold|100 (10.00%)|0 (0.00%)|");
+  ember_stage_expect(stage, "301||\nold|100 (10.00%)|0 (0.00%)|");
   ember_stage_expect(stage, "|gone|");
+  gtk_toggle_button_set_active(ember_stage_find(stage, GTK_TYPE_TOGGLE_BUTTON, "All"), TRUE);
+  ember_stage_expect(stage, "\nsteady|100 (10.00%)|101 (10.10%)|+1|within noise|");
 
   ember_analysis_set_baseline(stage->analysis, NULL);
   ember_stage_expect(stage, "\nslow|600|60.00%|600|60.00%|\nfast|");

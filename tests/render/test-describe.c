@@ -59,12 +59,12 @@ test_change(void)
   EmberStyle style = ember_style_default();
 
   assert_described(outline, "a", NULL, &style, EMBER_NUMBERS_LOCAL,
-                   "a (100 samples, 50.00%; +30.00 points, was 20 samples)");
+                   "a (100 samples, 50.00%; +80.00 points, was 20 samples)");
   assert_described(outline, "a", NULL, &style, EMBER_NUMBERS_ENGLISH,
-                   "a (100 samples, 50.00%; +30.00%)");
+                   "a (100 samples, 50.00%; +80.00%)");
   style.diff_by_self = TRUE;
   assert_described(outline, "a", NULL, &style, EMBER_NUMBERS_ENGLISH,
-                   "a (100 samples, 50.00%; -5.00%)");
+                   "a (100 samples, 50.00%; 0.00%)");
 }
 
 static void

@@ -54,7 +54,9 @@ test_terminal(void)
       ember_test_assert_holds(run_on(inputs[i], commands[k]), "<script>");
     run_on(inputs[i], "! emberscope report --metric none $in 2>&1");
   }
-  ember_test_assert_holds(run_on("perf", "emberscope diff a.folded $in 2>&1"), "<script>");
+  ember_test_assert_holds(run_on("perf", "echo 'main 1' > bare; for i in $(seq 40); do cat $in; "
+                                         "echo; done | emberscope diff bare - 2>&1"),
+                          "<script>");
 }
 
 static void

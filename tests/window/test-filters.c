@@ -181,11 +181,15 @@ test_compare_with_file(void)
   desk_choose_file("a.folded");
   desk_expect("|Baseline a.folded|");
   WAIT_UNTIL(get_baseline_total() == 100);
+  desk_expect("samples: 100 → 200, +100%");
   desk_click_frame("main;parse", GDK_BUTTON_PRIMARY);
+  desk_click("Comparison");
+  desk_choose("Shares of the Totals");
   desk_expect("+20.00 points, was 30 samples");
   desk_click("Comparison");
   desk_choose("Absolute Values");
-  g_assert_cmpint(ember_analysis_get_tree(desk_analysis())->query->scaling, ==, EMBER_SCALING_ABSOLUTE);
+  g_assert_cmpint(ember_analysis_get_tree(desk_analysis())->query->scaling, ==,
+                  EMBER_SCALING_ABSOLUTE);
   ember_test_write("a.folded", "main;parse 7\n");
   desk_press("F5");
   WAIT_UNTIL(get_baseline_total() == 7);
