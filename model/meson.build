@@ -1,7 +1,11 @@
 model_sources = []
+subdir('base')
+subdir('symbols')
 subdir('profile')
+subdir('combine')
 subdir('tree')
 subdir('time')
+subdir('session')
 
 model_deps = [gio_dep, xxhash_dep, math_dep]
 model_lib = static_library('ember-model', model_sources,

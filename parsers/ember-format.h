@@ -1,9 +1,9 @@
 /* What a parser provides, and the registry of them. */
 #pragma once
 
-#include "model/profile/ember-error.h"
+#include "model/base/ember-error.h"
 #include "model/profile/ember-profile-builder.h"
-#include "parsers/input/ember-input.h"
+#include "parsers/io/ember-input.h"
 
 typedef enum {
   EMBER_CONFIDENCE_NONE,

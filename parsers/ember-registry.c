@@ -1,4 +1,4 @@
-/* The list of formats, which the build puts together from each folder's. */
+/* The list of formats, which the build takes from formats/meson.build. */
 #include "parsers/ember-format-list.h"
 #include "parsers/ember-format.h"
 

@@ -9,14 +9,13 @@ if not have_gui
   subdir_done()
 endif
 
-widget_sources = files('ember-frame-menu.c')
-widget_sources += gnome.compile_resources('ember-widgets-resources', 'widgets.gresource.xml',
-  c_name: 'ember_widgets',
-)
+widget_sources = []
+subdir('common')
 subdir('graph')
-subdir('panels')
-subdir('tables')
 subdir('time')
+subdir('tables/list')
+subdir('tables')
+subdir('panels')
 
 widgets_deps = [render_dep, gtk_dep, adwaita_dep]
 widgets_lib = static_library('ember-widgets', widget_sources, dependencies: widgets_deps)

@@ -1,11 +1,11 @@
 /* `emberscope collapse`. */
-#include "app/cli/ember-arguments.h"
 #include "app/cli/ember-commands.h"
-#include "app/cli/ember-perf-folder.h"
 #include "app/export/ember-export.h"
-#include "model/profile/ember-combine.h"
-#include "model/profile/ember-error.h"
-#include "parsers/stacks/ember-perf-script.h"
+#include "app/export/ember-perf-collapse.h"
+#include "app/options/ember-arguments.h"
+#include "model/base/ember-error.h"
+#include "model/combine/ember-combine.h"
+#include "parsers/formats/perf/ember-perf-script.h"
 
 #include <glib/gi18n.h>
 
@@ -19,7 +19,7 @@ set_event(const char *option, const char *value, gpointer data, GError **error)
 }
 
 static gboolean
-parse(EmberCommand *command, EmberPerfFolding *folding, GError **error)
+parse(EmberCommand *command, EmberPerfCollapseOptions *folding, GError **error)
 {
   gboolean marks_all = FALSE;
   const GOptionEntry entries[] = {
@@ -53,7 +53,7 @@ parse(EmberCommand *command, EmberPerfFolding *folding, GError **error)
 }
 
 static gboolean
-fold_perf(GPtrArray *profiles, const EmberPerfFolding *folding, GError **error)
+fold_perf(GPtrArray *profiles, const EmberPerfCollapseOptions *folding, GError **error)
 {
   const EmberProfile *profile = profiles->pdata[0];
   g_autoptr(EmberSink) sink = ember_sink_new_for_file(NULL, NULL, error);
@@ -63,7 +63,8 @@ fold_perf(GPtrArray *profiles, const EmberPerfFolding *folding, GError **error)
       break;
     }
   }
-  return ember_perf_fold((EmberProfile **)profiles->pdata, profiles->len, folding, sink, error) &&
+  return ember_perf_collapse((EmberProfile **)profiles->pdata, profiles->len, folding, sink,
+                             error) &&
          ember_sink_finish(sink, error);
 }
 
@@ -78,7 +79,7 @@ merge(EmberCommand *command, GPtrArray *profiles, GError **error)
 }
 
 static gboolean
-fold_other(EmberCommand *command, GPtrArray *profiles, const EmberPerfFolding *folding,
+fold_other(EmberCommand *command, GPtrArray *profiles, const EmberPerfCollapseOptions *folding,
            GError **error)
 {
   g_autoptr(EmberProfile) profile = merge(command, profiles, error);
@@ -96,7 +97,7 @@ fold_other(EmberCommand *command, GPtrArray *profiles, const EmberPerfFolding *f
 gboolean
 ember_run_collapse(EmberCommand *command, GError **error)
 {
-  EmberPerfFolding folding = {0};
+  EmberPerfCollapseOptions folding = {0};
   if (!parse(command, &folding, error))
     return FALSE;
 

@@ -1,8 +1,8 @@
 /* Parsing, loading and messages that the commands share. */
 #include "app/cli/ember-command.h"
 
-#include "app/cli/ember-arguments.h"
-#include "model/profile/ember-text.h"
+#include "app/options/ember-arguments.h"
+#include "model/base/ember-text.h"
 
 #include <glib/gi18n.h>
 #include <stdio.h>

@@ -1,8 +1,8 @@
 /* What every command does: read its arguments, load its files and say what was wrong in them. */
 #pragma once
 
-#include "app/cli/ember-load-arguments.h"
-#include "app/cli/ember-query-arguments.h"
+#include "app/options/ember-load-arguments.h"
+#include "app/options/ember-query-arguments.h"
 #include "model/tree/ember-search.h"
 
 typedef enum {

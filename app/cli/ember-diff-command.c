@@ -1,11 +1,11 @@
 /* `emberscope diff`. */
-#include "app/cli/ember-arguments.h"
 #include "app/cli/ember-commands.h"
 #include "app/cli/ember-diff-report.h"
 #include "app/cli/ember-export-arguments.h"
-#include "model/profile/ember-combine.h"
-#include "model/profile/ember-error.h"
-#include "model/profile/ember-numbers.h"
+#include "app/options/ember-arguments.h"
+#include "model/base/ember-error.h"
+#include "model/base/ember-numbers.h"
+#include "model/combine/ember-combine.h"
 #include "model/tree/ember-verdict.h"
 
 #include <glib/gi18n.h>

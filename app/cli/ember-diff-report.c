@@ -1,10 +1,10 @@
 /* The tables of regressions and improvements, and the same as JSON. */
 #include "app/cli/ember-diff-report.h"
 
-#include "app/cli/ember-json-report.h"
+#include "app/cli/ember-json-output.h"
 #include "app/cli/ember-report.h"
 #include "app/cli/ember-text-table.h"
-#include "model/profile/ember-numbers.h"
+#include "model/base/ember-numbers.h"
 #include "model/tree/ember-verdict.h"
 
 #include <glib/gi18n.h>
@@ -133,7 +133,7 @@ new_record(const EmberDiffReport *report, const EmberChange *change)
 }
 
 static void
-add_verdict(EmberJsonReport *json, const EmberCallTree *tree)
+add_verdict(EmberJsonOutput *json, const EmberCallTree *tree)
 {
   static const char *const tests[] = {"none", "samples", "estimated", "runs"};
   const EmberComparison *comparison = tree->comparison;
@@ -142,9 +142,9 @@ add_verdict(EmberJsonReport *json, const EmberCallTree *tree)
   json_object_set_double_member(scale, "factor", comparison->scale.factor);
   json_object_set_string_member(scale, "basis",
                                 ember_scale_basis_describe(comparison->scale.basis));
-  ember_json_report_add(json, "scale", json_node_init_object(json_node_alloc(), scale));
-  ember_json_report_add(json, "summary", json_node_init_string(json_node_alloc(), summary));
-  ember_json_report_add(
+  ember_json_output_add(json, "scale", json_node_init_object(json_node_alloc(), scale));
+  ember_json_output_add(json, "summary", json_node_init_string(json_node_alloc(), summary));
+  ember_json_output_add(
       json, "noise_test",
       json_node_init_string(json_node_alloc(), tests[comparison->calibration.noise.basis]));
 }
@@ -159,17 +159,17 @@ ember_diff_report_write_json(const EmberDiffReport *report, EmberSink *sink)
   json_object_set_member(total, "after",
                          ember_json_weight(tree->metric, ember_call_tree_get_total(tree)));
 
-  EmberJsonReport *json = ember_json_report_begin(sink, tree);
-  ember_json_report_add(
+  EmberJsonOutput *json = ember_json_output_begin(sink, tree);
+  ember_json_output_add(
       json, "absolute",
       json_node_init_boolean(json_node_alloc(), tree->query->scaling == EMBER_SCALING_ABSOLUTE));
-  ember_json_report_add(json, "total", json_node_init_object(json_node_alloc(), total));
+  ember_json_output_add(json, "total", json_node_init_object(json_node_alloc(), total));
   add_verdict(json, tree);
-  ember_json_report_begin_list(json, "functions");
+  ember_json_output_begin_list(json, "functions");
   guint count = report->changes->len;
   for (guint i = 0; i < count; i++)
     if (i < report->limit || count - i <= report->limit)
-      ember_json_report_append(json,
+      ember_json_output_append(json,
                                new_record(report, &g_array_index(report->changes, EmberChange, i)));
-  ember_json_report_end(json, report->search);
+  ember_json_output_end(json, report->search);
 }

@@ -1,11 +1,11 @@
 /* Settles what the export options mean together, and writes the output. */
 #include "app/cli/ember-export-arguments.h"
 
-#include "app/cli/ember-arguments.h"
-#include "app/cli/ember-palette-map.h"
 #include "app/export/ember-export.h"
 #include "app/export/ember-name-attributes.h"
+#include "app/export/ember-palette-map.h"
 #include "app/export/ember-target.h"
+#include "app/options/ember-arguments.h"
 
 #include <glib/gi18n.h>
 #include <unistd.h>

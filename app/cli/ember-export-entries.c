@@ -1,6 +1,6 @@
 /* The tables of the export options, and the reading of each one's value. */
-#include "app/cli/ember-arguments.h"
 #include "app/cli/ember-export-arguments.h"
+#include "app/options/ember-arguments.h"
 
 #include <glib/gi18n.h>
 

@@ -1,8 +1,8 @@
 /* `emberscope report`. */
-#include "app/cli/ember-arguments.h"
 #include "app/cli/ember-commands.h"
 #include "app/cli/ember-report.h"
-#include "model/profile/ember-error.h"
+#include "app/options/ember-arguments.h"
+#include "model/base/ember-error.h"
 
 #include <glib/gi18n.h>
 
@@ -89,12 +89,12 @@ list_threads(const EmberCallTree *tree)
 EmberBranch *
 ember_report_next_branch(const EmberReport *report, EmberBranch *branch)
 {
-  EmberBranch *root = ember_outline_get_root(report->outline);
+  EmberBranch *root = ember_view_tree_get_root(report->view_tree);
   /* The margin keeps a branch that has exactly the share, which a double cannot hold. */
   double least = report->min_share * (double)root->width * (1 - 1e-12);
-  branch = ember_outline_next_once(report->outline, branch, root, TRUE);
+  branch = ember_view_tree_next_once(report->view_tree, branch, root, TRUE);
   while (branch && (double)branch->width < least)
-    branch = ember_outline_next_once(report->outline, branch, root, FALSE);
+    branch = ember_view_tree_next_once(report->view_tree, branch, root, FALSE);
   return branch;
 }
 
@@ -129,14 +129,14 @@ ember_run_report(EmberCommand *command, GError **error)
     return FALSE;
 
   g_autoptr(EmberFunctionTable) table = ember_function_table_new(tree, arguments.table);
-  g_autoptr(EmberOutline) outline = arguments.as_tree ? ember_outline_new(tree) : NULL;
+  g_autoptr(EmberViewTree) view_tree = arguments.as_tree ? ember_view_tree_new(tree) : NULL;
   g_autoptr(GArray) threads = list_threads(tree);
   EmberReport report = {
       .tree = tree,
       .table = table,
       .kind = arguments.table,
       .search = search,
-      .outline = outline,
+      .view_tree = view_tree,
       .threads = threads,
       .limit = arguments.limit ? arguments.limit : G_MAXUINT,
       .min_share = arguments.min_percent / 100,

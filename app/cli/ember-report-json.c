@@ -1,5 +1,5 @@
 /* `report --json`. */
-#include "app/cli/ember-json-report.h"
+#include "app/cli/ember-json-output.h"
 #include "app/cli/ember-report.h"
 
 /* What the query leaves of `metric`. */
@@ -27,23 +27,23 @@ weigh_metric(EmberCallTree *tree, const EmberMetric *metric, gint64 *total, GErr
 }
 
 static void
-add_metrics(EmberJsonReport *json, const EmberProfile *profile, const gint64 *totals)
+add_metrics(EmberJsonOutput *json, const EmberProfile *profile, const gint64 *totals)
 {
-  ember_json_report_begin_list(json, "metrics");
+  ember_json_output_begin_list(json, "metrics");
   for (guint i = 0; i < profile->n_metrics; i++) {
     const EmberMetric *metric = &profile->metrics[i];
     JsonObject *record = json_object_new();
     json_object_set_string_member(record, "name", metric->name);
     json_object_set_string_member(record, "unit", ember_unit_to_string(metric->unit));
     json_object_set_member(record, "total", ember_json_weight(metric, totals[i]));
-    ember_json_report_append(json, record);
+    ember_json_output_append(json, record);
   }
 }
 
 static void
-add_threads(EmberJsonReport *json, const EmberReport *report)
+add_threads(EmberJsonOutput *json, const EmberReport *report)
 {
-  ember_json_report_begin_list(json, "threads");
+  ember_json_output_begin_list(json, "threads");
   for (guint i = 0; i < report->threads->len; i++) {
     const EmberThreadWeight *entry = &g_array_index(report->threads, EmberThreadWeight, i);
     JsonObject *record = json_object_new();
@@ -54,7 +54,7 @@ add_threads(EmberJsonReport *json, const EmberReport *report)
     if (*entry->thread->source)
       json_object_set_string_member(record, "source", entry->thread->source);
     json_object_set_member(record, "total", ember_json_weight(report->tree->metric, entry->weight));
-    ember_json_report_append(json, record);
+    ember_json_output_append(json, record);
   }
 }
 
@@ -70,9 +70,9 @@ new_record(const EmberCallTree *tree, EmberFunctionId function, gint64 self, gin
 }
 
 static void
-add_functions(EmberJsonReport *json, const EmberReport *report)
+add_functions(EmberJsonOutput *json, const EmberReport *report)
 {
-  ember_json_report_begin_list(json, "functions");
+  ember_json_output_begin_list(json, "functions");
   for (guint i = 0; i < MIN(report->limit, report->table->n_listed); i++) {
     EmberFunctionId function = report->table->listed[i];
     const EmberFigures *figures = &report->table->figures[function];
@@ -80,21 +80,21 @@ add_functions(EmberJsonReport *json, const EmberReport *report)
         new_record(report->tree, function, figures->self, figures->total, figures->calls);
     if (figures->is_lower_bound)
       json_object_set_boolean_member(record, "total_is_lower_bound", TRUE);
-    ember_json_report_append(json, record);
+    ember_json_output_append(json, record);
   }
 }
 
 /* Flat, in preorder: JSON readers cannot nest as deep as stacks go. */
 static void
-add_tree(EmberJsonReport *json, const EmberReport *report)
+add_tree(EmberJsonOutput *json, const EmberReport *report)
 {
-  ember_json_report_begin_list(json, "tree");
-  for (EmberBranch *branch = ember_outline_get_root(report->outline); branch;
+  ember_json_output_begin_list(json, "tree");
+  for (EmberBranch *branch = ember_view_tree_get_root(report->view_tree); branch;
        branch = ember_report_next_branch(report, branch)) {
     JsonObject *record =
         new_record(report->tree, branch->function, branch->self, branch->total, branch->calls);
     json_object_set_int_member(record, "depth", branch->depth);
-    ember_json_report_append(json, record);
+    ember_json_output_append(json, record);
   }
 }
 
@@ -107,16 +107,16 @@ ember_report_write_json(const EmberReport *report, EmberSink *sink, GError **err
     if (!weigh_metric(tree, &tree->profile->metrics[i], &totals[i], error))
       return FALSE;
 
-  EmberJsonReport *json = ember_json_report_begin(sink, tree);
-  ember_json_report_add(json, "total",
+  EmberJsonOutput *json = ember_json_output_begin(sink, tree);
+  ember_json_output_add(json, "total",
                         ember_json_weight(tree->metric, ember_call_tree_get_total(tree)));
-  ember_json_report_add(json, "unfiltered_total",
+  ember_json_output_add(json, "unfiltered_total",
                         ember_json_weight(tree->metric, tree->weights->whole));
   add_metrics(json, tree->profile, totals);
   add_threads(json, report);
   add_functions(json, report);
-  if (report->outline)
+  if (report->view_tree)
     add_tree(json, report);
-  ember_json_report_end(json, report->search);
+  ember_json_output_end(json, report->search);
   return TRUE;
 }

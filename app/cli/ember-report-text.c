@@ -1,7 +1,7 @@
 /* `report` for people. */
 #include "app/cli/ember-report.h"
 #include "app/cli/ember-text-table.h"
-#include "model/profile/ember-numbers.h"
+#include "model/profile/ember-units.h"
 #include "parsers/ember-format.h"
 
 #include <glib/gi18n.h>
@@ -165,7 +165,7 @@ static void
 pass_rows(const EmberReport *report, EmberTextTable *table, EmberSink *sink)
 {
   const EmberCallTree *tree = report->tree;
-  for (EmberBranch *branch = ember_outline_get_root(report->outline);
+  for (EmberBranch *branch = ember_view_tree_get_root(report->view_tree);
        branch && (!sink || ember_sink_is_open(sink));
        branch = ember_report_next_branch(report, branch)) {
     g_autofree char *indent = dup_indent(report, branch);
@@ -182,15 +182,15 @@ static void
 write_tree(const EmberReport *report, EmberSink *sink)
 {
   const EmberCallTree *tree = report->tree;
-  gboolean inverted = ember_outline_is_inverted(report->outline);
+  gboolean inverted = ember_view_tree_is_inverted(report->view_tree);
   const char *headings[] = {_("Total"), "%", _("Self"),
                             tree->calls && !inverted ? _("Calls") : NULL,
                             inverted ? _("Function, above its callers") : _("Function")};
   g_autoptr(EmberTextTable) table = ember_text_table_new(headings, G_N_ELEMENTS(headings));
   /* There can be more rows than memory holds, so one pass measures them and another prints. */
-  g_autoptr(EmberOutline) measured = ember_outline_new(report->tree);
+  g_autoptr(EmberViewTree) measured = ember_view_tree_new(report->tree);
   EmberReport trial = *report;
-  trial.outline = measured;
+  trial.view_tree = measured;
   pass_rows(&trial, table, NULL);
   ember_text_table_write(table, sink);
   pass_rows(report, table, sink);
@@ -208,7 +208,7 @@ ember_report_write_text(const EmberReport *report, EmberSink *sink)
 {
   write_heading(report->tree, sink);
   ember_report_write_remarks(report->tree, report->search, sink);
-  if (report->outline) {
+  if (report->view_tree) {
     write_tree(report, sink);
     return;
   }

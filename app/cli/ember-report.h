@@ -3,18 +3,18 @@
 
 #include "app/export/ember-sink.h"
 #include "model/tree/ember-function-table.h"
-#include "model/tree/ember-outline.h"
 #include "model/tree/ember-search.h"
+#include "model/tree/ember-view-tree.h"
 
 typedef struct {
   EmberCallTree *tree;
   EmberFunctionTable *table;
   EmberTableKind kind;
-  EmberSearch *search;   /* or NULL */
-  EmberOutline *outline; /* NULL unless the call tree is asked for */
-  GArray *threads;       /* of EmberThreadWeight: those with weight, heaviest first */
-  guint limit;           /* of functions to list; G_MAXUINT for all */
-  double min_share;      /* of the branches to list, from 0 to 1 */
+  EmberSearch *search;      /* or NULL */
+  EmberViewTree *view_tree; /* NULL unless the call tree is asked for */
+  GArray *threads;          /* of EmberThreadWeight: those with weight, heaviest first */
+  guint limit;              /* of functions to list; G_MAXUINT for all */
+  double min_share;         /* of the branches to list, from 0 to 1 */
 } EmberReport;
 
 typedef struct {
@@ -25,7 +25,7 @@ typedef struct {
 void ember_report_write_text(const EmberReport *report, EmberSink *sink);
 gboolean ember_report_write_json(const EmberReport *report, EmberSink *sink, GError **error);
 
-/* The next branch in preorder that is heavy enough to list, or NULL. It uses up the outline. */
+/* The next branch in preorder that is heavy enough to list, or NULL. It uses up the view tree. */
 EmberBranch *ember_report_next_branch(const EmberReport *report, EmberBranch *branch);
 
 /* The lines about the query that `diff` prints too: what is filtered out and matched, and notes. */

@@ -1,7 +1,7 @@
 /* Laying out a table in a terminal's cells. */
 #include "app/cli/ember-text-table.h"
 
-#include "model/profile/ember-numbers.h"
+#include "model/profile/ember-units.h"
 
 #define UNKNOWN_CELL "–"
 

@@ -1,9 +1,9 @@
 /* `emberscope thumbnail`, which a file manager runs unasked on whatever it lists. */
-#include "app/cli/ember-arguments.h"
 #include "app/cli/ember-commands.h"
 #include "app/export/ember-export.h"
 #include "app/export/ember-target.h"
 #include "app/export/ember-thumbnail.h"
+#include "app/options/ember-arguments.h"
 
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>

@@ -1,8 +1,8 @@
 /* The table of export formats, and the options' defaults. */
 #include "app/export/ember-export-options.h"
 
-#include "model/profile/ember-limits.h"
-#include "parsers/ember-loader.h"
+#include "model/base/ember-limits.h"
+#include "parsers/loader/ember-loader.h"
 #include "widgets/render/ember-layout.h"
 
 #include <glib/gi18n.h>
@@ -87,13 +87,13 @@ ember_export_options_free(EmberExportOptions *self)
 void
 ember_export_options_set_view(EmberExportOptions *self, EmberAnalysis *analysis)
 {
-  EmberOutline *outline = ember_analysis_get_outline(analysis);
+  EmberViewTree *view_tree = ember_analysis_get_view_tree(analysis);
   EmberBranch *zoom = ember_analysis_get_zoom(analysis);
   EmberViewport viewport = ember_analysis_get_viewport(analysis);
-  EmberViewport fitted = ember_viewport_of_branch(outline, zoom);
+  EmberViewport fitted = ember_viewport_of_branch(view_tree, zoom);
   gboolean is_fitted = viewport.left == fitted.left && viewport.right == fitted.right;
   g_strfreev(self->zoom);
-  self->zoom = zoom->parent ? ember_outline_dup_path(outline, zoom) : NULL;
+  self->zoom = zoom->parent ? ember_view_tree_dup_path(view_tree, zoom) : NULL;
   self->viewport = is_fitted ? (EmberViewport){0, 0} : viewport;
 
   const EmberSearch *search = ember_analysis_get_search(analysis);

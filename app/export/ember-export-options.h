@@ -1,7 +1,7 @@
 /* What to export and how it should look. The dialog and the commands fill in the same options. */
 #pragma once
 
-#include "model/tree/ember-analysis.h"
+#include "model/session/ember-analysis.h"
 #include "widgets/render/ember-style.h"
 
 typedef enum {
@@ -46,7 +46,7 @@ typedef struct {
   EmberExportView view;
 
   /* The current view. Leave these zero for the whole graph. */
-  GStrv zoom;             /* from ember_outline_dup_path(); data formats keep only its stacks */
+  GStrv zoom;             /* from ember_view_tree_dup_path(); data formats keep only its stacks */
   EmberViewport viewport; /* if empty, that of `zoom` */
   EmberRange time_window; /* what the timeline shows, if not all */
   char *search;

@@ -4,8 +4,8 @@
 #include "app/export/ember-data-writers.h"
 #include "app/export/ember-page.h"
 #include "ember-config.h"
-#include "model/profile/ember-error.h"
-#include "model/profile/ember-text.h"
+#include "model/base/ember-error.h"
+#include "model/base/ember-text.h"
 
 #include <cairo-pdf.h>
 #include <glib/gi18n.h>

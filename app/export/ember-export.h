@@ -1,5 +1,5 @@
-/* Writing a call tree as a picture or as data. Every function makes its own outline and only reads
- * its arguments, so it can run on a worker. */
+/* Writing a call tree as a picture or as data. Every function makes its own view tree and only
+ * reads its arguments, so it can run on a worker. */
 #pragma once
 
 #include "app/export/ember-export-options.h"

@@ -1,19 +1,19 @@
 /* Folded stacks: a line per stack, with two counts in a comparison. */
 #include "app/export/ember-data-writers.h"
 #include "app/export/ember-graph-content.h"
-#include "model/profile/ember-symbol.h"
+#include "model/symbols/ember-symbol.h"
 #include "widgets/render/ember-describe.h"
 
 typedef struct {
-  EmberOutline *outline;
+  EmberViewTree *view_tree;
   EmberSink *sink;
   gboolean raw_names;
   GString *stack;
   GArray *ends; /* of gsize, per depth: where that frame ends in `stack` */
-} Folder;
+} Writer;
 
 static void
-enter(Folder *self, const EmberBranch *branch)
+enter(Writer *self, const EmberBranch *branch)
 {
   g_array_set_size(self->ends, branch->depth + 1);
   if (branch->depth == 0)
@@ -22,7 +22,7 @@ enter(Folder *self, const EmberBranch *branch)
   if (branch->depth > 1)
     g_string_append_c(self->stack, ';');
   gsize start = self->stack->len;
-  g_string_append(self->stack, ember_branch_get_name(self->outline, branch, self->raw_names));
+  g_string_append(self->stack, ember_branch_get_name(self->view_tree, branch, self->raw_names));
   g_strdelimit(self->stack->str + start, ";", ':');
   g_string_append(self->stack, ember_kind_get_suffix(branch->stated_kind));
   g_array_index(self->ends, gsize, branch->depth) = self->stack->len;
@@ -30,13 +30,13 @@ enter(Folder *self, const EmberBranch *branch)
 
 /* `self` will not do: bottom-up, it is not the weight of the stacks that end at the branch. */
 static void
-write_own_weight(Folder *self, EmberBranch *branch)
+write_own_weight(Writer *self, EmberBranch *branch)
 {
-  const EmberCallTree *tree = ember_outline_get_tree(self->outline);
+  const EmberCallTree *tree = ember_view_tree_get_tree(self->view_tree);
   gint64 after = branch->total;
   gint64 before = branch->baseline_total;
   guint32 n_children;
-  const EmberBranch *children = ember_outline_get_children(self->outline, branch, &n_children);
+  const EmberBranch *children = ember_view_tree_get_children(self->view_tree, branch, &n_children);
   for (guint32 i = 0; i < n_children; i++) {
     after -= children[i].total;
     before -= children[i].baseline_total;
@@ -59,24 +59,24 @@ gboolean
 ember_write_folded(EmberCallTree *tree, const EmberExportOptions *options, EmberSink *sink,
                    GError **error)
 {
-  g_autoptr(EmberOutline) outline = ember_outline_new(tree);
-  EmberBranch *top = ember_export_find_zoom(outline, options, error);
+  g_autoptr(EmberViewTree) view_tree = ember_view_tree_new(tree);
+  EmberBranch *top = ember_export_find_zoom(view_tree, options, error);
   if (!top)
     return FALSE;
   g_autoptr(GString) stack = g_string_new(NULL);
   g_autoptr(GArray) ends = g_array_new(FALSE, TRUE, sizeof(gsize));
-  Folder folder = {outline, sink, options->style.raw_names, stack, ends};
+  Writer writer = {view_tree, sink, options->style.raw_names, stack, ends};
 
   g_autoptr(GPtrArray) ancestors = g_ptr_array_new();
   for (EmberBranch *branch = top->parent; branch; branch = branch->parent)
     g_ptr_array_add(ancestors, branch);
   for (guint i = ancestors->len; i > 0; i--)
-    enter(&folder, ancestors->pdata[i - 1]);
+    enter(&writer, ancestors->pdata[i - 1]);
 
   for (EmberBranch *branch = top; branch && ember_sink_is_open(sink);
-       branch = ember_outline_next_once(outline, branch, top, TRUE)) {
-    enter(&folder, branch);
-    write_own_weight(&folder, branch);
+       branch = ember_view_tree_next_once(view_tree, branch, top, TRUE)) {
+    enter(&writer, branch);
+    write_own_weight(&writer, branch);
   }
   return TRUE;
 }

@@ -1,7 +1,7 @@
 /* Lays the graph out for a page. */
 #include "app/export/ember-graph-content.h"
 
-#include "model/profile/ember-error.h"
+#include "model/base/ember-error.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -10,17 +10,17 @@
 #define BYTES_PER_FRAME (sizeof(EmberBranch) + 2 * sizeof(EmberBox))
 
 EmberBranch *
-ember_export_find_zoom(EmberOutline *outline, const EmberExportOptions *options, GError **error)
+ember_export_find_zoom(EmberViewTree *view_tree, const EmberExportOptions *options, GError **error)
 {
   if (!options->zoom)
-    return ember_outline_get_root(outline);
-  EmberBranch *branch = ember_outline_resolve(outline, (const char *const *)options->zoom);
+    return ember_view_tree_get_root(view_tree);
+  EmberBranch *branch = ember_view_tree_resolve(view_tree, (const char *const *)options->zoom);
   if (branch->depth == g_strv_length(options->zoom))
     return branch;
   g_set_error(error, EMBER_ERROR, EMBER_ERROR_QUERY,
               /* Translators: the names of two functions. */
               _("Cannot zoom: there is no frame “%s” on “%s”."), options->zoom[branch->depth],
-              ember_outline_get_function(outline, branch)->name);
+              ember_view_tree_get_function(view_tree, branch)->name);
   return NULL;
 }
 
@@ -52,7 +52,7 @@ get_whole(EmberPage *page, const EmberBranch *root)
 static gboolean
 limit_frames(const EmberPage *page, const EmberScene *scene, guint32 *n_rows, GError **error)
 {
-  guint64 most = ember_outline_get_allowance(scene->outline);
+  guint64 most = ember_view_tree_get_allowance(scene->view_tree);
   gboolean wants_all = page->options->min_width >= 0;
   if (wants_all)
     most = MAX(most, page->options->max_memory / BYTES_PER_FRAME);
@@ -122,13 +122,13 @@ prepare(EmberPage *page, GCancellable *cancellable, GError **error)
 {
   EmberGraphContent *content = g_new0(EmberGraphContent, 1);
   page->content = content;
-  content->outline = ember_outline_new(page->tree);
-  EmberBranch *root = ember_outline_get_root(content->outline);
+  content->view_tree = ember_view_tree_new(page->tree);
+  EmberBranch *root = ember_view_tree_get_root(content->view_tree);
   content->colors = g_new0(EmberKeptColor, page->tree->profile->n_functions);
   EmberScene scene = {
       .colors = content->colors,
-      .outline = content->outline,
-      .zoom = ember_export_find_zoom(content->outline, page->options, error),
+      .view_tree = content->view_tree,
+      .zoom = ember_export_find_zoom(content->view_tree, page->options, error),
       .viewport = page->options->viewport,
       .search = page->search,
       .whole = get_whole(page, root),
@@ -138,7 +138,7 @@ prepare(EmberPage *page, GCancellable *cancellable, GError **error)
     return FALSE;
   /* Unfolding is the slow part of a layout, and this is the way to do it that can be cancelled. */
   if (scene.zoom == root)
-    ember_outline_prepare(content->outline, page->style.min_width / scene.width, cancellable);
+    ember_view_tree_prepare(content->view_tree, page->style.min_width / scene.width, cancellable);
   if (g_cancellable_set_error_if_cancelled(cancellable, error))
     return FALSE;
 
@@ -151,7 +151,7 @@ prepare(EmberPage *page, GCancellable *cancellable, GError **error)
       !content->layout->is_list)
     color_wakers(page, content->layout);
   page->default_title = get_default_title(page);
-  page->legend = ember_legend_new(&page->style, content->outline);
+  page->legend = ember_legend_new(&page->style, content->view_tree);
   return TRUE;
 }
 
@@ -167,7 +167,7 @@ free_content(gpointer data)
 {
   EmberGraphContent *content = data;
   g_clear_pointer(&content->layout, ember_layout_free);
-  g_object_unref(content->outline);
+  g_object_unref(content->view_tree);
   g_free(content->colors);
   g_free(content);
 }

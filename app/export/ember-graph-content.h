@@ -5,7 +5,7 @@
 
 /* EmberPage.content */
 typedef struct {
-  EmberOutline *outline;
+  EmberViewTree *view_tree;
   EmberLayout *layout;
   EmberKeptColor *colors;
   gboolean is_cut; /* rows are left out */
@@ -14,7 +14,7 @@ typedef struct {
 extern const EmberContentKind ember_graph_content;
 
 /* The branch at the options' zoom; the root if they have none. Fails with EMBER_ERROR_QUERY. */
-EmberBranch *ember_export_find_zoom(EmberOutline *outline, const EmberExportOptions *options,
+EmberBranch *ember_export_find_zoom(EmberViewTree *view_tree, const EmberExportOptions *options,
                                     GError **error);
 
 void ember_graph_write_svg(const EmberPage *page, EmberSink *sink);

@@ -2,7 +2,7 @@
 
 #include "app/export/ember-svg.h"
 #include "model/tree/ember-function-table.h"
-#include "parsers/pictures/ember-own-svg.h"
+#include "parsers/formats/flamegraph/ember-own-svg.h"
 #include "widgets/render/ember-describe.h"
 
 /* What tells a function from its namesakes, without the folders of the machine that it ran on. */
@@ -34,7 +34,7 @@ find_omitted(EmberGraphRecord *self)
       continue;
     guint32 n_children;
     const EmberBranch *children =
-        ember_outline_get_children(layout->scene.outline, branch, &n_children);
+        ember_view_tree_get_children(layout->scene.view_tree, branch, &n_children);
     for (guint32 child = 0; child < n_children; child++)
       self->omitted[i] += children[child].total;
     if (branch->depth >= latest->len)
@@ -60,7 +60,7 @@ free_identity(gpointer data)
 EmberGraphRecord *
 ember_graph_record_new(const EmberLayout *layout)
 {
-  EmberCallTree *tree = ember_outline_get_tree(layout->scene.outline);
+  EmberCallTree *tree = ember_view_tree_get_tree(layout->scene.view_tree);
   EmberGraphRecord *self = g_new(EmberGraphRecord, 1);
   *self = (EmberGraphRecord){
       .layout = layout,
@@ -138,14 +138,14 @@ void
 ember_graph_record_write(EmberGraphRecord *self, const EmberBox *box, EmberSink *sink)
 {
   const EmberBranch *branch = box->branch;
-  EmberOutline *outline = self->layout->scene.outline;
-  const EmberFunction *function = ember_outline_get_function(outline, branch);
+  EmberViewTree *view_tree = self->layout->scene.view_tree;
+  const EmberFunction *function = ember_view_tree_get_function(view_tree, branch);
   gint64 omitted = self->omitted[box - self->layout->boxes];
   if (branch->stated_kind != EMBER_KIND_UNKNOWN)
     ember_svg_put_integer(sink, "ember:kind", ember_own_svg_number_kind(branch->stated_kind));
   if (function->is_ambiguous) {
     const Identity *identity = identify(
-        self, function, ember_branch_get_name(outline, branch, self->layout->style.raw_names));
+        self, function, ember_branch_get_name(view_tree, branch, self->layout->style.raw_names));
     ember_svg_put_attribute(sink, "ember:symbol", identity->symbol);
     ember_svg_put_attribute(sink, "ember:module", identity->module);
     ember_svg_put_attribute(sink, "ember:file", identity->file);

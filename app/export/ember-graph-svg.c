@@ -49,7 +49,7 @@ dup_figures(const EmberPage *page, const EmberBranch *branch)
 {
   const EmberLayout *layout = get_layout(page);
   if (layout->is_list && branch->parent)
-    return ember_describe_figures(layout->scene.outline, branch, NULL, &page->style,
+    return ember_describe_figures(layout->scene.view_tree, branch, NULL, &page->style,
                                   EMBER_NUMBERS_ENGLISH);
 
   gint64 total = widen_root(page, branch, branch->total);
@@ -78,7 +78,7 @@ get_figures(const EmberPage *page, const EmberBranch *branch, GHashTable *known)
   return figures;
 }
 
-/* Leaves the <rect> open. `width` is the box's on the outline's axis. */
+/* Leaves the <rect> open. `width` is the box's on the view tree's axis. */
 static void
 open_box(const EmberPage *page, EmberSink *sink, const EmberBox *box, gint64 width)
 {
@@ -94,7 +94,7 @@ write_box(const EmberPage *page, EmberSink *sink, const EmberBox *box, const cha
           EmberGraphRecord *record)
 {
   const EmberBranch *branch = box->branch;
-  EmberOutline *outline = get_layout(page)->scene.outline;
+  EmberViewTree *view_tree = get_layout(page)->scene.view_tree;
   gint64 total = widen_root(page, branch, branch->total);
   gint64 width = widen_root(page, branch, branch->width);
   open_box(page, sink, box, width);
@@ -104,7 +104,7 @@ write_box(const EmberPage *page, EmberSink *sink, const EmberBox *box, const cha
   if (stated_name)
     ember_svg_put_attribute(sink, "ember:name", stated_name);
   if (box->emphasis != EMBER_EMPHASIS_NORMAL)
-    ember_svg_put_color(sink, "ember:fill", ember_color_of_branch(&page->style, outline, branch));
+    ember_svg_put_color(sink, "ember:fill", ember_color_of_branch(&page->style, view_tree, branch));
   ember_sink_put(sink, "/>");
 }
 
@@ -134,10 +134,10 @@ static void
 write_frame(const EmberPage *page, EmberSink *sink, const EmberBox *box, GHashTable *known,
             EmberGraphRecord *record)
 {
-  EmberOutline *outline = get_layout(page)->scene.outline;
-  const char *name = ember_branch_get_name(outline, box->branch, page->style.raw_names);
+  EmberViewTree *view_tree = get_layout(page)->scene.view_tree;
+  const char *name = ember_branch_get_name(view_tree, box->branch, page->style.raw_names);
   const EmberNameAttributes *extra = ember_name_attributes_find(
-      page->options->name_attributes, ember_outline_get_function(outline, box->branch),
+      page->options->name_attributes, ember_view_tree_get_function(view_tree, box->branch),
       box->branch->stated_kind);
   const char *own_title = extra ? extra->title : NULL;
   gboolean is_link = extra && extra->is_link;
@@ -246,7 +246,7 @@ static void
 write_view(const EmberPage *page, EmberSink *sink)
 {
   const EmberScene *scene = &get_layout(page)->scene;
-  const EmberBranch *root = ember_outline_get_root(scene->outline);
+  const EmberBranch *root = ember_view_tree_get_root(scene->view_tree);
   const EmberBranch *zoom = scene->zoom && scene->zoom->width > 0 ? scene->zoom : root;
   double left = (double)zoom->offset;
   double right = left + (double)widen_root(page, zoom, zoom->width);

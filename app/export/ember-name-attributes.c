@@ -1,9 +1,9 @@
 /* Reads and vets a --nameattr file, whose content ends up in a browser. */
 #include "app/export/ember-name-attributes.h"
 
-#include "model/profile/ember-error.h"
-#include "model/profile/ember-symbol.h"
-#include "model/profile/ember-text.h"
+#include "model/base/ember-error.h"
+#include "model/base/ember-text.h"
+#include "model/symbols/ember-symbol.h"
 
 #include <glib/gi18n.h>
 

@@ -1,7 +1,7 @@
 /* Draws a page with Cairo, for PNG and PDF. */
 #include "app/export/ember-page.h"
 
-#include "model/profile/ember-text.h"
+#include "model/base/ember-text.h"
 
 /* More than any page has room for; shaping a longer title would only take time. */
 #define MAX_LINE_LETTERS 1000

@@ -1,8 +1,8 @@
 /* What a picture shows, in words: its files, metric, range and filters. */
 #include "app/export/ember-page.h"
 
-#include "model/profile/ember-numbers.h"
-#include "model/profile/ember-text.h"
+#include "model/base/ember-numbers.h"
+#include "model/base/ember-text.h"
 
 #include <glib/gi18n.h>
 

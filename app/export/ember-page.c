@@ -2,9 +2,9 @@
 #include "app/export/ember-page.h"
 
 #include "app/export/ember-graph-content.h"
-#include "app/export/time/ember-time-pictures.h"
-#include "model/profile/ember-error.h"
-#include "model/profile/ember-numbers.h"
+#include "app/export/ember-time-pictures.h"
+#include "model/base/ember-error.h"
+#include "model/profile/ember-units.h"
 #include "model/tree/ember-verdict.h"
 
 #include <glib/gi18n.h>

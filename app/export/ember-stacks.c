@@ -14,10 +14,10 @@ ember_stacks_init(EmberStacks *self, EmberCallTree *tree, const EmberExportOptio
   if (!options->zoom)
     return TRUE;
 
-  g_autoptr(EmberOutline) outline = ember_outline_new(tree);
-  EmberBranch *zoom = ember_export_find_zoom(outline, options, error);
+  g_autoptr(EmberViewTree) view_tree = ember_view_tree_new(tree);
+  EmberBranch *zoom = ember_export_find_zoom(view_tree, options, error);
   if (zoom)
-    self->marks = ember_outline_mark(outline, zoom);
+    self->marks = ember_view_tree_mark(view_tree, zoom);
   return zoom != NULL;
 }
 

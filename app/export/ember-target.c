@@ -4,7 +4,7 @@
  * there are links or the folder is read-only, and leaves a partial file if there was none. */
 #include "app/export/ember-target.h"
 
-#include "model/profile/ember-text.h"
+#include "model/base/ember-text.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -29,9 +29,9 @@ ember_thumbnail_render(EmberCallTree *tree, guint size)
 {
   guint height = MAX(1, size * 3 / 4);
   double margin = floor(size / 32.0);
-  g_autoptr(EmberOutline) outline = ember_outline_new(tree);
+  g_autoptr(EmberViewTree) view_tree = ember_view_tree_new(tree);
   EmberScene scene = {
-      .outline = outline, .width = size - 2 * margin, .height = height - 2 * margin};
+      .view_tree = view_tree, .width = size - 2 * margin, .height = height - 2 * margin};
   EmberStyle style = ember_style_default();
 
   style.min_width = scene.width * TELLING_SHARE;

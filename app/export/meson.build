@@ -10,6 +10,8 @@ export_sources += files(
   'ember-page-subject.c',
   'ember-page-svg.c',
   'ember-page.c',
+  'ember-palette-map.c',
+  'ember-perf-collapse.c',
   'ember-pprof-writer.c',
   'ember-sink.c',
   'ember-speedscope-writer.c',
@@ -17,8 +19,8 @@ export_sources += files(
   'ember-svg.c',
   'ember-target.c',
   'ember-thumbnail.c',
+  'ember-time-pictures.c',
 )
-
 export_sources += gnome.compile_resources('export-resources', 'export.gresource.xml',
   c_name: 'ember_export',
 )

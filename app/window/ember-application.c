@@ -1,7 +1,7 @@
 #include "app/window/ember-application.h"
 
-#include "app/window/dialogs/ember-dialogs.h"
-#include "app/window/ember-settings.h"
+#include "app/dialogs/ember-dialogs.h"
+#include "app/settings/ember-settings.h"
 #include "app/window/ember-window-arguments.h"
 #include "app/window/ember-window.h"
 #include "ember-config.h"

@@ -1,7 +1,7 @@
 #include "app/window/ember-welcome.h"
 
-#include "app/window/document/ember-source.h"
-#include "app/window/ember-recent.h"
+#include "app/settings/ember-recent.h"
+#include "app/sources/ember-source.h"
 
 #define MOST_RECENT 5
 

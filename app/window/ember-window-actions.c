@@ -1,5 +1,5 @@
 /* What the window's menus and keys do. */
-#include "app/window/dialogs/ember-dialogs.h"
+#include "app/dialogs/ember-dialogs.h"
 #include "app/window/ember-window-private.h"
 
 #include <glib/gi18n.h>

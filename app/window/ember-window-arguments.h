@@ -1,7 +1,7 @@
 /* The command line of the window. */
 #pragma once
 
-#include "app/cli/ember-load-arguments.h"
+#include "app/options/ember-load-arguments.h"
 
 typedef struct {
   EmberLoadArguments load;

@@ -1,5 +1,5 @@
 /* Profiles that are dropped on the window or pasted into it. */
-#include "app/window/dialogs/ember-dialogs.h"
+#include "app/dialogs/ember-dialogs.h"
 #include "app/window/ember-window-private.h"
 
 #include <glib/gi18n.h>

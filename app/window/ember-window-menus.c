@@ -1,6 +1,6 @@
 /* The header bar's menus. They are slow to build, so each waits until it is first opened. */
-#include "app/window/dialogs/ember-dialogs.h"
-#include "app/window/ember-recent.h"
+#include "app/dialogs/ember-dialogs.h"
+#include "app/settings/ember-recent.h"
 #include "app/window/ember-window-private.h"
 
 #include <glib/gi18n.h>

@@ -1,5 +1,5 @@
-#include "app/window/ember-settings.h"
-#include "app/window/ember-toolkit-labels.h"
+#include "app/dialogs/ember-toolkit-labels.h"
+#include "app/settings/ember-settings.h"
 #include "app/window/ember-welcome.h"
 #include "app/window/ember-window-private.h"
 

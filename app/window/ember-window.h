@@ -1,7 +1,7 @@
 /* A window of tabs, one per profile. */
 #pragma once
 
-#include "app/window/document/ember-document-view.h"
+#include "app/document/ember-document-view.h"
 
 #define EMBER_TYPE_WINDOW (ember_window_get_type())
 G_DECLARE_FINAL_TYPE(EmberWindow, ember_window, EMBER, WINDOW, AdwApplicationWindow)

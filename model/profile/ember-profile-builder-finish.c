@@ -1,10 +1,10 @@
 /* The pass that turns what a parser added into a profile that keeps its invariants. */
-#include "model/profile/ember-error.h"
-#include "model/profile/ember-kinds.h"
-#include "model/profile/ember-memory.h"
+#include "model/base/ember-error.h"
+#include "model/base/ember-memory.h"
+#include "model/profile/ember-kind-votes.h"
 #include "model/profile/ember-profile-builder-private.h"
-#include "model/profile/ember-redact.h"
-#include "model/profile/ember-symbol.h"
+#include "model/symbols/ember-redact.h"
+#include "model/symbols/ember-symbol.h"
 
 #include <glib/gi18n.h>
 

@@ -1,9 +1,9 @@
 /* The builder's state, and what only the model may ask of it. */
 #pragma once
 
-#include "model/profile/ember-intern.h"
+#include "model/base/ember-intern.h"
+#include "model/base/ember-trie.h"
 #include "model/profile/ember-profile-builder.h"
-#include "model/profile/ember-trie.h"
 
 /* The modules that tell rows apart from functions of the same name. */
 #define EMBER_THREAD_ROW "(thread)"

@@ -1,5 +1,5 @@
 /* The builder's metrics, samples and spans. */
-#include "model/profile/ember-error.h"
+#include "model/base/ember-error.h"
 #include "model/profile/ember-profile-builder-private.h"
 
 #include <glib/gi18n.h>

@@ -1,8 +1,8 @@
 /* The builder's threads: those that the file records, those that root frames name, and the labels
  * and rows of both. */
-#include "model/profile/ember-memory.h"
+#include "model/base/ember-memory.h"
 #include "model/profile/ember-profile-builder-private.h"
-#include "model/profile/ember-symbol.h"
+#include "model/symbols/ember-symbol.h"
 
 EmberThreadId
 ember_profile_builder_thread_from(EmberProfileBuilder *self, const char *source, EmberText name,

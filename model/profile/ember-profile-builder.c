@@ -1,8 +1,8 @@
 /* The builder's life, failure and tables of names. Samples, threads and the finishing pass have
  * files of their own. */
-#include "model/profile/ember-error.h"
+#include "model/base/ember-error.h"
 #include "model/profile/ember-profile-builder-private.h"
-#include "model/profile/ember-symbol.h"
+#include "model/symbols/ember-symbol.h"
 
 #include <glib/gi18n.h>
 

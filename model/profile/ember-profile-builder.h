@@ -5,9 +5,9 @@
  * check only in loops that do not read input. Text is copied and sanitized. */
 #pragma once
 
-#include "model/profile/ember-limits.h"
+#include "model/base/ember-limits.h"
+#include "model/base/ember-text.h"
 #include "model/profile/ember-profile.h"
-#include "model/profile/ember-text.h"
 
 typedef struct _EmberProfileBuilder EmberProfileBuilder;
 

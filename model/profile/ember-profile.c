@@ -1,7 +1,7 @@
 #include "model/profile/ember-profile.h"
 
-#include "model/profile/ember-error.h"
-#include "model/profile/ember-text.h"
+#include "model/base/ember-error.h"
+#include "model/base/ember-text.h"
 
 G_DEFINE_FINAL_TYPE(EmberProfile, ember_profile, G_TYPE_OBJECT)
 

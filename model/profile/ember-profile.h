@@ -7,6 +7,9 @@
  * Every string is non-NULL unless noted, and has been through ember_text_sanitize(). */
 #pragma once
 
+#include "model/base/ember-absent.h"
+#include "model/symbols/ember-kind.h"
+
 #include <gio/gio.h>
 
 typedef guint32 EmberFunctionId;
@@ -16,28 +19,9 @@ typedef guint32 EmberThreadId;
 typedef guint32 EmberSampleId;
 
 #define EMBER_ROOT 0u
-#define EMBER_NONE G_MAXUINT32
-/* An absent count, time or id. */
-#define EMBER_UNKNOWN G_MININT64
 #define EMBER_MAX_WEIGHT (G_MAXINT64 / 4)
 /* The bound on the magnitude of times and durations: about 73 years, in nanoseconds. */
 #define EMBER_MAX_TIME (G_MAXINT64 / 4)
-
-typedef enum {
-  EMBER_KIND_UNKNOWN,
-  EMBER_KIND_NATIVE,
-  EMBER_KIND_CPP, /* C++ and Rust */
-  EMBER_KIND_JAVA,
-  EMBER_KIND_JIT, /* compiled at run time: `_[j]` */
-  EMBER_KIND_C1,  /* compiled by HotSpot's first tier */
-  EMBER_KIND_INTERPRETED,
-  EMBER_KIND_INLINED, /* `_[i]` */
-  EMBER_KIND_KERNEL,  /* `_[k]` */
-  EMBER_KIND_WAKER,   /* `_[w]` */
-  EMBER_KIND_SCRIPT,  /* JavaScript, Python, Ruby and the like */
-  EMBER_KIND_GROUP,   /* not code: the root, a thread or a process */
-  EMBER_N_KINDS,
-} EmberKind;
 
 #define EMBER_NO_MODULE "(no module)"
 #define EMBER_NO_PACKAGE "(no package)"

@@ -49,25 +49,25 @@ typedef struct {
   /* Per bucket, how many more samples fill it with their own duration than the bucket before.
    * That spares a long call of a trace a step for each bucket that it covers. */
   gint32 *filled;
-} Tally;
+} Accumulator;
 
 static void
-add_share(Tally *tally, gint64 *series, guint bucket, EmberSampleId sample)
+add_share(Accumulator *sums, gint64 *series, guint bucket, EmberSampleId sample)
 {
-  const EmberProfile *profile = tally->tree->profile;
-  series[bucket] += ember_range_clip(ember_buckets_get_range(tally->activity->buckets, bucket),
+  const EmberProfile *profile = sums->tree->profile;
+  series[bucket] += ember_range_clip(ember_buckets_get_range(sums->activity->buckets, bucket),
                                      profile->sample_time[sample], profile->sample_duration[sample],
-                                     tally->tree->metric->values[sample]);
+                                     sums->tree->metric->values[sample]);
 }
 
 /* Returns how many steps it took. */
 static guint
-add_sample(Tally *tally, guint series_index, EmberSampleId sample)
+add_sample(Accumulator *sums, guint series_index, EmberSampleId sample)
 {
-  const EmberProfile *profile = tally->tree->profile;
-  const EmberMetric *metric = tally->tree->metric;
-  EmberBuckets buckets = tally->activity->buckets;
-  gint64 *series = ember_activity_get_series(tally->activity, series_index);
+  const EmberProfile *profile = sums->tree->profile;
+  const EmberMetric *metric = sums->tree->metric;
+  EmberBuckets buckets = sums->activity->buckets;
+  gint64 *series = ember_activity_get_series(sums->activity, series_index);
   gint64 time = profile->sample_time[sample];
   gint64 duration =
       metric->is_spread && profile->sample_duration ? profile->sample_duration[sample] : 0;
@@ -80,25 +80,25 @@ add_sample(Tally *tally, guint series_index, EmberSampleId sample)
 
   guint last = ember_buckets_find(buckets, time + duration - 1);
   if (metric->values[sample] == duration && last > first) {
-    gint32 *filled = tally->filled + (series - tally->activity->weights);
+    gint32 *filled = sums->filled + (series - sums->activity->weights);
     filled[first + 1]++;
     filled[last]--;
-    add_share(tally, series, first, sample);
-    add_share(tally, series, last, sample);
+    add_share(sums, series, first, sample);
+    add_share(sums, series, last, sample);
     return 1;
   }
   for (guint bucket = first; bucket <= last; bucket++)
-    add_share(tally, series, bucket, sample);
+    add_share(sums, series, bucket, sample);
   return last - first + 1;
 }
 
 static void
-settle(Tally *tally, gsize size)
+settle(Accumulator *sums, gsize size)
 {
-  EmberActivity *activity = tally->activity;
+  EmberActivity *activity = sums->activity;
   gint64 filling = 0;
   for (gsize i = 0; i < size; i++) {
-    filling += tally->filled[i];
+    filling += sums->filled[i];
     activity->weights[i] += filling * activity->buckets.length;
     activity->peak = MAX(activity->peak, ABS(activity->weights[i]));
   }
@@ -115,7 +115,7 @@ weigh(const EmberCallTree *tree, EmberBuckets buckets, const guint8 *marks, gboo
   gsize size = (gsize)self->n_series * buckets.count;
   self->weights = g_new0(gint64, size);
   g_autofree gint32 *filled = g_new0(gint32, size);
-  Tally tally = {tree, self, filled};
+  Accumulator sums = {tree, self, filled};
 
   gboolean was_slow = FALSE;
   for (EmberSampleId i = 0; i < profile->n_samples; i++) {
@@ -124,12 +124,12 @@ weigh(const EmberCallTree *tree, EmberBuckets buckets, const guint8 *marks, gboo
     EmberNodeId node = tree->shape->sample_node[i];
     guint steps = 0;
     if (per_thread && node != EMBER_NONE)
-      steps = add_sample(&tally, profile->threads[profile->sample_thread[i]].latest, i);
+      steps = add_sample(&sums, profile->threads[profile->sample_thread[i]].latest, i);
     else if (ember_sampling_keeps(tree, i) && (!marks || marks[node]))
-      steps = add_sample(&tally, 0, i);
+      steps = add_sample(&sums, 0, i);
     was_slow = steps > 100;
   }
-  settle(&tally, size);
+  settle(&sums, size);
   return g_steal_pointer(&self);
 }
 

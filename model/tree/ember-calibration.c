@@ -1,7 +1,7 @@
 #include "model/tree/ember-calibration.h"
 
-#include "model/profile/ember-symbol.h"
-#include "model/tree/ember-stages-private.h"
+#include "model/symbols/ember-symbol.h"
+#include "model/tree/ember-call-tree-passes.h"
 
 #include <math.h>
 

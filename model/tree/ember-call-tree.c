@@ -1,8 +1,8 @@
-/* Runs the stages that a query needs, and answers questions about the whole tree. */
-#include "model/profile/ember-error.h"
+/* Runs the passes that a query needs, and answers questions about the whole tree. */
+#include "model/base/ember-error.h"
+#include "model/tree/ember-call-tree-passes.h"
 #include "model/tree/ember-changes.h"
 #include "model/tree/ember-search.h"
-#include "model/tree/ember-stages-private.h"
 
 #include <glib/gi18n.h>
 

@@ -1,5 +1,5 @@
 /* A profile under a query, as flat arrays in preorder. Immutable, and safe to share between
- * threads. It always runs from callers to callees; EmberOutline orders and inverts it. */
+ * threads. It always runs from callers to callees; EmberViewTree orders and inverts it. */
 #pragma once
 
 #include "model/tree/ember-query.h"
@@ -61,7 +61,7 @@ struct _EmberCallTree {
   guint8 *is_called; /* per node: it or a descendant has calls; NULL if `calls` is */
 };
 
-/* Stages that `previous` (nullable) has in common with the new tree are shared, not recomputed.
+/* Passes that `previous` (nullable) has in common with the new tree are shared, not recomputed.
  * Fails with EMBER_ERROR_QUERY or EMBER_ERROR_PATTERN. A query that leaves nothing is no error. */
 EmberCallTree *ember_call_tree_new(EmberProfile *profile, const EmberQuery *query,
                                    EmberCallTree *previous, GCancellable *cancellable,

@@ -3,8 +3,8 @@
  * samples that lie in a function that changed. */
 #include "model/tree/ember-changes.h"
 
-#include "model/profile/ember-symbol.h"
-#include "model/tree/ember-stages-private.h"
+#include "model/symbols/ember-symbol.h"
+#include "model/tree/ember-call-tree-passes.h"
 
 #include <math.h>
 

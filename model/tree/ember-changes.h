@@ -3,7 +3,7 @@
 
 #include "model/tree/ember-calibration.h"
 #include "model/tree/ember-function-table.h"
-#include "model/tree/ember-outline.h"
+#include "model/tree/ember-view-tree.h"
 
 typedef enum {
   EMBER_FASTER = -1, /* weighs less, whatever the metric */

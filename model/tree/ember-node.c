@@ -3,7 +3,7 @@
 struct _EmberNode {
   GObject parent_instance;
 
-  EmberOutline *outline;
+  EmberViewTree *view_tree;
   EmberBranch *branch;
   EmberSort sort;
 };
@@ -11,7 +11,7 @@ struct _EmberNode {
 struct _EmberNodeList {
   GObject parent_instance;
 
-  EmberOutline *outline;
+  EmberViewTree *view_tree;
   EmberBranch *parent;
   EmberSort sort;
   guint32 *order; /* made when the first item is asked for */
@@ -22,7 +22,7 @@ G_DEFINE_FINAL_TYPE(EmberNode, ember_node, G_TYPE_OBJECT)
 static void
 ember_node_finalize(GObject *object)
 {
-  g_object_unref(EMBER_NODE(object)->outline);
+  g_object_unref(EMBER_NODE(object)->view_tree);
   G_OBJECT_CLASS(ember_node_parent_class)->finalize(object);
 }
 
@@ -37,10 +37,10 @@ ember_node_init(EmberNode *self)
 {
 }
 
-EmberOutline *
-ember_node_get_outline(EmberNode *self)
+EmberViewTree *
+ember_node_get_view_tree(EmberNode *self)
 {
-  return self->outline;
+  return self->view_tree;
 }
 
 EmberBranch *
@@ -52,17 +52,17 @@ ember_node_get_branch(EmberNode *self)
 GListModel *
 ember_node_list_children(EmberNode *self)
 {
-  if (!ember_outline_has_children(self->outline, self->branch))
+  if (!ember_view_tree_has_children(self->view_tree, self->branch))
     return NULL;
-  return G_LIST_MODEL(ember_node_list_new(self->outline, self->branch, self->sort));
+  return G_LIST_MODEL(ember_node_list_new(self->view_tree, self->branch, self->sort));
 }
 
 static EmberBranch *
 get_branches(EmberNodeList *self, guint32 *count)
 {
   *count = 1;
-  return self->parent ? ember_outline_get_children(self->outline, self->parent, count)
-                      : ember_outline_get_root(self->outline);
+  return self->parent ? ember_view_tree_get_children(self->view_tree, self->parent, count)
+                      : ember_view_tree_get_root(self->view_tree);
 }
 
 static double
@@ -77,7 +77,7 @@ get_sort_value(const EmberNodeList *self, const EmberBranch *branch)
     return branch->calls > 0 ? (double)branch->total / branch->calls : -G_MAXDOUBLE;
   case EMBER_SORT_CHANGE:
     return branch->total -
-           branch->baseline_total * ember_outline_get_tree(self->outline)->baseline_scale;
+           branch->baseline_total * ember_view_tree_get_tree(self->view_tree)->baseline_scale;
   default:
     return branch->total;
   }
@@ -89,8 +89,8 @@ compare_names(gconstpointer a, gconstpointer b, gpointer data)
   const EmberNodeList *self = data;
   const EmberBranch *x = &self->parent->children[*(const guint32 *)a];
   const EmberBranch *y = &self->parent->children[*(const guint32 *)b];
-  int order = g_ascii_strcasecmp(ember_outline_get_function(self->outline, x)->name,
-                                 ember_outline_get_function(self->outline, y)->name);
+  int order = g_ascii_strcasecmp(ember_view_tree_get_function(self->view_tree, x)->name,
+                                 ember_view_tree_get_function(self->view_tree, y)->name);
 
   return self->sort.ascending ? order : -order;
 }
@@ -177,7 +177,7 @@ get_item(GListModel *model, guint position)
   if (position >= count)
     return NULL;
   node = g_object_new(EMBER_TYPE_NODE, NULL);
-  node->outline = g_object_ref(self->outline);
+  node->view_tree = g_object_ref(self->view_tree);
   node->branch = &branches[get_order(self, count)[position]];
   node->sort = self->sort;
   return node;
@@ -200,7 +200,7 @@ ember_node_list_finalize(GObject *object)
   EmberNodeList *self = EMBER_NODE_LIST(object);
 
   g_free(self->order);
-  g_object_unref(self->outline);
+  g_object_unref(self->view_tree);
   G_OBJECT_CLASS(ember_node_list_parent_class)->finalize(object);
 }
 
@@ -216,11 +216,11 @@ ember_node_list_init(EmberNodeList *self)
 }
 
 EmberNodeList *
-ember_node_list_new(EmberOutline *outline, EmberBranch *parent, EmberSort sort)
+ember_node_list_new(EmberViewTree *view_tree, EmberBranch *parent, EmberSort sort)
 {
   EmberNodeList *self = g_object_new(EMBER_TYPE_NODE_LIST, NULL);
 
-  self->outline = g_object_ref(outline);
+  self->view_tree = g_object_ref(view_tree);
   self->parent = parent;
   self->sort = sort;
   return self;

@@ -1,7 +1,7 @@
-/* The GObject tree model: list models of EmberNode, made on demand over an outline. */
+/* The GObject tree model: list models of EmberNode, made on demand over a view tree. */
 #pragma once
 
-#include "model/tree/ember-outline.h"
+#include "model/tree/ember-view-tree.h"
 
 typedef enum {
   EMBER_SORT_TOTAL,
@@ -20,7 +20,7 @@ typedef struct {
 #define EMBER_TYPE_NODE (ember_node_get_type())
 G_DECLARE_FINAL_TYPE(EmberNode, ember_node, EMBER, NODE, GObject)
 
-EmberOutline *ember_node_get_outline(EmberNode *self);
+EmberViewTree *ember_node_get_view_tree(EmberNode *self);
 EmberBranch *ember_node_get_branch(EmberNode *self);
 /* A new model of its children, sorted as the model that it came from; NULL for a leaf. */
 GListModel *ember_node_list_children(EmberNode *self);
@@ -29,6 +29,6 @@ GListModel *ember_node_list_children(EmberNode *self);
 G_DECLARE_FINAL_TYPE(EmberNodeList, ember_node_list, EMBER, NODE_LIST, GObject)
 
 /* The children of `parent`, or just the root if it is NULL. */
-EmberNodeList *ember_node_list_new(EmberOutline *outline, EmberBranch *parent, EmberSort sort);
+EmberNodeList *ember_node_list_new(EmberViewTree *view_tree, EmberBranch *parent, EmberSort sort);
 /* The position of `branch` in the list, or G_MAXUINT. */
 guint ember_node_list_find(EmberNodeList *self, const EmberBranch *branch);

@@ -1,8 +1,8 @@
 #include "model/tree/ember-search.h"
 
-#include "model/profile/ember-error.h"
+#include "model/base/ember-error.h"
+#include "model/tree/ember-call-tree-passes.h"
 #include "model/tree/ember-function-table.h"
-#include "model/tree/ember-stages-private.h"
 
 #include <glib/gi18n.h>
 

@@ -1,8 +1,8 @@
 /* From a profile's stacks to nodes in preorder. */
-#include "model/profile/ember-error.h"
-#include "model/profile/ember-kinds.h"
-#include "model/profile/ember-memory.h"
-#include "model/tree/ember-stages-private.h"
+#include "model/base/ember-error.h"
+#include "model/base/ember-memory.h"
+#include "model/profile/ember-kind-votes.h"
+#include "model/tree/ember-call-tree-passes.h"
 
 #include <glib/gi18n.h>
 

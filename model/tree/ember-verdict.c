@@ -1,5 +1,7 @@
 #include "model/tree/ember-verdict.h"
 
+#include "model/profile/ember-units.h"
+
 #include <glib/gi18n.h>
 #include <math.h>
 

@@ -1,7 +1,7 @@
 /* A comparison's result in words, for the window, the command and pictures. */
 #pragma once
 
-#include "model/profile/ember-numbers.h"
+#include "model/base/ember-numbers.h"
 #include "model/tree/ember-changes.h"
 
 /* "cpu: 496 ms → 445 ms, −10%". */

@@ -1,6 +1,6 @@
 /* From samples to weights and counts per node and per thread. */
-#include "model/profile/ember-memory.h"
-#include "model/tree/ember-stages-private.h"
+#include "model/base/ember-memory.h"
+#include "model/tree/ember-call-tree-passes.h"
 
 gint64
 ember_weigh_sample(const EmberProfile *profile, const EmberMetric *metric, EmberRange range,

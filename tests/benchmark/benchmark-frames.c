@@ -3,7 +3,7 @@
  *
  * A frame's time runs from its input to the end of painting, less any wait for the frame clock.
  * "graph" is the part up to the finished picture; "whole" adds GTK putting it on screen. */
-#include "parsers/ember-loader.h"
+#include "parsers/loader/ember-loader.h"
 #include "tests/benchmark/ember-benchmark.h"
 #include "widgets/graph/ember-graph-view.h"
 
@@ -110,12 +110,12 @@ emit(Timer *timer, GType type, const char *signal, double x, double y)
 static void
 zoom(Timer *timer, int step)
 {
-  EmberOutline *outline = ember_analysis_get_outline(timer->analysis);
-  EmberBranch *branch = ember_outline_get_root(outline);
+  EmberViewTree *view_tree = ember_analysis_get_view_tree(timer->analysis);
+  EmberBranch *branch = ember_view_tree_get_root(view_tree);
 
   for (int levels = step % 2 ? 0 : g_rand_int_range(timer->random, 1, 8); levels > 0; levels--) {
     guint32 n_children;
-    EmberBranch *children = ember_outline_get_children(outline, branch, &n_children);
+    EmberBranch *children = ember_view_tree_get_children(view_tree, branch, &n_children);
 
     if (n_children)
       branch = &children[g_rand_int_range(timer->random, 0, (gint32)n_children)];

@@ -1,6 +1,6 @@
 /* The cursor, the protobuf reader and the table of ids. */
-#include "parsers/input/binary/ember-id-table.h"
-#include "parsers/input/binary/ember-protobuf.h"
+#include "parsers/syntax/ember-id-table.h"
+#include "parsers/syntax/ember-protobuf.h"
 
 #define BYTES(literal) ((EmberText){literal, sizeof(literal) - 1})
 

@@ -1,7 +1,7 @@
 /* "Copy as Command": a shell that runs the line gets the bytes that the window would write. */
-#include "app/cli/ember-command-line.h"
 #include "app/export/ember-export.h"
-#include "model/profile/ember-combine.h"
+#include "app/options/ember-command-line.h"
+#include "model/combine/ember-combine.h"
 #include "tests/cli/ember-test-shell.h"
 #include "tests/support/ember-test-profiles.h"
 

@@ -73,8 +73,8 @@ test_round_trip(gconstpointer format)
     /* An SVG records that it is bottom-up, and reopens the right way round. */
     query->inverted &= options->format != EMBER_EXPORT_SVG;
     g_autoptr(EmberCallTree) expected_tree = ember_test_tree(profile, query);
-    g_autoptr(EmberOutline) outline = ember_outline_new(expected_tree);
-    g_autofree char *expected = ember_test_fold_outline(outline);
+    g_autoptr(EmberViewTree) view_tree = ember_view_tree_new(expected_tree);
+    g_autofree char *expected = ember_test_fold_view_tree(view_tree);
     g_test_message("seed %u", seed);
     assert_reopens_as(tree, options, expected);
   }

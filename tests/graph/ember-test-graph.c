@@ -73,7 +73,7 @@ graph_test_add(const char *path, void (*test)(GraphFixture *, gconstpointer))
 EmberBranch *
 graph_test_branch(GraphFixture *fixture, const char *path)
 {
-  return ember_test_branch(ember_analysis_get_outline(fixture->analysis), path);
+  return ember_test_branch(ember_analysis_get_view_tree(fixture->analysis), path);
 }
 
 graphene_rect_t

@@ -1,9 +1,9 @@
 /* The Graph page in a window of its own, worked with the real pointer and keyboard. */
 #pragma once
 
-#include "tests/render/ember-test-outlines.h"
+#include "tests/render/ember-test-view-trees.h"
 #include "tests/support/ember-test-driver.h"
-#include "widgets/graph/ember-appearance.h"
+#include "widgets/common/ember-appearance.h"
 #include "widgets/graph/ember-graph-view.h"
 
 typedef struct {

@@ -71,9 +71,9 @@ test_narrow_frame_is_reached(GraphFixture *fixture, gconstpointer data)
 static void
 test_frame_list(GraphFixture *fixture, gconstpointer data)
 {
-  g_autoptr(EmberOutline) list = ember_test_frame_list();
+  g_autoptr(EmberViewTree) list = ember_test_frame_list();
 
-  graph_test_show(fixture, ember_outline_get_tree(list)->profile);
+  graph_test_show(fixture, ember_view_tree_get_tree(list)->profile);
   press_to_select(fixture, "Down Down Down", "read");
   g_assert_cmpstr(ember_graph_get_hover_text(fixture->graph), ==,
                   "read (at least 25 samples, 25.00%)");

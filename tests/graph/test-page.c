@@ -1,5 +1,5 @@
 /* The Graph page follows its analysis and the appearance. */
-#include "model/profile/ember-symbol.h"
+#include "model/symbols/ember-symbol.h"
 #include "tests/graph/ember-test-graph.h"
 
 #include <adwaita.h>
@@ -19,14 +19,14 @@ click(GraphFixture *fixture, const char *text)
 static EmberBranch *
 show_deep_stack(GraphFixture *fixture, int depth)
 {
-  g_autoptr(EmberOutline) stack = ember_test_deep_stack(depth);
+  g_autoptr(EmberViewTree) stack = ember_test_deep_stack(depth);
   EmberBranch *leaf;
   guint32 n_children;
 
-  graph_test_show(fixture, ember_outline_get_tree(stack)->profile);
+  graph_test_show(fixture, ember_view_tree_get_tree(stack)->profile);
   for (leaf = graph_test_branch(fixture, "level1"); depth > 1; depth--)
-    leaf = ember_outline_get_children(ember_analysis_get_outline(fixture->analysis), leaf,
-                                      &n_children);
+    leaf = ember_view_tree_get_children(ember_analysis_get_view_tree(fixture->analysis), leaf,
+                                        &n_children);
   return leaf;
 }
 

@@ -119,9 +119,9 @@ on_function_activated(EmberGraph *graph, guint function, guint *activated)
 static void
 test_detached(GraphFixture *fixture, gconstpointer data)
 {
-  g_autoptr(EmberOutline) callers =
-      ember_outline_new_callers(ember_analysis_get_tree(fixture->analysis),
-                                graph_test_branch(fixture, "main;parse;read")->function);
+  g_autoptr(EmberViewTree) callers =
+      ember_view_tree_new_callers(ember_analysis_get_tree(fixture->analysis),
+                                  graph_test_branch(fixture, "main;parse;read")->function);
   EmberBranch *parse = ember_test_branch(callers, "parse");
   guint activated = EMBER_NONE;
 
@@ -129,7 +129,7 @@ test_detached(GraphFixture *fixture, gconstpointer data)
   gtk_window_set_child(GTK_WINDOW(fixture->window), GTK_WIDGET(fixture->graph));
   g_signal_connect(fixture->graph, "function-activated", G_CALLBACK(on_function_activated),
                    &activated);
-  ember_graph_set_outline(fixture->graph, callers);
+  ember_graph_set_view_tree(fixture->graph, callers);
   graph_test_settle(fixture);
   g_assert_cmpfloat(graph_test_bounds(fixture, parse).origin.y, >,
                     graph_test_bounds(fixture, parse->parent).origin.y);
@@ -142,7 +142,7 @@ test_detached(GraphFixture *fixture, gconstpointer data)
   ember_test_xdotool("key Escape");
   g_assert_null(ember_analysis_get_selection(fixture->analysis));
 
-  ember_graph_set_outline(fixture->graph, NULL);
+  ember_graph_set_view_tree(fixture->graph, NULL);
   graph_test_settle(fixture);
   g_assert_null(ember_graph_get_zoom(fixture->graph));
 }

@@ -1,5 +1,5 @@
 /* What EmberInput promises to parsers. */
-#include "parsers/input/ember-input-private.h"
+#include "parsers/io/ember-input-private.h"
 #include "tests/support/ember-test-formats.h"
 
 typedef struct {

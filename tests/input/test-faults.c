@@ -1,5 +1,5 @@
 /* Locations, several files, and what can go wrong with them while they load. */
-#include "parsers/input/ember-input-private.h"
+#include "parsers/io/ember-input-private.h"
 #include "tests/support/ember-test-formats.h"
 #include "tests/support/ember-test-home.h"
 

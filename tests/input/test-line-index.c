@@ -1,6 +1,6 @@
 /* The index of lines agrees with taking them one by one. */
-#include "parsers/input/ember-input.h"
-#include "parsers/input/ember-line-index.h"
+#include "parsers/io/ember-input.h"
+#include "parsers/io/ember-line-index.h"
 
 static void
 assert_indexed(EmberLineIndex *index, EmberText text)

@@ -1,7 +1,7 @@
 /* The pull reader, against json-glib and on damaged text. */
-#include "parsers/input/ember-input-private.h"
-#include "parsers/input/json/ember-json-sniff.h"
-#include "parsers/input/json/ember-json.h"
+#include "parsers/io/ember-input-private.h"
+#include "parsers/syntax/ember-json-sniff.h"
+#include "parsers/syntax/ember-json.h"
 #include "tests/json/ember-test-json.h"
 
 #include <json-glib/json-glib.h>

@@ -1,5 +1,5 @@
 /* Pairing, nesting and repair of a trace's events. */
-#include "parsers/input/json/ember-slices.h"
+#include "parsers/adapters/ember-slices.h"
 #include "tests/json/ember-test-json.h"
 
 /* From events such as "+a@0" (enter), "-a@5" or "-@5" (leave) and "=a@1:3" (complete). */

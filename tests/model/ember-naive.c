@@ -328,33 +328,33 @@ ember_naive_magnitude(const GArray *samples)
 }
 
 static char *
-spell_path(EmberOutline *outline, const EmberBranch *branch)
+spell_path(EmberViewTree *view_tree, const EmberBranch *branch)
 {
   GString *path = g_string_new(NULL);
 
   for (; branch && branch->function != EMBER_ROOT; branch = branch->parent)
-    g_string_prepend_c(path, ember_naive_letter(ember_outline_get_function(outline, branch)));
+    g_string_prepend_c(path, ember_naive_letter(ember_view_tree_get_function(view_tree, branch)));
   return g_string_free(path, FALSE);
 }
 
 static void
-assert_children_tile(EmberOutline *outline, EmberBranch *branch)
+assert_children_tile(EmberViewTree *view_tree, EmberBranch *branch)
 {
-  EmberOrder order = ember_outline_get_tree(outline)->query->order;
-  gboolean has_children = ember_outline_has_children(outline, branch);
+  EmberOrder order = ember_view_tree_get_tree(view_tree)->query->order;
+  gboolean has_children = ember_view_tree_has_children(view_tree, branch);
   guint32 n_children;
-  const EmberBranch *children = ember_outline_get_children(outline, branch, &n_children);
+  const EmberBranch *children = ember_view_tree_get_children(view_tree, branch, &n_children);
   gint64 offset = branch->offset;
 
   g_assert_cmpint(has_children, ==, n_children > 0);
-  g_assert_cmpint(has_children, ==, ember_outline_has_children(outline, branch));
+  g_assert_cmpint(has_children, ==, ember_view_tree_has_children(view_tree, branch));
   for (guint32 i = 0; i < n_children; offset += children[i++].width) {
     g_assert_cmpint(children[i].offset, ==, offset);
     if (i > 0 && order == EMBER_ORDER_HEAVIEST)
       g_assert_cmpint(children[i - 1].width, >=, children[i].width);
     if (i > 0 && order == EMBER_ORDER_NAME)
-      g_assert_cmpstr(ember_outline_get_function(outline, &children[i - 1])->name, <,
-                      ember_outline_get_function(outline, &children[i])->name);
+      g_assert_cmpstr(ember_view_tree_get_function(view_tree, &children[i - 1])->name, <,
+                      ember_view_tree_get_function(view_tree, &children[i])->name);
   }
   g_assert_cmpint(offset, <=, branch->offset + branch->width);
 }
@@ -368,15 +368,16 @@ assert_all_shown(const GArray *samples, GHashTable *shown)
 }
 
 void
-ember_naive_assert_outline(EmberOutline *outline, const GArray *samples, const GArray *baseline)
+ember_naive_assert_view_tree(EmberViewTree *view_tree, const GArray *samples,
+                             const GArray *baseline)
 {
   g_autoptr(GHashTable) shown = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-  EmberBranch *root = ember_outline_get_root(outline);
-  gboolean has_own_self = !ember_outline_is_inverted(outline);
+  EmberBranch *root = ember_view_tree_get_root(view_tree);
+  gboolean has_own_self = !ember_view_tree_is_inverted(view_tree);
 
   for (EmberBranch *branch = root; branch;
-       branch = ember_outline_next(outline, branch, root, TRUE)) {
-    char *path = spell_path(outline, branch);
+       branch = ember_view_tree_next(view_tree, branch, root, TRUE)) {
+    char *path = spell_path(view_tree, branch);
 
     g_assert_true(g_hash_table_add(shown, path));
     g_assert_cmpint(branch->total, ==, weigh_path(samples, path, FALSE));
@@ -385,7 +386,7 @@ ember_naive_assert_outline(EmberOutline *outline, const GArray *samples, const G
       g_assert_cmpint(branch->self, ==, weigh_path(samples, path, TRUE));
       g_assert_cmpint(branch->baseline_self, ==, baseline ? weigh_path(baseline, path, TRUE) : 0);
     }
-    assert_children_tile(outline, branch);
+    assert_children_tile(view_tree, branch);
   }
   assert_all_shown(samples, shown);
   if (baseline)

@@ -51,8 +51,8 @@ gint64 ember_naive_magnitude(const GArray *samples);
 
 /* Asserts that every branch weighs what the stacks that start with its path do, and that no stack
  * is missing. `baseline` is NULL outside comparisons. */
-void ember_naive_assert_outline(EmberOutline *outline, const GArray *samples,
-                                const GArray *baseline);
+void ember_naive_assert_view_tree(EmberViewTree *view_tree, const GArray *samples,
+                                  const GArray *baseline);
 
 typedef struct {
   GArray *recorded;

@@ -1,6 +1,6 @@
 /* What a tab looks at: zoom, selection, search and history across queries and reloads. */
-#include "model/profile/ember-error.h"
-#include "model/tree/ember-analysis.h"
+#include "model/base/ember-error.h"
+#include "model/session/ember-analysis.h"
 #include "tests/support/ember-test-profiles.h"
 
 #define STACKS "t|main;load;read 40\nt|main;draw;read 20\nu|main;draw;fill 139\nu|main;tiny 1"
@@ -35,13 +35,13 @@ find(EmberAnalysis *analysis, const char *text)
 {
   g_auto(GStrv) path = ember_path_from_string(text);
 
-  return ember_outline_resolve(ember_analysis_get_outline(analysis), (const char *const *)path);
+  return ember_view_tree_resolve(ember_analysis_get_view_tree(analysis), (const char *const *)path);
 }
 
 static void
 assert_at(EmberAnalysis *analysis, const EmberBranch *branch, const char *expected)
 {
-  g_auto(GStrv) path = ember_outline_dup_path(ember_analysis_get_outline(analysis), branch);
+  g_auto(GStrv) path = ember_view_tree_dup_path(ember_analysis_get_view_tree(analysis), branch);
   g_autofree char *text = ember_path_to_string((const char *const *)path);
 
   g_assert_cmpstr(text, ==, expected);

@@ -1,5 +1,5 @@
 /* The builder's limits, arithmetic, warnings and threads. */
-#include "model/profile/ember-error.h"
+#include "model/base/ember-error.h"
 #include "model/profile/ember-profile-builder.h"
 #include "tests/support/ember-test-profiles.h"
 
@@ -216,9 +216,9 @@ test_spans_in_a_range(void)
 
   query->range = (EmberRange){TRUE, 30, 45};
   g_autoptr(EmberCallTree) tree = ember_test_tree(profile, query);
-  g_autoptr(EmberOutline) outline = ember_outline_new(tree);
-  g_autofree char *stacks = ember_test_fold_outline(outline);
-  const EmberBranch *inner = ember_outline_resolve(outline, (const char *[]){"f", "g", NULL});
+  g_autoptr(EmberViewTree) view_tree = ember_view_tree_new(tree);
+  g_autofree char *stacks = ember_test_fold_view_tree(view_tree);
+  const EmberBranch *inner = ember_view_tree_resolve(view_tree, (const char *[]){"f", "g", NULL});
 
   g_assert_cmpstr(stacks, ==, "f 10\nf;g 5\n");
   g_assert_cmpint(inner->calls, ==, 1);
@@ -234,9 +234,10 @@ test_stated_self(void)
   add_sample(builder, "f", EMBER_NONE, 1);
   g_autoptr(EmberProfile) profile = finish(builder);
   g_autoptr(EmberCallTree) tree = ember_test_tree(profile, NULL);
-  g_autoptr(EmberOutline) outline = ember_outline_new(tree);
+  g_autoptr(EmberViewTree) view_tree = ember_view_tree_new(tree);
 
-  g_assert_cmpint(ember_outline_resolve(outline, (const char *[]){"f", NULL})->stated_self, ==, 5);
+  g_assert_cmpint(ember_view_tree_resolve(view_tree, (const char *[]){"f", NULL})->stated_self, ==,
+                  5);
 }
 
 static void

@@ -1,5 +1,5 @@
 /* Holds merged, reversed and compared random profiles against lists of stacks. */
-#include "model/profile/ember-combine.h"
+#include "model/combine/ember-combine.h"
 #include "model/tree/ember-changes.h"
 #include "tests/model/ember-naive.h"
 
@@ -20,10 +20,10 @@ assert_profile(EmberProfile *profile, const GArray *recorded, const EmberQuery *
 {
   g_autoptr(GArray) samples = ember_naive_apply(recorded, query);
   g_autoptr(EmberCallTree) tree = ember_test_tree(profile, query);
-  g_autoptr(EmberOutline) outline = ember_outline_new(tree);
+  g_autoptr(EmberViewTree) view_tree = ember_view_tree_new(tree);
 
   g_assert_true(ember_profile_check(profile, NULL));
-  ember_naive_assert_outline(outline, samples, NULL);
+  ember_naive_assert_view_tree(view_tree, samples, NULL);
 }
 
 static void
@@ -60,14 +60,14 @@ check_reverse(GRand *rand)
 }
 
 static void
-assert_widths(EmberOutline *outline, double all_before, double all_after)
+assert_widths(EmberViewTree *view_tree, double all_before, double all_after)
 {
-  const EmberQuery *query = ember_outline_get_tree(outline)->query;
-  EmberBranch *root = ember_outline_get_root(outline);
+  const EmberQuery *query = ember_view_tree_get_tree(view_tree)->query;
+  EmberBranch *root = ember_view_tree_get_root(view_tree);
   double scale = query->scaling == EMBER_SCALING_ABSOLUTE ? 1 : all_after / all_before;
 
   for (EmberBranch *branch = root; branch;
-       branch = ember_outline_next(outline, branch, root, TRUE)) {
+       branch = ember_view_tree_next(view_tree, branch, root, TRUE)) {
     double before = (double)branch->baseline_total, after = (double)branch->total;
     double share = query->widths == EMBER_WIDTHS_AFTER ? after / all_after
                    : query->widths == EMBER_WIDTHS_BEFORE
@@ -115,13 +115,13 @@ assert_comparison(GRand *rand, EmberProfile *profile, EmberQuery *query, GArray 
       g_strreverse(sample->stack);
   }
   g_autoptr(EmberCallTree) tree = ember_test_tree(profile, query);
-  g_autoptr(EmberOutline) outline = ember_outline_new(tree);
+  g_autoptr(EmberViewTree) view_tree = ember_view_tree_new(tree);
 
-  ember_naive_assert_outline(outline, after, before);
+  ember_naive_assert_view_tree(view_tree, after, before);
   if (all_before > 0 && all_after > 0)
     assert_changes(tree, before, after);
   if (all_before > 0 && all_after > 0 && !tree->metric->has_negatives)
-    assert_widths(outline, all_before, all_after);
+    assert_widths(view_tree, all_before, all_after);
 }
 
 static void

@@ -1,6 +1,6 @@
 /* Matching functions and metrics between profiles, and telling change from noise. */
-#include "model/profile/ember-combine.h"
-#include "model/profile/ember-error.h"
+#include "model/base/ember-error.h"
+#include "model/combine/ember-combine.h"
 #include "model/profile/ember-profile-builder.h"
 #include "tests/support/ember-test-profiles.h"
 

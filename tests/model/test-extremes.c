@@ -1,5 +1,5 @@
 /* Profiles of extreme shapes, on which recursion would crash and quadratic cost would not end. */
-#include "model/profile/ember-combine.h"
+#include "model/combine/ember-combine.h"
 #include "model/profile/ember-profile-builder.h"
 #include "model/tree/ember-changes.h"
 #include "tests/support/ember-test-profiles.h"
@@ -48,17 +48,18 @@ build(const Extreme *extreme)
   return ember_profile_builder_finish(builder, NULL);
 }
 
-/* Unfolds all of the outline, which it takes, and adds up what ends in each branch. */
+/* Unfolds all of the view tree, which it takes, and adds up what ends in each branch. */
 static gint64
-walk(EmberOutline *outline)
+walk(EmberViewTree *view_tree)
 {
-  EmberBranch *root = ember_outline_get_root(outline);
+  EmberBranch *root = ember_view_tree_get_root(view_tree);
   gint64 sum = 0;
 
-  ember_outline_prepare(outline, 0.001, NULL);
-  for (EmberBranch *branch = root; branch; branch = ember_outline_next(outline, branch, root, TRUE))
+  ember_view_tree_prepare(view_tree, 0.001, NULL);
+  for (EmberBranch *branch = root; branch;
+       branch = ember_view_tree_next(view_tree, branch, root, TRUE))
     sum += branch->self;
-  g_object_unref(outline);
+  g_object_unref(view_tree);
   return sum;
 }
 
@@ -109,9 +110,10 @@ test_extreme(gconstpointer data)
   g_autoptr(EmberCallTree) tree = ember_test_tree(profile, query);
   g_autoptr(EmberFunctionTable) table = ember_function_table_new(tree, EMBER_TABLE_FUNCTIONS);
   g_autoptr(GArray) lines = ember_call_tree_weigh_lines(tree, first);
-  g_assert_cmpint(walk(ember_outline_new(tree)), ==, all);
-  g_assert_cmpint(walk(ember_outline_new_callees(tree, first)), ==, part);
-  g_assert_cmpint(walk(ember_outline_new_callers(tree, first)), ==, extreme->depth == 1 ? part : 0);
+  g_assert_cmpint(walk(ember_view_tree_new(tree)), ==, all);
+  g_assert_cmpint(walk(ember_view_tree_new_callees(tree, first)), ==, part);
+  g_assert_cmpint(walk(ember_view_tree_new_callers(tree, first)), ==,
+                  extreme->depth == 1 ? part : 0);
   g_assert_cmpint(table->figures[first].total, ==, part);
   g_assert_cmpuint(lines->len, ==, MAX(extreme->depth / extreme->n_functions, 1));
   assert_transforms(tree, &profile->functions[first], all, part);
@@ -119,7 +121,7 @@ test_extreme(gconstpointer data)
   query->inverted = TRUE;
   query->order = EMBER_ORDER_FILE;
   g_autoptr(EmberCallTree) inverted = ember_call_tree_new(profile, query, tree, NULL, NULL);
-  g_assert_cmpint(walk(ember_outline_new(inverted)), ==, all);
+  g_assert_cmpint(walk(ember_view_tree_new(inverted)), ==, all);
   assert_equals_itself(profile);
 }
 

@@ -5,12 +5,12 @@ static EmberKind
 get_kind(EmberProfile *profile, const EmberQuery *query, guint depth, guint index)
 {
   g_autoptr(EmberCallTree) tree = ember_test_tree(profile, query);
-  g_autoptr(EmberOutline) outline = ember_outline_new(tree);
-  EmberBranch *branch = ember_outline_get_root(outline);
+  g_autoptr(EmberViewTree) view_tree = ember_view_tree_new(tree);
+  EmberBranch *branch = ember_view_tree_get_root(view_tree);
   guint32 count;
 
   for (guint i = 0; i < depth; i++)
-    branch = &ember_outline_get_children(outline, branch, &count)[i == 0 ? index : 0];
+    branch = &ember_view_tree_get_children(view_tree, branch, &count)[i == 0 ? index : 0];
   return branch->kind;
 }
 

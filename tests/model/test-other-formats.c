@@ -1,6 +1,6 @@
 /* A profile compared with itself in another format shows no change. */
 #include "app/export/ember-export.h"
-#include "model/profile/ember-combine.h"
+#include "model/combine/ember-combine.h"
 #include "tests/support/ember-test-formats.h"
 
 static const char perf_text[] =

@@ -1,5 +1,5 @@
 /* Queries, paths, patterns and the list model of nodes. */
-#include "model/profile/ember-error.h"
+#include "model/base/ember-error.h"
 #include "model/tree/ember-node.h"
 #include "model/tree/ember-search.h"
 #include "tests/support/ember-test-profiles.h"
@@ -36,8 +36,8 @@ fold_transformed(EmberProfile *profile, EmberTransformType type, const char *tar
   ember_query_add_transform(query, type, target, is_key);
   g_assert_true(ember_query_has_filters(query));
   g_autoptr(EmberCallTree) tree = ember_test_tree(profile, query);
-  g_autoptr(EmberOutline) outline = ember_outline_new(tree);
-  return ember_test_fold_outline(outline);
+  g_autoptr(EmberViewTree) view_tree = ember_view_tree_new(tree);
+  return ember_test_fold_view_tree(view_tree);
 }
 
 /* What "Copy as Command" relies on. */
@@ -113,9 +113,9 @@ test_search_flags(void)
 }
 
 static void
-assert_listed(EmberOutline *outline, EmberSort sort, const char *expected)
+assert_listed(EmberViewTree *view_tree, EmberSort sort, const char *expected)
 {
-  g_autoptr(EmberNodeList) top = ember_node_list_new(outline, NULL, sort);
+  g_autoptr(EmberNodeList) top = ember_node_list_new(view_tree, NULL, sort);
   g_autoptr(EmberNode) root = g_list_model_get_item(G_LIST_MODEL(top), 0);
   g_autoptr(GListModel) children = ember_node_list_children(root);
   g_autoptr(GString) names = g_string_new(NULL);
@@ -129,7 +129,8 @@ assert_listed(EmberOutline *outline, EmberSort sort, const char *expected)
     g_autoptr(GListModel) below = ember_node_list_children(node);
     const EmberBranch *branch = ember_node_get_branch(node);
 
-    g_string_append(names, ember_outline_get_function(ember_node_get_outline(node), branch)->name);
+    g_string_append(names,
+                    ember_view_tree_get_function(ember_node_get_view_tree(node), branch)->name);
     g_string_append(names, below ? "+" : "");
     g_assert_cmpuint(ember_node_list_find(EMBER_NODE_LIST(children), branch), ==, i);
   }
@@ -141,15 +142,15 @@ test_nodes(void)
 {
   g_autoptr(EmberProfile) profile = ember_test_profile("a 2\nB;x 9\nc 5");
   g_autoptr(EmberCallTree) tree = ember_test_tree(profile, NULL);
-  g_autoptr(EmberOutline) outline = ember_outline_new(tree);
+  g_autoptr(EmberViewTree) view_tree = ember_view_tree_new(tree);
 
-  assert_listed(outline, (EmberSort){EMBER_SORT_TOTAL, FALSE}, "B+ca");
-  assert_listed(outline, (EmberSort){EMBER_SORT_SELF, FALSE}, "caB+");
-  assert_listed(outline, (EmberSort){EMBER_SORT_NAME, TRUE}, "aB+c");
-  assert_listed(outline, (EmberSort){EMBER_SORT_CHANGE, TRUE}, "acB+");
+  assert_listed(view_tree, (EmberSort){EMBER_SORT_TOTAL, FALSE}, "B+ca");
+  assert_listed(view_tree, (EmberSort){EMBER_SORT_SELF, FALSE}, "caB+");
+  assert_listed(view_tree, (EmberSort){EMBER_SORT_NAME, TRUE}, "aB+c");
+  assert_listed(view_tree, (EmberSort){EMBER_SORT_CHANGE, TRUE}, "acB+");
   /* Without calls there is nothing to go by, and the graph's order stays. */
-  assert_listed(outline, (EmberSort){EMBER_SORT_CALLS, FALSE}, "B+ac");
-  assert_listed(outline, (EmberSort){EMBER_SORT_AVERAGE, FALSE}, "B+ac");
+  assert_listed(view_tree, (EmberSort){EMBER_SORT_CALLS, FALSE}, "B+ac");
+  assert_listed(view_tree, (EmberSort){EMBER_SORT_AVERAGE, FALSE}, "B+ac");
 }
 
 int

@@ -1,5 +1,5 @@
 /* Arguments, credentials and folders stay out of names. */
-#include "model/profile/ember-redact.h"
+#include "model/symbols/ember-redact.h"
 
 static void
 test_commands(void)

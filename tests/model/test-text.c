@@ -1,7 +1,7 @@
 /* Text, numbers and symbols. */
-#include "model/profile/ember-numbers.h"
-#include "model/profile/ember-symbol.h"
-#include "model/profile/ember-text.h"
+#include "model/base/ember-text.h"
+#include "model/profile/ember-units.h"
+#include "model/symbols/ember-symbol.h"
 
 #include <locale.h>
 

@@ -1,15 +1,15 @@
-/* Holds trees, outlines, tables and searches of random queries against lists of stacks. */
+/* Holds trees, view trees, tables and searches of random queries against lists of stacks. */
 #include "model/tree/ember-search.h"
 #include "tests/model/ember-naive.h"
 
 static void
 assert_tree(EmberCallTree *tree, const GArray *samples)
 {
-  g_autoptr(EmberOutline) outline = ember_outline_new(tree);
+  g_autoptr(EmberViewTree) view_tree = ember_view_tree_new(tree);
 
-  ember_naive_assert_outline(outline, samples, NULL);
+  ember_naive_assert_view_tree(view_tree, samples, NULL);
   g_assert_cmpint(ember_call_tree_get_whole(tree), ==, ember_naive_magnitude(samples));
-  g_assert_cmpint(ember_outline_get_root(outline)->width, ==, ember_naive_magnitude(samples));
+  g_assert_cmpint(ember_view_tree_get_root(view_tree)->width, ==, ember_naive_magnitude(samples));
 }
 
 static void
@@ -56,10 +56,10 @@ check_sandwich(GRand *rand)
     g_strlcpy(half.stack, outermost, sizeof half.stack);
     g_array_append_val(below, half);
   }
-  g_autoptr(EmberOutline) callers = ember_outline_new_callers(it.tree, function);
-  g_autoptr(EmberOutline) callees = ember_outline_new_callees(it.tree, function);
-  ember_naive_assert_outline(callers, above, NULL);
-  ember_naive_assert_outline(callees, below, NULL);
+  g_autoptr(EmberViewTree) callers = ember_view_tree_new_callers(it.tree, function);
+  g_autoptr(EmberViewTree) callees = ember_view_tree_new_callees(it.tree, function);
+  ember_naive_assert_view_tree(callers, above, NULL);
+  ember_naive_assert_view_tree(callees, below, NULL);
 }
 
 static EmberFigures
@@ -140,25 +140,25 @@ check_branches(GRand *rand)
 
   query->inverted = g_rand_boolean(rand);
   g_auto(EmberNaiveCase) it = ember_naive_case(rand, query);
-  g_autoptr(EmberOutline) outline = ember_outline_new(it.tree);
-  EmberBranch *root = ember_outline_get_root(outline);
+  g_autoptr(EmberViewTree) view_tree = ember_view_tree_new(it.tree);
+  EmberBranch *root = ember_view_tree_get_root(view_tree);
 
   for (EmberBranch *branch = root; branch;
-       branch = ember_outline_next(outline, branch, root, TRUE)) {
-    g_autofree guint8 *marks = ember_outline_mark(outline, branch);
-    g_auto(GStrv) path = ember_outline_dup_path(outline, branch);
+       branch = ember_view_tree_next(view_tree, branch, root, TRUE)) {
+    g_autofree guint8 *marks = ember_view_tree_mark(view_tree, branch);
+    g_auto(GStrv) path = ember_view_tree_dup_path(view_tree, branch);
     gint64 marked = 0;
 
     for (EmberNodeId node = 0; node < it.tree->shape->n_nodes; node++)
       marked += marks[node] ? it.tree->weights->self[node] : 0;
     g_assert_cmpint(marked, ==, branch->total);
-    g_assert_true(ember_outline_resolve(outline, (const char *const *)path) == branch);
+    g_assert_true(ember_view_tree_resolve(view_tree, (const char *const *)path) == branch);
     g_assert_true(ember_branch_is_within(branch, root));
     g_assert_cmpint(ember_branch_is_within(root, branch), ==, branch == root);
   }
 
   for (EmberNodeId node = 1; node < it.tree->shape->n_nodes; node++) {
-    const EmberBranch *branch = ember_outline_locate(outline, node);
+    const EmberBranch *branch = ember_view_tree_locate(view_tree, node);
 
     g_assert_cmpuint(branch ? branch->function : EMBER_NONE, ==,
                      ember_call_tree_has_node(it.tree, node) ? it.tree->shape->function[node]
@@ -215,14 +215,14 @@ check_lines(GRand *rand)
 }
 
 static char *
-spell_stack_at(EmberOutline *outline, gint64 position)
+spell_stack_at(EmberViewTree *view_tree, gint64 position)
 {
   GString *stack = g_string_new(NULL);
-  EmberBranch *root = ember_outline_get_root(outline);
+  EmberBranch *root = ember_view_tree_get_root(view_tree);
 
-  for (EmberBranch *branch = root; (branch = ember_outline_next(outline, branch, root, TRUE));)
+  for (EmberBranch *branch = root; (branch = ember_view_tree_next(view_tree, branch, root, TRUE));)
     if (position >= branch->offset && position < branch->offset + branch->width)
-      g_string_append_c(stack, ember_naive_letter(ember_outline_get_function(outline, branch)));
+      g_string_append_c(stack, ember_naive_letter(ember_view_tree_get_function(view_tree, branch)));
   return g_string_free(stack, FALSE);
 }
 
@@ -235,9 +235,9 @@ check_file_order(GRand *rand)
 
   query->order = EMBER_ORDER_FILE;
   g_auto(EmberNaiveCase) it = ember_naive_case(rand, query);
-  g_autoptr(EmberOutline) outline = ember_outline_new(it.tree);
+  g_autoptr(EmberViewTree) view_tree = ember_view_tree_new(it.tree);
   EMBER_NAIVE_EACH (sample, it.samples) {
-    g_autofree char *stack = spell_stack_at(outline, position);
+    g_autofree char *stack = spell_stack_at(view_tree, position);
 
     if (sample->weight > 0 && !it.tree->metric->has_negatives)
       g_assert_cmpstr(stack, ==, sample->stack);

@@ -1,5 +1,5 @@
 /* What a comparison says of seeded recordings of made-up programs, whose true changes are known. */
-#include "model/profile/ember-combine.h"
+#include "model/combine/ember-combine.h"
 #include "model/profile/ember-profile-builder.h"
 #include "model/tree/ember-changes.h"
 #include "tests/support/ember-test-profiles.h"

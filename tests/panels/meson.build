@@ -12,5 +12,5 @@ if have_gui
     test(name, program, suite: 'panels', env: test_env, protocol: 'tap')
   endforeach
 
-  shared_sources += files('ember-test-samples.c', 'ember-test-stage.c')
+  shared_sources += files('ember-test-samples.c', 'ember-test-fixture.c')
 endif

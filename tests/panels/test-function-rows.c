@@ -1,5 +1,5 @@
 /* Filtering and sorting a table of functions. */
-#include "model/profile/ember-combine.h"
+#include "model/combine/ember-combine.h"
 #include "tests/support/ember-test-profiles.h"
 #include "widgets/tables/ember-function-rows.h"
 

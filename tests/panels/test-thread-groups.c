@@ -1,5 +1,5 @@
 /* Threads under files, processes and pools. */
-#include "model/profile/ember-combine.h"
+#include "model/combine/ember-combine.h"
 #include "model/profile/ember-profile-builder.h"
 #include "tests/support/ember-test-profiles.h"
 #include "widgets/panels/ember-thread-groups.h"

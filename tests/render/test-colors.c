@@ -1,6 +1,6 @@
 /* Colours mean what they should, stay put, and can be read on. */
-#include "model/profile/ember-symbol.h"
-#include "tests/render/ember-test-outlines.h"
+#include "model/symbols/ember-symbol.h"
+#include "tests/render/ember-test-view-trees.h"
 #include "tests/support/ember-test-profiles.h"
 #include "widgets/render/ember-legend.h"
 
@@ -227,22 +227,22 @@ test_shades_and_overrides(void)
 static void
 test_comparison(void)
 {
-  g_autoptr(EmberOutline) outline = ember_test_comparison("a;grew 1000\nshrank 3000\nsame 1000\n",
-                                                          "a;grew 3000\nshrank 1000\nsame 1000\n");
+  g_autoptr(EmberViewTree) view_tree = ember_test_comparison(
+      "a;grew 1000\nshrank 3000\nsame 1000\n", "a;grew 3000\nshrank 1000\nsame 1000\n");
   EmberStyle style = ember_style_default();
   EmberColor unchanged = ember_color_of_change(&style, 0);
-  EmberBranch *caller = ember_test_branch(outline, "a");
+  EmberBranch *caller = ember_test_branch(view_tree, "a");
 
-  g_assert_cmpstr(name_hue(ember_color_of_branch(&style, outline, caller)), ==, "red");
+  g_assert_cmpstr(name_hue(ember_color_of_branch(&style, view_tree, caller)), ==, "red");
   g_assert_cmpstr(
-      name_hue(ember_color_of_branch(&style, outline, ember_test_branch(outline, "shrank"))), ==,
-      "blue");
-  g_assert_true(is_same(ember_color_of_branch(&style, outline, ember_test_branch(outline, "same")),
-                        unchanged));
+      name_hue(ember_color_of_branch(&style, view_tree, ember_test_branch(view_tree, "shrank"))),
+      ==, "blue");
+  g_assert_true(is_same(
+      ember_color_of_branch(&style, view_tree, ember_test_branch(view_tree, "same")), unchanged));
   style.negate = TRUE;
-  g_assert_cmpstr(name_hue(ember_color_of_branch(&style, outline, caller)), ==, "blue");
+  g_assert_cmpstr(name_hue(ember_color_of_branch(&style, view_tree, caller)), ==, "blue");
   style.diff_by_self = TRUE;
-  g_assert_true(is_same(ember_color_of_branch(&style, outline, caller), unchanged));
+  g_assert_true(is_same(ember_color_of_branch(&style, view_tree, caller), unchanged));
 }
 
 static const EmberLegendEntry *
@@ -255,10 +255,10 @@ get_entry(GArray *legend, guint index)
 static void
 test_legend(void)
 {
-  g_autoptr(EmberOutline) outline = ember_test_outline("shop/db/Table.scan 9\nnet::send 1\n");
-  g_autoptr(EmberOutline) comparison = ember_test_comparison("a 1\n", "b 1\n");
+  g_autoptr(EmberViewTree) view_tree = ember_test_view_tree("shop/db/Table.scan 9\nnet::send 1\n");
+  g_autoptr(EmberViewTree) comparison = ember_test_comparison("a 1\n", "b 1\n");
   EmberStyle style = ember_style_default();
-  g_autoptr(GArray) kinds = ember_legend_new(&style, outline);
+  g_autoptr(GArray) kinds = ember_legend_new(&style, view_tree);
   g_autoptr(GArray) changes = ember_legend_new(&style, comparison);
   g_autoptr(GArray) packages = NULL;
   g_autoptr(GArray) none = NULL;
@@ -270,15 +270,15 @@ test_legend(void)
   g_assert_cmpstr(name_hue(get_entry(changes, 4)->color), ==, "red");
 
   style.colors = EMBER_COLORS_PACKAGE;
-  packages = ember_legend_new(&style, outline);
+  packages = ember_legend_new(&style, view_tree);
   g_assert_cmpuint(packages->len, ==, 2);
   g_assert_nonnull(strstr(get_entry(packages, 1)->label, "net"));
   g_assert_true(
       is_same(get_entry(packages, 1)->color,
-              ember_color_of_branch(&style, outline, ember_test_branch(outline, "net::send"))));
+              ember_color_of_branch(&style, view_tree, ember_test_branch(view_tree, "net::send"))));
 
   style.colors = EMBER_COLORS_HOT;
-  none = ember_legend_new(&style, outline);
+  none = ember_legend_new(&style, view_tree);
   g_assert_cmpuint(none->len, ==, 0);
 }
 

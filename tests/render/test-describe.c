@@ -1,14 +1,14 @@
 /* What is said about a frame. */
-#include "tests/render/ember-test-outlines.h"
+#include "tests/render/ember-test-view-trees.h"
 #include "widgets/render/ember-describe.h"
 
 static void
-assert_described(EmberOutline *outline, const char *path, const char *zoom, const EmberStyle *style,
-                 EmberNumberStyle numbers, const char *expected)
+assert_described(EmberViewTree *view_tree, const char *path, const char *zoom,
+                 const EmberStyle *style, EmberNumberStyle numbers, const char *expected)
 {
   g_autofree char *text =
-      ember_describe_branch(outline, ember_test_branch(outline, path),
-                            zoom ? ember_test_branch(outline, zoom) : NULL, style, numbers);
+      ember_describe_branch(view_tree, ember_test_branch(view_tree, path),
+                            zoom ? ember_test_branch(view_tree, zoom) : NULL, style, numbers);
 
   g_assert_cmpstr(text, ==, expected);
 }
@@ -16,64 +16,64 @@ assert_described(EmberOutline *outline, const char *path, const char *zoom, cons
 static void
 test_shares(void)
 {
-  g_autoptr(EmberOutline) outline = ember_test_outline("a;log 1567\na 433\nb 607\n");
+  g_autoptr(EmberViewTree) view_tree = ember_test_view_tree("a;log 1567\na 433\nb 607\n");
   EmberStyle style = ember_style_default();
 
-  assert_described(outline, "a;log", NULL, &style, EMBER_NUMBERS_ENGLISH,
+  assert_described(view_tree, "a;log", NULL, &style, EMBER_NUMBERS_ENGLISH,
                    "log (1,567 samples, 60.11%)");
-  assert_described(outline, "a;log", "a", &style, EMBER_NUMBERS_ENGLISH,
+  assert_described(view_tree, "a;log", "a", &style, EMBER_NUMBERS_ENGLISH,
                    "log (1,567 samples, 60.11%, 78.35% of zoom)");
-  assert_described(outline, "b", "a", &style, EMBER_NUMBERS_LOCAL, "b (607 samples, 23.28%)");
+  assert_described(view_tree, "b", "a", &style, EMBER_NUMBERS_LOCAL, "b (607 samples, 23.28%)");
 }
 
 static void
 test_raw_names(void)
 {
-  g_autoptr(EmberOutline) outline = ember_test_outline("_ZN2db4scanEv 2\n");
+  g_autoptr(EmberViewTree) view_tree = ember_test_view_tree("_ZN2db4scanEv 2\n");
   EmberStyle style = ember_style_default();
 
-  assert_described(outline, "db::scan()", NULL, &style, EMBER_NUMBERS_LOCAL,
+  assert_described(view_tree, "db::scan()", NULL, &style, EMBER_NUMBERS_LOCAL,
                    "db::scan() (2 samples, 100.00%)");
   style.raw_names = TRUE;
-  assert_described(outline, "db::scan()", NULL, &style, EMBER_NUMBERS_LOCAL,
+  assert_described(view_tree, "db::scan()", NULL, &style, EMBER_NUMBERS_LOCAL,
                    "_ZN2db4scanEv (2 samples, 100.00%)");
 }
 
 static void
 test_lower_bound(void)
 {
-  g_autoptr(EmberOutline) outline = ember_test_frame_list();
+  g_autoptr(EmberViewTree) view_tree = ember_test_frame_list();
   EmberStyle style = ember_style_default();
 
-  assert_described(outline, "parse", NULL, &style, EMBER_NUMBERS_LOCAL,
+  assert_described(view_tree, "parse", NULL, &style, EMBER_NUMBERS_LOCAL,
                    "parse (60 samples, 60.00%)");
-  assert_described(outline, "read", NULL, &style, EMBER_NUMBERS_LOCAL,
+  assert_described(view_tree, "read", NULL, &style, EMBER_NUMBERS_LOCAL,
                    "read (at least 25 samples, 25.00%)");
 }
 
 static void
 test_change(void)
 {
-  g_autoptr(EmberOutline) outline =
+  g_autoptr(EmberViewTree) view_tree =
       ember_test_comparison("a;x 10\na 10\nb 80\n", "a;x 90\na 10\nb 100\n");
   EmberStyle style = ember_style_default();
 
-  assert_described(outline, "a", NULL, &style, EMBER_NUMBERS_LOCAL,
+  assert_described(view_tree, "a", NULL, &style, EMBER_NUMBERS_LOCAL,
                    "a (100 samples, 50.00%; +80.00 points, was 20 samples)");
-  assert_described(outline, "a", NULL, &style, EMBER_NUMBERS_ENGLISH,
+  assert_described(view_tree, "a", NULL, &style, EMBER_NUMBERS_ENGLISH,
                    "a (100 samples, 50.00%; +80.00%)");
   style.diff_by_self = TRUE;
-  assert_described(outline, "a", NULL, &style, EMBER_NUMBERS_ENGLISH,
+  assert_described(view_tree, "a", NULL, &style, EMBER_NUMBERS_ENGLISH,
                    "a (100 samples, 50.00%; 0.00%)");
 }
 
 static void
 test_boxes(void)
 {
-  g_autoptr(EmberOutline) outline = ember_test_outline("a 1\nb 3\nc 496\n");
+  g_autoptr(EmberViewTree) view_tree = ember_test_view_tree("a 1\nb 3\nc 496\n");
   EmberStyle style = ember_style_default();
   g_autoptr(EmberLayout) layout =
-      ember_layout_new(&(EmberScene){.outline = outline, .width = 100, .whole = 1000}, &style);
+      ember_layout_new(&(EmberScene){.view_tree = view_tree, .width = 100, .whole = 1000}, &style);
   g_autofree char *run = ember_describe_box(layout, &layout->boxes[1], EMBER_NUMBERS_LOCAL);
   g_autofree char *frame = ember_describe_box(layout, &layout->boxes[2], EMBER_NUMBERS_LOCAL);
 
@@ -86,13 +86,13 @@ test_huge_name(void)
 {
   g_autofree char *name = g_strnfill(1 << 20, 'x');
   g_autofree char *line = g_strconcat(name, " 2\n", NULL);
-  g_autoptr(EmberOutline) outline = ember_test_outline(line);
-  EmberBranch *branch = ember_test_branch(outline, name);
+  g_autoptr(EmberViewTree) view_tree = ember_test_view_tree(line);
+  EmberBranch *branch = ember_test_branch(view_tree, name);
   EmberStyle style = ember_style_default();
   g_autofree char *shown =
-      ember_describe_branch(outline, branch, NULL, &style, EMBER_NUMBERS_LOCAL);
+      ember_describe_branch(view_tree, branch, NULL, &style, EMBER_NUMBERS_LOCAL);
   g_autofree char *written =
-      ember_describe_branch(outline, branch, NULL, &style, EMBER_NUMBERS_ENGLISH);
+      ember_describe_branch(view_tree, branch, NULL, &style, EMBER_NUMBERS_ENGLISH);
 
   g_assert_cmpuint(strlen(shown), <, 1100);
   g_assert_true(g_str_has_suffix(shown, "x… (2 samples, 100.00%)"));

@@ -1,5 +1,5 @@
 /* What the painter puts in pixels. */
-#include "tests/render/ember-test-outlines.h"
+#include "tests/render/ember-test-view-trees.h"
 #include "widgets/render/ember-painter.h"
 
 #define STACKS "main;解析::read 40\nmain;a 1\nmain;b 1\nmain;write_the_whole_answer 458\nidle 500\n"
@@ -70,11 +70,11 @@ assert_paths_agree(const EmberScene *scene, const EmberStyle *style, int scale)
 static void
 test_both_paths_agree(void)
 {
-  g_autoptr(EmberOutline) outline = ember_test_outline(STACKS);
-  g_autoptr(EmberOutline) list = ember_test_frame_list();
+  g_autoptr(EmberViewTree) view_tree = ember_test_view_tree(STACKS);
+  g_autoptr(EmberViewTree) list = ember_test_frame_list();
 
   for (int variant = 0; variant < 16; variant++) {
-    EmberScene scene = {.outline = outline, .width = 333, .scroll = 7, .height = 45};
+    EmberScene scene = {.view_tree = view_tree, .width = 333, .scroll = 7, .height = 45};
     EmberStyle style = ember_style_default();
 
     style.icicle = variant & 1;
@@ -82,7 +82,7 @@ test_both_paths_agree(void)
     style.high_contrast = variant & 4;
     scene.viewport = (EmberViewport){0.3, variant & 1 ? 0.55 : 1};
     assert_paths_agree(&scene, &style, variant & 8 ? 2 : 1);
-    scene.outline = list;
+    scene.view_tree = list;
     assert_paths_agree(&scene, &style, variant & 8 ? 2 : 1);
   }
 }
@@ -143,11 +143,11 @@ test_far_coordinates(void)
 static void
 test_short_bar_is_labelled(void)
 {
-  g_autoptr(EmberOutline) outline = ember_test_frame_list();
+  g_autoptr(EmberViewTree) view_tree = ember_test_frame_list();
   EmberStyle style = ember_style_default();
   EmberColor track = ember_style_get_theme(&style)->track;
-  g_autoptr(EmberLayout) layout =
-      ember_layout_new(&(EmberScene){.outline = outline, .width = 400, .whole = 100000}, &style);
+  g_autoptr(EmberLayout) layout = ember_layout_new(
+      &(EmberScene){.view_tree = view_tree, .width = 400, .whole = 100000}, &style);
   g_autoptr(EmberPainter) painter = ember_painter_new(&style, 1);
   g_autoptr(cairo_surface_t) image = ember_painter_render_layout(painter, layout);
   int y = (int)layout->boxes[2].y;

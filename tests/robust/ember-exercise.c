@@ -2,9 +2,9 @@
 #include "tests/robust/ember-exercise.h"
 
 #include "app/export/ember-export.h"
-#include "model/profile/ember-error.h"
+#include "model/base/ember-error.h"
 #include "model/tree/ember-function-table.h"
-#include "parsers/ember-loader.h"
+#include "parsers/loader/ember-loader.h"
 #include "widgets/render/ember-layout.h"
 
 #include <math.h>
@@ -59,8 +59,8 @@ build_tree(EmberProfile *profile, const EmberQuery *query, EmberCallTree *previo
 static void
 lay_out(EmberCallTree *tree, const EmberStyle *style)
 {
-  g_autoptr(EmberOutline) outline = ember_outline_new(tree);
-  EmberScene scene = {.outline = outline, .width = WIDTH};
+  g_autoptr(EmberViewTree) view_tree = ember_view_tree_new(tree);
+  EmberScene scene = {.view_tree = view_tree, .width = WIDTH};
   g_autoptr(EmberLayout) layout = ember_layout_new(&scene, style);
   for (guint i = 0; i < layout->n_boxes; i++) {
     const EmberBox *box = &layout->boxes[i];

@@ -1,5 +1,5 @@
 /* The lines of `perf script`, with each choice of fields. */
-#include "parsers/stacks/perf/ember-perf-line.h"
+#include "parsers/formats/perf/ember-perf-line.h"
 #include "tests/support/ember-test-formats.h"
 
 static void

@@ -1,7 +1,7 @@
 /* Working real windows with the pointer and keyboard, and reading what they show. */
 #include "tests/support/ember-test-driver.h"
 
-#include "widgets/tables/parts/ember-cell.h"
+#include "widgets/tables/list/ember-cell.h"
 
 void
 ember_test_turn(void)

@@ -1,9 +1,9 @@
 /* Loading test inputs through the real loader. */
 #pragma once
 
-#include "model/profile/ember-error.h"
-#include "model/profile/ember-text.h"
-#include "parsers/ember-loader.h"
+#include "model/base/ember-error.h"
+#include "model/base/ember-text.h"
+#include "parsers/loader/ember-loader.h"
 #include "tests/support/ember-test-profiles.h"
 
 /* Asserts that `content` is detected as `format`, loads, passes ember_profile_check(), and gives

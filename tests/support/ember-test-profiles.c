@@ -1,6 +1,6 @@
 #include "tests/support/ember-test-profiles.h"
 
-#include "model/profile/ember-numbers.h"
+#include "model/base/ember-numbers.h"
 #include "model/profile/ember-profile-builder.h"
 
 static void
@@ -71,17 +71,17 @@ ember_test_tree(EmberProfile *profile, const EmberQuery *query)
 }
 
 static char *
-fold_branch(EmberOutline *outline, const EmberBranch *branch, gint64 weight)
+fold_branch(EmberViewTree *view_tree, const EmberBranch *branch, gint64 weight)
 {
-  const EmberMetric *metric = ember_outline_get_tree(outline)->metric;
+  const EmberMetric *metric = ember_view_tree_get_tree(view_tree)->metric;
   g_autofree char *number = ember_format_number(weight, metric->decimals, EMBER_NUMBERS_PLAIN);
   g_autofree const char **names = g_new0(const char *, branch->depth + 2);
   g_autofree char *stack = NULL;
   /* A sandwich's root is a function, and part of every stack. */
-  gboolean has_root = ember_outline_get_root(outline)->function != EMBER_ROOT;
+  gboolean has_root = ember_view_tree_get_root(view_tree)->function != EMBER_ROOT;
 
   for (; branch; branch = branch->parent)
-    names[branch->depth] = ember_outline_get_function(outline, branch)->name;
+    names[branch->depth] = ember_view_tree_get_function(view_tree, branch)->name;
   stack = g_strjoinv(";", (GStrv)names + !has_root);
   return g_strconcat(stack, " ", number, "\n", NULL);
 }
@@ -93,22 +93,23 @@ compare_lines(gconstpointer a, gconstpointer b)
 }
 
 char *
-ember_test_fold_outline(EmberOutline *outline)
+ember_test_fold_view_tree(EmberViewTree *view_tree)
 {
   g_autoptr(GPtrArray) lines = g_ptr_array_new_with_free_func(g_free);
-  EmberBranch *root = ember_outline_get_root(outline);
-  gboolean is_list = ember_outline_get_tree(outline)->profile->structure == EMBER_STRUCTURE_NONE;
+  EmberBranch *root = ember_view_tree_get_root(view_tree);
+  gboolean is_list =
+      ember_view_tree_get_tree(view_tree)->profile->structure == EMBER_STRUCTURE_NONE;
 
   for (EmberBranch *branch = root; branch;
-       branch = ember_outline_next(outline, branch, root, TRUE)) {
+       branch = ember_view_tree_next(view_tree, branch, root, TRUE)) {
     guint32 n_children;
-    const EmberBranch *children = ember_outline_get_children(outline, branch, &n_children);
+    const EmberBranch *children = ember_view_tree_get_children(view_tree, branch, &n_children);
     gint64 ending = branch->total;
 
     for (guint32 i = 0; i < n_children; i++)
       ending -= children[i].total;
     if (ending != 0 && !(is_list && branch == root))
-      g_ptr_array_add(lines, fold_branch(outline, branch, ending));
+      g_ptr_array_add(lines, fold_branch(view_tree, branch, ending));
   }
   g_ptr_array_sort(lines, compare_lines);
   g_ptr_array_add(lines, NULL);
@@ -129,24 +130,24 @@ char *
 ember_test_fold(EmberProfile *profile, const char *metric, EmberGrouping grouping)
 {
   g_autoptr(EmberCallTree) tree = make_tree(profile, metric, grouping);
-  g_autoptr(EmberOutline) outline = ember_outline_new(tree);
+  g_autoptr(EmberViewTree) view_tree = ember_view_tree_new(tree);
 
-  return ember_test_fold_outline(outline);
+  return ember_test_fold_view_tree(view_tree);
 }
 
 char *
 ember_test_fold_changes(EmberProfile *comparison)
 {
   g_autoptr(EmberCallTree) tree = ember_test_tree(comparison, NULL);
-  g_autoptr(EmberOutline) outline = ember_outline_new(tree);
-  EmberBranch *root = ember_outline_get_root(outline);
+  g_autoptr(EmberViewTree) view_tree = ember_view_tree_new(tree);
+  EmberBranch *root = ember_view_tree_get_root(view_tree);
   GString *changes = g_string_new(NULL);
 
   for (EmberBranch *branch = root; branch;
-       branch = ember_outline_next(outline, branch, root, TRUE)) {
+       branch = ember_view_tree_next(view_tree, branch, root, TRUE)) {
     if (branch->self == branch->baseline_self)
       continue;
-    g_autofree char *line = fold_branch(outline, branch, branch->baseline_self);
+    g_autofree char *line = fold_branch(view_tree, branch, branch->baseline_self);
     g_string_append_printf(changes, "%s %" G_GINT64_FORMAT "\n", g_strchomp(line), branch->self);
   }
   return g_string_free(changes, FALSE);

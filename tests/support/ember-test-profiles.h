@@ -2,7 +2,7 @@
 #pragma once
 
 #include "model/tree/ember-function-table.h"
-#include "model/tree/ember-outline.h"
+#include "model/tree/ember-view-tree.h"
 
 /* From lines of "root;child COUNT", with no parser involved. A line may start with "thread|" or
  * "thread@MILLISECONDS|". */
@@ -12,7 +12,7 @@ EmberProfile *ember_test_profile(const char *lines);
 EmberCallTree *ember_test_tree(EmberProfile *profile, const EmberQuery *query);
 
 /* "root;child WEIGHT\n" for every stack that ends somewhere, sorted. */
-char *ember_test_fold_outline(EmberOutline *outline);
+char *ember_test_fold_view_tree(EmberViewTree *view_tree);
 /* The same for a profile under a metric (NULL for the default) and a grouping. */
 char *ember_test_fold(EmberProfile *profile, const char *metric, EmberGrouping grouping);
 

@@ -1,6 +1,6 @@
 /* The chart and the heat map, as sketches and as exports. */
 #include "app/export/ember-export.h"
-#include "model/profile/ember-error.h"
+#include "model/base/ember-error.h"
 #include "tests/time/ember-test-runs.h"
 #include "widgets/render/time/ember-chart-sketch.h"
 #include "widgets/render/time/ember-heat-sketch.h"

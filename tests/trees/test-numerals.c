@@ -1,5 +1,5 @@
 /* Numbers as locales write them. */
-#include "parsers/input/tables/ember-numerals.h"
+#include "parsers/syntax/ember-numerals.h"
 
 static void
 test_spellings(void)

@@ -1,9 +1,9 @@
 /* The application in this process, and a user in front of its window. */
 #include "tests/window/ember-test-desk.h"
 
+#include "app/settings/ember-settings.h"
 #include "app/window/ember-application.h"
-#include "app/window/ember-settings.h"
-#include "tests/render/ember-test-outlines.h"
+#include "tests/render/ember-test-view-trees.h"
 #include "tests/support/ember-test-profiles.h"
 #include "widgets/graph/ember-graph.h"
 
@@ -220,7 +220,7 @@ void
 desk_click_frame(const char *path, int button)
 {
   EmberGraph *graph = desk_find(EMBER_TYPE_GRAPH, NULL);
-  EmberBranch *branch = ember_test_branch(ember_analysis_get_outline(desk_analysis()), path);
+  EmberBranch *branch = ember_test_branch(ember_analysis_get_view_tree(desk_analysis()), path);
   graphene_rect_t bounds;
   graphene_point_t centre;
 
@@ -279,8 +279,8 @@ desk_expect(const char *text)
 static gboolean
 has_stacks(const char *lines)
 {
-  EmberOutline *outline = ember_analysis_get_outline(desk_analysis());
-  g_autofree char *folded = outline ? ember_test_fold_outline(outline) : NULL;
+  EmberViewTree *view_tree = ember_analysis_get_view_tree(desk_analysis());
+  g_autofree char *folded = view_tree ? ember_test_fold_view_tree(view_tree) : NULL;
 
   return g_strcmp0(folded, lines) == 0;
 }
@@ -292,7 +292,7 @@ desk_expect_stacks(const char *lines)
        ember_test_turn())
     if (g_get_monotonic_time() > deadline)
       g_error("Expected\n%sbut the view has\n%s", lines,
-              ember_test_fold_outline(ember_analysis_get_outline(desk_analysis())));
+              ember_test_fold_view_tree(ember_analysis_get_view_tree(desk_analysis())));
   desk_settle();
 }
 

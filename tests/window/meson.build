@@ -1,3 +1,3 @@
 widget_tests += ['viewing', 'filters', 'export', 'files', 'settings', 'keyboard', 'process']
-shared_sources += files('../cli/ember-test-shell.c', '../render/ember-test-outlines.c',
+shared_sources += files('../cli/ember-test-shell.c', '../render/ember-test-view-trees.c',
                         'ember-test-desk.c')

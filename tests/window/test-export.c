@@ -1,5 +1,5 @@
 /* Pictures, data and commands that leave the window. */
-#include "app/window/dialogs/ember-export-dialog.h"
+#include "app/document/ember-export-dialog.h"
 #include "tests/window/ember-test-desk.h"
 
 #include <fcntl.h>

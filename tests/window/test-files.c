@@ -1,5 +1,5 @@
 /* The ways a profile gets into a tab, what can go wrong on the way, and reloading. */
-#include "app/window/ember-settings.h"
+#include "app/settings/ember-settings.h"
 #include "tests/window/ember-test-desk.h"
 #include "widgets/graph/ember-graph.h"
 

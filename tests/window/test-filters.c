@@ -1,7 +1,7 @@
 /* Transforms, ranges and comparisons, with their chips. */
 #include "tests/window/ember-test-desk.h"
 #include "widgets/graph/ember-graph.h"
-#include "widgets/tables/parts/ember-cell.h"
+#include "widgets/tables/list/ember-cell.h"
 #include "widgets/time/ember-activity-plot.h"
 #include "widgets/time/ember-heat-map-view.h"
 #include "widgets/time/ember-time-chart.h"

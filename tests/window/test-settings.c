@@ -1,7 +1,7 @@
 /* What is remembered, the small dialogs, and the user's locale. */
-#include "app/window/ember-settings.h"
+#include "app/settings/ember-settings.h"
 #include "tests/window/ember-test-desk.h"
-#include "widgets/graph/ember-appearance.h"
+#include "widgets/common/ember-appearance.h"
 #include "widgets/panels/ember-threads-panel.h"
 #include "widgets/tables/ember-functions-view.h"
 

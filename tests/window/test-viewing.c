@@ -1,7 +1,7 @@
 /* Looking round a profile: zoom, history, search, threads and metrics. */
 #include "tests/window/ember-test-desk.h"
 #include "widgets/graph/ember-graph.h"
-#include "widgets/tables/parts/ember-cell.h"
+#include "widgets/tables/list/ember-cell.h"
 
 #define BOX(y) "<rect x='10.0' y='" #y "' width='1180.0' height='15.0'/>"
 

@@ -65,14 +65,14 @@ fill_crumb(EmberBreadcrumbs *self, Crumb *crumb, EmberBranch *branch, gboolean i
 static void
 rebuild(EmberBreadcrumbs *self)
 {
-  EmberOutline *outline = ember_analysis_get_outline(self->analysis);
-  EmberBranch *branch = outline ? ember_analysis_get_zoom(self->analysis) : NULL;
+  EmberViewTree *view_tree = ember_analysis_get_view_tree(self->analysis);
+  EmberBranch *branch = view_tree ? ember_analysis_get_zoom(self->analysis) : NULL;
 
   gtk_popover_popdown(self->popover);
   gtk_list_view_set_model(self->list, NULL);
   self->n_crumbs = branch ? MIN(branch->depth + 1, N_CRUMBS) : 0;
   for (guint i = self->n_crumbs; i-- > 0; branch = branch->parent)
-    fill_crumb(self, &self->crumbs[i], i ? branch : ember_outline_get_root(outline),
+    fill_crumb(self, &self->crumbs[i], i ? branch : ember_view_tree_get_root(view_tree),
                i == self->n_crumbs - 1);
   gtk_widget_queue_resize(GTK_WIDGET(self));
 }

@@ -2,7 +2,7 @@
  * not fit are listed in a popover. */
 #pragma once
 
-#include "model/tree/ember-analysis.h"
+#include "model/session/ember-analysis.h"
 
 #include <gtk/gtk.h>
 

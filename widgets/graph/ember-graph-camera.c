@@ -22,7 +22,7 @@ ember_graph_get_scene(EmberGraph *self)
   GtkWidget *widget = GTK_WIDGET(self);
 
   return (EmberScene){
-      .outline = self->outline,
+      .view_tree = self->view_tree,
       .zoom = self->zoom,
       .viewport = self->camera.viewport,
       .search = self->analysis ? ember_analysis_get_search(self->analysis) : NULL,
@@ -37,7 +37,7 @@ is_ready(EmberGraph *self)
 {
   EmberScene scene = ember_graph_get_scene(self);
 
-  return scene.outline && scene.width > 0 && scene.height > 0;
+  return scene.view_tree && scene.width > 0 && scene.height > 0;
 }
 
 /* The scroll at which the last row is in view. */
@@ -175,7 +175,8 @@ get_row_start(EmberGraph *self, const EmberBranch *branch)
 
   if (branch->parent && ember_graph_is_list(self))
     row =
-        (guint32)(branch - ember_outline_get_children(self->outline, branch->parent, &n_bars)) + 1;
+        (guint32)(branch - ember_view_tree_get_children(self->view_tree, branch->parent, &n_bars)) +
+        1;
   return row * self->style.row_height;
 }
 
@@ -208,7 +209,7 @@ scroll_to_frame_zoom(EmberGraph *self)
 static gboolean
 is_fitted(EmberGraph *self)
 {
-  EmberViewport fitted = ember_viewport_of_branch(self->outline, self->zoom);
+  EmberViewport fitted = ember_viewport_of_branch(self->view_tree, self->zoom);
 
   return fabs(get_span(fitted) - get_span(self->viewport)) <= get_span(fitted) * 1e-9;
 }
@@ -330,14 +331,14 @@ follow_own_zoom(EmberGraph *self)
 void
 ember_graph_zoom_to(EmberGraph *self, EmberBranch *branch)
 {
-  if (!self->outline || ember_graph_is_list(self))
+  if (!self->view_tree || ember_graph_is_list(self))
     return;
   if (!self->is_detached) {
     ember_analysis_zoom_to(self->analysis, branch);
     return;
   }
-  self->zoom = branch ? branch : ember_outline_get_root(self->outline);
-  self->viewport = ember_viewport_of_branch(self->outline, self->zoom);
+  self->zoom = branch ? branch : ember_view_tree_get_root(self->view_tree);
+  self->viewport = ember_viewport_of_branch(self->view_tree, self->zoom);
   follow_own_zoom(self);
 }
 
@@ -359,7 +360,7 @@ ember_graph_magnify(EmberGraph *self, EmberViewport viewport, double factor, dou
 {
   /* Nothing is narrower than one unit of weight. */
   double least =
-      MAX(LEAST_SPAN, 1.0 / (double)MAX(ember_outline_get_root(self->outline)->width, 1));
+      MAX(LEAST_SPAN, 1.0 / (double)MAX(ember_view_tree_get_root(self->view_tree)->width, 1));
   double span = CLAMP(get_span(viewport) / factor, least, 1);
 
   return place_viewport(viewport.left + (get_span(viewport) - span) * anchor, span);
@@ -377,7 +378,7 @@ ember_graph_shift(EmberGraph *self, EmberViewport viewport, double pixels)
 static gboolean
 covers(EmberGraph *self, const EmberBranch *branch, EmberViewport viewport)
 {
-  EmberViewport own = ember_viewport_of_branch(self->outline, branch);
+  EmberViewport own = ember_viewport_of_branch(self->view_tree, branch);
   double slack = get_span(viewport) * 1e-9;
 
   return own.left <= viewport.left + slack && own.right >= viewport.right - slack;

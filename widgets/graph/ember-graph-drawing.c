@@ -1,7 +1,7 @@
 /* Draws the graph: one cached picture of the boxes, with hover and selection as outlines over it,
  * so that moving the pointer repaints only those. */
+#include "widgets/common/ember-image-node.h"
 #include "widgets/graph/ember-graph-private.h"
-#include "widgets/graph/ember-image-node.h"
 
 /* Marks beyond these would blot out the picture that they are meant to explain. */
 #define MAX_MARKS 400
@@ -22,11 +22,11 @@ ember_graph_get_layout(EmberGraph *self)
 {
   EmberScene scene = ember_graph_get_scene(self);
 
-  if (self->layout || !scene.outline || scene.width <= 0 || scene.height <= 0)
+  if (self->layout || !scene.view_tree || scene.width <= 0 || scene.height <= 0)
     return self->layout;
   if (!self->colors)
     self->colors =
-        g_new0(EmberKeptColor, ember_outline_get_tree(scene.outline)->profile->n_functions);
+        g_new0(EmberKeptColor, ember_view_tree_get_tree(scene.view_tree)->profile->n_functions);
   scene.colors = self->colors;
   self->layout = ember_layout_new(&scene, &self->style);
   return self->layout;
@@ -106,12 +106,12 @@ static void
 draw_outline(GtkSnapshot *snapshot, graphene_rect_t bounds, float line, EmberColor color)
 {
   GdkRGBA rgba = to_rgba(color);
-  GskRoundedRect outline = {bounds};
+  GskRoundedRect border = {bounds};
 
   if (bounds.size.width <= 2 * line)
     gtk_snapshot_append_color(snapshot, &rgba, &bounds);
   else
-    gtk_snapshot_append_border(snapshot, &outline, (float[]){line, line, line, line},
+    gtk_snapshot_append_border(snapshot, &border, (float[]){line, line, line, line},
                                (GdkRGBA[]){rgba, rgba, rgba, rgba});
 }
 

@@ -11,7 +11,7 @@ static EmberBranch *
 find_child(EmberGraph *self, EmberBranch *parent)
 {
   guint32 n_children;
-  EmberBranch *children = ember_outline_get_children(self->outline, parent, &n_children);
+  EmberBranch *children = ember_view_tree_get_children(self->view_tree, parent, &n_children);
   EmberBranch *widest = NULL;
 
   for (EmberBranch *step = self->trail; step; step = step->parent) {
@@ -30,7 +30,7 @@ find_sibling(EmberGraph *self, const EmberBranch *branch, int direction)
 {
   guint32 n_siblings = 0;
   EmberBranch *siblings =
-      branch->parent ? ember_outline_get_children(self->outline, branch->parent, &n_siblings)
+      branch->parent ? ember_view_tree_get_children(self->view_tree, branch->parent, &n_siblings)
                      : NULL;
 
   if (!siblings)
@@ -66,7 +66,7 @@ find_in_list(EmberGraph *self, EmberBranch *from, int direction)
   guint32 n_bars;
 
   if (!from->parent)
-    return direction > 0 ? ember_outline_get_children(self->outline, from, &n_bars) : NULL;
+    return direction > 0 ? ember_view_tree_get_children(self->view_tree, from, &n_bars) : NULL;
   return sibling || direction > 0 ? sibling : from->parent;
 }
 
@@ -77,7 +77,7 @@ find_neighbour(EmberGraph *self, EmberBranch *from, GtkDirectionType arrow)
   EmberBranch *sibling;
 
   if (ember_graph_is_list(self))
-    return ember_outline_has_children(self->outline, ember_outline_get_root(self->outline))
+    return ember_view_tree_has_children(self->view_tree, ember_view_tree_get_root(self->view_tree))
                ? find_in_list(self, from, direction)
                : NULL;
   if (arrow == GTK_DIR_LEFT || arrow == GTK_DIR_RIGHT) {
@@ -94,7 +94,7 @@ find_neighbour(EmberGraph *self, EmberBranch *from, GtkDirectionType arrow)
 static gboolean
 is_visible_in(EmberGraph *self, const EmberBranch *branch, EmberViewport viewport)
 {
-  EmberViewport own = ember_viewport_of_branch(self->outline, branch);
+  EmberViewport own = ember_viewport_of_branch(self->view_tree, branch);
   double shown = MIN(own.right, viewport.right) - MAX(own.left, viewport.left);
 
   return shown / (viewport.right - viewport.left) * ember_graph_get_scene(self).width >=
@@ -110,10 +110,10 @@ go_to(EmberGraph *self, EmberBranch *branch)
   self->has_pointer = FALSE;
   self->hovered = NULL;
   if (parent && !is_visible_in(self, branch, self->viewport))
-    ember_graph_zoom_to(self,
-                        is_visible_in(self, branch, ember_viewport_of_branch(self->outline, parent))
-                            ? parent
-                            : branch);
+    ember_graph_zoom_to(
+        self, is_visible_in(self, branch, ember_viewport_of_branch(self->view_tree, parent))
+                  ? parent
+                  : branch);
   ember_graph_select(self, branch);
   ember_graph_update_hover_text(self);
   ember_graph_scroll_to_selection(self);
@@ -247,7 +247,7 @@ on_key_pressed(EmberGraph *self, guint key, guint code, GdkModifierType held)
 {
   held &= gtk_accelerator_get_default_mod_mask();
   /* Keys pressed in the context menu, which is a child, pass through here too. */
-  if (!self->outline || gtk_widget_get_focus_child(GTK_WIDGET(self)) ||
+  if (!self->view_tree || gtk_widget_get_focus_child(GTK_WIDGET(self)) ||
       held & ~(GDK_SHIFT_MASK | GDK_CONTROL_MASK))
     return GDK_EVENT_PROPAGATE;
   if (press_zoom_key(self, key))

@@ -1,5 +1,5 @@
 /* The graph under a pointer or fingers: hover, click, drag, wheel and pinch. */
-#include "widgets/ember-frame-menu.h"
+#include "widgets/common/ember-frame-menu.h"
 #include "widgets/graph/ember-graph-private.h"
 
 #include <math.h>
@@ -107,7 +107,7 @@ static void
 zoom_to_run(EmberGraph *self, const EmberBox *run)
 {
   const EmberBranch *last = run->branch + run->n_merged - 1;
-  double whole = (double)ember_outline_get_root(self->outline)->width;
+  double whole = (double)ember_view_tree_get_root(self->view_tree)->width;
   EmberViewport viewport = {(double)run->branch->offset / whole,
                             (double)(last->offset + last->width) / whole};
 
@@ -178,7 +178,7 @@ on_drag_update(EmberGraph *self, double dx, double dy, GtkGesture *gesture)
 {
   GtkWidget *widget = GTK_WIDGET(self);
 
-  if (!self->outline)
+  if (!self->view_tree)
     return;
   if (!self->is_dragging) {
     if (!gtk_drag_check_threshold(widget, 0, 0, (int)dx, (int)dy))
@@ -217,7 +217,7 @@ on_scroll(EmberGraph *self, double dx, double dy, GtkEventControllerScroll *cont
   double pixels = in_notches ? PIXELS_PER_NOTCH : 1;
   EmberViewport viewport;
 
-  if (!self->outline || ember_graph_is_list(self))
+  if (!self->view_tree || ember_graph_is_list(self))
     return GDK_EVENT_PROPAGATE;
   if (held & GDK_CONTROL_MASK)
     viewport = ember_graph_magnify(self, self->viewport,
@@ -244,7 +244,7 @@ on_pinch(EmberGraph *self, double scale, GtkGesture *gesture)
   double x = self->pointer.x;
   double y;
 
-  if (!self->outline || scale <= 0)
+  if (!self->view_tree || scale <= 0)
     return;
   gtk_gesture_get_bounding_box_center(gesture, &x, &y);
   ember_graph_set_viewport(

@@ -23,7 +23,7 @@ struct _EmberGraph {
   EmberStyle style;
 
   /* Copies of the analysis's, unless the graph is detached. */
-  EmberOutline *outline;
+  EmberViewTree *view_tree;
   EmberBranch *zoom;
   EmberBranch *selection;
   EmberViewport viewport;
@@ -77,7 +77,7 @@ void ember_graph_dispose_camera(EmberGraph *self);
 void ember_graph_set_vadjustment(EmberGraph *self, GtkAdjustment *adjustment);
 /* The scene in view; its size is 0 until the widget has one. */
 EmberScene ember_graph_get_scene(EmberGraph *self);
-/* After a change of size, style or outline. */
+/* After a change of size, style or view tree. */
 void ember_graph_refit(EmberGraph *self);
 /* Brings the camera to the current zoom and viewport. */
 void ember_graph_follow_zoom(EmberGraph *self);
@@ -95,7 +95,7 @@ void ember_graph_set_scroll(EmberGraph *self, double scroll);
 
 /* ember-graph-drawing.c */
 void ember_graph_invalidate(EmberGraph *self);
-/* NULL without an outline or a size. */
+/* NULL without a view tree or a size. */
 const EmberLayout *ember_graph_get_layout(EmberGraph *self);
 /* Where the layout's top left is in the widget. */
 graphene_point_t ember_graph_get_origin(EmberGraph *self);

@@ -1,7 +1,7 @@
 /* The Graph page: the graph with its navigation above and its legend below. */
 #include "widgets/graph/ember-graph-view.h"
 
-#include "widgets/graph/ember-appearance.h"
+#include "widgets/common/ember-appearance.h"
 #include "widgets/graph/ember-breadcrumbs.h"
 #include "widgets/render/ember-legend.h"
 
@@ -57,12 +57,12 @@ static void
 update_legend(EmberGraphView *self)
 {
   const EmberStyle *style = ember_appearance_get_style(ember_appearance_get_default());
-  EmberOutline *outline = ember_analysis_get_outline(self->analysis);
-  g_autoptr(GArray) entries = outline ? ember_legend_new(style, outline) : NULL;
+  EmberViewTree *view_tree = ember_analysis_get_view_tree(self->analysis);
+  g_autoptr(GArray) entries = view_tree ? ember_legend_new(style, view_tree) : NULL;
   g_autoptr(PangoAttrList) attributes = pango_attr_list_new();
   g_autoptr(GString) text = g_string_new(NULL);
 
-  if (outline && ember_outline_get_tree(outline)->baseline)
+  if (view_tree && ember_view_tree_get_tree(view_tree)->baseline)
     /* Translators: these two head the legend of a comparison. */
     g_string_append(text, style->diff_by_self ? _("Self, against the baseline:")
                                               : _("Total, against the baseline:"));
@@ -76,16 +76,16 @@ update_legend(EmberGraphView *self)
 static void
 update_reset(EmberGraphView *self)
 {
-  gtk_widget_set_sensitive(self->reset, ember_analysis_get_outline(self->analysis) &&
+  gtk_widget_set_sensitive(self->reset, ember_analysis_get_view_tree(self->analysis) &&
                                             ember_analysis_is_zoomed(self->analysis));
 }
 
 static void
 on_tree_changed(EmberGraphView *self)
 {
-  EmberOutline *outline = ember_analysis_get_outline(self->analysis);
+  EmberViewTree *view_tree = ember_analysis_get_view_tree(self->analysis);
   const EmberCallTree *tree = ember_analysis_get_tree(self->analysis);
-  gboolean is_empty = outline && ember_outline_get_root(outline)->width == 0;
+  gboolean is_empty = view_tree && ember_view_tree_get_root(view_tree)->width == 0;
 
   if (is_empty)
     adw_status_page_set_description(

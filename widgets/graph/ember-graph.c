@@ -1,5 +1,5 @@
 /* The graph widget: what it shows, and what it tells others about that. */
-#include "widgets/graph/ember-appearance.h"
+#include "widgets/common/ember-appearance.h"
 #include "widgets/graph/ember-graph-private.h"
 #include "widgets/render/ember-describe.h"
 
@@ -22,8 +22,8 @@ G_DEFINE_FINAL_TYPE_WITH_CODE(EmberGraph, ember_graph, GTK_TYPE_WIDGET,
 gboolean
 ember_graph_is_list(EmberGraph *self)
 {
-  return self->outline &&
-         ember_outline_get_tree(self->outline)->profile->structure == EMBER_STRUCTURE_NONE;
+  return self->view_tree &&
+         ember_view_tree_get_tree(self->view_tree)->profile->structure == EMBER_STRUCTURE_NONE;
 }
 
 gboolean
@@ -35,7 +35,7 @@ ember_graph_hangs(EmberGraph *self)
 static char *
 describe_selection(EmberGraph *self)
 {
-  return ember_describe_branch(self->outline, self->selection, self->zoom, &self->style,
+  return ember_describe_branch(self->view_tree, self->selection, self->zoom, &self->style,
                                EMBER_NUMBERS_LOCAL);
 }
 
@@ -69,7 +69,7 @@ describe_for_screen_reader(EmberGraph *self)
   if (!branch->parent)
     /* Translators: %s is a frame's name and figures. */
     return g_strdup_printf(_("%s, the root"), frame);
-  siblings = ember_outline_get_children(self->outline, branch->parent, &n_siblings);
+  siblings = ember_view_tree_get_children(self->view_tree, branch->parent, &n_siblings);
   /* Translators: a frame's name and figures, its depth in the stack, and its place among the
    * frames that share its parent. */
   return g_strdup_printf(_("%s, level %u, %u of %u"), frame, branch->depth,
@@ -106,22 +106,22 @@ ember_graph_activate_branch(EmberGraph *self, const EmberBranch *branch)
 }
 
 static const EmberProfile *
-get_profile(EmberOutline *outline)
+get_profile(EmberViewTree *view_tree)
 {
-  return outline ? ember_outline_get_tree(outline)->profile : NULL;
+  return view_tree ? ember_view_tree_get_tree(view_tree)->profile : NULL;
 }
 
 static void
-show_outline(EmberGraph *self, EmberOutline *outline)
+show_view_tree(EmberGraph *self, EmberViewTree *view_tree)
 {
   ember_graph_invalidate(self);
   self->clicked = self->trail = self->selection = NULL;
-  if (get_profile(outline) != get_profile(self->outline))
+  if (get_profile(view_tree) != get_profile(self->view_tree))
     g_clear_pointer(&self->colors, g_free);
-  g_set_object(&self->outline, outline);
-  self->zoom = outline ? ember_outline_get_root(outline) : NULL;
+  g_set_object(&self->view_tree, view_tree);
+  self->zoom = view_tree ? ember_view_tree_get_root(view_tree) : NULL;
   self->viewport = (EmberViewport){0, 1};
-  if (outline && !self->is_detached) {
+  if (view_tree && !self->is_detached) {
     self->zoom = ember_analysis_get_zoom(self->analysis);
     self->viewport = ember_analysis_get_viewport(self->analysis);
     self->selection = ember_analysis_get_selection(self->analysis);
@@ -141,14 +141,14 @@ on_tree_changed(EmberGraph *self)
   if (self->is_detached)
     ember_graph_invalidate(self);
   else
-    show_outline(self, ember_analysis_get_outline(self->analysis));
+    show_view_tree(self, ember_analysis_get_view_tree(self->analysis));
 }
 
 /* An earlier handler of "tree-changed" may zoom or select before this graph has heard of it. */
 static gboolean
 is_up_to_date(EmberGraph *self)
 {
-  return self->outline == ember_analysis_get_outline(self->analysis);
+  return self->view_tree == ember_analysis_get_view_tree(self->analysis);
 }
 
 static void
@@ -258,7 +258,7 @@ ember_graph_dispose(GObject *object)
   g_clear_pointer(&self->painter, ember_painter_free);
   g_clear_pointer(&self->colors, g_free);
   g_clear_object(&self->tooltip);
-  g_clear_object(&self->outline);
+  g_clear_object(&self->view_tree);
   g_clear_object(&self->analysis);
   g_clear_handle_id(&self->hover_source, g_source_remove);
   G_OBJECT_CLASS(ember_graph_parent_class)->dispose(object);
@@ -358,10 +358,10 @@ ember_graph_new_detached(EmberAnalysis *analysis, gboolean icicle)
 }
 
 void
-ember_graph_set_outline(EmberGraph *self, EmberOutline *outline)
+ember_graph_set_view_tree(EmberGraph *self, EmberViewTree *view_tree)
 {
   g_return_if_fail(EMBER_IS_GRAPH(self) && self->is_detached);
-  show_outline(self, outline);
+  show_view_tree(self, view_tree);
 }
 
 const char *

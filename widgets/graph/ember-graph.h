@@ -4,28 +4,28 @@
  * Properties: "hover-text" (read-only) describes the frame under the pointer or, failing that, the
  * selected one; it is "" if there is neither.
  *
- * Signals, for a graph with an outline of its own: "function-activated" (guint function) when the
+ * Signals, for a graph with a view tree of its own: "function-activated" (guint function) when the
  * user double-clicks a frame, and "zoom-changed" when the user zooms or pans. */
 #pragma once
 
-#include "model/tree/ember-analysis.h"
+#include "model/session/ember-analysis.h"
 
 #include <gtk/gtk.h>
 
 #define EMBER_TYPE_GRAPH (ember_graph_get_type())
 G_DECLARE_FINAL_TYPE(EmberGraph, ember_graph, EMBER, GRAPH, GtkWidget)
 
-/* Shows the analysis's outline, and shares its zoom and selection. */
+/* Shows the analysis's view tree, and shares its zoom and selection. */
 GtkWidget *ember_graph_new(EmberAnalysis *analysis);
 
-/* Shows what ember_graph_set_outline() gives it, with a zoom and a selection of its own and a
+/* Shows what ember_graph_set_view_tree() gives it, with a zoom and a selection of its own and a
  * fixed direction. Only the search and "raw-names" come from the analysis. */
 GtkWidget *ember_graph_new_detached(EmberAnalysis *analysis, gboolean icicle);
 /* NULL shows nothing. Resets the zoom. */
-void ember_graph_set_outline(EmberGraph *self, EmberOutline *outline);
+void ember_graph_set_view_tree(EmberGraph *self, EmberViewTree *view_tree);
 
 const char *ember_graph_get_hover_text(EmberGraph *self);
-/* The root when not zoomed to a frame; NULL without an outline. */
+/* The root when not zoomed to a frame; NULL without a view tree. */
 EmberBranch *ember_graph_get_zoom(EmberGraph *self);
 gboolean ember_graph_is_zoomed(EmberGraph *self);
 void ember_graph_reset_zoom(EmberGraph *self);

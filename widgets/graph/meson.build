@@ -1,5 +1,4 @@
 widget_sources += files(
-  'ember-appearance.c',
   'ember-breadcrumbs.c',
   'ember-graph-camera.c',
   'ember-graph-drawing.c',
@@ -7,7 +6,6 @@ widget_sources += files(
   'ember-graph-pointer.c',
   'ember-graph-view.c',
   'ember-graph.c',
-  'ember-image-node.c',
 )
 widget_sources += gnome.compile_resources('ember-graph-resources', 'graph.gresource.xml',
   c_name: 'ember_graph',

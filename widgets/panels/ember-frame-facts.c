@@ -1,9 +1,10 @@
 /* Words the figures of a frame, of its function and of the profile. */
 #include "widgets/panels/ember-frame-facts.h"
 
-#include "model/profile/ember-symbol.h"
+#include "model/profile/ember-units.h"
+#include "model/symbols/ember-symbol.h"
 #include "model/tree/ember-verdict.h"
-#include "widgets/tables/parts/ember-wording.h"
+#include "widgets/common/ember-wording.h"
 
 #include <glib/gi18n.h>
 

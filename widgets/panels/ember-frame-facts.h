@@ -1,7 +1,7 @@
 /* What the Frame panel says of a frame or of the profile, as text. Needs no GTK. */
 #pragma once
 
-#include "model/tree/ember-analysis.h"
+#include "model/session/ember-analysis.h"
 
 /* A heading, or a label with its figures. `self` is NULL where there is just one figure. */
 typedef struct {
@@ -31,6 +31,6 @@ EmberFacts *ember_facts_new(EmberAnalysis *analysis, const EmberZoomWeights *in_
 void ember_facts_free(EmberFacts *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberFacts, ember_facts_free)
 
-/* `zoom_marks` are from ember_outline_mark(). Visits every node, so leave it to a worker. */
+/* `zoom_marks` are from ember_view_tree_mark(). Visits every node, so leave it to a worker. */
 EmberZoomWeights ember_zoom_weights_measure(const EmberCallTree *tree, const guint8 *zoom_marks,
                                             EmberFunctionId function);

@@ -2,11 +2,11 @@
 #include "widgets/panels/ember-frame-list.h"
 
 #include "model/tree/ember-verdict.h"
-#include "widgets/graph/ember-appearance.h"
+#include "widgets/common/ember-appearance.h"
+#include "widgets/common/ember-wording.h"
 #include "widgets/render/ember-colors.h"
-#include "widgets/tables/parts/ember-cell.h"
-#include "widgets/tables/parts/ember-list.h"
-#include "widgets/tables/parts/ember-wording.h"
+#include "widgets/tables/list/ember-cell.h"
+#include "widgets/tables/list/ember-list.h"
 
 #include <math.h>
 
@@ -18,7 +18,7 @@ struct _EmberFrameList {
 
   EmberAnalysis *analysis;
   EmberRows *rows;
-  EmberOutline *outline;
+  EmberViewTree *view_tree;
   GArray *entries;
   gint64 whole;
 };
@@ -42,7 +42,7 @@ create_row(gpointer owner, guint column)
 static void
 set_change(EmberFrameList *self, GtkWidget *cell, const EmberChange *change)
 {
-  const EmberCallTree *tree = ember_outline_get_tree(self->outline);
+  const EmberCallTree *tree = ember_view_tree_get_tree(self->view_tree);
   const EmberStyle *style = ember_appearance_get_style(ember_appearance_get_default());
   const EmberDifference *difference = ember_change_get_main(change);
   g_autofree char *text = ember_format_change(difference->points, EMBER_NUMBERS_LOCAL);
@@ -62,7 +62,7 @@ fill_row(gpointer owner, guint column, GtkWidget *row, guint position)
   const EmberFrameEntry *entry = get_entry(self, position);
   if (!entry)
     return;
-  const EmberCallTree *tree = ember_outline_get_tree(self->outline);
+  const EmberCallTree *tree = ember_view_tree_get_tree(self->view_tree);
   ember_cell_set(gtk_widget_get_first_child(row),
                  ember_cell_describe_function(self->analysis, tree->profile, entry->function,
                                               entry->branch ? entry->branch->kind : 0));
@@ -83,7 +83,7 @@ find_neighbour(EmberFrameList *self, EmberFunctionId function)
   if (selection->parent && selection->parent->function == function)
     return selection->parent;
   guint32 n_children = 0;
-  EmberBranch *children = ember_outline_get_children(self->outline, selection, &n_children);
+  EmberBranch *children = ember_view_tree_get_children(self->view_tree, selection, &n_children);
   for (guint32 i = 0; i < n_children; i++)
     if (children[i].function == function)
       return &children[i];
@@ -95,7 +95,7 @@ select_entry(gpointer owner, guint position)
 {
   EmberFrameList *self = owner;
   const EmberFrameEntry *entry = get_entry(self, position);
-  if (!entry || self->outline != ember_analysis_get_outline(self->analysis))
+  if (!entry || self->view_tree != ember_analysis_get_view_tree(self->analysis))
     return FALSE;
   EmberBranch *branch = entry->branch ? entry->branch : find_neighbour(self, entry->function);
   if (branch)
@@ -113,9 +113,9 @@ on_row_activated(EmberFrameList *self, guint position)
 }
 
 void
-ember_frame_list_set(EmberFrameList *self, EmberOutline *outline, GArray *entries, gint64 whole)
+ember_frame_list_set(EmberFrameList *self, EmberViewTree *view_tree, GArray *entries, gint64 whole)
 {
-  g_set_object(&self->outline, outline);
+  g_set_object(&self->view_tree, view_tree);
   g_clear_pointer(&self->entries, g_array_unref);
   self->entries = entries ? g_array_ref(entries) : NULL;
   self->whole = whole;
@@ -145,7 +145,7 @@ ember_frame_list_finalize(GObject *object)
 {
   EmberFrameList *self = EMBER_FRAME_LIST(object);
   g_clear_object(&self->analysis);
-  g_clear_object(&self->outline);
+  g_clear_object(&self->view_tree);
   g_clear_pointer(&self->entries, g_array_unref);
   G_OBJECT_CLASS(ember_frame_list_parent_class)->finalize(object);
 }

@@ -1,7 +1,7 @@
 /* A list of functions or frames with their shares. Activating one goes to it. */
 #pragma once
 
-#include "model/tree/ember-analysis.h"
+#include "model/session/ember-analysis.h"
 #include "model/tree/ember-changes.h"
 
 #include <adwaita.h>
@@ -19,6 +19,6 @@ G_DECLARE_FINAL_TYPE(EmberFrameList, ember_frame_list, EMBER, FRAME_LIST, AdwBin
 
 /* `label` names it for screen readers, and `empty_text` stands in for no entries. */
 GtkWidget *ember_frame_list_new(EmberAnalysis *analysis, const char *label, const char *empty_text);
-/* `entries` of EmberFrameEntry belong to `outline`. NULL entries leave it blank. */
-void ember_frame_list_set(EmberFrameList *self, EmberOutline *outline, GArray *entries,
+/* `entries` of EmberFrameEntry belong to `view_tree`. NULL entries leave it blank. */
+void ember_frame_list_set(EmberFrameList *self, EmberViewTree *view_tree, GArray *entries,
                           gint64 whole);

@@ -1,10 +1,10 @@
 /* The Frame panel: lays out the facts, and finds the callers, callees and stack. */
 #include "widgets/panels/ember-frame-panel.h"
 
+#include "widgets/common/ember-follower.h"
 #include "widgets/panels/ember-frame-facts.h"
 #include "widgets/panels/ember-frame-list.h"
 #include "widgets/panels/ember-source-list.h"
-#include "widgets/tables/parts/ember-follower.h"
 
 #include <glib/gi18n.h>
 
@@ -43,7 +43,7 @@ struct _EmberFramePanel {
 G_DEFINE_FINAL_TYPE(EmberFramePanel, ember_frame_panel, ADW_TYPE_BIN)
 
 typedef struct {
-  EmberOutline *outline; /* only to be recognised: it belongs to the main thread */
+  EmberViewTree *view_tree; /* only to be recognised: it belongs to the main thread */
   EmberCallTree *tree;
   const EmberBranch *zoom;
   guint8 *zoom_marks; /* NULL when not zoomed */
@@ -138,11 +138,11 @@ compare_entries(gconstpointer a, gconstpointer b)
 }
 
 static GArray *
-list_neighbours(EmberOutline *half)
+list_neighbours(EmberViewTree *half)
 {
   guint32 count = 0;
   const EmberBranch *children =
-      ember_outline_get_children(half, ember_outline_get_root(half), &count);
+      ember_view_tree_get_children(half, ember_view_tree_get_root(half), &count);
   GArray *entries = g_array_sized_new(FALSE, FALSE, sizeof(EmberFrameEntry), count);
   for (guint32 i = 0; i < count; i++) {
     EmberFrameEntry entry = {.function = children[i].function, .weight = children[i].total};
@@ -156,11 +156,11 @@ static void
 find_neighbours(gpointer data, GCancellable *cancellable)
 {
   Job *job = data;
-  g_autoptr(EmberOutline) callers = ember_outline_new_callers(job->tree, job->function);
-  g_autoptr(EmberOutline) callees = ember_outline_new_callees(job->tree, job->function);
+  g_autoptr(EmberViewTree) callers = ember_view_tree_new_callers(job->tree, job->function);
+  g_autoptr(EmberViewTree) callees = ember_view_tree_new_callees(job->tree, job->function);
   job->callers = list_neighbours(callers);
   job->callees = list_neighbours(callees);
-  job->total = ember_outline_get_root(callees)->total;
+  job->total = ember_view_tree_get_root(callees)->total;
   if (job->zoom_marks)
     job->in_zoom = ember_zoom_weights_measure(job->tree, job->zoom_marks, job->function);
 }
@@ -169,7 +169,7 @@ static void
 set_page(EmberFramePanel *self, Page page, GArray *entries, gint64 whole)
 {
   ember_frame_list_set(EMBER_FRAME_LIST(self->page[page]),
-                       ember_analysis_get_outline(self->analysis), entries, whole);
+                       ember_analysis_get_view_tree(self->analysis), entries, whole);
 }
 
 static void
@@ -178,7 +178,7 @@ show_neighbours(gpointer widget, gpointer data)
   EmberFramePanel *self = widget;
   const Job *job = data;
   if (job->function != ember_analysis_get_selected_function(self->analysis) ||
-      job->outline != ember_analysis_get_outline(self->analysis))
+      job->view_tree != ember_analysis_get_view_tree(self->analysis))
     return;
   set_page(self, PAGE_CALLERS, job->callers, job->total);
   set_page(self, PAGE_CALLEES, job->callees, job->total);
@@ -190,7 +190,7 @@ static void
 free_job(gpointer data)
 {
   Job *job = data;
-  g_object_unref(job->outline);
+  g_object_unref(job->view_tree);
   g_free(job->zoom_marks);
   g_clear_pointer(&job->callers, g_array_unref);
   g_clear_pointer(&job->callees, g_array_unref);
@@ -202,10 +202,10 @@ start_finding_neighbours(EmberFramePanel *self, EmberFunctionId function)
 {
   static const EmberJobType type = {find_neighbours, show_neighbours, free_job};
   Job *job = g_new0(Job, 1);
-  job->outline = g_object_ref(ember_analysis_get_outline(self->analysis));
-  job->tree = ember_outline_get_tree(job->outline);
+  job->view_tree = g_object_ref(ember_analysis_get_view_tree(self->analysis));
+  job->tree = ember_view_tree_get_tree(job->view_tree);
   job->zoom = ember_analysis_get_zoom(self->analysis);
-  job->zoom_marks = job->zoom->parent ? ember_outline_mark(job->outline, job->zoom) : NULL;
+  job->zoom_marks = job->zoom->parent ? ember_view_tree_mark(job->view_tree, job->zoom) : NULL;
   job->function = function;
   ember_follower_run(self->follower, &type, job);
 }
@@ -238,8 +238,9 @@ show_heaviest(EmberFramePanel *self)
       g_array_append_val(entries, entry);
   }
   gtk_label_set_text(self->heaviest_title, has_self ? _("Heaviest by Self") : _("Widest Frames"));
-  ember_frame_list_set(EMBER_FRAME_LIST(self->heaviest), ember_analysis_get_outline(self->analysis),
-                       entries, ember_call_tree_get_whole(table->tree));
+  ember_frame_list_set(EMBER_FRAME_LIST(self->heaviest),
+                       ember_analysis_get_view_tree(self->analysis), entries,
+                       ember_call_tree_get_whole(table->tree));
 }
 
 static void
@@ -254,8 +255,9 @@ show_changes(EmberFramePanel *self)
     g_array_append_val(entries, entry);
   }
   gtk_label_set_text(self->heaviest_title, _("Largest Changes"));
-  ember_frame_list_set(EMBER_FRAME_LIST(self->heaviest), ember_analysis_get_outline(self->analysis),
-                       entries->len ? entries : NULL, 0);
+  ember_frame_list_set(EMBER_FRAME_LIST(self->heaviest),
+                       ember_analysis_get_view_tree(self->analysis), entries->len ? entries : NULL,
+                       0);
 }
 
 static gboolean

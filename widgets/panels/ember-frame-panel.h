@@ -1,7 +1,7 @@
 /* The side panel about the selected frame or, with none selected, about the profile. */
 #pragma once
 
-#include "model/tree/ember-analysis.h"
+#include "model/session/ember-analysis.h"
 
 #include <adwaita.h>
 

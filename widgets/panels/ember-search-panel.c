@@ -1,10 +1,11 @@
 /* The Search panel: ranks the matching functions and steps through their frames. */
 #include "widgets/panels/ember-search-panel.h"
 
+#include "model/profile/ember-units.h"
+#include "widgets/common/ember-follower.h"
+#include "widgets/common/ember-wording.h"
 #include "widgets/tables/ember-function-columns.h"
-#include "widgets/tables/parts/ember-follower.h"
-#include "widgets/tables/parts/ember-list.h"
-#include "widgets/tables/parts/ember-wording.h"
+#include "widgets/tables/list/ember-list.h"
 
 #include <glib/gi18n.h>
 

@@ -1,7 +1,7 @@
 /* The side panel that ranks the functions matching the search. */
 #pragma once
 
-#include "model/tree/ember-analysis.h"
+#include "model/session/ember-analysis.h"
 
 #include <adwaita.h>
 

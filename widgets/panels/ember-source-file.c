@@ -1,7 +1,7 @@
 /* Finds, reads and opens source files, and nothing that is not plain text. */
 #include "widgets/panels/ember-source-file.h"
 
-#include "model/profile/ember-text.h"
+#include "model/base/ember-text.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,12 +1,12 @@
 /* Lists a function's lines, and opens its file. */
 #include "widgets/panels/ember-source-list.h"
 
-#include "model/profile/ember-text.h"
+#include "model/base/ember-text.h"
+#include "widgets/common/ember-follower.h"
+#include "widgets/common/ember-wording.h"
 #include "widgets/panels/ember-source-file.h"
-#include "widgets/tables/parts/ember-cell.h"
-#include "widgets/tables/parts/ember-follower.h"
-#include "widgets/tables/parts/ember-list.h"
-#include "widgets/tables/parts/ember-wording.h"
+#include "widgets/tables/list/ember-cell.h"
+#include "widgets/tables/list/ember-list.h"
 
 #include <glib/gi18n.h>
 

@@ -1,7 +1,7 @@
 /* The hottest lines of the selected function, with their text if its file can be found. */
 #pragma once
 
-#include "model/tree/ember-analysis.h"
+#include "model/session/ember-analysis.h"
 
 #include <adwaita.h>
 

@@ -1,8 +1,9 @@
 /* Weighs the groups of threads, and shows one of them in a row. */
 #include "widgets/panels/ember-thread-shares.h"
 
-#include "widgets/tables/parts/ember-cell.h"
-#include "widgets/tables/parts/ember-wording.h"
+#include "model/profile/ember-units.h"
+#include "widgets/common/ember-wording.h"
+#include "widgets/tables/list/ember-cell.h"
 #include "widgets/time/ember-sparkline.h"
 
 #include <glib/gi18n.h>
@@ -15,7 +16,7 @@ ember_thread_shares_new(EmberAnalysis *analysis, const EmberThreadShares *previo
 
   self->tree = g_object_ref(ember_analysis_get_tree(analysis));
   if (selection && selection->parent && self->tree->profile->structure != EMBER_STRUCTURE_NONE)
-    self->marks = ember_outline_mark(ember_analysis_get_outline(analysis), selection);
+    self->marks = ember_view_tree_mark(ember_analysis_get_view_tree(analysis), selection);
   if (previous && previous->groups->profile == self->tree->profile)
     self->groups = ember_thread_groups_ref(previous->groups);
   return self;

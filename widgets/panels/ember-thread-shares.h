@@ -1,9 +1,9 @@
 /* What the Threads panel shows of one tree, and the rows that show it. */
 #pragma once
 
-#include "model/tree/ember-analysis.h"
+#include "model/session/ember-analysis.h"
 #include "widgets/panels/ember-thread-groups.h"
-#include "widgets/tables/parts/ember-tree-cell.h"
+#include "widgets/tables/list/ember-tree-cell.h"
 
 /* Reference counted. */
 typedef struct {

@@ -1,11 +1,11 @@
 /* The Threads panel: lists the groups of threads, and turns a choice of them into the query. */
 #include "widgets/panels/ember-threads-panel.h"
 
+#include "widgets/common/ember-follower.h"
+#include "widgets/common/ember-wording.h"
 #include "widgets/panels/ember-thread-shares.h"
-#include "widgets/tables/parts/ember-cell.h"
-#include "widgets/tables/parts/ember-follower.h"
-#include "widgets/tables/parts/ember-list.h"
-#include "widgets/tables/parts/ember-wording.h"
+#include "widgets/tables/list/ember-cell.h"
+#include "widgets/tables/list/ember-list.h"
 
 #include <glib/gi18n.h>
 

@@ -1,7 +1,7 @@
 /* The side panel that shows each thread's share and chooses which threads the views show. */
 #pragma once
 
-#include "model/tree/ember-analysis.h"
+#include "model/session/ember-analysis.h"
 
 #include <adwaita.h>
 

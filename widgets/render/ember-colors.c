@@ -218,9 +218,9 @@ get_change_strength(const EmberStyle *style, const EmberCallTree *tree, const Em
 }
 
 EmberColor
-ember_color_of_branch(const EmberStyle *style, EmberOutline *outline, const EmberBranch *branch)
+ember_color_of_branch(const EmberStyle *style, EmberViewTree *view_tree, const EmberBranch *branch)
 {
-  const EmberCallTree *tree = ember_outline_get_tree(outline);
+  const EmberCallTree *tree = ember_view_tree_get_tree(view_tree);
 
   if (tree->baseline)
     return ember_color_of_change(style, get_change_strength(style, tree, branch));

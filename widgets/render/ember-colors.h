@@ -1,7 +1,7 @@
 /* The colours of frames and of what surrounds them. They are the same from run to run. */
 #pragma once
 
-#include "model/tree/ember-outline.h"
+#include "model/tree/ember-view-tree.h"
 #include "widgets/render/ember-style.h"
 
 #include <cairo.h>
@@ -29,8 +29,8 @@ EmberColor ember_color_of_function(const EmberStyle *style, const EmberProfile *
                                    EmberFunctionId function, EmberKind kind);
 /* From -1, the most less, through 0 to 1, the most more. */
 EmberColor ember_color_of_change(const EmberStyle *style, double strength);
-/* The same as ember_color_of_function(), or by change if the outline is of a comparison. */
-EmberColor ember_color_of_branch(const EmberStyle *style, EmberOutline *outline,
+/* The same as ember_color_of_function(), or by change if the view tree is of a comparison. */
+EmberColor ember_color_of_branch(const EmberStyle *style, EmberViewTree *view_tree,
                                  const EmberBranch *branch);
 
 /* An entry per function, zero at first, spares hashing a name for each of its boxes. It holds for

@@ -1,6 +1,7 @@
 /* Puts a frame's name and figures into words. */
 #include "widgets/render/ember-describe.h"
 
+#include "model/profile/ember-units.h"
 #include "model/tree/ember-changes.h"
 
 #include <glib/gi18n.h>
@@ -9,7 +10,7 @@
 #define MAX_NAME_BYTES 1000
 
 typedef struct {
-  EmberOutline *outline;
+  EmberViewTree *view_tree;
   const EmberBranch *zoom;
   const EmberStyle *style;
   EmberNumberStyle numbers;
@@ -21,25 +22,25 @@ typedef struct {
 #define FUNCTION_TABLE_KEY "ember-describe-function-table"
 
 const char *
-ember_branch_get_name(EmberOutline *outline, const EmberBranch *branch, gboolean raw)
+ember_branch_get_name(EmberViewTree *view_tree, const EmberBranch *branch, gboolean raw)
 {
-  const EmberFunction *function = ember_outline_get_function(outline, branch);
+  const EmberFunction *function = ember_view_tree_get_function(view_tree, branch);
 
   return raw ? function->symbol : function->name;
 }
 
 static gboolean
-is_lower_bound(EmberOutline *outline, const EmberBranch *branch)
+is_lower_bound(EmberViewTree *view_tree, const EmberBranch *branch)
 {
-  EmberCallTree *tree = ember_outline_get_tree(outline);
+  EmberCallTree *tree = ember_view_tree_get_tree(view_tree);
   EmberFunctionTable *table;
 
   if (tree->profile->structure != EMBER_STRUCTURE_NONE || branch->function == EMBER_ROOT)
     return FALSE;
-  table = g_object_get_data(G_OBJECT(outline), FUNCTION_TABLE_KEY);
+  table = g_object_get_data(G_OBJECT(view_tree), FUNCTION_TABLE_KEY);
   if (!table) {
     table = ember_function_table_new(tree, EMBER_TABLE_FUNCTIONS);
-    g_object_set_data_full(G_OBJECT(outline), FUNCTION_TABLE_KEY, table,
+    g_object_set_data_full(G_OBJECT(view_tree), FUNCTION_TABLE_KEY, table,
                            (GDestroyNotify)ember_function_table_unref);
   }
   return table->figures[branch->function].is_lower_bound;
@@ -48,7 +49,7 @@ is_lower_bound(EmberOutline *outline, const EmberBranch *branch)
 static char *
 format_weight(const Context *context, gint64 value)
 {
-  const EmberMetric *metric = ember_outline_get_tree(context->outline)->metric;
+  const EmberMetric *metric = ember_view_tree_get_tree(context->view_tree)->metric;
 
   if (context->numbers == EMBER_NUMBERS_LOCAL)
     return ember_format_weight(metric, value, context->numbers);
@@ -58,13 +59,13 @@ format_weight(const Context *context, gint64 value)
 static char *
 describe_total(const Context *context, const EmberBranch *branch, gint64 total)
 {
-  const EmberCallTree *tree = ember_outline_get_tree(context->outline);
+  const EmberCallTree *tree = ember_view_tree_get_tree(context->view_tree);
   const EmberBranch *zoom = context->zoom;
   g_autofree char *weight = format_weight(context, total);
   g_autofree char *share = ember_format_share(
       total, MAX(ember_call_tree_get_whole(tree), context->whole), context->numbers);
 
-  if (is_lower_bound(context->outline, branch))
+  if (is_lower_bound(context->view_tree, branch))
     /* Translators: a weight and its share, as in “at least 1,567 samples, 60.11%”. */
     return g_strdup_printf(SAY(context, N_("at least %s, %s")), weight, share);
 
@@ -85,7 +86,7 @@ static char *
 describe_change(const Context *context, const EmberBranch *branch)
 {
   gboolean by_self = context->style->diff_by_self;
-  EmberChange change = ember_change_of_branch(ember_outline_get_tree(context->outline), branch);
+  EmberChange change = ember_change_of_branch(ember_view_tree_get_tree(context->view_tree), branch);
   const EmberDifference *difference = by_self ? &change.self : &change.total;
   g_autofree char *points = ember_format_fixed(difference->points, 2, TRUE, context->numbers);
   g_autofree char *before =
@@ -116,7 +117,7 @@ describe_figures(const Context *context, const EmberBranch *branch)
   g_autofree char *total = describe_total(context, branch, branch->total);
   g_autofree char *change = NULL;
 
-  if (!ember_outline_get_tree(context->outline)->baseline)
+  if (!ember_view_tree_get_tree(context->view_tree)->baseline)
     return g_steal_pointer(&total);
   change = describe_change(context, branch);
   return g_strconcat(total, "; ", change, NULL);
@@ -125,7 +126,7 @@ describe_figures(const Context *context, const EmberBranch *branch)
 static char *
 describe_branch(const Context *context, const EmberBranch *branch)
 {
-  const char *name = ember_branch_get_name(context->outline, branch, context->style->raw_names);
+  const char *name = ember_branch_get_name(context->view_tree, branch, context->style->raw_names);
   g_autofree char *figures = describe_figures(context, branch);
   gsize length = strnlen(name, context->numbers == EMBER_NUMBERS_LOCAL ? MAX_NAME_BYTES : G_MAXINT);
 
@@ -167,24 +168,24 @@ ember_describe_run_length(const EmberBox *box)
 }
 
 char *
-ember_describe_figures(EmberOutline *outline, const EmberBranch *branch, const EmberBranch *zoom,
+ember_describe_figures(EmberViewTree *view_tree, const EmberBranch *branch, const EmberBranch *zoom,
                        const EmberStyle *style, EmberNumberStyle numbers)
 {
-  return describe_figures(&(Context){outline, zoom, style, numbers}, branch);
+  return describe_figures(&(Context){view_tree, zoom, style, numbers}, branch);
 }
 
 char *
-ember_describe_branch(EmberOutline *outline, const EmberBranch *branch, const EmberBranch *zoom,
+ember_describe_branch(EmberViewTree *view_tree, const EmberBranch *branch, const EmberBranch *zoom,
                       const EmberStyle *style, EmberNumberStyle numbers)
 {
-  return describe_branch(&(Context){outline, zoom, style, numbers}, branch);
+  return describe_branch(&(Context){view_tree, zoom, style, numbers}, branch);
 }
 
 char *
 ember_describe_box(const EmberLayout *layout, const EmberBox *box, EmberNumberStyle numbers)
 {
   const EmberScene *scene = &layout->scene;
-  Context context = {scene->outline, scene->zoom, &layout->style, numbers, scene->whole};
+  Context context = {scene->view_tree, scene->zoom, &layout->style, numbers, scene->whole};
 
   return box->n_merged ? describe_run(&context, box) : describe_branch(&context, box->branch);
 }

@@ -1,20 +1,21 @@
 /* Frames in words, for labels, the status line, tooltips and the titles of an SVG. */
 #pragma once
 
-#include "model/profile/ember-numbers.h"
+#include "model/base/ember-numbers.h"
 #include "widgets/render/ember-layout.h"
 
 /* Demangled, unless `raw`. */
-const char *ember_branch_get_name(EmberOutline *outline, const EmberBranch *branch, gboolean raw);
+const char *ember_branch_get_name(EmberViewTree *view_tree, const EmberBranch *branch,
+                                  gboolean raw);
 
 /* "1,567 samples, 60.11%", with "at least" where that is all that a list of frames tells, the share
  * of `zoom` (nullable) if the branch lies within it, and the change in a comparison. */
-char *ember_describe_figures(EmberOutline *outline, const EmberBranch *branch,
+char *ember_describe_figures(EmberViewTree *view_tree, const EmberBranch *branch,
                              const EmberBranch *zoom, const EmberStyle *style,
                              EmberNumberStyle numbers);
 /* "name (1,567 samples, 60.11%)". For people, a very long name is cut; the other styles keep
  * names whole and weights exact. */
-char *ember_describe_branch(EmberOutline *outline, const EmberBranch *branch,
+char *ember_describe_branch(EmberViewTree *view_tree, const EmberBranch *branch,
                             const EmberBranch *zoom, const EmberStyle *style,
                             EmberNumberStyle numbers);
 /* The same for a box, or "12 narrow frames (30 samples, 1.15%)" for a run of them. */

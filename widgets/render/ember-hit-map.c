@@ -1,7 +1,7 @@
-/* Marks the nodes from which an outline's direction leads to a hit. */
+/* Marks the nodes from which a view tree's direction leads to a hit. */
 #include "widgets/render/ember-hit-map.h"
 
-#include "model/tree/ember-outline-private.h"
+#include "model/tree/ember-view-tree-private.h"
 
 #define KEY "ember-hit-map"
 
@@ -34,19 +34,19 @@ free_map(gpointer data)
 }
 
 const EmberHitMap *
-ember_hit_map_obtain(EmberOutline *outline, const EmberSearch *search)
+ember_hit_map_obtain(EmberViewTree *view_tree, const EmberSearch *search)
 {
-  const EmberCallTree *tree = ember_outline_get_tree(outline);
-  EmberHitMap *self = g_object_get_data(G_OBJECT(outline), KEY);
+  const EmberCallTree *tree = ember_view_tree_get_tree(view_tree);
+  EmberHitMap *self = g_object_get_data(G_OBJECT(view_tree), KEY);
 
   if (self && self->search == search)
     return self;
   self = g_new(EmberHitMap, 1);
   self->search = ember_search_ref((EmberSearch *)search);
-  self->leads_to_hit = ember_outline_is_inverted(outline)
+  self->leads_to_hit = ember_view_tree_is_inverted(view_tree)
                            ? ember_call_tree_mark_functions(tree, search->functions)
                            : mark_callers(tree, search->functions);
-  g_object_set_data_full(G_OBJECT(outline), KEY, self, free_map);
+  g_object_set_data_full(G_OBJECT(view_tree), KEY, self, free_map);
   return self;
 }
 

@@ -2,7 +2,7 @@
  * then packages, which leaves `Class.method`. A path keeps its base name. */
 #pragma once
 
-#include "model/profile/ember-text.h"
+#include "model/base/ember-text.h"
 
 /* The width of `text`, which is valid UTF-8, in the caller's unit. */
 typedef double (*EmberMeasureFunc)(EmberText text, gpointer data);

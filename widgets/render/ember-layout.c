@@ -1,4 +1,4 @@
-/* Walks the part of an outline that is in view and wide enough to see, and places its boxes. */
+/* Walks the part of a view tree that is in view and wide enough to see, and places its boxes. */
 #include "widgets/render/ember-layout.h"
 
 #include "widgets/render/ember-hit-map.h"
@@ -20,7 +20,7 @@ typedef struct {
   const EmberHitMap *hit_map; /* likewise */
   GArray *boxes;              /* NULL when only counting rows */
 
-  /* The left edge on the outline's axis is `origin` + `fraction`. Keeping the integer apart keeps
+  /* The left edge on the view tree's axis is `origin` + `fraction`. Keeping the integer apart keeps
    * a deep zoom exact, whatever the weights. */
   gint64 origin;
   double fraction;
@@ -35,17 +35,17 @@ typedef struct {
 } Walk;
 
 static gboolean
-is_list(EmberOutline *outline)
+is_list(EmberViewTree *view_tree)
 {
-  return ember_outline_get_tree(outline)->profile->structure == EMBER_STRUCTURE_NONE;
+  return ember_view_tree_get_tree(view_tree)->profile->structure == EMBER_STRUCTURE_NONE;
 }
 
 EmberViewport
-ember_viewport_of_branch(EmberOutline *outline, const EmberBranch *branch)
+ember_viewport_of_branch(EmberViewTree *view_tree, const EmberBranch *branch)
 {
-  double whole = (double)ember_outline_get_root(outline)->width;
+  double whole = (double)ember_view_tree_get_root(view_tree)->width;
 
-  if (!branch || branch->width <= 0 || whole <= 0 || is_list(outline))
+  if (!branch || branch->width <= 0 || whole <= 0 || is_list(view_tree))
     return (EmberViewport){0, 1};
   return (EmberViewport){(double)branch->offset / whole,
                          (double)(branch->offset + branch->width) / whole};
@@ -61,13 +61,13 @@ static void
 aim(Walk *walk)
 {
   const EmberScene *scene = walk->scene;
-  const EmberBranch *root = ember_outline_get_root(scene->outline);
+  const EmberBranch *root = ember_view_tree_get_root(scene->view_tree);
   const EmberBranch *zoom = scene->zoom && scene->zoom->width > 0 ? scene->zoom : root;
-  EmberViewport fitted = ember_viewport_of_branch(scene->outline, zoom);
+  EmberViewport fitted = ember_viewport_of_branch(scene->view_tree, zoom);
   EmberViewport viewport = scene->viewport;
   double span;
 
-  if (is_list(scene->outline)) {
+  if (is_list(scene->view_tree)) {
     span = (double)MAX(root->width, scene->whole);
   } else if (!(viewport.right > viewport.left) ||
              (viewport.left == fitted.left && viewport.right == fitted.right)) {
@@ -112,7 +112,7 @@ static EmberColor
 get_fill(const Walk *walk, const EmberBranch *branch)
 {
   if (!walk->scene->colors || walk->tree->baseline)
-    return ember_color_of_branch(walk->style, walk->scene->outline, branch);
+    return ember_color_of_branch(walk->style, walk->scene->view_tree, branch);
   return ember_color_recall(walk->scene->colors, walk->style, walk->tree->profile, branch->function,
                             branch->kind);
 }
@@ -174,7 +174,7 @@ static Siblings
 get_visible_children(const Walk *walk, EmberBranch *parent)
 {
   guint32 n_children;
-  EmberBranch *children = ember_outline_get_children(walk->scene->outline, parent, &n_children);
+  EmberBranch *children = ember_view_tree_get_children(walk->scene->view_tree, parent, &n_children);
   Siblings visible = {children, n_children ? children + n_children : children};
   double width = walk->scene->width;
 
@@ -232,7 +232,7 @@ survey_beyond(Walk *walk, const EmberBranch *branch)
 
   if (walk->boxes || branch->offset < walk->origin ||
       project(walk, get_end(branch)) > walk->scene->width + 1e-6 ||
-      !ember_outline_survey(walk->scene->outline, branch, &survey))
+      !ember_view_tree_survey(walk->scene->view_tree, branch, &survey))
     return FALSE;
   walk->n_rows = MAX(walk->n_rows, survey.depth + 1);
   walk->n_boxes = survey.n_branches;
@@ -243,7 +243,7 @@ static void
 walk_tree(Walk *walk)
 {
   g_autoptr(GArray) stack = g_array_new(FALSE, FALSE, sizeof(Siblings));
-  EmberBranch *root = ember_outline_get_root(walk->scene->outline);
+  EmberBranch *root = ember_view_tree_get_root(walk->scene->view_tree);
   Siblings siblings = {root, root + 1};
 
   while (siblings.next < siblings.end || stack->len) {
@@ -271,9 +271,9 @@ walk_tree(Walk *walk)
 static void
 walk_list(Walk *walk)
 {
-  EmberBranch *root = ember_outline_get_root(walk->scene->outline);
+  EmberBranch *root = ember_view_tree_get_root(walk->scene->view_tree);
   guint32 n_bars;
-  EmberBranch *bars = ember_outline_get_children(walk->scene->outline, root, &n_bars);
+  EmberBranch *bars = ember_view_tree_get_children(walk->scene->view_tree, root, &n_bars);
 
   for (guint32 row = walk->first_row; walk->boxes && row <= MIN(walk->last_row, n_bars); row++) {
     add_frame(walk, row ? &bars[row - 1] : root, row);
@@ -284,10 +284,10 @@ walk_list(Walk *walk)
 static void
 run_walk(Walk *walk)
 {
-  walk->tree = ember_outline_get_tree(walk->scene->outline);
+  walk->tree = ember_view_tree_get_tree(walk->scene->view_tree);
   walk->muted = ember_style_get_theme(walk->style)->muted;
   aim(walk);
-  if (is_list(walk->scene->outline))
+  if (is_list(walk->scene->view_tree))
     walk_list(walk);
   else
     walk_tree(walk);
@@ -345,16 +345,16 @@ ember_layout_new(const EmberScene *scene, const EmberStyle *style)
 
   self->scene = *scene;
   self->style = *style;
-  self->is_list = is_list(scene->outline);
+  self->is_list = is_list(scene->view_tree);
   if (self->is_list)
     self->scene.zoom = NULL;
 
   walk.boxes = g_array_sized_new(FALSE, FALSE, sizeof(EmberBox), 1024);
   if (scene->search &&
-      scene->search->tree->profile == ember_outline_get_tree(scene->outline)->profile)
+      scene->search->tree->profile == ember_view_tree_get_tree(scene->view_tree)->profile)
     walk.hits = scene->search->functions;
   if (walk.hits && !self->is_list)
-    walk.hit_map = ember_hit_map_obtain(scene->outline, scene->search);
+    walk.hit_map = ember_hit_map_obtain(scene->view_tree, scene->search);
   if (scene->height > 0) {
     walk.first_row = to_row(scene->scroll / style->row_height);
     walk.last_row = to_row(ceil((scene->scroll + scene->height) / style->row_height) - 1);

@@ -1,13 +1,13 @@
-/* An outline as the boxes that are in view. The painter, hit-testing and the SVG writer all read
+/* A view tree as the boxes that are in view. The painter, hit-testing and the SVG writer all read
  * them. The cost follows the pixels in view, not the size of the tree. */
 #pragma once
 
-#include "model/tree/ember-analysis.h"
+#include "model/session/ember-analysis.h"
 #include "widgets/render/ember-colors.h"
 
-/* What to lay out. Only `outline` and `width` are needed; the rest may be zero. */
+/* What to lay out. Only `view_tree` and `width` are needed; the rest may be zero. */
 typedef struct {
-  EmberOutline *outline;
+  EmberViewTree *view_tree;
   EmberBranch *zoom;         /* its ancestors are dimmed */
   EmberViewport viewport;    /* if empty, that of `zoom` */
   const EmberSearch *search; /* hits are highlighted and the rest dimmed */
@@ -17,7 +17,7 @@ typedef struct {
    * are placed within it. With no `height`, it is all the rows that have a box. */
   double scroll;
   double height;
-  EmberKeptColor *colors; /* for the outline's profile; speeds up one layout after another */
+  EmberKeptColor *colors; /* for the view tree's profile; speeds up one layout after another */
 } EmberScene;
 
 typedef struct {
@@ -60,4 +60,4 @@ guint32 ember_scene_count_rows(const EmberScene *scene, const EmberStyle *style)
 gboolean ember_scene_fits(const EmberScene *scene, const EmberStyle *style, guint32 n_rows,
                           guint64 most_boxes);
 /* The viewport that `branch` fills. */
-EmberViewport ember_viewport_of_branch(EmberOutline *outline, const EmberBranch *branch);
+EmberViewport ember_viewport_of_branch(EmberViewTree *view_tree, const EmberBranch *branch);

@@ -1,7 +1,7 @@
 /* Finds which colours a graph uses, and names them. */
 #include "widgets/render/ember-legend.h"
 
-#include "model/profile/ember-symbol.h"
+#include "model/symbols/ember-symbol.h"
 #include "widgets/render/ember-label.h"
 #include "widgets/render/ember-palettes.h"
 
@@ -101,9 +101,9 @@ add_families(GArray *legend, const EmberStyle *style, const EmberCallTree *tree)
 }
 
 GArray *
-ember_legend_new(const EmberStyle *style, EmberOutline *outline)
+ember_legend_new(const EmberStyle *style, EmberViewTree *view_tree)
 {
-  const EmberCallTree *tree = ember_outline_get_tree(outline);
+  const EmberCallTree *tree = ember_view_tree_get_tree(view_tree);
   GArray *legend = g_array_new(FALSE, FALSE, sizeof(EmberLegendEntry));
 
   g_array_set_clear_func(legend, clear_entry);

@@ -10,4 +10,4 @@ typedef struct {
 
 /* Of EmberLegendEntry, which it frees: the kinds in the tree, its heaviest modules or packages, or
  * the steps of a comparison. Empty for a palette whose colours mean nothing. */
-GArray *ember_legend_new(const EmberStyle *style, EmberOutline *outline);
+GArray *ember_legend_new(const EmberStyle *style, EmberViewTree *view_tree);

@@ -193,7 +193,7 @@ ember_painter_measure(EmberPainter *self, const char *text)
 static const char *
 get_name(const EmberPainter *self, const EmberLayout *layout, const EmberBox *box)
 {
-  return ember_branch_get_name(layout->scene.outline, box->branch, self->style.raw_names);
+  return ember_branch_get_name(layout->scene.view_tree, box->branch, self->style.raw_names);
 }
 
 static void
@@ -215,7 +215,7 @@ draw_bar(EmberPainter *self, cairo_t *cr, const EmberLayout *layout, const Ember
   cairo_rectangle_t row = get_area(self, 0, box->y, layout->scene.width);
   cairo_rectangle_t bar = get_area(self, 0, box->y, MAX(box->width, 1));
   const char *name = get_name(self, layout, box);
-  g_autofree char *figures = ember_describe_figures(layout->scene.outline, box->branch, NULL,
+  g_autofree char *figures = ember_describe_figures(layout->scene.view_tree, box->branch, NULL,
                                                     &self->style, EMBER_NUMBERS_LOCAL);
   EmberColor ink = get_ink(self, box->fill, box->emphasis);
   gboolean needs_two_inks = ember_color_get_contrast(ink, self->theme->track) < 4.5;

@@ -1,7 +1,7 @@
 /* A font at one size, which measures and draws single lines of text quickly. */
 #pragma once
 
-#include "model/profile/ember-text.h"
+#include "model/base/ember-text.h"
 
 #include <cairo.h>
 

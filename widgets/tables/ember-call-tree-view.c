@@ -1,15 +1,15 @@
 /* The Call Tree page: its table, toolbar and keys. */
 #include "widgets/tables/ember-call-tree-view.h"
 
-#include "widgets/graph/ember-appearance.h"
+#include "widgets/common/ember-appearance.h"
+#include "widgets/common/ember-follower.h"
+#include "widgets/common/ember-wording.h"
 #include "widgets/render/ember-colors.h"
 #include "widgets/tables/ember-tree-columns.h"
-#include "widgets/tables/parts/ember-cell.h"
-#include "widgets/tables/parts/ember-columns.h"
-#include "widgets/tables/parts/ember-follower.h"
-#include "widgets/tables/parts/ember-list.h"
-#include "widgets/tables/parts/ember-tree-cell.h"
-#include "widgets/tables/parts/ember-wording.h"
+#include "widgets/tables/list/ember-cell.h"
+#include "widgets/tables/list/ember-columns.h"
+#include "widgets/tables/list/ember-list.h"
+#include "widgets/tables/list/ember-tree-cell.h"
 
 #include <glib/gi18n.h>
 
@@ -31,27 +31,27 @@ struct _EmberCallTreeView {
   EmberAnalysis *analysis;
   EmberFollower *follower;
   EmberRows *rows;
-  EmberOutlineRows *tree_rows;
+  EmberViewTreeRows *tree_rows;
   EmberIndent indent;
 };
 
 G_DEFINE_FINAL_TYPE(EmberCallTreeView, ember_call_tree_view, ADW_TYPE_BIN)
 
-/* NULL unless the rows are of the analysis's outline, so that branches can pass between them. */
-static EmberOutline *
-get_shared_outline(EmberCallTreeView *self)
+/* NULL unless the rows are of the analysis's view tree, so that branches can pass between them. */
+static EmberViewTree *
+get_shared_view_tree(EmberCallTreeView *self)
 {
-  EmberOutline *outline = ember_outline_rows_get_outline(self->tree_rows);
-  return outline == ember_analysis_get_outline(self->analysis) ? outline : NULL;
+  EmberViewTree *view_tree = ember_view_tree_rows_get_view_tree(self->tree_rows);
+  return view_tree == ember_analysis_get_view_tree(self->analysis) ? view_tree : NULL;
 }
 
 /* The selection, or else the root; NULL if there are no rows to act on. */
 static EmberBranch *
 get_current_branch(EmberCallTreeView *self)
 {
-  EmberOutline *outline = get_shared_outline(self);
-  EmberBranch *selection = outline ? ember_analysis_get_selection(self->analysis) : NULL;
-  return selection || !outline ? selection : ember_outline_get_root(outline);
+  EmberViewTree *view_tree = get_shared_view_tree(self);
+  EmberBranch *selection = view_tree ? ember_analysis_get_selection(self->analysis) : NULL;
+  return selection || !view_tree ? selection : ember_view_tree_get_root(view_tree);
 }
 
 /* Indents by depth among the rows in view, however deep they all are. */
@@ -59,7 +59,7 @@ static void
 fit_indentation(EmberCallTreeView *self)
 {
   GtkAdjustment *scroll = gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(self->table));
-  guint count = ember_outline_rows_get_count(self->tree_rows);
+  guint count = ember_view_tree_rows_get_count(self->tree_rows);
   if (count == 0 || !scroll || gtk_adjustment_get_upper(scroll) <= 0)
     return;
 
@@ -69,7 +69,7 @@ fit_indentation(EmberCallTreeView *self)
   guint32 shallowest = G_MAXUINT32;
   guint32 deepest = 0;
   for (guint position = first; position < MIN(first + in_view, count); position++) {
-    guint32 depth = ember_outline_rows_get_branch(self->tree_rows, position)->depth;
+    guint32 depth = ember_view_tree_rows_get_branch(self->tree_rows, position)->depth;
     shallowest = MIN(shallowest, depth);
     deepest = MAX(deepest, depth);
   }
@@ -80,7 +80,7 @@ fit_indentation(EmberCallTreeView *self)
 static void
 show_rows(EmberCallTreeView *self)
 {
-  const EmberBranch *base = ember_outline_rows_get_base(self->tree_rows);
+  const EmberBranch *base = ember_view_tree_rows_get_base(self->tree_rows);
   gtk_widget_set_visible(self->base_bar, base != NULL);
   if (base) {
     g_autofree char *count = ember_wording_count(base->depth);
@@ -100,16 +100,16 @@ set_expanded(EmberCallTreeView *self, EmberBranch *branch, gboolean expanded)
   EmberBranch *selection = ember_analysis_get_selection(self->analysis);
   if (!expanded && selection && ember_branch_is_within(selection, branch))
     ember_analysis_select(self->analysis, branch);
-  ember_outline_rows_set_expanded(self->tree_rows, branch, expanded);
+  ember_view_tree_rows_set_expanded(self->tree_rows, branch, expanded);
   show_rows(self);
 }
 
 static void
 toggle_row(EmberCallTreeView *self, guint position)
 {
-  EmberBranch *branch = ember_outline_rows_get_branch(self->tree_rows, position);
-  if (branch && get_shared_outline(self))
-    set_expanded(self, branch, !ember_outline_rows_is_expanded(self->tree_rows, branch));
+  EmberBranch *branch = ember_view_tree_rows_get_branch(self->tree_rows, position);
+  if (branch && get_shared_view_tree(self))
+    set_expanded(self, branch, !ember_view_tree_rows_is_expanded(self->tree_rows, branch));
 }
 
 static void
@@ -136,27 +136,27 @@ static void
 fill_cell(gpointer owner, guint column, GtkWidget *cell, guint position)
 {
   EmberCallTreeView *self = owner;
-  EmberOutline *outline = ember_outline_rows_get_outline(self->tree_rows);
-  const EmberBranch *branch = ember_outline_rows_get_branch(self->tree_rows, position);
+  EmberViewTree *view_tree = ember_view_tree_rows_get_view_tree(self->tree_rows);
+  const EmberBranch *branch = ember_view_tree_rows_get_branch(self->tree_rows, position);
   if (!branch)
     return;
-  const EmberCallTree *tree = ember_outline_get_tree(outline);
+  const EmberCallTree *tree = ember_view_tree_get_tree(view_tree);
   if (column == EMBER_TREE_COLUMN_SHARE) {
     ember_cell_set_weight(cell, tree, branch->total, ember_call_tree_get_whole(tree), FALSE);
     return;
   }
 
-  g_autofree char *text = ember_tree_column_format(column, outline, branch,
+  g_autofree char *text = ember_tree_column_format(column, view_tree, branch,
                                                    ember_analysis_get_raw_names(self->analysis));
   EmberCellContent content = {.is_dim = column == EMBER_TREE_COLUMN_SELF && branch->self == 0};
   if (column == EMBER_TREE_COLUMN_NAME) {
     content =
         ember_cell_describe_function(self->analysis, tree->profile, branch->function, branch->kind);
     content.color = ember_color_of_branch(
-        ember_appearance_get_style(ember_appearance_get_default()), outline, branch);
+        ember_appearance_get_style(ember_appearance_get_default()), view_tree, branch);
     ember_tree_cell_set(EMBER_TREE_CELL(cell), branch->depth,
-                        ember_outline_has_children(outline, branch),
-                        ember_outline_rows_is_expanded(self->tree_rows, branch));
+                        ember_view_tree_has_children(view_tree, branch),
+                        ember_view_tree_rows_is_expanded(self->tree_rows, branch));
     cell = ember_tree_cell_get_child(EMBER_TREE_CELL(cell));
   }
   content.text = text;
@@ -167,16 +167,17 @@ static gboolean
 is_selected(gpointer owner, guint position)
 {
   EmberCallTreeView *self = owner;
-  return get_shared_outline(self) && ember_outline_rows_get_branch(self->tree_rows, position) ==
-                                         ember_analysis_get_selection(self->analysis);
+  return get_shared_view_tree(self) && ember_view_tree_rows_get_branch(self->tree_rows, position) ==
+                                           ember_analysis_get_selection(self->analysis);
 }
 
 static void
 select_row(gpointer owner, guint position)
 {
   EmberCallTreeView *self = owner;
-  if (get_shared_outline(self))
-    ember_analysis_select(self->analysis, ember_outline_rows_get_branch(self->tree_rows, position));
+  if (get_shared_view_tree(self))
+    ember_analysis_select(self->analysis,
+                          ember_view_tree_rows_get_branch(self->tree_rows, position));
 }
 
 static gboolean
@@ -187,19 +188,19 @@ prepare_menu(gpointer owner, guint position)
 }
 
 static void
-show_outline(EmberCallTreeView *self)
+show_view_tree(EmberCallTreeView *self)
 {
-  EmberOutline *outline = ember_analysis_get_outline(self->analysis);
+  EmberViewTree *view_tree = ember_analysis_get_view_tree(self->analysis);
   const EmberCallTree *tree = ember_analysis_get_tree(self->analysis);
   const char *note = tree ? ember_wording_structure(tree->profile) : NULL;
   gboolean has_tree = tree && tree->profile->structure != EMBER_STRUCTURE_NONE;
   gboolean had_focus = ember_list_get_focus(self->table) != GTK_INVALID_LIST_POSITION;
 
   if (has_tree)
-    ember_columns_show(self->table, ember_tree_columns_find(outline), EMBER_TREE_COLUMN_TOTAL);
+    ember_columns_show(self->table, ember_tree_columns_find(view_tree), EMBER_TREE_COLUMN_TOTAL);
   EmberColumnOrder order = ember_columns_get_order(self->table);
   EmberSort sort = {ember_tree_column_get_sort_key(order.column), order.ascending};
-  ember_outline_rows_set_outline(self->tree_rows, has_tree ? outline : NULL, sort);
+  ember_view_tree_rows_set_view_tree(self->tree_rows, has_tree ? view_tree : NULL, sort);
   if (had_focus && ember_list_get_focus(self->table) == GTK_INVALID_LIST_POSITION)
     gtk_widget_child_focus(GTK_WIDGET(self->table), GTK_DIR_TAB_FORWARD);
 
@@ -208,7 +209,7 @@ show_outline(EmberCallTreeView *self)
   if (note) {
     g_autofree char *markup = g_markup_escape_text(note, -1);
     adw_status_page_set_description(self->status, markup);
-  } else if (has_tree && ember_outline_is_inverted(outline)) {
+  } else if (has_tree && ember_view_tree_is_inverted(view_tree)) {
     note = _("Bottom-up: each row expands to its callers.");
   }
   gtk_label_set_text(self->note, note ? note : "");
@@ -259,15 +260,15 @@ update(gpointer widget, EmberStale stale)
 {
   EmberCallTreeView *self = widget;
   if (stale & EMBER_STALE_OPTIONS)
-    show_outline(self);
+    show_view_tree(self);
   if (stale & EMBER_STALE_QUERY)
     show_grouping(self);
 
   EmberBranch *selection =
-      get_shared_outline(self) ? ember_analysis_get_selection(self->analysis) : NULL;
+      get_shared_view_tree(self) ? ember_analysis_get_selection(self->analysis) : NULL;
   if (selection && (stale & (EMBER_STALE_SELECTION | EMBER_STALE_REVEAL | EMBER_STALE_OPTIONS))) {
     gboolean had_focus = ember_list_get_focus(self->table) != GTK_INVALID_LIST_POSITION;
-    guint position = ember_outline_rows_reveal(self->tree_rows, selection);
+    guint position = ember_view_tree_rows_reveal(self->tree_rows, selection);
     if (had_focus && ember_list_get_focus(self->table) == GTK_INVALID_LIST_POSITION)
       gtk_widget_child_focus(GTK_WIDGET(self->table), GTK_DIR_TAB_FORWARD);
     ember_list_scroll_to(self->table, position);
@@ -295,20 +296,20 @@ expand_hot_path(GtkWidget *widget, const char *name, GVariant *parameter)
   EmberCallTreeView *self = EMBER_CALL_TREE_VIEW(widget);
   EmberBranch *branch = get_current_branch(self);
   if (branch)
-    go_to(self, ember_outline_follow_hot_path(get_shared_outline(self), branch));
+    go_to(self, ember_view_tree_follow_hot_path(get_shared_view_tree(self), branch));
 }
 
 static void
 collapse_all(GtkWidget *widget, const char *name, GVariant *parameter)
 {
   EmberCallTreeView *self = EMBER_CALL_TREE_VIEW(widget);
-  EmberOutline *outline = get_shared_outline(self);
-  if (!outline)
+  EmberViewTree *view_tree = get_shared_view_tree(self);
+  if (!view_tree)
     return;
-  EmberBranch *root = ember_outline_get_root(outline);
+  EmberBranch *root = ember_view_tree_get_root(view_tree);
   ember_analysis_select(self->analysis, NULL);
-  ember_outline_rows_reveal(self->tree_rows, root);
-  ember_outline_rows_set_expanded(self->tree_rows, root, FALSE);
+  ember_view_tree_rows_reveal(self->tree_rows, root);
+  ember_view_tree_rows_set_expanded(self->tree_rows, root, FALSE);
   set_expanded(self, root, TRUE);
 }
 
@@ -320,7 +321,7 @@ copy_rows(GtkWidget *widget, const char *name, GVariant *parameter)
   if (!branch)
     return;
   guint first = g_str_equal(name, "call-tree.copy-selection") && branch->parent
-                    ? ember_outline_rows_reveal(self->tree_rows, branch)
+                    ? ember_view_tree_rows_reveal(self->tree_rows, branch)
                     : G_MAXUINT;
   g_autofree char *text = ember_tree_columns_print(self->table, self->tree_rows, first,
                                                    ember_analysis_get_raw_names(self->analysis));
@@ -338,14 +339,14 @@ step(GtkWidget *widget, const char *name, GVariant *parameter)
   if (!branch)
     return;
   if (position == GTK_INVALID_LIST_POSITION)
-    position = ember_outline_rows_reveal(self->tree_rows, branch);
-  branch = ember_outline_rows_get_branch(self->tree_rows, position);
+    position = ember_view_tree_rows_reveal(self->tree_rows, branch);
+  branch = ember_view_tree_rows_get_branch(self->tree_rows, position);
 
-  if (inward != ember_outline_rows_is_expanded(self->tree_rows, branch)) {
+  if (inward != ember_view_tree_rows_is_expanded(self->tree_rows, branch)) {
     set_expanded(self, branch, inward);
     go_to(self, branch);
   } else if (inward) {
-    go_to(self, ember_outline_rows_get_branch(self->tree_rows, position + 1));
+    go_to(self, ember_view_tree_rows_get_branch(self->tree_rows, position + 1));
   } else if (branch->parent) {
     go_to(self, branch->parent);
   }
@@ -363,7 +364,7 @@ ember_call_tree_view_new(EmberAnalysis *analysis)
   self->analysis = analysis;
   self->follower = ember_follower_attach(self, analysis, update);
   self->rows = ember_list_bind(self->table, &type, &selection, self);
-  self->tree_rows = ember_outline_rows_new(self->rows);
+  self->tree_rows = ember_view_tree_rows_new(self->rows);
   ember_columns_make_sortable(self->table, self->sort_button, 1U << EMBER_TREE_COLUMN_NAME,
                               on_sort_changed, self);
   ember_columns_set_spare(self->table, spare, G_N_ELEMENTS(spare));
@@ -385,7 +386,7 @@ ember_call_tree_view_grab_focus(GtkWidget *widget)
 static void
 ember_call_tree_view_finalize(GObject *object)
 {
-  ember_outline_rows_free(EMBER_CALL_TREE_VIEW(object)->tree_rows);
+  ember_view_tree_rows_free(EMBER_CALL_TREE_VIEW(object)->tree_rows);
   G_OBJECT_CLASS(ember_call_tree_view_parent_class)->finalize(object);
 }
 

@@ -1,7 +1,7 @@
 /* The call tree as an expandable, sortable table. */
 #pragma once
 
-#include "model/tree/ember-analysis.h"
+#include "model/session/ember-analysis.h"
 
 #include <adwaita.h>
 

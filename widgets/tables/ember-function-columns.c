@@ -1,9 +1,9 @@
 /* Fills the cells of a table of functions. */
 #include "widgets/tables/ember-function-columns.h"
 
-#include "widgets/graph/ember-appearance.h"
+#include "widgets/common/ember-appearance.h"
+#include "widgets/common/ember-wording.h"
 #include "widgets/render/ember-colors.h"
-#include "widgets/tables/parts/ember-wording.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

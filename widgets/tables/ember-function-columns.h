@@ -2,7 +2,7 @@
 #pragma once
 
 #include "widgets/tables/ember-function-rows.h"
-#include "widgets/tables/parts/ember-cell.h"
+#include "widgets/tables/list/ember-cell.h"
 
 /* A bit for each column that the rows have figures for. */
 guint ember_function_columns_find(const EmberFunctionRows *rows);

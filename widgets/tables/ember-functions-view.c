@@ -1,12 +1,12 @@
 /* The Functions page: the table, its options, and the sandwich beneath it. */
 #include "widgets/tables/ember-functions-view.h"
 
+#include "widgets/common/ember-follower.h"
+#include "widgets/common/ember-wording.h"
 #include "widgets/tables/ember-function-columns.h"
 #include "widgets/tables/ember-sandwich.h"
-#include "widgets/tables/parts/ember-columns.h"
-#include "widgets/tables/parts/ember-follower.h"
-#include "widgets/tables/parts/ember-list.h"
-#include "widgets/tables/parts/ember-wording.h"
+#include "widgets/tables/list/ember-columns.h"
+#include "widgets/tables/list/ember-list.h"
 
 #include <glib/gi18n.h>
 

@@ -1,7 +1,7 @@
 /* The table of functions, modules or changes, with the sandwich of the selected function. */
 #pragma once
 
-#include "model/tree/ember-analysis.h"
+#include "model/session/ember-analysis.h"
 
 #include <adwaita.h>
 

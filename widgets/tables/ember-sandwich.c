@@ -1,10 +1,10 @@
 /* Shows the callers and callees of the selected function. */
 #include "widgets/tables/ember-sandwich.h"
 
+#include "widgets/common/ember-follower.h"
+#include "widgets/common/ember-wording.h"
 #include "widgets/graph/ember-graph.h"
-#include "widgets/tables/parts/ember-cell.h"
-#include "widgets/tables/parts/ember-follower.h"
-#include "widgets/tables/parts/ember-wording.h"
+#include "widgets/tables/list/ember-cell.h"
 
 #include <glib/gi18n.h>
 
@@ -33,18 +33,18 @@ G_DEFINE_FINAL_TYPE(EmberSandwich, ember_sandwich, ADW_TYPE_BIN)
 typedef struct {
   EmberCallTree *tree;
   EmberFunctionId function;
-  EmberOutline *callers;
-  EmberOutline *callees;
+  EmberViewTree *callers;
+  EmberViewTree *callees;
 } Job;
 
 static void
 merge_frames(gpointer data, GCancellable *cancellable)
 {
   Job *job = data;
-  job->callers = ember_outline_new_callers(job->tree, job->function);
-  job->callees = ember_outline_new_callees(job->tree, job->function);
-  ember_outline_prepare(job->callers, DRAWN_SHARE, cancellable);
-  ember_outline_prepare(job->callees, DRAWN_SHARE, cancellable);
+  job->callers = ember_view_tree_new_callers(job->tree, job->function);
+  job->callees = ember_view_tree_new_callees(job->tree, job->function);
+  ember_view_tree_prepare(job->callers, DRAWN_SHARE, cancellable);
+  ember_view_tree_prepare(job->callees, DRAWN_SHARE, cancellable);
 }
 
 static void
@@ -55,13 +55,13 @@ update_reset(EmberSandwich *self)
 }
 
 static void
-show_outlines(gpointer widget, gpointer data)
+show_view_trees(gpointer widget, gpointer data)
 {
   EmberSandwich *self = widget;
   Job *job = data;
   g_set_object(&self->tree, job->tree);
-  ember_graph_set_outline(self->callers, job->callers);
-  ember_graph_set_outline(self->callees, job->callees);
+  ember_graph_set_view_tree(self->callers, job->callers);
+  ember_graph_set_view_tree(self->callees, job->callees);
   update_reset(self);
 
   g_autofree char *name = ember_wording_bound(
@@ -82,7 +82,7 @@ free_job(gpointer data)
 static void
 update(gpointer widget, EmberStale stale)
 {
-  static const EmberJobType type = {merge_frames, show_outlines, free_job};
+  static const EmberJobType type = {merge_frames, show_view_trees, free_job};
   EmberSandwich *self = widget;
   EmberFunctionId function = ember_analysis_get_selected_function(self->analysis);
   if (function == self->wanted && !(stale & EMBER_STALE_LOOKS))

@@ -1,7 +1,7 @@
 /* The selected function's merged callers above its merged callees, as two graphs. */
 #pragma once
 
-#include "model/tree/ember-analysis.h"
+#include "model/session/ember-analysis.h"
 
 #include <adwaita.h>
 

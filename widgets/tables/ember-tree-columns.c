@@ -1,9 +1,9 @@
 /* Words the cells of the Call Tree, for the screen and the clipboard. */
 #include "widgets/tables/ember-tree-columns.h"
 
+#include "widgets/common/ember-wording.h"
 #include "widgets/render/ember-describe.h"
-#include "widgets/tables/parts/ember-columns.h"
-#include "widgets/tables/parts/ember-wording.h"
+#include "widgets/tables/list/ember-columns.h"
 
 #include <glib/gi18n.h>
 
@@ -11,11 +11,11 @@
 #define PRINTED_WIDTH 13
 
 guint
-ember_tree_columns_find(EmberOutline *outline)
+ember_tree_columns_find(EmberViewTree *view_tree)
 {
-  const EmberCallTree *tree = ember_outline_get_tree(outline);
+  const EmberCallTree *tree = ember_view_tree_get_tree(view_tree);
   guint columns = (1U << EMBER_TREE_COLUMN_CALLS) - 1;
-  if (tree->calls && !ember_outline_is_inverted(outline))
+  if (tree->calls && !ember_view_tree_is_inverted(view_tree))
     columns |= 1U << EMBER_TREE_COLUMN_CALLS | 1U << EMBER_TREE_COLUMN_AVERAGE;
   if (tree->baseline)
     columns |= 1U << EMBER_TREE_COLUMN_CHANGE;
@@ -41,14 +41,14 @@ format_change(const EmberCallTree *tree, const EmberBranch *branch)
 }
 
 char *
-ember_tree_column_format(EmberTreeColumn column, EmberOutline *outline, const EmberBranch *branch,
-                         gboolean raw_names)
+ember_tree_column_format(EmberTreeColumn column, EmberViewTree *view_tree,
+                         const EmberBranch *branch, gboolean raw_names)
 {
-  const EmberCallTree *tree = ember_outline_get_tree(outline);
+  const EmberCallTree *tree = ember_view_tree_get_tree(view_tree);
   switch (column) {
   case EMBER_TREE_COLUMN_NAME:
     if (branch->parent)
-      return ember_wording_bound(ember_branch_get_name(outline, branch, raw_names));
+      return ember_wording_bound(ember_branch_get_name(view_tree, branch, raw_names));
     return g_strdup(ember_query_filters_threads(tree->query) ? _("<Chosen threads>")
                                                              : _("<All threads>"));
   case EMBER_TREE_COLUMN_TOTAL:
@@ -75,45 +75,45 @@ print_figure(GString *text, const char *figure)
 
 /* The name comes last, so that neither its length nor its depth moves the figures. */
 static void
-print_row(GString *text, EmberOutline *outline, const EmberBranch *branch, guint32 level,
+print_row(GString *text, EmberViewTree *view_tree, const EmberBranch *branch, guint32 level,
           gboolean raw_names)
 {
   for (guint column = EMBER_TREE_COLUMN_TOTAL; column < EMBER_N_TREE_COLUMNS; column++) {
-    if (ember_tree_columns_find(outline) >> column & 1) {
-      g_autofree char *figure = ember_tree_column_format(column, outline, branch, raw_names);
+    if (ember_tree_columns_find(view_tree) >> column & 1) {
+      g_autofree char *figure = ember_tree_column_format(column, view_tree, branch, raw_names);
       print_figure(text, figure);
     }
   }
   g_autofree char *name =
-      ember_tree_column_format(EMBER_TREE_COLUMN_NAME, outline, branch, raw_names);
+      ember_tree_column_format(EMBER_TREE_COLUMN_NAME, view_tree, branch, raw_names);
   g_string_append_printf(text, "  %*s%s\n", (int)level * 2, "", name);
 }
 
 char *
-ember_tree_columns_print(GtkColumnView *view, EmberOutlineRows *rows, guint first,
+ember_tree_columns_print(GtkColumnView *view, EmberViewTreeRows *rows, guint first,
                          gboolean raw_names)
 {
-  EmberOutline *outline = ember_outline_rows_get_outline(rows);
+  EmberViewTree *view_tree = ember_view_tree_rows_get_view_tree(rows);
   gboolean is_subtree = first != G_MAXUINT;
   GString *text = g_string_new(NULL);
 
   for (guint column = EMBER_TREE_COLUMN_TOTAL; column < EMBER_N_TREE_COLUMNS; column++)
-    if (ember_tree_columns_find(outline) >> column & 1)
+    if (ember_tree_columns_find(view_tree) >> column & 1)
       print_figure(text, gtk_column_view_column_get_title(ember_columns_get(view, column)));
   g_string_append_printf(text, "  %s\n",
                          gtk_column_view_column_get_title(ember_columns_get(view, 0)));
 
   first = is_subtree ? first : 0;
-  const EmberBranch *top = ember_outline_rows_get_branch(rows, first);
-  for (guint position = first; position < ember_outline_rows_get_count(rows); position++) {
-    const EmberBranch *branch = ember_outline_rows_get_branch(rows, position);
+  const EmberBranch *top = ember_view_tree_rows_get_branch(rows, first);
+  for (guint position = first; position < ember_view_tree_rows_get_count(rows); position++) {
+    const EmberBranch *branch = ember_view_tree_rows_get_branch(rows, position);
     if (is_subtree && position > first && branch->depth <= top->depth)
       break;
     if (position - first == MAX_PRINTED_ROWS) {
       g_string_append_printf(text, "%s\n", _("Further rows are left out."));
       break;
     }
-    print_row(text, outline, branch, branch->depth - top->depth, raw_names);
+    print_row(text, view_tree, branch, branch->depth - top->depth, raw_names);
   }
   return g_string_free(text, FALSE);
 }

@@ -1,8 +1,9 @@
 /* The base of the widgets that draw time. */
 #include "widgets/time/ember-time-canvas.h"
 
-#include "widgets/graph/ember-appearance.h"
-#include "widgets/graph/ember-image-node.h"
+#include "model/profile/ember-units.h"
+#include "widgets/common/ember-appearance.h"
+#include "widgets/common/ember-image-node.h"
 #include "widgets/render/time/ember-time-words.h"
 
 #include <glib/gi18n.h>

@@ -1,6 +1,6 @@
 /* The time-order chart: its view, its tracks and its selection. */
 #include "model/time/ember-sampling.h"
-#include "widgets/ember-frame-menu.h"
+#include "widgets/common/ember-frame-menu.h"
 #include "widgets/render/time/ember-time-words.h"
 #include "widgets/time/ember-time-chart-private.h"
 
@@ -277,8 +277,8 @@ ember_time_chart_select(EmberTimeChart *self, EmberCall call)
   self->cursor = call;
   self->is_selecting = TRUE;
   if (call.level > 0 && is_current(self))
-    ember_analysis_select(analysis,
-                          ember_outline_locate(ember_analysis_get_outline(analysis), call.node));
+    ember_analysis_select(
+        analysis, ember_view_tree_locate(ember_analysis_get_view_tree(analysis), call.node));
   self->is_selecting = FALSE;
   ember_time_canvas_announce(EMBER_TIME_CANVAS(self), describe(self, &call));
   gtk_widget_queue_draw(GTK_WIDGET(self));
@@ -324,7 +324,7 @@ on_revealed(EmberTimeChart *self)
   EmberBranch *branch = ember_analysis_get_selection(analysis);
   if (!branch || !gtk_widget_get_mapped(GTK_WIDGET(self)) || !is_current(self))
     return;
-  g_autofree guint8 *marks = ember_outline_mark(ember_analysis_get_outline(analysis), branch);
+  g_autofree guint8 *marks = ember_view_tree_mark(ember_analysis_get_view_tree(analysis), branch);
   EmberRange range = ember_analysis_get_tree(analysis)->query->range;
   EmberCall call = ember_call_find(self->tracks->timeline, marks, branch->function,
                                    range.is_set ? range.from : -1);
@@ -351,8 +351,8 @@ ember_time_chart_sketch(EmberTimeCanvas *canvas, const EmberTimeData *data, Embe
 }
 
 static void
-outline(EmberTimeCanvas *canvas, GtkSnapshot *snapshot, const EmberChartScene *scene,
-        const EmberCall *call, gboolean is_focus)
+draw_outline(EmberTimeCanvas *canvas, GtkSnapshot *snapshot, const EmberChartScene *scene,
+             const EmberCall *call, gboolean is_focus)
 {
   cairo_rectangle_t area = ember_chart_locate(scene, call);
   double covered = ember_chart_get_ruler_height(scene->tracks) +
@@ -375,11 +375,11 @@ ember_time_chart_draw_over(EmberTimeCanvas *canvas, const EmberTimeData *data,
       spot.call.end = spot.crowd.end;
     }
     if (spot.call.level > 0)
-      outline(canvas, snapshot, &scene, &spot.call, FALSE);
+      draw_outline(canvas, snapshot, &scene, &spot.call, FALSE);
   }
   if (data->timeline->n_tracks > 0 &&
       (self->cursor.level > 0 || gtk_widget_has_visible_focus(GTK_WIDGET(self))))
-    outline(canvas, snapshot, &scene, &self->cursor, TRUE);
+    draw_outline(canvas, snapshot, &scene, &self->cursor, TRUE);
 }
 
 static char *

@@ -2,9 +2,9 @@
  * while a widget watches, and not when only the range changes. Signal: "changed". */
 #pragma once
 
+#include "model/session/ember-analysis.h"
 #include "model/time/ember-heat-map.h"
 #include "model/time/ember-timeline.h"
-#include "model/tree/ember-analysis.h"
 
 typedef enum {
   EMBER_FEED_STRIP,

@@ -3,7 +3,7 @@
  * Property: "hover-text", read-only, for a status line; "" when there is nothing to say. */
 #pragma once
 
-#include "model/tree/ember-analysis.h"
+#include "model/session/ember-analysis.h"
 
 #include <gtk/gtk.h>
 

@@ -1,6 +1,7 @@
 /* The heat map, with its axes and its legend. */
 #include "widgets/render/time/ember-heat-sketch.h"
 
+#include "model/profile/ember-units.h"
 #include "widgets/render/time/ember-time-words.h"
 
 #include <glib/gi18n.h>

@@ -1,6 +1,7 @@
 /* A stretch of an axis laid over a stretch of pixels. */
 #include "widgets/render/time/ember-ruler.h"
 
+#include "model/profile/ember-units.h"
 #include "widgets/render/time/ember-time-words.h"
 
 #include <math.h>

@@ -2,7 +2,7 @@
  * with Cairo, and the SVG writer reads the same list. */
 #pragma once
 
-#include "model/profile/ember-numbers.h"
+#include "model/base/ember-numbers.h"
 #include "widgets/render/ember-painter.h"
 
 typedef enum {

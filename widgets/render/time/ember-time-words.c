@@ -1,6 +1,8 @@
 /* Moments, stretches of time and calls in words. */
 #include "widgets/render/time/ember-time-words.h"
 
+#include "model/profile/ember-units.h"
+
 #include <glib/gi18n.h>
 
 #define LONGEST_NAME 300

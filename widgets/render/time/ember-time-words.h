@@ -1,7 +1,7 @@
 /* Moments, stretches of time and calls in words, for rulers, the status line and titles. */
 #pragma once
 
-#include "model/profile/ember-numbers.h"
+#include "model/base/ember-numbers.h"
 #include "model/time/ember-calls.h"
 
 /* Unrounded, in the unit that suits `magnitude`: "1.2405 s". */

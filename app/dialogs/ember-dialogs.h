@@ -1,0 +1,27 @@
+/* The small dialogs and messages. Each manages its own life. */
+#pragma once
+
+#include "model/session/ember-analysis.h"
+
+#include <adwaita.h>
+
+void ember_show_about(GtkWindow *parent);
+void ember_show_preferences(GtkWindow *parent);
+void ember_show_shortcuts(GtkWindow *parent);
+/* Asks for a transform and a regular expression, and adds them to the query. */
+void ember_show_pattern_dialog(GtkWindow *parent, EmberAnalysis *analysis);
+
+/* These take plain text. `widget` lies inside an AdwToastOverlay. */
+void ember_show_toast(GtkWidget *widget, const char *text);
+/* A dialog, since a cause is too long for a toast and must not slip by. */
+void ember_show_problem(GtkWidget *widget, const char *text);
+
+/* Called unless the user cancels. */
+typedef void (*EmberFilesChosen)(GtkWindow *parent, GFile *const *files, guint n_files);
+void ember_choose_profiles(GtkWindow *parent, const char *title, EmberFilesChosen chosen);
+/* `folder` may be NULL. */
+void ember_choose_target(GtkWindow *parent, GFile *folder, const char *name,
+                         EmberFilesChosen chosen);
+
+/* Adds an item whose label is not ours, so that an underscore in it is no mnemonic. */
+void ember_menu_append_text(GMenu *menu, const char *text, const char *action, GVariant *target);

@@ -1,0 +1,9 @@
+window_sources += files(
+  'ember-dialogs.c',
+  'ember-file-chooser.c',
+  'ember-pattern-dialog.c',
+  'ember-toolkit-labels.c',
+)
+window_sources += gnome.compile_resources('ember-dialogs-resources', 'dialogs.gresource.xml',
+  c_name: 'ember_dialogs',
+)

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "app/document/ember-document-view.h"
+#include "app/document/ember-search-bar.h"
+#include "app/document/ember-status-line.h"
+
+struct _EmberDocumentView {
+  GtkWidget parent_instance;
+
+  GtkStack *states;
+  GtkWidget *loading;
+  GtkLabel *loading_title;
+  GtkProgressBar *progress;
+  GtkLabel *loading_detail;
+  GtkBox *content;
+  GtkWidget *layout_switch;
+  GtkMenuButton *metric;
+  GtkLabel *metric_label;
+  GtkMenuButton *view_button;
+  GtkPaned *paned;
+  GtkBox *main;
+  GtkStack *views;
+  GtkWidget *side;
+  GtkStack *panels;
+  EmberSearchBar *search_bar;
+  EmberStatusLine *status_line;
+  GtkLabel *failure_message; /* NULL until a load fails */
+
+  EmberDocument *document;
+  EmberAnalysis *analysis;
+  GSimpleActionGroup *actions;
+  gboolean has_shown_content;
+  guint progress_source;
+  guint arrange_source;
+  guint panel_source;
+};
+
+/* Views and panels are made when first shown. */
+void ember_document_view_show_view(EmberDocumentView *self, const char *name);
+void ember_document_view_show_panel(EmberDocumentView *self, const char *name);
+void ember_document_view_focus_view(EmberDocumentView *self);
+/* From the view to the side panel, or back. */
+void ember_document_view_switch_focus(EmberDocumentView *self);
+/* Gives the side panel its remembered width, or puts it below the view where that is cramped. */
+void ember_document_view_manage_panel(EmberDocumentView *self);
+
+/* Each adds its share of the actions and keeps their state up to date. */
+void ember_document_view_add_actions(EmberDocumentView *self);
+void ember_document_view_add_query_actions(EmberDocumentView *self);
+
+void ember_document_view_enable_action(EmberDocumentView *self, const char *name, gboolean enabled);
+void ember_document_view_set_action_state(EmberDocumentView *self, const char *name,
+                                          GVariant *state);
+/* Calls `handler` with the view whenever the analysis emits `signal`. */
+void ember_document_view_follow(EmberDocumentView *self, const char *signal,
+                                void (*handler)(EmberDocumentView *));

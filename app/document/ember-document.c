@@ -1,0 +1,441 @@
+#include "app/document/ember-document.h"
+
+#include "app/settings/ember-recent.h"
+#include "app/settings/ember-settings.h"
+#include "model/profile/ember-units.h"
+
+#include <glib/gi18n.h>
+
+/* A file is read again once its writer has been quiet for this long. */
+#define SETTLE_MS 400
+/* Closing a file does not always raise an event, so its writer is looked for this often. */
+#define WRITER_POLL_MS 500
+#define SOURCE_KEY "ember-source"
+
+/* The reading of one source. */
+typedef struct {
+  EmberSource *source;
+  GCancellable *cancellable; /* these two are set while it runs */
+  EmberProgress *progress;
+} Load;
+
+/* Its result. */
+typedef struct {
+  EmberProfile *profile;
+  EmberFileState state;
+  gboolean is_whole;
+} Reading;
+
+struct _EmberDocument {
+  GObject parent_instance;
+
+  EmberAnalysis *analysis;
+  Load main;
+  Load baseline;
+  GError *error;
+  gboolean is_automatic; /* nobody asked for the running load, so its failure must not interrupt */
+  GPtrArray *monitors;
+  guint settle_source;
+
+  Reading shown;
+  Reading held; /* kept back, as it is unfinished and the one shown is whole */
+};
+
+G_DEFINE_FINAL_TYPE(EmberDocument, ember_document, G_TYPE_OBJECT)
+
+static void
+announce(EmberDocument *self)
+{
+  g_object_notify(G_OBJECT(self), "loading");
+  g_signal_emit_by_name(self, "changed");
+}
+
+static void
+stop(Load *load)
+{
+  g_cancellable_cancel(load->cancellable);
+  g_clear_object(&load->cancellable);
+  g_clear_pointer(&load->progress, ember_progress_unref);
+}
+
+/* Takes `source`. The callback is left to return on cancellation without touching the document. */
+static void
+start(EmberDocument *self, Load *load, EmberSource *source, GAsyncReadyCallback callback)
+{
+  stop(load);
+  g_clear_pointer(&load->source, ember_source_unref);
+  *load = (Load){source, g_cancellable_new(), ember_progress_new()};
+  ember_source_load_async(source, load->progress, load->cancellable, callback, self);
+  announce(self);
+}
+
+/* In formats that mark no end, a cut shows as a lost line end together with a new warning. */
+static gboolean
+is_whole(const EmberProfile *profile, EmberFileState state, const Reading *previous)
+{
+  gboolean has_lost_end = previous->profile &&
+                          state & ~previous->state & EMBER_FILE_ENDS_MID_LINE &&
+                          g_str_equal(profile->format, previous->profile->format) &&
+                          profile->warnings->len > previous->profile->warnings->len;
+
+  return !(state & EMBER_FILE_HAS_WRITER) && !profile->is_cut_short && !has_lost_end;
+}
+
+static void
+show(EmberDocument *self, Reading reading)
+{
+  g_set_object(&self->shown.profile, reading.profile);
+  self->shown = reading;
+  ember_analysis_set_profile(self->analysis, reading.profile);
+}
+
+static void load(EmberDocument *self, EmberSource *source, gboolean is_automatic);
+
+static gboolean
+poll_writer(gpointer data)
+{
+  EmberDocument *self = data;
+
+  if (ember_files_get_state(self->main.source->files) & EMBER_FILE_HAS_WRITER)
+    return G_SOURCE_CONTINUE;
+  self->settle_source = 0;
+  load(self, ember_source_ref(self->main.source), TRUE);
+  return G_SOURCE_REMOVE;
+}
+
+static void
+receive(EmberDocument *self, EmberProfile *profile, EmberFileState state)
+{
+  Reading reading = {profile, state, is_whole(profile, state, &self->shown)};
+
+  if (reading.is_whole || !self->shown.is_whole) {
+    show(self, reading);
+  } else {
+    self->held = reading;
+    g_object_ref(profile);
+    self->error =
+        g_error_new_literal(G_IO_ERROR, G_IO_ERROR_PARTIAL_INPUT,
+                            state & EMBER_FILE_HAS_WRITER ? _("The file is still being written.")
+                                                          : _("The file is now cut short."));
+  }
+  if (self->held.profile && state & EMBER_FILE_HAS_WRITER && !self->settle_source)
+    self->settle_source = g_timeout_add(WRITER_POLL_MS, poll_writer, self);
+}
+
+static void
+on_loaded(GObject *object, GAsyncResult *result, gpointer data)
+{
+  g_autoptr(GError) error = NULL;
+  EmberFileState state;
+  g_autoptr(EmberProfile) profile = ember_source_load_finish(result, &state, &error);
+  EmberDocument *self = data;
+  gboolean is_first;
+
+  if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    return;
+  stop(&self->main);
+  is_first = ember_analysis_get_profile(self->analysis) == NULL;
+  self->error = g_steal_pointer(&error);
+  if (profile)
+    receive(self, profile, state);
+  else if (!is_first && !self->is_automatic)
+    g_signal_emit_by_name(self, "problem", self->error->message);
+  if (profile && is_first && self->main.source->files->len == 1)
+    ember_recent_add(self->main.source->files->pdata[0]);
+  announce(self);
+}
+
+/* Takes `source`. */
+static void
+load(EmberDocument *self, EmberSource *source, gboolean is_automatic)
+{
+  g_clear_error(&self->error);
+  g_clear_object(&self->held.profile);
+  g_clear_handle_id(&self->settle_source, g_source_remove);
+  self->is_automatic = is_automatic;
+  start(self, &self->main, source, on_loaded);
+}
+
+static void
+on_settled(gpointer data)
+{
+  EmberDocument *self = data;
+
+  self->settle_source = 0;
+  load(self, ember_source_ref(self->main.source), TRUE);
+}
+
+static void
+on_file_changed(EmberDocument *self, GFile *file, GFile *other, GFileMonitorEvent event)
+{
+  if (event != G_FILE_MONITOR_EVENT_CHANGED && event != G_FILE_MONITOR_EVENT_CREATED &&
+      event != G_FILE_MONITOR_EVENT_CHANGES_DONE_HINT)
+    return;
+  if (!g_settings_get_boolean(ember_settings_get(), "auto-reload"))
+    return;
+  g_clear_handle_id(&self->settle_source, g_source_remove);
+  self->settle_source = g_timeout_add_once(SETTLE_MS, on_settled, self);
+}
+
+static void
+watch(EmberDocument *self, GFile *file)
+{
+  const char *path = g_file_peek_path(file);
+  /* A pipe changes as it is read, and would never be done with. */
+  gboolean is_special =
+      path && g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR);
+  GFileMonitor *monitor = path && !is_special ? g_file_monitor_file(file, 0, NULL, NULL) : NULL;
+
+  if (!monitor)
+    return;
+  g_file_monitor_set_rate_limit(monitor, SETTLE_MS / 2);
+  g_signal_connect_object(monitor, "changed", G_CALLBACK(on_file_changed), self, G_CONNECT_SWAPPED);
+  g_ptr_array_add(self->monitors, monitor);
+}
+
+static void
+on_query_failed(EmberDocument *self, const GError *error)
+{
+  gboolean has_tree = ember_analysis_get_tree(self->analysis) != NULL;
+
+  if (has_tree || ember_analysis_get_baseline(self->analysis))
+    g_signal_emit_by_name(self, "problem", error->message);
+  else if (!self->error)
+    self->error = g_error_copy(error);
+  /* A baseline that does not fit must not keep the profile itself from showing. */
+  if (!has_tree)
+    ember_analysis_set_baseline(self->analysis, NULL);
+  announce(self);
+}
+
+static void
+ember_document_get_property(GObject *object, guint id, GValue *value, GParamSpec *spec)
+{
+  g_value_set_boolean(value, ember_document_get_progress(EMBER_DOCUMENT(object)) != NULL);
+}
+
+static void
+ember_document_finalize(GObject *object)
+{
+  EmberDocument *self = EMBER_DOCUMENT(object);
+
+  stop(&self->main);
+  stop(&self->baseline);
+  g_clear_pointer(&self->main.source, ember_source_unref);
+  g_clear_pointer(&self->baseline.source, ember_source_unref);
+  g_clear_handle_id(&self->settle_source, g_source_remove);
+  g_clear_error(&self->error);
+  g_clear_object(&self->shown.profile);
+  g_clear_object(&self->held.profile);
+  g_ptr_array_unref(self->monitors);
+  g_object_unref(self->analysis);
+  G_OBJECT_CLASS(ember_document_parent_class)->finalize(object);
+}
+
+static void
+ember_document_class_init(EmberDocumentClass *klass)
+{
+  GObjectClass *object_class = G_OBJECT_CLASS(klass);
+
+  object_class->get_property = ember_document_get_property;
+  object_class->finalize = ember_document_finalize;
+  g_object_class_install_property(object_class, 1,
+                                  g_param_spec_boolean("loading", NULL, NULL, FALSE,
+                                                       G_PARAM_READABLE | G_PARAM_STATIC_STRINGS));
+  g_signal_new("changed", EMBER_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
+               0);
+  g_signal_new("problem", EMBER_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
+               1, G_TYPE_STRING);
+}
+
+static void
+ember_document_init(EmberDocument *self)
+{
+  g_autofree char *order = g_settings_get_string(ember_settings_get(), "order");
+  g_autoptr(EmberQuery) query = ember_query_new();
+
+  self->monitors = g_ptr_array_new_with_free_func(g_object_unref);
+  self->analysis = ember_analysis_new();
+  query->order = g_str_equal(order, "heaviest") ? EMBER_ORDER_HEAVIEST : EMBER_ORDER_NAME;
+  ember_analysis_set_query(self->analysis, query);
+  g_settings_bind(ember_settings_get(), "raw-names", self->analysis, "raw-names",
+                  G_SETTINGS_BIND_GET);
+  g_signal_connect_object(self->analysis, "tree-changed", G_CALLBACK(announce), self,
+                          G_CONNECT_SWAPPED);
+  g_signal_connect_object(self->analysis, "failed", G_CALLBACK(on_query_failed), self,
+                          G_CONNECT_SWAPPED);
+}
+
+EmberDocument *
+ember_document_new(EmberSource *source)
+{
+  EmberDocument *self = g_object_new(EMBER_TYPE_DOCUMENT, NULL);
+
+  load(self, ember_source_ref(source), FALSE);
+  for (guint i = 0; i < source->files->len; i++)
+    watch(self, source->files->pdata[i]);
+  return self;
+}
+
+EmberSource *
+ember_document_get_source(EmberDocument *self)
+{
+  return self->main.source;
+}
+
+EmberAnalysis *
+ember_document_get_analysis(EmberDocument *self)
+{
+  return self->analysis;
+}
+
+EmberProgress *
+ember_document_get_progress(EmberDocument *self)
+{
+  return self->main.progress ? self->main.progress : self->baseline.progress;
+}
+
+const GError *
+ember_document_get_error(EmberDocument *self)
+{
+  return self->error;
+}
+
+char *
+ember_document_dup_summary(EmberDocument *self)
+{
+  const EmberCallTree *tree = ember_analysis_get_tree(self->analysis);
+  g_autofree char *total = NULL;
+  g_autofree char *count = NULL;
+  guint n_threads;
+
+  if (!tree)
+    return NULL;
+  n_threads = ember_profile_count_threads(ember_analysis_get_profile(self->analysis));
+  total = ember_format_weight(tree->metric, tree->weights->whole, EMBER_NUMBERS_LOCAL);
+  if (n_threads == 0)
+    return g_steal_pointer(&total);
+  count = ember_format_number(n_threads, 0, EMBER_NUMBERS_LOCAL);
+  /* Translators: the first %s is a total such as "2,607 samples", the second a number. */
+  return g_strdup_printf(ngettext("%s · %s thread", "%s · %s threads", n_threads), total, count);
+}
+
+gboolean
+ember_document_can_reload(EmberDocument *self)
+{
+  return self->main.source->stream == NULL;
+}
+
+gboolean
+ember_document_holds_unfinished(EmberDocument *self)
+{
+  return self->held.profile != NULL;
+}
+
+void
+ember_document_show_unfinished(EmberDocument *self)
+{
+  if (!self->held.profile)
+    return;
+  g_clear_error(&self->error);
+  show(self, self->held);
+  g_clear_object(&self->held.profile);
+  announce(self);
+}
+
+void
+ember_document_cancel(EmberDocument *self)
+{
+  if (self->main.cancellable)
+    self->error =
+        g_error_new_literal(G_IO_ERROR, G_IO_ERROR_CANCELLED, _("Loading was cancelled."));
+  stop(&self->main);
+  stop(&self->baseline);
+  announce(self);
+}
+
+void
+ember_document_set_stacks_reversed(EmberDocument *self, gboolean stacks_reversed)
+{
+  if (ember_document_can_reload(self))
+    load(self, ember_source_new_reversed(self->main.source, stacks_reversed), FALSE);
+}
+
+/* The analysis goes back to its last baseline when it refuses one, so each carries its source. */
+static void
+use_baseline(EmberDocument *self, EmberProfile *profile, EmberSource *source)
+{
+  g_object_set_data_full(G_OBJECT(profile), SOURCE_KEY, ember_source_ref(source),
+                         (GDestroyNotify)ember_source_unref);
+  ember_analysis_set_baseline(self->analysis, profile);
+}
+
+static void
+on_baseline_loaded(GObject *object, GAsyncResult *result, gpointer data)
+{
+  g_autoptr(GError) error = NULL;
+  EmberFileState state;
+  g_autoptr(EmberProfile) profile = ember_source_load_finish(result, &state, &error);
+  EmberDocument *self = data;
+
+  if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    return;
+  stop(&self->baseline);
+  if (profile && ember_document_get_baseline(self) == self->baseline.source &&
+      !ember_analysis_get_baseline(self->analysis)->is_cut_short &&
+      (profile->is_cut_short || state & EMBER_FILE_HAS_WRITER))
+    g_signal_emit_by_name(self, "problem",
+                          _("The baseline’s file is unfinished, so it stays as it was last read."));
+  else if (profile)
+    use_baseline(self, profile, self->baseline.source);
+  else
+    g_signal_emit_by_name(self, "problem", error->message);
+  announce(self);
+}
+
+void
+ember_document_compare(EmberDocument *self, EmberSource *baseline)
+{
+  if (baseline) {
+    start(self, &self->baseline, baseline, on_baseline_loaded);
+    return;
+  }
+  stop(&self->baseline);
+  ember_analysis_set_baseline(self->analysis, NULL);
+  announce(self);
+}
+
+void
+ember_document_reload(EmberDocument *self)
+{
+  EmberSource *baseline = ember_document_get_baseline(self);
+
+  if (!ember_document_can_reload(self))
+    return;
+  load(self, ember_source_ref(self->main.source), FALSE);
+  /* One that is still loading was chosen since, and is fresh anyway. */
+  if (baseline && !baseline->stream && !self->baseline.cancellable)
+    ember_document_compare(self, ember_source_ref(baseline));
+}
+
+void
+ember_document_compare_with_document(EmberDocument *self, EmberDocument *baseline)
+{
+  EmberProfile *profile = ember_analysis_get_profile(baseline->analysis);
+
+  if (!profile) {
+    g_signal_emit_by_name(self, "problem", _("That tab has no profile to compare with yet."));
+    return;
+  }
+  stop(&self->baseline);
+  use_baseline(self, profile, baseline->main.source);
+  announce(self);
+}
+
+EmberSource *
+ember_document_get_baseline(EmberDocument *self)
+{
+  EmberProfile *profile = ember_analysis_get_baseline(self->analysis);
+
+  return profile ? g_object_get_data(G_OBJECT(profile), SOURCE_KEY) : NULL;
+}

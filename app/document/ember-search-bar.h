@@ -1,0 +1,14 @@
+/* Searching as the user types. It is visible while there is a search. */
+#pragma once
+
+#include "model/session/ember-analysis.h"
+
+#include <gtk/gtk.h>
+
+#define EMBER_TYPE_SEARCH_BAR (ember_search_bar_get_type())
+G_DECLARE_FINAL_TYPE(EmberSearchBar, ember_search_bar, EMBER, SEARCH_BAR, GtkBox)
+
+EmberSearchBar *ember_search_bar_new(EmberAnalysis *analysis);
+/* Shows and focuses it. With `name`, searches for exactly that text. */
+void ember_search_bar_open(EmberSearchBar *self, const char *name);
+void ember_search_bar_close(EmberSearchBar *self);

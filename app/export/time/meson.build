@@ -1,1 +1,0 @@
-export_sources += files('ember-time-pictures.c')

@@ -1,0 +1,4 @@
+window_sources += files(
+  'ember-recent.c',
+  'ember-settings.c',
+)

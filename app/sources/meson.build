@@ -1,0 +1,4 @@
+window_sources += files(
+  'ember-file-state.c',
+  'ember-source.c',
+)

@@ -1,0 +1,9 @@
+model_sources += files(
+  'ember-error.c',
+  'ember-intern.c',
+  'ember-limits.c',
+  'ember-memory.c',
+  'ember-numbers.c',
+  'ember-text.c',
+  'ember-trie.c',
+)

@@ -1,0 +1,15 @@
+/* Weights and times as text, with their units. */
+#pragma once
+
+#include "model/base/ember-numbers.h"
+#include "model/profile/ember-profile.h"
+
+/* In natural units: "1,567 samples", "1.24 s", "38.5 MiB". */
+char *ember_format_weight(const EmberMetric *metric, gint64 value, EmberNumberStyle style);
+/* The same without the name of what is counted, for a table's cells: "1,567", "1.24 s". */
+char *ember_format_amount(const EmberMetric *metric, gint64 value, EmberNumberStyle style);
+/* With no rounding: "1,567 samples", "1,240.375 ms", "40,370,176 bytes". */
+char *ember_format_exact(const EmberMetric *metric, gint64 value, EmberNumberStyle style);
+char *ember_format_duration(gint64 nanoseconds, EmberNumberStyle style);
+/* What a metric says that it counts, such as "cycles"; "" if it does not. */
+const char *ember_format_label(const EmberMetric *metric, EmberNumberStyle style);

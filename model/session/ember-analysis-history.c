@@ -1,0 +1,168 @@
+/* The places that an analysis has been: queries, each with a zoom. */
+#include "model/session/ember-analysis-private.h"
+
+#define MOST_PLACES 200
+
+static void
+free_place(gpointer data)
+{
+  EmberPlace *place = data;
+
+  ember_query_free(place->query);
+  g_strfreev(place->zoom_path);
+  g_free(place);
+}
+
+void
+ember_analysis_init_history(EmberAnalysis *self)
+{
+  EmberPlace first = {ember_query_new(), NULL, {0, 1}, FALSE};
+
+  self->places = g_ptr_array_new_with_free_func(free_place);
+  g_ptr_array_add(self->places, g_memdup2(&first, sizeof first));
+}
+
+EmberPlace *
+ember_analysis_get_place(EmberAnalysis *self)
+{
+  return self->places->pdata[self->place];
+}
+
+static void
+notify_history(EmberAnalysis *self)
+{
+  g_object_notify(G_OBJECT(self), "can-go-back");
+  g_object_notify(G_OBJECT(self), "can-go-forward");
+  g_object_notify(G_OBJECT(self), "can-undo");
+  g_object_notify(G_OBJECT(self), "can-redo");
+}
+
+static EmberPlace *
+add_place_with(EmberAnalysis *self, const EmberQuery *query)
+{
+  EmberPlace *current = ember_analysis_get_place(self);
+  EmberPlace copy = {ember_query_copy(query), g_strdupv(current->zoom_path), current->within_zoom};
+
+  current->is_open = FALSE;
+  g_ptr_array_set_size(self->places, self->place + 1);
+  if (self->places->len == MOST_PLACES)
+    g_ptr_array_remove_index(self->places, 0);
+  self->place = self->places->len;
+  g_ptr_array_add(self->places, g_memdup2(&copy, sizeof copy));
+  notify_history(self);
+  return ember_analysis_get_place(self);
+}
+
+EmberPlace *
+ember_analysis_add_place(EmberAnalysis *self)
+{
+  return add_place_with(self, ember_analysis_get_place(self)->query);
+}
+
+static gboolean
+has_query(EmberAnalysis *self, int index, const EmberQuery *query)
+{
+  return index >= 0 && index < (int)self->places->len &&
+         ember_query_equal(((EmberPlace *)self->places->pdata[index])->query, query);
+}
+
+void
+ember_analysis_amend_place(EmberAnalysis *self)
+{
+  g_autoptr(EmberQuery) asked = ember_query_copy(ember_analysis_get_place(self)->query);
+  int first = (int)self->place;
+
+  if (ember_query_equal(asked, self->query))
+    return;
+  /* The zooms that were made under that query share its fate. */
+  while (has_query(self, first - 1, asked))
+    first--;
+  for (int i = first; has_query(self, i, asked); i++) {
+    EmberPlace *place = self->places->pdata[i];
+
+    ember_query_free(place->query);
+    place->query = ember_query_copy(self->query);
+  }
+  if (has_query(self, first - 1, self->query)) {
+    g_ptr_array_remove_index(self->places, first);
+    self->place--;
+  }
+  notify_history(self);
+}
+
+void
+ember_analysis_set_query(EmberAnalysis *self, const EmberQuery *query)
+{
+  EmberQuery *wanted = ember_query_copy(query);
+  EmberPlace *place = ember_analysis_get_place(self);
+  /* A path from the root means nothing once the leaves come first. */
+  gboolean turns_over = !place->query->inverted != !wanted->inverted;
+
+  if (!self->shown.tree) {
+    ember_query_free(place->query);
+    place->query = ember_query_copy(wanted);
+  } else if (!ember_query_equal(place->query, wanted)) {
+    place = add_place_with(self, wanted);
+  }
+  if (turns_over) {
+    g_clear_pointer(&place->zoom_path, g_strfreev);
+    place->within_zoom = (EmberViewport){0, 1};
+  }
+  ember_analysis_want_query(self, wanted, TRUE);
+}
+
+gboolean
+ember_analysis_is_previewing(EmberAnalysis *self)
+{
+  return !ember_query_equal(ember_analysis_get_place(self)->query, self->query);
+}
+
+int
+ember_analysis_find_other_query(EmberAnalysis *self, int direction)
+{
+  const EmberQuery *query = ember_analysis_get_place(self)->query;
+
+  for (int i = (int)self->place + direction; i >= 0 && i < (int)self->places->len; i += direction)
+    if (!has_query(self, i, query))
+      return i;
+  return -1;
+}
+
+static void
+go_to(EmberAnalysis *self, int index)
+{
+  if (index < 0 || index >= (int)self->places->len)
+    return;
+  ember_analysis_get_place(self)->is_open = FALSE;
+  self->place = index;
+  ember_analysis_want_query(self, ember_query_copy(ember_analysis_get_place(self)->query), TRUE);
+  if (!self->tree_job && self->shown.tree) {
+    ember_analysis_restore_zoom(self);
+    ember_analysis_emit(self, EMBER_ANALYSIS_ZOOM_CHANGED);
+  }
+  notify_history(self);
+}
+
+void
+ember_analysis_go_back(EmberAnalysis *self)
+{
+  go_to(self, (int)self->place - 1);
+}
+
+void
+ember_analysis_go_forward(EmberAnalysis *self)
+{
+  go_to(self, (int)self->place + 1);
+}
+
+void
+ember_analysis_undo(EmberAnalysis *self)
+{
+  go_to(self, ember_analysis_find_other_query(self, -1));
+}
+
+void
+ember_analysis_redo(EmberAnalysis *self)
+{
+  go_to(self, ember_analysis_find_other_query(self, 1));
+}

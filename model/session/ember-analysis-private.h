@@ -1,0 +1,87 @@
+#pragma once
+
+#include "model/session/ember-analysis.h"
+
+typedef enum {
+  EMBER_ANALYSIS_TREE_CHANGED,
+  EMBER_ANALYSIS_QUERY_CHANGED,
+  EMBER_ANALYSIS_ZOOM_CHANGED,
+  EMBER_ANALYSIS_SELECTION_CHANGED,
+  EMBER_ANALYSIS_SEARCH_CHANGED,
+  EMBER_ANALYSIS_REVEALED,
+  EMBER_ANALYSIS_FAILED,
+  EMBER_ANALYSIS_N_SIGNALS,
+} EmberAnalysisSignal;
+
+/* A step in the history. It holds no tree, so the history stays small and outlives a reload. */
+typedef struct {
+  EmberQuery *query;
+  GStrv zoom_path;
+  EmberViewport within_zoom; /* as fractions of the zoomed frame */
+  gboolean is_open;          /* the next free zoom or pan replaces it */
+} EmberPlace;
+
+/* What a tree was made from, and all that was made. */
+typedef struct {
+  EmberProfile *profile;
+  EmberProfile *baseline;
+  EmberCallTree *tree;
+  EmberViewTree *view_tree;
+  EmberFunctionTable *functions;
+} EmberResult;
+
+struct _EmberAnalysis {
+  GObject parent_instance;
+
+  /* What is wanted. */
+  EmberProfile *profile;
+  EmberProfile *baseline;
+  EmberQuery *query;
+  char *search_text; /* NULL without a search */
+  EmberSearchFlags search_flags;
+  gboolean raw_names;
+
+  /* What is shown. */
+  EmberResult shown;
+  EmberBranch *zoom;
+  EmberViewport viewport;
+  EmberBranch *selection;
+  EmberSearch *search;
+  GError *search_error;
+
+  /* Each is set while its worker runs. */
+  GCancellable *tree_job;
+  GCancellable *search_job;
+  gboolean tree_is_stale; /* the running job is not the last word */
+
+  GPtrArray *places; /* of EmberPlace; never empty */
+  guint place;
+
+  GArray *steps; /* of EmberNodeId, while stepping through frames; else NULL */
+  EmberFunctionId stepped_function;
+  guint step;
+};
+
+void ember_analysis_emit(EmberAnalysis *self, EmberAnalysisSignal signal);
+/* Takes `query` as the wanted one, leaving the history alone. */
+void ember_analysis_want_query(EmberAnalysis *self, EmberQuery *query, gboolean interrupt);
+
+/* The worker. Without `interrupt` a running job ends first, so a drag sees results as it goes. */
+void ember_analysis_update_tree(EmberAnalysis *self, gboolean interrupt);
+void ember_analysis_update_search(EmberAnalysis *self);
+void ember_result_clear(EmberResult *result);
+
+/* Navigation */
+void ember_analysis_restore_zoom(EmberAnalysis *self);
+/* Finds the selection again in the view tree that has replaced `old`. */
+void ember_analysis_carry_selection(EmberAnalysis *self, EmberViewTree *old);
+
+/* History */
+void ember_analysis_init_history(EmberAnalysis *self);
+EmberPlace *ember_analysis_get_place(EmberAnalysis *self);
+/* Adds a copy of the current place, dropping those after it. */
+EmberPlace *ember_analysis_add_place(EmberAnalysis *self);
+/* Makes the current place hold the wanted query, which differs from the one asked for. */
+void ember_analysis_amend_place(EmberAnalysis *self);
+/* The nearest place in `direction` with another query, or -1. */
+int ember_analysis_find_other_query(EmberAnalysis *self, int direction);

@@ -1,0 +1,322 @@
+/* Computing trees and searches off the main thread. A job holds no reference to its analysis, so
+ * closing a tab frees it at once; the analysis cancels its jobs as it goes. */
+#include "model/combine/ember-combine.h"
+#include "model/combine/ember-function-match.h"
+#include "model/session/ember-analysis-private.h"
+
+/* What is narrower than a pixel on a wide screen is not drawn until the user zooms. */
+#define VISIBLE_SHARE (1.0 / 2500)
+
+typedef struct {
+  GWeakRef analysis;
+  EmberResult result;
+  EmberQuery *query;
+  EmberCallTree *previous;
+  EmberProfile *joined; /* the last comparison, if it still applies */
+  gboolean adapts;      /* the profile is new, so the query bends to it rather than failing */
+
+  char *search_text;
+  EmberSearchFlags search_flags;
+  EmberSearch *previous_search;
+  EmberSearch *search;
+  GError *search_error;
+} Job;
+
+void
+ember_result_clear(EmberResult *result)
+{
+  g_clear_pointer(&result->functions, ember_function_table_unref);
+  g_clear_object(&result->view_tree);
+  g_clear_object(&result->tree);
+  g_clear_object(&result->baseline);
+  g_clear_object(&result->profile);
+}
+
+static void
+free_job(gpointer data)
+{
+  Job *job = data;
+
+  g_weak_ref_clear(&job->analysis);
+  ember_result_clear(&job->result);
+  g_clear_pointer(&job->query, ember_query_free);
+  g_clear_object(&job->previous);
+  g_clear_object(&job->joined);
+  g_clear_pointer(&job->previous_search, ember_search_unref);
+  g_clear_pointer(&job->search, ember_search_unref);
+  g_clear_error(&job->search_error);
+  g_free(job->search_text);
+  g_free(job);
+}
+
+static Job *
+new_job(EmberAnalysis *self)
+{
+  Job *job = g_new0(Job, 1);
+
+  g_weak_ref_init(&job->analysis, self);
+  g_set_object(&job->previous, self->shown.tree);
+  job->search_text = g_strdup(self->search_text);
+  job->search_flags = self->search_flags;
+  job->previous_search = self->search ? ember_search_ref(self->search) : NULL;
+  return job;
+}
+
+static GCancellable *
+run_job(Job *job, GTaskThreadFunc work, GAsyncReadyCallback done)
+{
+  GCancellable *cancellable = g_cancellable_new();
+  g_autoptr(GTask) task = g_task_new(NULL, cancellable, done, NULL);
+
+  g_task_set_task_data(task, job, free_job);
+  g_task_run_in_thread(task, work);
+  return cancellable;
+}
+
+/* Another run has other ids, so a chosen thread that is gone passes to those of its name. */
+static void
+adapt_thread_labels(GPtrArray *labels, const EmberProfile *profile)
+{
+  g_autoptr(GHashTable) present = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr(GHashTable) lost = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+
+  for (EmberThreadId id = 0; labels->len > 0 && id < profile->n_threads; id++) {
+    g_hash_table_add(present, g_strdup(profile->threads[id].label));
+    if (profile->threads[id].tid != EMBER_UNKNOWN)
+      g_hash_table_add(present, g_strdup_printf("%" G_GINT64_FORMAT, profile->threads[id].tid));
+  }
+  for (guint i = labels->len; i-- > 0;)
+    if (!g_hash_table_remove(present, labels->pdata[i])) {
+      g_hash_table_add(lost, ember_thread_dup_stable_name(labels->pdata[i]));
+      g_ptr_array_remove_index(labels, i);
+    }
+  for (EmberThreadId id = 0; g_hash_table_size(lost) > 0 && id < profile->n_threads; id++) {
+    g_autofree char *name = ember_thread_dup_stable_name(profile->threads[id].label);
+
+    if (g_hash_table_contains(lost, name) &&
+        g_hash_table_remove(present, profile->threads[id].label))
+      g_ptr_array_add(labels, g_strdup(profile->threads[id].label));
+  }
+}
+
+static void
+adapt_query(EmberQuery *query, const EmberProfile *profile)
+{
+  if (query->metric && ember_profile_find_metric(profile, query->metric) == EMBER_NONE)
+    g_clear_pointer(&query->metric, g_free);
+  if (!profile->sample_time)
+    query->range.is_set = query->baseline_range.is_set = FALSE;
+  if (profile->structure == EMBER_STRUCTURE_NONE) {
+    query->inverted = FALSE;
+    ember_query_remove_filters(query);
+  }
+}
+
+static gpointer
+make_function_table(gpointer tree)
+{
+  return ember_function_table_new(tree, EMBER_TABLE_FUNCTIONS);
+}
+
+/* Neither needs the other, so they take a core each. */
+static void
+make_view_tree_and_table(EmberResult *result, GCancellable *cancellable)
+{
+  GThread *helper = g_thread_try_new("functions", make_function_table, result->tree, NULL);
+
+  result->view_tree = ember_view_tree_new(result->tree);
+  ember_view_tree_prepare(result->view_tree, VISIBLE_SHARE, cancellable);
+  result->functions = helper ? g_thread_join(helper) : make_function_table(result->tree);
+}
+
+static gboolean
+compute(Job *job, GCancellable *cancellable, GError **error)
+{
+  EmberResult *result = &job->result;
+  EmberProfile *profile = result->profile;
+
+  if (job->adapts)
+    adapt_query(job->query, profile);
+  if (result->baseline && !job->joined)
+    job->joined =
+        ember_profile_compare(result->baseline, profile, (const char *[]){NULL, job->query->metric},
+                              job->query->grouping, cancellable, error);
+  if (result->baseline && !(profile = job->joined))
+    return FALSE;
+  if (job->adapts)
+    adapt_query(job->query, profile);
+  adapt_thread_labels(job->query->thread_labels, profile);
+
+  result->tree = ember_call_tree_new(profile, job->query, job->previous, cancellable, error);
+  if (!result->tree || g_cancellable_set_error_if_cancelled(cancellable, error))
+    return FALSE;
+  make_view_tree_and_table(result, cancellable);
+  return TRUE;
+}
+
+static void
+search_in(Job *job, EmberCallTree *tree, GCancellable *cancellable)
+{
+  if (job->search_text)
+    job->search = ember_search_new(tree, job->search_text, job->search_flags, job->previous_search,
+                                   cancellable, &job->search_error);
+}
+
+static void
+work_on_tree(GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+{
+  Job *job = data;
+  GError *error = NULL;
+
+  if (!compute(job, cancellable, &error)) {
+    g_task_return_error(task, error);
+    return;
+  }
+  search_in(job, job->result.tree, cancellable);
+  g_task_return_boolean(task, TRUE);
+}
+
+static void
+take_search(EmberAnalysis *self, Job *job)
+{
+  g_clear_pointer(&self->search, ember_search_unref);
+  g_clear_pointer(&self->steps, g_array_unref);
+  g_clear_error(&self->search_error);
+  if (job) {
+    self->search = g_steal_pointer(&job->search);
+    self->search_error = g_steal_pointer(&job->search_error);
+  }
+}
+
+static void
+stop_search(EmberAnalysis *self)
+{
+  g_cancellable_cancel(self->search_job);
+  g_clear_object(&self->search_job);
+}
+
+static void
+settle_on_query(EmberAnalysis *self, const EmberQuery *query)
+{
+  if (ember_query_equal(self->query, query))
+    return;
+  ember_query_free(self->query);
+  self->query = ember_query_copy(query);
+  ember_analysis_amend_place(self);
+  ember_analysis_emit(self, EMBER_ANALYSIS_QUERY_CHANGED);
+}
+
+static void
+show_result(EmberAnalysis *self, Job *job)
+{
+  EmberResult old = self->shown;
+  gboolean has_wanted_search = g_strcmp0(job->search_text, self->search_text) == 0 &&
+                               job->search_flags == self->search_flags;
+
+  if (!self->tree_is_stale)
+    settle_on_query(self, job->query);
+  self->shown = job->result;
+  job->result = (EmberResult){0};
+  stop_search(self);
+  take_search(self, job);
+  ember_analysis_restore_zoom(self);
+  ember_analysis_carry_selection(self, old.view_tree);
+  ember_analysis_emit(self, EMBER_ANALYSIS_TREE_CHANGED);
+  ember_result_clear(&old);
+  if (!has_wanted_search)
+    ember_analysis_update_search(self);
+}
+
+static void
+fall_back(EmberAnalysis *self, const GError *error)
+{
+  if (self->shown.tree) {
+    g_set_object(&self->profile, self->shown.profile);
+    g_set_object(&self->baseline, self->shown.baseline);
+    settle_on_query(self, self->shown.tree->query);
+  }
+  g_signal_emit_by_name(self, "failed", error);
+}
+
+static void
+on_tree_done(GObject *source, GAsyncResult *result, gpointer data)
+{
+  Job *job = g_task_get_task_data(G_TASK(result));
+  g_autoptr(EmberAnalysis) self = g_weak_ref_get(&job->analysis);
+  g_autoptr(GError) error = NULL;
+  gboolean is_done = g_task_propagate_boolean(G_TASK(result), &error);
+
+  if (!self)
+    return;
+  /* While the job is still set, what a handler asks for only marks the tree as stale. */
+  if (is_done)
+    show_result(self, job);
+  else if (!self->tree_is_stale)
+    fall_back(self, error);
+  g_clear_object(&self->tree_job);
+
+  if (self->tree_is_stale)
+    ember_analysis_update_tree(self, FALSE);
+  else
+    g_object_notify(G_OBJECT(self), "busy");
+}
+
+void
+ember_analysis_update_tree(EmberAnalysis *self, gboolean interrupt)
+{
+  const EmberCallTree *shown = self->shown.tree;
+  Job *job;
+
+  self->tree_is_stale = self->tree_job != NULL;
+  if (self->tree_is_stale && interrupt)
+    g_cancellable_cancel(self->tree_job);
+  if (self->tree_is_stale || !self->profile)
+    return;
+
+  job = new_job(self);
+  job->query = ember_query_copy(self->query);
+  job->adapts = self->profile != self->shown.profile || self->baseline != self->shown.baseline;
+  g_set_object(&job->result.profile, self->profile);
+  g_set_object(&job->result.baseline, self->baseline);
+  if (self->baseline && !job->adapts && shown->query->grouping == self->query->grouping &&
+      g_strcmp0(shown->query->metric, self->query->metric) == 0)
+    job->joined = g_object_ref(shown->profile);
+  self->tree_job = run_job(job, work_on_tree, on_tree_done);
+  g_object_notify(G_OBJECT(self), "busy");
+}
+
+static void
+work_on_search(GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+{
+  Job *job = data;
+
+  search_in(job, job->previous, cancellable);
+  g_task_return_boolean(task, TRUE);
+}
+
+static void
+on_search_done(GObject *source, GAsyncResult *result, gpointer data)
+{
+  Job *job = g_task_get_task_data(G_TASK(result));
+  g_autoptr(EmberAnalysis) self = g_weak_ref_get(&job->analysis);
+
+  if (!g_task_propagate_boolean(G_TASK(result), NULL) || !self)
+    return;
+  g_clear_object(&self->search_job);
+  take_search(self, job);
+  ember_analysis_emit(self, EMBER_ANALYSIS_SEARCH_CHANGED);
+  g_object_notify(G_OBJECT(self), "busy");
+}
+
+void
+ember_analysis_update_search(EmberAnalysis *self)
+{
+  stop_search(self);
+  if (self->search_text && self->shown.tree) {
+    self->search_job = run_job(new_job(self), work_on_search, on_search_done);
+  } else if (self->search || self->search_error) {
+    take_search(self, NULL);
+    ember_analysis_emit(self, EMBER_ANALYSIS_SEARCH_CHANGED);
+  }
+  g_object_notify(G_OBJECT(self), "busy");
+}

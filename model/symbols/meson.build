@@ -1,0 +1,5 @@
+model_sources += files(
+  'ember-demangle.c',
+  'ember-redact.c',
+  'ember-symbol.c',
+)

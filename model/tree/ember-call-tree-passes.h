@@ -1,0 +1,60 @@
+/* The passes that make a call tree. Shapes and weights are reference counted, so that trees which
+ * differ only in a later pass share the earlier ones. */
+#pragma once
+
+#include "model/base/ember-trie.h"
+#include "model/tree/ember-call-tree.h"
+
+/* A shape being drawn up: nodes keyed by function, in the order they were found. */
+typedef struct {
+  EmberTrie trie;
+  GByteArray *kinds;
+  double *kind_weights; /* see EmberShape.kind_weight */
+} EmberDraft;
+
+void ember_draft_init(EmberDraft *self, guint32 expected);
+/* Finds or adds the node, which if new is of this kind. */
+EmberNodeId ember_draft_child(EmberDraft *self, EmberNodeId parent, EmberFunctionId function,
+                              EmberKind kind);
+/* Gives each node the heaviest kind among the nodes of `from` that `image` maps to it. */
+void ember_draft_elect_kinds(EmberDraft *self, const EmberShape *from, const EmberNodeId *image);
+/* Clears the draft. `ends`, which it takes, holds the draft's node for each sample, then span. */
+EmberShape *ember_draft_finish(EmberDraft *self, const EmberProfile *profile, EmberNodeId *ends);
+
+/* The profile's stacks keyed by function, under the rows of `grouping`. */
+EmberShape *ember_shape_new(const EmberProfile *profile, EmberGrouping grouping);
+/* With `keep_rows`, focusing leaves the rows that head threads in place. */
+EmberShape *ember_shape_transform(const EmberShape *shape, const EmberProfile *profile,
+                                  const EmberTransform *transform, gboolean keep_rows,
+                                  GCancellable *cancellable, GError **error);
+/* See EMBER_ORDER_FILE. */
+EmberShape *ember_shape_unmerge(const EmberShape *shape, const EmberProfile *profile,
+                                GError **error);
+void ember_shape_unref(const EmberShape *self);
+
+gint64 ember_weigh_sample(const EmberProfile *profile, const EmberMetric *metric, EmberRange range,
+                          EmberSampleId sample);
+/* Where the sample ends, or EMBER_NONE if the thread filter or a transform removes it. */
+EmberNodeId ember_call_tree_find_end(const EmberCallTree *tree, EmberSampleId sample);
+
+/* These read the tree's profile, query, thread filter and shape. */
+EmberWeights *ember_weights_new(const EmberCallTree *tree, const EmberMetric *metric,
+                                EmberRange range);
+void ember_weights_unref(const EmberWeights *self);
+gint64 *ember_weights_count_calls(const EmberCallTree *tree);
+gint64 *ember_weights_add_stated_self(const EmberCallTree *tree);
+
+/* ember_call_tree_has_node(), for the loops over every node. */
+static inline gboolean
+ember_node_is_present(const EmberCallTree *tree, EmberNodeId node)
+{
+  return tree->weights->magnitude[node] != 0 ||
+         (tree->baseline && tree->baseline->magnitude[node] != 0) ||
+         (tree->is_called && tree->is_called[node]);
+}
+
+static inline gboolean
+ember_function_heads_thread(const EmberFunction *function)
+{
+  return function->is_row && function->kind == EMBER_KIND_GROUP;
+}

@@ -1,0 +1,4 @@
+formats += ['callgrind']
+parser_sources += files(
+  'ember-callgrind-events.c',
+)

@@ -1,0 +1,7 @@
+formats += ['firefox']
+parser_sources += files(
+  'ember-firefox-location.c',
+  'ember-firefox-read.c',
+  'ember-firefox-stacks.c',
+  'ember-firefox-table.c',
+)

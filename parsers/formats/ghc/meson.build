@@ -1,0 +1,4 @@
+formats += ['ghc-prof']
+parser_sources += files(
+  'ember-ghc-json.c',
+)

@@ -1,0 +1,4 @@
+formats += ['instruments']
+parser_sources += files(
+  'ember-xctrace.c',
+)

@@ -1,0 +1,440 @@
+/* Turns the events that have stacks into samples, with a metric for each type of event. */
+#include "parsers/formats/jfr/ember-jfr-private.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+typedef enum {
+  EXTRA_NONE,
+  EXTRA_CPU_TIME,   /* also weighs its sampling period */
+  EXTRA_ALLOCATION, /* is a part of all allocation */
+  EXTRA_MALLOC,
+  EXTRA_CALL,    /* its stack ends at the caller, and it may lie within another */
+  EXTRA_SETTING, /* no sample: how the recording was made */
+  EXTRA_FREE,    /* no sample: ends an earlier allocation */
+  EXTRA_LOST,    /* no sample: counts those that were missed */
+} Extra;
+
+typedef struct {
+  const char *name;
+  EmberUnit unit;
+  EmberJfrRole weight; /* where the event has no such field, it weighs one */
+  Extra extra;
+  const char *measure; /* NULL for a thing of its own */
+} EventKind;
+
+enum {
+  KIND_EXECUTION,
+  KIND_WALL_CLOCK = 2
+};
+
+/* The earliest that a recording has is its default metric. */
+static const EventKind kinds[] = {
+    [KIND_EXECUTION] = {"jdk.ExecutionSample", EMBER_UNIT_SAMPLES, .measure = EMBER_MEASURE_CPU},
+    {"jdk.CPUTimeSample", EMBER_UNIT_SAMPLES, JFR_UNUSED, EXTRA_CPU_TIME,
+     .measure = EMBER_MEASURE_CPU},
+    [KIND_WALL_CLOCK] = {"profiler.WallClockSample", EMBER_UNIT_SAMPLES, JFR_SAMPLES,
+                         .measure = EMBER_MEASURE_WALL},
+    {"jdk.NativeMethodSample", EMBER_UNIT_SAMPLES},
+    {"jdk.ObjectAllocationSample", EMBER_UNIT_BYTES, JFR_WEIGHT,
+     .measure = EMBER_MEASURE_ALLOCATED},
+    /* The one object that is recorded stands for the whole buffer that it began. */
+    {"jdk.ObjectAllocationInNewTLAB", EMBER_UNIT_BYTES, JFR_TLAB_SIZE, EXTRA_ALLOCATION},
+    {"jdk.ObjectAllocationOutsideTLAB", EMBER_UNIT_BYTES, JFR_ALLOCATION_SIZE, EXTRA_ALLOCATION},
+    {"profiler.LiveObject", EMBER_UNIT_BYTES, JFR_ALLOCATION_SIZE, .measure = EMBER_MEASURE_IN_USE},
+    {"profiler.Malloc", EMBER_UNIT_BYTES, JFR_SIZE, EXTRA_MALLOC},
+    {"jdk.JavaMonitorEnter", EMBER_UNIT_NANOSECONDS, JFR_DURATION, .measure = EMBER_MEASURE_LOCKS},
+    {"jdk.ThreadPark", EMBER_UNIT_NANOSECONDS, JFR_DURATION},
+    {"profiler.NativeLock", EMBER_UNIT_NANOSECONDS, JFR_DURATION},
+    {"jdk.JavaMonitorWait", EMBER_UNIT_NANOSECONDS, JFR_DURATION},
+    {"jdk.ThreadSleep", EMBER_UNIT_NANOSECONDS, JFR_DURATION},
+    {"jdk.VirtualThreadPinned", EMBER_UNIT_NANOSECONDS, JFR_DURATION},
+    {"jdk.SocketRead", EMBER_UNIT_NANOSECONDS, JFR_DURATION},
+    {"jdk.SocketWrite", EMBER_UNIT_NANOSECONDS, JFR_DURATION},
+    {"jdk.FileRead", EMBER_UNIT_NANOSECONDS, JFR_DURATION},
+    {"jdk.FileWrite", EMBER_UNIT_NANOSECONDS, JFR_DURATION},
+    {"jdk.FileForce", EMBER_UNIT_NANOSECONDS, JFR_DURATION},
+    {"jdk.MethodTrace", EMBER_UNIT_NANOSECONDS, JFR_DURATION, EXTRA_CALL},
+    {"jdk.JavaExceptionThrow", EMBER_UNIT_COUNT},
+    {"jdk.JavaErrorThrow", EMBER_UNIT_COUNT},
+    {"jdk.ActiveSetting", .extra = EXTRA_SETTING},
+    {"profiler.Free", .extra = EXTRA_FREE},
+    {"jdk.CPUTimeSamplesLost", .extra = EXTRA_LOST},
+};
+
+/* A call of malloc(), or of free() when `sample` is EMBER_NONE. */
+typedef struct {
+  guint64 address;
+  gint64 time;
+  gint64 size;
+  EmberSampleId sample;
+} HeapCall;
+
+typedef struct {
+  EmberThreadId thread;
+  EmberSampleId sample;
+  gint64 start;
+  gint64 end;
+  guint metric;
+} TracedCall;
+
+struct _EmberJfrEvents {
+  EmberProfileBuilder *builder;
+  guint metrics[G_N_ELEMENTS(kinds)];       /* for the kinds that have been seen */
+  guint extra_metrics[G_N_ELEMENTS(kinds)]; /* likewise, where they have one */
+  guint default_kind;
+  GHashTable *thread_owners;
+  GArray *heap_calls;
+  GArray *traced_calls;
+  gint64 cpu_state;      /* of this chunk: see ember_jfr_find_cpu_state() */
+  char *sampled_measure; /* or NULL */
+  gboolean has_frees;
+  gboolean has_stacks;
+  guint64 n_unresolved;
+  guint64 n_lost;
+};
+
+EmberJfrEvents *
+ember_jfr_events_new(EmberProfileBuilder *builder)
+{
+  EmberJfrEvents *self = g_new0(EmberJfrEvents, 1);
+
+  self->builder = builder;
+  self->default_kind = EMBER_NONE;
+  self->thread_owners = g_hash_table_new(NULL, NULL);
+  self->heap_calls = g_array_new(FALSE, FALSE, sizeof(HeapCall));
+  self->traced_calls = g_array_new(FALSE, FALSE, sizeof(TracedCall));
+  return self;
+}
+
+void
+ember_jfr_events_free(EmberJfrEvents *self)
+{
+  g_hash_table_unref(self->thread_owners);
+  g_array_unref(self->heap_calls);
+  g_array_unref(self->traced_calls);
+  g_free(self->sampled_measure);
+  g_free(self);
+}
+
+/* Metrics */
+
+static guint
+add_metric(EmberJfrEvents *self, const char *name, EmberUnit unit, const char *measure)
+{
+  guint metric = ember_profile_builder_metric(self->builder, name, unit,
+                                              unit == EMBER_UNIT_COUNT ? "events" : NULL);
+
+  if (measure)
+    ember_profile_builder_set_measure(self->builder, metric, measure);
+  return metric;
+}
+
+static void
+add_metrics(EmberJfrEvents *self, guint index)
+{
+  const EventKind *kind = &kinds[index];
+
+  if (kind->extra >= EXTRA_SETTING)
+    return;
+  if (kind->extra == EXTRA_ALLOCATION)
+    self->extra_metrics[index] =
+        add_metric(self, "jdk.ObjectAllocation", EMBER_UNIT_BYTES, EMBER_MEASURE_ALLOCATED);
+  self->metrics[index] = add_metric(self, kind->name, kind->unit, kind->measure);
+  if (kind->extra == EXTRA_CPU_TIME)
+    self->extra_metrics[index] =
+        add_metric(self, "jdk.CPUTime", EMBER_UNIT_NANOSECONDS, EMBER_MEASURE_CPU);
+  if (kind->weight == JFR_DURATION || kind->weight == JFR_SAMPLES)
+    ember_profile_builder_set_spread(self->builder, self->metrics[index]);
+}
+
+static guint
+find_kind(const EmberJfrEvents *self, const EmberJfrType *type, const EmberJfrRecord *event)
+{
+  gboolean is_wall_clock = type->event_kind == KIND_EXECUTION && self->cpu_state >= 0 &&
+                           (gint64)event->values[JFR_STATE].number != self->cpu_state;
+  return is_wall_clock ? KIND_WALL_CLOCK : type->event_kind;
+}
+
+/* Adds a metric only for the kinds of sample that there are. */
+static void
+add_execution_metrics(EmberJfrEvents *self, EmberJfrChunk *chunk, const EmberJfrType *type)
+{
+  EmberCursor events = ember_cursor(chunk->events), body;
+  gboolean is_present[KIND_WALL_CLOCK + 1] = {FALSE};
+  EmberJfrRecord event;
+  guint64 id;
+
+  self->cpu_state = ember_jfr_find_cpu_state(type);
+  is_present[KIND_EXECUTION] = self->cpu_state < 0;
+  while (self->cpu_state >= 0 && ember_jfr_next_event(&events, &id, &body))
+    if (ember_jfr_find_type(chunk, id) == type && ember_jfr_read_record(type, &body, &event))
+      is_present[find_kind(self, type, &event)] = TRUE;
+  for (guint index = 0; index < G_N_ELEMENTS(is_present); index++)
+    if (is_present[index])
+      add_metrics(self, index);
+}
+
+static void
+match_types(EmberJfrEvents *self, EmberJfrChunk *chunk)
+{
+  for (guint index = 0; index < G_N_ELEMENTS(kinds); index++) {
+    for (guint i = 0; i < chunk->types->len; i++) {
+      EmberJfrType *type = g_ptr_array_index(chunk->types, i);
+      if (type->has_events && g_str_equal(type->name, kinds[index].name)) {
+        type->event_kind = index;
+        if (index != KIND_EXECUTION) {
+          add_metrics(self, index);
+          continue;
+        }
+        add_execution_metrics(self, chunk, type);
+        break;
+      }
+    }
+  }
+}
+
+/* Events */
+
+static gboolean
+is_in_range(double nanoseconds)
+{
+  const gint64 most = EMBER_MAX_TIME / 4;
+  return fabs(nanoseconds) < (double)most;
+}
+
+static gboolean
+read_span(const EmberJfrChunk *chunk, const EmberJfrValue *ticks, gint64 *nanoseconds)
+{
+  double span = (double)(gint64)ticks->number / chunk->ticks_per_nanosecond;
+
+  if (!is_in_range(span))
+    return FALSE;
+  /* Clocks on different processors can disagree by a little. */
+  *nanoseconds = (gint64)MAX(span, 0);
+  return TRUE;
+}
+
+static gboolean
+read_time(const EmberJfrChunk *chunk, const EmberJfrValue *ticks, gint64 *nanoseconds)
+{
+  double since_start = (double)(gint64)(ticks->number - (guint64)chunk->start_ticks);
+  double time = chunk->start + since_start / chunk->ticks_per_nanosecond;
+
+  if (!is_in_range(time))
+    return FALSE;
+  *nanoseconds = (gint64)time;
+  return TRUE;
+}
+
+static gint64
+read_weight(const EventKind *kind, const EmberJfrValue *values, gint64 duration)
+{
+  if (kind->weight == JFR_DURATION)
+    return duration;
+  if (kind->weight == JFR_TLAB_SIZE && values[JFR_TLAB_SIZE].number == 0)
+    return values[JFR_ALLOCATION_SIZE].number;
+  return values[kind->weight].field ? (gint64)values[kind->weight].number : 1;
+}
+
+static EmberSampleId
+add_sample(EmberJfrEvents *self, EmberJfrChunk *chunk, guint index, const EmberJfrValue *values)
+{
+  const EmberJfrValue *trace = &values[JFR_STACK_TRACE];
+  EmberJfrRole who = values[JFR_SAMPLED_THREAD].field ? JFR_SAMPLED_THREAD : JFR_EVENT_THREAD;
+  EmberStackId stack = ember_jfr_find_stack(chunk, trace);
+
+  if (stack == EMBER_NONE) {
+    self->n_unresolved += trace->number != 0 && !ember_jfr_find_constant(trace);
+    stack = ember_jfr_placeholder(self->builder, "[no stack]");
+  } else {
+    self->has_stacks = TRUE;
+    self->default_kind = MIN(self->default_kind, index);
+  }
+  if (kinds[index].extra == EXTRA_CALL)
+    stack = ember_jfr_add_call(chunk, stack, &values[JFR_METHOD]);
+  return ember_profile_builder_sample(
+      self->builder, stack, ember_jfr_find_thread(chunk, &values[who], self->thread_owners));
+}
+
+static void
+add_heap_call(EmberJfrEvents *self, HeapCall call)
+{
+  if (ember_profile_builder_charge(self->builder, sizeof call))
+    g_array_append_val(self->heap_calls, call);
+  self->has_frees |= call.sample == EMBER_NONE;
+}
+
+static void
+add_traced_call(EmberJfrEvents *self, TracedCall call)
+{
+  if (!ember_profile_builder_charge(self->builder, sizeof call))
+    return;
+  call.thread = ember_profile_builder_peek(self->builder)->sample_thread[call.sample];
+  g_array_append_val(self->traced_calls, call);
+}
+
+static gboolean
+read_event(EmberJfrEvents *self, EmberJfrChunk *chunk, const EmberJfrType *type, EmberCursor body)
+{
+  EmberJfrRecord event;
+  const EmberJfrValue *values = event.values;
+  gint64 time, duration, period;
+
+  if (!ember_jfr_read_record(type, &body, &event))
+    return FALSE;
+
+  const guint index = find_kind(self, type, &event);
+  const EventKind *kind = &kinds[index];
+  if (kind->extra == EXTRA_SETTING) {
+    if (!self->sampled_measure)
+      self->sampled_measure = ember_jfr_dup_sampled_measure(chunk, &event);
+    return TRUE;
+  }
+  if (!read_time(chunk, &values[JFR_START_TIME], &time) ||
+      !read_span(chunk, &values[kind->weight == JFR_SAMPLES ? JFR_TIME_SPAN : JFR_DURATION],
+                 &duration) ||
+      !read_span(chunk, &values[JFR_SAMPLING_PERIOD], &period))
+    return FALSE;
+
+  if (kind->extra == EXTRA_LOST) {
+    self->n_lost += (guint32)values[JFR_LOST_SAMPLES].number;
+    return TRUE;
+  }
+  if (kind->extra == EXTRA_FREE) {
+    add_heap_call(self, (HeapCall){values[JFR_ADDRESS].number, time, 0, EMBER_NONE});
+    return TRUE;
+  }
+
+  gint64 weight = read_weight(kind, values, duration);
+  if (weight < 0)
+    return FALSE;
+  EmberSampleId sample = add_sample(self, chunk, index, values);
+  ember_profile_builder_set_time(self->builder, sample, time, duration);
+  ember_profile_builder_add_value(self->builder, sample, self->metrics[index], weight);
+  if (kind->extra == EXTRA_MALLOC)
+    add_heap_call(self, (HeapCall){values[JFR_ADDRESS].number, time, weight, sample});
+  else if (kind->extra == EXTRA_CALL)
+    add_traced_call(self, (TracedCall){0, sample, time, time + duration, self->metrics[index]});
+  else if (kind->extra != EXTRA_NONE)
+    ember_profile_builder_add_value(self->builder, sample, self->extra_metrics[index],
+                                    kind->extra == EXTRA_CPU_TIME ? period : weight);
+  return TRUE;
+}
+
+void
+ember_jfr_events_read(EmberJfrEvents *self, EmberJfrChunk *chunk)
+{
+  EmberCursor events = ember_cursor(chunk->events), body;
+  guint64 id;
+
+  match_types(self, chunk);
+  for (guint i = 0; i % 256 != 0 || ember_input_check(chunk->input, NULL); i++) {
+    guint64 offset = chunk->offset + (events.rest.data - chunk->bytes.data);
+    if (!ember_jfr_next_event(&events, &id, &body))
+      return;
+
+    const EmberJfrType *type = ember_jfr_find_type(chunk, id);
+    if (type && type->event_kind != EMBER_NONE && !read_event(self, chunk, type, body))
+      ember_profile_builder_warn(self->builder, 0, _("Skipped the damaged event at byte %llu."),
+                                 (unsigned long long)offset);
+  }
+}
+
+/* The end of the recording */
+
+static int
+compare_heap_calls(gconstpointer a, gconstpointer b)
+{
+  const HeapCall *left = a, *right = b;
+
+  if (left->address != right->address)
+    return left->address < right->address ? -1 : 1;
+  return (left->time > right->time) - (left->time < right->time);
+}
+
+/* Events are not in time order, so what became of an address is known only at the end. */
+static void
+add_unfreed(EmberJfrEvents *self)
+{
+  guint metric =
+      ember_profile_builder_metric(self->builder, "profiler.Unfreed", EMBER_UNIT_BYTES, NULL);
+
+  g_array_sort(self->heap_calls, compare_heap_calls);
+  for (guint i = 0; i < self->heap_calls->len; i++) {
+    const HeapCall *call = &g_array_index(self->heap_calls, HeapCall, i);
+    gboolean is_last = i + 1 == self->heap_calls->len || call[1].address != call->address;
+
+    if (is_last && call->sample != EMBER_NONE)
+      ember_profile_builder_add_value(self->builder, call->sample, metric, call->size);
+  }
+}
+
+/* Callers first. An event is written when its call ends, so of two equals the later is the caller.
+ */
+static int
+compare_traced_calls(gconstpointer a, gconstpointer b)
+{
+  const TracedCall *left = a, *right = b;
+
+  if (left->thread != right->thread)
+    return left->thread < right->thread ? -1 : 1;
+  if (left->start != right->start)
+    return left->start < right->start ? -1 : 1;
+  if (left->end != right->end)
+    return left->end > right->end ? -1 : 1;
+  return (left->sample < right->sample) - (left->sample > right->sample);
+}
+
+/* A call's duration includes the traced calls that it makes, which have samples of their own. */
+static void
+subtract_traced_callees(EmberJfrEvents *self)
+{
+  g_autofree const TracedCall **open = g_new(const TracedCall *, self->traced_calls->len);
+  guint depth = 0;
+
+  g_array_sort(self->traced_calls, compare_traced_calls);
+  for (guint i = 0; i < self->traced_calls->len; i++) {
+    TracedCall *call = &g_array_index(self->traced_calls, TracedCall, i);
+
+    while (depth > 0 &&
+           (open[depth - 1]->thread != call->thread || open[depth - 1]->end <= call->start))
+      depth--;
+    if (depth > 0) {
+      call->end = MIN(call->end, open[depth - 1]->end);
+      ember_profile_builder_add_value(self->builder, open[depth - 1]->sample, call->metric,
+                                      call->start - call->end);
+    }
+    open[depth++] = call;
+  }
+}
+
+gboolean
+ember_jfr_events_finish(EmberJfrEvents *self)
+{
+  if (!self->has_stacks)
+    return FALSE;
+
+  const guint *metrics =
+      kinds[self->default_kind].extra == EXTRA_ALLOCATION ? self->extra_metrics : self->metrics;
+  ember_profile_builder_set_default_metric(self->builder, metrics[self->default_kind]);
+  if (self->sampled_measure && self->default_kind == KIND_EXECUTION)
+    ember_profile_builder_set_measure(self->builder, metrics[KIND_EXECUTION],
+                                      self->sampled_measure);
+  subtract_traced_callees(self);
+  if (self->has_frees)
+    add_unfreed(self);
+  if (self->n_unresolved)
+    ember_profile_builder_warn(
+        self->builder, 0,
+        ngettext("The stack of %llu event is missing; it is counted under “[no stack]”.",
+                 "The stacks of %llu events are missing; they are counted under “[no stack]”.",
+                 self->n_unresolved),
+        (unsigned long long)self->n_unresolved);
+  if (self->n_lost)
+    ember_profile_builder_warn(self->builder, 0,
+                               ngettext("The recorder lost %llu CPU-time sample.",
+                                        "The recorder lost %llu CPU-time samples.", self->n_lost),
+                               (unsigned long long)self->n_lost);
+  return TRUE;
+}

@@ -1,0 +1,155 @@
+/* What the parts of the Flight Recorder reader share.
+ *
+ * A recording is a run of chunks. Each is a header and then events, among them the metadata, which
+ * gives the layout of every type, and checkpoints, which hold the pools of constants. */
+#pragma once
+
+#include "parsers/ember-format.h"
+#include "parsers/syntax/ember-cursor.h"
+#include "parsers/syntax/ember-id-table.h"
+
+/* The fields that are read, whichever type has them. */
+typedef enum {
+  JFR_UNUSED,
+  JFR_ADDRESS,
+  JFR_ALLOCATION_SIZE,
+  JFR_DESCRIPTOR,
+  JFR_DURATION,
+  JFR_EVENT_THREAD,
+  JFR_FRAMES,
+  JFR_JAVA_NAME,
+  JFR_JAVA_THREAD_ID,
+  JFR_LINE_NUMBER,
+  JFR_LOST_SAMPLES,
+  JFR_METHOD,
+  JFR_MODULE,
+  JFR_NAME,
+  JFR_OS_NAME,
+  JFR_OS_THREAD_ID,
+  JFR_PACKAGE,
+  JFR_SAMPLED_THREAD,
+  JFR_SAMPLES,
+  JFR_SAMPLING_PERIOD,
+  JFR_SIZE,
+  JFR_STACK_TRACE,
+  JFR_START_TIME,
+  JFR_STATE,
+  JFR_TIME_SPAN,
+  JFR_TLAB_SIZE,
+  JFR_TRUNCATED,
+  JFR_TYPE,
+  JFR_VALUE,
+  JFR_WEIGHT,
+  JFR_N_ROLES,
+} EmberJfrRole;
+
+typedef enum {
+  JFR_ENCODING_FIELDS,
+  JFR_ENCODING_VARINT,
+  JFR_ENCODING_BYTE,
+  JFR_ENCODING_FLOAT,
+  JFR_ENCODING_DOUBLE,
+  JFR_ENCODING_STRING,
+} EmberJfrEncoding;
+
+typedef struct _EmberJfrType EmberJfrType;
+
+typedef struct {
+  guint64 type_id;
+  EmberJfrType *type; /* NULL if the metadata lacks it */
+  EmberJfrRole role;
+  gboolean is_array;
+  gboolean is_pooled; /* the value is an id in its type's pool */
+} EmberJfrField;
+
+struct _EmberJfrType {
+  const char *name;
+  EmberJfrEncoding encoding;
+  GArray *fields; /* of EmberJfrField */
+  EmberIdTable pool;
+  gboolean has_events;
+  guint32 event_kind; /* for the reader of events; EMBER_NONE at first */
+};
+
+typedef struct {
+  EmberInput *input;
+  EmberProfileBuilder *builder;
+  guint64 offset;   /* in the recording, for messages */
+  EmberText bytes;  /* from the header on */
+  EmberText events; /* as far as they are sound */
+  double start;     /* nanoseconds since the first chunk's */
+  gint64 start_ticks;
+  double ticks_per_nanosecond;
+  GPtrArray *strings; /* of the metadata */
+  GPtrArray *types;
+  EmberIdTable type_ids; /* results are indexes into `types` */
+} EmberJfrChunk;
+
+/* Takes the next event: its type, and what follows that. FALSE at the end and at damage. */
+gboolean ember_jfr_next_event(EmberCursor *events, guint64 *type, EmberCursor *body);
+
+/* Metadata */
+
+gboolean ember_jfr_read_metadata(EmberJfrChunk *chunk, EmberCursor body);
+void ember_jfr_chunk_clear(EmberJfrChunk *chunk);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(EmberJfrChunk, ember_jfr_chunk_clear)
+/* NULL if there is no such type. */
+EmberJfrType *ember_jfr_find_type(EmberJfrChunk *chunk, guint64 id);
+
+/* Pools and values */
+
+typedef struct {
+  const EmberJfrField *field; /* NULL if the record has no such field */
+  guint64 number;             /* an integer, a flag or an id; else 0 */
+  EmberText bytes;
+} EmberJfrValue;
+
+typedef struct {
+  EmberJfrValue values[JFR_N_ROLES];
+} EmberJfrRecord;
+
+/* Indexes the constants of a checkpoint. FALSE if it is damaged. */
+gboolean ember_jfr_read_checkpoint(EmberJfrChunk *chunk, EmberCursor body);
+/* FALSE at damage. */
+gboolean ember_jfr_read_record(const EmberJfrType *type, EmberCursor *cursor,
+                               EmberJfrRecord *record);
+/* The constant that `value` refers to, or NULL. */
+EmberIdEntry *ember_jfr_find_constant(const EmberJfrValue *value);
+/* Reads the constant that `value` refers to. Without one, the record has no fields. */
+void ember_jfr_follow(EmberJfrChunk *chunk, EmberJfrValue value, EmberJfrRecord *record);
+/* Appends a string to `text`, which may be NULL. If it is in the pool, gives its id instead. */
+gboolean ember_jfr_read_string(EmberCursor *cursor, GString *text, guint64 *id);
+/* The text of a string, a symbol or the like; empty if there is none. */
+char *ember_jfr_dup_text(EmberJfrChunk *chunk, EmberJfrValue value);
+
+/* Stacks and threads */
+
+/* EMBER_NONE if there is no stack. */
+EmberStackId ember_jfr_find_stack(EmberJfrChunk *chunk, const EmberJfrValue *value);
+/* `stack` with a call of `method` on top; as it is if there is no such method. */
+EmberStackId ember_jfr_add_call(EmberJfrChunk *chunk, EmberStackId stack,
+                                const EmberJfrValue *method);
+/* A root frame that stands for callers that were not recorded. */
+EmberStackId ember_jfr_placeholder(EmberProfileBuilder *builder, const char *name);
+/* `owners` maps the system's thread ids to Java's, over the whole recording. */
+EmberThreadId ember_jfr_find_thread(EmberJfrChunk *chunk, const EmberJfrValue *value,
+                                    GHashTable *owners);
+
+/* async-profiler's ways */
+
+/* It writes wall-clock samples as jdk.ExecutionSample too, and tells those of the processor by a
+ * state that the JDK does not have. Gives that state's id, or -1 if `type` has no such state. */
+gint64 ember_jfr_find_cpu_state(const EmberJfrType *type);
+/* What its execution samples measure, if this jdk.ActiveSetting says; else NULL. */
+char *ember_jfr_dup_sampled_measure(EmberJfrChunk *chunk, const EmberJfrRecord *setting);
+
+/* Events */
+
+typedef struct _EmberJfrEvents EmberJfrEvents;
+
+EmberJfrEvents *ember_jfr_events_new(EmberProfileBuilder *builder);
+void ember_jfr_events_free(EmberJfrEvents *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberJfrEvents, ember_jfr_events_free)
+void ember_jfr_events_read(EmberJfrEvents *self, EmberJfrChunk *chunk);
+/* FALSE if no event had a stack. */
+gboolean ember_jfr_events_finish(EmberJfrEvents *self);

@@ -1,0 +1,389 @@
+/* The text that `perf script` prints. ember-perf-script.h says what becomes of it. */
+#include "parsers/formats/perf/ember-perf-script.h"
+
+#include "parsers/formats/perf/ember-perf-event.h"
+#include "parsers/formats/perf/ember-perf-stacks.h"
+#include "parsers/io/ember-chunks.h"
+
+#include <glib/gi18n.h>
+
+#define SURVEY_SIZE (128 * 1024)
+
+typedef struct {
+  char *name; /* "" if none is printed */
+  guint samples_metric;
+  guint period_metric; /* or EMBER_NONE */
+} Event;
+
+typedef struct {
+  EmberProfileBuilder *builder;
+  EmberPerfLayout layout;
+  EmberPerfStacks *stacks;
+  GHashTable *events;    /* from name to Event */
+  GHashTable *spellings; /* from what is printed to one of those */
+  const char *last_spelling;
+  gboolean has_sums;
+  Event *first_event;
+  Event *last_event;
+  guint last_fields; /* see check_fields() */
+  /* A record that a chunk left open */
+  GString *pending;
+  EmberPerfChunk *pending_chunk;
+  guint64 pending_line;
+  guint64 n_pending_frames;
+} Parser;
+
+/* Events */
+
+static void
+event_free(gpointer data)
+{
+  Event *event = data;
+
+  g_free(event->name);
+  g_free(event);
+}
+
+static guint
+state_measure(Parser *self, guint metric, const char *event)
+{
+  g_autofree char *measure = ember_perf_event_dup_measure(event);
+
+  ember_profile_builder_set_measure(self->builder, metric, measure);
+  return metric;
+}
+
+static guint
+add_samples_metric(Parser *self, const char *event)
+{
+  g_autofree char *name = g_strconcat(EMBER_PERF_SAMPLES_PREFIX, event, NULL);
+
+  return state_measure(
+      self, ember_profile_builder_metric(self->builder, name, EMBER_UNIT_SAMPLES, NULL), event);
+}
+
+static Event *
+add_spelling(Parser *self, const char *spelling)
+{
+  g_autofree char *name = ember_perf_event_join_cores(spelling);
+  Event *event = g_hash_table_lookup(self->events, name);
+
+  if (!event) {
+    event = g_new(Event, 1);
+    event->name = g_steal_pointer(&name);
+    event->samples_metric = self->first_event ? add_samples_metric(self, event->name)
+                                              : state_measure(self, 0, event->name);
+    event->period_metric = EMBER_NONE;
+    g_hash_table_insert(self->events, event->name, event);
+  }
+  if (!self->first_event)
+    self->first_event = event;
+  return event;
+}
+
+static Event *
+find_event(Parser *self, EmberText name)
+{
+  g_autofree char *key = NULL;
+
+  if (self->last_event && ember_text_is(name, self->last_spelling))
+    return self->last_event;
+  key = ember_text_sanitize(name);
+  if (!g_hash_table_lookup_extended(self->spellings, key, (gpointer *)&self->last_spelling,
+                                    (gpointer *)&self->last_event)) {
+    self->last_event = add_spelling(self, key);
+    self->last_spelling = key;
+    g_hash_table_insert(self->spellings, g_steal_pointer(&key), self->last_event);
+  }
+  return self->last_event;
+}
+
+/* At a set frequency perf varies the period, and then samples stand for unequal shares. */
+static void
+choose_default_metric(Parser *self)
+{
+  const EmberProfile *profile = ember_profile_builder_peek(self->builder);
+  guint metric = self->first_event ? self->first_event->period_metric : EMBER_NONE;
+  gint64 first = 0;
+
+  for (EmberSampleId i = 0; metric != EMBER_NONE && i < profile->n_samples; i++) {
+    gint64 period = profile->metrics[metric].values[i];
+
+    if (first && period && period != first) {
+      ember_profile_builder_set_default_metric(self->builder, metric);
+      return;
+    }
+    first = first ? first : period;
+  }
+}
+
+static void
+explain_events(Parser *self)
+{
+  const EmberProfile *profile = ember_profile_builder_peek(self->builder);
+  g_autofree char *note = NULL;
+  guint named;
+
+  if (g_hash_table_size(self->events) < 2 || !*self->first_event->name)
+    return;
+  /* Translators: %s is the name of a perf event, such as "cycles". "samples" is a metric's name. */
+  note = g_strdup_printf(_("Several events were recorded. The metric “samples” counts only the "
+                           "first, %s; the others have metrics of their own."),
+                         self->first_event->name);
+  ember_profile_builder_note(self->builder, note);
+  if (self->first_event->period_metric != EMBER_NONE)
+    return;
+  named = add_samples_metric(self, self->first_event->name);
+  for (EmberSampleId sample = 0; sample < profile->n_samples; sample++)
+    ember_profile_builder_add_value(self->builder, sample, named,
+                                    profile->metrics[0].values[sample]);
+}
+
+/* Samples */
+
+static void
+add_sample(Parser *self, const EmberPerfHeader *header, EmberStackId stack)
+{
+  EmberProfileBuilder *builder = self->builder;
+  Event *event = find_event(self, header->event);
+  EmberThreadId thread = EMBER_NONE;
+  EmberSampleId sample;
+
+  if (header->comm.length || header->tid != EMBER_UNKNOWN)
+    thread = ember_profile_builder_thread(builder, header->comm, header->pid, header->tid);
+  sample = ember_profile_builder_sample(builder, stack, thread);
+  ember_profile_builder_add_value(builder, sample, event->samples_metric, 1);
+  self->has_sums |= header->is_sum;
+  if (header->time != EMBER_UNKNOWN && !header->is_sum)
+    ember_profile_builder_set_time(builder, sample, header->time, 0);
+  if (header->period == EMBER_UNKNOWN)
+    return;
+  if (event->period_metric == EMBER_NONE)
+    event->period_metric = ember_perf_event_add_periods(event->name, builder);
+  ember_profile_builder_add_value(builder, sample, event->period_metric, header->period);
+}
+
+static void
+skip_lines(Parser *self, EmberText text, guint64 number)
+{
+  gboolean has_frames = FALSE;
+  EmberPerfHeader unused;
+  EmberText line;
+
+  for (; ember_text_next_line(&text, &line); number++) {
+    EmberPerfLineType type = ember_perf_classify(&self->layout, line, &unused);
+
+    if (type == EMBER_PERF_OTHER || type == EMBER_PERF_HEADER)
+      ember_profile_builder_warn(self->builder, number,
+                                 _("Skipped a line that is neither a sample nor a frame."));
+    else if (type == EMBER_PERF_FRAME && !has_frames)
+      ember_profile_builder_warn(self->builder, number,
+                                 _("Skipped frames that belong to no sample."));
+    has_frames |= type == EMBER_PERF_FRAME;
+  }
+}
+
+/* perf prints a time for all samples or none, and an event likewise. Where that changes, a damaged
+ * field has been taken for another. */
+static void
+check_fields(Parser *self, const EmberPerfHeader *header, guint64 number)
+{
+  guint fields = 1 | (header->time != EMBER_UNKNOWN) << 1 | (header->event.length > 0) << 2;
+
+  if (self->last_fields && fields != self->last_fields)
+    ember_profile_builder_warn(self->builder, number,
+                               _("This sample and the one before do not have the same fields, so "
+                                 "one of them may be misread."));
+  self->last_fields = fields;
+}
+
+static void
+add_record(Parser *self, const EmberPerfChunk *chunk, guint index, guint64 first_line)
+{
+  const EmberPerfRecord *record = &g_array_index(chunk->records, EmberPerfRecord, index);
+  EmberText text = ember_line_index_span(&chunk->lines, record->line, record->end_line);
+  EmberPerfHeader header = record->header;
+  EmberText details = ember_text_trim(header.details);
+  guint64 number = first_line + record->line;
+  EmberStackId stack;
+
+  if (!ember_perf_record_has_header(record) && !self->layout.is_bare) {
+    skip_lines(self, text, number);
+    return;
+  }
+  /* Options such as --show-task-events print these among the samples. */
+  if (ember_text_has_prefix(details, "PERF_RECORD_")) {
+    if (ember_text_has_prefix(details, "PERF_RECORD_LOST"))
+      ember_profile_builder_warn(self->builder, number, _("perf lost samples while recording."));
+    return;
+  }
+  if (header.has_bad_number) {
+    ember_profile_builder_warn(self->builder, number,
+                               _("Skipped a sample whose time or period is too large."));
+    return;
+  }
+  if (!ember_perf_record_has_header(record))
+    ember_perf_parse_bare_header(ember_text(""), FALSE, &header);
+  check_fields(self, &header, number);
+  stack = ember_perf_stacks_add(self->stacks, chunk, index, first_line);
+  if (stack == EMBER_ROOT && self->layout.is_bare &&
+      (header.tid == EMBER_UNKNOWN || !self->layout.has_call_chains))
+    skip_lines(self, text, number);
+  else
+    add_sample(self, &header, stack);
+}
+
+/* Chunks */
+
+static gpointer
+new_chunk(gconstpointer parser)
+{
+  return ember_perf_chunk_new(((const Parser *)parser)->stacks);
+}
+
+static void
+flush_pending(Parser *self)
+{
+  ember_perf_chunk_scan(self->pending_chunk, (EmberText){self->pending->str, self->pending->len});
+  for (guint i = 0; i < self->pending_chunk->records->len; i++)
+    add_record(self, self->pending_chunk, i, self->pending_line);
+  g_string_truncate(self->pending, 0);
+}
+
+/* The builder would refuse the stack too, but only once all of it had been held here. */
+static void
+check_pending_depth(Parser *self, EmberText added)
+{
+  const EmberLimits *limits = ember_profile_builder_get_limits(self->builder);
+  GError *error = NULL;
+
+  for (EmberText line; ember_text_next_line(&added, &line);)
+    self->n_pending_frames += ember_text_has_prefix(line, "\t");
+  if (self->n_pending_frames > limits->most[EMBER_LIMIT_DEPTH]) {
+    ember_limits_refuse(limits, EMBER_LIMIT_DEPTH, &error);
+    ember_profile_builder_fail(self->builder, error);
+  }
+}
+
+static void
+keep_pending(Parser *self, const EmberLineIndex *lines, const EmberPerfRecord *record,
+             guint64 first_line)
+{
+  EmberText text = ember_line_index_span(lines, record->line, record->end_line);
+  gsize capacity = self->pending->allocated_len;
+
+  if (self->pending->len == 0) {
+    self->pending_line = first_line + record->line;
+    self->n_pending_frames = 0;
+  }
+  if (!record->is_closed)
+    check_pending_depth(self, text);
+  g_string_append_len(self->pending, text.data, (gssize)text.length);
+  ember_profile_builder_charge(self->builder, self->pending->allocated_len - capacity);
+  if (record->is_closed)
+    flush_pending(self);
+}
+
+static void
+commit_chunk(gpointer parser, gpointer data, guint64 first_line)
+{
+  Parser *self = parser;
+  const EmberPerfChunk *chunk = data;
+
+  ember_perf_stacks_expect(self->stacks, chunk);
+  for (guint i = 0; i < chunk->records->len; i++) {
+    const EmberPerfRecord *record = &g_array_index(chunk->records, EmberPerfRecord, i);
+
+    if (i == 0 || !record->is_closed)
+      keep_pending(self, &chunk->lines, record, first_line);
+    else
+      add_record(self, chunk, i, first_line);
+  }
+}
+
+/* Whether the text stops within a header or a frame, which would end in its module. */
+static gboolean
+stops_mid_line(Parser *self)
+{
+  EmberText text = {self->pending->str, self->pending->len};
+  const char *newline = memrchr(text.data, '\n', text.length);
+  EmberText line = ember_text_after(text, newline ? newline + 1 - text.data : 0);
+  EmberPerfHeader unused;
+  EmberPerfLineType type = ember_perf_classify(&self->layout, line, &unused);
+
+  if (type == EMBER_PERF_HEADER && !self->layout.has_call_chains && ember_text_find(line, ") "))
+    return FALSE;
+  return (type == EMBER_PERF_HEADER || type == EMBER_PERF_FRAME) &&
+         ember_perf_stacks_have_modules(self->stacks) &&
+         !ember_text_has_suffix(ember_text_trim(line), ")");
+}
+
+/* A stack that is cut off has lost its outer frames, and would stand under a false root. */
+static void
+add_last_record(Parser *self, gboolean is_cut_short)
+{
+  if (self->pending->len == 0)
+    return;
+  if ((is_cut_short && self->layout.has_call_chains) || stops_mid_line(self))
+    ember_profile_builder_warn(self->builder, self->pending_line,
+                               _("Skipped the last sample, which is cut short."));
+  else
+    flush_pending(self);
+}
+
+static EmberPerfLayout
+survey(EmberInput *input)
+{
+  EmberText head = ember_input_peek(input, SURVEY_SIZE);
+  EmberPerfLayout layout = {0};
+
+  /* The comments of --header grow with the number of processors. */
+  while (ember_text_has_prefix(head, "# ") || ember_text_has_prefix(head, "#\n")) {
+    EmberText comment;
+
+    if (!ember_input_next_line(input, &comment))
+      return layout;
+    head = ember_input_peek(input, SURVEY_SIZE);
+  }
+  return ember_perf_survey((EmberText){head.data, MIN(head.length, SURVEY_SIZE)});
+}
+
+static gboolean
+parse(EmberInput *input, EmberProfileBuilder *builder, GError **error)
+{
+  static const EmberChunkFuncs funcs = {new_chunk, ember_perf_chunk_free, ember_perf_chunk_scan,
+                                        commit_chunk};
+  g_autoptr(GHashTable) events = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, event_free);
+  g_autoptr(GHashTable) spellings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr(GString) pending = g_string_new(NULL);
+  Parser self = {builder, survey(input), .events = events, .spellings = spellings,
+                 .pending = pending};
+  g_autoptr(EmberPerfStacks) stacks =
+      ember_perf_stacks_new(builder, &self.layout, ember_input_get_options(input)->keep_addresses);
+  g_autoptr(EmberPerfChunk) pending_chunk = ember_perf_chunk_new(stacks);
+
+  self.stacks = stacks;
+  self.pending_chunk = pending_chunk;
+  ember_profile_builder_metric(builder, "samples", EMBER_UNIT_SAMPLES, NULL);
+  ember_profile_builder_set_grouping(builder, EMBER_GROUP_COMMAND);
+  ember_profile_builder_set_ordered(builder);
+  ember_input_parse_chunks(input, &funcs, &self);
+  if (!ember_input_check(input, error))
+    return FALSE;
+  add_last_record(&self, ember_input_is_cut_short(input));
+  choose_default_metric(&self);
+  explain_events(&self);
+  if (self.has_sums)
+    ember_profile_builder_note(builder,
+                               _("perf sums off-CPU time over the whole recording, so this "
+                                 "profile has no time axis."));
+  return TRUE;
+}
+
+static EmberConfidence
+sniff(EmberText head)
+{
+  return ember_perf_survey(head).confidence;
+}
+
+const EmberFormat ember_format_perf_script = {"perf-script", N_("perf script"), sniff, parse};

@@ -1,0 +1,4 @@
+formats += ['speedscope']
+parser_sources += files(
+  'ember-speedscope-read.c',
+)

@@ -1,1 +1,0 @@
-parser_sources += files('ember-id-table.c', 'ember-protobuf.c')

@@ -1,0 +1,174 @@
+/* Where bytes come from: a file, a pipe or memory. */
+#include "model/base/ember-error.h"
+#include "parsers/io/ember-byte-filter.h"
+#include "parsers/io/ember-progress.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <gio/gfiledescriptorbased.h>
+#include <gio/gunixinputstream.h>
+#include <glib/gi18n.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* GIO's own local streams cannot be cancelled while they wait on a named pipe. */
+static GInputStream *
+open_path(const char *path, GError **error)
+{
+  int fd = open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+  int cause = errno;
+
+  if (fd >= 0)
+    return g_unix_input_stream_new(fd, TRUE);
+  g_set_error_literal(error, G_IO_ERROR, g_io_error_from_errno(cause), g_strerror(cause));
+  return NULL;
+}
+
+GInputStream *
+ember_byte_source_open(GFile *file, GCancellable *cancellable, GError **error)
+{
+  if (!file)
+    return g_unix_input_stream_new(STDIN_FILENO, FALSE);
+  if (g_file_is_native(file) && g_file_peek_path(file))
+    return open_path(g_file_peek_path(file), error);
+  return G_INPUT_STREAM(g_file_read(file, cancellable, error));
+}
+
+typedef struct {
+  goffset size; /* 0 if unknown */
+  struct timespec modified;
+} FileState;
+
+typedef struct {
+  EmberByteFilter filter;
+  GInputStream *stream;
+  EmberByteFilterContext *context;
+  FileState at_start;
+} Source;
+
+static FileState
+query_state(GInputStream *stream, GCancellable *cancellable)
+{
+  g_autoptr(GFileInfo) info = NULL;
+  struct stat status;
+
+  if (G_IS_FILE_DESCRIPTOR_BASED(stream)) {
+    int fd = g_file_descriptor_based_get_fd(G_FILE_DESCRIPTOR_BASED(stream));
+
+    if (fstat(fd, &status) == 0 && S_ISREG(status.st_mode))
+      return (FileState){status.st_size, status.st_mtim};
+  } else if (G_IS_FILE_INPUT_STREAM(stream)) {
+    info = g_file_input_stream_query_info(G_FILE_INPUT_STREAM(stream),
+                                          G_FILE_ATTRIBUTE_STANDARD_SIZE, cancellable, NULL);
+  }
+  if (info && g_file_info_has_attribute(info, G_FILE_ATTRIBUTE_STANDARD_SIZE))
+    return (FileState){g_file_info_get_size(info)};
+  return (FileState){0};
+}
+
+static void
+warn_if_changed(Source *self)
+{
+  FileState before = self->at_start;
+  FileState now;
+  const char *warning;
+
+  if (before.size == 0)
+    return;
+  now = query_state(self->stream, self->context->cancellable);
+  if (now.size < before.size)
+    warning = _("The file shrank while it was being read, so samples may be missing.");
+  else if (now.size > before.size)
+    warning = _("The file grew while it was being read, and may still be incomplete.");
+  else if (now.modified.tv_sec != before.modified.tv_sec ||
+           now.modified.tv_nsec != before.modified.tv_nsec)
+    warning = _("The file changed while it was being read. Load it again.");
+  else
+    return;
+  if (now.size != before.size)
+    self->context->is_cut_short = TRUE;
+  g_async_queue_push(self->context->warnings, g_strdup(warning));
+  self->at_start.size = 0;
+}
+
+static gssize
+source_read(EmberByteFilter *filter, char *buffer, gsize size, GError **error)
+{
+  Source *self = (Source *)filter;
+  EmberByteFilterContext *context = self->context;
+  double file_size = (double)context->file_size;
+  gssize count;
+
+  if (g_cancellable_set_error_if_cancelled(context->cancellable, error))
+    return -1;
+  count = g_input_stream_read(self->stream, buffer, size, context->cancellable, error);
+  if (count > 0) {
+    context->file_bytes += count;
+    ember_progress_advance(context->progress, count, file_size ? (double)count / file_size : 0);
+  } else if (count == 0) {
+    warn_if_changed(self);
+  }
+  return count;
+}
+
+static void
+source_free(EmberByteFilter *filter)
+{
+  Source *self = (Source *)filter;
+
+  g_object_unref(self->stream);
+  g_free(self);
+}
+
+EmberByteFilter *
+ember_byte_source_new(GInputStream *stream, EmberByteFilterContext *context)
+{
+  Source *self = g_new(Source, 1);
+
+  *self = (Source){{source_read, source_free},
+                   g_object_ref(stream),
+                   context,
+                   query_state(stream, context->cancellable)};
+  context->file_size = self->at_start.size;
+  return &self->filter;
+}
+
+typedef struct {
+  EmberByteFilter filter;
+  char *copy;
+  EmberText unread;
+  EmberByteFilter *rest;
+} Replay;
+
+static gssize
+replay_read(EmberByteFilter *filter, char *buffer, gsize size, GError **error)
+{
+  Replay *self = (Replay *)filter;
+  gsize count = MIN(size, self->unread.length);
+
+  if (count == 0)
+    return self->rest ? ember_byte_filter_read(self->rest, buffer, size, error) : 0;
+  memcpy(buffer, self->unread.data, count);
+  self->unread = ember_text_after(self->unread, count);
+  return (gssize)count;
+}
+
+static void
+replay_free(EmberByteFilter *filter)
+{
+  Replay *self = (Replay *)filter;
+
+  ember_byte_filter_free(self->rest);
+  g_free(self->copy);
+  g_free(self);
+}
+
+EmberByteFilter *
+ember_replay_new(EmberText text, EmberByteFilter *rest)
+{
+  Replay *self = g_new(Replay, 1);
+  char *copy = g_memdup2(text.data, text.length);
+
+  *self = (Replay){{replay_read, replay_free}, copy, {copy, text.length}, rest};
+  return &self->filter;
+}

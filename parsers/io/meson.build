@@ -1,0 +1,16 @@
+parser_sources += files(
+  'ember-byte-source.c',
+  'ember-chunks.c',
+  'ember-decode.c',
+  'ember-decompress.c',
+  'ember-digest-cache.c',
+  'ember-digest.c',
+  'ember-faults.c',
+  'ember-input.c',
+  'ember-line-index.c',
+  'ember-lines.c',
+  'ember-progress.c',
+  'ember-prompt.c',
+  'ember-read-ahead.c',
+  'ember-tidy.c',
+)

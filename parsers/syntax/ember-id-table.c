@@ -1,0 +1,56 @@
+/* Records by id, in a sorted array: no choice of ids can make it slow. */
+#include "parsers/syntax/ember-id-table.h"
+
+void
+ember_id_table_clear(EmberIdTable *self)
+{
+  g_clear_pointer(&self->entries, g_array_unref);
+}
+
+gboolean
+ember_id_table_add(EmberIdTable *self, EmberProfileBuilder *builder, guint64 id, EmberText bytes)
+{
+  EmberIdEntry entry = {id, bytes, EMBER_NONE};
+
+  if (!ember_profile_builder_charge(builder, sizeof entry))
+    return FALSE;
+  if (!self->entries)
+    self->entries = g_array_new(FALSE, FALSE, sizeof entry);
+  else if (id < g_array_index(self->entries, EmberIdEntry, self->entries->len - 1).id)
+    self->is_unsorted = TRUE;
+  g_array_append_val(self->entries, entry);
+  return TRUE;
+}
+
+static int
+compare_ids(gconstpointer a, gconstpointer b)
+{
+  const EmberIdEntry *left = a, *right = b;
+  return (left->id > right->id) - (left->id < right->id);
+}
+
+EmberIdEntry *
+ember_id_table_find(EmberIdTable *self, guint64 id)
+{
+  if (!self->entries)
+    return NULL;
+  if (self->is_unsorted)
+    g_array_sort(self->entries, compare_ids);
+  self->is_unsorted = FALSE;
+
+  EmberIdEntry *entries = &g_array_index(self->entries, EmberIdEntry, 0);
+  guint low = 0, high = self->entries->len;
+
+  /* Most writers count from 1. */
+  if (id > 0 && id < high && entries[id - 1].id == id && entries[id].id != id)
+    return &entries[id - 1];
+
+  while (low < high) {
+    guint middle = low + (high - low) / 2;
+    if (entries[middle].id <= id)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  return low > 0 && entries[low - 1].id == id ? &entries[low - 1] : NULL;
+}

@@ -1,0 +1,14 @@
+parser_sources += files(
+  'ember-csv.c',
+  'ember-entities.c',
+  'ember-id-table.c',
+  'ember-json-number.c',
+  'ember-json-sniff.c',
+  'ember-json-tokens.c',
+  'ember-json.c',
+  'ember-markup.c',
+  'ember-numerals.c',
+  'ember-protobuf.c',
+  'ember-table-markup.c',
+  'ember-table.c',
+)
