@@ -204,10 +204,12 @@ ember_scale_find(EmberNoise *noise, const GArray *parts, const EmberScale *prefe
   for (guint i = 0; i < n_preferred; i++) {
     EmberScale scale = preferred[i];
     double gap = fabs(log(best.factor / scale.factor));
+    /* A run that keeps a processor busy lasts as long as its total, which a change moves. */
+    double handicap = scale.basis == EMBER_SCALE_DURATIONS ? 1 : HANDICAP;
 
     /* That a quarter of a profile should meet this very scale by accident is less likely than
      * that all the rest changed together. */
-    if (add_costs(noise, voters, scale.factor) <= least + HANDICAP ||
+    if (add_costs(noise, voters, scale.factor) <= least + handicap ||
         (gap > 0.2 &&
          count_support(noise, voters, scale.factor, best.factor) >= MAX(voters->len / 4, 2))) {
       scale.error = gap < 4 * best.error ? gap : 0;
