@@ -136,7 +136,7 @@ go_to(EmberAnalysis *self, int index)
   ember_analysis_get_place(self)->is_open = FALSE;
   self->place = index;
   ember_analysis_want_query(self, ember_query_copy(ember_analysis_get_place(self)->query), TRUE);
-  if (!self->tree_job && self->shown.tree) {
+  if (!ember_job_runner_is_busy(&self->tree_jobs) && self->shown.tree) {
     ember_analysis_restore_zoom(self);
     ember_analysis_emit(self, EMBER_ANALYSIS_ZOOM_CHANGED);
   }

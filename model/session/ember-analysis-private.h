@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/base/ember-job-runner.h"
 #include "model/session/ember-analysis.h"
 
 typedef enum {
@@ -49,10 +50,8 @@ struct _EmberAnalysis {
   EmberSearch *search;
   GError *search_error;
 
-  /* Each is set while its worker runs. */
-  GCancellable *tree_job;
-  GCancellable *search_job;
-  gboolean tree_is_stale; /* the running job is not the last word */
+  EmberJobRunner tree_jobs;
+  EmberJobRunner search_jobs;
 
   GPtrArray *places; /* of EmberPlace; never empty */
   guint place;

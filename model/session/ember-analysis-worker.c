@@ -1,5 +1,4 @@
-/* Computing trees and searches off the main thread. A job holds no reference to its analysis, so
- * closing a tab frees it at once; the analysis cancels its jobs as it goes. */
+/* Computing trees and searches off the main thread. */
 #include "model/combine/ember-combine.h"
 #include "model/combine/ember-function-match.h"
 #include "model/session/ember-analysis-private.h"
@@ -8,8 +7,8 @@
 #define VISIBLE_SHARE (1.0 / 2500)
 
 typedef struct {
-  GWeakRef analysis;
   EmberResult result;
+  GError *error;
   EmberQuery *query;
   EmberCallTree *previous;
   EmberProfile *joined; /* the last comparison, if it still applies */
@@ -37,7 +36,7 @@ free_job(gpointer data)
 {
   Job *job = data;
 
-  g_weak_ref_clear(&job->analysis);
+  g_clear_error(&job->error);
   ember_result_clear(&job->result);
   g_clear_pointer(&job->query, ember_query_free);
   g_clear_object(&job->previous);
@@ -54,23 +53,11 @@ new_job(EmberAnalysis *self)
 {
   Job *job = g_new0(Job, 1);
 
-  g_weak_ref_init(&job->analysis, self);
   g_set_object(&job->previous, self->shown.tree);
   job->search_text = g_strdup(self->search_text);
   job->search_flags = self->search_flags;
   job->previous_search = self->search ? ember_search_ref(self->search) : NULL;
   return job;
-}
-
-static GCancellable *
-run_job(Job *job, GTaskThreadFunc work, GAsyncReadyCallback done)
-{
-  GCancellable *cancellable = g_cancellable_new();
-  g_autoptr(GTask) task = g_task_new(NULL, cancellable, done, NULL);
-
-  g_task_set_task_data(task, job, free_job);
-  g_task_run_in_thread(task, work);
-  return cancellable;
 }
 
 /* Another run has other ids, so a chosen thread that is gone passes to those of its name. */
@@ -163,17 +150,12 @@ search_in(Job *job, EmberCallTree *tree, GCancellable *cancellable)
 }
 
 static void
-work_on_tree(GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+work_on_tree(gpointer data, GCancellable *cancellable)
 {
   Job *job = data;
-  GError *error = NULL;
 
-  if (!compute(job, cancellable, &error)) {
-    g_task_return_error(task, error);
-    return;
-  }
-  search_in(job, job->result.tree, cancellable);
-  g_task_return_boolean(task, TRUE);
+  if (compute(job, cancellable, &job->error))
+    search_in(job, job->result.tree, cancellable);
 }
 
 static void
@@ -186,13 +168,6 @@ take_search(EmberAnalysis *self, Job *job)
     self->search = g_steal_pointer(&job->search);
     self->search_error = g_steal_pointer(&job->search_error);
   }
-}
-
-static void
-stop_search(EmberAnalysis *self)
-{
-  g_cancellable_cancel(self->search_job);
-  g_clear_object(&self->search_job);
 }
 
 static void
@@ -213,11 +188,11 @@ show_result(EmberAnalysis *self, Job *job)
   gboolean has_wanted_search = g_strcmp0(job->search_text, self->search_text) == 0 &&
                                job->search_flags == self->search_flags;
 
-  if (!self->tree_is_stale)
+  if (!ember_job_runner_is_busy(&self->tree_jobs))
     settle_on_query(self, job->query);
   self->shown = job->result;
   job->result = (EmberResult){0};
-  stop_search(self);
+  ember_job_runner_cancel(&self->search_jobs);
   take_search(self, job);
   ember_analysis_restore_zoom(self);
   ember_analysis_carry_selection(self, old.view_tree);
@@ -239,38 +214,28 @@ fall_back(EmberAnalysis *self, const GError *error)
 }
 
 static void
-on_tree_done(GObject *source, GAsyncResult *result, gpointer data)
+on_tree_done(gpointer owner, gpointer data)
 {
-  Job *job = g_task_get_task_data(G_TASK(result));
-  g_autoptr(EmberAnalysis) self = g_weak_ref_get(&job->analysis);
-  g_autoptr(GError) error = NULL;
-  gboolean is_done = g_task_propagate_boolean(G_TASK(result), &error);
+  g_autoptr(EmberAnalysis) self = g_object_ref(owner); /* a handler may close the tab */
+  Job *job = data;
 
-  if (!self)
-    return;
-  /* While the job is still set, what a handler asks for only marks the tree as stale. */
-  if (is_done)
+  if (!job->error)
     show_result(self, job);
-  else if (!self->tree_is_stale)
-    fall_back(self, error);
-  g_clear_object(&self->tree_job);
-
-  if (self->tree_is_stale)
-    ember_analysis_update_tree(self, FALSE);
-  else
-    g_object_notify(G_OBJECT(self), "busy");
+  else if (!ember_job_runner_is_busy(&self->tree_jobs))
+    fall_back(self, job->error);
+  g_object_notify(G_OBJECT(self), "busy");
 }
 
 void
 ember_analysis_update_tree(EmberAnalysis *self, gboolean interrupt)
 {
+  static const EmberJobType type = {work_on_tree, on_tree_done, free_job};
   const EmberCallTree *shown = self->shown.tree;
   Job *job;
 
-  self->tree_is_stale = self->tree_job != NULL;
-  if (self->tree_is_stale && interrupt)
-    g_cancellable_cancel(self->tree_job);
-  if (self->tree_is_stale || !self->profile)
+  if (interrupt)
+    ember_job_runner_cancel(&self->tree_jobs);
+  if (!self->profile)
     return;
 
   job = new_job(self);
@@ -281,28 +246,23 @@ ember_analysis_update_tree(EmberAnalysis *self, gboolean interrupt)
   if (self->baseline && !job->adapts && shown->query->grouping == self->query->grouping &&
       g_strcmp0(shown->query->metric, self->query->metric) == 0)
     job->joined = g_object_ref(shown->profile);
-  self->tree_job = run_job(job, work_on_tree, on_tree_done);
+  ember_job_runner_run(&self->tree_jobs, &type, job, self);
   g_object_notify(G_OBJECT(self), "busy");
 }
 
 static void
-work_on_search(GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+work_on_search(gpointer data, GCancellable *cancellable)
 {
   Job *job = data;
 
   search_in(job, job->previous, cancellable);
-  g_task_return_boolean(task, TRUE);
 }
 
 static void
-on_search_done(GObject *source, GAsyncResult *result, gpointer data)
+on_search_done(gpointer owner, gpointer job)
 {
-  Job *job = g_task_get_task_data(G_TASK(result));
-  g_autoptr(EmberAnalysis) self = g_weak_ref_get(&job->analysis);
+  g_autoptr(EmberAnalysis) self = g_object_ref(owner);
 
-  if (!g_task_propagate_boolean(G_TASK(result), NULL) || !self)
-    return;
-  g_clear_object(&self->search_job);
   take_search(self, job);
   ember_analysis_emit(self, EMBER_ANALYSIS_SEARCH_CHANGED);
   g_object_notify(G_OBJECT(self), "busy");
@@ -311,9 +271,11 @@ on_search_done(GObject *source, GAsyncResult *result, gpointer data)
 void
 ember_analysis_update_search(EmberAnalysis *self)
 {
-  stop_search(self);
+  static const EmberJobType type = {work_on_search, on_search_done, free_job};
+
+  ember_job_runner_cancel(&self->search_jobs);
   if (self->search_text && self->shown.tree) {
-    self->search_job = run_job(new_job(self), work_on_search, on_search_done);
+    ember_job_runner_run(&self->search_jobs, &type, new_job(self), self);
   } else if (self->search || self->search_error) {
     take_search(self, NULL);
     ember_analysis_emit(self, EMBER_ANALYSIS_SEARCH_CHANGED);

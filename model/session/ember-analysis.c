@@ -49,10 +49,8 @@ ember_analysis_finalize(GObject *object)
 {
   EmberAnalysis *self = EMBER_ANALYSIS(object);
 
-  g_cancellable_cancel(self->tree_job);
-  g_cancellable_cancel(self->search_job);
-  g_clear_object(&self->tree_job);
-  g_clear_object(&self->search_job);
+  ember_job_runner_clear(&self->tree_jobs);
+  ember_job_runner_clear(&self->search_jobs);
   g_clear_object(&self->profile);
   g_clear_object(&self->baseline);
   g_clear_pointer(&self->search, ember_search_unref);
@@ -174,7 +172,7 @@ ember_analysis_get_functions(EmberAnalysis *self)
 gboolean
 ember_analysis_is_busy(EmberAnalysis *self)
 {
-  return self->tree_job || self->search_job;
+  return ember_job_runner_is_busy(&self->tree_jobs) || ember_job_runner_is_busy(&self->search_jobs);
 }
 
 const char *

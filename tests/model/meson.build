@@ -5,6 +5,7 @@ tests += [
   'combine-properties',
   'compare',
   'extremes',
+  'job-runner',
   'kinds',
   'other-formats',
   'query',

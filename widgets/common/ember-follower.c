@@ -5,11 +5,6 @@
 
 #define EVERYTHING (EMBER_STALE_REVEAL - 1)
 
-typedef struct {
-  const EmberJobType *type;
-  gpointer data;
-} Job;
-
 struct _EmberFollower {
   GObject parent_instance;
 
@@ -19,9 +14,7 @@ struct _EmberFollower {
   EmberStale stale;
   guint idle;
 
-  Job running;
-  Job waiting;
-  GCancellable *cancellable;
+  EmberJobRunner jobs;
 };
 
 G_DEFINE_FINAL_TYPE(EmberFollower, ember_follower, G_TYPE_OBJECT)
@@ -48,62 +41,16 @@ ember_follower_invalidate(EmberFollower *self, EmberStale stale)
     self->idle = g_idle_add_full(G_PRIORITY_HIGH_IDLE, catch_up, self, NULL);
 }
 
-static void
-clear_job(Job *job)
-{
-  if (job->type)
-    job->type->free(job->data);
-  *job = (Job){0};
-}
-
-static void
-work(GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
-{
-  const Job *job = data;
-  job->type->work(job->data, cancellable);
-  g_task_return_boolean(task, TRUE);
-}
-
-static void start_waiting_job(EmberFollower *self);
-
-static void
-on_job_done(GObject *source, GAsyncResult *result, gpointer data)
-{
-  g_autoptr(EmberFollower) self = data;
-  if (g_task_propagate_boolean(G_TASK(result), NULL))
-    self->running.type->finish(self->widget, self->running.data);
-  clear_job(&self->running);
-  g_clear_object(&self->cancellable);
-  start_waiting_job(self);
-}
-
-static void
-start_waiting_job(EmberFollower *self)
-{
-  if (self->running.type || !self->waiting.type)
-    return;
-  self->running = self->waiting;
-  self->waiting = (Job){0};
-  self->cancellable = g_cancellable_new();
-
-  g_autoptr(GTask) task = g_task_new(NULL, self->cancellable, on_job_done, g_object_ref(self));
-  g_task_set_task_data(task, &self->running, NULL);
-  g_task_run_in_thread(task, work);
-}
-
 void
 ember_follower_run(EmberFollower *self, const EmberJobType *type, gpointer job)
 {
-  clear_job(&self->waiting);
-  self->waiting = (Job){type, job};
-  start_waiting_job(self);
+  ember_job_runner_run(&self->jobs, type, job, self->widget);
 }
 
 void
 ember_follower_cancel(EmberFollower *self)
 {
-  clear_job(&self->waiting);
-  g_cancellable_cancel(self->cancellable);
+  ember_job_runner_cancel(&self->jobs);
 }
 
 static void
@@ -111,7 +58,7 @@ stop(EmberFollower *self)
 {
   self->widget = NULL;
   g_clear_handle_id(&self->idle, g_source_remove);
-  ember_follower_cancel(self);
+  ember_job_runner_clear(&self->jobs);
 }
 
 typedef struct {

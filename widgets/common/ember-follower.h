@@ -2,6 +2,7 @@
  * and with its heavy work on another thread. */
 #pragma once
 
+#include "model/base/ember-job-runner.h"
 #include "model/session/ember-analysis.h"
 
 #include <gtk/gtk.h>
@@ -19,12 +20,6 @@ typedef enum {
 
 /* The analysis may have no tree. */
 typedef void (*EmberUpdateFunc)(gpointer widget, EmberStale stale);
-
-typedef struct {
-  void (*work)(gpointer job, GCancellable *cancellable); /* on another thread */
-  void (*finish)(gpointer widget, gpointer job);         /* the analysis may have moved on */
-  GDestroyNotify free;
-} EmberJobType;
 
 #define EMBER_TYPE_FOLLOWER (ember_follower_get_type())
 G_DECLARE_FINAL_TYPE(EmberFollower, ember_follower, EMBER, FOLLOWER, GObject)
