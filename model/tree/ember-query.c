@@ -1,5 +1,13 @@
 #include "model/tree/ember-query.h"
 
+#include "model/base/ember-error.h"
+#include "model/tree/ember-search.h"
+
+#include <glib/gi18n.h>
+
+static const char *const group_words[EMBER_N_GROUPINGS + 1] = {"none", "command", "process",
+                                                               "thread"};
+
 static void
 clear_transform(gpointer transform)
 {
@@ -13,6 +21,7 @@ ember_query_new(void)
 
   self->thread_patterns = g_ptr_array_new_with_free_func(g_free);
   self->thread_labels = g_ptr_array_new_with_free_func(g_free);
+  self->where = g_ptr_array_new_with_free_func(g_free);
   self->transforms = g_array_new(FALSE, FALSE, sizeof(EmberTransform));
   g_array_set_clear_func(self->transforms, clear_transform);
   self->grouping = EMBER_GROUP_DEFAULT;
@@ -34,9 +43,15 @@ ember_query_copy(const EmberQuery *self)
 
   *copy = *self;
   copy->metric = g_strdup(self->metric);
+  copy->during.name = g_strdup(self->during.name);
+  copy->baseline_during.name = g_strdup(self->baseline_during.name);
+  copy->group_key = g_strdup(self->group_key);
+  copy->leaf_key = g_strdup(self->leaf_key);
+  copy->where = empty.where;
   copy->thread_patterns = empty.thread_patterns;
   copy->thread_labels = empty.thread_labels;
   copy->transforms = empty.transforms;
+  append_strings(copy->where, self->where);
   append_strings(copy->thread_patterns, self->thread_patterns);
   append_strings(copy->thread_labels, self->thread_labels);
   for (guint i = 0; i < self->transforms->len; i++) {
@@ -51,6 +66,11 @@ void
 ember_query_free(EmberQuery *self)
 {
   g_free(self->metric);
+  g_free(self->during.name);
+  g_free(self->baseline_during.name);
+  g_free(self->group_key);
+  g_free(self->leaf_key);
+  g_ptr_array_unref(self->where);
   g_ptr_array_unref(self->thread_patterns);
   g_ptr_array_unref(self->thread_labels);
   g_array_unref(self->transforms);
@@ -70,6 +90,12 @@ gboolean
 ember_range_equal(EmberRange a, EmberRange b)
 {
   return a.is_set ? b.is_set && a.from == b.from && a.to == b.to : !b.is_set;
+}
+
+static gboolean
+during_equal(const EmberDuring *a, const EmberDuring *b)
+{
+  return g_strcmp0(a->name, b->name) == 0 && a->least == b->least && a->too_long == b->too_long;
 }
 
 gboolean
@@ -92,7 +118,9 @@ ember_query_weights_equal(const EmberQuery *a, const EmberQuery *b)
 {
   return g_strcmp0(a->metric, b->metric) == 0 &&
          strings_equal(a->thread_patterns, b->thread_patterns) &&
-         strings_equal(a->thread_labels, b->thread_labels) &&
+         strings_equal(a->thread_labels, b->thread_labels) && strings_equal(a->where, b->where) &&
+         during_equal(&a->during, &b->during) &&
+         during_equal(&a->baseline_during, &b->baseline_during) &&
          ember_range_equal(a->range, b->range) &&
          ember_range_equal(a->baseline_range, b->baseline_range);
 }
@@ -101,8 +129,9 @@ gboolean
 ember_query_equal(const EmberQuery *a, const EmberQuery *b)
 {
   return ember_query_weights_equal(a, b) && ember_query_transforms_equal(a, b) &&
-         a->grouping == b->grouping && !a->inverted == !b->inverted && a->order == b->order &&
-         a->widths == b->widths && a->scaling == b->scaling;
+         g_strcmp0(ember_query_get_group(a), ember_query_get_group(b)) == 0 &&
+         g_strcmp0(a->leaf_key, b->leaf_key) == 0 && !a->inverted == !b->inverted &&
+         a->order == b->order && a->widths == b->widths && a->scaling == b->scaling;
 }
 
 void
@@ -121,9 +150,22 @@ ember_query_filters_threads(const EmberQuery *self)
 }
 
 gboolean
+ember_query_filters_samples(const EmberQuery *self)
+{
+  return ember_query_filters_threads(self) || self->where->len > 0 || self->range.is_set ||
+         self->during.name;
+}
+
+gboolean
+ember_query_has_baseline(const EmberQuery *self)
+{
+  return self->baseline_range.is_set || !during_equal(&self->baseline_during, &(EmberDuring){0});
+}
+
+gboolean
 ember_query_has_filters(const EmberQuery *self)
 {
-  return ember_query_filters_threads(self) || self->range.is_set || self->baseline_range.is_set ||
+  return ember_query_filters_samples(self) || ember_query_has_baseline(self) ||
          self->transforms->len > 0;
 }
 
@@ -132,8 +174,82 @@ ember_query_remove_filters(EmberQuery *self)
 {
   g_ptr_array_set_size(self->thread_patterns, 0);
   g_ptr_array_set_size(self->thread_labels, 0);
+  g_ptr_array_set_size(self->where, 0);
   g_array_set_size(self->transforms, 0);
   self->range.is_set = self->baseline_range.is_set = FALSE;
+  g_free(self->during.name);
+  g_free(self->baseline_during.name);
+  self->during = self->baseline_during = (EmberDuring){0};
+}
+
+void
+ember_query_set_group(EmberQuery *self, const char *text)
+{
+  g_autofree char *old = g_steal_pointer(&self->group_key);
+
+  for (self->grouping = 0; self->grouping <= EMBER_GROUP_DEFAULT; self->grouping++)
+    if (g_strcmp0(text, group_words[self->grouping]) == 0)
+      return;
+  self->grouping = EMBER_GROUP_NONE;
+  self->group_key = g_strdup(text);
+}
+
+const char *
+ember_query_get_group(const EmberQuery *self)
+{
+  return self->grouping == EMBER_GROUP_NONE && self->group_key ? self->group_key
+                                                               : group_words[self->grouping];
+}
+
+/* Whether an exact value could be taken for a pattern, or for one that was escaped. */
+static gboolean
+needs_escape(const char *value)
+{
+  return value[strspn(value, "\\")] == '~';
+}
+
+gboolean
+ember_condition_parse(EmberCondition *self, const char *text, GError **error)
+{
+  GString *key = g_string_new(NULL);
+  g_autoptr(EmberPattern) pattern = NULL;
+  const char *c = text;
+
+  for (; *c && *c != '=' && !(*c == '!' && (c[1] == '=' || c[1] == '~')); c++) {
+    c += *c == '\\' && c[1] && strchr("=!\\", c[1]);
+    g_string_append_c(key, *c);
+  }
+  *self = (EmberCondition){g_string_free(key, FALSE), NULL, *c == '!', *c && c[1] == '~'};
+  if (!*c || c == text) {
+    g_set_error(error, EMBER_ERROR, EMBER_ERROR_QUERY,
+                _("A condition is KEY=VALUE, KEY!=VALUE, KEY=~REGEX or KEY!~REGEX, not “%s”."),
+                text);
+    return FALSE;
+  }
+  c += self->is_negated || self->is_pattern ? 2 : 1;
+  self->value = g_strdup(c + (!self->is_pattern && *c == '\\' && needs_escape(c)));
+  pattern = self->is_pattern ? ember_pattern_new(c, EMBER_SEARCH_REGEX, error) : NULL;
+  return pattern || !self->is_pattern;
+}
+
+char *
+ember_condition_to_string(const EmberCondition *self)
+{
+  static const char *const operators[2][2] = {{"=", "=~"}, {"!=", "!~"}};
+  GString *text = g_string_new(NULL);
+
+  for (const char *c = self->key; *c; c++)
+    g_string_append_printf(text, "%s%c", strchr("=!\\", *c) ? "\\" : "", *c);
+  g_string_append_printf(text, "%s%s%s", operators[!!self->is_negated][!!self->is_pattern],
+                         !self->is_pattern && needs_escape(self->value) ? "\\" : "", self->value);
+  return g_string_free(text, FALSE);
+}
+
+void
+ember_condition_clear(EmberCondition *self)
+{
+  g_clear_pointer(&self->key, g_free);
+  g_clear_pointer(&self->value, g_free);
 }
 
 const char *

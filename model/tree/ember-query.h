@@ -32,6 +32,13 @@ typedef struct {
   gint64 to;
 } EmberRange;
 
+/* The time within the markers of a name. Durations are in nanoseconds, and 0 sets no bound. */
+typedef struct {
+  char *name;      /* NULL for the whole run */
+  gint64 least;    /* only markers that last at least this long */
+  gint64 too_long; /* and not as long as this */
+} EmberDuring;
+
 typedef enum {
   EMBER_ORDER_NAME,
   EMBER_ORDER_HEAVIEST,
@@ -58,10 +65,19 @@ typedef struct {
   /* A thread is kept if it matches either of these, or if both are empty. */
   GPtrArray *thread_patterns; /* regular expressions on EmberThread.name */
   GPtrArray *thread_labels;   /* exact EmberThread.label, or a tid */
+  /* Conditions on labels, as text; see EmberCondition. Those with `=` on one key add up, and all
+   * others must hold. */
+  GPtrArray *where;
   EmberRange range;
   EmberRange baseline_range; /* if set, compares `range` with this part of the same profile */
-  GArray *transforms;        /* of EmberTransform, applied in order */
+  EmberDuring during;
+  /* If any of it is set, compares `during` with this part of the same profile. Without a name it
+   * takes that of `during`. */
+  EmberDuring baseline_during;
+  GArray *transforms; /* of EmberTransform, applied in order */
   EmberGrouping grouping;
+  char *group_key; /* under EMBER_GROUP_NONE, the label whose value heads each stack; or NULL */
+  char *leaf_key;  /* the label whose value ends each stack; or NULL */
   gboolean inverted;
   EmberOrder order;
   EmberWidths widths;
@@ -79,9 +95,33 @@ gboolean ember_query_weights_equal(const EmberQuery *a, const EmberQuery *b);
 void ember_query_add_transform(EmberQuery *self, EmberTransformType type, const char *target,
                                gboolean is_key);
 gboolean ember_query_filters_threads(const EmberQuery *self);
-/* Filters are the choice of threads, the ranges and the transforms. */
+/* Whether the choice of threads, labels, range or markers may leave samples out. */
+gboolean ember_query_filters_samples(const EmberQuery *self);
+/* Whether it compares two parts of one profile. */
+gboolean ember_query_has_baseline(const EmberQuery *self);
+/* Filters are those choices, the baseline's and the transforms. */
 gboolean ember_query_has_filters(const EmberQuery *self);
 void ember_query_remove_filters(EmberQuery *self);
+
+/* What heads the stacks, as --group says it: "none", "command", "process", "thread" or any other
+ * label key. NULL is the profile's own choice. */
+void ember_query_set_group(EmberQuery *self, const char *text);
+const char *ember_query_get_group(const EmberQuery *self);
+
+/* KEY=VALUE, KEY!=VALUE, KEY=~REGEX or KEY!~REGEX. A sample without the label has the value "".
+ * `\` goes before any `=`, `!` or `\` in the key, and before a `~` that starts a value. */
+typedef struct {
+  char *key;
+  char *value;
+  gboolean is_negated;
+  gboolean is_pattern;
+} EmberCondition;
+
+/* Fails with EMBER_ERROR_QUERY or EMBER_ERROR_PATTERN. Clear it in either case. */
+gboolean ember_condition_parse(EmberCondition *self, const char *text, GError **error);
+char *ember_condition_to_string(const EmberCondition *self);
+void ember_condition_clear(EmberCondition *self);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(EmberCondition, ember_condition_clear)
 
 /* The transform's option, without dashes: "focus", "focus-subtree", "collapse-module"… */
 const char *ember_transform_type_get_option(EmberTransformType type);
