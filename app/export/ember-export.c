@@ -2,14 +2,23 @@
 #include "app/export/ember-export.h"
 
 #include "app/export/ember-data-writers.h"
-#include "app/export/ember-page.h"
+#include "app/export/ember-graph-content.h"
+#include "app/export/ember-page-svg.h"
+#include "app/export/ember-time-pictures.h"
 #include "ember-config.h"
 #include "model/base/ember-error.h"
 #include "model/base/ember-text.h"
+#include "widgets/render/ember-painter.h"
 
 #include <cairo-pdf.h>
 #include <glib/gi18n.h>
 #include <math.h>
+
+static const EmberContentKind *const kinds[] = {
+    [EMBER_EXPORT_GRAPH] = &ember_graph_content,
+    [EMBER_EXPORT_TIMELINE] = &ember_timeline_content,
+    [EMBER_EXPORT_HEATMAP] = &ember_heatmap_content,
+};
 
 gboolean
 ember_export_check(const EmberCallTree *tree, EmberExportFormat format, GError **error)
@@ -43,8 +52,11 @@ static gboolean
 draw_page(const EmberPage *page, cairo_surface_t *surface, GError **error)
 {
   cairo_t *cr = cairo_create(surface);
-  if (cairo_status(cr) == CAIRO_STATUS_SUCCESS)
-    ember_page_draw(page, cr);
+  if (cairo_status(cr) == CAIRO_STATUS_SUCCESS) {
+    g_autoptr(EmberPainter) painter = ember_painter_new(&page->style, page->scale);
+    ember_page_draw(page, ember_painter_begin(painter, cr, page->width, page->height));
+    ember_painter_end(painter);
+  }
   cairo_status_t status = cairo_status(cr);
   cairo_destroy(cr);
   return check_status(status, error);
@@ -114,7 +126,8 @@ static gboolean
 write_picture(EmberCallTree *tree, const EmberExportOptions *options, EmberSink *sink,
               char **remark, GCancellable *cancellable, GError **error)
 {
-  g_autoptr(EmberPage) page = ember_page_new(tree, options, options->format, cancellable, error);
+  g_autoptr(EmberPage) page =
+      ember_page_new(kinds[options->view], tree, options, options->format, cancellable, error);
   if (!page)
     return FALSE;
   *remark = g_strdup(page->remark);
@@ -177,7 +190,8 @@ cairo_surface_t *
 ember_export_render(EmberCallTree *tree, const EmberExportOptions *options,
                     GCancellable *cancellable, GError **error)
 {
-  g_autoptr(EmberPage) page = ember_page_new(tree, options, EMBER_EXPORT_PNG, cancellable, error);
+  g_autoptr(EmberPage) page =
+      ember_page_new(kinds[options->view], tree, options, EMBER_EXPORT_PNG, cancellable, error);
   return page ? render_page(page, error) : NULL;
 }
 
@@ -185,7 +199,8 @@ gboolean
 ember_export_measure(EmberCallTree *tree, const EmberExportOptions *options, guint *width,
                      guint *height, GCancellable *cancellable, GError **error)
 {
-  g_autoptr(EmberPage) page = ember_page_new(tree, options, options->format, cancellable, error);
+  g_autoptr(EmberPage) page =
+      ember_page_new(kinds[options->view], tree, options, options->format, cancellable, error);
   if (!page)
     return FALSE;
   *width = to_pixels(page, page->width);

@@ -2,6 +2,7 @@
 #include "app/export/ember-graph-content.h"
 
 #include "model/base/ember-error.h"
+#include "widgets/render/ember-graph-picture.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -156,10 +157,10 @@ prepare(EmberPage *page, GCancellable *cancellable, GError **error)
 }
 
 static void
-draw(const EmberPage *page, cairo_t *cr, EmberPainter *painter)
+draw(const EmberPage *page, EmberDisplayList *list)
 {
   const EmberGraphContent *content = page->content;
-  ember_painter_draw_layout(painter, cr, content->layout);
+  ember_layout_draw(content->layout, list);
 }
 
 static void
@@ -172,11 +173,4 @@ free_content(gpointer data)
   g_free(content);
 }
 
-const EmberContentKind ember_graph_content = {
-    .id = "graph",
-    .prepare = prepare,
-    .draw = draw,
-    .write_svg = ember_graph_write_svg,
-    .free_content = free_content,
-    .write_svg_controls = ember_graph_write_svg_controls,
-};
+const EmberContentKind ember_graph_content = {"graph", prepare, draw, free_content};

@@ -16,6 +16,3 @@ extern const EmberContentKind ember_graph_content;
 /* The branch at the options' zoom; the root if they have none. Fails with EMBER_ERROR_QUERY. */
 EmberBranch *ember_export_find_zoom(EmberViewTree *view_tree, const EmberExportOptions *options,
                                     GError **error);
-
-void ember_graph_write_svg(const EmberPage *page, EmberSink *sink);
-void ember_graph_write_svg_controls(const EmberPage *page, EmberSink *sink);

@@ -1,8 +1,9 @@
 /* The graph's frames as SVG, with what its script and a reader need to know of each. */
+#include "app/export/ember-graph-svg.h"
+
 #include "app/export/ember-graph-content.h"
 #include "app/export/ember-graph-record.h"
 #include "app/export/ember-name-attributes.h"
-#include "app/export/ember-svg.h"
 #include "app/export/export-resources.h"
 #include "model/tree/ember-changes.h"
 #include "model/tree/ember-function-table.h"
@@ -12,6 +13,13 @@
 
 #define SCRIPT_PATH "/org/emberscope/Emberscope/export/flame-graph.js"
 #define STYLE_PATH "/org/emberscope/Emberscope/export/flame-graph.css"
+
+typedef struct {
+  EmberSvg svg;
+  const EmberPage *page;
+  EmberGraphRecord *record;
+  GHashTable *figures; /* weight → words */
+} Writer;
 
 static const EmberLayout *
 get_layout(const EmberPage *page)
@@ -80,44 +88,32 @@ get_figures(const EmberPage *page, const EmberBranch *branch, GHashTable *known)
 
 /* Leaves the <rect> open. `width` is the box's on the view tree's axis. */
 static void
-open_box(const EmberPage *page, EmberSink *sink, const EmberBox *box, gint64 width)
+open_box(EmberSvg *svg, const EmberItem *item, gint64 width)
 {
-  ember_svg_open_rect(sink, box->x, box->y, box->width, MAX(page->style.row_height - 1, 0.5),
-                      box->fill);
-  ember_svg_put_integer(sink, "fg:x", box->branch->offset);
-  ember_svg_put_integer(sink, "fg:w", width);
-  ember_svg_put_integer(sink, "ember:depth", box->branch->depth);
+  ember_svg_open_rect(svg, item);
+  ember_svg_put_integer(svg->sink, "fg:x", item->frame->branch->offset);
+  ember_svg_put_integer(svg->sink, "fg:w", width);
+  ember_svg_put_integer(svg->sink, "ember:depth", item->frame->branch->depth);
 }
 
 static void
-write_box(const EmberPage *page, EmberSink *sink, const EmberBox *box, const char *stated_name,
-          EmberGraphRecord *record)
+write_box(Writer *writer, const EmberItem *item, const char *stated_name)
 {
-  const EmberBranch *branch = box->branch;
+  const EmberPage *page = writer->page;
+  const EmberBranch *branch = item->frame->branch;
+  EmberSink *sink = writer->svg.sink;
   EmberViewTree *view_tree = get_layout(page)->scene.view_tree;
   gint64 total = widen_root(page, branch, branch->total);
   gint64 width = widen_root(page, branch, branch->width);
-  open_box(page, sink, box, width);
+  open_box(&writer->svg, item, width);
   if (total != width)
     ember_svg_put_integer(sink, "ember:total", total);
-  ember_graph_record_write(record, box, sink);
+  ember_graph_record_write(writer->record, item->frame, sink);
   if (stated_name)
     ember_svg_put_attribute(sink, "ember:name", stated_name);
-  if (box->emphasis != EMBER_EMPHASIS_NORMAL)
+  if (item->frame->emphasis != EMBER_EMPHASIS_NORMAL)
     ember_svg_put_color(sink, "ember:fill", ember_color_of_branch(&page->style, view_tree, branch));
   ember_sink_put(sink, "/>");
-}
-
-/* In a list, the name and the figures run along the whole row. */
-static void
-write_list_labels(const EmberPage *page, EmberSink *sink, const EmberBox *box, const char *name,
-                  const char *figures)
-{
-  double room = page->content_width - ember_svg_measure(page, figures);
-  EmberColor behind = box->width > room ? box->fill : ember_style_get_theme(&page->style)->track;
-  ember_svg_put_label(sink, page, 0, box->y, room - page->style.font_size, box->fill, name);
-  ember_svg_put_text(sink, page, page->content_width, box->y + (page->style.row_height - 1) / 2,
-                     ember_color_get_ink(behind), " dx=\"-3\" text-anchor=\"end\"", figures);
 }
 
 static void
@@ -130,10 +126,33 @@ write_title(EmberSink *sink, const char *name, const char *figures)
   ember_sink_put(sink, ")</title>");
 }
 
-static void
-write_frame(const EmberPage *page, EmberSink *sink, const EmberBox *box, GHashTable *known,
-            EmberGraphRecord *record)
+/* A box leads to its branch, that to its function and that to its name, each a wait for memory. */
+G_ALWAYS_INLINE static inline void
+prefetch_after(const EmberPage *page, const EmberBox *box)
 {
+  const EmberFunction *functions = page->tree->profile->functions;
+  if (box - get_layout(page)->boxes + 6 >= get_layout(page)->n_boxes)
+    return;
+  __builtin_prefetch(box[6].branch);
+  __builtin_prefetch(&functions[box[4].branch->function]);
+  __builtin_prefetch(functions[box[2].branch->function].name);
+}
+
+static void
+write_frame(EmberSvg *svg, const EmberItem *item)
+{
+  Writer *writer = (Writer *)svg;
+  const EmberPage *page = writer->page;
+  const EmberBox *box = item->frame;
+  EmberSink *sink = svg->sink;
+  if (box->n_merged) {
+    const EmberBranch *last = box->branch + box->n_merged - 1;
+    open_box(svg, item, last->offset + last->width - box->branch->offset);
+    ember_sink_put(sink, "/>");
+    return;
+  }
+
+  prefetch_after(page, box);
   EmberViewTree *view_tree = get_layout(page)->scene.view_tree;
   const char *name = ember_branch_get_name(view_tree, box->branch, page->style.raw_names);
   const EmberNameAttributes *extra = ember_name_attributes_find(
@@ -141,7 +160,7 @@ write_frame(const EmberPage *page, EmberSink *sink, const EmberBox *box, GHashTa
       box->branch->stated_kind);
   const char *own_title = extra ? extra->title : NULL;
   gboolean is_link = extra && extra->is_link;
-  const char *figures = get_figures(page, box->branch, known);
+  const char *figures = get_figures(page, box->branch, writer->figures);
 
   ember_sink_put(sink, is_link ? "<a" : "<g");
   for (guint i = 0; extra && i < extra->names->len; i++)
@@ -152,71 +171,8 @@ write_frame(const EmberPage *page, EmberSink *sink, const EmberBox *box, GHashTa
   else
     write_title(sink, name, figures);
   gboolean title_tells_name = !own_title && !get_layout(page)->is_list && !strchr(figures, '(');
-  write_box(page, sink, box, title_tells_name ? NULL : name, record);
-  if (get_layout(page)->is_list)
-    write_list_labels(page, sink, box, name, figures);
-  else
-    ember_svg_put_label(sink, page, box->x, box->y, box->width, box->fill, name);
-  ember_sink_put(sink, is_link ? "</a>\n" : "</g>\n");
-}
-
-static void
-write_narrow_runs(const EmberPage *page, EmberSink *sink)
-{
-  const EmberLayout *layout = get_layout(page);
-  ember_sink_put(sink, "<g id=\"narrow\">\n");
-  for (guint i = 0; i < layout->n_boxes && ember_sink_is_open(sink); i++) {
-    const EmberBox *box = &layout->boxes[i];
-    /* What is itself too narrow to see would only swell the file. */
-    if (box->n_merged == 0 || box->width < page->style.min_width)
-      continue;
-    const EmberBranch *last = box->branch + box->n_merged - 1;
-    open_box(page, sink, box, last->offset + last->width - box->branch->offset);
-    ember_sink_put(sink, "/>\n");
-  }
-  ember_sink_put(sink, "</g>\n");
-}
-
-static void
-write_tracks(const EmberPage *page, EmberSink *sink)
-{
-  const EmberLayout *layout = get_layout(page);
-  for (guint i = 0; i < layout->n_boxes; i++) {
-    ember_svg_open_rect(sink, 0, layout->boxes[i].y, page->content_width,
-                        page->style.row_height - 1, ember_style_get_theme(&page->style)->track);
-    ember_sink_put(sink, "/>\n");
-  }
-}
-
-/* A box leads to its branch, that to its function and that to its name, each a wait for memory. */
-G_ALWAYS_INLINE static inline void
-prefetch_after(const EmberPage *page, guint index)
-{
-  const EmberFunction *functions = page->tree->profile->functions;
-  const EmberBox *box = &get_layout(page)->boxes[index];
-  if (index + 6 >= get_layout(page)->n_boxes)
-    return;
-  __builtin_prefetch(box[6].branch);
-  __builtin_prefetch(&functions[box[4].branch->function]);
-  __builtin_prefetch(functions[box[2].branch->function].name);
-}
-
-void
-ember_graph_write_svg(const EmberPage *page, EmberSink *sink)
-{
-  const EmberLayout *layout = get_layout(page);
-  g_autoptr(GHashTable) known = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, g_free);
-  g_autoptr(EmberGraphRecord) record = ember_graph_record_new(layout);
-  if (layout->is_list)
-    write_tracks(page, sink);
-  ember_sink_put(sink, "<g id=\"frames\">\n");
-  for (guint i = 0; i < layout->n_boxes && ember_sink_is_open(sink); i++) {
-    prefetch_after(page, i);
-    if (layout->boxes[i].n_merged == 0)
-      write_frame(page, sink, &layout->boxes[i], known, record);
-  }
-  ember_sink_put(sink, "</g>\n");
-  write_narrow_runs(page, sink);
+  write_box(writer, item, title_tells_name ? NULL : name);
+  svg->end_tag = is_link ? "</a>" : "</g>";
 }
 
 static void
@@ -266,13 +222,11 @@ static void
 write_settings(const EmberPage *page, EmberSink *sink)
 {
   const EmberExportOptions *options = page->options;
-  EmberColor muted = ember_style_get_theme(&page->style)->muted;
   write_view(page, sink);
   ember_svg_put_length(sink, "data-font-size", page->style.font_size);
   ember_svg_put_length(sink, "data-letter-width", page->style.font_size * options->font_width);
   ember_svg_put_attribute(sink, "data-raw-names", page->style.raw_names ? "true" : "");
-  ember_svg_put_color(sink, "data-hit",
-                      ember_color_emphasize(&page->style, muted, EMBER_EMPHASIS_HIT));
+  ember_svg_put_color(sink, "data-hit", ember_color_of_hits(&page->style));
   ember_svg_put_attribute(sink, "data-name-type",
                           options->name_type ? options->name_type : _("Function:"));
   ember_svg_put_attribute(sink, "data-search", _("Search"));
@@ -291,22 +245,33 @@ write_settings(const EmberPage *page, EmberSink *sink)
 }
 
 /* The buttons stay hidden where scripts do not run, as in an <img>. */
-#define BUTTON(id) " id=\"" id "\" role=\"button\" tabindex=\"0\" display=\"none\""
+static void
+write_button(Writer *writer, const char *id, double x, EmberAnchor anchor, const char *text)
+{
+  EmberItem item = {EMBER_ITEM_TEXT, writer->page->ink, x, writer->page->title_y, .text = text,
+                    .id = id,        .anchor = anchor};
+  ember_svg_put_text(&writer->svg, &item, " role=\"button\" tabindex=\"0\" display=\"none\"");
+}
 
 void
-ember_graph_write_svg_controls(const EmberPage *page, EmberSink *sink)
+ember_graph_write_svg(const EmberPage *page, const EmberSvg *svg)
 {
-  double right = page->width - page->content_x;
-  ember_svg_put_text(sink, page, page->content_x, page->title_y, page->ink, BUTTON("unzoom"),
-                     _("Reset Zoom"));
-  ember_svg_put_text(sink, page, right - 2.5 * page->style.font_size, page->title_y, page->ink,
-                     BUTTON("search") " text-anchor=\"end\"", _("Search"));
-  ember_svg_put_text(sink, page, right, page->title_y, page->ink,
-                     BUTTON("ignorecase") " text-anchor=\"end\"", "Aa");
+  g_autoptr(GHashTable) figures = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, g_free);
+  g_autoptr(EmberGraphRecord) record = ember_graph_record_new(get_layout(page));
+  Writer writer = {*svg, page, record, figures};
+  EmberSink *sink = svg->sink;
+  writer.svg.write_frame = write_frame;
+  ember_page_draw(page, &writer.svg.list);
+
+  double right = page->width - EMBER_PAGE_MARGIN;
+  write_button(&writer, "unzoom", EMBER_PAGE_MARGIN, EMBER_ANCHOR_START, _("Reset Zoom"));
+  write_button(&writer, "search", right - 2.5 * page->style.font_size, EMBER_ANCHOR_END,
+               _("Search"));
+  write_button(&writer, "ignorecase", right, EMBER_ANCHOR_END, "Aa");
   ember_sink_put(sink, "\n<style");
   write_resource(sink, STYLE_PATH);
   ember_sink_put(sink, "</style>\n<script");
   write_settings(page, sink);
   write_resource(sink, SCRIPT_PATH);
-  ember_sink_put(sink, "</script>\n");
+  ember_sink_put(sink, "</script>");
 }

@@ -1,12 +1,9 @@
-/* Writes a page as one SVG that needs no other file. */
+/* The document round a page's items, with what lets it be read back. */
+#include "app/export/ember-page-svg.h"
+
+#include "app/export/ember-graph-svg.h"
 #include "app/export/ember-svg.h"
-
 #include "ember-config.h"
-
-typedef struct {
-  const EmberPage *page;
-  EmberSink *sink;
-} Writing;
 
 /* What lets the picture be read back with its exact weights. */
 static void
@@ -47,7 +44,7 @@ open_document(const EmberPage *page, EmberSink *sink)
   ember_svg_put_attribute(sink, "font-family", page->style.font_family);
   ember_svg_put_length(sink, "font-size", page->style.font_size);
   ember_svg_put_color(sink, "fill", page->ink);
-  ember_sink_put(sink, ">\n<!-- Made by Emberscope " EMBER_VERSION ". -->\n");
+  ember_sink_put(sink, ">\n<!-- Made by Emberscope " EMBER_VERSION ". -->");
 }
 
 static void
@@ -60,75 +57,9 @@ write_notes(const char *notes, EmberSink *sink)
     if (letter[0] == '-' && letter[1] == '-')
       g_string_append_c(text, ' ');
   }
-  ember_sink_put(sink, "<!-- NOTES: ");
+  ember_sink_put(sink, "\n<!-- NOTES: ");
   ember_sink_put_xml(sink, text->str);
-  ember_sink_put(sink, " -->\n");
-}
-
-static void
-write_background(const EmberPage *page, EmberSink *sink)
-{
-  if (!page->options->has_background) {
-    ember_svg_open_rect(sink, 0, 0, page->width, page->height,
-                        ember_style_get_theme(&page->style)->background);
-    ember_sink_put(sink, "/>\n");
-    return;
-  }
-  ember_sink_put(sink, "<defs><linearGradient id=\"background\" x2=\"0\" y2=\"1\">");
-  for (int stop = 0; stop < 2; stop++) {
-    EmberColor color = page->options->background[stop];
-    ember_sink_printf(sink, "<stop offset=\"%d\" stop-color=\"#%02x%02x%02x\"/>", stop, color.red,
-                      color.green, color.blue);
-  }
-  ember_sink_put(sink, "</linearGradient></defs>\n"
-                       "<rect width=\"100%\" height=\"100%\" fill=\"url(#background)\"/>\n");
-}
-
-static double
-measure_label(const char *label, gpointer data)
-{
-  const Writing *writing = data;
-  return ember_svg_measure(writing->page, label);
-}
-
-static void
-write_legend_entry(const EmberLegendEntry *entry, double dot_x, double radius, double label_x,
-                   gpointer data)
-{
-  const Writing *writing = data;
-  const EmberPage *page = writing->page;
-  ember_sink_put(writing->sink, "<circle");
-  ember_svg_put_length(writing->sink, "cx", dot_x);
-  ember_svg_put_length(writing->sink, "cy", page->legend_y);
-  ember_svg_put_length(writing->sink, "r", radius);
-  ember_svg_put_color(writing->sink, "fill", entry->color);
-  ember_sink_put(writing->sink, "/>");
-  ember_svg_put_text(writing->sink, page, label_x, page->legend_y, page->faint_ink, "",
-                     entry->label);
-}
-
-static void
-write_surroundings(const EmberPage *page, EmberSink *sink)
-{
-  double middle = page->width / 2;
-  ember_svg_put_text(sink, page, middle, page->title_y, page->ink,
-                     " id=\"title\" text-anchor=\"middle\" font-size=\"" G_STRINGIFY(
-                         EMBER_PAGE_TITLE_SCALE) "em\"",
-                     page->title);
-  if (page->options->subtitle)
-    ember_svg_put_text(sink, page, middle, page->subtitle_y, page->faint_ink,
-                       " id=\"subtitle\" text-anchor=\"middle\"", page->options->subtitle);
-  ember_sink_put(sink, "\n<g id=\"subject\" text-anchor=\"middle\">");
-  for (guint i = 0; i < page->subject->len; i++)
-    ember_svg_put_text(sink, page, middle, page->subject_y + i * page->subject_pitch,
-                       page->faint_ink, "", page->subject->pdata[i]);
-  ember_sink_put(sink, "</g>\n<g id=\"legend\">");
-  ember_page_place_legend(page, measure_label, write_legend_entry, &(Writing){page, sink});
-  ember_sink_put(sink, "</g>\n");
-  ember_svg_put_text(sink, page, page->content_x, page->caption_y, page->faint_ink,
-                     " id=\"details\"", page->caption);
-  ember_svg_put_text(sink, page, page->width - page->content_x, page->caption_y, page->ink,
-                     " id=\"matched\" text-anchor=\"end\"", page->matched);
+  ember_sink_put(sink, " -->");
 }
 
 void
@@ -137,13 +68,10 @@ ember_page_write_svg(const EmberPage *self, EmberSink *sink)
   open_document(self, sink);
   if (self->options->notes)
     write_notes(self->options->notes, sink);
-  write_background(self, sink);
-  write_surroundings(self, sink);
-  ember_sink_printf(sink, "\n<g transform=\"translate(%u %u)\">\n", (guint)self->content_x,
-                    (guint)self->content_y);
-  self->kind->write_svg(self, sink);
-  ember_sink_put(sink, "</g>\n");
-  if (self->kind->write_svg_controls)
-    self->kind->write_svg_controls(self, sink);
-  ember_sink_put(sink, "</svg>\n");
+  EmberSvg svg = ember_svg_start(sink, &self->style, self->options->font_width);
+  if (self->options->view == EMBER_EXPORT_GRAPH)
+    ember_graph_write_svg(self, &svg);
+  else
+    ember_page_draw(self, &svg.list);
+  ember_sink_put(sink, "\n</svg>\n");
 }

@@ -1,8 +1,6 @@
 /* Arranges a picture: asks its content for a size, and words and places the text around it. */
 #include "app/export/ember-page.h"
 
-#include "app/export/ember-graph-content.h"
-#include "app/export/ember-time-pictures.h"
 #include "model/base/ember-error.h"
 #include "model/profile/ember-units.h"
 #include "model/tree/ember-verdict.h"
@@ -10,17 +8,11 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#define MARGIN 10
+#define MARGIN EMBER_PAGE_MARGIN
 #define VECTOR_MIN_WIDTH 0.1
 /* Cairo makes no image with a longer side, and we make none that takes over a gibibyte. */
 #define MAX_IMAGE_SIDE 32767
 #define MAX_IMAGE_PIXELS (1 << 28)
-
-static const EmberContentKind *const kinds[] = {
-    [EMBER_EXPORT_GRAPH] = &ember_graph_content,
-    [EMBER_EXPORT_TIMELINE] = &ember_timeline_content,
-    [EMBER_EXPORT_HEATMAP] = &ember_heatmap_content,
-};
 
 static double
 get_line_height(const EmberPage *self)
@@ -29,10 +21,16 @@ get_line_height(const EmberPage *self)
 }
 
 static double
+get_subject_pitch(const EmberPage *self)
+{
+  return ceil(self->style.font_size * 1.3);
+}
+
+static double
 get_top_height(const EmberPage *self)
 {
   return MARGIN + get_line_height(self) * (self->options->subtitle ? 2.25 : 1.25) +
-         self->subject->len * self->subject_pitch;
+         self->subject->len * get_subject_pitch(self);
 }
 
 static double
@@ -148,43 +146,21 @@ dup_caption(const EmberPage *self)
 }
 
 static void
-choose_inks(EmberPage *self)
-{
-  const EmberTheme *theme = ember_style_get_theme(&self->style);
-  self->ink = theme->text;
-  self->faint_ink = theme->faint_text;
-  if (self->options->has_background)
-    self->ink = self->faint_ink = ember_color_get_ink(self->options->background[0]);
-}
-
-static void
 arrange(EmberPage *self)
 {
-  double line = get_line_height(self);
-  gboolean has_legend = self->legend && self->legend->len > 0;
-  self->content_x = MARGIN;
-  self->content_y = ceil(get_top_height(self));
-  self->height =
-      self->has_fixed_height
-          ? self->options->height
-          : ceil(self->content_y + self->content_height + get_bottom_height(self, has_legend));
-  self->title_y = MARGIN + line / 2;
-  self->subtitle_y = self->title_y + line;
-  self->subject_y = MARGIN + line * (self->options->subtitle ? 2 : 1) + self->subject_pitch / 2;
-  self->caption_y = self->height - (MARGIN + line) / 2;
-  self->legend_y = self->caption_y - line;
-
-  const char *own_title = self->tree->profile->title;
-  self->title = self->options->title ? self->options->title
-                : *own_title         ? own_title
-                                     : self->default_title;
-  self->caption = dup_caption(self);
-  self->matched = dup_matched(self);
+  const EmberExportOptions *options = self->options;
+  double bottom = get_bottom_height(self, self->legend && self->legend->len > 0);
+  self->height = self->has_fixed_height
+                     ? options->height
+                     : ceil(ceil(get_top_height(self)) + self->content_height + bottom);
+  self->title_y = MARGIN + (get_line_height(self) - self->style.row_height) / 2;
+  self->ink = options->has_background ? ember_color_get_ink(options->background[0])
+                                      : ember_style_get_theme(&self->style)->text;
 }
 
 EmberPage *
-ember_page_new(EmberCallTree *tree, const EmberExportOptions *options, EmberExportFormat format,
-               GCancellable *cancellable, GError **error)
+ember_page_new(const EmberContentKind *kind, EmberCallTree *tree, const EmberExportOptions *options,
+               EmberExportFormat format, GCancellable *cancellable, GError **error)
 {
   g_return_val_if_fail(options->width >= EMBER_EXPORT_MIN_WIDTH && options->scale > 0, NULL);
 
@@ -192,14 +168,13 @@ ember_page_new(EmberCallTree *tree, const EmberExportOptions *options, EmberExpo
   *self = (EmberPage){
       .tree = tree,
       .options = options,
-      .kind = kinds[options->view],
+      .kind = kind,
       .scale = format == EMBER_EXPORT_PNG ? options->scale : 0,
       .width = options->width,
       .content_width = options->width - 2 * MARGIN,
   };
   complete_style(self, format);
   self->subject = ember_page_describe_subject(self);
-  self->subject_pitch = ceil(self->style.font_size * 1.3);
   if (!limit_height(self, format, error))
     return NULL;
   if (options->search && *options->search) {
@@ -211,7 +186,6 @@ ember_page_new(EmberCallTree *tree, const EmberExportOptions *options, EmberExpo
   if (!self->kind->prepare(self, cancellable, error))
     return NULL;
   arrange(self);
-  choose_inks(self);
   return g_steal_pointer(&self);
 }
 
@@ -224,8 +198,6 @@ ember_page_free(EmberPage *self)
   g_clear_pointer(&self->legend, g_array_unref);
   g_ptr_array_unref(self->subject);
   g_free(self->remark);
-  g_free(self->caption);
-  g_free(self->matched);
   g_free(self);
 }
 
@@ -242,20 +214,92 @@ ember_page_dup_count(const EmberPage *self, gint64 weight)
   return g_strconcat(number, " ", options->count_name, NULL);
 }
 
-void
-ember_page_place_legend(const EmberPage *self, double (*measure)(const char *, gpointer),
-                        EmberLegendFunc place, gpointer data)
+static void
+add_heading(const EmberPage *self, EmberDisplayList *list, EmberColor faint_ink)
 {
-  double size = self->style.font_size;
-  double radius = size * 0.4;
-  double x = self->content_x;
+  const EmberExportOptions *options = self->options;
+  const char *own_title = self->tree->profile->title;
+  const char *title = options->title ? options->title
+                      : *own_title   ? own_title
+                                     : self->default_title;
+  EmberItem line = {
+      EMBER_ITEM_TEXT,     self->ink,     self->width / 2, self->title_y,
+      self->content_width, .text = title, .id = "title",   .anchor = EMBER_ANCHOR_MIDDLE,
+      .is_title = TRUE};
+  list->add(list, &line);
+
+  line.color = faint_ink;
+  line.is_title = FALSE;
+  if (options->subtitle) {
+    line.y += get_line_height(self);
+    line.id = "subtitle";
+    line.text = options->subtitle;
+    list->add(list, &line);
+  }
+
+  line.y += (get_line_height(self) + get_subject_pitch(self)) / 2;
+  line.width = self->width;
+  line.id = NULL;
+  list->add(list, &(EmberItem){EMBER_ITEM_GROUP, .id = "subject"});
+  for (guint i = 0; i < self->subject->len; i++, line.y += get_subject_pitch(self)) {
+    line.text = self->subject->pdata[i];
+    list->add(list, &line);
+  }
+  list->add(list, &(EmberItem){EMBER_ITEM_END});
+}
+
+/* As many entries as fit. */
+static void
+add_legend(const EmberPage *self, EmberDisplayList *list, double y, EmberColor ink)
+{
+  double dot = self->style.font_size * 0.8;
+  double x = MARGIN;
+  list->add(list, &(EmberItem){EMBER_ITEM_GROUP, .id = "legend"});
   for (guint i = 0; self->legend && i < self->legend->len; i++) {
     const EmberLegendEntry *entry = &g_array_index(self->legend, EmberLegendEntry, i);
-    double label_x = x + 3 * radius;
-    double end = label_x + measure(entry->label, data);
-    if (end > self->width - self->content_x)
+    double end = x + 1.5 * dot + ember_display_list_measure(list, entry->label);
+    if (end > self->width - MARGIN)
       break;
-    place(entry, x + radius, radius, label_x, data);
-    x = end + size;
+    list->add(list, &(EmberItem){EMBER_ITEM_DOT, entry->color, x + dot / 2,
+                                 y + self->style.row_height / 2, dot});
+    ember_display_list_add_text(list, x + 1.5 * dot, y, EMBER_ANCHOR_START, ink, entry->label);
+    x = end + self->style.font_size;
   }
+  list->add(list, &(EmberItem){EMBER_ITEM_END});
+}
+
+static void
+add_footing(const EmberPage *self, EmberDisplayList *list, EmberColor faint_ink)
+{
+  double y = self->height - (MARGIN + get_line_height(self) + self->style.row_height) / 2;
+  g_autofree char *caption = dup_caption(self);
+  g_autofree char *matched = dup_matched(self);
+  double taken = *matched ? ember_display_list_measure(list, matched) + self->style.font_size : 0;
+  add_legend(self, list, y - get_line_height(self), faint_ink);
+  list->add(list,
+            &(EmberItem){EMBER_ITEM_TEXT, faint_ink, MARGIN, y, MAX(self->content_width - taken, 1),
+                         .text = caption, .id = "details"});
+  list->add(list,
+            &(EmberItem){EMBER_ITEM_TEXT, self->ink, self->width - MARGIN, y, self->content_width,
+                         .text = matched, .id = "matched", .anchor = EMBER_ANCHOR_END});
+}
+
+void
+ember_page_draw(const EmberPage *self, EmberDisplayList *list)
+{
+  const EmberColor plain[] = {list->theme->background, list->theme->background};
+  const EmberColor *background = self->options->has_background ? self->options->background : plain;
+  EmberColor faint_ink = self->options->has_background ? self->ink : list->theme->faint_text;
+  list->numbers = EMBER_NUMBERS_ENGLISH;
+  list->add(list, &(EmberItem){EMBER_ITEM_BACKGROUND, background[0], 0, 0, self->width,
+                               self->height, .end_color = background[1]});
+  add_heading(self, list, faint_ink);
+  add_footing(self, list, faint_ink);
+
+  list->width = self->content_width;
+  list->height = self->content_height;
+  list->add(list, &(EmberItem){EMBER_ITEM_GROUP, .x = MARGIN, ceil(get_top_height(self)),
+                               list->width, list->height});
+  self->kind->draw(self, list);
+  list->add(list, &(EmberItem){EMBER_ITEM_END});
 }

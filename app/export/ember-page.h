@@ -1,13 +1,12 @@
 /* A picture: a title and its subject above, a legend and a caption below, and between them one kind
- * of content. The page draws all but the content, with Cairo or as SVG. */
+ * of content. */
 #pragma once
 
 #include "app/export/ember-export-options.h"
-#include "app/export/ember-sink.h"
+#include "widgets/render/ember-display-list.h"
 #include "widgets/render/ember-legend.h"
-#include "widgets/render/ember-painter.h"
 
-#define EMBER_PAGE_TITLE_SCALE 1.4 /* of the font's size */
+#define EMBER_PAGE_MARGIN 10
 
 typedef struct _EmberPage EmberPage;
 
@@ -15,14 +14,10 @@ typedef struct _EmberPage EmberPage;
 typedef struct {
   const char *id; /* for --view */
   /* Sets `content`, `content_height` and `default_title`, and may set `legend` and
-   * `remark`. For SVG it must not touch Pango, whose fonts take longer to load than an export. */
+   * `remark`. */
   gboolean (*prepare)(EmberPage *page, GCancellable *cancellable, GError **error);
-  void (*draw)(const EmberPage *page, cairo_t *cr, EmberPainter *painter);
-  /* Elements only. Text has the style's font and colour unless it says otherwise. */
-  void (*write_svg)(const EmberPage *page, EmberSink *sink);
+  void (*draw)(const EmberPage *page, EmberDisplayList *list);
   GDestroyNotify free_content;
-  /* Optional: adds a script and its controls, in the coordinates of the page. */
-  void (*write_svg_controls)(const EmberPage *page, EmberSink *sink);
 } EmberContentKind;
 
 struct _EmberPage {
@@ -45,28 +40,17 @@ struct _EmberPage {
 
   /* Set afterwards */
   const EmberContentKind *kind;
-  const char *title;
   GPtrArray *subject; /* lines that say what is shown */
   EmberColor ink;     /* for text on the background */
-  EmberColor faint_ink;
-  char *caption; /* the total, what is filtered out and the remark */
-  char *matched; /* "Matched: 12.3%", or "" */
   double width;
   double height;
-  double content_x;
-  double content_y;
-  /* The middles of the lines of text */
-  double title_y;
-  double subtitle_y;
-  double subject_y;
-  double subject_pitch;
-  double legend_y;
-  double caption_y;
+  double title_y; /* the top of its row */
 };
 
 /* Borrows `tree` and `options`. `format` stands in for that of the options. */
-EmberPage *ember_page_new(EmberCallTree *tree, const EmberExportOptions *options,
-                          EmberExportFormat format, GCancellable *cancellable, GError **error);
+EmberPage *ember_page_new(const EmberContentKind *kind, EmberCallTree *tree,
+                          const EmberExportOptions *options, EmberExportFormat format,
+                          GCancellable *cancellable, GError **error);
 void ember_page_free(EmberPage *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberPage, ember_page_free)
 
@@ -76,12 +60,4 @@ char *ember_page_dup_count(const EmberPage *self, gint64 weight);
 /* The lines for `subject`, each short enough for the page. */
 GPtrArray *ember_page_describe_subject(const EmberPage *self);
 
-void ember_page_draw(const EmberPage *self, cairo_t *cr);
-void ember_page_write_svg(const EmberPage *self, EmberSink *sink);
-
-/* Calls `place` for each entry of the legend that fits, with the middle of its dot and the start of
- * its label. */
-typedef void (*EmberLegendFunc)(const EmberLegendEntry *entry, double dot_x, double radius,
-                                double label_x, gpointer data);
-void ember_page_place_legend(const EmberPage *self, double (*measure)(const char *, gpointer),
-                             EmberLegendFunc place, gpointer data);
+void ember_page_draw(const EmberPage *self, EmberDisplayList *list);

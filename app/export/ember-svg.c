@@ -1,10 +1,7 @@
-/* Attributes, boxes and text as SVG. */
+/* Items and their attributes as SVG. */
 #include "app/export/ember-svg.h"
 
-#include "widgets/render/ember-label.h"
-
-/* The script has the same two. */
-#define LABEL_INSET 3
+/* The script has the same. */
 #define BASELINE_DROP 0.35 /* from the middle of a line, as a share of the font's size */
 
 void
@@ -37,50 +34,144 @@ ember_svg_put_title(EmberSink *sink, const char *text)
 }
 
 void
-ember_svg_open_rect(EmberSink *sink, double x, double y, double width, double height,
-                    EmberColor fill)
+ember_svg_open_rect(EmberSvg *self, const EmberItem *item)
 {
+  EmberSink *sink = self->sink;
+  gboolean is_area = item->type == EMBER_ITEM_AREA;
   ember_sink_put(sink, "<rect");
-  ember_svg_put_length(sink, "x", x);
-  ember_svg_put_length(sink, "y", y);
-  ember_svg_put_length(sink, "width", width);
-  ember_svg_put_length(sink, "height", height);
-  ember_svg_put_color(sink, "fill", fill);
+  ember_svg_put_length(sink, "x", item->x);
+  ember_svg_put_length(sink, "y", item->y);
+  /* Other tools read a frame's weight from its width, so it has no gap beside it. */
+  ember_svg_put_length(sink, "width",
+                       is_area || item->frame ? item->width : MAX(item->width - 0.5, 0.5));
+  ember_svg_put_length(sink, "height",
+                       is_area ? item->height : MAX(self->list.style.row_height - 1, 0.5));
+  ember_svg_put_color(sink, item->type == EMBER_ITEM_OUTLINE ? "stroke" : "fill", item->color);
 }
 
 void
-ember_svg_put_text(EmberSink *sink, const EmberPage *page, double x, double y, EmberColor ink,
-                   const char *attributes, const char *text)
+ember_svg_put_text(EmberSvg *self, const EmberItem *item, const char *attributes)
 {
+  static const char *const anchors[] = {"", " text-anchor=\"middle\"", " text-anchor=\"end\""};
+  EmberSink *sink = self->sink;
+  double height = self->list.style.row_height - (item->type == EMBER_ITEM_LABEL);
   ember_sink_put(sink, "<text");
+  if (item->id)
+    ember_svg_put_attribute(sink, "id", item->id);
   ember_sink_put(sink, attributes);
-  ember_svg_put_length(sink, "x", x);
-  ember_svg_put_length(sink, "y", y + BASELINE_DROP * page->style.font_size);
-  ember_svg_put_color(sink, "fill", ink);
+  ember_sink_put(sink, anchors[item->anchor]);
+  if (item->is_title)
+    ember_sink_put(sink, " font-size=\"" G_STRINGIFY(EMBER_TITLE_SCALE) "em\"");
+  ember_svg_put_length(sink, "x", item->x);
+  ember_svg_put_length(sink, "y",
+                       item->y + height / 2 + BASELINE_DROP * self->list.style.font_size);
+  ember_svg_put_color(sink, "fill", item->color);
   ember_sink_put(sink, ">");
-  ember_sink_put_xml(sink, text);
+  ember_sink_put_xml(sink, item->text);
   ember_sink_put(sink, "</text>");
 }
 
-void
-ember_svg_put_label(EmberSink *sink, const EmberPage *page, double x, double y, double width,
-                    EmberColor fill, const char *name)
+static void
+write_rect(EmberSvg *self, const EmberItem *item)
 {
-  double average = page->style.font_size * page->options->font_width;
-  double room = width - 2 * LABEL_INSET;
-  if (room < average)
-    return;
-  g_autoptr(GString) label = g_string_new(NULL);
-  (page->style.raw_names ? ember_label_shorten_raw : ember_label_shorten)(
-      label, name, room, ember_measure_by_average, &average);
-  if (label->len > 0)
-    ember_svg_put_text(sink, page, x + LABEL_INSET, y + (page->style.row_height - 1) / 2,
-                       ember_color_get_ink(fill), "", label->str);
+  if (item->tooltip) {
+    ember_sink_put(self->sink, "<g>");
+    ember_svg_put_title(self->sink, item->tooltip);
+    self->end_tag = "</g>";
+  }
+  ember_svg_open_rect(self, item);
+  if (item->transparency > 0)
+    ember_svg_put_length(self->sink, "fill-opacity", 1 - item->transparency);
+  if (item->type == EMBER_ITEM_OUTLINE)
+    ember_sink_put(self->sink, " fill=\"none\"");
+  /* Smoothed edges would leave seams between cells. */
+  if (item->type == EMBER_ITEM_AREA)
+    ember_sink_put(self->sink, " shape-rendering=\"crispEdges\"");
+  ember_sink_put(self->sink, "/>");
 }
 
-double
-ember_svg_measure(const EmberPage *page, const char *text)
+static void
+write_background(EmberSink *sink, EmberColor top, EmberColor bottom)
 {
-  double average = page->style.font_size * page->options->font_width;
-  return ember_measure_by_average(ember_text(text), &average);
+  gboolean is_plain = memcmp(&top, &bottom, sizeof top) == 0;
+  if (!is_plain)
+    ember_sink_printf(sink,
+                      "<defs><linearGradient id=\"background\" x2=\"0\" y2=\"1\">"
+                      "<stop offset=\"0\" stop-color=\"#%02x%02x%02x\"/>"
+                      "<stop offset=\"1\" stop-color=\"#%02x%02x%02x\"/></linearGradient></defs>",
+                      top.red, top.green, top.blue, bottom.red, bottom.green, bottom.blue);
+  ember_sink_put(sink, "<rect width=\"100%\" height=\"100%\"");
+  if (is_plain)
+    ember_svg_put_color(sink, "fill", top);
+  ember_sink_put(sink, is_plain ? "/>" : " fill=\"url(#background)\"/>");
+}
+
+static void
+write_item(EmberDisplayList *list, const EmberItem *item)
+{
+  EmberSvg *self = (EmberSvg *)list;
+  EmberSink *sink = self->sink;
+  if (self->end_tag && item->type != EMBER_ITEM_LABEL && item->type != EMBER_ITEM_OUTLINE)
+    ember_sink_put(sink, g_steal_pointer(&self->end_tag));
+  double height = item->type == EMBER_ITEM_AREA ? item->height : list->style.row_height;
+  if (!ember_sink_is_open(sink) ||
+      (self->bottom > 0 && item->y > 0 && item->y + height > self->bottom + 1))
+    return;
+  if (item->type != EMBER_ITEM_LABEL && item->type != EMBER_ITEM_TEXT)
+    ember_sink_put(sink, "\n");
+
+  switch ((EmberItemType)item->type) {
+  case EMBER_ITEM_AREA:
+  case EMBER_ITEM_BOX:
+  case EMBER_ITEM_OUTLINE:
+    (item->frame ? self->write_frame : write_rect)(self, item);
+    break;
+  case EMBER_ITEM_LABEL:
+  case EMBER_ITEM_TEXT:
+    ember_svg_put_text(self, item, "");
+    break;
+  case EMBER_ITEM_DOT:
+    ember_sink_put(sink, "<circle");
+    ember_svg_put_length(sink, "cx", item->x);
+    ember_svg_put_length(sink, "cy", item->y);
+    ember_svg_put_length(sink, "r", item->width / 2);
+    ember_svg_put_color(sink, "fill", item->color);
+    ember_sink_put(sink, "/>");
+    break;
+  case EMBER_ITEM_BACKGROUND:
+    write_background(sink, item->color, item->end_color);
+    break;
+  case EMBER_ITEM_GROUP:
+    ember_sink_put(sink, "<g");
+    if (item->id)
+      ember_svg_put_attribute(sink, "id", item->id);
+    if (item->width > 0) {
+      ember_sink_printf(sink, " transform=\"translate(%d %d)\"", (int)item->x, (int)item->y);
+      self->bottom = item->height;
+    }
+    ember_sink_put(sink, ">");
+    break;
+  case EMBER_ITEM_END:
+    self->bottom = 0;
+    ember_sink_put(sink, "</g>");
+    break;
+  }
+}
+
+static double
+measure(EmberText text, gpointer svg)
+{
+  return ember_measure_by_average(text, &((EmberSvg *)svg)->letter_width);
+}
+
+EmberSvg
+ember_svg_start(EmberSink *sink, const EmberStyle *style, double font_width)
+{
+  EmberDisplayList list = {write_item,
+                           measure,
+                           *style,
+                           ember_style_get_theme(style),
+                           EMBER_NUMBERS_ENGLISH,
+                           .is_interactive = TRUE};
+  return (EmberSvg){list, sink, style->font_size * font_width};
 }

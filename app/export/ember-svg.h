@@ -1,7 +1,23 @@
-/* The pieces of an SVG that every kind of content writes. */
+/* The SVG back end of display lists. It loads no fonts, which would take longer than an export. */
 #pragma once
 
-#include "app/export/ember-page.h"
+#include "app/export/ember-sink.h"
+#include "widgets/render/ember-display-list.h"
+
+typedef struct _EmberSvg EmberSvg;
+
+struct _EmberSvg {
+  EmberDisplayList list;
+  EmberSink *sink;
+  double letter_width;
+  double bottom;       /* items that reach beyond it are left out, until a group ends; or 0 */
+  const char *end_tag; /* of the element round the latest box, open for its labels; nullable */
+  /* Writes a box that has a `frame`, and may set `end_tag`. */
+  void (*write_frame)(EmberSvg *self, const EmberItem *box);
+};
+
+/* `font_width` is that of an average letter, as a share of the font's size. */
+EmberSvg ember_svg_start(EmberSink *sink, const EmberStyle *style, double font_width);
 
 G_ALWAYS_INLINE static inline void
 ember_svg_open_attribute(EmberSink *sink, const char *name)
@@ -33,14 +49,7 @@ ember_svg_put_integer(EmberSink *sink, const char *name, gint64 value)
 }
 
 void ember_svg_put_title(EmberSink *sink, const char *text);
-/* A <rect> with its place and fill, left open for more attributes and "/>". */
-void ember_svg_open_rect(EmberSink *sink, double x, double y, double width, double height,
-                         EmberColor fill);
-/* A line of text whose middle is at `y`. `attributes` is markup that starts with a space, or "". */
-void ember_svg_put_text(EmberSink *sink, const EmberPage *page, double x, double y, EmberColor ink,
-                        const char *attributes, const char *text);
-/* The label of a box a row high, shortened to fit; nothing if no useful part does. */
-void ember_svg_put_label(EmberSink *sink, const EmberPage *page, double x, double y, double width,
-                         EmberColor fill, const char *name);
-/* About how wide `text` will be in the reader's font. */
-double ember_svg_measure(const EmberPage *page, const char *text);
+/* The <rect> of an area, a box or an outline, left open for more attributes and "/>". */
+void ember_svg_open_rect(EmberSvg *self, const EmberItem *item);
+/* `attributes` is markup that starts with a space, or "". */
+void ember_svg_put_text(EmberSvg *self, const EmberItem *item, const char *attributes);

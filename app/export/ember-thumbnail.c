@@ -1,7 +1,8 @@
 /* Squeezes a graph's rows into a thumbnail. It loads no fonts. */
 #include "app/export/ember-thumbnail.h"
 
-#include "widgets/render/ember-layout.h"
+#include "widgets/render/ember-graph-picture.h"
+#include "widgets/render/ember-painter.h"
 
 #include <math.h>
 
@@ -9,20 +10,6 @@
 #define MAX_BARS 12
 /* A lone deep stack should not flatten the rest, so only frames this wide count for the height. */
 #define TELLING_SHARE 0.02
-/* Boxes smaller than this have no room for a gap. */
-#define GAP_FROM 4
-
-static void
-draw_box(cairo_t *cr, const EmberBox *box, double row_height)
-{
-  double left = round(box->x);
-  double top = round(box->y);
-  double width = round(box->x + box->width) - left;
-  double height = round(box->y + row_height) - top;
-  cairo_rectangle(cr, left, top, width - (width >= GAP_FROM), height - (row_height >= GAP_FROM));
-  ember_color_set_source(box->fill, cr);
-  cairo_fill(cr);
-}
 
 cairo_surface_t *
 ember_thumbnail_render(EmberCallTree *tree, guint size)
@@ -40,15 +27,18 @@ ember_thumbnail_render(EmberCallTree *tree, guint size)
     n_rows = MIN(n_rows, MAX_BARS);
   style.row_height = MAX(1, scene.height / MAX(n_rows, MIN_ROWS));
   style.min_width = 0.5;
+  style.font_size = 0;
   g_autoptr(EmberLayout) layout = ember_layout_new(&scene, &style);
 
   cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_RGB24, (int)size, (int)height);
   cairo_t *cr = cairo_create(surface);
-  ember_color_set_source(ember_style_get_theme(&style)->background, cr);
-  cairo_paint(cr);
-  cairo_translate(cr, margin, margin);
-  for (guint i = 0; i < layout->n_boxes; i++)
-    draw_box(cr, &layout->boxes[i], style.row_height);
+  g_autoptr(EmberPainter) painter = ember_painter_new(&style, 1);
+  EmberDisplayList *list = ember_painter_begin(painter, cr, size, height);
+  ember_display_list_add_area(list, 0, 0, size, height, list->theme->background);
+  list->add(list, &(EmberItem){EMBER_ITEM_GROUP, .x = margin, margin, scene.width, scene.height});
+  ember_layout_draw(layout, list);
+  list->add(list, &(EmberItem){EMBER_ITEM_END});
+  ember_painter_end(painter);
   cairo_destroy(cr);
   return surface;
 }

@@ -1,10 +1,9 @@
-/* The time-order chart and the heat map as the content of a page. The content is their sketch. */
+/* The time-order chart and the heat map as the content of a page. */
 #include "app/export/ember-time-pictures.h"
 
-#include "app/export/ember-svg.h"
 #include "model/base/ember-error.h"
-#include "widgets/render/time/ember-chart-sketch.h"
-#include "widgets/render/time/ember-heat-sketch.h"
+#include "widgets/render/time/ember-chart-picture.h"
+#include "widgets/render/time/ember-heat-picture.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -13,16 +12,11 @@
 #define TALLEST_CHART 12000
 #define HEAT_MAP_HEIGHT 560
 
-static EmberSketch *
-start_sketch(EmberPage *page, double height)
+static void
+set_height(EmberPage *page, double height)
 {
   page->content_height = page->has_fixed_height ? page->max_content_height
                                                 : MIN(ceil(height), page->max_content_height);
-  EmberSketch *sketch = ember_sketch_new(&page->style, EMBER_NUMBERS_ENGLISH, page->content_width,
-                                         page->content_height);
-  sketch->wants_titles = page->options->format == EMBER_EXPORT_SVG;
-  page->content = sketch;
-  return sketch;
 }
 
 /* The chart */
@@ -86,13 +80,10 @@ prepare_chart(EmberPage *page, GCancellable *cancellable, GError **error)
 
   double tallest = page->has_fixed_height ? page->max_content_height
                                           : MIN(page->max_content_height, TALLEST_CHART);
-  g_autoptr(EmberTrackList) tracks = fit_tracks(page, timeline, tallest);
+  EmberTrackList *tracks = fit_tracks(page, timeline, tallest);
   double needed = ember_chart_get_ruler_height(tracks) + ember_track_list_get_height(tracks);
-  const guint8 *matches = page->search ? page->search->functions : NULL;
-  g_autoptr(EmberMinima) hits = matches ? ember_timeline_find_hits(timeline, matches) : NULL;
-  EmberChartScene scene = {
-      tracks, choose_ruler(page, timeline), 0, page->tree->query, matches, hits, EMBER_NONE};
-  ember_chart_sketch(&scene, start_sketch(page, MIN(needed, tallest)));
+  page->content = tracks;
+  set_height(page, MIN(needed, tallest));
 
   g_autoptr(EmberViewTree) view_tree = ember_view_tree_new(page->tree);
   page->legend = page->tree->baseline ? NULL : ember_legend_new(&page->style, view_tree);
@@ -100,6 +91,22 @@ prepare_chart(EmberPage *page, GCancellable *cancellable, GError **error)
   page->remark = explain_omissions(tracks, needed > tallest);
   return TRUE;
 }
+
+static void
+draw_chart(const EmberPage *page, EmberDisplayList *list)
+{
+  const EmberTrackList *tracks = page->content;
+  const guint8 *matches = page->search ? page->search->functions : NULL;
+  g_autoptr(EmberMinima) hits =
+      matches ? ember_timeline_find_hits(tracks->timeline, matches) : NULL;
+  EmberChartScene scene = {
+      tracks,    choose_ruler(page, tracks->timeline), 0, page->tree->query, matches, hits,
+      EMBER_NONE};
+  ember_chart_draw(&scene, list);
+}
+
+const EmberContentKind ember_timeline_content = {"timeline", prepare_chart, draw_chart,
+                                                 (GDestroyNotify)ember_track_list_free};
 
 /* The heat map */
 
@@ -111,67 +118,22 @@ prepare_heat_map(EmberPage *page, GCancellable *cancellable, GError **error)
                         _("A heat map needs the times of the samples, and this profile has none"));
     return FALSE;
   }
-  const EmberSearch *search = page->search;
-  g_autoptr(EmberHeatMap) map =
-      ember_heat_map_new(page->tree, search ? search->marks : NULL, cancellable);
-  if (!map)
+  page->content =
+      ember_heat_map_new(page->tree, page->search ? page->search->marks : NULL, cancellable);
+  if (!page->content)
     return !g_cancellable_set_error_if_cancelled(cancellable, error);
-
-  EmberHeatScene scene = {map, page->tree->metric, page->tree->query, search ? search->text : NULL};
-  ember_heat_sketch(&scene, start_sketch(page, HEAT_MAP_HEIGHT));
+  set_height(page, HEAT_MAP_HEIGHT);
   page->default_title = _("Heat Map");
   return TRUE;
 }
 
-/* Both */
-
 static void
-draw(const EmberPage *page, cairo_t *cr, EmberPainter *painter)
+draw_heat_map(const EmberPage *page, EmberDisplayList *list)
 {
-  cairo_save(cr);
-  cairo_rectangle(cr, 0, 0, page->content_width, page->content_height);
-  cairo_clip(cr);
-  ember_sketch_paint(page->content, painter, page->scale, cr);
-  cairo_restore(cr);
+  EmberHeatScene scene = {page->content, page->tree->metric, page->tree->query,
+                          page->search ? page->search->text : NULL};
+  ember_heat_draw(&scene, list);
 }
 
-static void
-write_area(const EmberPage *page, EmberSink *sink, const EmberItem *item)
-{
-  gboolean is_box = item->type == EMBER_ITEM_BOX;
-  double width = is_box ? MAX(item->width - 0.5, 0.5) : item->width;
-  if (item->title) {
-    ember_sink_put(sink, "<g>");
-    ember_svg_put_title(sink, item->title);
-  }
-  ember_svg_open_rect(sink, item->x, item->y, width, item->height - is_box, item->color);
-  if (item->opacity < 1)
-    ember_svg_put_length(sink, "fill-opacity", item->opacity);
-  /* Smoothed edges would leave seams between cells. */
-  ember_sink_put(sink, is_box ? "/>" : " shape-rendering=\"crispEdges\"/>");
-  if (is_box && item->text)
-    ember_svg_put_label(sink, page, item->x, item->y, item->width, item->color, item->text);
-  ember_sink_put(sink, item->title ? "</g>\n" : "\n");
-}
-
-static void
-write_svg(const EmberPage *page, EmberSink *sink)
-{
-  static const char *const anchors[] = {"", " text-anchor=\"middle\"", " text-anchor=\"end\""};
-  const EmberSketch *sketch = page->content;
-  for (guint i = 0; i < sketch->items->len && ember_sink_is_open(sink); i++) {
-    const EmberItem *item = &g_array_index(sketch->items, EmberItem, i);
-    if (item->y + item->height > sketch->height + 1)
-      continue;
-    if (item->type == EMBER_ITEM_TEXT)
-      ember_svg_put_text(sink, page, item->x, item->y + item->height / 2, item->color,
-                         anchors[item->anchor], item->text);
-    else
-      write_area(page, sink, item);
-  }
-}
-
-const EmberContentKind ember_timeline_content = {"timeline", prepare_chart, draw, write_svg,
-                                                 (GDestroyNotify)ember_sketch_free};
-const EmberContentKind ember_heatmap_content = {"heatmap", prepare_heat_map, draw, write_svg,
-                                                (GDestroyNotify)ember_sketch_free};
+const EmberContentKind ember_heatmap_content = {"heatmap", prepare_heat_map, draw_heat_map,
+                                                (GDestroyNotify)ember_heat_map_free};

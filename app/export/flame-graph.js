@@ -2,11 +2,11 @@
 // This is pasted into a CDATA section under any encoding, so it must stay ASCII.
 "use strict";
 (() => {
-  const LABEL_INSET = 3;
   const BASELINE_DROP = 0.35;
   const DIMMED = 0.4;
   const byId = (id) => document.getElementById(id);
   const settings = document.currentScript.dataset;
+  const inset = Math.round(settings.fontSize / 3);
   const isList = document.documentElement.getAttribute("ember:structure") === "none";
   const caption = byId("details").textContent;
 
@@ -48,7 +48,7 @@
     const name = settings.rawNames
       ? fullName
       : fullName.replace(/^L?([^;: (<]{2,})(?:;::|:::|;\.|:\.)(?=[\w$<])/, "$1.");
-    const room = Math.floor((width - 2 * LABEL_INSET) / settings.letterWidth);
+    const room = Math.floor((width - 1 - 1.5 * inset) / settings.letterWidth);
     if (room < 3) return "";
     if (name.length <= room) return name;
     const open = name.indexOf("(", 1);
@@ -86,7 +86,7 @@
       frame.element.append(frame.label);
     }
     if (!frame.label) return;
-    frame.label.setAttribute("x", x + LABEL_INSET);
+    frame.label.setAttribute("x", x + inset);
     frame.label.textContent = text;
   }
 

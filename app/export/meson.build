@@ -6,7 +6,6 @@ export_sources += files(
   'ember-graph-record.c',
   'ember-graph-svg.c',
   'ember-name-attributes.c',
-  'ember-page-cairo.c',
   'ember-page-subject.c',
   'ember-page-svg.c',
   'ember-page.c',

@@ -1,5 +1,6 @@
 /* What the painter puts in pixels. */
 #include "tests/render/ember-test-view-trees.h"
+#include "widgets/render/ember-graph-picture.h"
 #include "widgets/render/ember-painter.h"
 
 #define STACKS "main;解析::read 40\nmain;a 1\nmain;b 1\nmain;write_the_whole_answer 458\nidle 500\n"
@@ -44,9 +45,33 @@ create_canvas(const EmberStyle *style, int width, int height, int scale)
 
   cairo_surface_set_device_scale(image, scale, scale);
   cr = cairo_create(image);
-  ember_color_set_source(ember_style_get_theme(style)->background, cr);
+  EmberColor color = ember_style_get_theme(style)->background;
+  cairo_set_source_rgb(cr, color.red / 255.0, color.green / 255.0, color.blue / 255.0);
   cairo_paint(cr);
   return image;
+}
+
+static cairo_surface_t *
+render(EmberPainter *painter, const EmberLayout *layout)
+{
+  ember_layout_draw(layout,
+                    ember_painter_begin_image(painter, layout->scene.width, layout->height));
+  return ember_painter_end_image(painter);
+}
+
+static void
+draw_box(EmberPainter *painter, cairo_t *cr, double x, double y, double width, EmberColor fill,
+         const char *name)
+{
+  EmberDisplayList *list = ember_painter_begin(painter, cr, 0, 0);
+  EmberItem box = {EMBER_ITEM_BOX, fill, x, y, width};
+
+  list->add(list, &box);
+  if (name) {
+    g_assert_cmpfloat(ember_display_list_measure(list, name), >, width);
+    ember_display_list_add_label(list, &box, ember_color_get_ink(fill), name);
+  }
+  ember_painter_end(painter);
 }
 
 static void
@@ -54,12 +79,13 @@ assert_paths_agree(const EmberScene *scene, const EmberStyle *style, int scale)
 {
   g_autoptr(EmberLayout) layout = ember_layout_new(scene, style);
   g_autoptr(EmberPainter) painter = ember_painter_new(style, scale);
-  g_autoptr(cairo_surface_t) fast = ember_painter_render_layout(painter, layout);
+  g_autoptr(cairo_surface_t) fast = render(painter, layout);
   g_autoptr(cairo_surface_t) plain =
       create_canvas(style, (int)scene->width, (int)scene->height, scale);
   g_autoptr(cairo_t) cr = cairo_create(plain);
 
-  ember_painter_draw_layout(painter, cr, layout);
+  ember_layout_draw(layout, ember_painter_begin(painter, cr, scene->width, scene->height));
+  ember_painter_end(painter);
   g_assert_cmpint(cairo_image_surface_get_width(fast), ==, scene->width * scale);
   for (int y = 0; y < scene->height * scale; y++) {
     for (int x = 0; x < scene->width * scale; x++)
@@ -98,7 +124,7 @@ test_crisp_edges(void)
   g_autoptr(cairo_t) cr = cairo_create(image);
   cairo_rectangle_int_t box = {21, 4, 39, 2 * (int)style.row_height - 1};
 
-  ember_painter_draw_box(painter, cr, 10.3, 2.1, 20.1, fill, NULL);
+  draw_box(painter, cr, 10.3, 2.1, 20.1, fill, NULL);
   g_assert_cmpint(count_other(image, box, fill), ==, 0);
   g_assert_cmpint(count_other(image, (cairo_rectangle_int_t){0, 0, 80, 60}, background), ==,
                   box.width * box.height);
@@ -118,8 +144,7 @@ test_label_stays_inside(void)
     g_autoptr(cairo_surface_t) image = create_canvas(&style, 200, 20, 1);
     g_autoptr(cairo_t) cr = cairo_create(image);
 
-    g_assert_cmpfloat(ember_painter_measure(painter, names[i]), >, 80);
-    ember_painter_draw_box(painter, cr, 0, 0, 80, background, names[i]);
+    draw_box(painter, cr, 0, 0, 80, background, names[i]);
     g_assert_cmpint(count_other(image, (cairo_rectangle_int_t){0, 0, 80, 20}, background), >, 100);
     g_assert_cmpint(count_other(image, (cairo_rectangle_int_t){80, 0, 120, 20}, background), ==, 0);
   }
@@ -134,7 +159,7 @@ test_far_coordinates(void)
   g_autoptr(cairo_surface_t) image = create_canvas(&style, 50, 10, 1);
   g_autoptr(cairo_t) cr = cairo_create(image);
 
-  ember_painter_draw_box(painter, cr, -1e12, 0, 2e12, fill, NULL);
+  draw_box(painter, cr, -1e12, 0, 2e12, fill, NULL);
   g_assert_cmpint(count_other(image, (cairo_rectangle_int_t){0, 0, 50, 10}, fill), ==, 0);
 }
 
@@ -149,7 +174,7 @@ test_short_bar_is_labelled(void)
   g_autoptr(EmberLayout) layout = ember_layout_new(
       &(EmberScene){.view_tree = view_tree, .width = 400, .whole = 100000}, &style);
   g_autoptr(EmberPainter) painter = ember_painter_new(&style, 1);
-  g_autoptr(cairo_surface_t) image = ember_painter_render_layout(painter, layout);
+  g_autoptr(cairo_surface_t) image = render(painter, layout);
   int y = (int)layout->boxes[2].y;
 
   g_assert_cmpint(count_other(image, (cairo_rectangle_int_t){2, y, 50, 16}, track), >, 30);

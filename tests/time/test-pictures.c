@@ -1,9 +1,9 @@
-/* The chart and the heat map, as sketches and as exports. */
+/* The chart and the heat map, as display lists and as exports. */
 #include "app/export/ember-export.h"
 #include "model/base/ember-error.h"
 #include "tests/time/ember-test-runs.h"
-#include "widgets/render/time/ember-chart-sketch.h"
-#include "widgets/render/time/ember-heat-sketch.h"
+#include "widgets/render/time/ember-chart-picture.h"
+#include "widgets/render/time/ember-heat-picture.h"
 
 static char *export(EmberProfile *profile, EmberExportView view, EmberExportFormat format,
                     char **remark, GError **error)
@@ -105,6 +105,35 @@ test_many_threads(void)
   g_assert_nonnull(strstr(svg, remark));
 }
 
+typedef struct {
+  EmberDisplayList list;
+  const EmberChartScene *scene;
+  guint n_boxes;
+} Picker;
+
+static double
+measure_bytes(EmberText text, gpointer list)
+{
+  return 7.0 * (double)text.length;
+}
+
+static void
+pick_box(EmberDisplayList *list, const EmberItem *box)
+{
+  Picker *picker = (Picker *)list;
+  if (box->type != EMBER_ITEM_BOX || box->width < 8 || !box->tooltip)
+    return;
+  const EmberCallTree *tree = picker->scene->tracks->timeline->tree;
+  EmberCall call = ember_chart_pick(picker->scene, box->x + box->width / 2, box->y + 2).call;
+  cairo_rectangle_t area = ember_chart_locate(picker->scene, &call);
+  g_autofree char *start =
+      g_strconcat(tree->profile->functions[tree->shape->function[call.node]].name, " (", NULL);
+  g_assert_true(g_str_has_prefix(box->tooltip, start));
+  g_assert_cmpfloat(area.y, ==, box->y);
+  g_assert_cmpfloat_with_epsilon(area.x, box->x, 4);
+  picker->n_boxes++;
+}
+
 static void
 test_boxes_are_picked(void)
 {
@@ -116,22 +145,11 @@ test_boxes_are_picked(void)
   g_autoptr(EmberTrackList) tracks = ember_track_list_new(timeline, &style, 100);
   EmberChartScene scene = {tracks,      {SECOND, 3 * SECOND, 0, 800}, 0,
                            tree->query, .selected = EMBER_NONE,       .height = 600};
-  g_autoptr(EmberSketch) sketch = ember_sketch_new(&style, EMBER_NUMBERS_ENGLISH, 800, 600);
-  ember_chart_sketch(&scene, sketch);
-
-  guint n_boxes = 0;
-  for (guint i = 0; i < sketch->items->len; i++) {
-    const EmberItem *box = &g_array_index(sketch->items, EmberItem, i);
-    if (box->type != EMBER_ITEM_BOX || box->width < 8 || !box->text)
-      continue;
-    EmberCall call = ember_chart_pick(&scene, box->x + box->width / 2, box->y + 2).call;
-    cairo_rectangle_t area = ember_chart_locate(&scene, &call);
-    g_assert_cmpstr(profile->functions[tree->shape->function[call.node]].name, ==, box->text);
-    g_assert_cmpfloat(area.y, ==, box->y);
-    g_assert_cmpfloat_with_epsilon(area.x, box->x, 4);
-    n_boxes++;
-  }
-  g_assert_cmpuint(n_boxes, >, 20);
+  Picker picker = {{pick_box, measure_bytes, style, ember_style_get_theme(&style),
+                    EMBER_NUMBERS_ENGLISH, 800, 600, .is_interactive = TRUE},
+                   &scene};
+  ember_chart_draw(&scene, &picker.list);
+  g_assert_cmpuint(picker.n_boxes, >, 20);
 }
 
 static void

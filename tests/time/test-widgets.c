@@ -1,7 +1,7 @@
 /* The strip and the Timeline view in a real window, under a real pointer and keyboard. */
 #include "tests/support/ember-test-driver.h"
 #include "tests/time/ember-test-runs.h"
-#include "widgets/render/time/ember-heat-sketch.h"
+#include "widgets/render/time/ember-heat-picture.h"
 #include "widgets/time/ember-activity-plot.h"
 #include "widgets/time/ember-activity-strip.h"
 #include "widgets/time/ember-heat-map-view.h"

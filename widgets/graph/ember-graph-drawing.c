@@ -2,6 +2,7 @@
  * so that moving the pointer repaints only those. */
 #include "widgets/common/ember-image-node.h"
 #include "widgets/graph/ember-graph-private.h"
+#include "widgets/render/ember-graph-picture.h"
 
 /* Marks beyond these would blot out the picture that they are meant to explain. */
 #define MAX_MARKS 400
@@ -71,7 +72,10 @@ ember_graph_get_branch_bounds(EmberGraph *self, const EmberBranch *branch, graph
 static GskRenderNode *
 render_picture(EmberGraph *self)
 {
-  cairo_surface_t *image = ember_painter_render_layout(get_painter(self), self->layout);
+  EmberPainter *painter = get_painter(self);
+  ember_layout_draw(self->layout, ember_painter_begin_image(painter, self->layout->scene.width,
+                                                            self->layout->height));
+  cairo_surface_t *image = ember_painter_end_image(painter);
   graphene_rect_t bounds = {ember_graph_get_origin(self),
                             GRAPHENE_SIZE_INIT(self->layout->scene.width, self->layout->height)};
   GskRenderNode *node = ember_image_node_new(GTK_WIDGET(self), image, &bounds);

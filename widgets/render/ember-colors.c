@@ -98,12 +98,6 @@ ember_color_get_faint_ink(EmberColor fill)
   return strongest;
 }
 
-void
-ember_color_set_source(EmberColor color, cairo_t *cr)
-{
-  cairo_set_source_rgb(cr, color.red / 255.0, color.green / 255.0, color.blue / 255.0);
-}
-
 /* Moves `fill` away from its ink until the two are far enough apart for high contrast. */
 static EmberColor
 heighten(const EmberStyle *style, EmberColor fill)
@@ -241,4 +235,29 @@ ember_color_emphasize(const EmberStyle *style, EmberColor fill, EmberEmphasis em
   default:
     return fill;
   }
+}
+
+EmberColor
+ember_color_of_range(const EmberStyle *style)
+{
+  return style->dark ? (EmberColor){120, 174, 237} : (EmberColor){28, 113, 216};
+}
+
+EmberColor
+ember_color_of_baseline(const EmberStyle *style)
+{
+  return style->dark ? (EmberColor){143, 240, 164} : (EmberColor){27, 133, 83};
+}
+
+EmberColor
+ember_color_of_hits(const EmberStyle *style)
+{
+  return ember_color_emphasize(style, ember_style_get_theme(style)->muted, EMBER_EMPHASIS_HIT);
+}
+
+EmberColor
+ember_color_of_rule(const EmberStyle *style)
+{
+  const EmberTheme *theme = ember_style_get_theme(style);
+  return ember_color_mix(theme->background, theme->text, style->high_contrast ? 0.5 : 0.14);
 }

@@ -46,6 +46,12 @@ EmberColor ember_color_recall(EmberKeptColor *kept, const EmberStyle *style,
                               EmberKind kind);
 
 EmberColor ember_color_emphasize(const EmberStyle *style, EmberColor fill, EmberEmphasis emphasis);
+/* Of the query's range, its baseline range, search hits and rules. */
+EmberColor ember_color_of_range(const EmberStyle *style);
+EmberColor ember_color_of_baseline(const EmberStyle *style);
+EmberColor ember_color_of_hits(const EmberStyle *style);
+EmberColor ember_color_of_rule(const EmberStyle *style);
+
 /* For a label on `fill`, with a contrast of at least 4.5:1. */
 EmberColor ember_color_get_ink(EmberColor fill);
 /* The same for a label that should recede. */
@@ -54,4 +60,3 @@ EmberColor ember_color_get_faint_ink(EmberColor fill);
 double ember_color_get_contrast(EmberColor a, EmberColor b);
 /* `share` of the way from `from` to `to`. */
 EmberColor ember_color_mix(EmberColor from, EmberColor to, double share);
-void ember_color_set_source(EmberColor color, cairo_t *cr);

@@ -1,6 +1,8 @@
 render_sources += files(
   'ember-colors.c',
   'ember-describe.c',
+  'ember-display-list.c',
+  'ember-graph-picture.c',
   'ember-hit-map.c',
   'ember-label.c',
   'ember-layout.c',

@@ -1,7 +1,7 @@
 /* The drawn part of the activity strip, on which a range is dragged out, moved and resized. */
 #include "widgets/time/ember-activity-plot.h"
 
-#include "widgets/render/time/ember-strip-sketch.h"
+#include "widgets/render/time/ember-strip-picture.h"
 #include "widgets/render/time/ember-time-words.h"
 
 #include <glib/gi18n.h>
@@ -180,14 +180,14 @@ ember_activity_plot_press_key(EmberTimeCanvas *canvas, const EmberTimeData *data
 /* Drawing */
 
 static void
-ember_activity_plot_sketch(EmberTimeCanvas *canvas, const EmberTimeData *data, EmberSketch *sketch)
+ember_activity_plot_draw(EmberTimeCanvas *canvas, const EmberTimeData *data, EmberDisplayList *list)
 {
   EmberActivityPlot *self = EMBER_ACTIVITY_PLOT(canvas);
   EmberStripScene scene = {ember_activity_plot_get_ruler(self), data->activity, data->hit_activity,
                            data->function_activity, get_query(self)};
   if (scene.query->baseline_range.is_set && !scene.query->range.is_set)
     scene.hint = _("Now drag over the range to compare with the baseline");
-  ember_strip_sketch(&scene, sketch);
+  ember_strip_draw(&scene, list);
 }
 
 static void
@@ -233,7 +233,7 @@ static void
 ember_activity_plot_class_init(EmberActivityPlotClass *class)
 {
   EmberTimeCanvasClass *canvas_class = EMBER_TIME_CANVAS_CLASS(class);
-  canvas_class->sketch = ember_activity_plot_sketch;
+  canvas_class->draw = ember_activity_plot_draw;
   canvas_class->draw_over = ember_activity_plot_draw_over;
   canvas_class->describe_point = ember_activity_plot_describe_point;
   canvas_class->press_key = ember_activity_plot_press_key;

@@ -1,7 +1,7 @@
 /* The heat map, on which dragging from one cell to another selects the time between them. */
 #include "widgets/time/ember-heat-map-view.h"
 
-#include "widgets/render/time/ember-heat-sketch.h"
+#include "widgets/render/time/ember-heat-picture.h"
 
 struct _EmberHeatMapView {
   EmberTimeCanvas parent_instance;
@@ -152,10 +152,10 @@ ember_heat_map_view_changed(EmberTimeCanvas *canvas)
 }
 
 static void
-ember_heat_map_view_sketch(EmberTimeCanvas *canvas, const EmberTimeData *data, EmberSketch *sketch)
+ember_heat_map_view_draw(EmberTimeCanvas *canvas, const EmberTimeData *data, EmberDisplayList *list)
 {
   EmberHeatScene scene = get_scene(canvas, data);
-  ember_heat_sketch(&scene, sketch);
+  ember_heat_draw(&scene, list);
 }
 
 static void
@@ -192,7 +192,7 @@ ember_heat_map_view_class_init(EmberHeatMapViewClass *class)
 {
   EmberTimeCanvasClass *canvas_class = EMBER_TIME_CANVAS_CLASS(class);
   canvas_class->changed = ember_heat_map_view_changed;
-  canvas_class->sketch = ember_heat_map_view_sketch;
+  canvas_class->draw = ember_heat_map_view_draw;
   canvas_class->draw_over = ember_heat_map_view_draw_over;
   canvas_class->describe_point = ember_heat_map_view_describe_point;
   canvas_class->press_key = ember_heat_map_view_press_key;

@@ -1,7 +1,7 @@
 /* One thread's weight over the whole run, small enough for a row of a list. */
 #include "widgets/time/ember-sparkline.h"
 
-#include "widgets/render/time/ember-strip-sketch.h"
+#include "widgets/render/time/ember-strip-picture.h"
 
 #include <glib/gi18n.h>
 
@@ -16,11 +16,11 @@ struct _EmberSparkline {
 G_DEFINE_FINAL_TYPE(EmberSparkline, ember_sparkline, EMBER_TYPE_TIME_CANVAS)
 
 static void
-ember_sparkline_draw(EmberTimeCanvas *canvas, const EmberTimeData *data, EmberSketch *sketch)
+ember_sparkline_draw(EmberTimeCanvas *canvas, const EmberTimeData *data, EmberDisplayList *list)
 {
   EmberThreadId thread = EMBER_SPARKLINE(canvas)->thread;
   if (thread < data->activity->n_series)
-    ember_sparkline_sketch(data->activity, thread, sketch);
+    ember_strip_draw_series(data->activity, thread, list);
 }
 
 static void
@@ -34,7 +34,7 @@ static void
 ember_sparkline_class_init(EmberSparklineClass *class)
 {
   EMBER_TIME_CANVAS_CLASS(class)->is_transparent = TRUE;
-  EMBER_TIME_CANVAS_CLASS(class)->sketch = ember_sparkline_draw;
+  EMBER_TIME_CANVAS_CLASS(class)->draw = ember_sparkline_draw;
 }
 
 static void

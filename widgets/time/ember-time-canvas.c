@@ -119,17 +119,6 @@ on_feed_changed(EmberTimeCanvas *self)
   on_changed(self);
 }
 
-/* For small sketches without text. */
-static GskRenderNode *
-record_sketch(const EmberSketch *sketch, const graphene_rect_t *bounds, int scale)
-{
-  GskRenderNode *node = gsk_cairo_node_new(bounds);
-  cairo_t *cr = gsk_cairo_node_get_draw_context(node);
-  ember_sketch_paint(sketch, NULL, scale, cr);
-  cairo_destroy(cr);
-  return node;
-}
-
 static GskRenderNode *
 render(EmberTimeCanvas *self, const EmberTimeData *data, int width, int height)
 {
@@ -138,14 +127,19 @@ render(EmberTimeCanvas *self, const EmberTimeData *data, int width, int height)
   EmberStyle style = ember_time_canvas_get_style(self);
   graphene_rect_t bounds = GRAPHENE_RECT_INIT(0, 0, width, height);
   int scale = gtk_widget_get_scale_factor(GTK_WIDGET(self));
-  g_autoptr(EmberSketch) sketch = ember_sketch_new(&style, EMBER_NUMBERS_LOCAL, width, height);
-  class->sketch(self, data, sketch);
-  if (class->is_transparent)
-    return record_sketch(sketch, &bounds, scale);
-
   if (!priv->painter)
     priv->painter = ember_painter_new(&style, scale);
-  cairo_surface_t *image = ember_sketch_render(sketch, priv->painter, scale);
+  if (class->is_transparent) {
+    GskRenderNode *node = gsk_cairo_node_new(&bounds);
+    cairo_t *cr = gsk_cairo_node_get_draw_context(node);
+    class->draw(self, data, ember_painter_begin(priv->painter, cr, width, height));
+    ember_painter_end(priv->painter);
+    cairo_destroy(cr);
+    return node;
+  }
+
+  class->draw(self, data, ember_painter_begin_image(priv->painter, width, height));
+  cairo_surface_t *image = ember_painter_end_image(priv->painter);
   GskRenderNode *node = ember_image_node_new(GTK_WIDGET(self), image, &bounds);
   cairo_surface_destroy(image);
   return node;
@@ -365,8 +359,8 @@ ember_time_canvas_draw_outline(EmberTimeCanvas *self, GtkSnapshot *snapshot, cai
                                gboolean is_focus)
 {
   EmberStyle style = ember_time_canvas_get_style(self);
-  GdkRGBA color = to_rgba(is_focus ? ember_sketch_get_range_color(&style)
-                                   : ember_style_get_theme(&style)->text);
+  GdkRGBA color =
+      to_rgba(is_focus ? ember_color_of_range(&style) : ember_style_get_theme(&style)->text);
   float width = is_focus ? 2 : 1;
   double left = round(area.x);
   double top = round(area.y);

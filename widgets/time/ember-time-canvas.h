@@ -1,10 +1,10 @@
-/* The base of the widgets that draw time. It keeps a sketch of its feed's data as an image, so
+/* The base of the widgets that draw time. It keeps a picture of its feed's data as an image, so
  * that hover and focus cost only what is drawn over it.
  *
  * Property: "hover-text", read-only; "" when there is nothing to say. */
 #pragma once
 
-#include "widgets/render/time/ember-sketch.h"
+#include "widgets/render/ember-painter.h"
 #include "widgets/time/ember-time-feed.h"
 
 #include <gtk/gtk.h>
@@ -12,14 +12,14 @@
 #define EMBER_TYPE_TIME_CANVAS (ember_time_canvas_get_type())
 G_DECLARE_DERIVABLE_TYPE(EmberTimeCanvas, ember_time_canvas, EMBER, TIME_CANVAS, GtkWidget)
 
-/* All but `sketch` may be NULL. Those after `changed` are called only while there is data. */
+/* All but `draw` may be NULL. Those after `changed` are called only while there is data. */
 struct _EmberTimeCanvasClass {
   GtkWidgetClass parent_class;
 
   gboolean is_transparent; /* and then it may draw no text */
   /* The data or the style is new. */
   void (*changed)(EmberTimeCanvas *self);
-  void (*sketch)(EmberTimeCanvas *self, const EmberTimeData *data, EmberSketch *sketch);
+  void (*draw)(EmberTimeCanvas *self, const EmberTimeData *data, EmberDisplayList *list);
   void (*draw_over)(EmberTimeCanvas *self, const EmberTimeData *data, GtkSnapshot *snapshot);
   /* What lies under the pointer, in words, or NULL. */
   char *(*describe_point)(EmberTimeCanvas *self, const EmberTimeData *data, double x, double y);
@@ -38,7 +38,7 @@ EmberStyle ember_time_canvas_get_style(EmberTimeCanvas *self);
 gboolean ember_time_canvas_get_pointer(EmberTimeCanvas *self, double *x, double *y);
 const char *ember_time_canvas_get_hover_text(EmberTimeCanvas *self);
 
-/* Has the sketch made again. */
+/* Has the picture made again. */
 void ember_time_canvas_invalidate(EmberTimeCanvas *self);
 /* Takes `text`, and tells it to the status line and to screen readers. */
 void ember_time_canvas_announce(EmberTimeCanvas *self, char *text);

@@ -344,10 +344,10 @@ on_revealed(EmberTimeChart *self)
 /* Drawing */
 
 static void
-ember_time_chart_sketch(EmberTimeCanvas *canvas, const EmberTimeData *data, EmberSketch *sketch)
+ember_time_chart_draw(EmberTimeCanvas *canvas, const EmberTimeData *data, EmberDisplayList *list)
 {
   EmberChartScene scene = ember_time_chart_get_scene(EMBER_TIME_CHART(canvas));
-  ember_chart_sketch(&scene, sketch);
+  ember_chart_draw(&scene, list);
 }
 
 static void
@@ -459,7 +459,7 @@ ember_time_chart_class_init(EmberTimeChartClass *class)
   object_class->finalize = ember_time_chart_finalize;
   GTK_WIDGET_CLASS(class)->size_allocate = ember_time_chart_size_allocate;
   canvas_class->changed = ember_time_chart_changed;
-  canvas_class->sketch = ember_time_chart_sketch;
+  canvas_class->draw = ember_time_chart_draw;
   canvas_class->draw_over = ember_time_chart_draw_over;
   canvas_class->describe_point = ember_time_chart_describe_point;
   canvas_class->press_key = ember_time_chart_press_key;

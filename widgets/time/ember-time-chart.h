@@ -2,7 +2,7 @@
  * Signal: "view-changed", when its window or its tracks do. */
 #pragma once
 
-#include "widgets/render/time/ember-chart-sketch.h"
+#include "widgets/render/time/ember-chart-picture.h"
 #include "widgets/time/ember-time-canvas.h"
 
 #define EMBER_TYPE_TIME_CHART (ember_time_chart_get_type())

@@ -50,72 +50,71 @@ ember_ruler_choose_step(const EmberRuler *self, double pixels)
 }
 
 static char *
-format_tick(const EmberRuler *self, const EmberSketch *sketch, const EmberMetric *metric,
-            gint64 time)
+format_tick(const EmberRuler *self, EmberDisplayList *list, const EmberMetric *metric, gint64 time)
 {
   if (metric)
-    return ember_format_exact(metric, time, sketch->numbers);
-  return ember_format_moment(time, self->to, sketch->numbers);
+    return ember_format_exact(metric, time, list->numbers);
+  return ember_format_moment(time, self->to, list->numbers);
 }
 
 void
-ember_ruler_sketch(const EmberRuler *self, EmberSketch *sketch, double y, double height,
-                   const EmberMetric *metric)
+ember_ruler_draw(const EmberRuler *self, EmberDisplayList *list, double y, double height,
+                 const EmberMetric *metric)
 {
   /* The further in, the more digits a label needs. */
-  gint64 step = ember_ruler_choose_step(self, sketch->style.font_size * 6);
-  g_autofree char *longest = format_tick(self, sketch, metric, (self->to / step | 1) * step);
-  double room = ember_sketch_guess_width(sketch, longest) + 6 * LABEL_INSET;
+  gint64 step = ember_ruler_choose_step(self, list->style.font_size * 6);
+  g_autofree char *longest = format_tick(self, list, metric, (self->to / step | 1) * step);
+  double room = ember_display_list_measure(list, longest) + 6 * LABEL_INSET;
   step = MAX(step, ember_ruler_choose_step(self, room));
 
-  EmberColor rule = ember_sketch_get_rule_color(&sketch->style);
+  EmberColor rule = ember_color_of_rule(&list->style);
   for (gint64 time = (self->from + step - 1) / step * step; time < self->to; time += step) {
     double x = floor(ember_ruler_get_x(self, time));
-    ember_sketch_add_area(sketch, x, y, 1, height, rule);
-    g_autofree char *label = format_tick(self, sketch, metric, time);
-    if (x + LABEL_INSET + ember_sketch_guess_width(sketch, label) <= sketch->width)
-      ember_sketch_add_text(sketch, x + LABEL_INSET, y, EMBER_ANCHOR_START,
-                            sketch->theme->faint_text, g_steal_pointer(&label));
+    ember_display_list_add_area(list, x, y, 1, height, rule);
+    g_autofree char *label = format_tick(self, list, metric, time);
+    if (x + LABEL_INSET + ember_display_list_measure(list, label) <= list->width)
+      ember_display_list_add_text(list, x + LABEL_INSET, y, EMBER_ANCHOR_START,
+                                  list->theme->faint_text, label);
   }
 }
 
 static void
-veil(const EmberRuler *self, EmberSketch *sketch, double y, double height, gint64 from, gint64 to)
+veil(const EmberRuler *self, EmberDisplayList *list, double y, double height, gint64 from,
+     gint64 to)
 {
   double left = ember_ruler_get_x(self, from);
   double width = ember_ruler_get_x(self, to) - left;
   if (width > 0)
-    ember_sketch_add_area(sketch, left, y, width, height, sketch->theme->background)->opacity =
-        VEIL_OPACITY;
+    ember_display_list_add_veil(list, left, y, width, height, list->theme->background,
+                                VEIL_OPACITY);
 }
 
 static void
-mark_range(const EmberRuler *self, EmberSketch *sketch, double y, double height, EmberRange range,
-           EmberColor color)
+mark_range(const EmberRuler *self, EmberDisplayList *list, double y, double height,
+           EmberRange range, EmberColor color)
 {
   if (!range.is_set || range.to <= self->from || range.from >= self->to)
     return;
   double left = ember_ruler_get_x(self, range.from);
   double right = ember_ruler_get_x(self, range.to);
-  ember_sketch_add_area(sketch, left, y, right - left, 2, color);
+  ember_display_list_add_area(list, left, y, right - left, 2, color);
   if (range.from >= self->from)
-    ember_sketch_add_area(sketch, left, y, 1, height, color);
+    ember_display_list_add_area(list, left, y, 1, height, color);
   if (range.to <= self->to)
-    ember_sketch_add_area(sketch, right - 1, y, 1, height, color);
+    ember_display_list_add_area(list, right - 1, y, 1, height, color);
 }
 
 void
-ember_ruler_sketch_ranges(const EmberRuler *self, EmberSketch *sketch, double y, double height,
-                          const EmberQuery *query)
+ember_ruler_draw_ranges(const EmberRuler *self, EmberDisplayList *list, double y, double height,
+                        const EmberQuery *query)
 {
   EmberRange range = query->range;
   EmberRange other = query->baseline_range.is_set ? query->baseline_range : range;
   if (range.is_set) {
-    veil(self, sketch, y, height, self->from, MIN(range.from, other.from));
-    veil(self, sketch, y, height, MIN(range.to, other.to), MAX(range.from, other.from));
-    veil(self, sketch, y, height, MAX(range.to, other.to), self->to);
+    veil(self, list, y, height, self->from, MIN(range.from, other.from));
+    veil(self, list, y, height, MIN(range.to, other.to), MAX(range.from, other.from));
+    veil(self, list, y, height, MAX(range.to, other.to), self->to);
   }
-  mark_range(self, sketch, y, height, query->baseline_range,
-             ember_sketch_get_baseline_color(&sketch->style));
-  mark_range(self, sketch, y, height, range, ember_sketch_get_range_color(&sketch->style));
+  mark_range(self, list, y, height, query->baseline_range, ember_color_of_baseline(&list->style));
+  mark_range(self, list, y, height, range, ember_color_of_range(&list->style));
 }

@@ -1,7 +1,7 @@
 /* A stretch of an axis laid over a stretch of pixels, with its ticks and the query's ranges. */
 #pragma once
 
-#include "widgets/render/time/ember-sketch.h"
+#include "widgets/render/ember-display-list.h"
 
 typedef struct {
   gint64 from;
@@ -21,8 +21,8 @@ gint64 ember_ruler_choose_step(const EmberRuler *self, double pixels);
 
 /* Ticks from `y` down for `height`, labelled in their first row: with times, or with amounts of
  * `metric` if that is not NULL. */
-void ember_ruler_sketch(const EmberRuler *self, EmberSketch *sketch, double y, double height,
-                        const EmberMetric *metric);
+void ember_ruler_draw(const EmberRuler *self, EmberDisplayList *list, double y, double height,
+                      const EmberMetric *metric);
 /* Veils what lies outside the query's ranges, and marks their edges. */
-void ember_ruler_sketch_ranges(const EmberRuler *self, EmberSketch *sketch, double y, double height,
-                               const EmberQuery *query);
+void ember_ruler_draw_ranges(const EmberRuler *self, EmberDisplayList *list, double y,
+                             double height, const EmberQuery *query);

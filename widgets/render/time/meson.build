@@ -1,9 +1,8 @@
 render_sources += files(
-  'ember-chart-sketch.c',
-  'ember-heat-sketch.c',
+  'ember-chart-picture.c',
+  'ember-heat-picture.c',
   'ember-ruler.c',
-  'ember-sketch.c',
-  'ember-strip-sketch.c',
+  'ember-strip-picture.c',
   'ember-time-words.c',
   'ember-track-list.c',
 )

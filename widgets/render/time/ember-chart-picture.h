@@ -18,7 +18,7 @@ typedef struct {
 
 /* Of the ruler, and of the caption of an axis that is not time. */
 double ember_chart_get_ruler_height(const EmberTrackList *tracks);
-void ember_chart_sketch(const EmberChartScene *scene, EmberSketch *sketch);
+void ember_chart_draw(const EmberChartScene *scene, EmberDisplayList *list);
 
 typedef struct {
   guint track; /* EMBER_NONE over the ruler and under the last track */

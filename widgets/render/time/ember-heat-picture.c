@@ -1,5 +1,5 @@
 /* The heat map, with its axes and its legend. */
-#include "widgets/render/time/ember-heat-sketch.h"
+#include "widgets/render/time/ember-heat-picture.h"
 
 #include "model/profile/ember-units.h"
 #include "widgets/render/time/ember-time-words.h"
@@ -79,51 +79,43 @@ locate_stretch(const EmberHeatMap *map, cairo_rectangle_t plot, guint column, gi
 }
 
 static void
-fill_stretch(const EmberHeatMap *map, EmberSketch *sketch, cairo_rectangle_t plot, gint64 from,
-             gint64 to, EmberColor color, float opacity)
-{
-  for (guint column = 0; column < map->n_columns; column++) {
-    cairo_rectangle_t area = locate_stretch(map, plot, column, from, to);
-    if (area.height > 0)
-      ember_sketch_add_area(sketch, area.x, area.y, area.width, area.height, color)->opacity =
-          opacity;
-  }
-}
-
-static void
-add_cells(const EmberHeatScene *scene, EmberSketch *sketch, cairo_rectangle_t plot)
+add_cells(const EmberHeatScene *scene, EmberDisplayList *list, cairo_rectangle_t plot)
 {
   const EmberActivity *cells = scene->map->cells;
-  fill_stretch(scene->map, sketch, plot, 0, G_MAXINT64,
-               ember_color_mix(sketch->theme->background, sketch->theme->text, 0.04), 1);
+  EmberColor empty = ember_color_mix(list->theme->background, list->theme->text, 0.04);
+  for (guint column = 0; column < scene->map->n_columns; column++) {
+    cairo_rectangle_t area = locate_stretch(scene->map, plot, column, 0, G_MAXINT64);
+    if (area.height > 0)
+      ember_display_list_add_area(list, area.x, area.y, area.width, area.height, empty);
+  }
   for (guint cell = 0; cell < cells->buckets.count; cell++) {
     if (cells->weights[cell] == 0)
       continue;
     cairo_rectangle_t area = ember_heat_locate(scene->map, plot, cell);
     double share = (double)ABS(cells->weights[cell]) / (double)cells->peak;
-    EmberItem *item = ember_sketch_add_area(sketch, area.x, area.y, area.width, area.height,
-                                            get_heat_color(&sketch->style, share));
-    if (sketch->wants_titles)
-      item->title = ember_sketch_keep(sketch, ember_heat_describe(scene, cell, sketch->numbers));
+    g_autofree char *tooltip =
+        list->is_interactive ? ember_heat_describe(scene, cell, list->numbers) : NULL;
+    list->add(list, &(EmberItem){EMBER_ITEM_AREA, get_heat_color(&list->style, share), area.x,
+                                 area.y, area.width, area.height, .tooltip = tooltip});
   }
 }
 
 /* The parts of one side of `area` that `beside`, in the next column, does not continue. */
 static void
-add_side(EmberSketch *sketch, double x, cairo_rectangle_t area, cairo_rectangle_t beside,
+add_side(EmberDisplayList *list, double x, cairo_rectangle_t area, cairo_rectangle_t beside,
          EmberColor color)
 {
   double bottom = area.y + area.height;
   double above = beside.height > 0 ? MIN(beside.y, bottom) : bottom;
   double below = beside.height > 0 ? MAX(beside.y + beside.height, area.y) : bottom;
   if (above - area.y > 0.01)
-    ember_sketch_add_area(sketch, x - 1, area.y, 2, above - area.y, color);
+    ember_display_list_add_area(list, x - 1, area.y, 2, above - area.y, color);
   if (bottom - below > 0.01)
-    ember_sketch_add_area(sketch, x - 1, below, 2, bottom - below, color);
+    ember_display_list_add_area(list, x - 1, below, 2, bottom - below, color);
 }
 
 static void
-outline_range(const EmberHeatMap *map, EmberSketch *sketch, cairo_rectangle_t plot,
+outline_range(const EmberHeatMap *map, EmberDisplayList *list, cairo_rectangle_t plot,
               EmberRange range, EmberColor color)
 {
   cairo_rectangle_t before = {0};
@@ -131,67 +123,68 @@ outline_range(const EmberHeatMap *map, EmberSketch *sketch, cairo_rectangle_t pl
     cairo_rectangle_t area = {plot.x + plot.width};
     if (column < map->n_columns)
       area = locate_stretch(map, plot, column, range.from, range.to);
-    add_side(sketch, area.x, area, before, color);
-    add_side(sketch, area.x, before, area, color);
+    add_side(list, area.x, area, before, color);
+    add_side(list, area.x, before, area, color);
     if (area.height > 0) {
-      ember_sketch_add_area(sketch, area.x - 1, area.y - 1, area.width + 2, 2, color);
-      ember_sketch_add_area(sketch, area.x - 1, area.y + area.height - 1, area.width + 2, 2, color);
+      ember_display_list_add_area(list, area.x - 1, area.y - 1, area.width + 2, 2, color);
+      ember_display_list_add_area(list, area.x - 1, area.y + area.height - 1, area.width + 2, 2,
+                                  color);
     }
     before = area;
   }
 }
 
 static void
-add_axes(const EmberHeatMap *map, EmberSketch *sketch, cairo_rectangle_t plot)
+add_axes(const EmberHeatMap *map, EmberDisplayList *list, cairo_rectangle_t plot)
 {
-  double row_height = sketch->style.row_height;
+  double row_height = list->style.row_height;
   EmberRuler ruler = {0, map->period * map->n_columns, plot.x, plot.width};
   gint64 columns_per_tick =
       ember_ruler_choose_step(&(EmberRuler){0, map->n_columns, 0, plot.width}, row_height * 4);
-  EmberColor rule = ember_sketch_get_rule_color(&sketch->style);
-  EmberColor ink = sketch->theme->faint_text;
+  EmberColor rule = ember_color_of_rule(&list->style);
+  EmberColor ink = list->theme->faint_text;
 
   for (gint64 column = 0; column < map->n_columns; column += columns_per_tick) {
     gint64 time = map->period * column;
     double x = ember_ruler_get_x(&ruler, time);
-    ember_sketch_add_area(sketch, x, plot.y + plot.height, 1, row_height + TICK, rule);
-    g_autofree char *label = ember_format_moment(time, ruler.to, sketch->numbers);
-    if (x + TICK + ember_sketch_guess_width(sketch, label) <= sketch->width)
-      ember_sketch_add_text(sketch, x + TICK, plot.y + plot.height + TICK, EMBER_ANCHOR_START, ink,
-                            g_steal_pointer(&label));
+    ember_display_list_add_area(list, x, plot.y + plot.height, 1, row_height + TICK, rule);
+    g_autofree char *label = ember_format_moment(time, ruler.to, list->numbers);
+    if (x + TICK + ember_display_list_measure(list, label) <= list->width)
+      ember_display_list_add_text(list, x + TICK, plot.y + plot.height + TICK, EMBER_ANCHOR_START,
+                                  ink, label);
   }
 
   int stride = plot.height >= row_height * OFFSET_TICKS ? 1 : OFFSET_TICKS;
   for (int tick = 0; tick <= OFFSET_TICKS; tick += stride) {
     double y = plot.y + plot.height * (OFFSET_TICKS - tick) / OFFSET_TICKS;
     gint64 offset = map->period / OFFSET_TICKS * tick;
-    ember_sketch_add_area(sketch, plot.x - TICK, y, TICK, 1, rule);
-    ember_sketch_add_text(
-        sketch, plot.x - 2 * TICK, y - row_height / 2, EMBER_ANCHOR_END, ink,
-        ember_format_moment(offset, tick ? offset : map->period - 1, sketch->numbers));
+    g_autofree char *label =
+        ember_format_moment(offset, tick ? offset : map->period - 1, list->numbers);
+    ember_display_list_add_area(list, plot.x - TICK, y, TICK, 1, rule);
+    ember_display_list_add_text(list, plot.x - 2 * TICK, y - row_height / 2, EMBER_ANCHOR_END, ink,
+                                label);
   }
 }
 
 /* Returns where it begins. */
 static double
-add_legend(const EmberHeatScene *scene, EmberSketch *sketch, double y)
+add_legend(const EmberHeatScene *scene, EmberDisplayList *list, double y)
 {
   const EmberActivity *cells = scene->map->cells;
-  g_autofree char *peak = ember_format_weight(scene->metric, cells->peak, sketch->numbers);
-  g_autofree char *length = ember_format_duration(cells->buckets.length, sketch->numbers);
+  g_autofree char *peak = ember_format_weight(scene->metric, cells->peak, list->numbers);
+  g_autofree char *length = ember_format_duration(cells->buckets.length, list->numbers);
   /* Translators: the top of a colour scale, as in “12 samples per 20 ms”. */
-  char *most = g_strdup_printf(_("%s per %s"), peak, length);
-  double x = round(sketch->width - MARGIN - ember_sketch_guess_width(sketch, most));
-  ember_sketch_add_text(sketch, x, y, EMBER_ANCHOR_START, sketch->theme->faint_text, most);
+  g_autofree char *most = g_strdup_printf(_("%s per %s"), peak, length);
+  double x = round(list->width - MARGIN - ember_display_list_measure(list, most));
+  ember_display_list_add_text(list, x, y, EMBER_ANCHOR_START, list->theme->faint_text, most);
 
   x -= TICK;
   for (int step = LEGEND_STEPS; step > 0; step--) {
     x -= LEGEND_STEP_WIDTH;
-    ember_sketch_add_area(sketch, x, y + 3, LEGEND_STEP_WIDTH, sketch->style.row_height - 6,
-                          get_heat_color(&sketch->style, (step - 1.0) / (LEGEND_STEPS - 1)));
+    ember_display_list_add_area(list, x, y + 3, LEGEND_STEP_WIDTH, list->style.row_height - 6,
+                                get_heat_color(&list->style, (step - 1.0) / (LEGEND_STEPS - 1)));
   }
-  ember_sketch_add_text(sketch, x - TICK, y, EMBER_ANCHOR_END, sketch->theme->faint_text,
-                        g_strdup("0"));
+  ember_display_list_add_text(list, x - TICK, y, EMBER_ANCHOR_END, list->theme->faint_text, "0");
   return x - 2 * MARGIN;
 }
 
@@ -208,20 +201,20 @@ dup_caption(const EmberHeatScene *scene, EmberNumberStyle numbers)
 }
 
 void
-ember_heat_sketch(const EmberHeatScene *scene, EmberSketch *sketch)
+ember_heat_draw(const EmberHeatScene *scene, EmberDisplayList *list)
 {
-  const EmberStyle *style = &sketch->style;
-  cairo_rectangle_t plot = ember_heat_get_plot(scene->map, style, sketch->width, sketch->height);
-  add_cells(scene, sketch, plot);
-  add_axes(scene->map, sketch, plot);
-  outline_range(scene->map, sketch, plot, scene->query->baseline_range,
-                ember_sketch_get_baseline_color(style));
-  outline_range(scene->map, sketch, plot, scene->query->range, ember_sketch_get_range_color(style));
+  const EmberStyle *style = &list->style;
+  cairo_rectangle_t plot = ember_heat_get_plot(scene->map, style, list->width, list->height);
+  add_cells(scene, list, plot);
+  add_axes(scene->map, list, plot);
+  outline_range(scene->map, list, plot, scene->query->baseline_range,
+                ember_color_of_baseline(style));
+  outline_range(scene->map, list, plot, scene->query->range, ember_color_of_range(style));
 
   double room =
-      (scene->map->cells->peak > 0 ? add_legend(scene, sketch, MARGIN) : sketch->width) - MARGIN;
-  g_autofree char *caption = dup_caption(scene, sketch->numbers);
-  guint fitting = MAX(room / ember_sketch_guess_width(sketch, "n"), 0);
-  ember_sketch_add_text(sketch, MARGIN, MARGIN, EMBER_ANCHOR_START, sketch->theme->text,
-                        ember_cut_text(caption, fitting));
+      (scene->map->cells->peak > 0 ? add_legend(scene, list, MARGIN) : list->width) - MARGIN;
+  g_autofree char *caption = dup_caption(scene, list->numbers);
+  guint fitting = MAX(room / MAX(ember_display_list_measure(list, "n"), 1), 0);
+  g_autofree char *fitted = ember_cut_text(caption, fitting);
+  ember_display_list_add_text(list, MARGIN, MARGIN, EMBER_ANCHOR_START, list->theme->text, fitted);
 }

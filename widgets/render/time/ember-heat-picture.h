@@ -19,4 +19,4 @@ cairo_rectangle_t ember_heat_locate(const EmberHeatMap *map, cairo_rectangle_t p
 guint ember_heat_pick(const EmberHeatMap *map, cairo_rectangle_t plot, double x, double y);
 
 char *ember_heat_describe(const EmberHeatScene *scene, guint cell, EmberNumberStyle numbers);
-void ember_heat_sketch(const EmberHeatScene *scene, EmberSketch *sketch);
+void ember_heat_draw(const EmberHeatScene *scene, EmberDisplayList *list);

@@ -13,6 +13,6 @@ typedef struct {
   const char *hint;              /* takes the place of the ticks; nullable */
 } EmberStripScene;
 
-void ember_strip_sketch(const EmberStripScene *scene, EmberSketch *sketch);
-/* One series over the whole sketch, on the scale of them all. */
-void ember_sparkline_sketch(const EmberActivity *activity, guint series, EmberSketch *sketch);
+void ember_strip_draw(const EmberStripScene *scene, EmberDisplayList *list);
+/* One series over the whole picture, on the scale of them all. */
+void ember_strip_draw_series(const EmberActivity *activity, guint series, EmberDisplayList *list);

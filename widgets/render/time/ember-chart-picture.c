@@ -1,5 +1,5 @@
 /* The time-order chart: a ruler, and under it the tracks that are in view. */
-#include "widgets/render/time/ember-chart-sketch.h"
+#include "widgets/render/time/ember-chart-picture.h"
 
 #include "widgets/render/time/ember-time-words.h"
 
@@ -17,12 +17,12 @@
 typedef struct {
   const EmberChartScene *scene;
   const EmberTimeline *timeline;
-  EmberSketch *sketch;
+  EmberDisplayList *list;
   EmberKeptColor *colors;
   guint track;
   EmberSweep sweep;
   EmberColor band_color;
-  double shift; /* from the track list's coordinates to the sketch's */
+  double shift; /* from the track list's coordinates to the picture's */
   double band_top;
 } Artist;
 
@@ -39,18 +39,18 @@ get_grain(const EmberRuler *ruler)
   return MAX((gint64)((double)(ruler->to - ruler->from) / MAX(ruler->width, 1) * GRAIN_PIXELS), 1);
 }
 
-static EmberItem *
-add_stretch(Artist *artist, const EmberPiece *piece, double y, double height, EmberColor color)
+static EmberItem
+place(const Artist *artist, EmberItemType type, const EmberPiece *piece, double y, EmberColor color)
 {
   double left = ember_ruler_get_x(&artist->scene->ruler, piece->start);
   double right = ember_ruler_get_x(&artist->scene->ruler, piece->end);
-  return ember_sketch_add_area(artist->sketch, left, y, MAX(right - left, 1), height, color);
+  return (EmberItem){type, color, left, y, MAX(right - left, 1)};
 }
 
 static EmberColor
 get_fill(const Artist *artist, EmberNodeId node)
 {
-  const EmberStyle *style = &artist->sketch->style;
+  const EmberStyle *style = &artist->list->style;
   const EmberCallTree *tree = artist->timeline->tree;
   const guint8 *matches = artist->scene->matches;
   EmberFunctionId id = tree->shape->function[node];
@@ -65,18 +65,18 @@ get_fill(const Artist *artist, EmberNodeId node)
 static char *
 describe_piece(const Artist *artist, const EmberPiece *piece)
 {
-  const EmberSketch *sketch = artist->sketch;
+  EmberDisplayList *list = artist->list;
   EmberCall call = ember_call_of_slice(artist->timeline, artist->track, piece->slice, piece->level);
   if (ember_piece_is_call(&artist->sweep, piece, &call))
-    return ember_describe_call(artist->timeline, &call, sketch->style.raw_names, sketch->numbers);
-  return ember_describe_crowd(artist->timeline, piece, sketch->style.raw_names, sketch->numbers);
+    return ember_describe_call(artist->timeline, &call, list->style.raw_names, list->numbers);
+  return ember_describe_crowd(artist->timeline, piece, list->style.raw_names, list->numbers);
 }
 
 static void
 add_calls(Artist *artist, const EmberPiece *piece, double y)
 {
-  EmberSketch *sketch = artist->sketch;
-  const EmberStyle *style = &sketch->style;
+  EmberDisplayList *list = artist->list;
+  const EmberStyle *style = &list->style;
   const EmberCallTree *tree = artist->timeline->tree;
   EmberFunctionId id = tree->shape->function[piece->node];
   EmberColor fill = get_fill(artist, piece->node);
@@ -84,16 +84,18 @@ add_calls(Artist *artist, const EmberPiece *piece, double y)
   /* In a trace a box is one call, so a crowd must not pass for one. */
   if (piece->is_crowd && artist->timeline->axis == EMBER_AXIS_EXACT && !artist->scene->matches &&
       !style->high_contrast)
-    fill = ember_color_mix(fill, sketch->theme->background, CROWD_FADE);
-  EmberItem *box = add_stretch(artist, piece, y, style->row_height, fill);
-  box->type = EMBER_ITEM_BOX;
-  box->text =
-      style->raw_names ? tree->profile->functions[id].symbol : tree->profile->functions[id].name;
-  if (sketch->wants_titles)
-    box->title = ember_sketch_keep(sketch, describe_piece(artist, piece));
-  if (id == artist->scene->selected && box->width >= LEAST_OUTLINED_WIDTH)
-    add_stretch(artist, piece, y, style->row_height, sketch->theme->text)->type =
-        EMBER_ITEM_OUTLINE;
+    fill = ember_color_mix(fill, list->theme->background, CROWD_FADE);
+  g_autofree char *tooltip = list->is_interactive ? describe_piece(artist, piece) : NULL;
+  EmberItem box = place(artist, EMBER_ITEM_BOX, piece, y, fill);
+  box.tooltip = tooltip;
+  list->add(list, &box);
+  ember_display_list_add_border(list, &box);
+  if (ember_display_list_has_room(list, box.width))
+    ember_display_list_add_label(list, &box, ember_color_get_ink(fill),
+                                 style->raw_names ? tree->profile->functions[id].symbol
+                                                  : tree->profile->functions[id].name);
+  if (id == artist->scene->selected && box.width >= LEAST_OUTLINED_WIDTH)
+    list->add(list, &(EmberItem){EMBER_ITEM_OUTLINE, list->theme->text, box.x, y, box.width});
 }
 
 static void
@@ -104,31 +106,35 @@ add_piece(const EmberPiece *piece, gpointer data)
   if (piece->end == artist->scene->ruler.from && piece->start < piece->end)
     return;
   double y = ember_track_list_get_row_top(tracks, artist->track, piece->level) + artist->shift;
-  if (piece->node != EMBER_NONE)
+  if (piece->node != EMBER_NONE) {
     add_calls(artist, piece, y);
-  else
-    add_stretch(artist, piece, y, tracks->row_height, artist->sketch->theme->muted)->type =
-        EMBER_ITEM_BOX;
+    return;
+  }
+  EmberItem box = place(artist, EMBER_ITEM_BOX, piece, y, artist->list->theme->muted);
+  artist->list->add(artist->list, &box);
+  ember_display_list_add_border(artist->list, &box);
 }
 
 static void
 add_band(const EmberPiece *piece, gpointer data)
 {
   Artist *artist = data;
-  add_stretch(artist, piece, artist->band_top, BAND_HEIGHT, artist->band_color);
+  EmberItem band = place(artist, EMBER_ITEM_AREA, piece, artist->band_top, artist->band_color);
+  band.height = BAND_HEIGHT;
+  artist->list->add(artist->list, &band);
 }
 
 /* A triangle in steps, which needs no font and no item of its own. */
 static void
-add_arrow(EmberSketch *sketch, double x, double y, gboolean points_down)
+add_arrow(EmberDisplayList *list, double x, double y, gboolean points_down)
 {
   for (int step = 0; step < ARROW_SIZE; step++) {
     int half = ARROW_SIZE - step;
     int along = step - ARROW_SIZE / 2;
     if (points_down)
-      ember_sketch_add_area(sketch, x - half, y + along, 2 * half, 1, sketch->theme->text);
+      ember_display_list_add_area(list, x - half, y + along, 2 * half, 1, list->theme->text);
     else
-      ember_sketch_add_area(sketch, x + along, y - half, 1, 2 * half, sketch->theme->text);
+      ember_display_list_add_area(list, x + along, y - half, 1, 2 * half, list->theme->text);
   }
 }
 
@@ -143,15 +149,15 @@ get_header_top(const Artist *artist)
 static void
 add_header(Artist *artist)
 {
-  const EmberTheme *theme = artist->sketch->theme;
+  const EmberTheme *theme = artist->list->theme;
   double y = get_header_top(artist);
   double height = artist->scene->tracks->header_height - 1;
-  ember_sketch_add_area(artist->sketch, 0, y, artist->sketch->width, height,
-                        ember_color_mix(theme->background, theme->text, 0.05));
+  ember_display_list_add_area(artist->list, 0, y, artist->list->width, height,
+                              ember_color_mix(theme->background, theme->text, 0.05));
   artist->band_top = y + height - BAND_HEIGHT;
   artist->band_color = ember_color_mix(theme->muted, theme->faint_text, 0.4);
   ember_sweep_busy(&artist->sweep, add_band, artist);
-  artist->band_color = ember_sketch_get_hit_color(&artist->sketch->style);
+  artist->band_color = ember_color_of_hits(&artist->list->style);
   ember_sweep_hits(&artist->sweep, add_band, artist);
 }
 
@@ -159,12 +165,13 @@ static void
 add_track_name(Artist *artist)
 {
   const EmberTrackList *tracks = artist->scene->tracks;
-  EmberSketch *sketch = artist->sketch;
+  EmberDisplayList *list = artist->list;
   double y = get_header_top(artist) + 1;
-  add_arrow(sketch, MARGIN + ARROW_SIZE, round(y + tracks->row_height / 2),
+  g_autofree char *name = ember_describe_track(artist->timeline, artist->track);
+  add_arrow(list, MARGIN + ARROW_SIZE, round(y + tracks->row_height / 2),
             tracks->is_expanded[artist->track]);
-  ember_sketch_add_text(sketch, 2 * (MARGIN + ARROW_SIZE), y, EMBER_ANCHOR_START,
-                        sketch->theme->text, ember_describe_track(artist->timeline, artist->track));
+  ember_display_list_add_text(list, 2 * (MARGIN + ARROW_SIZE), y, EMBER_ANCHOR_START,
+                              list->theme->text, name);
 }
 
 static EmberSweep
@@ -194,53 +201,53 @@ add_track(Artist *artist)
   double first_top = ember_track_list_get_row_top(tracks, artist->track, 1);
   double rows_above = (scene->scroll + tracks->header_height - first_top) / tracks->row_height;
   artist->sweep =
-      plan_sweep(scene, artist->track, artist->sketch->height, (guint32)MAX(rows_above, 0) + 1);
+      plan_sweep(scene, artist->track, artist->list->height, (guint32)MAX(rows_above, 0) + 1);
   if (tracks->is_expanded[artist->track])
     ember_sweep_calls(&artist->sweep, add_piece, artist);
   add_header(artist);
 }
 
 static void
-add_ruler(const EmberChartScene *scene, EmberSketch *sketch, double height)
+add_ruler(const EmberChartScene *scene, EmberDisplayList *list, double height)
 {
   const EmberTimeline *timeline = scene->tracks->timeline;
   gboolean is_order = timeline->axis == EMBER_AXIS_ORDER;
-  double top = is_order ? ceil(sketch->style.row_height) + 2 : 2;
-  ember_sketch_add_area(sketch, 0, 0, sketch->width, height, sketch->theme->background);
+  double top = is_order ? ceil(list->style.row_height) + 2 : 2;
+  ember_display_list_add_area(list, 0, 0, list->width, height, list->theme->background);
   if (is_order)
-    ember_sketch_add_text(sketch, 4, 0, EMBER_ANCHOR_START, sketch->theme->text,
-                          g_strdup(_("Order of each thread’s samples, not time")));
-  ember_ruler_sketch(&scene->ruler, sketch, top, height - top,
-                     is_order ? timeline->tree->metric : NULL);
-  ember_sketch_add_area(sketch, 0, height - 1, sketch->width, 1,
-                        ember_sketch_get_rule_color(&sketch->style));
+    ember_display_list_add_text(list, 4, 0, EMBER_ANCHOR_START, list->theme->text,
+                                _("Order of each thread’s samples, not time"));
+  ember_ruler_draw(&scene->ruler, list, top, height - top,
+                   is_order ? timeline->tree->metric : NULL);
+  ember_display_list_add_area(list, 0, height - 1, list->width, 1,
+                              ember_color_of_rule(&list->style));
 }
 
 void
-ember_chart_sketch(const EmberChartScene *scene, EmberSketch *sketch)
+ember_chart_draw(const EmberChartScene *scene, EmberDisplayList *list)
 {
   const EmberTrackList *tracks = scene->tracks;
   double ruler_height = ember_chart_get_ruler_height(tracks);
   g_autofree EmberKeptColor *colors =
       g_new0(EmberKeptColor, tracks->timeline->tree->profile->n_functions);
-  Artist artist = {scene, tracks->timeline, sketch, colors};
+  Artist artist = {scene, tracks->timeline, list, colors};
   artist.shift = ruler_height - scene->scroll;
 
   guint first = ember_track_list_find(tracks, scene->scroll);
-  guint last = ember_track_list_find(tracks, sketch->height - artist.shift - 1) + 1;
+  guint last = ember_track_list_find(tracks, list->height - artist.shift - 1) + 1;
   last = MIN(last, tracks->timeline->n_tracks);
   for (artist.track = first; artist.track < last; artist.track++)
     add_track(&artist);
   if (tracks->timeline->axis != EMBER_AXIS_ORDER)
-    ember_ruler_sketch_ranges(&scene->ruler, sketch, ruler_height, sketch->height - ruler_height,
-                              scene->query);
+    ember_ruler_draw_ranges(&scene->ruler, list, ruler_height, list->height - ruler_height,
+                            scene->query);
   for (artist.track = first; artist.track < last; artist.track++)
     add_track_name(&artist);
-  add_ruler(scene, sketch, ruler_height);
+  add_ruler(scene, list, ruler_height);
   if (tracks->timeline->n_tracks == 0)
-    ember_sketch_add_text(sketch, sketch->width / 2, (ruler_height + sketch->height) / 2,
-                          EMBER_ANCHOR_MIDDLE, sketch->theme->faint_text,
-                          g_strdup(_("The filters leave no calls to show")));
+    ember_display_list_add_text(list, list->width / 2, (ruler_height + list->height) / 2,
+                                EMBER_ANCHOR_MIDDLE, list->theme->faint_text,
+                                _("The filters leave no calls to show"));
 }
 
 typedef struct {
