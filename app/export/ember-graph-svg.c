@@ -57,7 +57,7 @@ dup_figures(const EmberPage *page, const EmberBranch *branch)
 {
   const EmberLayout *layout = get_layout(page);
   if (layout->is_list && branch->parent)
-    return ember_describe_figures(layout->scene.view_tree, branch, NULL, &page->style,
+    return ember_describe_figures(layout->scene.view_tree, branch, &page->style,
                                   EMBER_NUMBERS_ENGLISH);
 
   gint64 total = widen_root(page, branch, branch->total);

@@ -28,9 +28,8 @@ quote(const char *key)
   g_autofree char *clean = ember_text_sanitize(ember_text(key));
   g_autoptr(GRegex) place = g_regex_new("`[^`]*+`[^`]*:\\d+$", 0, 0, NULL);
   g_autofree char *name = g_regex_replace_literal(place, clean, -1, 0, "", 0, NULL);
-  glong length = name ? g_utf8_strlen(name, -1) : 0;
-  g_autofree char *head = g_utf8_substring(name ? name : "", 0, MIN(length, LONGEST_NAME));
-  return g_strdup_printf("“%s%s”", head, length > LONGEST_NAME ? "…" : "");
+  g_autofree char *cut = ember_cut_text(name ? name : "", LONGEST_NAME);
+  return g_strdup_printf("“%s”", cut);
 }
 
 /* A pattern that only spells out some text is shown as that text, so that a choice made in the

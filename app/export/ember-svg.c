@@ -115,7 +115,8 @@ write_item(EmberDisplayList *list, const EmberItem *item)
     ember_sink_put(sink, g_steal_pointer(&self->end_tag));
   double height = item->type == EMBER_ITEM_AREA ? item->height : list->style.row_height;
   if (!ember_sink_is_open(sink) ||
-      (self->bottom > 0 && item->y > 0 && item->y + height > self->bottom + 1))
+      (self->bottom > 0 && item->type != EMBER_ITEM_END && item->type != EMBER_ITEM_GROUP &&
+       item->y + height > self->bottom + 1))
     return;
   if (item->type != EMBER_ITEM_LABEL && item->type != EMBER_ITEM_TEXT)
     ember_sink_put(sink, "\n");

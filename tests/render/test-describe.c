@@ -4,11 +4,11 @@
 
 static void
 assert_described(EmberViewTree *view_tree, const char *path, const char *zoom,
-                 const EmberStyle *style, EmberNumberStyle numbers, const char *expected)
+                 const EmberStyle *style, const char *expected)
 {
   g_autofree char *text =
       ember_describe_branch(view_tree, ember_test_branch(view_tree, path),
-                            zoom ? ember_test_branch(view_tree, zoom) : NULL, style, numbers);
+                            zoom ? ember_test_branch(view_tree, zoom) : NULL, style);
 
   g_assert_cmpstr(text, ==, expected);
 }
@@ -19,11 +19,9 @@ test_shares(void)
   g_autoptr(EmberViewTree) view_tree = ember_test_view_tree("a;log 1567\na 433\nb 607\n");
   EmberStyle style = ember_style_default();
 
-  assert_described(view_tree, "a;log", NULL, &style, EMBER_NUMBERS_ENGLISH,
-                   "log (1,567 samples, 60.11%)");
-  assert_described(view_tree, "a;log", "a", &style, EMBER_NUMBERS_ENGLISH,
-                   "log (1,567 samples, 60.11%, 78.35% of zoom)");
-  assert_described(view_tree, "b", "a", &style, EMBER_NUMBERS_LOCAL, "b (607 samples, 23.28%)");
+  assert_described(view_tree, "a;log", NULL, &style, "log (1,567 samples, 60.11%)");
+  assert_described(view_tree, "a;log", "a", &style, "log (1,567 samples, 60.11%, 78.35% of zoom)");
+  assert_described(view_tree, "b", "a", &style, "b (607 samples, 23.28%)");
 }
 
 static void
@@ -32,11 +30,9 @@ test_raw_names(void)
   g_autoptr(EmberViewTree) view_tree = ember_test_view_tree("_ZN2db4scanEv 2\n");
   EmberStyle style = ember_style_default();
 
-  assert_described(view_tree, "db::scan()", NULL, &style, EMBER_NUMBERS_LOCAL,
-                   "db::scan() (2 samples, 100.00%)");
+  assert_described(view_tree, "db::scan()", NULL, &style, "db::scan() (2 samples, 100.00%)");
   style.raw_names = TRUE;
-  assert_described(view_tree, "db::scan()", NULL, &style, EMBER_NUMBERS_LOCAL,
-                   "_ZN2db4scanEv (2 samples, 100.00%)");
+  assert_described(view_tree, "db::scan()", NULL, &style, "_ZN2db4scanEv (2 samples, 100.00%)");
 }
 
 static void
@@ -45,10 +41,8 @@ test_lower_bound(void)
   g_autoptr(EmberViewTree) view_tree = ember_test_frame_list();
   EmberStyle style = ember_style_default();
 
-  assert_described(view_tree, "parse", NULL, &style, EMBER_NUMBERS_LOCAL,
-                   "parse (60 samples, 60.00%)");
-  assert_described(view_tree, "read", NULL, &style, EMBER_NUMBERS_LOCAL,
-                   "read (at least 25 samples, 25.00%)");
+  assert_described(view_tree, "parse", NULL, &style, "parse (60 samples, 60.00%)");
+  assert_described(view_tree, "read", NULL, &style, "read (at least 25 samples, 25.00%)");
 }
 
 static void
@@ -58,13 +52,16 @@ test_change(void)
       ember_test_comparison("a;x 10\na 10\nb 80\n", "a;x 90\na 10\nb 100\n");
   EmberStyle style = ember_style_default();
 
-  assert_described(view_tree, "a", NULL, &style, EMBER_NUMBERS_LOCAL,
+  assert_described(view_tree, "a", NULL, &style,
                    "a (100 samples, 50.00%; +80.00 points, was 20 samples)");
-  assert_described(view_tree, "a", NULL, &style, EMBER_NUMBERS_ENGLISH,
-                   "a (100 samples, 50.00%; +80.00%)");
+  EmberBranch *branch = ember_test_branch(view_tree, "a");
+  g_autofree char *by_total =
+      ember_describe_figures(view_tree, branch, &style, EMBER_NUMBERS_ENGLISH);
+  g_assert_cmpstr(by_total, ==, "100 samples, 50.00%; +80.00%");
   style.diff_by_self = TRUE;
-  assert_described(view_tree, "a", NULL, &style, EMBER_NUMBERS_ENGLISH,
-                   "a (100 samples, 50.00%; 0.00%)");
+  g_autofree char *by_self =
+      ember_describe_figures(view_tree, branch, &style, EMBER_NUMBERS_ENGLISH);
+  g_assert_cmpstr(by_self, ==, "100 samples, 50.00%; 0.00%");
 }
 
 static void
@@ -74,8 +71,8 @@ test_boxes(void)
   EmberStyle style = ember_style_default();
   g_autoptr(EmberLayout) layout =
       ember_layout_new(&(EmberScene){.view_tree = view_tree, .width = 100, .whole = 1000}, &style);
-  g_autofree char *run = ember_describe_box(layout, &layout->boxes[1], EMBER_NUMBERS_LOCAL);
-  g_autofree char *frame = ember_describe_box(layout, &layout->boxes[2], EMBER_NUMBERS_LOCAL);
+  g_autofree char *run = ember_describe_box(layout, &layout->boxes[1]);
+  g_autofree char *frame = ember_describe_box(layout, &layout->boxes[2]);
 
   g_assert_cmpstr(run, ==, "2 narrow frames (4 samples, 0.40%)");
   g_assert_cmpstr(frame, ==, "c (496 samples, 49.60%)");
@@ -89,14 +86,10 @@ test_huge_name(void)
   g_autoptr(EmberViewTree) view_tree = ember_test_view_tree(line);
   EmberBranch *branch = ember_test_branch(view_tree, name);
   EmberStyle style = ember_style_default();
-  g_autofree char *shown =
-      ember_describe_branch(view_tree, branch, NULL, &style, EMBER_NUMBERS_LOCAL);
-  g_autofree char *written =
-      ember_describe_branch(view_tree, branch, NULL, &style, EMBER_NUMBERS_ENGLISH);
+  g_autofree char *shown = ember_describe_branch(view_tree, branch, NULL, &style);
 
   g_assert_cmpuint(strlen(shown), <, 1100);
   g_assert_true(g_str_has_suffix(shown, "x… (2 samples, 100.00%)"));
-  g_assert_true(g_str_has_prefix(written, name));
 }
 
 int

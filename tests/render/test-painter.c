@@ -182,6 +182,74 @@ test_short_bar_is_labelled(void)
   g_assert_cmpint(count_other(image, (cairo_rectangle_int_t){300, y, 90, 16}, track), >, 100);
 }
 
+typedef struct {
+  EmberDisplayList list;
+  EmberColor fill;
+  guint n_labels;
+} Checker;
+
+/* One ink serves a whole row, so it must read on the bar as well as on the track. */
+static void
+check_ink(EmberDisplayList *list, const EmberItem *item)
+{
+  Checker *checker = (Checker *)list;
+
+  if (item->type == EMBER_ITEM_BOX)
+    checker->fill = item->color;
+  if (item->type != EMBER_ITEM_LABEL)
+    return;
+  g_assert_cmpfloat(ember_color_get_contrast(item->color, checker->fill), >=, 4.5);
+  g_assert_cmpfloat(ember_color_get_contrast(item->color, list->theme->track), >=, 4.5);
+  checker->n_labels++;
+}
+
+static double
+measure_bytes(EmberText text, gpointer list)
+{
+  return (double)text.length;
+}
+
+static void
+test_bars_are_readable(void)
+{
+  g_autoptr(EmberViewTree) view_tree = ember_test_frame_list();
+  g_autoptr(EmberSearch) search =
+      ember_search_new(ember_view_tree_get_tree(view_tree), "parse", 0, NULL, NULL, NULL);
+
+  for (int variant = 0; variant < 16; variant++) {
+    EmberScene scene = {
+        .view_tree = view_tree, .width = 400, .search = variant & 1 ? search : NULL};
+    EmberStyle style = ember_style_default();
+
+    style.dark = variant & 2;
+    style.high_contrast = variant & 4;
+    style.color_blind = variant & 8;
+    g_autoptr(EmberLayout) layout = ember_layout_new(&scene, &style);
+    Checker checker = {{check_ink, measure_bytes, style, ember_style_get_theme(&style)}};
+    ember_layout_draw(layout, &checker.list);
+    g_assert_cmpuint(checker.n_labels, ==, 2 * layout->n_boxes);
+  }
+}
+
+static void
+test_tiny_hit_shows(void)
+{
+  g_autoptr(EmberViewTree) view_tree = ember_test_view_tree("a 5000\nb 1\nc 5000\n");
+  g_autoptr(EmberSearch) search =
+      ember_search_new(ember_view_tree_get_tree(view_tree), "b", 0, NULL, NULL, NULL);
+  EmberStyle style = ember_style_default();
+  g_autoptr(EmberLayout) layout = ember_layout_new(
+      &(EmberScene){.view_tree = view_tree, .width = 100, .search = search}, &style);
+
+  for (int scale = 1; scale <= 2; scale++) {
+    g_autoptr(EmberPainter) painter = ember_painter_new(&style, scale);
+    g_autoptr(cairo_surface_t) image = render(painter, layout);
+    cairo_rectangle_int_t line = {0, 0, 100 * scale, 1};
+
+    g_assert_cmpint(count_other(image, line, ember_color_of_hits(&style)), ==, line.width - 1);
+  }
+}
+
 int
 main(int argc, char **argv)
 {
@@ -191,5 +259,7 @@ main(int argc, char **argv)
   g_test_add_func("/painter/label-stays-inside", test_label_stays_inside);
   g_test_add_func("/painter/far-coordinates", test_far_coordinates);
   g_test_add_func("/painter/short-bar-is-labelled", test_short_bar_is_labelled);
+  g_test_add_func("/painter/bars-are-readable", test_bars_are_readable);
+  g_test_add_func("/painter/tiny-hit-shows", test_tiny_hit_shows);
   return g_test_run();
 }

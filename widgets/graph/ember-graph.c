@@ -35,8 +35,7 @@ ember_graph_hangs(EmberGraph *self)
 static char *
 describe_selection(EmberGraph *self)
 {
-  return ember_describe_branch(self->view_tree, self->selection, self->zoom, &self->style,
-                               EMBER_NUMBERS_LOCAL);
+  return ember_describe_branch(self->view_tree, self->selection, self->zoom, &self->style);
 }
 
 void
@@ -45,7 +44,7 @@ ember_graph_update_hover_text(EmberGraph *self)
   g_autofree char *text = NULL;
 
   if (self->hovered)
-    text = ember_describe_box(self->layout, self->hovered, EMBER_NUMBERS_LOCAL);
+    text = ember_describe_box(self->layout, self->hovered);
   else
     text = self->selection ? describe_selection(self) : g_strdup("");
   if (g_str_equal(text, self->hover_text))

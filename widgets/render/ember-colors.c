@@ -2,7 +2,6 @@
 #include "widgets/render/ember-colors.h"
 
 #include "model/tree/ember-changes.h"
-#include "widgets/render/ember-palettes.h"
 
 #include <math.h>
 
@@ -27,22 +26,6 @@ ember_style_get_theme(const EmberStyle *style)
   };
 
   return &themes[(style->dark ? 1 : 0) + (style->high_contrast ? 2 : 0)];
-}
-
-static guint8
-mix_channel(guint8 from, guint8 to, int weight)
-{
-  return (guint8)((from * (256 - weight) + to * weight + 128) >> 8);
-}
-
-EmberColor
-ember_color_mix(EmberColor from, EmberColor to, double share)
-{
-  int weight = (int)(CLAMP(share, 0, 1) * 256);
-
-  return (EmberColor){mix_channel(from.red, to.red, weight),
-                      mix_channel(from.green, to.green, weight),
-                      mix_channel(from.blue, to.blue, weight)};
 }
 
 static double

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "model/tree/ember-view-tree.h"
-#include "widgets/render/ember-style.h"
+#include "widgets/render/ember-palettes.h"
 
 #include <cairo.h>
 
@@ -58,5 +58,3 @@ EmberColor ember_color_get_ink(EmberColor fill);
 EmberColor ember_color_get_faint_ink(EmberColor fill);
 /* As WCAG defines it, from 1 to 21. */
 double ember_color_get_contrast(EmberColor a, EmberColor b);
-/* `share` of the way from `from` to `to`. */
-EmberColor ember_color_mix(EmberColor from, EmberColor to, double share);

@@ -3,11 +3,11 @@
 
 #include "model/profile/ember-units.h"
 #include "model/tree/ember-changes.h"
+#include "widgets/render/ember-label.h"
 
 #include <glib/gi18n.h>
 
-/* For people only: a file that is read back needs the whole name. */
-#define MAX_NAME_BYTES 1000
+#define LONGEST_NAME 1000
 
 typedef struct {
   EmberViewTree *view_tree;
@@ -126,13 +126,11 @@ describe_figures(const Context *context, const EmberBranch *branch)
 static char *
 describe_branch(const Context *context, const EmberBranch *branch)
 {
-  const char *name = ember_branch_get_name(context->view_tree, branch, context->style->raw_names);
+  g_autofree char *name = ember_cut_text(
+      ember_branch_get_name(context->view_tree, branch, context->style->raw_names), LONGEST_NAME);
   g_autofree char *figures = describe_figures(context, branch);
-  gsize length = strnlen(name, context->numbers == EMBER_NUMBERS_LOCAL ? MAX_NAME_BYTES : G_MAXINT);
 
-  while ((name[length] & 0xc0) == 0x80)
-    length--;
-  return g_strdup_printf("%.*s%s (%s)", (int)length, name, name[length] ? "…" : "", figures);
+  return g_strdup_printf("%s (%s)", name, figures);
 }
 
 static char *
@@ -146,8 +144,6 @@ describe_run(const Context *context, const EmberBox *box)
   for (guint32 i = 0; i < count; i++)
     total += box->branch[i].total;
   figures = describe_total(context, box->branch, total);
-  if (context->numbers != EMBER_NUMBERS_LOCAL)
-    return g_strdup_printf("%s narrow %s (%s)", number, count == 1 ? "frame" : "frames", figures);
   if (box->emphasis == EMBER_EMPHASIS_HIT)
     /* Translators: a number of frames too narrow to draw, and their figures. */
     return g_strdup_printf(ngettext("%s narrow frame (%s) with search hits inside",
@@ -168,24 +164,25 @@ ember_describe_run_length(const EmberBox *box)
 }
 
 char *
-ember_describe_figures(EmberViewTree *view_tree, const EmberBranch *branch, const EmberBranch *zoom,
-                       const EmberStyle *style, EmberNumberStyle numbers)
+ember_describe_figures(EmberViewTree *view_tree, const EmberBranch *branch, const EmberStyle *style,
+                       EmberNumberStyle numbers)
 {
-  return describe_figures(&(Context){view_tree, zoom, style, numbers}, branch);
+  return describe_figures(&(Context){view_tree, NULL, style, numbers}, branch);
 }
 
 char *
 ember_describe_branch(EmberViewTree *view_tree, const EmberBranch *branch, const EmberBranch *zoom,
-                      const EmberStyle *style, EmberNumberStyle numbers)
+                      const EmberStyle *style)
 {
-  return describe_branch(&(Context){view_tree, zoom, style, numbers}, branch);
+  return describe_branch(&(Context){view_tree, zoom, style, EMBER_NUMBERS_LOCAL}, branch);
 }
 
 char *
-ember_describe_box(const EmberLayout *layout, const EmberBox *box, EmberNumberStyle numbers)
+ember_describe_box(const EmberLayout *layout, const EmberBox *box)
 {
   const EmberScene *scene = &layout->scene;
-  Context context = {scene->view_tree, scene->zoom, &layout->style, numbers, scene->whole};
+  Context context = {scene->view_tree, scene->zoom, &layout->style, EMBER_NUMBERS_LOCAL,
+                     scene->whole};
 
   return box->n_merged ? describe_run(&context, box) : describe_branch(&context, box->branch);
 }

@@ -8,17 +8,15 @@
 const char *ember_branch_get_name(EmberViewTree *view_tree, const EmberBranch *branch,
                                   gboolean raw);
 
-/* "1,567 samples, 60.11%", with "at least" where that is all that a list of frames tells, the share
- * of `zoom` (nullable) if the branch lies within it, and the change in a comparison. */
+/* "1,567 samples, 60.11%", with "at least" where that is all that a list of frames tells, and the
+ * change in a comparison. Weights are exact unless `numbers` are local. */
 char *ember_describe_figures(EmberViewTree *view_tree, const EmberBranch *branch,
-                             const EmberBranch *zoom, const EmberStyle *style,
-                             EmberNumberStyle numbers);
-/* "name (1,567 samples, 60.11%)". For people, a very long name is cut; the other styles keep
- * names whole and weights exact. */
+                             const EmberStyle *style, EmberNumberStyle numbers);
+/* "name (1,567 samples, 60.11%)", with the share of `zoom` (nullable) if the branch is within it.
+ */
 char *ember_describe_branch(EmberViewTree *view_tree, const EmberBranch *branch,
-                            const EmberBranch *zoom, const EmberStyle *style,
-                            EmberNumberStyle numbers);
+                            const EmberBranch *zoom, const EmberStyle *style);
 /* The same for a box, or "12 narrow frames (30 samples, 1.15%)" for a run of them. */
-char *ember_describe_box(const EmberLayout *layout, const EmberBox *box, EmberNumberStyle numbers);
+char *ember_describe_box(const EmberLayout *layout, const EmberBox *box);
 /* "12 narrow frames", for a run. */
 char *ember_describe_run_length(const EmberBox *box);

@@ -52,8 +52,8 @@ add_bar(const EmberLayout *layout, const EmberBox *box, EmberDisplayList *list)
   item.width = layout->scene.width;
   if (!ember_display_list_has_room(list, item.width))
     return;
-  g_autofree char *figures = ember_describe_figures(layout->scene.view_tree, box->branch, NULL,
-                                                    &list->style, list->numbers);
+  g_autofree char *figures =
+      ember_describe_figures(layout->scene.view_tree, box->branch, &list->style, list->numbers);
   ember_display_list_add_labels(list, &item, ink, get_name(layout, box), figures);
 }
 

@@ -383,6 +383,15 @@ ember_label_shorten_raw(GString *label, const char *symbol, double width, EmberM
   fit(label, &(Room){width, measure, data});
 }
 
+char *
+ember_cut_text(const char *text, guint most)
+{
+  const char *end = text;
+  for (guint i = 0; i < most && *end; i++)
+    end = g_utf8_next_char(end);
+  return g_strdup_printf("%.*s%s", (int)(end - text), text, *end ? "…" : "");
+}
+
 double
 ember_measure_by_average(EmberText text, gpointer data)
 {

@@ -15,6 +15,8 @@ void ember_label_shorten(GString *label, const char *name, double width, EmberMe
 /* The same for raw names, which keep their spelling. */
 void ember_label_shorten_raw(GString *label, const char *symbol, double width,
                              EmberMeasureFunc measure, gpointer data);
+/* `text`, or its first `most` characters and an ellipsis. */
+char *ember_cut_text(const char *text, guint most);
 
 /* A measure for fonts that are not at hand. `data` points to a double, the width of an average
  * character; wide characters count twice. */

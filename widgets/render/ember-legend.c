@@ -3,7 +3,6 @@
 
 #include "model/symbols/ember-symbol.h"
 #include "widgets/render/ember-label.h"
-#include "widgets/render/ember-palettes.h"
 
 #include <glib/gi18n.h>
 

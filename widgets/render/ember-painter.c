@@ -2,7 +2,6 @@
  * at any scale. */
 #include "widgets/render/ember-painter.h"
 
-#include "widgets/render/ember-stripes.h"
 #include "widgets/render/ember-typeface.h"
 
 #include <math.h>
@@ -22,8 +21,15 @@ struct _EmberPainter {
   EmberTypeface *typefaces[2]; /* for text and for titles, loaded when first needed */
   cairo_t *cr;
 
-  /* An image has its boxes filled first, and the other items wait. */
-  EmberStripes *stripes;
+  /* Cairo would take a microsecond for each of an image's many boxes. So each is written to the
+   * first line of its row, which is then copied down, and the other items wait until that is done.
+   */
+  cairo_surface_t *images[2]; /* the latest, and one that may still be on screen */
+  guint32 *pixels;
+  int width;
+  int height;
+  guint32 *blank; /* a line of background */
+  int *row_end;   /* for a row's first line; else 0 */
   GArray *waiting;
   GStringChunk *texts;
 };
@@ -59,7 +65,6 @@ ember_painter_new(const EmberStyle *style, double scale)
                                   ember_style_get_theme(style),
                                   EMBER_NUMBERS_LOCAL,
                                   .pixel = 1 / self->scale};
-  self->stripes = ember_stripes_new(self->list.theme->background);
   self->waiting = g_array_new(FALSE, FALSE, sizeof(EmberItem));
   self->texts = g_string_chunk_new(4096);
   return self;
@@ -70,9 +75,10 @@ ember_painter_free(EmberPainter *self)
 {
   if (!self)
     return;
-  for (gsize i = 0; i < G_N_ELEMENTS(self->typefaces); i++)
+  for (int i = 0; i < 2; i++) {
     g_clear_pointer(&self->typefaces[i], ember_typeface_free);
-  ember_stripes_free(self->stripes);
+    cairo_surface_destroy(self->images[i]);
+  }
   g_array_unref(self->waiting);
   g_string_chunk_free(self->texts);
   g_free(self);
@@ -121,10 +127,9 @@ static char *
 fit_text(EmberTypeface *typeface, const char *text, double room)
 {
   g_autofree char *clean = ember_text_sanitize(ember_text(text));
-  glong length = g_utf8_strlen(clean, -1);
-  for (glong kept = MIN(length, MAX_LINE_LETTERS); kept > 0; kept -= 1 + kept / 32) {
-    g_autofree char *start = g_utf8_substring(clean, 0, kept);
-    g_autofree char *cut = g_strconcat(start, kept < length ? "…" : "", NULL);
+  for (glong kept = MIN(g_utf8_strlen(clean, -1), MAX_LINE_LETTERS); kept > 0;
+       kept -= 1 + kept / 32) {
+    g_autofree char *cut = ember_cut_text(clean, kept);
     if (ember_typeface_measure(ember_text(cut), typeface) <= room)
       return g_steal_pointer(&cut);
   }
@@ -230,17 +235,59 @@ ember_painter_end(EmberPainter *self)
 }
 
 static void
+fill_pixels(guint32 *pixels, int count, EmberColor color)
+{
+  guint32 pixel = 0xff000000u | (guint32)color.red << 16 | (guint32)color.green << 8 | color.blue;
+  for (int i = 0; i < count; i++)
+    pixels[i] = pixel;
+}
+
+/* Lines of 32-bit pixels need no padding. */
+static guint32 *
+get_line(const EmberPainter *self, int y)
+{
+  return self->pixels + (gsize)y * self->width;
+}
+
+static void
 add_to_image(EmberDisplayList *list, const EmberItem *item)
 {
   EmberPainter *self = (EmberPainter *)list;
-  if (item->type == EMBER_ITEM_BOX) {
-    cairo_rectangle_t area = snap_box(self, item->x, item->y, item->width);
-    ember_stripes_fill(self->stripes, &area, item->color);
-  } else {
+  if (item->type != EMBER_ITEM_BOX) {
     EmberItem copy = *item;
     copy.text = item->text ? g_string_chunk_insert(self->texts, item->text) : NULL;
     g_array_append_val(self->waiting, copy);
+    return;
   }
+
+  cairo_rectangle_t area = snap_box(self, item->x, item->y, item->width);
+  int top = MAX((int)area.y, 0);
+  int bottom = MIN((int)(area.y + area.height), self->height);
+  int left = MAX((int)area.x, 0);
+  int right = MIN((int)(area.x + area.width), self->width);
+  if (top >= bottom || left >= right)
+    return;
+  if (!self->row_end[top])
+    memcpy(get_line(self, top), self->blank, self->width * sizeof(guint32));
+  self->row_end[top] = bottom;
+  fill_pixels(get_line(self, top) + left, right - left, item->color);
+}
+
+/* Fresh memory of this size costs more than drawing in it, so images are used again. */
+static cairo_surface_t *
+take_image(EmberPainter *self, int width, int height)
+{
+  cairo_surface_t *image = self->images[1];
+  if (!image || cairo_surface_get_reference_count(image) != 1 ||
+      cairo_image_surface_get_width(image) != width ||
+      cairo_image_surface_get_height(image) != height) {
+    cairo_surface_destroy(image);
+    image = cairo_image_surface_create(CAIRO_FORMAT_ARGB32, width, height);
+    cairo_surface_set_device_scale(image, self->scale, self->scale);
+  }
+  cairo_surface_flush(image);
+  self->images[1] = self->images[0];
+  return self->images[0] = image;
 }
 
 EmberDisplayList *
@@ -249,14 +296,31 @@ ember_painter_begin_image(EmberPainter *self, double width, double height)
   self->list.add = add_to_image;
   self->list.width = width;
   self->list.height = height;
-  ember_stripes_begin(self->stripes, (int)snap(self, width), (int)snap(self, height), self->scale);
+  cairo_surface_t *image = take_image(self, (int)snap(self, width), (int)snap(self, height));
+  self->pixels = (guint32 *)cairo_image_surface_get_data(image);
+  self->width = self->pixels ? cairo_image_surface_get_width(image) : 0;
+  self->height = self->pixels ? cairo_image_surface_get_height(image) : 0;
+  self->blank = g_new(guint32, self->width);
+  self->row_end = g_new0(int, self->height);
+  fill_pixels(self->blank, self->width, self->list.theme->background);
   return &self->list;
 }
 
 cairo_surface_t *
 ember_painter_end_image(EmberPainter *self)
 {
-  cairo_surface_t *image = ember_stripes_end(self->stripes);
+  cairo_surface_t *image = cairo_surface_reference(self->images[0]);
+  for (int y = 0, top = 0; y < self->height; y++) {
+    if (self->row_end[y])
+      top = y;
+    else
+      memcpy(get_line(self, y), y < self->row_end[top] ? get_line(self, top) : self->blank,
+             self->width * sizeof(guint32));
+  }
+  g_clear_pointer(&self->blank, g_free);
+  g_clear_pointer(&self->row_end, g_free);
+  cairo_surface_mark_dirty(image);
+
   cairo_t *cr = cairo_create(image);
   ember_painter_begin(self, cr, self->list.width, self->list.height);
   for (guint i = 0; i < self->waiting->len; i++)

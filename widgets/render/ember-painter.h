@@ -16,9 +16,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberPainter, ember_painter_free)
 EmberDisplayList *ember_painter_begin(EmberPainter *self, cairo_t *cr, double width, double height);
 void ember_painter_end(EmberPainter *self);
 
-/* The same on the theme's background, many times faster, for a picture with only boxes behind its
- * boxes. The scale must not be 0, and becomes the device scale of the image, which is to destroy.
- */
+/* The same on the theme's background, many times faster, if boxes lie in rows that do not overlap
+ * and have nothing else behind them. The scale must not be 0, and becomes the device scale of the
+ * image, which is to destroy, and is in an error state if Cairo has none of that size. */
 EmberDisplayList *ember_painter_begin_image(EmberPainter *self, double width, double height);
 cairo_surface_t *ember_painter_end_image(EmberPainter *self);
 

@@ -1,8 +1,6 @@
 /* The colour that each scheme gives a function, before it is adapted to the theme. */
 #include "widgets/render/ember-palettes.h"
 
-#include "widgets/render/ember-colors.h"
-
 #define XXH_INLINE_ALL
 #include <string.h>
 #include <xxhash.h>
@@ -78,6 +76,22 @@ static const Range plain_ranges[EMBER_N_COLOR_SCHEMES] = {
     [EMBER_COLORS_PURPLE] = RANGE(0xc85ac8, 0xfa8cfa),
     [EMBER_COLORS_ORANGE] = RANGE(0xd26e00, 0xffa014),
 };
+
+static guint8
+mix_channel(guint8 from, guint8 to, int weight)
+{
+  return (guint8)((from * (256 - weight) + to * weight + 128) >> 8);
+}
+
+EmberColor
+ember_color_mix(EmberColor from, EmberColor to, double share)
+{
+  int weight = (int)(CLAMP(share, 0, 1) * 256);
+
+  return (EmberColor){mix_channel(from.red, to.red, weight),
+                      mix_channel(from.green, to.green, weight),
+                      mix_channel(from.blue, to.blue, weight)};
+}
 
 static EmberColor
 pick_within(const Range *range, double shade)

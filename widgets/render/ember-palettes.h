@@ -9,6 +9,9 @@
     ((hex) >> 16) & 0xff, ((hex) >> 8) & 0xff, (hex)&0xff                                          \
   }
 
+/* `share` of the way from `from` to `to`. */
+EmberColor ember_color_mix(EmberColor from, EmberColor to, double share);
+
 /* The row of its module or package, whichever the scheme goes by; else EMBER_NONE. */
 EmberFunctionId ember_palette_get_family(const EmberStyle *style, const EmberFunction *function);
 /* `shade` runs from 0 to 1. */

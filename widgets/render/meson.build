@@ -9,7 +9,6 @@ render_sources += files(
   'ember-legend.c',
   'ember-painter.c',
   'ember-palettes.c',
-  'ember-stripes.c',
   'ember-style.c',
   'ember-typeface.c',
 )

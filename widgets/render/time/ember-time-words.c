@@ -2,20 +2,12 @@
 #include "widgets/render/time/ember-time-words.h"
 
 #include "model/profile/ember-units.h"
+#include "widgets/render/ember-label.h"
 
 #include <glib/gi18n.h>
 
 #define LONGEST_NAME 300
 #define LONGEST_LABEL 60
-
-char *
-ember_cut_text(const char *text, guint most)
-{
-  const char *end = text;
-  for (guint i = 0; i < most && *end; i++)
-    end = g_utf8_next_char(end);
-  return g_strdup_printf("%.*s%s", (int)(end - text), text, *end ? "…" : "");
-}
 
 char *
 ember_format_moment(gint64 time, gint64 magnitude, EmberNumberStyle numbers)

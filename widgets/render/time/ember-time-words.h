@@ -19,5 +19,3 @@ char *ember_describe_crowd(const EmberTimeline *timeline, const EmberPiece *crow
                            gboolean raw_names, EmberNumberStyle numbers);
 /* The label of the track's thread, cut to a length that fits a line. */
 char *ember_describe_track(const EmberTimeline *timeline, guint track);
-/* `text`, or its first `most` characters and an ellipsis. */
-char *ember_cut_text(const char *text, guint most);
