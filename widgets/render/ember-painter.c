@@ -10,6 +10,8 @@
 #define MAX_COORDINATE 8e6
 /* In units: a narrower box cannot spare a gap. */
 #define LEAST_WIDTH_WITH_GAP 3
+/* Lower rows would be all stripes. */
+#define LEAST_GAPS_IN_ROW 4
 /* More than any page has room for; shaping a longer line would only take time. */
 #define MAX_LINE_LETTERS 1000
 
@@ -109,7 +111,7 @@ snap_box(const EmberPainter *self, double x, double y, double width)
   cairo_rectangle_t area = snap_area(self, x, y, width, self->list.style.row_height);
   if (width >= LEAST_WIDTH_WITH_GAP && area.width > self->gap)
     area.width -= self->gap;
-  if (area.height > 2 * self->gap)
+  if (self->list.style.row_height * self->scale >= LEAST_GAPS_IN_ROW * self->gap)
     area.height -= self->gap;
   return area;
 }
