@@ -12,6 +12,9 @@ i18n = import('i18n')
 gio_dep = [dependency('gio-2.0', version: '>= 2.74'), dependency('gio-unix-2.0')]
 json_dep = dependency('json-glib-1.0', version: '>= 1.6')
 zstd_dep = dependency('libzstd')
+# Loaded on demand, so only its headers are built against.
+archive_dep = dependency('libarchive', version: '>= 3.6')
+archive_loader_dep = [archive_dep.partial_dependency(compile_args: true), dependency('dl')]
 xxhash_dep = dependency('libxxhash')
 iberty_dep = cc.find_library('iberty', static: true, has_headers: 'libiberty/demangle.h')
 math_dep = cc.find_library('m', required: false)

@@ -5,7 +5,7 @@
 #include "app/options/ember-arguments.h"
 #include "model/base/ember-error.h"
 #include "model/combine/ember-combine.h"
-#include "parsers/formats/perf/ember-perf-script.h"
+#include "parsers/formats/perf/ember-perf-profile.h"
 
 #include <glib/gi18n.h>
 
@@ -68,6 +68,13 @@ fold_perf(GPtrArray *profiles, const EmberPerfCollapseOptions *folding, GError *
          ember_sink_finish(sink, error);
 }
 
+/* An archive's perf profiles are folded one by one, as files are. */
+static void
+collect(const char *path, EmberProfile *profile, gpointer profiles)
+{
+  g_ptr_array_add(profiles, g_object_ref(profile));
+}
+
 static EmberProfile *
 merge(EmberCommand *command, GPtrArray *profiles, GError **error)
 {
@@ -102,17 +109,23 @@ ember_run_collapse(EmberCommand *command, GError **error)
     return FALSE;
 
   g_autoptr(GPtrArray) profiles = g_ptr_array_new_with_free_func(g_object_unref);
-  guint n_perf = 0;
+  g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func(g_object_unref);
+  command->load.options.offer = collect;
+  command->load.options.offer_data = parts;
   for (guint i = 0; i < command->files->len; i++) {
+    guint n_before = parts->len;
     EmberProfile *profile = ember_command_load(command, i, 1, error);
     if (!profile)
       return FALSE;
     g_ptr_array_add(profiles, profile);
-    /* Both `perf script` text and perf.data. */
-    n_perf += g_str_has_prefix(profile->format, "perf");
+    if (parts->len == n_before)
+      collect(NULL, profile, parts);
   }
-  if (n_perf == profiles->len)
-    return fold_perf(profiles, &folding, error);
+  guint n_perf = 0;
+  for (guint i = 0; i < parts->len; i++)
+    n_perf += ((EmberProfile *)parts->pdata[i])->has_perf_events;
+  if (n_perf == parts->len)
+    return fold_perf(parts, &folding, error);
   if (n_perf == 0)
     return fold_other(command, profiles, &folding, error);
   g_set_error_literal(error, EMBER_ERROR, EMBER_ERROR_QUERY,

@@ -1,10 +1,9 @@
-/* Writes what parsers/formats/perf/ember-perf-script.h describes in the words of
- * stackcollapse-perf.pl.
- */
+/* Writes what ember-perf-profile.h describes in the words of stackcollapse-perf.pl. */
 #include "app/export/ember-perf-collapse.h"
 
 #include "model/base/ember-error.h"
-#include "parsers/formats/perf/ember-perf-script.h"
+#include "model/symbols/ember-symbol.h"
+#include "parsers/formats/perf/ember-perf-profile.h"
 
 #include <glib/gi18n.h>
 
@@ -103,26 +102,15 @@ dup_row(Collapser *self, const EmberThread *thread)
   return g_string_chunk_insert_const(self->text, g_strdelimit(row->str, " ", '_'));
 }
 
-/* Cuts the arguments off, except from a Go method such as `net/http.(*Client).Do`. */
-static void
-cut_arguments(char *name)
-{
-  const char *receiver = strstr(name, ".(");
-  if (receiver && strstr(receiver + strlen(".("), ")."))
-    return;
-  char *open = strchr(name, '(');
-  while (open && g_str_has_prefix(open, "(anonymous namespace)"))
-    open = strchr(open + 1, '(');
-  if (open)
-    *open = '\0';
-}
-
 static void
 append_tidied(GString *to, char *name, gboolean is_java, gboolean is_whole)
 {
-  /* The script drops a frame that starts with a parenthesis; cutting would leave it empty. */
-  if (!is_whole || name[0] != '(' || g_str_has_prefix(name, "(anonymous namespace)"))
-    cut_arguments(name);
+  const char *receiver = strstr(name, ".(");
+  /* The script leaves a Go method such as `net/http.(*Client).Do` whole. It drops a frame that
+   * starts with a parenthesis; cutting would leave that empty. */
+  if (!(receiver && strstr(receiver, ").")) &&
+      (!is_whole || name[0] != '(' || g_str_has_prefix(name, "(anonymous namespace)")))
+    name[ember_symbol_strip_arguments(ember_text(name), EMBER_NAME_PLAIN).length] = '\0';
   name += strspn(name, "\"'");
   if (is_java && name[0] == 'L' && strchr(name, '/'))
     name++;
@@ -154,6 +142,7 @@ get_suffix(const Collapser *self, const EmberFrame *frame)
   gboolean is_map = g_pattern_match_simple("*/perf-*.map*", module);
   if (frame->kind == EMBER_KIND_INLINED)
     return is_map || strstr(module, "jitted-") ? "_[i]" : "";
+  /* The script's rule, not ember_is_kernel_module(): it marks the vDSO, and no ".ko" file. */
   if (self->options->marks_kernel &&
       (module[0] == '[' || g_str_equal(module, "vmlinux") ||
        g_str_has_suffix(module, "/vmlinux")) &&

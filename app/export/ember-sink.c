@@ -2,7 +2,7 @@
 #include "app/export/ember-sink.h"
 
 #include "app/export/ember-target.h"
-#include "model/base/ember-text.h"
+#include "model/base/ember-scan.h"
 
 #include <math.h>
 

@@ -1,7 +1,9 @@
 /* Opening, replacing and naming the target of an export.
  *
- * g_file_replace() serves only remote files: on a local one it falls back to writing in place when
- * there are links or the folder is read-only, and leaves a partial file if there was none. */
+ * GLib does not keep our promises for a local file. g_file_replace() writes in place if the file is
+ * a link or the folder is read-only, and leaves a partial file if there was none.
+ * g_file_set_contents_full() wants all bytes in memory and replaces a symbolic link itself. Both
+ * leave their temporary file behind when killed. */
 #include "app/export/ember-target.h"
 
 #include "model/base/ember-text.h"

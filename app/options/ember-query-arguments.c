@@ -3,7 +3,7 @@
 
 #include "app/export/ember-export-options.h"
 #include "app/options/ember-arguments.h"
-#include "model/base/ember-text.h"
+#include "model/base/ember-scan.h"
 
 #include <glib/gi18n.h>
 

@@ -81,28 +81,22 @@ ember_text_trim(EmberText text)
   return ember_text_trim_end(text);
 }
 
+/* What follows the last slash, or all of it. */
+static inline EmberText
+ember_text_get_base_name(EmberText path)
+{
+  const char *slash = path.length ? memrchr(path.data, '/', path.length) : NULL;
+  return slash ? ember_text_after(path, slash + 1 - path.data) : path;
+}
+
+#define EMBER_STRAY_BYTE 0x110000
+/* Takes a character off the text. 0 at the end, and EMBER_STRAY_BYTE for a byte that is not UTF-8.
+ */
+gunichar ember_text_take_char(EmberText *text);
+
 /* Whether ember_text_sanitize() would leave the text as it is. */
 gboolean ember_text_is_clean(EmberText text);
 
-/* A copy that is safe in a terminal, XML and Pango: valid UTF-8, with other bytes read as Latin-1,
+/* A copy that is safe in a terminal, XML and Pango: valid UTF-8, with other bytes as "\xE9",
  * and control characters replaced by visible stand-ins. */
 char *ember_text_sanitize(EmberText text);
-
-/* The whole text as a decimal integer with an optional sign. FALSE if it is none or overflows. */
-gboolean ember_text_to_int64(EmberText text, gint64 *value);
-
-/* The number `digits` / 10^`decimals`. */
-typedef struct {
-  gint64 digits;
-  guint decimals;
-} EmberDecimal;
-
-#define EMBER_MAX_DECIMALS 18
-
-/* The whole text as `12`, `-3.25`, `6.`, `.5` or `1e3`, rounded to nine places, or to as many more
- * as keep six significant digits. FALSE if it is no such number or is too large. */
-gboolean ember_text_to_decimal(EmberText text, EmberDecimal *value);
-
-/* `value` times `factor`, rounded: 1.5 ms with a factor of 1000000 gives nanoseconds.
- * FALSE on overflow. */
-gboolean ember_decimal_scale(EmberDecimal value, gint64 factor, gint64 *scaled);

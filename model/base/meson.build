@@ -5,6 +5,7 @@ model_sources += files(
   'ember-limits.c',
   'ember-memory.c',
   'ember-numbers.c',
+  'ember-scan.c',
   'ember-text.c',
   'ember-trie.c',
 )

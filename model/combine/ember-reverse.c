@@ -37,6 +37,8 @@ describe_reversed(EmberProfileBuilder *builder, const EmberProfile *profile)
   ember_profile_builder_set_default_metric(builder, profile->default_metric);
   if (profile->baseline_metric != EMBER_NONE)
     ember_profile_builder_set_baseline_metric(builder, profile->baseline_metric);
+  if (profile->has_perf_events)
+    ember_profile_builder_set_perf_events(builder);
   if (profile->may_be_reversed)
     ember_profile_builder_set_may_be_reversed(builder);
   if (profile->timing != EMBER_TIMING_NONE)

@@ -27,6 +27,7 @@ struct _EmberProfileBuilder {
   EmberProfile *profile;
   EmberLimits limits;
   GError *error;
+  const char *misspelt;
   guint64 charged;
   guint64 credited; /* atomic: the thread that reads the file adds to it */
 

@@ -114,6 +114,12 @@ ember_profile_builder_charge(EmberProfileBuilder *self, guint64 bytes)
   return TRUE;
 }
 
+guint64
+ember_profile_builder_get_charged(EmberProfileBuilder *self)
+{
+  return self->charged;
+}
+
 void
 ember_profile_builder_credit(EmberProfileBuilder *self, guint64 bytes)
 {
@@ -146,12 +152,21 @@ ember_profile_builder_intern(EmberProfileBuilder *self, EmberText text)
   entry = ember_intern_find(&self->strings, text);
   if (!entry && !ember_text_is_clean(text)) {
     clean = ember_text_sanitize(text);
+    for (EmberText rest = text; rest.length && !self->misspelt;)
+      if (ember_text_take_char(&rest) == EMBER_STRAY_BYTE)
+        self->misspelt = g_string_chunk_insert(self->keys, clean);
     text = ember_text(clean);
     entry = ember_intern_find(&self->strings, text);
   }
   if (!entry && ember_profile_builder_charge(self, text.length + ENTRY_BYTES))
     entry = ember_intern_add(&self->strings, text, 0);
   return entry ? entry->key : "";
+}
+
+const char *
+ember_profile_builder_get_misspelt(EmberProfileBuilder *self)
+{
+  return self->misspelt;
 }
 
 void
@@ -183,6 +198,12 @@ void
 ember_profile_builder_set_may_be_reversed(EmberProfileBuilder *self)
 {
   self->profile->may_be_reversed = TRUE;
+}
+
+void
+ember_profile_builder_set_perf_events(EmberProfileBuilder *self)
+{
+  self->profile->has_perf_events = TRUE;
 }
 
 void

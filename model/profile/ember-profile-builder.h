@@ -6,7 +6,7 @@
 #pragma once
 
 #include "model/base/ember-limits.h"
-#include "model/base/ember-text.h"
+#include "model/base/ember-scan.h"
 #include "model/profile/ember-profile.h"
 
 typedef struct _EmberProfileBuilder EmberProfileBuilder;
@@ -34,6 +34,9 @@ void ember_profile_builder_fail(EmberProfileBuilder *self, GError *error);
 gboolean ember_profile_builder_charge(EmberProfileBuilder *self, guint64 bytes);
 /* Widens the memory limit for `bytes` more read from the file as it lies on disk. */
 void ember_profile_builder_credit(EmberProfileBuilder *self, guint64 bytes);
+guint64 ember_profile_builder_get_charged(EmberProfileBuilder *self);
+/* The first string that was not UTF-8, as it is kept; or NULL. */
+const char *ember_profile_builder_get_misspelt(EmberProfileBuilder *self);
 
 /* What the profile is */
 
@@ -42,6 +45,7 @@ void ember_profile_builder_set_title(EmberProfileBuilder *self, EmberText title)
 void ember_profile_builder_set_structure(EmberProfileBuilder *self, EmberStructure structure);
 void ember_profile_builder_set_grouping(EmberProfileBuilder *self, EmberGrouping grouping);
 void ember_profile_builder_set_may_be_reversed(EmberProfileBuilder *self);
+void ember_profile_builder_set_perf_events(EmberProfileBuilder *self);
 void ember_profile_builder_set_cut_short(EmberProfileBuilder *self);
 /* Samples have no times, but are added in the order they were taken. */
 void ember_profile_builder_set_ordered(EmberProfileBuilder *self);

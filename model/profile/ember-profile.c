@@ -56,6 +56,17 @@ ember_profile_init(EmberProfile *self)
   self->strings = g_string_chunk_new(1 << 16);
 }
 
+void
+ember_profile_add_remark(EmberProfile *self, const char *text, gboolean is_warning)
+{
+  char *kept = g_string_chunk_insert(self->strings, text);
+
+  if (is_warning)
+    g_array_append_val(self->warnings, ((EmberWarning){.message = kept}));
+  else
+    g_ptr_array_add(self->notes, kept);
+}
+
 guint
 ember_profile_find_metric(const EmberProfile *self, const char *name)
 {

@@ -163,6 +163,7 @@ struct _EmberProfile {
   EmberTiming timing;
   EmberGrouping default_grouping;
   gboolean may_be_reversed; /* a picture that does not record which way its stacks run */
+  gboolean has_perf_events; /* its metrics and names follow perf's conventions */
   gboolean is_cut_short;    /* the file ends too early, and a warning says so */
 
   guint n_metrics;
@@ -213,6 +214,9 @@ struct _EmberProfile {
   /*< private >*/
   GStringChunk *strings;
 };
+
+/* For the loader alone, before it hands the profile on. `text` is sanitised already. */
+void ember_profile_add_remark(EmberProfile *self, const char *text, gboolean is_warning);
 
 /* The metric called `name`, or EMBER_NONE. */
 guint ember_profile_find_metric(const EmberProfile *self, const char *name);

@@ -1,6 +1,6 @@
 #include "model/symbols/ember-symbol.h"
 
-#include "model/base/ember-text.h"
+#include "model/base/ember-scan.h"
 
 #include <glib/gi18n.h>
 
@@ -8,36 +8,37 @@
 #define LONGEST_THREAD_NAME 256
 
 static gboolean
-has_any_suffix(const char *text, const char *const *suffixes)
+has_any_affix(EmberText text, gboolean (*has)(EmberText, const char *), const char *const *affixes)
 {
-  for (; *suffixes; suffixes++)
-    if (g_str_has_suffix(text, *suffixes))
-      return TRUE;
-  return FALSE;
+  while (*affixes && !has(text, *affixes))
+    affixes++;
+  return *affixes != NULL;
 }
 
 gboolean
-ember_is_kernel_file(EmberText name)
+ember_is_kernel_module(EmberText module, EmberModuleNaming naming)
 {
-  static const char *const modules[] = {".ko", ".ko.xz", ".ko.zst", ".ko.gz", ".ko.debug"};
+  static const char *const endings[] = {".ko", ".ko.xz", ".ko.zst", ".ko.gz", ".ko.debug", NULL};
+  static const char *const of_dtrace[] = {"unix", "genunix", "kernel", "mach_kernel", NULL};
+  /* perf puts kernel modules in brackets, and also these mappings of a process. */
+  static const char *const of_process[] = {"[vdso",  "[vsyscall", "[vvar",    "[heap",
+                                           "[stack", "[anon",     "[uprobes", "[sigpage",
+                                           "[JIT",   "[vectors",  NULL};
+  EmberText name = ember_text_get_base_name(module);
   EmberText rest = ember_text_after(name, strlen("vmlinux"));
 
-  for (gsize i = 0; i < G_N_ELEMENTS(modules); i++) {
-    if (ember_text_has_suffix(name, modules[i]))
-      return TRUE;
-  }
-  return ember_text_has_prefix(name, "vmlinux") &&
-         (rest.length == 0 || ember_text_is(rest, ".debug") ||
-          (rest.length > 1 && strchr("-.", rest.data[0]) && g_ascii_isdigit(rest.data[1])));
-}
-
-static gboolean
-is_kernel_module(const char *module)
-{
-  const char *slash = strrchr(module, '/');
-
-  return g_str_has_prefix(module, "[kernel") || g_str_has_prefix(module, "[guest.kernel") ||
-         ember_is_kernel_file(ember_text(slash ? slash + 1 : module));
+  if (ember_text_has_prefix(module, "[") && naming == EMBER_MODULES_OF_PERF)
+    return !has_any_affix(module, ember_text_has_prefix, of_process);
+  if (naming == EMBER_MODULES_OF_DTRACE &&
+      (has_any_affix(name, ember_text_is, of_dtrace) || ember_text_has_prefix(name, "kernel.")))
+    return TRUE;
+  /* "vmlinux-6.1.0", but not a program such as "vmlinux-to-elf". */
+  if (ember_text_has_prefix(name, "vmlinux"))
+    return rest.length == 0 || ember_text_is(rest, ".debug") ||
+           (rest.length > 1 && strchr("-.", rest.data[0]) && g_ascii_isdigit(rest.data[1]));
+  return ember_text_has_prefix(module, "[kernel") ||
+         ember_text_has_prefix(module, "[guest.kernel") || ember_text_is(name, "kcore") ||
+         has_any_affix(name, ember_text_has_suffix, endings);
 }
 
 static gboolean
@@ -46,8 +47,9 @@ is_script_file(const char *file)
   static const char *const suffixes[] = {".py",  ".rb",  ".js",  ".mjs", ".cjs", ".ts",
                                          ".jsx", ".tsx", ".php", ".lua", ".pl",  NULL};
 
-  return *file && (has_any_suffix(file, suffixes) || strstr(file, "://") ||
-                   g_str_has_prefix(file, "node:") || g_str_has_prefix(file, "<frozen"));
+  return *file &&
+         (has_any_affix(ember_text(file), ember_text_has_suffix, suffixes) || strstr(file, "://") ||
+          g_str_has_prefix(file, "node:") || g_str_has_prefix(file, "<frozen"));
 }
 
 /* The length of the part before any arguments or template arguments. */
@@ -113,7 +115,7 @@ ember_symbol_guess_kind(const char *name, const char *module, const char *file)
 {
   static const char *const jvm_files[] = {".java", ".kt", ".scala", ".clj", ".groovy", NULL};
 
-  if (*module && is_kernel_module(module))
+  if (*module && ember_is_kernel_module(ember_text(module), EMBER_MODULES_OF_ANY))
     return EMBER_KIND_KERNEL;
   if (is_script_file(file) || g_str_has_prefix(name, "LazyCompile:") ||
       g_str_has_prefix(name, "JS:"))
@@ -122,7 +124,8 @@ ember_symbol_guess_kind(const char *name, const char *module, const char *file)
     return EMBER_KIND_INTERPRETED;
   if (g_str_has_suffix(file, ".go"))
     return EMBER_KIND_NATIVE;
-  if (is_java_method(name) || strstr(name, ":::") || (*file && has_any_suffix(file, jvm_files)))
+  if (is_java_method(name) || strstr(name, ":::") ||
+      (*file && has_any_affix(ember_text(file), ember_text_has_suffix, jvm_files)))
     return EMBER_KIND_JAVA;
   if (strstr(name, "::") || has_cpp_arguments(name))
     return EMBER_KIND_CPP;
@@ -208,15 +211,28 @@ ember_symbol_dup_general_name(const char *name)
   return replace_generated_parts(name, "…");
 }
 
+EmberText
+ember_symbol_strip_arguments(EmberText name, EmberNameParts kept)
+{
+  for (const char *open = ember_text_find(name, "("); open;) {
+    EmberText head = ember_text_between(name.data, open);
+    EmberText rest = ember_text_after(name, head.length + 1);
+
+    if (!ember_text_has_prefix(rest, "anonymous namespace)") &&
+        !(kept & EMBER_NAME_RECEIVER && (!head.length || ember_text_has_suffix(head, "."))) &&
+        !(kept & EMBER_NAME_OPERATOR && ember_text_has_suffix(head, "operator") &&
+          ember_text_has_prefix(rest, ")")))
+      return head;
+    open = ember_text_find(rest, "(");
+  }
+  return name;
+}
+
 const char *
 ember_symbol_find_arguments(const char *name)
 {
-  static const char unnamed[] = "(anonymous namespace)";
-  const char *open = name[0] ? strchr(name + 1, '(') : NULL;
-
-  while (open && (open[-1] == '.' || strncmp(open, unnamed, strlen(unnamed)) == 0))
-    open = strchr(open + 1, '(');
-  return open;
+  name += ember_symbol_strip_arguments(ember_text(name), EMBER_NAME_RECEIVER).length;
+  return *name ? name : NULL;
 }
 
 /* A library's path in place of a symbol, as opposed to a script's or a URL's. */
@@ -225,7 +241,8 @@ is_library_path(const char *name)
 {
   static const char *const suffixes[] = {".so", ".dylib", ".dll", ".jnilib", ".tmp", NULL};
 
-  return name[0] == '/' && (has_any_suffix(name, suffixes) || strstr(name, ".so."));
+  return name[0] == '/' &&
+         (has_any_affix(ember_text(name), ember_text_has_suffix, suffixes) || strstr(name, ".so."));
 }
 
 char *

@@ -18,8 +18,17 @@ char *ember_symbol_dup_package(const char *name, const char *file);
 char *ember_symbol_dup_stable_name(const char *name);
 /* The name with "…" for its addresses and generated numbers: a title for all that it matches. */
 char *ember_symbol_dup_general_name(const char *name);
-/* Where the arguments start, or NULL. A leading parenthesis, Go's receiver and C++'s unnamed
- * namespace are part of the name. */
+
+/* Parentheses that belong to a name. Tools whose rules we follow differ on them. */
+typedef enum {
+  EMBER_NAME_PLAIN = 0,
+  EMBER_NAME_RECEIVER = 1 << 0, /* Go's `pkg.(*T).Run`, or at the very start */
+  EMBER_NAME_OPERATOR = 1 << 1, /* C++'s `operator()` */
+} EmberNameParts;
+
+/* What comes before the arguments. `(anonymous namespace)` is always part of the name. */
+EmberText ember_symbol_strip_arguments(EmberText name, EmberNameParts kept);
+/* Where they start in a name that keeps its receiver, or NULL. */
 const char *ember_symbol_find_arguments(const char *name);
 
 /* Whether a root frame names a thread, as `java-11033` and `[pool-1 tid=7]` do. The ids are
@@ -31,8 +40,14 @@ const char *ember_kind_get_suffix(EmberKind kind);
 /* Translated, for legends and panels. */
 const char *ember_kind_get_label(EmberKind kind);
 
-/* "vmlinux", "vmlinux-6.1.0", "ext4.ko.zst"; but not a program such as "vmlinux-to-elf". */
-gboolean ember_is_kernel_file(EmberText name);
+/* Some names mean the kernel only when one tool prints them: `[ext4]`, or `unix`. */
+typedef enum {
+  EMBER_MODULES_OF_ANY,
+  EMBER_MODULES_OF_PERF,
+  EMBER_MODULES_OF_DTRACE,
+} EmberModuleNaming;
+
+gboolean ember_is_kernel_module(EmberText module, EmberModuleNaming naming);
 
 /* The frame that stands for those which a picture left out. */
 #define EMBER_OMITTED_FRAMES "[omitted frames]"

@@ -55,21 +55,13 @@ gboolean
 ember_dump_number(EmberText *text, gint64 *number)
 {
   EmberText rest = *text;
-  int base = ember_dump_skip(&rest, "0x") ? 16 : 10;
-  gint64 value = 0;
-  gsize length = 0;
+  guint64 value;
 
-  for (; length < rest.length; length++) {
-    int digit = g_ascii_xdigit_value(rest.data[length]);
-    if (digit < 0 || digit >= base)
-      break;
-    if (__builtin_mul_overflow(value, base, &value) || __builtin_add_overflow(value, digit, &value))
-      return FALSE;
-  }
-  if (length == 0)
+  if (!ember_text_take_digits(&rest, ember_dump_skip(&rest, "0x") ? 16 : 10, &value) ||
+      value > G_MAXINT64)
     return FALSE;
-  *text = ember_text_after(rest, length);
-  *number = value;
+  *text = rest;
+  *number = (gint64)value;
   return TRUE;
 }
 

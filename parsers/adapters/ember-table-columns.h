@@ -1,8 +1,42 @@
 /* What a table's columns hold, and how their numbers are to be read. */
 #pragma once
 
-#include "parsers/adapters/ember-table-tree.h"
+#include "model/profile/ember-profile-builder.h"
 #include "parsers/syntax/ember-numerals.h"
+#include "parsers/syntax/ember-table.h"
+
+typedef enum {
+  EMBER_COLUMN_IGNORED,
+  EMBER_COLUMN_NAME,
+  EMBER_COLUMN_LEVEL,
+  EMBER_COLUMN_MODULE,
+  EMBER_COLUMN_FILE,
+  EMBER_COLUMN_CALLS,
+  EMBER_COLUMN_TOTAL,
+  EMBER_COLUMN_OWN,
+  EMBER_COLUMN_SHARE, /* a total in percent: a metric only where the table has no other */
+  EMBER_N_COLUMN_ROLES,
+} EmberColumnRole;
+
+/* How a tool writes a column's numbers, which decides `1,234` when nothing else does. */
+typedef enum {
+  EMBER_FIGURES_MOSTLY_WHOLE,
+  EMBER_FIGURES_MOSTLY_FRACTIONS,
+  EMBER_FIGURES_WHOLE,
+} EmberFigureStyle;
+
+typedef struct {
+  /* In any case, with `_` for a space, and without a unit at its end: "time" stands for `Time (ms)`
+   * and `time_ms`. NULL ends a list. */
+  const char *title;
+  EmberColumnRole role;
+  const char *metric; /* joins a total to its own weight */
+  /* The unit where neither title nor cells give one: a unit's word, or else what is counted. NULL
+   * is for time in an unknown unit. */
+  const char *unit;
+  EmberFigureStyle style;
+  const char *measure; /* see EmberMetric; NULL where the column does not say */
+} EmberColumnRule;
 
 typedef struct {
   guint index; /* in the table */

@@ -2,7 +2,6 @@
 #include "parsers/adapters/ember-table-tree.h"
 
 #include "model/base/ember-error.h"
-#include "parsers/adapters/ember-table-columns.h"
 
 #include <glib/gi18n.h>
 

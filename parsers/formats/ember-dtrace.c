@@ -1,4 +1,5 @@
 /* DTrace's aggregations of stack() and ustack(): frames from leaf to root, then a count. */
+#include "model/symbols/ember-symbol.h"
 #include "parsers/adapters/ember-stack-dump.h"
 
 #include <glib/gi18n.h>
@@ -55,14 +56,6 @@ classify(EmberText line)
   return indent > 0 ? LINE_KEY : LINE_OTHER;
 }
 
-static gboolean
-is_kernel(EmberText module)
-{
-  return ember_text_is(module, "unix") || ember_text_is(module, "genunix") ||
-         ember_text_is(module, "kernel") || ember_text_is(module, "mach_kernel") ||
-         ember_text_is(module, "vmlinux") || ember_text_has_prefix(module, "kernel.");
-}
-
 static void
 read_frame(Reader *self, EmberText text)
 {
@@ -72,7 +65,8 @@ read_frame(Reader *self, EmberText text)
   if (tick && tick + 1 < info.symbol.data + info.symbol.length) {
     info.module = ember_text_between(text.data, tick);
     info.symbol = ember_text_after(info.symbol, info.module.length + 1);
-    info.kind = is_kernel(info.module) ? EMBER_KIND_KERNEL : EMBER_KIND_UNKNOWN;
+    if (ember_is_kernel_module(info.module, EMBER_MODULES_OF_DTRACE))
+      info.kind = EMBER_KIND_KERNEL;
   }
   if (self->frames->len == 0)
     self->first_line = ember_input_get_line_number(self->input);

@@ -21,7 +21,7 @@ typedef struct {
   EmberProfileBuilder *builder;
   EmberJson *json;
   char *mode;
-  EmberJsonNumber version;
+  EmberNumber version;
   gint64 n_samples;
   GArray *frames;
   /* Of gint64. `raw` is runs of a depth, that many frame ids and a count; `lines` mirrors it. */
@@ -317,7 +317,7 @@ parse(EmberInput *input, EmberProfileBuilder *builder, GError **error)
   if (self.frames->len == 0 && (self.raw->len > 0 || !self.mode))
     return ember_json_lacks(json, "frames", error);
 
-  double version = ember_json_number_to_double(self.version);
+  double version = ember_number_to_double(self.version);
   if (version >= NEWEST_MAJOR_VERSION + 1)
     ember_profile_builder_warn(
         builder, 0,

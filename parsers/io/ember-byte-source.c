@@ -42,7 +42,6 @@ typedef struct {
 typedef struct {
   EmberByteFilter filter;
   GInputStream *stream;
-  EmberByteFilterContext *context;
   FileState at_start;
 } Source;
 
@@ -75,7 +74,7 @@ warn_if_changed(Source *self)
 
   if (before.size == 0)
     return;
-  now = query_state(self->stream, self->context->cancellable);
+  now = query_state(self->stream, self->filter.context->cancellable);
   if (now.size < before.size)
     warning = _("The file shrank while it was being read, so samples may be missing.");
   else if (now.size > before.size)
@@ -86,8 +85,8 @@ warn_if_changed(Source *self)
   else
     return;
   if (now.size != before.size)
-    self->context->is_cut_short = TRUE;
-  g_async_queue_push(self->context->warnings, g_strdup(warning));
+    self->filter.context->is_cut_short = TRUE;
+  ember_byte_filter_warn(&self->filter, "%s", warning);
   self->at_start.size = 0;
 }
 
@@ -95,7 +94,7 @@ static gssize
 source_read(EmberByteFilter *filter, char *buffer, gsize size, GError **error)
 {
   Source *self = (Source *)filter;
-  EmberByteFilterContext *context = self->context;
+  EmberByteFilterContext *context = self->filter.context;
   double file_size = (double)context->file_size;
   gssize count;
 
@@ -112,63 +111,44 @@ source_read(EmberByteFilter *filter, char *buffer, gsize size, GError **error)
 }
 
 static void
-source_free(EmberByteFilter *filter)
+source_clear(EmberByteFilter *filter)
 {
-  Source *self = (Source *)filter;
-
-  g_object_unref(self->stream);
-  g_free(self);
+  g_object_unref(((Source *)filter)->stream);
 }
 
 EmberByteFilter *
 ember_byte_source_new(GInputStream *stream, EmberByteFilterContext *context)
 {
-  Source *self = g_new(Source, 1);
+  Source *self = ember_byte_filter_new(sizeof(Source), source_read, source_clear, NULL);
 
-  *self = (Source){{source_read, source_free},
-                   g_object_ref(stream),
-                   context,
-                   query_state(stream, context->cancellable)};
+  self->filter.context = context;
+  self->stream = g_object_ref(stream);
+  self->at_start = query_state(stream, context->cancellable);
   context->file_size = self->at_start.size;
   return &self->filter;
 }
 
 typedef struct {
   EmberByteFilter filter;
-  char *copy;
   EmberText unread;
-  EmberByteFilter *rest;
+  char copy[];
 } Replay;
 
 static gssize
 replay_read(EmberByteFilter *filter, char *buffer, gsize size, GError **error)
 {
-  Replay *self = (Replay *)filter;
-  gsize count = MIN(size, self->unread.length);
+  gssize count = ember_text_pour(&((Replay *)filter)->unread, buffer, size);
 
-  if (count == 0)
-    return self->rest ? ember_byte_filter_read(self->rest, buffer, size, error) : 0;
-  memcpy(buffer, self->unread.data, count);
-  self->unread = ember_text_after(self->unread, count);
-  return (gssize)count;
-}
-
-static void
-replay_free(EmberByteFilter *filter)
-{
-  Replay *self = (Replay *)filter;
-
-  ember_byte_filter_free(self->rest);
-  g_free(self->copy);
-  g_free(self);
+  return count || !filter->before ? count
+                                  : ember_byte_filter_read(filter->before, buffer, size, error);
 }
 
 EmberByteFilter *
-ember_replay_new(EmberText text, EmberByteFilter *rest)
+ember_replay_new(EmberText text, EmberByteFilter *rest, EmberByteFilterContext *context)
 {
-  Replay *self = g_new(Replay, 1);
-  char *copy = g_memdup2(text.data, text.length);
+  Replay *self = ember_byte_filter_new(sizeof(Replay) + text.length, replay_read, NULL, rest);
 
-  *self = (Replay){{replay_read, replay_free}, copy, {copy, text.length}, rest};
+  self->filter.context = context;
+  self->unread = (EmberText){self->copy, ember_text_pour(&text, self->copy, text.length)};
   return &self->filter;
 }

@@ -1,226 +1,115 @@
-/* Makes text uniform: UTF-8, no byte order mark, "\n" for line ends and no terminal escapes. */
+/* Text is UTF-8 unless it states otherwise, and then GIO converts it. */
+#include "model/base/ember-error.h"
 #include "parsers/io/ember-byte-filter.h"
 #include "parsers/io/ember-input.h"
 
-#define BLOCK_SIZE (32 * 1024)
-#define ESC '\x1b'
-#define REPLACEMENT_CHARACTER 0xfffd
+#include <glib/gi18n.h>
 
-typedef enum {
-  ENCODING_BYTES,
-  ENCODING_UTF16_LE,
-  ENCODING_UTF16_BE,
-} Encoding;
-
-typedef enum {
-  IN_TEXT,
-  AFTER_CR,
-  AFTER_ESC,
-  IN_CONTROL_SEQUENCE, /* ESC [ 1;31 m */
-  IN_WINDOW_TITLE,     /* ESC ] 0;title BEL */
-  IN_CHARACTER_SET,    /* ESC ( B */
-} State;
+#define STEP_SIZE (64 * 1024)
 
 typedef struct {
   EmberByteFilter filter;
-  EmberByteFilter *encoded;
-  Encoding encoding;
-  State state;
-
-  /* For UTF-16 */
-  guint8 units[BLOCK_SIZE];
-  gsize n_unit_bytes;
-  gunichar high_surrogate;
-  char utf8[BLOCK_SIZE * 2];
-  EmberText unread;
+  GCharsetConverter *converter;
+  char *charset;
+  guint64 offset;
+  EmberByteWindow window;
 } Decode;
 
-/* Without a mark, UTF-16 shows in that a profile is mostly ASCII: every other byte is zero. */
-static Encoding
-detect_encoding(EmberText head)
-{
-  gsize n_pairs = MIN(head.length, 1024) / 2;
-  gsize n_little = 0;
-  gsize n_big = 0;
-
-  if (ember_text_has_prefix(head, "\xff\xfe"))
-    return ENCODING_UTF16_LE;
-  if (ember_text_has_prefix(head, "\xfe\xff"))
-    return ENCODING_UTF16_BE;
-  for (gsize i = 0; i < n_pairs; i++) {
-    n_little += head.data[2 * i] != 0 && head.data[2 * i + 1] == 0;
-    n_big += head.data[2 * i] == 0 && head.data[2 * i + 1] != 0;
-  }
-  if (n_little * 3 > n_pairs && n_little > n_big * 8)
-    return ENCODING_UTF16_LE;
-  if (n_big * 3 > n_pairs && n_big > n_little * 8)
-    return ENCODING_UTF16_BE;
-  return ENCODING_BYTES;
-}
-
-/* Unlike iconv, this carries on past an unpaired surrogate. */
+/* What a byte order mark or an XML declaration names, or NULL. */
 static char *
-put_unit(Decode *self, gunichar unit, char *out)
+dup_stated_charset(EmberText head)
 {
-  gunichar high = self->high_surrogate;
-  gboolean is_low = (unit & 0xfc00) == 0xdc00;
+  g_autoptr(GRegex) declaration = NULL;
+  g_autoptr(GMatchInfo) match = NULL;
 
-  self->high_surrogate = (unit & 0xfc00) == 0xd800 ? unit : 0;
-  if (high && is_low)
-    return out + g_unichar_to_utf8(0x10000 + ((high & 0x3ff) << 10) + (unit & 0x3ff), out);
-  if (high || is_low)
-    out += g_unichar_to_utf8(REPLACEMENT_CHARACTER, out);
-  if (!is_low && !self->high_surrogate)
-    out += g_unichar_to_utf8(unit, out);
-  return out;
-}
-
-static void
-convert_units(Decode *self)
-{
-  gsize high_byte = self->encoding == ENCODING_UTF16_LE;
-  char *out = self->utf8;
-  gsize i = 0;
-
-  for (; i + 2 <= self->n_unit_bytes; i += 2)
-    out = put_unit(self, self->units[i + high_byte] << 8 | self->units[i + !high_byte], out);
-  self->n_unit_bytes -= i;
-  if (self->n_unit_bytes)
-    self->units[0] = self->units[i];
-  self->unread = ember_text_between(self->utf8, out);
-}
-
-static gssize
-read_utf16(Decode *self, char *buffer, gsize size, GError **error)
-{
-  while (self->unread.length == 0) {
-    gssize count = ember_byte_filter_read(self->encoded, (char *)self->units + self->n_unit_bytes,
-                                          BLOCK_SIZE - self->n_unit_bytes, error);
-
-    if (count <= 0)
-      return count;
-    self->n_unit_bytes += count;
-    convert_units(self);
-  }
-  size = MIN(size, self->unread.length);
-  memcpy(buffer, self->unread.data, size);
-  self->unread = ember_text_after(self->unread, size);
-  return (gssize)size;
-}
-
-/* Moves `state` on. TRUE if the byte belongs to a line end or escape that has already begun. */
-static gboolean
-continues_sequence(State *state, char byte)
-{
-  State before = *state;
-
-  *state = IN_TEXT;
-  switch (before) {
-  case AFTER_CR:
-    return byte == '\n';
-  case AFTER_ESC:
-    if (byte == '[')
-      *state = IN_CONTROL_SEQUENCE;
-    else if (byte == ']')
-      *state = IN_WINDOW_TITLE;
-    else if (byte == '(')
-      *state = IN_CHARACTER_SET;
-    return *state != IN_TEXT || byte == '\\' || byte == '=' || byte == '>';
-  case IN_CONTROL_SEQUENCE:
-    if (byte >= '0' && byte <= '?')
-      *state = IN_CONTROL_SEQUENCE;
-    return byte >= '0' && byte <= '~';
-  case IN_WINDOW_TITLE:
-    if (byte == '\n' || byte == '\r' || byte == ESC)
-      return FALSE;
-    if (byte != '\a')
-      *state = IN_WINDOW_TITLE;
-    return TRUE;
-  case IN_CHARACTER_SET:
-    return g_ascii_isalnum(byte);
-  default:
-    return FALSE;
-  }
-}
-
-/* Works in place, and returns the new length. */
-static gsize
-clean(Decode *self, char *text, gsize length)
-{
-  State state = self->state;
-  char *out = text;
-
-  if (state == IN_TEXT && !memchr(text, '\r', length) && !memchr(text, ESC, length))
-    return length;
-
-  for (gsize i = 0; i < length; i++) {
-    char byte = text[i];
-
-    if (state != IN_TEXT && continues_sequence(&state, byte))
-      continue;
-    if (byte == ESC) {
-      state = AFTER_ESC;
-    } else if (byte == '\r') {
-      state = AFTER_CR;
-      *out++ = '\n';
-    } else {
-      *out++ = byte;
-    }
-  }
-  self->state = state;
-  return out - text;
+  if (ember_text_has_prefix(head, "\xff\xfe") || ember_text_has_prefix(head, "\xfe\xff"))
+    return g_strdup("UTF-16");
+  if (!ember_text_has_prefix(head, "<?xml"))
+    return NULL;
+  /* A declaration that can be read as ASCII is in no UTF but UTF-8, whatever it says. */
+  declaration =
+      g_regex_new("^[^>]*encoding=[\"'](?!(?i)utf|ucs)\\K[\\w.:-]+", G_REGEX_RAW, 0, NULL);
+  return g_regex_match_full(declaration, head.data, (gssize)MIN(head.length, 200), 0, 0, &match,
+                            NULL)
+             ? g_match_info_fetch(match, 0)
+             : NULL;
 }
 
 static gssize
 decode_read(EmberByteFilter *filter, char *buffer, gsize size, GError **error)
 {
   Decode *self = (Decode *)filter;
-  gsize length = 0;
+  EmberText *unread = &self->window.unread;
+  gsize n_read, n_written = 0;
 
-  while (length == 0) {
-    gssize count = self->encoding == ENCODING_BYTES
-                       ? ember_byte_filter_read(self->encoded, buffer, size, error)
-                       : read_utf16(self, buffer, size, error);
+  while (n_written == 0) {
+    g_autoptr(GError) cause = NULL;
 
-    if (count <= 0)
-      return count;
-    length = clean(self, buffer, count);
+    /* No character takes more than four bytes. */
+    if (!ember_byte_window_fill(&self->window, filter->before, 4, error))
+      return -1;
+    if (unread->length == 0)
+      return 0;
+    if (g_converter_convert(G_CONVERTER(self->converter), unread->data, unread->length, buffer,
+                            size, G_CONVERTER_NO_FLAGS, &n_read, &n_written, &cause)) {
+      *unread = ember_text_after(*unread, n_read);
+      self->offset += n_read;
+    } else if (g_error_matches(cause, G_IO_ERROR, G_IO_ERROR_PARTIAL_INPUT)) {
+      filter->context->is_cut_short = TRUE;
+      ember_byte_filter_warn(filter, "%s", _("The text is cut short within a character."));
+      unread->length = 0;
+      return 0;
+    } else {
+      g_autofree char *offset = g_strdup_printf("%" G_GUINT64_FORMAT, self->offset);
+
+      g_set_error(
+          error, EMBER_ERROR, EMBER_ERROR_MALFORMED,
+          _("The text says that it is %s, but is not at offset %s. Convert it to UTF-8 with "
+            "“iconv -c”."),
+          self->charset, offset);
+      return -1;
+    }
   }
-  return (gssize)length;
+  return (gssize)n_written;
 }
 
 static void
-decode_free(EmberByteFilter *filter)
+decode_clear(EmberByteFilter *filter)
 {
-  Decode *self = (Decode *)filter;
-
-  ember_byte_filter_free(self->encoded);
-  g_free(self);
+  g_object_unref(((Decode *)filter)->converter);
+  g_free(((Decode *)filter)->charset);
 }
 
 EmberByteFilter *
 ember_decode_new(EmberByteFilter *encoded, EmberText head)
 {
-  Decode *self = g_new0(Decode, 1);
+  g_autofree char *charset = dup_stated_charset(head);
+  GCharsetConverter *converter = charset ? g_charset_converter_new("UTF-8", charset, NULL) : NULL;
+  Decode *self;
 
-  self->filter = (EmberByteFilter){decode_read, decode_free};
-  self->encoded = encoded;
-  self->encoding = detect_encoding(head);
+  if (!converter)
+    return ember_tidy_new(encoded);
+  self = ember_byte_filter_new(sizeof(Decode), decode_read, decode_clear, encoded);
+  self->converter = converter;
+  self->charset = g_steal_pointer(&charset);
   return ember_tidy_new(&self->filter);
 }
 
 GString *
-ember_decode_text(EmberText text)
+ember_decode_text(EmberText text, GError **error)
 {
-  EmberByteFilter *filter = ember_decode_new(ember_replay_new(text, NULL), text);
-  /* UTF-8 takes at most three bytes for the two of a UTF-16 unit. */
-  gsize most = text.length / 2 * 3 + 2;
-  GString *decoded = g_string_sized_new(most + EMBER_INPUT_PADDING);
-  gssize count;
+  g_autoptr(GAsyncQueue) warnings = g_async_queue_new_full(g_free);
+  EmberByteFilterContext context = {.warnings = warnings};
+  EmberByteFilter *filter = ember_decode_new(ember_replay_new(text, NULL, &context), text);
+  GString *decoded = g_string_new(NULL);
 
-  while ((count = ember_byte_filter_read(filter, decoded->str + decoded->len, most - decoded->len,
-                                         NULL)) > 0)
-    decoded->len += count;
+  for (gssize count = 1; count > 0;) {
+    gsize length = decoded->len;
+
+    g_string_set_size(decoded, length + STEP_SIZE);
+    count = ember_byte_filter_read(filter, decoded->str + length, STEP_SIZE, error);
+    g_string_truncate(decoded, length + MAX(count, 0));
+  }
   memset(decoded->str + decoded->len, 0, EMBER_INPUT_PADDING);
   ember_byte_filter_free(filter);
   return decoded;

@@ -36,11 +36,14 @@ struct _EmberInput {
 /* `file` is where `stream` comes from, or NULL. The input borrows `builder`. */
 EmberInput *ember_input_new(GInputStream *stream, GFile *file, const EmberLoadOptions *options,
                             EmberProfileBuilder *builder, GCancellable *cancellable);
+/* For the current entry of an archive that `outer` has unpacked. */
+EmberInput *ember_input_new_for_entry(EmberInput *outer, EmberProfileBuilder *builder);
 void ember_input_free(EmberInput *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberInput, ember_input_free)
 
-/* These two apply to all that is not yet consumed. */
-void ember_input_decompress(EmberInput *self);
+/* Undoes any compression. TRUE if that leaves an archive, which `filter` then is. */
+gboolean ember_input_unpack(EmberInput *self, gboolean opens_archive);
+/* Applies to all that is not yet consumed. */
 void ember_input_decode(EmberInput *self);
 
 /* Takes `error`, and keeps it if it is the first. */

@@ -1,10 +1,13 @@
 /* The buffer between the filters and a parser. */
+#include "model/base/ember-error.h"
 #include "model/base/ember-memory.h"
+#include "parsers/io/ember-archive.h"
 #include "parsers/io/ember-input-private.h"
-#include "parsers/io/ember-progress.h"
+
+#include <glib/gi18n.h>
 
 #define FIRST_CAPACITY (256 * 1024)
-#define ENCODING_SAMPLE_SIZE 1024
+#define DECLARATION_SIZE 1024
 /* A download is at times compressed again on its way. */
 #define MOST_COMPRESSION_LAYERS 3
 
@@ -31,10 +34,22 @@ ember_input_new(GInputStream *stream, GFile *file, const EmberLoadOptions *optio
   if (g_set_object(&self->caller_cancellable, cancellable))
     self->cancelled_handler = g_cancellable_connect(cancellable, G_CALLBACK(forward_cancellation),
                                                     self->context.cancellable, NULL);
-  self->filter = ember_byte_source_new(stream, &self->context);
+  self->context.file = &self->context;
+  self->filter = stream ? ember_byte_source_new(stream, &self->context) : NULL;
   self->capacity = FIRST_CAPACITY;
   self->buffer = g_malloc(self->capacity + EMBER_INPUT_PADDING);
   memset(self->buffer, 0, EMBER_INPUT_PADDING);
+  return self;
+}
+
+EmberInput *
+ember_input_new_for_entry(EmberInput *outer, EmberProfileBuilder *builder)
+{
+  EmberInput *self =
+      ember_input_new(NULL, NULL, &outer->options, builder, outer->context.cancellable);
+
+  self->context.file = outer->context.file;
+  self->filter = ember_archive_entry_new(outer->filter, &self->context);
   return self;
 }
 
@@ -111,7 +126,7 @@ report_samples(EmberInput *self)
 void
 ember_input_settle(EmberInput *self)
 {
-  guint64 file_bytes = self->context.file_bytes;
+  guint64 file_bytes = self->context.file->file_bytes;
   char *warning;
 
   ember_profile_builder_credit(self->builder, file_bytes - self->credited_bytes);
@@ -134,7 +149,7 @@ get_buffered(EmberInput *self)
 static gboolean
 make_room(EmberInput *self)
 {
-  if (self->end < self->capacity && self->position < self->end)
+  if (self->end + EMBER_LEAST_READ <= self->capacity && self->position < self->end)
     return TRUE;
   memmove(self->buffer, self->buffer + self->position, self->end - self->position);
   self->buffer_offset += self->position;
@@ -203,30 +218,42 @@ unbuffer(EmberInput *self)
 {
   if (self->has_ended)
     g_clear_pointer(&self->filter, ember_byte_filter_free);
-  self->filter = ember_replay_new(get_buffered(self), self->filter);
+  self->filter = ember_replay_new(get_buffered(self), self->filter, &self->context);
   self->buffer_offset += self->position;
   self->position = self->end = self->line_start = 0;
   self->has_ended = FALSE;
 }
 
-void
-ember_input_decompress(EmberInput *self)
+gboolean
+ember_input_unpack(EmberInput *self, gboolean opens_archive)
 {
-  for (guint layer = 0; layer < MOST_COMPRESSION_LAYERS; layer++) {
-    EmberText head = ember_input_peek(self, EMBER_COMPRESSION_MAGIC_SIZE);
+  for (guint layer = 0;; layer++) {
+    EmberText head = ember_input_peek(self, EMBER_PACKING_HEAD_SIZE);
+    EmberPacking packing = ember_packing_detect(head);
+    gboolean is_archive = packing >= EMBER_PACKING_ZIP;
 
-    if (!ember_is_compressed(head))
-      return;
+    if (!packing && !ember_is_compressed(head))
+      return FALSE;
+    if (is_archive ? !opens_archive : layer == MOST_COMPRESSION_LAYERS) {
+      ember_input_fail(self,
+                       g_error_new_literal(EMBER_ERROR, EMBER_ERROR_UNKNOWN_FORMAT,
+                                           _("It is packed many times over. Unpack it first.")));
+      return FALSE;
+    }
     unbuffer(self);
-    self->filter = ember_read_ahead_new(ember_decompress_new(self->filter, head, &self->context));
     g_clear_object(&self->file);
+    self->filter = packing ? ember_archive_new(self->filter, packing)
+                           : ember_decompress_new(self->filter, head);
+    if (is_archive)
+      return TRUE;
+    self->filter = ember_read_ahead_new(self->filter);
   }
 }
 
 void
 ember_input_decode(EmberInput *self)
 {
-  EmberText head = ember_input_peek(self, ENCODING_SAMPLE_SIZE);
+  EmberText head = ember_input_peek(self, DECLARATION_SIZE);
 
   unbuffer(self);
   self->filter = ember_decode_new(self->filter, head);

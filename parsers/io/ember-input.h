@@ -1,6 +1,6 @@
-/* A file's content as a parser sees it: decompressed and, for text formats, turned from UTF-16
- * into UTF-8, with no byte order marks or no-break spaces and with "\n" for any line end. Other
- * bytes that are not UTF-8 pass through, and the builder reads them as Latin-1.
+/* A file's content as a parser sees it: decompressed and, for text formats, in UTF-8, with no byte
+ * order marks or no-break spaces and with "\n" for any line end. Stray bytes pass through with a
+ * warning, and the builder gives them stand-ins.
  *
  * Failure is sticky. After a read error, a limit, cancellation or a failure of the builder, the
  * content seems to end, and the loader reports the cause. Text that is handed out holds until the

@@ -13,7 +13,6 @@ typedef struct {
 
 typedef struct {
   EmberByteFilter filter;
-  EmberByteFilter *slow;
   GThread *thread;
   GAsyncQueue *empty; /* of Block; the filter itself stands for "stop" */
   GAsyncQueue *full;
@@ -33,7 +32,8 @@ fill_blocks(gpointer data)
     if (block == data)
       break;
     block->position = 0;
-    block->length = ember_byte_filter_read(self->slow, block->data, BLOCK_SIZE, &block->error);
+    block->length =
+        ember_byte_filter_read(self->filter.before, block->data, BLOCK_SIZE, &block->error);
     has_more = block->length > 0;
     g_async_queue_push(self->full, block);
   }
@@ -64,7 +64,7 @@ read_ahead_read(EmberByteFilter *filter, char *buffer, gsize size, GError **erro
 }
 
 static void
-read_ahead_free(EmberByteFilter *filter)
+read_ahead_clear(EmberByteFilter *filter)
 {
   ReadAhead *self = (ReadAhead *)filter;
 
@@ -76,17 +76,14 @@ read_ahead_free(EmberByteFilter *filter)
   }
   g_async_queue_unref(self->empty);
   g_async_queue_unref(self->full);
-  ember_byte_filter_free(self->slow);
-  g_free(self);
 }
 
 EmberByteFilter *
 ember_read_ahead_new(EmberByteFilter *slow)
 {
-  ReadAhead *self = g_new0(ReadAhead, 1);
+  ReadAhead *self =
+      ember_byte_filter_new(sizeof(ReadAhead), read_ahead_read, read_ahead_clear, slow);
 
-  self->filter = (EmberByteFilter){read_ahead_read, read_ahead_free};
-  self->slow = slow;
   self->empty = g_async_queue_new();
   self->full = g_async_queue_new();
   for (guint i = 0; i < N_BLOCKS; i++) {

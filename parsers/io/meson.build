@@ -1,4 +1,6 @@
 parser_sources += files(
+  'ember-archive.c',
+  'ember-byte-filter.c',
   'ember-byte-source.c',
   'ember-chunks.c',
   'ember-decode.c',

@@ -119,13 +119,16 @@ count_countless_lines(EmberText text, guint most)
 static EmberDetection
 detect_in(EmberText raw, const EmberFormat *only)
 {
-  g_autoptr(GString) decoded = ember_decode_text(raw);
+  g_autoptr(GString) decoded = ember_decode_text(raw, NULL);
   EmberText text = {decoded->str, decoded->len};
   guint n_prompts = skip_prompts(&text);
   EmberDetection found = sniff(&raw, text, only);
 
   if (found.format && found.format->is_binary && (only || found.confidence > EMBER_CONFIDENCE_WEAK))
     return found;
+  /* An image or a program may show a profile's text through, and is still no profile. */
+  if (!only && ember_is_other_file_type(raw, text))
+    return (EmberDetection){0};
   found = look_below_banner(text, found, only);
   if (found.format == ember_registry_find("folded"))
     found.n_banner_lines = count_countless_lines(text, found.n_banner_lines);
@@ -143,10 +146,6 @@ ember_detect(EmberInput *input, const EmberFormat *only)
     /* The answer must not depend on how much happened to arrive at once. */
     head.length = MIN(head.length, size);
     found = detect_in(head, only);
-    /* An archive may show a profile's text through, and is still no profile. */
-    if (!only && ember_is_other_file_type(head) &&
-        !(found.format && found.format->is_binary && found.confidence == EMBER_CONFIDENCE_CERTAIN))
-      return (EmberDetection){0};
     if (found.confidence >= EMBER_CONFIDENCE_LIKELY || only || head.length < size ||
         size >= LONGEST_HEAD_SIZE)
       return found;

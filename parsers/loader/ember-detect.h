@@ -14,7 +14,7 @@ EmberDetection ember_detect(EmberInput *input, const EmberFormat *only);
 
 /* ember-unknown.c */
 
-/* Whether the content bears the mark of something else, such as an image or an archive. */
-gboolean ember_is_other_file_type(EmberText head);
+/* Whether `head`, which decodes to `text`, is binary data of a type that GIO knows. */
+gboolean ember_is_other_file_type(EmberText head, EmberText text);
 /* Sets an EMBER_ERROR_UNKNOWN_FORMAT that says what `head` looks like and what is supported. */
 void ember_refuse_unknown(EmberText head, GError **error);

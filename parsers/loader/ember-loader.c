@@ -1,99 +1,23 @@
-/* Opens a location, detects its format and runs the parser. */
+/* Opens locations, and merges the profiles that they hold. */
 #include "parsers/loader/ember-loader.h"
 
 #include "model/combine/ember-combine.h"
+#include "parsers/ember-format.h"
 #include "parsers/formats/perf/ember-perf-data.h"
-#include "parsers/io/ember-input-private.h"
-#include "parsers/io/ember-progress.h"
-#include "parsers/loader/ember-detect.h"
+#include "parsers/loader/ember-parts.h"
 
 #include <glib/gi18n.h>
 
-#define DESCRIBED_SIZE 8192
-
 static const EmberLoadOptions default_options;
 
-static void
-skip_banner(EmberInput *input, guint n_lines)
-{
-  EmberText line;
-
-  for (guint i = 0; i < n_lines; i++)
-    ember_input_next_line(input, &line);
-  if (n_lines)
-    ember_profile_builder_warn(input->builder, 1,
-                               ngettext("Skipped %u line of other text above the profile.",
-                                        "Skipped %u lines of other text above the profile.",
-                                        n_lines),
-                               n_lines);
-}
-
-static gboolean
-run_parser(EmberInput *input, EmberDetection found, GError **error)
-{
-  g_autoptr(GError) cause = NULL;
-  gboolean is_parsed;
-
-  if (!found.format->is_binary) {
-    ember_input_decode(input);
-    skip_banner(input, found.n_banner_lines);
-  }
-  ember_profile_builder_set_format(input->builder, found.format->id);
-  is_parsed = found.format->parse(input, input->builder, &cause);
-  /* A checksum or a cut may lie beyond the last byte that the parser wanted. */
-  if (is_parsed)
-    ember_input_peek(input, ember_input_peek(input, 0).length + 1);
-  ember_input_settle(input);
-  if (ember_input_is_cut_short(input))
-    ember_profile_builder_set_cut_short(input->builder);
-  if (!ember_input_check(input, error))
-    return FALSE;
-  if (!is_parsed)
-    g_propagate_error(error, g_steal_pointer(&cause));
-  return is_parsed;
-}
-
-/* Whether the error says no more than that the content made no sense. */
-static gboolean
-is_about_content(const GError *error)
-{
-  return g_error_matches(error, EMBER_ERROR, EMBER_ERROR_MALFORMED) ||
-         g_error_matches(error, EMBER_ERROR, EMBER_ERROR_EMPTY) ||
-         g_error_matches(error, EMBER_ERROR, EMBER_ERROR_UNKNOWN_FORMAT);
-}
-
 static EmberProfile *
-read_profile(EmberInput *input, const EmberFormat *only, GError **error)
+merge_parts(GPtrArray *parts, GPtrArray *paths, GCancellable *cancellable, GError **error)
 {
-  g_autoptr(GError) cause = NULL;
-  g_autofree char *head = NULL;
-  EmberProfile *profile = NULL;
-  EmberDetection found;
-  EmberText start;
-  gboolean is_guess;
+  g_autofree const char **names = g_new(const char *, parts->len);
 
-  ember_input_decompress(input);
-  found = ember_detect(input, only);
-  start = ember_input_peek(input, DESCRIBED_SIZE);
-  start.length = MIN(start.length, DESCRIBED_SIZE);
-  start.data = head = g_memdup2(start.data, start.length);
-  if (!ember_input_check(input, error))
-    return NULL;
-
-  if (found.format && run_parser(input, found, &cause))
-    profile = ember_profile_builder_finish(input->builder, &cause);
-  if (profile)
-    return profile;
-
-  is_guess = !only && found.confidence <= EMBER_CONFIDENCE_WEAK;
-  if (cause && (input->error || !is_guess || !is_about_content(cause)))
-    g_propagate_error(error, g_steal_pointer(&cause));
-  else if (input->context.is_cut_short)
-    g_set_error_literal(error, EMBER_ERROR, EMBER_ERROR_MALFORMED,
-                        _("The file is cut short, and too little is left to read."));
-  else
-    ember_refuse_unknown(start, error);
-  return NULL;
+  for (guint i = 0; i < parts->len; i++)
+    names[i] = ember_text_get_base_name(ember_text(paths->pdata[i])).data;
+  return ember_profile_merge((EmberProfile **)parts->pdata, names, parts->len, cancellable, error);
 }
 
 static EmberProfile *
@@ -102,18 +26,20 @@ load(GInputStream *stream, GFile *file, const EmberLoadOptions *options, GCancel
 {
   g_autoptr(EmberProfileBuilder) builder = ember_profile_builder_new(options->limits);
   g_autoptr(EmberInput) input = ember_input_new(stream, file, options, builder, cancellable);
-  const EmberFormat *only = options->format ? ember_registry_find(options->format) : NULL;
-  g_autoptr(EmberProfile) profile = NULL;
+  g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+  g_autoptr(GPtrArray) parts = NULL;
 
-  if (options->format && !only) {
+  if (options->format && !ember_registry_find(options->format)) {
     g_set_error(error, EMBER_ERROR, EMBER_ERROR_UNKNOWN_FORMAT,
                 _("There is no format called “%s”."), options->format);
     return NULL;
   }
-  profile = read_profile(input, only, error);
-  if (profile && options->stacks_reversed)
-    return ember_profile_reverse(profile, ember_input_get_limits(input), cancellable, error);
-  return g_steal_pointer(&profile);
+  parts = ember_read_parts(input, paths, error);
+  if (!parts || parts->len == 1)
+    return parts ? g_object_ref(parts->pdata[0]) : NULL;
+  for (guint i = 0; options->offer && i < parts->len; i++)
+    options->offer(paths->pdata[i], parts->pdata[i], options->offer_data);
+  return merge_parts(parts, paths, cancellable, error);
 }
 
 /* Takes `cause`. Both it and the name may quote what a stranger wrote. */

@@ -1,5 +1,7 @@
 parser_sources += files(
   'ember-detect.c',
   'ember-loader.c',
+  'ember-parse.c',
+  'ember-parts.c',
   'ember-unknown.c',
 )

@@ -1,6 +1,8 @@
 /* Character references in XML and HTML. */
 #include "parsers/syntax/ember-entities.h"
 
+#include "model/base/ember-scan.h"
+
 #define LONGEST_REFERENCE 12
 
 static const struct {
@@ -23,13 +25,10 @@ look_up(EmberText name)
     return 0;
 
   gboolean is_hex = g_ascii_tolower(name.data[1]) == 'x';
-  guint64 code = 0;
-  for (gsize i = is_hex ? 2 : 1; i < name.length; i++) {
-    int digit = is_hex ? g_ascii_xdigit_value(name.data[i]) : g_ascii_digit_value(name.data[i]);
-    if (digit < 0)
-      return 0;
-    code = code * (is_hex ? 16 : 10) + digit;
-  }
+  EmberText digits = ember_text_after(name, is_hex ? 2 : 1);
+  guint64 code;
+  if (!ember_text_take_digits(&digits, is_hex ? 16 : 10, &code) || digits.length)
+    return 0;
   return code <= G_MAXUINT32 && g_unichar_validate(code) ? code : 0;
 }
 

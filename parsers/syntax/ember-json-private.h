@@ -42,7 +42,7 @@ ember_json_next_byte(EmberJson *self)
 
 /* Each reads the token that the reader is at. */
 gboolean ember_json_scan_string(EmberJson *self, EmberText *text);
-gboolean ember_json_scan_number(EmberJson *self, EmberJsonNumber *number);
+gboolean ember_json_scan_number(EmberJson *self, EmberNumber *number);
 gboolean ember_json_scan_word(EmberJson *self, const char *word);
 
 /* Whether `text` comes next. */

@@ -240,15 +240,15 @@ ember_json_scan_string(EmberJson *self, EmberText *text)
 }
 
 gboolean
-ember_json_scan_number(EmberJson *self, EmberJsonNumber *number)
+ember_json_scan_number(EmberJson *self, EmberNumber *number)
 {
-  EmberJsonNumber read;
+  EmberNumber read;
   const char *stop;
   gboolean is_valid;
 
   do {
     stop = self->at;
-    is_valid = ember_json_number_parse(&stop, &read);
+    is_valid = ember_number_scan(&stop, self->end, TRUE, &read);
   } while (should_rescan(self, &stop));
 
   /* The last number of a file that is cut short may have lost digits. */

@@ -203,7 +203,7 @@ static void
 pass_token(EmberJson *self)
 {
   EmberText text;
-  EmberJsonNumber number;
+  EmberNumber number;
 
   switch (ember_json_peek(self)) {
   case EMBER_JSON_OBJECT:
@@ -320,9 +320,9 @@ refuse_number(EmberJson *self)
 }
 
 gboolean
-ember_json_read_number(EmberJson *self, EmberJsonNumber *number)
+ember_json_read_number(EmberJson *self, EmberNumber *number)
 {
-  EmberJsonNumber quoted;
+  EmberNumber quoted;
   EmberText text;
 
   if (take_plain_integer(self, &number->digits)) {
@@ -338,7 +338,8 @@ ember_json_read_number(EmberJson *self, EmberJsonNumber *number)
     return FALSE;
 
   const char *stop = text.data;
-  if (!ember_json_number_parse(&stop, &quoted) || stop != text.data + text.length)
+  if (!ember_number_scan(&stop, stop + text.length, TRUE, &quoted) ||
+      stop != text.data + text.length)
     return FALSE;
   *number = quoted;
   return TRUE;
@@ -347,10 +348,10 @@ ember_json_read_number(EmberJson *self, EmberJsonNumber *number)
 gboolean
 ember_json_read_scaled(EmberJson *self, int power, gint64 *value)
 {
-  EmberJsonNumber number;
+  EmberNumber number;
 
   return ember_json_read_number(self, &number) &&
-         (ember_json_number_scale(number, power, value) || refuse_number(self));
+         (ember_number_scale(number, power, value) || refuse_number(self));
 }
 
 gboolean

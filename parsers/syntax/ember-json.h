@@ -11,9 +11,9 @@
  * ember_json_finish() tells why. Text that is handed out holds until the next call. */
 #pragma once
 
+#include "model/base/ember-scan.h"
 #include "model/profile/ember-profile-builder.h"
 #include "parsers/io/ember-input.h"
-#include "parsers/syntax/ember-json-number.h"
 
 typedef struct _EmberJson EmberJson;
 
@@ -51,7 +51,7 @@ void ember_json_skip(EmberJson *self);
 
 gboolean ember_json_read_string(EmberJson *self, EmberText *text);
 gboolean ember_json_read_boolean(EmberJson *self, gboolean *value);
-gboolean ember_json_read_number(EmberJson *self, EmberJsonNumber *number);
+gboolean ember_json_read_number(EmberJson *self, EmberNumber *number);
 /* The number times 10^`power`, rounded; FALSE if that is too large. */
 gboolean ember_json_read_scaled(EmberJson *self, int power, gint64 *value);
 gboolean ember_json_read_int(EmberJson *self, gint64 *value);

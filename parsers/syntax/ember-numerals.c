@@ -25,7 +25,7 @@ static const EmberUnitWord UNIT_WORDS[] = {
     TIME("ms", 1000000, "ms"), TIME("msec", 1000000, "ms"), TIME("milliseconds", 1000000, "ms"),
     TIME("s", SECOND, "s"), TIME("sec", SECOND, "s"), TIME("seconds", SECOND, "s"),
     TIME("us", 1000, "us"), TIME("usec", 1000, "us"), TIME("microseconds", 1000, "us"),
-    TIME("\u00b5s", 1000, "us"), TIME("\u03bcs", 1000, "us"), TIME("\xb5s", 1000, "us"),
+    TIME("\u00b5s", 1000, "us"), TIME("\u03bcs", 1000, "us"),
     TIME("ns", 1, "ns"), TIME("nsec", 1, "ns"), TIME("nanoseconds", 1, "ns"),
     TIME("m", 60 * SECOND, ""), TIME("min", 60 * SECOND, ""), TIME("h", 3600 * SECOND, ""),
     SIZE("bytes", 1), SIZE("byte", 1), SIZE("B", 1),
@@ -38,25 +38,6 @@ static const EmberUnitWord UNIT_WORDS[] = {
 };
 /* clang-format on */
 
-/* Takes a character off `text`, reading a stray byte as Latin-1. 0 at the end. */
-static gunichar
-take(EmberText *text)
-{
-  if (text->length == 0)
-    return 0;
-  gunichar c = (guchar)text->data[0];
-  gsize length = 1;
-  if (c >= 0x80) {
-    gunichar decoded = g_utf8_get_char_validated(text->data, MIN(text->length, 4));
-    if (g_unichar_validate(decoded)) {
-      length = (guchar)g_utf8_skip[c];
-      c = decoded;
-    }
-  }
-  *text = ember_text_after(*text, length);
-  return c;
-}
-
 static gboolean
 is_blank(gunichar c)
 {
@@ -66,7 +47,7 @@ is_blank(gunichar c)
 EmberText
 ember_text_skip_blanks(EmberText text)
 {
-  for (EmberText rest = text; is_blank(take(&rest));)
+  for (EmberText rest = text; is_blank(ember_text_take_char(&rest));)
     text = rest;
   return text;
 }
@@ -102,7 +83,7 @@ take_digits(EmberText *text, Spelling *spelling)
 {
   guint count = 0;
   EmberText rest = *text;
-  for (int digit; (digit = g_unichar_digit_value(take(&rest))) >= 0; count++) {
+  for (int digit; (digit = g_unichar_digit_value(ember_text_take_char(&rest))) >= 0; count++) {
     if (spelling->n_digits < MOST_DIGITS)
       spelling->digits[spelling->n_digits++] = '0' + digit;
     *text = rest;
@@ -126,7 +107,7 @@ take_spelling(EmberText *text, Spelling *spelling)
   spelling->first_run = take_digits(text, spelling);
   while (spelling->n_digits < MOST_DIGITS) {
     EmberText rest = *text;
-    gunichar separator = take(&rest);
+    gunichar separator = ember_text_take_char(&rest);
     if (!get_mark(separator) && !only_groups(separator))
       break;
 
@@ -193,7 +174,7 @@ ember_numeral_scan(EmberText *text, EmberNumeral *numeral)
 {
   EmberText rest = ember_text_skip_blanks(*text);
   EmberText after_sign = rest;
-  gunichar sign = take(&after_sign);
+  gunichar sign = ember_text_take_char(&after_sign);
   gboolean is_negative = sign == '-' || sign == 0x2212;
   if (is_negative || sign == '+')
     rest = after_sign;
@@ -203,7 +184,10 @@ ember_numeral_scan(EmberText *text, EmberNumeral *numeral)
   if (!take_spelling(&rest, &spelling))
     return FALSE;
   EmberText exponent = take_exponent(&rest);
-  if (!weigh_spelling(&spelling, exponent.length > 0, numeral))
+  EmberText after = ember_text_skip_blanks(rest);
+  /* In another encoding, such a byte may group the thousands or be the µ of a unit. */
+  if (ember_text_take_char(&after) == EMBER_STRAY_BYTE ||
+      !weigh_spelling(&spelling, exponent.length > 0, numeral))
     return FALSE;
 
   char plain[MOST_DIGITS + 16];
@@ -249,7 +233,7 @@ ember_unit_word_scan(EmberText *text)
 {
   EmberText start = ember_text_skip_blanks(*text);
   EmberText after = start;
-  for (EmberText rest = start; g_unichar_isalpha(take(&rest));)
+  for (EmberText rest = start; g_unichar_isalpha(ember_text_take_char(&rest));)
     after = rest;
 
   const EmberUnitWord *unit =
@@ -257,13 +241,4 @@ ember_unit_word_scan(EmberText *text)
   if (unit)
     *text = after;
   return unit;
-}
-
-gint64
-ember_power_of_ten(guint exponent)
-{
-  gint64 power = 1;
-  while (exponent-- > 0)
-    power *= 10;
-  return power;
 }

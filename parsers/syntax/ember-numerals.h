@@ -1,7 +1,7 @@
 /* Numbers as any locale writes them, and the units that follow them. */
 #pragma once
 
-#include "model/base/ember-text.h"
+#include "model/base/ember-scan.h"
 #include "model/profile/ember-profile.h"
 
 /* A set of decimal marks: the evidence that a file gives of its locale. */
@@ -38,9 +38,6 @@ typedef struct {
 const EmberUnitWord *ember_unit_word_find(EmberText word);
 /* Takes a unit, and blanks before it, off the start of `text`. NULL if there is none. */
 const EmberUnitWord *ember_unit_word_scan(EmberText *text);
-
-/* For `exponent` up to 18. */
-gint64 ember_power_of_ten(guint exponent);
 
 /* The text after its leading blanks, no-break spaces included. */
 EmberText ember_text_skip_blanks(EmberText text);

@@ -2,7 +2,6 @@ parser_sources += files(
   'ember-csv.c',
   'ember-entities.c',
   'ember-id-table.c',
-  'ember-json-number.c',
   'ember-json-sniff.c',
   'ember-json-tokens.c',
   'ember-json.c',

@@ -1,1 +1,1 @@
-tests += ['encodings', 'compression', 'detection', 'buffer', 'faults', 'line-index']
+tests += ['encodings', 'compression', 'archives', 'detection', 'buffer', 'faults', 'line-index']

@@ -24,7 +24,7 @@ open_text(EmberText content, const EmberLimits *limits)
   EmberProfileBuilder *builder = ember_profile_builder_new(limits);
   EmberInput *input = ember_input_new(stream, NULL, &(EmberLoadOptions){0}, builder, NULL);
 
-  ember_input_decompress(input);
+  ember_input_unpack(input, FALSE);
   ember_input_decode(input);
   return (Fixture){builder, input};
 }

@@ -42,7 +42,7 @@ static void
 test_utf16(void)
 {
   static const char *const encodings[] = {"UTF-16LE", "UTF-16BE"};
-  static const char *const texts[] = {CLEAN, MARKED, "main;größe 3\r\nmain;🔥 2"};
+  static const char *const texts[] = {MARKED, "\uFEFFmain;größe 3\r\nmain;🔥 2"};
 
   for (gsize i = 0; i < G_N_ELEMENTS(encodings); i++) {
     for (gsize k = 0; k < G_N_ELEMENTS(texts); k++) {
@@ -55,24 +55,72 @@ test_utf16(void)
   }
 }
 
-static void
-test_unpaired_surrogates(void)
-{
-  static const char content[] = "\xff\xfe"
-                                "a\0;\0\x00\xd8z\0\x00\xdc \0"
-                                "7\0";
-  g_autoptr(EmberProfile) profile =
-      ember_test_load("folded", (EmberText){content, sizeof content - 1});
+#define BYTES(literal) ((EmberText){literal, sizeof(literal) - 1})
 
-  ember_test_assert_stacks(profile, NULL, "a;\uFFFDz\uFFFD 7\n");
+static void
+test_bad_utf16(void)
+{
+  g_autoptr(EmberProfile) cut = ember_test_load("folded", BYTES("\xff\xfex\0;\0y\0 \0"
+                                                                "7\0\n\0x\0 \0"
+                                                                "1\0"
+                                                                "2"));
+
+  ember_test_assert_stacks(cut, NULL, "x;y 7\n");
+  ember_test_assert_warning(cut, 0, "cut short");
+  ember_test_refuse(NULL,
+                    BYTES("\xff\xfex\0;\0\x00\xd8z\0 \0"
+                          "7\0"),
+                    EMBER_ERROR_UNKNOWN_FORMAT, "is UTF-16, but is not at offset 6");
+  ember_test_refuse(NULL,
+                    BYTES("x\0;\0y\0 \0"
+                          "7\0\n\0"),
+                    EMBER_ERROR_UNKNOWN_FORMAT, "without a byte order mark");
 }
 
 static void
-test_latin1(void)
+test_stray_bytes(void)
 {
-  g_autoptr(EmberProfile) profile = ember_test_load("folded", ember_text("main;gr\xf6\xdf 3\n"));
+  g_autoptr(EmberProfile) profile =
+      ember_test_load("folded", ember_text("main;größe 1\nmain;x\xe8 2\nmain;x\xe9 3\n"));
 
-  ember_test_assert_stacks(profile, NULL, "main;größ 3\n");
+  ember_test_assert_stacks(profile, NULL, "main;größe 1\nmain;x\\xE8 2\nmain;x\\xE9 3\n");
+  ember_test_assert_warning(profile, 0, "not UTF-8 at offset 21");
+  g_assert_cmpuint(profile->warnings->len, ==, 1);
+}
+
+static void
+test_declared_charset(void)
+{
+  g_autoptr(EmberProfile) profile = ember_test_load(
+      "flamegraph-svg",
+      ember_text("<?xml version=\"1.0\" encoding=\"ISO-8859-1\"?>\n<svg><g id=\"frames\">"
+                 "<g><title>all (3 samples, 100%)</title><rect x=\"10\" y=\"40\" width=\"90\" "
+                 "height=\"15\"/></g>"
+                 "<g><title>gr\xf6\xdf (3 samples, 100%)</title><rect x=\"10\" y=\"24\" "
+                 "width=\"90\" height=\"15\"/></g>"
+                 "</g></svg>"));
+
+  ember_test_assert_stacks(profile, NULL, "größ 3\n");
+}
+
+/* Plain text is passed over in blocks, so try every place in and across them. */
+static void
+test_every_place(void)
+{
+  static const char *const oddities[][2] = {
+      {"\u00a0", " "}, {"\uFEFF", ""}, {"\033[m", ""}, {"ö", "ö"}};
+
+  for (gsize k = 0; k < G_N_ELEMENTS(oddities); k++) {
+    for (gsize at = 1; at < 600; at++) {
+      g_autofree char *head = g_strnfill(at, 'x');
+      g_autofree char *tail = g_strnfill(600, 'y');
+      g_autofree char *odd = g_strconcat("m;", head, oddities[k][0], tail, " 1\r", NULL);
+      g_autofree char *plain = g_strconcat("m;", head, oddities[k][1], tail, " 1\n", NULL);
+      g_autoptr(EmberProfile) profile = ember_test_try_load(ember_text(odd), NULL, NULL);
+
+      ember_test_assert_stacks(profile, NULL, plain);
+    }
+  }
 }
 
 static void
@@ -112,8 +160,10 @@ main(int argc, char **argv)
   g_test_add_func("/encodings/line-ends", test_line_ends);
   g_test_add_func("/encodings/line-numbers", test_line_numbers);
   g_test_add_func("/encodings/utf16", test_utf16);
-  g_test_add_func("/encodings/unpaired-surrogates", test_unpaired_surrogates);
-  g_test_add_func("/encodings/latin1", test_latin1);
+  g_test_add_func("/encodings/bad-utf16", test_bad_utf16);
+  g_test_add_func("/encodings/stray-bytes", test_stray_bytes);
+  g_test_add_func("/encodings/declared-charset", test_declared_charset);
+  g_test_add_func("/encodings/every-place", test_every_place);
   g_test_add_func("/encodings/terminal-escapes", test_terminal_escapes);
   g_test_add_func("/encodings/prompts", test_prompts);
   return g_test_run();

@@ -119,7 +119,7 @@ assert_same_scalar(EmberJson *json, JsonNode *node)
 {
   GType type = json_node_get_value_type(node);
   g_autofree char *string = NULL;
-  EmberJsonNumber number;
+  EmberNumber number;
   gboolean truth;
   gint64 integer;
 
@@ -132,8 +132,7 @@ assert_same_scalar(EmberJson *json, JsonNode *node)
   } else if (type == G_TYPE_DOUBLE) {
     double expected = json_node_get_double(node);
     g_assert_true(ember_json_read_number(json, &number));
-    g_assert_cmpfloat(fabs(ember_json_number_to_double(number) - expected), <=,
-                      fabs(expected) * 1e-14);
+    g_assert_cmpfloat(fabs(ember_number_to_double(number) - expected), <=, fabs(expected) * 1e-14);
   } else if (type == G_TYPE_BOOLEAN) {
     g_assert_true(ember_json_read_boolean(json, &truth));
     g_assert_cmpint(truth, ==, json_node_get_boolean(node));

@@ -1,5 +1,5 @@
 /* Text, numbers and symbols. */
-#include "model/base/ember-text.h"
+#include "model/base/ember-scan.h"
 #include "model/profile/ember-units.h"
 #include "model/symbols/ember-symbol.h"
 
@@ -18,10 +18,10 @@ test_sanitize(void)
 {
   static const char *const cases[][2] = {
       {"plain", "plain"},         {"größe 函数", "größe 函数"},
-      {"caf\xe9", "café"},        {"a\tb", "a b"},
+      {"caf\xe9", "caf\\xE9"},    {"a\tb", "a b"},
       {"\x1b[31m\x7f", "␛[31m␡"}, {"\xc2\x9b", "\ufffd"},
       {"\xef\xbf\xbf", "\ufffd"}, {"\xe2\x80\xa8", "\ufffd"},
-      {"\xe2\xa0", "â\u00a0"},
+      {"\xe2\xa0", "\\xE2\\xA0"},
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {

@@ -3,6 +3,7 @@
  */
 #include "tests/robust/ember-exercise.h"
 #include "tests/robust/ember-test-inputs.h"
+#include "tests/support/ember-test-archive.h"
 
 #define N_CUTS 40
 #define N_MUTATIONS 80
@@ -96,10 +97,29 @@ test_input(const EmberTestInput *input)
   }
 }
 
+static void
+test_archives(void)
+{
+  static const char *const packings[][2] = {
+      {"zip"}, {"pax"}, {"gnutar", "gzip"}, {"ustar", "xz"}, {"zip", "bzip2"}};
+  const EmberTestEntry entries[] = {{"run/"},
+                                    {"run/a", ember_text("main;a 1\n")},
+                                    {"README", ember_text("Slow.\n")},
+                                    {"run/b", ember_text("main;b 2\n")},
+                                    {NULL}};
+
+  for (gsize i = 0; i < G_N_ELEMENTS(packings); i++) {
+    g_autoptr(GBytes) file = ember_test_pack(packings[i][0], packings[i][1], NULL, entries);
+
+    test_input(&(EmberTestInput){"folded", {g_bytes_get_data(file, NULL), g_bytes_get_size(file)}});
+  }
+}
+
 int
 main(int argc, char **argv)
 {
   g_test_init(&argc, &argv, NULL);
   ember_test_add_for_inputs("/mutation", FALSE, test_input);
+  g_test_add_func("/mutation/archives", test_archives);
   return g_test_run();
 }

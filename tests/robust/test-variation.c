@@ -16,8 +16,6 @@ static const Variation variations[] = {
     {"byte order mark", MARK, "", "\n"},
     {"UTF-16 as Windows writes it", MARK, "", "\r\n", "UTF-16LE"},
     {"big-endian UTF-16", MARK, "", "\n", "UTF-16BE"},
-    {"UTF-16 without a mark", "", "", "\n", "UTF-16LE"},
-    {"Latin-1", "", "", "\n", "ISO-8859-1"},
     {"CRLF", "", "", "\r\n"},
     {"CR", "", "", "\r"},
     {"trailing spaces", "", "", "  \n"},
@@ -31,7 +29,6 @@ static const Variation variations[] = {
     {"colours", "", "\033[38;5;208m", "\033[0m\033[K\n"},
 };
 
-/* NULL if the encoding cannot hold the content. */
 static GBytes *
 vary(EmberText content, const Variation *variation)
 {
@@ -47,8 +44,8 @@ vary(EmberText content, const Variation *variation)
 
   gsize length;
   char *encoded = g_convert(text->str, -1, variation->encoding, "UTF-8", NULL, &length, NULL);
-  g_assert_true(encoded || g_str_equal(variation->encoding, "ISO-8859-1"));
-  return encoded ? g_bytes_new_take(encoded, length) : NULL;
+  g_assert_nonnull(encoded);
+  return g_bytes_new_take(encoded, length);
 }
 
 /* What a report would say, but for the title, which a banner may pass for. */
@@ -89,8 +86,7 @@ test_text(const EmberTestInput *input)
   g_autoptr(EmberProfile) clean = ember_test_load(input->format, input->content);
   for (gsize i = 0; i < G_N_ELEMENTS(variations); i++) {
     g_autoptr(GBytes) variant = vary(input->content, &variations[i]);
-    if (variant)
-      check_variant(variations[i].name, clean, variant, strchr(variations[i].above, '\n') != NULL);
+    check_variant(variations[i].name, clean, variant, strchr(variations[i].above, '\n') != NULL);
   }
 }
 

@@ -1,4 +1,5 @@
 /* perf.data, with a shell script standing in for perf. */
+#include "tests/support/ember-test-archive.h"
 #include "tests/support/ember-test-formats.h"
 #include "tests/support/ember-test-home.h"
 
@@ -59,14 +60,13 @@ static void
 test_stream_is_copied(void)
 {
   g_autoptr(EmberProfile) profile = NULL;
-  const char *said;
+  g_autoptr(GBytes) zip = ember_test_pack(
+      "zip", NULL, NULL, (EmberTestEntry[]){{"perf.data", ember_text(RECORDING)}, {NULL}});
 
   install_perf("[ \"$(cat \"$input\")\" = '" RECORDING "' ] || exit 1\n"
-               "echo \"$input\" >&2\n" PRINT_SAMPLE);
-  profile = ember_test_load("perf.data", ember_text(RECORDING));
-  ember_test_assert_warning(profile, 0, "perf said: /");
-  said = g_array_index(profile->warnings, EmberWarning, 0).message;
-  g_assert_false(g_file_test(strchr(said, '/'), G_FILE_TEST_EXISTS));
+               "readlink \"$input\" >&2\n" PRINT_SAMPLE);
+  profile = ember_test_load("perf.data", ember_test_bytes_text(zip));
+  ember_test_assert_warning(profile, 0, "perf said: /memfd:");
 }
 
 /* The recording holds four samples, of which perf prints one. */

@@ -21,7 +21,7 @@ test_spellings(void)
       {"12,34,567", 1234567000, EMBER_MARK_POINT, 0, ""},
       {"1'234.5", 1234500, EMBER_MARK_POINT, 0, ""},
       {"1\u202f234,500", 1234500, EMBER_MARK_COMMA, 0, ""},
-      {"1\xa0"
+      {"1\u00a0"
        "234",
        1234000, 0, 0, ""},
       {"\u0661\u0662\u066b\u0665", 12500, EMBER_MARK_POINT, 0, ""},

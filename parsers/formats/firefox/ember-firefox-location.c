@@ -2,21 +2,13 @@
  * or a label. */
 #include "parsers/formats/firefox/ember-firefox.h"
 
-#define MAX_ADDRESS_DIGITS 16
-
 static gboolean
 parse_address(EmberText text, guint64 *address)
 {
-  if (!ember_text_has_prefix(text, "0x") || text.length == 2 ||
-      text.length > 2 + MAX_ADDRESS_DIGITS)
-    return FALSE;
-  *address = 0;
-  for (gsize i = 2; i < text.length; i++) {
-    if (!g_ascii_isxdigit(text.data[i]))
-      return FALSE;
-    *address = *address << 4 | (guint64)g_ascii_xdigit_value(text.data[i]);
-  }
-  return TRUE;
+  EmberText digits = ember_text_after(text, strlen("0x"));
+
+  return ember_text_has_prefix(text, "0x") && ember_text_take_digits(&digits, 16, address) &&
+         digits.length == 0;
 }
 
 static const EmberFirefoxLibrary *

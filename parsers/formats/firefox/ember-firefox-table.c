@@ -50,7 +50,7 @@ find_column(EmberText key)
 double
 ember_firefox_read_cell(EmberJson *json)
 {
-  EmberJsonNumber number;
+  EmberNumber number;
   gboolean truth;
 
   if (ember_json_peek(json) == EMBER_JSON_BOOLEAN)
@@ -58,7 +58,7 @@ ember_firefox_read_cell(EmberJson *json)
 
   gboolean is_string = ember_json_peek(json) == EMBER_JSON_STRING;
   if (ember_json_read_number(json, &number))
-    return ember_json_number_to_double(number);
+    return ember_number_to_double(number);
   return is_string ? -INFINITY : NAN;
 }
 

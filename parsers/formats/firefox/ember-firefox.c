@@ -156,7 +156,7 @@ add_cpu(Converter *self, const Row *row, EmberSampleId sample)
 {
   const char *unit = self->thread->process->cpu_unit;
   gboolean is_cycles = unit && strstr(unit, "cycles");
-  static const char *const microseconds[] = {"us", "µs", "\xb5s" /* in Latin-1 */, NULL};
+  static const char *const microseconds[] = {"us", "µs", NULL};
   gboolean is_microseconds = unit && g_strv_contains(microseconds, unit);
   gint64 value;
 

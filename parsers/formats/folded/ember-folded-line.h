@@ -1,7 +1,7 @@
 /* The syntax of one line of folded stacks. */
 #pragma once
 
-#include "model/base/ember-text.h"
+#include "model/base/ember-scan.h"
 
 typedef enum {
   EMBER_FOLDED_NOTHING, /* blank, or a comment */

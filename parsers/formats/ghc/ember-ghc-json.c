@@ -1,6 +1,7 @@
 /* GHC's time and allocation profile as JSON: `+RTS -pj`. */
 #include "parsers/formats/ghc/ember-ghc-json.h"
 
+#include "model/symbols/ember-redact.h"
 #include "parsers/syntax/ember-json.h"
 
 #include <glib/gi18n.h>
@@ -30,12 +31,12 @@ ember_ghc_cost_centre(EmberProfileBuilder *builder, EmberText label, EmberText m
 {
   EmberFunctionInfo info = {label, module};
   for (gsize i = 0; i + 1 < source.length && !info.file.data; i++) {
-    gsize start = i + 1 + (source.data[i + 1] == '(');
-    if (source.data[i] != ':' || start == source.length || !g_ascii_isdigit(source.data[start]))
+    EmberText rest = ember_text_after(source, i + 1 + (source.data[i + 1] == '('));
+    guint64 line;
+    if (source.data[i] != ':' || !ember_text_take_digits(&rest, 10, &line))
       continue;
     info.file = (EmberText){source.data, i};
-    for (gsize j = start; j < MIN(source.length, start + 9) && g_ascii_isdigit(source.data[j]); j++)
-      info.line = info.line * 10 + g_ascii_digit_value(source.data[j]);
+    info.line = line <= G_MAXINT32 ? line : 0;
   }
   return ember_profile_builder_frame(builder, ember_profile_builder_function(builder, &info), 0,
                                      EMBER_KIND_UNKNOWN);
@@ -44,12 +45,8 @@ ember_ghc_cost_centre(EmberProfileBuilder *builder, EmberText label, EmberText m
 void
 ember_ghc_set_title(EmberProfileBuilder *builder, EmberText command)
 {
-  gsize start = 0, end = 0;
-  for (; end < command.length && !g_ascii_isspace(command.data[end]); end++) {
-    if (command.data[end] == '/' || command.data[end] == '\\')
-      start = end + 1;
-  }
-  ember_profile_builder_set_title(builder, ember_text_after((EmberText){command.data, end}, start));
+  g_autofree char *program = ember_redact_command(command);
+  ember_profile_builder_set_title(builder, ember_text(program));
 }
 
 static void

@@ -9,8 +9,6 @@
 
 #include <glib/gi18n.h>
 
-#define LONGEST_TID 15
-
 typedef enum {
   ELEMENT_ROW,
   ELEMENT_TIME,
@@ -67,15 +65,11 @@ ember_xctrace_split_thread(EmberText text, EmberText *name, gint64 *tid)
     return FALSE;
 
   EmberText digits = ember_text_after(text, start - text.data + strlen(plain ? " 0x" : " (0x"));
-  gint64 number = 0;
-  gsize length = 0;
-  for (; length < MIN(digits.length, LONGEST_TID) && g_ascii_isxdigit(digits.data[length]);
-       length++)
-    number = number * 16 + g_ascii_xdigit_value(digits.data[length]);
-  if (length == 0)
+  guint64 number;
+  if (!ember_text_take_digits(&digits, 16, &number) || number > G_MAXINT64)
     return FALSE;
   *name = ember_text_trim(ember_text_between(text.data, start));
-  *tid = number;
+  *tid = (gint64)number;
   return TRUE;
 }
 

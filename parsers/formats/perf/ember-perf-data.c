@@ -1,15 +1,18 @@
 /* perf's own binary recordings, read by running `perf script`: only perf can find the symbols. */
 #include "parsers/formats/perf/ember-perf-data.h"
 
+#include "parsers/ember-format.h"
 #include "parsers/formats/perf/ember-perf-process.h"
-#include "parsers/formats/perf/ember-perf-script.h"
 #include "parsers/io/ember-input-private.h"
 #include "parsers/io/ember-progress.h"
 
+#include <errno.h>
 #include <gio/gunixoutputstream.h>
 #include <glib/gi18n.h>
-#include <glib/gstdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
+
+extern const EmberFormat ember_format_perf_script;
 
 #define MAGIC "PERFILE2"
 #define SWAPPED_MAGIC "2ELIFREP"
@@ -92,38 +95,25 @@ dup_path_on_disk(EmberInput *input)
   return NULL;
 }
 
-/* perf needs to seek, so a pipe or a compressed recording is copied first. */
-static gboolean
-copy_content(EmberInput *input, int fd, GError **error)
+/* perf needs to seek, so what is piped or packed is copied to a file in memory. */
+static GOutputStream *
+copy_content(EmberInput *input, GError **error)
 {
-  g_autoptr(GOutputStream) stream = g_unix_output_stream_new(fd, TRUE);
+  int fd = memfd_create("perf.data", MFD_CLOEXEC);
+  g_autoptr(GOutputStream) copy = fd < 0 ? NULL : g_unix_output_stream_new(fd, TRUE);
   EmberText block;
 
-  while ((block = ember_input_peek(input, 1)).length) {
-    if (!g_output_stream_write_all(stream, block.data, block.length, NULL, NULL, error))
-      return FALSE;
+  if (!copy) {
+    g_set_error_literal(error, G_IO_ERROR, g_io_error_from_errno(errno), g_strerror(errno));
+    return NULL;
+  }
+  while ((block = ember_input_peek(input, 1)).length &&
+         ember_profile_builder_charge(input->builder, block.length)) {
+    if (!g_output_stream_write_all(copy, block.data, block.length, NULL, NULL, error))
+      return NULL;
     ember_input_skip(input, block.length);
   }
-  return g_output_stream_close(stream, NULL, error);
-}
-
-static char *
-make_temporary_copy(EmberInput *input, GError **error)
-{
-  g_autoptr(GError) cause = NULL;
-  g_autofree char *path = NULL;
-  int fd = g_file_open_tmp("emberscope-XXXXXX.data", &path, &cause);
-
-  if (fd >= 0 && copy_content(input, fd, &cause) && ember_input_check(input, NULL))
-    return g_steal_pointer(&path);
-  if (path)
-    g_unlink(path);
-  if (ember_input_check(input, error) && cause)
-    g_set_error(error, cause->domain, cause->code,
-                _("The recording could not be copied to %s for perf to read (%s). Set TMPDIR to a "
-                  "folder with room, or unpack the file."),
-                g_get_tmp_dir(), cause->message);
-  return NULL;
+  return ember_input_check(input, error) ? g_steal_pointer(&copy) : NULL;
 }
 
 static gboolean
@@ -143,9 +133,9 @@ parse_output(EmberInput *input, GInputStream *output, double n_samples, GError *
 }
 
 static gboolean
-run_perf(EmberInput *input, const char *path, double n_samples, GError **error)
+run_perf(EmberInput *input, const char *path, int fd, double n_samples, GError **error)
 {
-  g_autoptr(EmberPerfProcess) perf = ember_perf_process_start(path, error);
+  g_autoptr(EmberPerfProcess) perf = ember_perf_process_start(path, fd, error);
   const EmberProfile *profile = ember_profile_builder_peek(input->builder);
 
   return perf && parse_output(input, ember_perf_process_get_output(perf), n_samples, error) &&
@@ -158,8 +148,8 @@ parse(EmberInput *input, EmberProfileBuilder *builder, GError **error)
 {
   g_autofree char *path = dup_path_on_disk(input);
   g_autofree char *folder = path ? dup_folder(path) : NULL;
+  g_autoptr(GOutputStream) copy = NULL;
   double n_samples;
-  gboolean is_parsed;
 
   if (input->options.no_subprocesses) {
     g_set_error_literal(error, EMBER_ERROR, EMBER_ERROR_UNSUPPORTED,
@@ -168,17 +158,14 @@ parse(EmberInput *input, EmberProfileBuilder *builder, GError **error)
     return FALSE;
   }
   if (folder)
-    return run_perf(input, folder, 0, error);
+    return run_perf(input, folder, -1, 0, error);
   n_samples = estimate_samples(ember_input_peek(input, SURVEY_SIZE));
   if (path)
-    return run_perf(input, path, n_samples, error);
-
-  path = make_temporary_copy(input, error);
-  if (!path)
-    return FALSE;
-  is_parsed = run_perf(input, path, n_samples, error);
-  g_unlink(path);
-  return is_parsed;
+    return run_perf(input, path, -1, n_samples, error);
+  copy = copy_content(input, error);
+  return copy &&
+         run_perf(input, "/proc/self/fd/0", g_unix_output_stream_get_fd(G_UNIX_OUTPUT_STREAM(copy)),
+                  n_samples, error);
 }
 
 static EmberConfidence

@@ -2,7 +2,7 @@
 #include "parsers/formats/perf/ember-perf-frames.h"
 
 #include "model/symbols/ember-symbol.h"
-#include "parsers/formats/perf/ember-perf-script.h"
+#include "parsers/formats/perf/ember-perf-profile.h"
 
 typedef struct {
   EmberPerfFrame frame;
@@ -62,36 +62,12 @@ ember_perf_frames_find_all(const EmberPerfFrames *self, EmberDigestBatch *lines)
 
 /* Modules */
 
-static EmberText
-get_base_name(EmberText path)
-{
-  const char *slash = path.length ? memrchr(path.data, '/', path.length) : NULL;
-
-  return slash ? ember_text_after(path, slash + 1 - path.data) : path;
-}
-
-/* Kernel modules are in brackets, as are these mappings of a process. */
-static gboolean
-is_user_mapping(EmberText module)
-{
-  static const char *const prefixes[] = {"[vdso", "[vsyscall", "[vvar",    "[heap", "[stack",
-                                         "[anon", "[uprobes",  "[sigpage", "[JIT",  "[vectors"};
-
-  for (gsize i = 0; i < G_N_ELEMENTS(prefixes); i++) {
-    if (ember_text_has_prefix(module, prefixes[i]))
-      return TRUE;
-  }
-  return FALSE;
-}
-
 static EmberKind
 get_module_kind(EmberText module)
 {
-  EmberText name = get_base_name(module);
+  EmberText name = ember_text_get_base_name(module);
 
-  if (ember_text_has_prefix(module, "["))
-    return is_user_mapping(module) ? EMBER_KIND_UNKNOWN : EMBER_KIND_KERNEL;
-  if (ember_text_is(name, "kcore") || ember_is_kernel_file(name))
+  if (ember_is_kernel_module(module, EMBER_MODULES_OF_PERF))
     return EMBER_KIND_KERNEL;
   if ((ember_text_has_prefix(name, "perf-") && ember_text_has_suffix(name, ".map")) ||
       ember_text_has_prefix(name, "jitted-"))
@@ -122,7 +98,7 @@ name_unknown(EmberPerfFrames *self, const EmberPerfFrame *frame, EmberFunctionIn
   /* With no symbols printed at all, addresses are all there is to tell frames by. */
   gboolean needs_address = self->keep_addresses || frame->symbol.length == 0;
   EmberText address = needs_address ? frame->address : (EmberText){0};
-  EmberText module = get_base_name(info->module);
+  EmberText module = ember_text_get_base_name(info->module);
 
   if (ember_text_has_prefix(module, "[") && ember_text_has_suffix(module, "]"))
     module = (EmberText){module.data + 1, module.length - 2};

@@ -7,7 +7,7 @@
  * Without call chains, a sample's one frame ends its header. Lines have no trailing blanks here. */
 #pragma once
 
-#include "model/base/ember-text.h"
+#include "model/base/ember-scan.h"
 #include "model/profile/ember-profile.h"
 
 typedef struct {

@@ -47,7 +47,7 @@ dup_build_id_folder(void)
 }
 
 static GSubprocess *
-spawn(const char *program, const char *path, int stderr_fd, GError **error)
+spawn(const char *program, const char *path, int stdin_fd, int stderr_fd, GError **error)
 {
   g_autoptr(GSubprocessLauncher) launcher = g_subprocess_launcher_new(
       G_SUBPROCESS_FLAGS_STDOUT_PIPE | (stderr_fd < 0 ? G_SUBPROCESS_FLAGS_STDERR_SILENCE : 0));
@@ -59,6 +59,8 @@ spawn(const char *program, const char *path, int stderr_fd, GError **error)
   g_autoptr(GStrvBuilder) command = g_strv_builder_new();
   g_auto(GStrv) argv = NULL;
 
+  if (stdin_fd >= 0)
+    g_subprocess_launcher_take_stdin_fd(launcher, fcntl(stdin_fd, F_DUPFD_CLOEXEC, 0));
   if (stderr_fd >= 0)
     g_subprocess_launcher_take_stderr_fd(launcher, fcntl(stderr_fd, F_DUPFD_CLOEXEC, 0));
   g_subprocess_launcher_set_child_setup(launcher, prepare_child, NULL, NULL);
@@ -75,7 +77,7 @@ spawn(const char *program, const char *path, int stderr_fd, GError **error)
 }
 
 EmberPerfProcess *
-ember_perf_process_start(const char *path, GError **error)
+ember_perf_process_start(const char *path, int stdin_fd, GError **error)
 {
   g_autofree char *program = g_find_program_in_path("perf");
   g_autoptr(EmberPerfProcess) self = g_new0(EmberPerfProcess, 1);
@@ -90,7 +92,7 @@ ember_perf_process_start(const char *path, GError **error)
                           "out.txt” where it was recorded and open that."));
     return NULL;
   }
-  self->process = spawn(program, path, self->complaints, &cause);
+  self->process = spawn(program, path, stdin_fd, self->complaints, &cause);
   if (!self->process) {
     g_set_error(error, EMBER_ERROR, EMBER_ERROR_UNSUPPORTED,
                 _("perf could not be started (%s). Run “perf script > out.txt” where the file was "

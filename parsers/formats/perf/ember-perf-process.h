@@ -5,8 +5,8 @@
 
 typedef struct _EmberPerfProcess EmberPerfProcess;
 
-/* Runs the perf on PATH, with no shell and no look-ups over the network. */
-EmberPerfProcess *ember_perf_process_start(const char *path, GError **error);
+/* Runs the perf on PATH, with no shell and no look-ups over the network. `stdin_fd` may be -1. */
+EmberPerfProcess *ember_perf_process_start(const char *path, int stdin_fd, GError **error);
 /* Ends the process if it is still running. */
 void ember_perf_process_free(EmberPerfProcess *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberPerfProcess, ember_perf_process_free)

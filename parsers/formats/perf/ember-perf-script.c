@@ -1,7 +1,6 @@
-/* The text that `perf script` prints. ember-perf-script.h says what becomes of it. */
-#include "parsers/formats/perf/ember-perf-script.h"
-
+/* The text that `perf script` prints. ember-perf-profile.h says what becomes of it. */
 #include "parsers/formats/perf/ember-perf-event.h"
+#include "parsers/formats/perf/ember-perf-profile.h"
 #include "parsers/formats/perf/ember-perf-stacks.h"
 #include "parsers/io/ember-chunks.h"
 
@@ -367,6 +366,7 @@ parse(EmberInput *input, EmberProfileBuilder *builder, GError **error)
   ember_profile_builder_metric(builder, "samples", EMBER_UNIT_SAMPLES, NULL);
   ember_profile_builder_set_grouping(builder, EMBER_GROUP_COMMAND);
   ember_profile_builder_set_ordered(builder);
+  ember_profile_builder_set_perf_events(builder);
   ember_input_parse_chunks(input, &funcs, &self);
   if (!ember_input_check(input, error))
     return FALSE;

@@ -1,4 +1,5 @@
 /* Turns pprof's locations into frames and stacks, dropping the frames that the profile asks to. */
+#include "model/symbols/ember-symbol.h"
 #include "parsers/formats/pprof/ember-pprof-private.h"
 
 #include "parsers/io/ember-digest-cache.h"
@@ -75,21 +76,6 @@ compile_pattern(EmberPprofStacks *self, guint field)
   return regex;
 }
 
-/* pprof matches names without their arguments, or the dot of PowerPC's entry points. */
-static EmberText
-simplify_name(EmberText name)
-{
-  name = ember_text_after(name, ember_text_has_prefix(name, "."));
-  for (gsize i = 0; i < name.length; i++) {
-    EmberText rest = ember_text_after(name, i);
-    if (ember_text_has_prefix(rest, "operator()"))
-      i += strlen("operator(");
-    else if (name.data[i] == '(' && !ember_text_has_prefix(rest, "(anonymous namespace)"))
-      name.length = i;
-  }
-  return name;
-}
-
 static gboolean
 matches(EmberPprofStacks *self, const GRegex *regex, EmberText name)
 {
@@ -106,7 +92,9 @@ is_dropped(EmberPprofStacks *self, EmberIdEntry *function, EmberText name)
   if (!self->drop || name.length == 0)
     return FALSE;
   if (function->result == EMBER_NONE) {
-    name = simplify_name(name);
+    /* pprof matches names without their arguments, or the dot of PowerPC's entry points. */
+    name = ember_symbol_strip_arguments(ember_text_after(name, ember_text_has_prefix(name, ".")),
+                                        EMBER_NAME_OPERATOR);
     function->result = matches(self, self->drop, name) && !matches(self, self->keep, name);
   }
   return function->result;

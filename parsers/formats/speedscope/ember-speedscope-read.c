@@ -166,7 +166,7 @@ read_weights(Reader *self, EmberSpeedscopeProfile *profile)
   if (!ember_json_enter_array(self->json))
     return;
   while (ember_json_next_element(self->json)) {
-    EmberJsonNumber weight = EMBER_SPEEDSCOPE_NO_NUMBER;
+    EmberNumber weight = EMBER_SPEEDSCOPE_NO_NUMBER;
     ember_json_read_number(self->json, &weight);
     if (!ember_json_has_stopped(self->json) &&
         ember_profile_builder_charge(self->builder, sizeof weight))
@@ -177,7 +177,7 @@ read_weights(Reader *self, EmberSpeedscopeProfile *profile)
 static void
 read_event(Reader *self, EmberSpeedscopeProfile *profile)
 {
-  EmberJsonNumber at = EMBER_SPEEDSCOPE_NO_NUMBER;
+  EmberNumber at = EMBER_SPEEDSCOPE_NO_NUMBER;
   guint64 line = ember_json_get_line(self->json);
   gint64 frame = -1;
   char type = 0;
@@ -268,7 +268,7 @@ read_profiles(Reader *self)
         .start = EMBER_SPEEDSCOPE_NO_NUMBER,
         .end = EMBER_SPEEDSCOPE_NO_NUMBER,
         .samples = g_ptr_array_new(),
-        .weights = g_array_new(FALSE, FALSE, sizeof(EmberJsonNumber)),
+        .weights = g_array_new(FALSE, FALSE, sizeof(EmberNumber)),
         .events = g_array_new(FALSE, FALSE, sizeof(EmberSpeedscopeEvent)),
         .line = ember_json_get_line(self->json),
         .pid = EMBER_UNKNOWN,

@@ -144,17 +144,17 @@ fills_extent(const EmberSpeedscopeProfile *profile, const Unit *unit)
   double sum = 0;
 
   if (profile->start.digits == EMBER_UNKNOWN || profile->end.digits == EMBER_UNKNOWN ||
-      !ember_json_number_scale(profile->start, unit->power, &start) ||
-      !ember_json_number_scale(profile->end, unit->power, &end) || start < -EMBER_MAX_TIME / 2 ||
+      !ember_number_scale(profile->start, unit->power, &start) ||
+      !ember_number_scale(profile->end, unit->power, &end) || start < -EMBER_MAX_TIME / 2 ||
       end > EMBER_MAX_TIME / 8 * 7)
     return FALSE;
 
   for (guint i = 0; i < count_samples(profile); i++) {
-    EmberJsonNumber weight = g_array_index(profile->weights, EmberJsonNumber, i);
+    EmberNumber weight = g_array_index(profile->weights, EmberNumber, i);
     if (weight.digits < 0)
       return FALSE;
     weight.exponent += unit->power;
-    sum += ember_json_number_to_double(weight);
+    sum += ember_number_to_double(weight);
   }
 
   double extent = (double)end - (double)start;
@@ -193,24 +193,24 @@ count_decimals(const EmberSpeedscopeProfile *profile)
   guint most = 0;
 
   for (guint i = 0; i < profile->weights->len; i++) {
-    EmberJsonNumber weight = g_array_index(profile->weights, EmberJsonNumber, i);
-    most = MAX(most, ember_json_number_get_decimals(weight, MAX_DECIMALS));
+    EmberNumber weight = g_array_index(profile->weights, EmberNumber, i);
+    most = MAX(most, ember_number_get_decimals(weight, MAX_DECIMALS));
   }
   for (guint i = 0; i < profile->events->len; i++) {
-    EmberJsonNumber at = g_array_index(profile->events, EmberSpeedscopeEvent, i).at;
-    most = MAX(most, ember_json_number_get_decimals(at, MAX_DECIMALS));
+    EmberNumber at = g_array_index(profile->events, EmberSpeedscopeEvent, i).at;
+    most = MAX(most, ember_number_get_decimals(at, MAX_DECIMALS));
   }
   return most;
 }
 
 /* EMBER_UNKNOWN if it is missing or too large. */
 static gint64
-scale(Converter *self, EmberJsonNumber number)
+scale(Converter *self, EmberNumber number)
 {
   gint64 value = EMBER_UNKNOWN;
 
   if (number.digits != EMBER_UNKNOWN)
-    ember_json_number_scale(number, self->power, &value);
+    ember_number_scale(number, self->power, &value);
   return value;
 }
 
@@ -244,7 +244,7 @@ add_samples(Converter *self)
   if (self->is_timed)
     ember_profile_builder_set_spread(self->builder, self->metric);
   for (guint i = 0; i < count_samples(profile); i++) {
-    gint64 weight = scale(self, g_array_index(profile->weights, EmberJsonNumber, i));
+    gint64 weight = scale(self, g_array_index(profile->weights, EmberNumber, i));
     if (weight == EMBER_UNKNOWN) {
       ember_fault_count_add(&self->bad_weights, profile->line);
       continue;

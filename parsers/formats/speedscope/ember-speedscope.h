@@ -25,23 +25,23 @@ typedef struct {
 } EmberSpeedscopeStack;
 
 typedef struct {
-  EmberJsonNumber at;
+  EmberNumber at;
   guint32 frame;
   guint32 line : 31;
   guint32 opens : 1;
 } EmberSpeedscopeEvent;
 
 /* Stands for a weight, start or end that is missing or is not a number. */
-#define EMBER_SPEEDSCOPE_NO_NUMBER ((EmberJsonNumber){EMBER_UNKNOWN, 0})
+#define EMBER_SPEEDSCOPE_NO_NUMBER ((EmberNumber){EMBER_UNKNOWN, 0})
 
 typedef struct {
   char *type;
   char *name;
   char *unit;
-  EmberJsonNumber start;
-  EmberJsonNumber end;
+  EmberNumber start;
+  EmberNumber end;
   GPtrArray *samples; /* of EmberSpeedscopeStack */
-  GArray *weights;    /* of EmberJsonNumber */
+  GArray *weights;    /* of EmberNumber */
   GArray *events;
   gboolean is_cut_short;
   guint64 line;

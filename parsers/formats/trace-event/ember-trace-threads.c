@@ -90,13 +90,13 @@ gint64
 ember_trace_threads_read_id(EmberTraceThreads *self, EmberJson *json)
 {
   gint64 id = EMBER_UNKNOWN;
-  EmberJsonNumber number;
+  EmberNumber number;
   EmberText text;
 
   if (ember_json_peek(json) == EMBER_JSON_STRING)
     return ember_json_read_string(json, &text) ? ember_trace_threads_id_from_text(self, text) : id;
   /* Hashed thread ids take all of 64 bits; their leading digits still tell them apart. */
-  if (ember_json_read_number(json, &number) && !ember_json_number_scale(number, 0, &id))
+  if (ember_json_read_number(json, &number) && !ember_number_scale(number, 0, &id))
     id = number.digits;
   return id;
 }

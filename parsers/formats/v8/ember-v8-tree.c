@@ -200,12 +200,12 @@ read_nodes(EmberV8Profile *self, EmberJson *json)
 static void
 read_end(EmberV8Profile *self, EmberJson *json)
 {
-  EmberJsonNumber end;
+  EmberNumber end;
 
   if (!ember_json_read_number(json, &end))
     return;
-  ember_json_number_scale(end, SECONDS, &self->end_if_in_seconds);
-  if (!ember_json_number_scale(end, MICROSECONDS, &self->end))
+  ember_number_scale(end, SECONDS, &self->end_if_in_seconds);
+  if (!ember_number_scale(end, MICROSECONDS, &self->end))
     ember_profile_builder_warn(self->scripts->builder, ember_json_get_line(json),
                                _("Ignored the time of the profile’s end, which is too large."));
 }

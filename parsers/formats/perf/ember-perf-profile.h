@@ -1,4 +1,4 @@
-/* What a profile read from `perf script` text or perf.data holds, for writers that need to know.
+/* What a profile with `has_perf_events` holds: one read from `perf script` text or perf.data.
  *
  * Samples are in file order, one for each that perf printed.
  *
@@ -22,9 +22,5 @@
  * "a->b->c" is the JIT frame a with the INLINED frames b and c. */
 #pragma once
 
-#include "parsers/ember-format.h"
-
 #define EMBER_PERF_UNKNOWN "[unknown]"
 #define EMBER_PERF_SAMPLES_PREFIX "samples:"
-
-extern const EmberFormat ember_format_perf_script;
