@@ -4,6 +4,7 @@ export_lib = static_library('ember-export', export_sources, dependencies: [rende
 export_dep = declare_dependency(link_with: export_lib, dependencies: [render_dep, json_dep])
 
 cli_sources = []
+subdir('sources')
 subdir('options')
 subdir('cli')
 cli_lib = static_library('ember-cli', cli_sources, dependencies: [export_dep, parsers_dep])
@@ -13,7 +14,6 @@ window_dep = []
 if have_gui
   window_sources = []
   subdir('settings')
-  subdir('sources')
   subdir('dialogs')
   subdir('document')
   subdir('window')

@@ -30,7 +30,7 @@ parse(EmberCommand *command, EmberPerfCollapseOptions *folding, GError **error)
       {"jit", 0, 0, G_OPTION_ARG_NONE, &folding->marks_jit,
        N_("Mark functions compiled at run time with _[j]")},
       {"all", 0, 0, G_OPTION_ARG_NONE, &marks_all, N_("The same as --kernel --jit")},
-      {"addrs", 0, 0, G_OPTION_ARG_NONE, &command->load.options.keep_addresses,
+      {"addrs", 0, 0, G_OPTION_ARG_NONE, &command->loading.load.keep_addresses,
        N_("Add the address to frames that have no symbol")},
       EMBER_VALUE_OPTION("event-filter", set_event,
                          N_("Fold this event or metric instead of the first"), N_("EVENT")),
@@ -43,12 +43,12 @@ parse(EmberCommand *command, EmberPerfCollapseOptions *folding, GError **error)
                          _("Example:\n"
                            "  perf script | emberscope collapse --all | grep -v idle | "
                            "emberscope export > graph.svg"),
-                         entries, command->view.query);
+                         entries, command->view->query);
   if (!ember_command_parse(command, error))
     return FALSE;
   folding->marks_kernel |= marks_all;
   folding->marks_jit |= marks_all;
-  folding->event = command->view.query->metric;
+  folding->event = command->view->query->metric;
   return TRUE;
 }
 
@@ -93,7 +93,7 @@ fold_other(EmberCommand *command, GPtrArray *profiles, const EmberPerfCollapseOp
   if (!profile)
     return FALSE;
   if (folding->with_pid || folding->with_tid)
-    command->view.query->grouping = folding->with_tid ? EMBER_GROUP_THREAD : EMBER_GROUP_PROCESS;
+    command->view->query->grouping = folding->with_tid ? EMBER_GROUP_THREAD : EMBER_GROUP_PROCESS;
   g_autoptr(EmberCallTree) tree = ember_command_query(command, profile, NULL, error);
   g_autoptr(EmberExportOptions) options = ember_export_options_new();
   options->format = EMBER_EXPORT_FOLDED;
@@ -110,8 +110,8 @@ ember_run_collapse(EmberCommand *command, GError **error)
 
   g_autoptr(GPtrArray) profiles = g_ptr_array_new_with_free_func(g_object_unref);
   g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func(g_object_unref);
-  command->load.options.offer = collect;
-  command->load.options.offer_data = parts;
+  command->loading.load.offer = collect;
+  command->loading.load.offer_data = parts;
   for (guint i = 0; i < command->files->len; i++) {
     guint n_before = parts->len;
     EmberProfile *profile = ember_command_load(command, i, 1, error);

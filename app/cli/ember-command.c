@@ -1,7 +1,7 @@
 /* Parsing, loading and messages that the commands share. */
 #include "app/cli/ember-command.h"
 
-#include "app/options/ember-arguments.h"
+#include "app/options/ember-load-fields.h"
 #include "model/base/ember-text.h"
 
 #include <glib/gi18n.h>
@@ -16,65 +16,45 @@ unref_file(gpointer file)
 }
 
 EmberCommand *
-ember_command_new(const char *name, char **arguments)
+ember_command_new(const char *name, char **words)
 {
   g_autofree char *program = g_strconcat("emberscope ", name, NULL);
   g_set_prgname(program);
 
   EmberCommand *self = g_new0(EmberCommand, 1);
-  self->arguments = arguments;
-  self->tables = g_ptr_array_new();
-  self->operands = g_ptr_array_new();
+  self->words = words;
   self->files = g_ptr_array_new_with_free_func(unref_file);
-  self->view.query = ember_query_new();
-  ember_load_arguments_init(&self->load);
+  self->loading = ember_source_options_default();
+  self->export = ember_export_options_new();
+  self->view = &self->export->state;
   return self;
 }
 
 void
 ember_command_free(EmberCommand *self)
 {
-  g_clear_pointer(&self->context, g_option_context_free);
-  g_ptr_array_unref(self->tables);
-  g_ptr_array_unref(self->operands);
+  ember_arguments_clear(&self->arguments);
+  ember_export_options_free(self->export);
   g_ptr_array_unref(self->files);
-  ember_query_free(self->view.query);
-  g_free(self->view.search);
   g_free(self);
-}
-
-static GOptionGroup *
-new_group(EmberCommand *self, const char *name, const char *heading, const GOptionEntry *entries,
-          gpointer data)
-{
-  GOptionGroup *group = g_option_group_new(name, heading, _("Show only these options"), data, NULL);
-  g_option_group_set_translation_domain(group, GETTEXT_PACKAGE);
-  g_option_group_add_entries(group, entries);
-  g_ptr_array_add(self->tables, (gpointer)entries);
-  return group;
 }
 
 void
 ember_command_describe(EmberCommand *self, const char *operands, const char *summary,
                        const char *examples, const GOptionEntry *entries, gpointer data)
 {
-  self->context = g_option_context_new(operands);
-  g_option_context_set_summary(self->context, summary);
-  g_option_context_set_description(self->context, examples);
-  g_option_context_set_main_group(self->context, new_group(self, "main", "", entries, data));
-}
-
-void
-ember_command_add_options(EmberCommand *self, const char *name, const char *heading,
-                          const GOptionEntry *entries, gpointer data)
-{
-  g_option_context_add_group(self->context, new_group(self, name, heading, entries, data));
+  ember_arguments_init(&self->arguments, operands);
+  g_option_context_set_summary(self->arguments.context, summary);
+  g_option_context_set_description(self->arguments.context, examples);
+  ember_arguments_add_entries(&self->arguments, entries, data);
 }
 
 void
 ember_command_add_query_options(EmberCommand *self)
 {
-  ember_command_add_options(self, "query", _("Query Options:"), ember_query_entries, &self->view);
+  ember_arguments_add_fields(&self->arguments, "query", _("Query Options:"),
+                             ember_view_state_fields, EMBER_STATE_QUERY | EMBER_STATE_COMPARISON,
+                             self->view);
 }
 
 GFile *
@@ -90,8 +70,8 @@ ember_file_for_argument(const char *argument)
 static gboolean
 collect_files(EmberCommand *self, GError **error)
 {
-  for (guint i = 0; i < self->operands->len; i++)
-    g_ptr_array_add(self->files, ember_file_for_argument(self->operands->pdata[i]));
+  for (guint i = 0; i < self->arguments.operands->len; i++)
+    g_ptr_array_add(self->files, ember_file_for_argument(self->arguments.operands->pdata[i]));
   if (self->files->len > 0)
     return TRUE;
   if (isatty(STDIN_FILENO))
@@ -103,12 +83,10 @@ collect_files(EmberCommand *self, GError **error)
 gboolean
 ember_command_parse(EmberCommand *self, GError **error)
 {
-  g_option_context_add_group(self->context, ember_load_arguments_new_group(&self->load));
-  g_ptr_array_add(self->tables, (gpointer)ember_load_entries);
-  g_auto(GStrv) options =
-      ember_arguments_split(self->arguments, self->tables, self->operands, error);
-  return options && g_option_context_parse_strv(self->context, &options, error) &&
-         collect_files(self, error);
+  ember_arguments_add_fields(&self->arguments, "loading", _("Loading Options:"), ember_load_fields,
+                             EMBER_FIELD_ALL, &self->loading);
+  return ember_arguments_parse(&self->arguments, self->words, error) &&
+         ember_view_state_check(self->view, error) && collect_files(self, error);
 }
 
 static void
@@ -139,9 +117,10 @@ ember_command_load(EmberCommand *self, guint first, guint count, GError **error)
     self->has_read_standard_input |= !files[i];
   }
 
-  EmberProfile *profile = ember_load_files(files, count, &self->load.options, NULL, error);
+  g_autoptr(EmberSource) source = ember_source_new_for_files(files, count, &self->loading);
+  EmberProfile *profile = ember_source_open(source, NULL, NULL, error);
   if (profile && count == 1)
-    say_warnings(profile, files[0] ? self->operands->pdata[first] : _("standard input"));
+    say_warnings(profile, files[0] ? self->arguments.operands->pdata[first] : _("standard input"));
   else if (profile)
     say_warnings(profile, NULL);
   return profile;
@@ -150,10 +129,11 @@ ember_command_load(EmberCommand *self, guint first, guint count, GError **error)
 EmberCallTree *
 ember_command_query(EmberCommand *self, EmberProfile *profile, EmberSearch **search, GError **error)
 {
-  g_autoptr(EmberCallTree) tree = ember_call_tree_new(profile, self->view.query, NULL, NULL, error);
-  if (tree && search && self->view.search) {
-    EmberSearchFlags flags = ember_query_arguments_get_search_flags(&self->view);
-    *search = ember_search_new(tree, self->view.search, flags, NULL, NULL, error);
+  g_autoptr(EmberCallTree) tree =
+      ember_call_tree_new(profile, self->view->query, NULL, NULL, error);
+  if (tree && search && self->view->search) {
+    EmberSearchFlags flags = ember_view_state_get_search_flags(self->view);
+    *search = ember_search_new(tree, self->view->search, flags, NULL, NULL, error);
     if (!*search)
       return NULL;
   }

@@ -1,9 +1,9 @@
 /* What every command does: read its arguments, load its files and say what was wrong in them. */
 #pragma once
 
-#include "app/options/ember-load-arguments.h"
-#include "app/options/ember-query-arguments.h"
-#include "model/tree/ember-search.h"
+#include "app/export/ember-export-options.h"
+#include "app/options/ember-arguments.h"
+#include "app/sources/ember-source.h"
 
 typedef enum {
   EMBER_EXIT_DONE,
@@ -13,27 +13,23 @@ typedef enum {
 } EmberExit;
 
 typedef struct {
-  char **arguments; /* borrowed: those after the command's name */
-  GOptionContext *context;
-  GPtrArray *tables; /* of GOptionEntry arrays */
-  EmberLoadArguments load;
-  EmberQueryArguments view;
-  GPtrArray *operands; /* after parsing: the arguments that are no options */
-  GPtrArray *files;    /* the same as GFile; NULL is standard input */
+  char **words; /* borrowed: those after the command's name */
+  EmberArguments arguments;
+  EmberSourceOptions loading;
+  EmberExportOptions *export;
+  EmberViewState *view; /* that of `export` */
+  GPtrArray *files;     /* after parsing: the operands as GFile; NULL is standard input */
   gboolean has_read_standard_input;
   EmberExit status; /* for a command that succeeds */
 } EmberCommand;
 
-EmberCommand *ember_command_new(const char *name, char **arguments);
+EmberCommand *ember_command_new(const char *name, char **words);
 void ember_command_free(EmberCommand *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberCommand, ember_command_free)
 
 /* Starts the help, and takes the command's own options, whose callbacks get `data`. */
 void ember_command_describe(EmberCommand *self, const char *operands, const char *summary,
                             const char *examples, const GOptionEntry *entries, gpointer data);
-/* More options, under `heading`. Tables must last until they have been parsed. */
-void ember_command_add_options(EmberCommand *self, const char *name, const char *heading,
-                               const GOptionEntry *entries, gpointer data);
 void ember_command_add_query_options(EmberCommand *self);
 /* With no operands, `files` holds standard input. */
 gboolean ember_command_parse(EmberCommand *self, GError **error);

@@ -21,7 +21,6 @@ typedef struct {
   guint limit;
   gboolean by_self;
   double threshold; /* negative for none */
-  GPtrArray *baselines;
   char *baseline_metric;
   guint n_before; /* how many of the files */
 } DiffArguments;
@@ -38,7 +37,8 @@ static gboolean
 set_ranking(const char *option, const char *value, gpointer data, GError **error)
 {
   DiffArguments *arguments = data;
-  return ember_argument_to_self_or_total(option, value, &arguments->by_self, error);
+  return ember_argument_to_choice(option, value, (const char *const[]){"total", "self", NULL},
+                                  (guint *)&arguments->by_self, error);
 }
 
 static gboolean
@@ -46,14 +46,6 @@ set_threshold(const char *option, const char *value, gpointer data, GError **err
 {
   DiffArguments *arguments = data;
   return ember_argument_to_percent(option, value, 1e6, &arguments->threshold, error);
-}
-
-static gboolean
-add_baseline(const char *option, const char *value, gpointer data, GError **error)
-{
-  DiffArguments *arguments = data;
-  g_ptr_array_add(arguments->baselines, g_strdup(value));
-  return TRUE;
 }
 
 static gboolean
@@ -68,16 +60,15 @@ set_baseline_metric(const char *option, const char *value, gpointer data, GError
 static void
 clear_arguments(DiffArguments *arguments)
 {
-  g_ptr_array_unref(arguments->baselines);
   g_free(arguments->baseline_metric);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(DiffArguments, clear_arguments)
 
 static gboolean
-parse(EmberCommand *command, DiffArguments *arguments, EmberExportArguments *picture,
-      GError **error)
+parse(EmberCommand *command, DiffArguments *arguments, GError **error)
 {
+  const GPtrArray *baselines = command->view->baseline;
   gboolean has_after = FALSE;
   const GOptionEntry entries[] = {
       {"json", 0, 0, G_OPTION_ARG_NONE, &arguments->as_json, N_("Print JSON, for programs")},
@@ -88,8 +79,6 @@ parse(EmberCommand *command, DiffArguments *arguments, EmberExportArguments *pic
       EMBER_VALUE_OPTION("fail-above", set_threshold,
                          N_("Exit with 3 if a real slowdown is more than this of BEFORE’s total"),
                          N_("PERCENT")),
-      EMBER_VALUE_OPTION("baseline", add_baseline,
-                         N_("One run of BEFORE; all other files are then AFTER"), N_("FILE")),
       {"after", 0, 0, G_OPTION_ARG_NONE, &has_after,
        N_("The files from here on are runs of AFTER, and those so far of BEFORE")},
       EMBER_VALUE_OPTION("baseline-metric", set_baseline_metric,
@@ -107,34 +96,38 @@ parse(EmberCommand *command, DiffArguments *arguments, EmberExportArguments *pic
         "  emberscope diff old-*.data --after new-*.data\n"
         "  emberscope diff --baseline-range 0:10 --range 12:14 app.jfr"),
       entries, arguments);
-  ember_export_arguments_init(picture, command);
+  ember_arguments_add_fields(&command->arguments, "baseline", _("Baseline Options:"),
+                             ember_view_state_fields, EMBER_STATE_BASELINE, command->view);
+  ember_command_add_export_options(command);
   if (!ember_command_parse(command, error))
     return FALSE;
   guint n_named =
-      has_after ? ember_arguments_count_operands(command->arguments, command->tables, "--after")
+      has_after ? ember_arguments_count_operands(&command->arguments, command->words, "--after")
                 : 0;
-  arguments->n_before = arguments->baselines->len + n_named;
-  if (has_after ? arguments->n_before == 0 || n_named == command->operands->len
+  arguments->n_before = baselines->len + n_named;
+  if (has_after ? arguments->n_before == 0 || n_named == command->arguments.operands->len
                 : arguments->n_before == 0 && command->files->len > 2)
     return ember_usage_error(
         error, "%s",
         _("Name two profiles, or put --after between the runs before and those after."));
   arguments->n_before = MAX(arguments->n_before, 1);
-  for (guint i = 0; i < arguments->baselines->len; i++) {
-    g_ptr_array_insert(command->operands, (int)i, arguments->baselines->pdata[i]);
-    g_ptr_array_insert(command->files, (int)i,
-                       ember_file_for_argument(arguments->baselines->pdata[i]));
+  for (guint i = 0; i < baselines->len; i++) {
+    g_ptr_array_insert(command->arguments.operands, (int)i, baselines->pdata[i]);
+    g_ptr_array_insert(command->files, (int)i, ember_file_for_argument(baselines->pdata[i]));
   }
-  if (command->files->len > 1 && command->view.query->baseline_range.is_set)
-    return ember_usage_error(error, "%s", _("--baseline-range compares parts of one profile."));
-  return ember_export_arguments_settle(picture, command, error);
+  if (command->files->len > 1 && ember_query_has_baseline(command->view->query))
+    return ember_usage_error(error, "%s",
+                             _("--baseline-range compares parts of one profile, as do "
+                               "--baseline-during and --baseline-lasting."));
+  return ember_command_settle_export(
+      command, arguments->n_before < command->files->len ? arguments->n_before : 0, error);
 }
 
 static EmberProfile *
 load_comparison(EmberCommand *command, const DiffArguments *arguments, GError **error)
 {
   guint n_before = arguments->n_before;
-  EmberQuery *query = command->view.query;
+  EmberQuery *query = command->view->query;
   g_autoptr(EmberProfile) before = ember_command_load(command, 0, n_before, error);
   if (!before || n_before == command->files->len)
     return g_steal_pointer(&before);
@@ -223,13 +216,11 @@ get_limit(const DiffArguments *arguments)
 gboolean
 ember_run_diff(EmberCommand *command, GError **error)
 {
-  g_auto(DiffArguments) arguments = {.threshold = -1,
-                                     .baselines = g_ptr_array_new_with_free_func(g_free)};
-  g_auto(EmberExportArguments) picture = {0};
-  if (!parse(command, &arguments, &picture, error))
+  g_auto(DiffArguments) arguments = {.threshold = -1};
+  if (!parse(command, &arguments, error))
     return FALSE;
-  gboolean has_picture = picture.output || picture.has_format;
-  gboolean has_table = !has_picture || picture.output_file;
+  gboolean has_picture = command->export->output || ember_arguments_has(&command->arguments, "to");
+  gboolean has_table = !has_picture || !ember_command_prints_export(command);
   if (arguments.as_json && !has_table)
     return ember_usage_error(error, "%s", _("With --json, name the picture’s file with -o."));
 
@@ -241,14 +232,13 @@ ember_run_diff(EmberCommand *command, GError **error)
     return FALSE;
   if (!tree->baseline)
     return ember_usage_error(error, "%s", _("There is nothing to compare this profile with."));
-  ember_export_arguments_name_files(&picture, command, arguments.n_before);
   /* A gate must not pass because a pattern is misspelt. */
   if (ember_comparison_is_empty(tree)) {
     g_set_error_literal(error, EMBER_ERROR, EMBER_ERROR_QUERY,
                         _("The filters leave nothing to compare."));
     return FALSE;
   }
-  if (has_picture && !ember_export_arguments_write(&picture, tree, error))
+  if (has_picture && !ember_command_export(command, tree, error))
     return FALSE;
 
   g_autoptr(EmberFunctionTable) table = ember_function_table_new(tree, EMBER_TABLE_FUNCTIONS);

@@ -5,7 +5,7 @@
 #include "app/export/ember-name-attributes.h"
 #include "app/export/ember-palette-map.h"
 #include "app/export/ember-target.h"
-#include "app/options/ember-arguments.h"
+#include "app/options/ember-export-fields.h"
 
 #include <glib/gi18n.h>
 #include <unistd.h>
@@ -13,35 +13,42 @@
 #define PALETTE_PATH "palette.map"
 
 void
-ember_export_arguments_init(EmberExportArguments *self, EmberCommand *command)
+ember_command_add_export_options(EmberCommand *self)
 {
-  self->options = ember_export_options_new();
-  self->query = command->view.query;
-  ember_command_add_options(command, "output", _("Output Options:"), ember_output_entries, self);
-  ember_command_add_query_options(command);
-  ember_command_add_options(command, "picture", _("Picture Options:"), ember_picture_entries, self);
-  ember_command_add_options(command, "flamegraph", _("More Options of flamegraph.pl:"),
-                            ember_classic_entries, self);
+  EmberArguments *arguments = &self->arguments;
+  ember_arguments_add_fields(arguments, "output", _("Output Options:"), ember_export_fields,
+                             EMBER_EXPORT_FIELDS_OUTPUT, self->export);
+  ember_command_add_query_options(self);
+  ember_arguments_add_fields(arguments, "view", _("View Options:"), ember_view_state_fields,
+                             EMBER_STATE_VIEW | EMBER_STATE_LOOK, self->view);
+  ember_arguments_add_fields(arguments, "picture", _("Picture Options:"), ember_export_fields,
+                             EMBER_EXPORT_FIELDS_PICTURE, self->export);
+  ember_arguments_add_fields(arguments, "flamegraph", _("More Options of flamegraph.pl:"),
+                             ember_export_fields, EMBER_EXPORT_FIELDS_CLASSIC, self->export);
 }
 
-void
-ember_export_arguments_clear(EmberExportArguments *self)
+gboolean
+ember_command_prints_export(const EmberCommand *self)
 {
-  g_clear_pointer(&self->options, ember_export_options_free);
-  g_clear_object(&self->output_file);
-  g_free(self->output);
-  g_free(self->name_attributes_path);
+  return !self->export->output || g_str_equal(self->export->output, "-");
+}
+
+/* NULL for standard output. */
+static GFile *
+dup_output(const EmberCommand *self)
+{
+  return self->export->output ? ember_file_for_argument(self->export->output) : NULL;
 }
 
 static gboolean
-settle_format(EmberExportArguments *self, GError **error)
+settle_format(EmberCommand *self, GError **error)
 {
-  EmberExportOptions *options = self->options;
-  if (self->output)
-    self->output_file = ember_file_for_argument(self->output);
-  if (self->output_file && !self->has_format) {
+  EmberExportOptions *options = self->export;
+  if (options->output && !*options->output)
+    return ember_usage_error(error, _("--%s needs a value."), "output");
+  if (!ember_command_prints_export(self) && !ember_arguments_has(&self->arguments, "to")) {
     /* A name with no ending at all, as devices and pipes have, gets SVG. */
-    g_autofree char *name = g_path_get_basename(self->output);
+    g_autofree char *name = g_path_get_basename(options->output);
     if (!ember_export_format_for_name(name, &options->format) && strchr(name, '.'))
       return ember_usage_error(error,
                                _("The ending of “%s” names no format. Use .svg, .png, .pdf, "
@@ -50,85 +57,76 @@ settle_format(EmberExportArguments *self, GError **error)
   }
 
   const EmberExportFormatInfo *info = ember_export_format_get_info(options->format);
-  if (!info->is_picture && options->view != EMBER_EXPORT_GRAPH)
+  if (self->view->view >= EMBER_VIEW_CALL_TREE)
+    return ember_usage_error(error, "%s",
+                             _("Only the window has this view. “report” prints its figures."));
+  if (!info->is_picture && self->view->view != EMBER_VIEW_GRAPH)
     return ember_usage_error(error, "%s", _("This view can be written only as SVG, PNG or PDF."));
-  if (info->is_binary && !self->output_file && isatty(STDOUT_FILENO))
+  if (info->is_binary && ember_command_prints_export(self) && isatty(STDOUT_FILENO))
     return ember_usage_error(error, "%s", _("Will not write binary data to a terminal. Add -o."));
   return TRUE;
 }
 
 static void
-settle_style(EmberExportArguments *self)
+settle_style(EmberCommand *self)
 {
-  EmberStyle *style = &self->options->style;
-  ember_style_set_font_size(style, style->font_size);
-  if (self->row_height)
-    style->row_height = self->row_height;
-  if (!self->has_colors && (style->shade != EMBER_SHADE_NAME || self->keeps_palette))
+  EmberStyle *style = &self->view->style;
+  if (!ember_arguments_has(&self->arguments, "height"))
+    ember_style_set_font_size(style, style->font_size);
+  if (style->shade == EMBER_SHADE_RANDOM)
+    style->seed = g_random_int();
+  if (!ember_arguments_has(&self->arguments, "colors") &&
+      (style->shade != EMBER_SHADE_NAME || self->export->keeps_palette))
     style->colors = EMBER_COLORS_HOT;
-  if (!self->has_background)
-    ember_export_options_set_classic_background(self->options);
+  if (!ember_arguments_has(&self->arguments, "bgcolors"))
+    ember_export_options_set_classic_background(self->export);
 }
 
 static gboolean
-read_name_attributes(EmberExportArguments *self, GError **error)
+read_name_attributes(EmberExportOptions *options, GError **error)
 {
   g_autofree char *text = NULL;
-  if (!g_file_get_contents(self->name_attributes_path, &text, NULL, error))
+  if (!g_file_get_contents(options->name_attributes_path, &text, NULL, error))
     return FALSE;
-  self->options->name_attributes = ember_name_attributes_parse(text, error);
-  if (!self->options->name_attributes)
-    g_prefix_error(error, "%s: ", self->name_attributes_path);
-  return self->options->name_attributes != NULL;
-}
-
-void
-ember_export_arguments_name_files(EmberExportArguments *self, const EmberCommand *command,
-                                  guint n_before)
-{
-  EmberExportOptions *options = self->options;
-  GFile *const *files = (GFile *const *)command->files->pdata;
-  if (n_before >= command->files->len)
-    n_before = 0;
-  g_free(options->source_name);
-  g_free(options->baseline_name);
-  options->source_name = ember_export_name_files(files + n_before, command->files->len - n_before);
-  options->baseline_name = n_before ? ember_export_name_files(files, n_before) : NULL;
+  options->name_attributes = ember_name_attributes_parse(text, error);
+  if (!options->name_attributes)
+    g_prefix_error(error, "%s: ", options->name_attributes_path);
+  return options->name_attributes != NULL;
 }
 
 gboolean
-ember_export_arguments_settle(EmberExportArguments *self, EmberCommand *command, GError **error)
+ember_command_settle_export(EmberCommand *self, guint n_before, GError **error)
 {
-  EmberExportOptions *options = self->options;
-  options->search = g_strdup(command->view.search);
-  options->search_flags = ember_query_arguments_get_search_flags(&command->view);
-  if (command->load.options.limits)
-    options->max_memory = command->load.options.limits->most[EMBER_LIMIT_MEMORY];
-  ember_export_arguments_name_files(self, command, 0);
+  EmberExportOptions *options = self->export;
+  GFile *const *files = (GFile *const *)self->files->pdata;
+  g_autoptr(GFile) output = dup_output(self);
+  options->max_memory = self->loading.limits.most[EMBER_LIMIT_MEMORY];
+  options->source_name = ember_export_name_files(files + n_before, self->files->len - n_before);
+  options->baseline_name = n_before ? ember_export_name_files(files, n_before) : NULL;
   settle_style(self);
   if (!settle_format(self, error) ||
-      !ember_target_check_inputs(self->output_file, (GFile *const *)command->files->pdata,
-                                 command->files->len, error) ||
-      (self->name_attributes_path && !read_name_attributes(self, error)))
+      !ember_target_check_inputs(output, files, self->files->len, error) ||
+      (options->name_attributes_path && !read_name_attributes(options, error)))
     return FALSE;
-  if (self->keeps_palette)
+  if (options->keeps_palette)
     options->fixed_colors = ember_palette_map_read(PALETTE_PATH, error);
-  return !self->keeps_palette || options->fixed_colors;
+  return !options->keeps_palette || options->fixed_colors;
 }
 
 gboolean
-ember_export_arguments_write(EmberExportArguments *self, EmberCallTree *tree, GError **error)
+ember_command_export(EmberCommand *self, EmberCallTree *tree, GError **error)
 {
-  EmberExportOptions *options = self->options;
+  EmberExportOptions *options = self->export;
+  g_autoptr(GFile) output = dup_output(self);
   g_autofree char *remark = NULL;
-  if (self->keeps_palette)
-    ember_palette_map_extend(options->fixed_colors, &options->style, tree);
-  if (!ember_export_to_file(tree, options, self->output_file, &remark, NULL, error))
+  if (options->keeps_palette)
+    ember_palette_map_extend(options->fixed_colors, &self->view->style, tree);
+  if (!ember_export_to_file(tree, options, output, &remark, NULL, error))
     return FALSE;
   if (remark)
     ember_say(_("warning: %s"), remark);
   if (ember_call_tree_get_whole(tree) == 0)
     ember_say(_("warning: %s"), _("The query leaves no samples."));
-  return !self->keeps_palette ||
+  return !options->keeps_palette ||
          ember_palette_map_write(options->fixed_colors, PALETTE_PATH, error);
 }

@@ -6,20 +6,19 @@
 
 /* flamegraph.pl colours stacks with two counts by the plain change in self. */
 static void
-follow_flamegraph(EmberExportArguments *arguments)
+follow_flamegraph(EmberCommand *command)
 {
-  if (arguments->query->scaling == EMBER_SCALING_AUTOMATIC)
-    arguments->query->scaling = EMBER_SCALING_ABSOLUTE;
-  arguments->options->style.colors_noise = TRUE;
-  if (!arguments->has_color_by)
-    arguments->options->style.diff_by_self = TRUE;
+  if (command->view->query->scaling == EMBER_SCALING_AUTOMATIC)
+    command->view->query->scaling = EMBER_SCALING_ABSOLUTE;
+  command->view->style.colors_noise = TRUE;
+  if (!ember_arguments_has(&command->arguments, "color-by"))
+    command->view->style.diff_by_self = TRUE;
 }
 
 gboolean
 ember_run_export(EmberCommand *command, GError **error)
 {
   static const GOptionEntry none[] = {G_OPTION_ENTRY_NULL};
-  g_auto(EmberExportArguments) arguments = {0};
   ember_command_describe(
       command, _("[FILE…]"),
       _("Write a flame graph as SVG, PNG or PDF, or convert a profile to another format.\n"
@@ -30,9 +29,8 @@ ember_run_export(EmberCommand *command, GError **error)
         "  emberscope export app.jfr --thread worker --search 'HashMap' -o graph.png --scale 2\n"
         "  emberscope export profile.cpuprofile -o profile.pb.gz"),
       none, NULL);
-  ember_export_arguments_init(&arguments, command);
-  if (!ember_command_parse(command, error) ||
-      !ember_export_arguments_settle(&arguments, command, error))
+  ember_command_add_export_options(command);
+  if (!ember_command_parse(command, error) || !ember_command_settle_export(command, 0, error))
     return FALSE;
 
   g_autoptr(EmberProfile) profile = ember_command_load(command, 0, command->files->len, error);
@@ -40,7 +38,7 @@ ember_run_export(EmberCommand *command, GError **error)
     return FALSE;
   ember_say_notes(profile);
   if (profile->baseline_metric != EMBER_NONE)
-    follow_flamegraph(&arguments);
+    follow_flamegraph(command);
   g_autoptr(EmberCallTree) tree = ember_command_query(command, profile, NULL, error);
-  return tree && ember_export_arguments_write(&arguments, tree, error);
+  return tree && ember_command_export(command, tree, error);
 }

@@ -60,7 +60,7 @@ parse(EmberCommand *command, ReportArguments *arguments, GError **error)
                            "  emberscope report --tree --min-share 5 --thread worker app.jfr"),
                          entries, arguments);
   ember_command_add_query_options(command);
-  command->view.query->order = EMBER_ORDER_HEAVIEST;
+  command->view->query->order = EMBER_ORDER_HEAVIEST;
   return ember_command_parse(command, error);
 }
 

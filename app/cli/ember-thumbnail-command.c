@@ -52,8 +52,9 @@ render(EmberCommand *command, guint size, GError **error)
   g_autoptr(GInputStream) stream = read_start(command->files->pdata[0], error);
   if (!stream)
     return NULL;
-  g_autoptr(EmberProfile) profile =
-      ember_load_stream(stream, command->operands->pdata[0], &command->load.options, NULL, error);
+  g_autoptr(EmberSource) source =
+      ember_source_new_for_stream(stream, command->arguments.operands->pdata[0], &command->loading);
+  g_autoptr(EmberProfile) profile = ember_source_open(source, NULL, NULL, error);
   if (!profile)
     return NULL;
   g_autoptr(EmberCallTree) tree = ember_command_query(command, profile, NULL, error);
@@ -93,9 +94,9 @@ ember_run_thumbnail(EmberCommand *command, GError **error)
                            "It reads at most 8 MiB, gives up after 10 seconds and runs no other "
                            "program."),
                          NULL, entries, &size);
-  command->load.limits.most[EMBER_LIMIT_MEMORY] = MAX_MEMORY;
-  command->load.options.n_threads = 1;
-  command->load.options.no_subprocesses = TRUE;
+  command->loading.limits.most[EMBER_LIMIT_MEMORY] = MAX_MEMORY;
+  command->loading.load.n_threads = 1;
+  command->loading.load.no_subprocesses = TRUE;
   if (!ember_command_parse(command, error))
     return FALSE;
   GFile *const *files = (GFile *const *)command->files->pdata;

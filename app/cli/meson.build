@@ -6,7 +6,6 @@ cli_sources += files(
   'ember-diff-report.c',
   'ember-export-arguments.c',
   'ember-export-command.c',
-  'ember-export-entries.c',
   'ember-json-output.c',
   'ember-report-command.c',
   'ember-report-json.c',

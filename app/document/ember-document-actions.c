@@ -33,7 +33,10 @@ change_page(GSimpleAction *action, GVariant *name, gpointer data)
 static void
 switch_focus(GSimpleAction *action, GVariant *parameter, gpointer data)
 {
-  ember_document_view_switch_focus(data);
+  if (is_called(action, "focus-view"))
+    ember_document_view_focus_view(data);
+  else
+    ember_document_view_switch_focus(data);
 }
 
 static void
@@ -46,21 +49,27 @@ change_loading(GSimpleAction *action, GVariant *parameter, gpointer data)
   else if (is_called(action, "cancel"))
     ember_document_cancel(document);
   else
-    ember_document_set_stacks_reversed(
-        document, !ember_document_get_source(document)->options.stacks_reversed);
+    ember_document_reverse_stacks(document);
 }
 
-static void export(GSimpleAction *action, GVariant *parameter, gpointer data)
+static void
+share(GSimpleAction *action, GVariant *parameter, gpointer data)
 {
-  g_autoptr(EmberExportJob) job =
-      is_called(action, "export") ? NULL : ember_export_job_new(data, FALSE);
+  EmberDocument *document = ((EmberDocumentView *)data)->document;
+  g_auto(EmberViewState) state = {0};
 
-  if (!job)
-    gtk_window_present(ember_export_dialog_new(data));
-  else if (is_called(action, "copy-image"))
-    ember_export_job_copy_image(g_steal_pointer(&job), data);
-  else
+  ember_document_view_get_state(data, &state);
+  if (is_called(action, "export")) {
+    gtk_window_present(ember_export_dialog_new(data, document, &state));
+  } else if (is_called(action, "copy-image")) {
+    ember_export_job_copy_image(ember_export_job_new(document, &state, FALSE), data);
+  } else if (is_called(action, "copy-window-command")) {
+    ember_copy_window_command(document, &state, data);
+  } else {
+    g_autoptr(EmberExportJob) job = ember_export_job_new(document, &state, FALSE);
+
     ember_export_job_copy_command(job, data);
+  }
 }
 
 static void
@@ -152,7 +161,7 @@ static void
 update(EmberDocumentView *self)
 {
   static const char *const need_tree[] = {
-      "view",   "panel",       "export",   "copy-image",   "copy-command",
+      "view",   "panel",       "export",   "copy-image",   "copy-command", "copy-window-command",
       "search", "show-search", "next-hit", "previous-hit", "switch-focus"};
   const EmberCallTree *tree = ember_analysis_get_tree(self->analysis);
   const EmberBranch *selection = ember_analysis_get_selection(self->analysis);
@@ -170,7 +179,8 @@ update(EmberDocumentView *self)
   ember_document_view_enable_action(self, "copy-name", is_function);
   ember_document_view_set_action_state(
       self, "stacks-reversed",
-      g_variant_new_boolean(ember_document_get_source(self->document)->options.stacks_reversed));
+      g_variant_new_boolean(
+          ember_document_get_source(self->document)->options.load.stacks_reversed));
 }
 
 void
@@ -180,12 +190,14 @@ ember_document_view_add_actions(EmberDocumentView *self)
       {"view", NULL, "s", "'graph'", change_page},
       {"panel", NULL, "s", "'frame'", change_page},
       {"switch-focus", switch_focus},
+      {"focus-view", switch_focus},
       {"reload", change_loading},
       {"cancel", change_loading},
       {"stacks-reversed", change_loading, NULL, "false"},
-      {"export", export},
-      {"copy-image", export},
-      {"copy-command", export},
+      {"export", share},
+      {"copy-image", share},
+      {"copy-command", share},
+      {"copy-window-command", share},
       {"back", travel},
       {"forward", travel},
       {"undo", travel},

@@ -80,20 +80,6 @@ ember_document_view_switch_focus(EmberDocumentView *self)
     gtk_widget_child_focus(self->side, GTK_DIR_TAB_FORWARD);
 }
 
-EmberExportView
-ember_document_view_get_picture(EmberDocumentView *self, EmberRange *time_window)
-{
-  GtkWidget *view = gtk_stack_get_visible_child(self->views);
-  EmberTimePicture picture = EMBER_IS_TIMELINE_VIEW(view)
-                                 ? ember_timeline_view_get_picture(EMBER_TIMELINE_VIEW(view))
-                                 : EMBER_TIME_PICTURE_NONE;
-
-  if (picture != EMBER_TIME_PICTURE_CHART)
-    return picture == EMBER_TIME_PICTURE_HEAT_MAP ? EMBER_EXPORT_HEATMAP : EMBER_EXPORT_GRAPH;
-  *time_window = ember_timeline_view_get_window(EMBER_TIMELINE_VIEW(view));
-  return EMBER_EXPORT_TIMELINE;
-}
-
 static int
 get_arranged_width(EmberDocumentView *self)
 {

@@ -29,6 +29,7 @@ struct _EmberDocumentView {
   EmberDocument *document;
   EmberAnalysis *analysis;
   GSimpleActionGroup *actions;
+  EmberViewState asked; /* all zero once it has been shown and checked */
   gboolean has_shown_content;
   guint progress_source;
   guint arrange_source;
@@ -39,6 +40,9 @@ struct _EmberDocumentView {
 void ember_document_view_show_view(EmberDocumentView *self, const char *name);
 void ember_document_view_show_panel(EmberDocumentView *self, const char *name);
 void ember_document_view_focus_view(EmberDocumentView *self);
+/* The view and the search bar of `asked`. */
+void ember_document_view_show_asked(EmberDocumentView *self);
+void ember_document_view_watch_state(EmberDocumentView *self);
 /* From the view to the side panel, or back. */
 void ember_document_view_switch_focus(EmberDocumentView *self);
 /* Gives the side panel its remembered width, or puts it below the view where that is cramped. */

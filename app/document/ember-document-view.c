@@ -102,7 +102,10 @@ show_content(EmberDocumentView *self, const EmberProfile *profile)
   g_autofree char *view = dup_first_view(profile);
 
   self->has_shown_content = TRUE;
-  ember_document_view_show_view(self, view);
+  if (self->asked.query)
+    ember_document_view_show_asked(self);
+  else
+    ember_document_view_show_view(self, view);
   gtk_widget_add_tick_callback(GTK_WIDGET(self->content), on_first_frame, self, NULL);
   gtk_stack_set_visible_child_name(self->states, "content");
   if (gtk_widget_get_child_visible(GTK_WIDGET(self)))
@@ -166,6 +169,7 @@ ember_document_view_dispose(GObject *object)
     g_signal_handlers_disconnect_by_data(ember_settings_get(), self);
   }
   gtk_widget_dispose_template(GTK_WIDGET(self), EMBER_TYPE_DOCUMENT_VIEW);
+  ember_view_state_clear(&self->asked);
   g_clear_object(&self->actions);
   g_clear_object(&self->document);
   G_OBJECT_CLASS(ember_document_view_parent_class)->dispose(object);
@@ -233,6 +237,7 @@ ember_document_view_new(EmberDocument *document)
   gtk_label_set_text(self->loading_title, ember_document_get_source(document)->name);
   add_bars(self);
   ember_document_view_manage_panel(self);
+  ember_document_view_watch_state(self);
   ember_document_view_add_actions(self);
   ember_document_view_add_query_actions(self);
   gtk_widget_insert_action_group(GTK_WIDGET(self), "document", G_ACTION_GROUP(self->actions));

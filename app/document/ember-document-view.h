@@ -2,7 +2,6 @@
 #pragma once
 
 #include "app/document/ember-document.h"
-#include "app/export/ember-export-options.h"
 
 #include <adwaita.h>
 
@@ -13,5 +12,9 @@ GtkWidget *ember_document_view_new(EmberDocument *document);
 EmberDocument *ember_document_view_get_document(EmberDocumentView *self);
 /* The "document.*" actions. */
 GActionGroup *ember_document_view_get_actions(EmberDocumentView *self);
-/* The picture that an export should show, and the part of the time axis that it is zoomed to. */
-EmberExportView ember_document_view_get_picture(EmberDocumentView *self, EmberRange *time_window);
+
+/* Fills in an empty `state` with what is shown. There must be a tree. */
+void ember_document_view_get_state(EmberDocumentView *self, EmberViewState *state);
+/* Shows `state` once the document has loaded, and says which of its fields did not apply. The
+ * baseline is the document's to load, and the style is that of all tabs. */
+void ember_document_view_set_state(EmberDocumentView *self, const EmberViewState *state);

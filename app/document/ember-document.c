@@ -2,6 +2,8 @@
 
 #include "app/settings/ember-recent.h"
 #include "app/settings/ember-settings.h"
+#include "app/sources/ember-file-state.h"
+#include "model/base/ember-job-runner.h"
 #include "model/profile/ember-units.h"
 
 #include <glib/gi18n.h>
@@ -15,11 +17,18 @@
 /* The reading of one source. */
 typedef struct {
   EmberSource *source;
-  GCancellable *cancellable; /* these two are set while it runs */
-  EmberProgress *progress;
+  EmberProgress *progress; /* set while it runs */
+  EmberJobRunner runner;
 } Load;
 
-/* Its result. */
+typedef struct {
+  EmberSource *source;
+  EmberProgress *progress;
+  EmberProfile *profile;
+  EmberFileState state; /* of the files while they were read */
+  GError *error;
+} Job;
+
 typedef struct {
   EmberProfile *profile;
   EmberFileState state;
@@ -53,19 +62,43 @@ announce(EmberDocument *self)
 static void
 stop(Load *load)
 {
-  g_cancellable_cancel(load->cancellable);
-  g_clear_object(&load->cancellable);
+  /* Not merely cancelled, as the next must not wait for one that is stuck on a pipe. */
+  ember_job_runner_clear(&load->runner);
   g_clear_pointer(&load->progress, ember_progress_unref);
 }
 
-/* Takes `source`. The callback is left to return on cancellation without touching the document. */
 static void
-start(EmberDocument *self, Load *load, EmberSource *source, GAsyncReadyCallback callback)
+read_source(gpointer data, GCancellable *cancellable)
 {
+  Job *job = data;
+
+  job->state = ember_files_get_state(job->source->files) & EMBER_FILE_HAS_WRITER;
+  job->profile = ember_source_open(job->source, job->progress, cancellable, &job->error);
+  job->state |= ember_files_get_state(job->source->files);
+}
+
+static void
+free_job(gpointer data)
+{
+  Job *job = data;
+
+  ember_source_unref(job->source);
+  ember_progress_unref(job->progress);
+  g_clear_object(&job->profile);
+  g_clear_error(&job->error);
+  g_free(job);
+}
+
+/* Takes `source`. */
+static void
+start(EmberDocument *self, Load *load, EmberSource *source, const EmberJobType *type)
+{
+  Job job = {ember_source_ref(source), ember_progress_new()};
+
   stop(load);
   g_clear_pointer(&load->source, ember_source_unref);
-  *load = (Load){source, g_cancellable_new(), ember_progress_new()};
-  ember_source_load_async(source, load->progress, load->cancellable, callback, self);
+  *load = (Load){source, ember_progress_ref(job.progress)};
+  ember_job_runner_run(&load->runner, type, g_memdup2(&job, sizeof job), self);
   announce(self);
 }
 
@@ -122,26 +155,31 @@ receive(EmberDocument *self, EmberProfile *profile, EmberFileState state)
     self->settle_source = g_timeout_add(WRITER_POLL_MS, poll_writer, self);
 }
 
-static void
-on_loaded(GObject *object, GAsyncResult *result, gpointer data)
+static GError *
+new_cancellation(gboolean keeps_part)
 {
-  g_autoptr(GError) error = NULL;
-  EmberFileState state;
-  g_autoptr(EmberProfile) profile = ember_source_load_finish(result, &state, &error);
-  EmberDocument *self = data;
-  gboolean is_first;
+  return g_error_new_literal(G_IO_ERROR, G_IO_ERROR_CANCELLED,
+                             keeps_part ? _("Loading was stopped, so the rest is missing.")
+                                        : _("Loading was cancelled."));
+}
 
-  if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
-    return;
-  stop(&self->main);
-  is_first = ember_analysis_get_profile(self->analysis) == NULL;
-  self->error = g_steal_pointer(&error);
-  if (profile)
-    receive(self, profile, state);
+static void
+on_loaded(gpointer owner, gpointer data)
+{
+  g_autoptr(EmberDocument) self = g_object_ref(owner);
+  Job *job = data;
+  gboolean is_first = ember_analysis_get_profile(self->analysis) == NULL;
+
+  g_clear_pointer(&self->main.progress, ember_progress_unref);
+  self->error = g_cancellable_is_cancelled(job->source->stop)
+                    ? new_cancellation(job->profile != NULL)
+                    : g_steal_pointer(&job->error);
+  if (job->profile)
+    receive(self, job->profile, job->state);
   else if (!is_first && !self->is_automatic)
     g_signal_emit_by_name(self, "problem", self->error->message);
-  if (profile && is_first && self->main.source->files->len == 1)
-    ember_recent_add(self->main.source->files->pdata[0]);
+  if (job->profile && is_first && job->source->files->len == 1)
+    ember_recent_add(job->source->files->pdata[0]);
   announce(self);
 }
 
@@ -149,11 +187,13 @@ on_loaded(GObject *object, GAsyncResult *result, gpointer data)
 static void
 load(EmberDocument *self, EmberSource *source, gboolean is_automatic)
 {
+  static const EmberJobType type = {read_source, on_loaded, free_job};
+
   g_clear_error(&self->error);
   g_clear_object(&self->held.profile);
   g_clear_handle_id(&self->settle_source, g_source_remove);
   self->is_automatic = is_automatic;
-  start(self, &self->main, source, on_loaded);
+  start(self, &self->main, source, &type);
 }
 
 static void
@@ -193,18 +233,32 @@ watch(EmberDocument *self, GFile *file)
   g_ptr_array_add(self->monitors, monitor);
 }
 
+static EmberQuery *
+new_query(void)
+{
+  EmberQuery *query = ember_query_new();
+
+  query->order = ember_settings_get_order();
+  return query;
+}
+
 static void
 on_query_failed(EmberDocument *self, const GError *error)
 {
   gboolean has_tree = ember_analysis_get_tree(self->analysis) != NULL;
+  gboolean has_baseline = ember_analysis_get_baseline(self->analysis) != NULL;
+  g_autoptr(EmberQuery) plain = new_query();
 
-  if (has_tree || ember_analysis_get_baseline(self->analysis))
+  if (has_tree || has_baseline ||
+      !ember_query_equal(ember_analysis_get_query(self->analysis), plain))
     g_signal_emit_by_name(self, "problem", error->message);
   else if (!self->error)
     self->error = g_error_copy(error);
-  /* A baseline that does not fit must not keep the profile itself from showing. */
-  if (!has_tree)
+  /* A baseline or an option that does not fit must not keep the profile itself from showing. */
+  if (!has_tree && has_baseline)
     ember_analysis_set_baseline(self->analysis, NULL);
+  else if (!has_tree)
+    ember_analysis_set_query(self->analysis, plain);
   announce(self);
 }
 
@@ -251,12 +305,10 @@ ember_document_class_init(EmberDocumentClass *klass)
 static void
 ember_document_init(EmberDocument *self)
 {
-  g_autofree char *order = g_settings_get_string(ember_settings_get(), "order");
-  g_autoptr(EmberQuery) query = ember_query_new();
+  g_autoptr(EmberQuery) query = new_query();
 
   self->monitors = g_ptr_array_new_with_free_func(g_object_unref);
   self->analysis = ember_analysis_new();
-  query->order = g_str_equal(order, "heaviest") ? EMBER_ORDER_HEAVIEST : EMBER_ORDER_NAME;
   ember_analysis_set_query(self->analysis, query);
   g_settings_bind(ember_settings_get(), "raw-names", self->analysis, "raw-names",
                   G_SETTINGS_BIND_GET);
@@ -323,7 +375,7 @@ ember_document_dup_summary(EmberDocument *self)
 gboolean
 ember_document_can_reload(EmberDocument *self)
 {
-  return self->main.source->stream == NULL;
+  return self->main.source->kind->can_reload;
 }
 
 gboolean
@@ -346,19 +398,19 @@ ember_document_show_unfinished(EmberDocument *self)
 void
 ember_document_cancel(EmberDocument *self)
 {
-  if (self->main.cancellable)
-    self->error =
-        g_error_new_literal(G_IO_ERROR, G_IO_ERROR_CANCELLED, _("Loading was cancelled."));
-  stop(&self->main);
+  if (self->main.progress && !ember_source_stop(self->main.source)) {
+    self->error = new_cancellation(FALSE);
+    stop(&self->main);
+  }
   stop(&self->baseline);
   announce(self);
 }
 
 void
-ember_document_set_stacks_reversed(EmberDocument *self, gboolean stacks_reversed)
+ember_document_reverse_stacks(EmberDocument *self)
 {
   if (ember_document_can_reload(self))
-    load(self, ember_source_new_reversed(self->main.source, stacks_reversed), FALSE);
+    load(self, ember_source_new_reversed(self->main.source), FALSE);
 }
 
 /* The analysis goes back to its last baseline when it refuses one, so each carries its source. */
@@ -371,33 +423,32 @@ use_baseline(EmberDocument *self, EmberProfile *profile, EmberSource *source)
 }
 
 static void
-on_baseline_loaded(GObject *object, GAsyncResult *result, gpointer data)
+on_baseline_loaded(gpointer owner, gpointer data)
 {
-  g_autoptr(GError) error = NULL;
-  EmberFileState state;
-  g_autoptr(EmberProfile) profile = ember_source_load_finish(result, &state, &error);
-  EmberDocument *self = data;
+  g_autoptr(EmberDocument) self = g_object_ref(owner);
+  const Job *job = data;
+  EmberProfile *profile = job->profile;
 
-  if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
-    return;
-  stop(&self->baseline);
+  g_clear_pointer(&self->baseline.progress, ember_progress_unref);
   if (profile && ember_document_get_baseline(self) == self->baseline.source &&
       !ember_analysis_get_baseline(self->analysis)->is_cut_short &&
-      (profile->is_cut_short || state & EMBER_FILE_HAS_WRITER))
+      (profile->is_cut_short || job->state & EMBER_FILE_HAS_WRITER))
     g_signal_emit_by_name(self, "problem",
                           _("The baseline’s file is unfinished, so it stays as it was last read."));
   else if (profile)
     use_baseline(self, profile, self->baseline.source);
   else
-    g_signal_emit_by_name(self, "problem", error->message);
+    g_signal_emit_by_name(self, "problem", job->error->message);
   announce(self);
 }
 
 void
 ember_document_compare(EmberDocument *self, EmberSource *baseline)
 {
+  static const EmberJobType type = {read_source, on_baseline_loaded, free_job};
+
   if (baseline) {
-    start(self, &self->baseline, baseline, on_baseline_loaded);
+    start(self, &self->baseline, baseline, &type);
     return;
   }
   stop(&self->baseline);
@@ -414,7 +465,7 @@ ember_document_reload(EmberDocument *self)
     return;
   load(self, ember_source_ref(self->main.source), FALSE);
   /* One that is still loading was chosen since, and is fresh anyway. */
-  if (baseline && !baseline->stream && !self->baseline.cancellable)
+  if (baseline && baseline->kind->can_reload && !self->baseline.progress)
     ember_document_compare(self, ember_source_ref(baseline));
 }
 

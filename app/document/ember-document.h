@@ -28,9 +28,10 @@ void ember_document_reload(EmberDocument *self);
 /* A reload does not put an unfinished file in the place of a whole one, unless asked to. */
 gboolean ember_document_holds_unfinished(EmberDocument *self);
 void ember_document_show_unfinished(EmberDocument *self);
+/* A source that can stop keeps what has arrived. */
 void ember_document_cancel(EmberDocument *self);
 /* Reads the profile again, the other way round. */
-void ember_document_set_stacks_reversed(EmberDocument *self, gboolean stacks_reversed);
+void ember_document_reverse_stacks(EmberDocument *self);
 
 /* Takes `baseline`; NULL ends the comparison. */
 void ember_document_compare(EmberDocument *self, EmberSource *baseline);

@@ -26,8 +26,10 @@ struct _EmberExportDialog {
   GtkSpinButton *scale;
   GtkSwitch *dark;
 
-  EmberDocumentView *view;
-  GCancellable *job; /* of the preview or export under way */
+  GtkWidget *view;
+  EmberDocument *document;
+  EmberViewState state;
+  EmberJobRunner runner; /* of the preview or the export */
   guint preview_source;
 };
 
@@ -42,20 +44,20 @@ get_format(EmberExportDialog *self)
 static EmberExportJob *
 make_job(EmberExportDialog *self)
 {
-  EmberExportJob *job =
-      ember_export_job_new(self->view, adw_combo_row_get_selected(self->scope) == SCOPE_WHOLE);
+  EmberExportJob *job = ember_export_job_new(
+      self->document, &self->state, adw_combo_row_get_selected(self->scope) == SCOPE_WHOLE);
   EmberExportOptions *options = job->options;
   const char *title = gtk_editable_get_text(self->title);
 
   options->format = adw_combo_row_get_selected(self->format);
   if (!get_format(self)->is_picture) {
-    options->view = EMBER_EXPORT_GRAPH;
+    options->state.view = EMBER_VIEW_GRAPH;
     return job;
   }
   options->title = *title ? g_strdup(title) : NULL;
   options->width = gtk_spin_button_get_value_as_int(self->width);
   options->height = gtk_spin_button_get_value_as_int(self->height);
-  options->style.dark = gtk_switch_get_active(self->dark);
+  options->state.style.dark = gtk_switch_get_active(self->dark);
   if (options->format == EMBER_EXPORT_PNG)
     options->scale = gtk_spin_button_get_value(self->scale);
   return job;
@@ -65,17 +67,15 @@ static void
 stop_job(EmberExportDialog *self)
 {
   g_clear_handle_id(&self->preview_source, g_source_remove);
-  g_cancellable_cancel(self->job);
-  g_clear_object(&self->job);
+  ember_job_runner_clear(&self->runner);
 }
 
 static void
-start_job(EmberExportDialog *self, EmberExportJob *job, GAsyncReadyCallback callback)
+start_job(EmberExportDialog *self, EmberExportJob *job, const EmberJobType *type)
 {
   stop_job(self);
-  self->job = g_cancellable_new();
   gtk_spinner_start(self->spinner);
-  ember_export_job_run(job, GTK_WIDGET(self), self->job, callback);
+  ember_job_runner_run(&self->runner, type, job, self);
 }
 
 static void
@@ -88,19 +88,16 @@ show_outcome(EmberExportDialog *self, const char *text, gboolean is_error)
 }
 
 static void
-on_previewed(GObject *source, GAsyncResult *result, gpointer data)
+on_previewed(gpointer owner, gpointer data)
 {
-  g_autoptr(EmberExportDialog) self = data;
-  g_autoptr(GError) error = NULL;
-  EmberExportJob *job = ember_export_job_finish(result, &error);
+  EmberExportDialog *self = owner;
+  const EmberExportJob *job = data;
   g_autofree char *size = NULL;
 
-  if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
-    return;
-  gtk_picture_set_paintable(self->preview, job ? GDK_PAINTABLE(job->texture) : NULL);
-  gtk_widget_set_sensitive(self->export, job != NULL);
-  if (!job) {
-    show_outcome(self, error->message, TRUE);
+  gtk_picture_set_paintable(self->preview, GDK_PAINTABLE(job->texture));
+  gtk_widget_set_sensitive(self->export, !job->error);
+  if (job->error) {
+    show_outcome(self, job->error->message, TRUE);
     return;
   }
   /* Translators: a picture's width and height. */
@@ -113,12 +110,13 @@ on_previewed(GObject *source, GAsyncResult *result, gpointer data)
 static void
 start_preview(gpointer data)
 {
+  static const EmberJobType type = EMBER_EXPORT_JOB_TYPE(on_previewed);
   EmberExportDialog *self = data;
   EmberExportJob *job = make_job(self);
 
   self->preview_source = 0;
   job->is_preview = TRUE;
-  start_job(self, job, on_previewed);
+  start_job(self, job, &type);
 }
 
 static void
@@ -143,30 +141,28 @@ set_writing(EmberExportDialog *self, gboolean is_writing)
 }
 
 static void
-on_written(GObject *source, GAsyncResult *result, gpointer data)
+on_written(gpointer owner, gpointer data)
 {
-  g_autoptr(EmberExportDialog) self = data;
-  g_autoptr(GError) error = NULL;
-  EmberExportJob *job = ember_export_job_finish(result, &error);
+  EmberExportDialog *self = owner;
+  const EmberExportJob *job = data;
   g_autofree char *name = NULL;
   g_autofree char *message = NULL;
 
-  if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
-    return;
-  if (!job) {
+  if (job->error) {
     set_writing(self, FALSE);
-    show_outcome(self, error->message, TRUE);
+    show_outcome(self, job->error->message, TRUE);
     return;
   }
-  name = ember_file_dup_name(job->target);
+  name = ember_file_dup_public_name(job->target);
   message = g_strdup_printf(_("Exported “%s”"), name);
-  ember_show_toast(GTK_WIDGET(self->view), job->remark ? job->remark : message);
+  ember_show_toast(self->view, job->remark ? job->remark : message);
   gtk_window_destroy(GTK_WINDOW(self));
 }
 
 static void
 on_target_chosen(GtkWindow *window, GFile *const *files, guint n_files)
 {
+  static const EmberJobType type = EMBER_EXPORT_JOB_TYPE(on_written);
   EmberExportDialog *self = EMBER_EXPORT_DIALOG(window);
   g_autofree char *name = g_file_get_basename(files[0]);
   EmberExportFormat format;
@@ -178,14 +174,13 @@ on_target_chosen(GtkWindow *window, GFile *const *files, guint n_files)
   job = make_job(self);
   job->target = g_object_ref(files[0]);
   set_writing(self, TRUE);
-  start_job(self, job, on_written);
+  start_job(self, job, &type);
 }
 
 static void
 on_export(EmberExportDialog *self)
 {
-  const EmberSource *source =
-      ember_document_get_source(ember_document_view_get_document(self->view));
+  const EmberSource *source = ember_document_get_source(self->document);
   GFile *file = source->files->len == 1 ? source->files->pdata[0] : NULL;
   g_autoptr(GFile) folder = file && g_file_is_native(file) ? g_file_get_parent(file) : NULL;
   const char *ending = get_format(self)->endings[0];
@@ -211,12 +206,12 @@ on_copy_command(EmberExportDialog *self)
   ember_export_job_copy_command(job, GTK_WIDGET(self->preview));
 }
 
-/* A running job holds the dialog, so closing it, which does not dispose of it, must stop that. */
+/* Closing it does not dispose of it while something else holds it. */
 static void
 ember_export_dialog_unmap(GtkWidget *widget)
 {
   stop_job(EMBER_EXPORT_DIALOG(widget));
-  /* The parent may be gone by the time that the job lets go. */
+  /* The parent may be gone by then. */
   gtk_window_set_transient_for(GTK_WINDOW(widget), NULL);
   GTK_WIDGET_CLASS(ember_export_dialog_parent_class)->unmap(widget);
 }
@@ -228,6 +223,8 @@ ember_export_dialog_dispose(GObject *object)
 
   stop_job(self);
   g_clear_object(&self->view);
+  g_clear_object(&self->document);
+  ember_view_state_clear(&self->state);
   G_OBJECT_CLASS(ember_export_dialog_parent_class)->dispose(object);
 }
 
@@ -275,11 +272,10 @@ ember_export_dialog_init(EmberExportDialog *self)
 }
 
 GtkWindow *
-ember_export_dialog_new(EmberDocumentView *view)
+ember_export_dialog_new(GtkWidget *view, EmberDocument *document, const EmberViewState *state)
 {
-  GtkWidget *parent = GTK_WIDGET(gtk_widget_get_root(GTK_WIDGET(view)));
+  GtkWidget *parent = GTK_WIDGET(gtk_widget_get_root(view));
   EmberExportDialog *self = g_object_new(EMBER_TYPE_EXPORT_DIALOG, "transient-for", parent, NULL);
-  EmberDocument *document = ember_document_view_get_document(view);
   const EmberProfile *profile = ember_analysis_get_profile(ember_document_get_analysis(document));
 
   gtk_window_set_default_size(GTK_WINDOW(self), CLAMP(gtk_widget_get_width(parent) - 40, 620, 1000),
@@ -287,6 +283,8 @@ ember_export_dialog_new(EmberDocumentView *view)
   gtk_editable_set_text(self->title, *profile->title ? profile->title
                                                      : ember_document_get_source(document)->name);
   self->view = g_object_ref(view);
+  self->document = g_object_ref(document);
+  ember_view_state_copy(&self->state, state);
   on_changed(self);
   gtk_widget_grab_focus(self->export);
   return GTK_WINDOW(self);

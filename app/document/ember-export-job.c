@@ -4,7 +4,6 @@
 #include "app/export/ember-export.h"
 #include "app/export/ember-target.h"
 #include "app/options/ember-command-line.h"
-#include "widgets/common/ember-appearance.h"
 
 #include <glib/gi18n.h>
 
@@ -19,39 +18,49 @@ name_source(const EmberSource *source)
              : g_strdup(source->name);
 }
 
-EmberExportJob *
-ember_export_job_new(EmberDocumentView *view, gboolean whole)
+static void
+widen(EmberViewState *state)
 {
-  EmberDocument *document = ember_document_view_get_document(view);
-  EmberAnalysis *analysis = ember_document_get_analysis(document);
+  g_autoptr(EmberQuery) shown = ember_query_copy(state->query);
+
+  ember_query_remove_filters(state->query);
+  /* Two parts of a profile are a comparison, not a filter. */
+  if (ember_query_has_baseline(shown)) {
+    state->query->range = shown->range;
+    state->query->baseline_range = shown->baseline_range;
+    state->query->during = shown->during;
+    state->query->baseline_during = shown->baseline_during;
+    shown->during.name = shown->baseline_during.name = NULL;
+  }
+  g_clear_pointer(&state->zoom, g_strfreev);
+  g_clear_pointer(&state->search, g_free);
+  state->ignores_case = state->time_window.is_set = FALSE;
+  state->viewport = (EmberViewport){0, 0};
+}
+
+EmberExportJob *
+ember_export_job_new(EmberDocument *document, const EmberViewState *state, gboolean whole)
+{
   EmberSource *baseline = ember_document_get_baseline(document);
   EmberExportJob *self = g_new0(EmberExportJob, 1);
   EmberExportOptions *options = self->options = ember_export_options_new();
 
-  self->shown = g_object_ref(ember_analysis_get_tree(analysis));
-  self->query = ember_query_copy(self->shown->query);
+  /* Quitting waits for the worker, which removes its half-written file when cancelled. */
+  g_application_hold(g_application_get_default());
+  self->shown = g_object_ref(ember_analysis_get_tree(ember_document_get_analysis(document)));
   self->source = ember_source_ref(ember_document_get_source(document));
   self->baseline = baseline ? ember_source_ref(baseline) : NULL;
 
   options->source_name = name_source(self->source);
   options->baseline_name = baseline ? name_source(baseline) : NULL;
-  options->max_memory = self->source->options.limits->most[EMBER_LIMIT_MEMORY];
-  options->style = *ember_appearance_get_style(ember_appearance_get_default());
-  options->style.font_family = NULL;
-  options->style.high_contrast = FALSE;
-  options->style.raw_names = ember_analysis_get_raw_names(analysis);
-  options->view = ember_document_view_get_picture(view, &options->time_window);
-  if (whole) {
-    ember_query_remove_filters(self->query);
-    /* Two ranges are a comparison, not a filter. */
-    if (self->shown->query->baseline_range.is_set) {
-      self->query->range = self->shown->query->range;
-      self->query->baseline_range = self->shown->query->baseline_range;
-    }
-    options->time_window.is_set = FALSE;
-  } else {
-    ember_export_options_set_view(options, analysis);
-  }
+  options->max_memory = self->source->options.limits.most[EMBER_LIMIT_MEMORY];
+  ember_view_state_copy(&options->state, state);
+  options->state.style.font_family = NULL;
+  options->state.style.high_contrast = FALSE;
+  if (state->view >= EMBER_VIEW_CALL_TREE)
+    options->state.view = EMBER_VIEW_GRAPH;
+  if (whole)
+    widen(&options->state);
   return self;
 }
 
@@ -59,14 +68,16 @@ void
 ember_export_job_free(EmberExportJob *self)
 {
   g_object_unref(self->shown);
-  ember_query_free(self->query);
   ember_export_options_free(self->options);
   ember_source_unref(self->source);
   g_clear_pointer(&self->baseline, ember_source_unref);
   g_clear_object(&self->target);
   g_clear_object(&self->texture);
+  g_clear_object(&self->widget);
+  g_clear_error(&self->error);
   g_free(self->remark);
   g_free(self);
+  g_application_release(g_application_get_default());
 }
 
 static gboolean
@@ -126,91 +137,66 @@ write_target(EmberExportJob *self, EmberCallTree *tree, GCancellable *cancellabl
          ember_export_to_file(tree, self->options, self->target, &self->remark, cancellable, error);
 }
 
-static void
-work(GTask *task, gpointer widget, gpointer data, GCancellable *cancellable)
-{
-  EmberExportJob *self = data;
-  GError *error = NULL;
-  g_autoptr(EmberCallTree) tree =
-      ember_call_tree_new(self->shown->profile, self->query, self->shown, cancellable, &error);
-
-  if (tree && (self->target ? write_target : render)(self, tree, cancellable, &error))
-    g_task_return_pointer(task, self, NULL);
-  else
-    g_task_return_error(task, error);
-}
-
-static void
-on_completed(GTask *task, GParamSpec *spec, gpointer application)
-{
-  g_application_release(application);
-}
-
 void
-ember_export_job_run(EmberExportJob *self, GtkWidget *widget, GCancellable *cancellable,
-                     GAsyncReadyCallback callback)
+ember_export_job_work(gpointer job, GCancellable *cancellable)
 {
-  /* The widget goes with the callback, not the task, which a worker may be the last to hold. */
-  g_autoptr(GTask) task = g_task_new(NULL, cancellable, callback, g_object_ref(widget));
-  GApplication *application = g_application_get_default();
+  EmberExportJob *self = job;
+  g_autoptr(EmberCallTree) tree = ember_call_tree_new(
+      self->shown->profile, self->options->state.query, self->shown, cancellable, &self->error);
 
-  /* Quitting waits for the worker, which removes its half-written file when cancelled. */
-  g_application_hold(application);
-  g_signal_connect(task, "notify::completed", G_CALLBACK(on_completed), application);
-  g_task_set_task_data(task, self, (GDestroyNotify)ember_export_job_free);
-  g_task_run_in_thread(task, work);
-}
-
-EmberExportJob *
-ember_export_job_finish(GAsyncResult *result, GError **error)
-{
-  return g_task_propagate_pointer(G_TASK(result), error);
+  if (tree)
+    (self->target ? write_target : render)(self, tree, cancellable, &self->error);
 }
 
 static void
-on_image_rendered(GObject *source, GAsyncResult *result, gpointer data)
+on_image_rendered(gpointer owner, gpointer data)
 {
-  g_autoptr(GtkWidget) widget = data;
-  g_autoptr(GError) error = NULL;
-  EmberExportJob *job = ember_export_job_finish(result, &error);
+  const EmberExportJob *job = data;
 
-  if (job)
+  if (job->texture)
     gdk_clipboard_set_texture(gdk_display_get_clipboard(gdk_display_get_default()), job->texture);
-  if (!gtk_widget_get_mapped(widget))
+  if (!gtk_widget_get_mapped(job->widget))
     return;
-  if (job)
-    ember_show_toast(widget, _("Image copied"));
+  if (job->error)
+    ember_show_problem(job->widget, job->error->message);
   else
-    ember_show_problem(widget, error->message);
+    ember_show_toast(job->widget, _("Image copied"));
 }
 
 void
 ember_export_job_copy_image(EmberExportJob *self, GtkWidget *widget)
 {
-  ember_export_job_run(self, widget, NULL, on_image_rendered);
+  static const EmberJobType type = EMBER_EXPORT_JOB_TYPE(on_image_rendered);
+  static EmberJobRunner runner; /* as there is one clipboard */
+
+  self->widget = g_object_ref(widget);
+  ember_job_runner_run(&runner, &type, self, NULL);
+}
+
+/* Takes `command`. */
+static void
+copy_command(char *command, const EmberSource *baseline, GtkWidget *widget)
+{
+  if (baseline && baseline->files->len == 0) {
+    ember_show_problem(widget, _("The baseline is not in a file, so no command can read it."));
+  } else {
+    gdk_clipboard_set_text(gtk_widget_get_clipboard(widget), command);
+    ember_show_toast(widget, _("Command copied"));
+  }
+  g_free(command);
 }
 
 void
 ember_export_job_copy_command(const EmberExportJob *self, GtkWidget *widget)
 {
-  const GPtrArray *before = self->baseline ? self->baseline->files : NULL;
-  EmberCommandLine line = {
-      .files = (GFile **)self->source->files->pdata,
-      .n_files = self->source->files->len,
-      .baseline_files = before ? (GFile **)before->pdata : NULL,
-      .n_baseline_files = before ? before->len : 0,
-      .is_comparison = self->shown->baseline != NULL,
-      .load = &self->source->options,
-      .query = self->query,
-      .options = self->options,
-  };
-  g_autofree char *command = NULL;
+  copy_command(
+      ember_command_line_for_export(self->source, self->options, self->shown->baseline != NULL),
+      self->baseline, widget);
+}
 
-  if (before && before->len == 0) {
-    ember_show_problem(widget, _("The baseline is not in a file, so no command can read it."));
-    return;
-  }
-  command = ember_command_line_to_string(&line);
-  gdk_clipboard_set_text(gtk_widget_get_clipboard(widget), command);
-  ember_show_toast(widget, _("Command copied"));
+void
+ember_copy_window_command(EmberDocument *document, const EmberViewState *state, GtkWidget *widget)
+{
+  copy_command(ember_command_line_for_window(ember_document_get_source(document), state),
+               ember_document_get_baseline(document), widget);
 }

@@ -1,12 +1,14 @@
 /* An export of what a tab shows, run on a worker. */
 #pragma once
 
-#include "app/document/ember-document-view.h"
+#include "app/document/ember-document.h"
 #include "app/export/ember-export-options.h"
+#include "model/base/ember-job-runner.h"
+
+#include <gtk/gtk.h>
 
 typedef struct {
   EmberCallTree *shown;
-  EmberQuery *query; /* that of `shown`, less its filters for the whole graph */
   EmberExportOptions *options;
   EmberSource *source;
   EmberSource *baseline; /* nullable */
@@ -19,20 +21,27 @@ typedef struct {
   guint width; /* of the export itself, which a preview may be smaller than */
   guint height;
   char *remark; /* nullable */
+  GError *error;
+  GtkWidget *widget; /* where copying the image is confirmed */
 } EmberExportJob;
 
-/* With the options that reproduce the view, or with `whole`, the graph with no zoom, search or
- * filter. The view must have a tree. */
-EmberExportJob *ember_export_job_new(EmberDocumentView *view, gboolean whole);
+/* With the options that reproduce `state`, or with `whole`, the graph with no zoom, search or
+ * filter. The document must have a tree. The application does not end while there is a job. */
+EmberExportJob *ember_export_job_new(EmberDocument *document, const EmberViewState *state,
+                                     gboolean whole);
 void ember_export_job_free(EmberExportJob *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberExportJob, ember_export_job_free)
 
-/* Takes the job. The callback gets a reference to `widget` as its data. */
-void ember_export_job_run(EmberExportJob *self, GtkWidget *widget, GCancellable *cancellable,
-                          GAsyncReadyCallback callback);
-/* Borrowed from `result`. */
-EmberExportJob *ember_export_job_finish(GAsyncResult *result, GError **error);
+/* The `work` and `free` of an EmberJobType. */
+void ember_export_job_work(gpointer job, GCancellable *cancellable);
+#define EMBER_EXPORT_JOB_TYPE(finish)                                                              \
+  {                                                                                                \
+    ember_export_job_work, finish, (GDestroyNotify)ember_export_job_free                           \
+  }
 
-/* Both confirm with a toast over `widget`. The first takes the job. */
+/* These confirm with a toast over `widget`. The first takes the job. */
 void ember_export_job_copy_image(EmberExportJob *self, GtkWidget *widget);
 void ember_export_job_copy_command(const EmberExportJob *self, GtkWidget *widget);
+/* The command that opens `state` in the window. */
+void ember_copy_window_command(EmberDocument *document, const EmberViewState *state,
+                               GtkWidget *widget);

@@ -1,6 +1,5 @@
 #include "app/document/ember-filter-bar.h"
 
-#include "app/document/ember-document-view.h"
 #include "model/profile/ember-units.h"
 #include "widgets/render/ember-label.h"
 
@@ -10,13 +9,17 @@
 #define LONGEST_TOOLTIP 400
 #define CHIP_KEY "ember-chip"
 
-/* What a chip removes. From CHIP_TRANSFORM on, the transform with that index. */
+/* What a chip removes. From CHIP_LISTED on, the conditions and then the transforms. */
 typedef enum {
   CHIP_BASELINE,
   CHIP_BASELINE_RANGE,
   CHIP_RANGE,
   CHIP_THREADS,
-  CHIP_TRANSFORM,
+  CHIP_DURING,
+  CHIP_BASELINE_DURING,
+  CHIP_GROUP,
+  CHIP_LEAF,
+  CHIP_LISTED,
 } Chip;
 
 struct _EmberFilterBar {
@@ -31,6 +34,13 @@ struct _EmberFilterBar {
 };
 
 G_DEFINE_FINAL_TYPE(EmberFilterBar, ember_filter_bar, GTK_TYPE_BOX)
+
+static void
+clear_during(EmberDuring *during)
+{
+  g_free(during->name);
+  *during = (EmberDuring){0};
+}
 
 static void
 on_remove(GtkButton *button, EmberFilterBar *self)
@@ -50,8 +60,20 @@ on_remove(GtkButton *button, EmberFilterBar *self)
   } else if (chip == CHIP_THREADS) {
     g_ptr_array_set_size(query->thread_labels, 0);
     g_ptr_array_set_size(query->thread_patterns, 0);
+  } else if (chip == CHIP_DURING || chip == CHIP_BASELINE_DURING) {
+    /* A baseline with no name of its own has that of the other side, and goes with it. */
+    if (chip == CHIP_BASELINE_DURING || !query->baseline_during.name)
+      clear_during(&query->baseline_during);
+    if (chip == CHIP_DURING)
+      clear_during(&query->during);
+  } else if (chip == CHIP_GROUP) {
+    ember_query_set_group(query, NULL);
+  } else if (chip == CHIP_LEAF) {
+    g_clear_pointer(&query->leaf_key, g_free);
+  } else if (chip - CHIP_LISTED < query->where->len) {
+    g_ptr_array_remove_index(query->where, chip - CHIP_LISTED);
   } else {
-    g_array_remove_index(query->transforms, chip - CHIP_TRANSFORM);
+    g_array_remove_index(query->transforms, chip - CHIP_LISTED - query->where->len);
   }
   ember_analysis_set_query(analysis, query);
 }
@@ -96,9 +118,9 @@ remove_spare_chips(EmberFilterBar *self)
     GtkWidget *chip = take_chip(self);
     GtkWidget *before = gtk_widget_get_prev_sibling(chip);
 
-    if (gtk_widget_is_focus(gtk_widget_get_last_child(chip)))
-      gtk_widget_grab_focus(before ? gtk_widget_get_last_child(before)
-                                   : gtk_widget_get_ancestor(chip, EMBER_TYPE_DOCUMENT_VIEW));
+    if (gtk_widget_is_focus(gtk_widget_get_last_child(chip)) &&
+        !(before && gtk_widget_grab_focus(gtk_widget_get_last_child(before))))
+      gtk_widget_activate_action(chip, "document.focus-view", NULL);
     gtk_box_remove(self->chips, chip);
   }
 }
@@ -141,6 +163,34 @@ add_range_chip(EmberFilterBar *self, Chip chip, const char *kind, EmberRange ran
 }
 
 static void
+add_during_chip(EmberFilterBar *self, Chip chip, const char *kind, const EmberDuring *during)
+{
+  g_autofree char *least = ember_format_number(during->least, 9, EMBER_NUMBERS_LOCAL);
+  g_autofree char *too_long = ember_format_number(during->too_long, 9, EMBER_NUMBERS_LOCAL);
+  g_autoptr(GString) detail = g_string_new(during->name);
+
+  if (during->least)
+    g_string_append_printf(detail, " ≥ %s s", least);
+  if (during->too_long)
+    g_string_append_printf(detail, "%s < %s s", during->least ? "," : "", too_long);
+  if (during->name || detail->len > 0)
+    add_chip(self, chip, kind, g_strchug(detail->str));
+}
+
+static void
+add_label_chips(EmberFilterBar *self, const EmberQuery *query)
+{
+  add_during_chip(self, CHIP_BASELINE_DURING, C_("filter", "Baseline"), &query->baseline_during);
+  add_during_chip(self, CHIP_DURING, C_("filter", "During"), &query->during);
+  for (guint i = 0; i < query->where->len; i++)
+    add_chip(self, CHIP_LISTED + i, C_("filter", "Where"), query->where->pdata[i]);
+  if (query->group_key)
+    add_chip(self, CHIP_GROUP, C_("filter", "Group by"), query->group_key);
+  if (query->leaf_key)
+    add_chip(self, CHIP_LEAF, C_("filter", "End in"), query->leaf_key);
+}
+
+static void
 add_threads_chip(EmberFilterBar *self, const EmberQuery *query, const EmberProfile *profile)
 {
   const GPtrArray *chosen =
@@ -173,7 +223,7 @@ describe_target(const EmberTransform *transform)
 }
 
 static void
-add_transform_chips(EmberFilterBar *self, const GArray *transforms)
+add_transform_chips(EmberFilterBar *self, const GArray *transforms, guint first)
 {
   static const char *const kinds[EMBER_N_TRANSFORMS] = {
       [EMBER_TRANSFORM_FOCUS] = NC_("filter", "Focus"),
@@ -191,8 +241,7 @@ add_transform_chips(EmberFilterBar *self, const GArray *transforms)
     const EmberTransform *transform = &g_array_index(transforms, EmberTransform, i);
     g_autofree char *target = describe_target(transform);
 
-    add_chip(self, CHIP_TRANSFORM + i, g_dpgettext2(NULL, "filter", kinds[transform->type]),
-             target);
+    add_chip(self, first + i, g_dpgettext2(NULL, "filter", kinds[transform->type]), target);
   }
 }
 
@@ -230,7 +279,8 @@ update(EmberFilterBar *self)
   add_range_chip(self, CHIP_BASELINE_RANGE, C_("filter", "Baseline"), query->baseline_range);
   add_range_chip(self, CHIP_RANGE, C_("filter", "Range"), query->range);
   add_threads_chip(self, query, tree->profile);
-  add_transform_chips(self, query->transforms);
+  add_label_chips(self, query);
+  add_transform_chips(self, query->transforms, CHIP_LISTED + query->where->len);
   remove_spare_chips(self);
 
   show_filtered_share(self, tree);

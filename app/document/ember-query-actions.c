@@ -5,20 +5,8 @@
 
 #define MOST_METRICS 100
 
-/* In the order of their enums. */
-static const char *const groupings[] = {"none", "command", "process", "thread", NULL};
-static const char *const orders[] = {"name", "heaviest", NULL};
-static const char *const scalings[] = {"automatic", "absolute", "shares", NULL};
-static const char *const widths[] = {"after", "before", "both", NULL};
-
-static int
-find_choice(const char *const *choices, GVariant *value)
-{
-  for (int i = 0; choices[i]; i++)
-    if (g_str_equal(choices[i], g_variant_get_string(value, NULL)))
-      return i;
-  return 0;
-}
+/* Each has an action of its name, whose state is its text. */
+static const char *const choices[] = {"metric", "group", "order", "scaling", "widths"};
 
 static void
 change_option(GSimpleAction *action, GVariant *value, gpointer data)
@@ -27,21 +15,13 @@ change_option(GSimpleAction *action, GVariant *value, gpointer data)
   g_autoptr(EmberQuery) query = ember_query_copy(ember_analysis_get_query(self->analysis));
   const char *name = g_action_get_name(G_ACTION(action));
 
-  if (g_str_equal(name, "inverted")) {
+  if (g_str_equal(name, "inverted"))
     query->inverted = g_variant_get_boolean(value);
-  } else if (g_str_equal(name, "scaling")) {
-    query->scaling = find_choice(scalings, value);
-  } else if (g_str_equal(name, "grouping")) {
-    query->grouping = find_choice(groupings, value);
-  } else if (g_str_equal(name, "widths")) {
-    query->widths = find_choice(widths, value);
-  } else if (g_str_equal(name, "order")) {
-    query->order = find_choice(orders, value);
-    g_settings_set_string(ember_settings_get(), "order", orders[query->order]);
-  } else {
-    g_free(query->metric);
-    query->metric = g_variant_dup_string(value, NULL);
-  }
+  else
+    ember_field_read(ember_fields_find(ember_view_state_fields, name), &(EmberViewState){query},
+                     g_variant_get_string(value, NULL), NULL);
+  if (g_str_equal(name, "order"))
+    g_settings_set_value(ember_settings_get(), "order", value);
   ember_analysis_set_query(self->analysis, query);
 }
 
@@ -157,35 +137,34 @@ make_metric_menu(GtkMenuButton *button, gpointer data)
 }
 
 static void
-show_choice(EmberDocumentView *self, const char *action, const char *choice)
-{
-  ember_document_view_set_action_state(self, action, g_variant_new_string(choice));
-}
-
-static void
 update_options(EmberDocumentView *self)
 {
   const EmberCallTree *tree = ember_analysis_get_tree(self->analysis);
   const EmberProfile *profile = tree ? ember_analysis_get_profile(self->analysis) : NULL;
-  const EmberQuery *query = ember_analysis_get_query(self->analysis);
+  g_autoptr(EmberQuery) query = ember_query_copy(ember_analysis_get_query(self->analysis));
   gboolean has_stacks = profile && profile->structure != EMBER_STRUCTURE_NONE;
 
   ember_document_view_enable_action(self, "inverted", has_stacks);
   ember_document_view_enable_action(self, "order", has_stacks);
-  ember_document_view_enable_action(self, "grouping", has_stacks && can_group(profile));
+  ember_document_view_enable_action(self, "group", has_stacks && can_group(profile));
   ember_document_view_enable_action(self, "clear-filters", ember_query_has_filters(query));
   update_transforms(self);
   if (!profile)
     return;
 
   ember_document_view_set_action_state(self, "inverted", g_variant_new_boolean(query->inverted));
-  show_choice(self, "scaling", scalings[query->scaling]);
-  show_choice(self, "grouping",
-              groupings[query->grouping == EMBER_GROUP_DEFAULT ? profile->default_grouping
-                                                               : query->grouping]);
-  show_choice(self, "order", orders[query->order == EMBER_ORDER_HEAVIEST]);
-  show_choice(self, "widths", widths[query->widths]);
-  show_choice(self, "metric", tree->metric->name);
+  /* The menus show what the defaults come to. */
+  if (query->grouping == EMBER_GROUP_DEFAULT)
+    query->grouping = profile->default_grouping;
+  g_free(query->metric);
+  query->metric = g_strdup(tree->metric->name);
+  for (gsize i = 0; i < G_N_ELEMENTS(choices); i++) {
+    char *text = ember_field_dup_text(ember_fields_find(ember_view_state_fields, choices[i]),
+                                      &(EmberViewState){query});
+
+    ember_document_view_set_action_state(self, choices[i],
+                                         g_variant_new_take_string(text ? text : g_strdup("")));
+  }
   gtk_label_set_text(self->metric_label, tree->metric->name);
   gtk_widget_set_visible(GTK_WIDGET(self->metric), profile->n_metrics > 1);
 }
@@ -194,14 +173,16 @@ void
 ember_document_view_add_query_actions(EmberDocumentView *self)
 {
   static const GActionEntry entries[] = {
-      {"inverted", NULL, NULL, "false", change_option}, {"scaling", NULL, "s", "''", change_option},
-      {"grouping", NULL, "s", "''", change_option},     {"order", NULL, "s", "''", change_option},
-      {"widths", NULL, "s", "''", change_option},       {"metric", NULL, "s", "''", change_option},
-      {"transform-by-pattern", transform_by_pattern},   {"clear-filters", clear_filters},
+      {"inverted", NULL, NULL, "false", change_option},
+      {"transform-by-pattern", transform_by_pattern},
+      {"clear-filters", clear_filters},
   };
   GActionMap *map = G_ACTION_MAP(self->actions);
 
   g_action_map_add_action_entries(map, entries, G_N_ELEMENTS(entries), self);
+  for (gsize i = 0; i < G_N_ELEMENTS(choices); i++)
+    g_action_map_add_action_entries(
+        map, &(GActionEntry){choices[i], NULL, "s", "''", change_option}, 1, self);
   for (EmberTransformType type = 0; type < EMBER_N_TRANSFORMS; type++)
     g_action_map_add_action_entries(
         map, &(GActionEntry){ember_transform_type_get_option(type), transform_selection}, 1, self);

@@ -167,6 +167,21 @@ ember_search_bar_open(EmberSearchBar *self, const char *name)
 }
 
 void
+ember_search_bar_show(EmberSearchBar *self, const char *text, EmberSearchFlags flags)
+{
+  /* Set aside, so that the states on the way start no search. */
+  EmberAnalysis *analysis = g_steal_pointer(&self->analysis);
+
+  if (text) {
+    gtk_toggle_button_set_active(self->regex, (flags & EMBER_SEARCH_REGEX) != 0);
+    gtk_toggle_button_set_active(self->match_case, (flags & EMBER_SEARCH_MATCH_CASE) != 0);
+    gtk_editable_set_text(self->entry, text);
+  }
+  self->analysis = analysis;
+  gtk_widget_set_visible(GTK_WIDGET(self), text != NULL);
+}
+
+void
 ember_search_bar_close(EmberSearchBar *self)
 {
   gtk_widget_set_visible(GTK_WIDGET(self), FALSE);

@@ -11,4 +11,6 @@ G_DECLARE_FINAL_TYPE(EmberSearchBar, ember_search_bar, EMBER, SEARCH_BAR, GtkBox
 EmberSearchBar *ember_search_bar_new(EmberAnalysis *analysis);
 /* Shows and focuses it. With `name`, searches for exactly that text. */
 void ember_search_bar_open(EmberSearchBar *self, const char *name);
+/* Shows a search that the analysis has been given, or hides if `text` is NULL. */
+void ember_search_bar_show(EmberSearchBar *self, const char *text, EmberSearchFlags flags);
 void ember_search_bar_close(EmberSearchBar *self);

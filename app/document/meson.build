@@ -1,6 +1,7 @@
 window_sources += files(
   'ember-document-actions.c',
   'ember-document-pages.c',
+  'ember-document-state.c',
   'ember-document-view.c',
   'ember-document.c',
   'ember-export-dialog.c',

@@ -3,13 +3,11 @@
 
 #include "model/base/ember-limits.h"
 #include "parsers/loader/ember-loader.h"
-#include "widgets/render/ember-layout.h"
 
 #include <glib/gi18n.h>
 
 #define MOST_NAMED_FILES 4
 
-const char *const ember_view_words[] = {"graph", "timeline", "heatmap", NULL};
 const char *const ember_grouping_words[] = {"none", "command", "process", "thread", NULL};
 
 static const EmberExportFormatInfo formats[EMBER_N_EXPORT_FORMATS] = {
@@ -54,7 +52,6 @@ ember_export_options_new(void)
 {
   EmberExportOptions *self = g_new(EmberExportOptions, 1);
   *self = (EmberExportOptions){
-      .style = ember_style_default(),
       .min_width = -1,
       .width = 1200,
       .scale = 1,
@@ -62,14 +59,16 @@ ember_export_options_new(void)
       .factor = 1,
       .max_memory = ember_limits_get_default()->most[EMBER_LIMIT_MEMORY],
   };
+  ember_view_state_init(&self->state);
   return self;
 }
 
 void
 ember_export_options_free(EmberExportOptions *self)
 {
-  g_strfreev(self->zoom);
-  g_free(self->search);
+  ember_view_state_clear(&self->state);
+  g_free(self->output);
+  g_free(self->name_attributes_path);
   g_free(self->font_family);
   g_clear_pointer(&self->fixed_colors, g_hash_table_unref);
   g_free(self->title);
@@ -82,24 +81,6 @@ ember_export_options_free(EmberExportOptions *self)
   g_free(self->encoding);
   g_clear_pointer(&self->name_attributes, g_hash_table_unref);
   g_free(self);
-}
-
-void
-ember_export_options_set_view(EmberExportOptions *self, EmberAnalysis *analysis)
-{
-  EmberViewTree *view_tree = ember_analysis_get_view_tree(analysis);
-  EmberBranch *zoom = ember_analysis_get_zoom(analysis);
-  EmberViewport viewport = ember_analysis_get_viewport(analysis);
-  EmberViewport fitted = ember_viewport_of_branch(view_tree, zoom);
-  gboolean is_fitted = viewport.left == fitted.left && viewport.right == fitted.right;
-  g_strfreev(self->zoom);
-  self->zoom = zoom->parent ? ember_view_tree_dup_path(view_tree, zoom) : NULL;
-  self->viewport = is_fitted ? (EmberViewport){0, 0} : viewport;
-
-  const EmberSearch *search = ember_analysis_get_search(analysis);
-  g_free(self->search);
-  self->search = search ? g_strdup(search->text) : NULL;
-  self->search_flags = search ? search->flags : 0;
 }
 
 char *

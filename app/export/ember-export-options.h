@@ -1,8 +1,8 @@
 /* What to export and how it should look. The dialog and the commands fill in the same options. */
 #pragma once
 
-#include "model/session/ember-analysis.h"
-#include "widgets/render/ember-style.h"
+#include "model/session/ember-view-state.h"
+#include "model/tree/ember-view-tree.h"
 
 typedef enum {
   EMBER_EXPORT_SVG,
@@ -27,14 +27,7 @@ const EmberExportFormatInfo *ember_export_format_get_info(EmberExportFormat form
 /* By the name's ending. FALSE if no format has it. */
 gboolean ember_export_format_for_name(const char *file_name, EmberExportFormat *format);
 
-typedef enum {
-  EMBER_EXPORT_GRAPH,
-  EMBER_EXPORT_TIMELINE,
-  EMBER_EXPORT_HEATMAP,
-} EmberExportView;
-
-/* The words for EmberExportView and EmberGrouping, in options and in files. NULL-terminated. */
-extern const char *const ember_view_words[];
+/* The words for EmberGrouping in files. NULL-terminated. */
 extern const char *const ember_grouping_words[];
 
 #define EMBER_EXPORT_MIN_WIDTH 64
@@ -43,17 +36,11 @@ extern const char *const ember_grouping_words[];
 /* Owns its strings, each of which may be NULL for the default, and its tables. */
 typedef struct {
   EmberExportFormat format;
-  EmberExportView view;
+  char *output; /* as a command line names it */
 
-  /* The current view. Leave these zero for the whole graph. */
-  GStrv zoom;             /* from ember_view_tree_dup_path(); data formats keep only its stacks */
-  EmberViewport viewport; /* if empty, that of `zoom` */
-  EmberRange time_window; /* what the timeline shows, if not all */
-  char *search;
-  EmberSearchFlags search_flags;
-
-  /* Its `font_family`, `fixed_colors` and `min_width` are ignored for the fields below. */
-  EmberStyle style;
+  /* Data formats keep only the stacks of its zoom. Its style's `font_family`, `fixed_colors` and
+   * `min_width` are ignored for the fields below. */
+  EmberViewState state;
   char *font_family;
   GHashTable *fixed_colors;
   double min_width; /* negative for what suits the format */
@@ -78,6 +65,8 @@ typedef struct {
   char *encoding; /* one that keeps ASCII as it is */
   double total;   /* in the metric's unit; 0 for the tree's own */
   double factor;
+  gboolean keeps_palette;
+  char *name_attributes_path;
   GHashTable *name_attributes; /* see ember-name-attributes.h */
 } EmberExportOptions;
 
@@ -85,9 +74,6 @@ typedef struct {
 EmberExportOptions *ember_export_options_new(void);
 void ember_export_options_free(EmberExportOptions *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberExportOptions, ember_export_options_free)
-
-/* Takes zoom, viewport and search from what `analysis` shows. */
-void ember_export_options_set_view(EmberExportOptions *self, EmberAnalysis *analysis);
 
 /* For `source_name`: the files' names without their folders. A NULL file is standard input. */
 char *ember_export_name_files(GFile *const *files, guint n_files);

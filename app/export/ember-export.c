@@ -15,9 +15,9 @@
 #include <math.h>
 
 static const EmberContentKind *const kinds[] = {
-    [EMBER_EXPORT_GRAPH] = &ember_graph_content,
-    [EMBER_EXPORT_TIMELINE] = &ember_timeline_content,
-    [EMBER_EXPORT_HEATMAP] = &ember_heatmap_content,
+    [EMBER_VIEW_GRAPH] = &ember_graph_content,
+    [EMBER_VIEW_TIMELINE] = &ember_timeline_content,
+    [EMBER_VIEW_HEATMAP] = &ember_heatmap_content,
 };
 
 gboolean
@@ -126,8 +126,8 @@ static gboolean
 write_picture(EmberCallTree *tree, const EmberExportOptions *options, EmberSink *sink,
               char **remark, GCancellable *cancellable, GError **error)
 {
-  g_autoptr(EmberPage) page =
-      ember_page_new(kinds[options->view], tree, options, options->format, cancellable, error);
+  g_autoptr(EmberPage) page = ember_page_new(kinds[options->state.view], tree, options,
+                                             options->format, cancellable, error);
   if (!page)
     return FALSE;
   *remark = g_strdup(page->remark);
@@ -190,8 +190,8 @@ cairo_surface_t *
 ember_export_render(EmberCallTree *tree, const EmberExportOptions *options,
                     GCancellable *cancellable, GError **error)
 {
-  g_autoptr(EmberPage) page =
-      ember_page_new(kinds[options->view], tree, options, EMBER_EXPORT_PNG, cancellable, error);
+  g_autoptr(EmberPage) page = ember_page_new(kinds[options->state.view], tree, options,
+                                             EMBER_EXPORT_PNG, cancellable, error);
   return page ? render_page(page, error) : NULL;
 }
 
@@ -199,8 +199,8 @@ gboolean
 ember_export_measure(EmberCallTree *tree, const EmberExportOptions *options, guint *width,
                      guint *height, GCancellable *cancellable, GError **error)
 {
-  g_autoptr(EmberPage) page =
-      ember_page_new(kinds[options->view], tree, options, options->format, cancellable, error);
+  g_autoptr(EmberPage) page = ember_page_new(kinds[options->state.view], tree, options,
+                                             options->format, cancellable, error);
   if (!page)
     return FALSE;
   *width = to_pixels(page, page->width);

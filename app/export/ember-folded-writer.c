@@ -65,7 +65,7 @@ ember_write_folded(EmberCallTree *tree, const EmberExportOptions *options, Ember
     return FALSE;
   g_autoptr(GString) stack = g_string_new(NULL);
   g_autoptr(GArray) ends = g_array_new(FALSE, TRUE, sizeof(gsize));
-  Writer writer = {view_tree, sink, options->style.raw_names, stack, ends};
+  Writer writer = {view_tree, sink, options->state.style.raw_names, stack, ends};
 
   g_autoptr(GPtrArray) ancestors = g_ptr_array_new();
   for (EmberBranch *branch = top->parent; branch; branch = branch->parent)

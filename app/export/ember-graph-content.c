@@ -13,14 +13,15 @@
 EmberBranch *
 ember_export_find_zoom(EmberViewTree *view_tree, const EmberExportOptions *options, GError **error)
 {
-  if (!options->zoom)
+  if (!options->state.zoom)
     return ember_view_tree_get_root(view_tree);
-  EmberBranch *branch = ember_view_tree_resolve(view_tree, (const char *const *)options->zoom);
-  if (branch->depth == g_strv_length(options->zoom))
+  EmberBranch *branch =
+      ember_view_tree_resolve(view_tree, (const char *const *)options->state.zoom);
+  if (branch->depth == g_strv_length(options->state.zoom))
     return branch;
   g_set_error(error, EMBER_ERROR, EMBER_ERROR_QUERY,
               /* Translators: the names of two functions. */
-              _("Cannot zoom: there is no frame “%s” on “%s”."), options->zoom[branch->depth],
+              _("Cannot zoom: there is no frame “%s” on “%s”."), options->state.zoom[branch->depth],
               ember_view_tree_get_function(view_tree, branch)->name);
   return NULL;
 }
@@ -130,7 +131,7 @@ prepare(EmberPage *page, GCancellable *cancellable, GError **error)
       .colors = content->colors,
       .view_tree = content->view_tree,
       .zoom = ember_export_find_zoom(content->view_tree, page->options, error),
-      .viewport = page->options->viewport,
+      .viewport = page->options->state.viewport,
       .search = page->search,
       .whole = get_whole(page, root),
       .width = page->content_width,

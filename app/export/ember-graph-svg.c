@@ -194,7 +194,8 @@ is_partial(const EmberPage *page)
     if (layout->boxes[i].n_merged)
       return TRUE;
   return content->is_cut || ember_call_tree_omits_frames(page->tree) || layout->is_list ||
-         page->options->zoom || page->options->viewport.right > page->options->viewport.left;
+         page->options->state.zoom ||
+         page->options->state.viewport.right > page->options->state.viewport.left;
 }
 
 /* The part of the axis that the picture shows. */

@@ -93,8 +93,8 @@ add_ranges(GString *subject, const EmberPage *page)
   } else if (!page->tree->baseline) {
     add(subject, _("whole run: %s"), range);
   }
-  if (page->options->view == EMBER_EXPORT_TIMELINE && page->options->time_window.is_set) {
-    g_autofree char *window = format_range(profile, page->options->time_window);
+  if (page->options->state.view == EMBER_VIEW_TIMELINE && page->options->state.time_window.is_set) {
+    g_autofree char *window = format_range(profile, page->options->state.time_window);
     add(subject, _("zoom: %s"), window);
   }
 }
@@ -146,23 +146,22 @@ static void
 add_view(GString *subject, const EmberPage *page)
 {
   const EmberExportOptions *options = page->options;
-  if (options->search && *options->search) {
-    g_autofree char *text =
-        (options->search_flags & EMBER_SEARCH_REGEX ? quote_pattern : quote)(options->search);
+  if (options->state.search && *options->state.search) {
+    g_autofree char *text = quote_pattern(options->state.search);
     add(subject, _("search: %s"), text);
   }
-  if (options->view != EMBER_EXPORT_GRAPH)
+  if (options->state.view != EMBER_VIEW_GRAPH)
     return;
   if (page->tree->query->inverted)
     add(subject, "%s", _("bottom-up"));
-  if (options->zoom) {
-    g_autofree char *frame = quote_last(options->zoom);
+  if (options->state.zoom) {
+    g_autofree char *frame = quote_last(options->state.zoom);
     add(subject, _("zoom: %s"), frame);
   }
-  if (options->viewport.right > options->viewport.left) {
-    g_autofree char *left = ember_format_fixed(CLAMP(options->viewport.left, 0, 1) * 100, 2, FALSE,
-                                               EMBER_NUMBERS_ENGLISH);
-    g_autofree char *right = ember_format_fixed(CLAMP(options->viewport.right, 0, 1) * 100, 2,
+  if (options->state.viewport.right > options->state.viewport.left) {
+    g_autofree char *left = ember_format_fixed(CLAMP(options->state.viewport.left, 0, 1) * 100, 2,
+                                               FALSE, EMBER_NUMBERS_ENGLISH);
+    g_autofree char *right = ember_format_fixed(CLAMP(options->state.viewport.right, 0, 1) * 100, 2,
                                                 FALSE, EMBER_NUMBERS_ENGLISH);
     /* Translators: two numbers, and %% is the percent sign. */
     add(subject, _("%s–%s%% of the graph’s width"), left, right);

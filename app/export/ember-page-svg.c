@@ -69,7 +69,7 @@ ember_page_write_svg(const EmberPage *self, EmberSink *sink)
   if (self->options->notes)
     write_notes(self->options->notes, sink);
   EmberSvg svg = ember_svg_start(sink, &self->style, self->options->font_width);
-  if (self->options->view == EMBER_EXPORT_GRAPH)
+  if (self->options->state.view == EMBER_VIEW_GRAPH)
     ember_graph_write_svg(self, &svg);
   else
     ember_page_draw(self, &svg.list);

@@ -44,7 +44,7 @@ complete_style(EmberPage *self, EmberExportFormat format)
 {
   const EmberExportOptions *options = self->options;
   EmberStyle plain = ember_style_default();
-  self->style = options->style;
+  self->style = options->state.style;
   self->style.font_family = options->font_family ? options->font_family : plain.font_family;
   self->style.fixed_colors = options->fixed_colors;
   if (options->min_width < 0)
@@ -177,9 +177,10 @@ ember_page_new(const EmberContentKind *kind, EmberCallTree *tree, const EmberExp
   self->subject = ember_page_describe_subject(self);
   if (!limit_height(self, format, error))
     return NULL;
-  if (options->search && *options->search) {
-    self->search =
-        ember_search_new(tree, options->search, options->search_flags, NULL, cancellable, error);
+  if (options->state.search && *options->state.search) {
+    self->search = ember_search_new(tree, options->state.search,
+                                    ember_view_state_get_search_flags(&options->state), NULL,
+                                    cancellable, error);
     if (!self->search)
       return NULL;
   }

@@ -2,8 +2,8 @@
  * is an EmberStyle.fixed_colors. */
 #pragma once
 
+#include "model/session/ember-style.h"
 #include "model/tree/ember-call-tree.h"
-#include "widgets/render/ember-style.h"
 
 /* A file that does not exist gives an empty table. */
 GHashTable *ember_palette_map_read(const char *path, GError **error);

@@ -11,7 +11,7 @@ ember_stacks_init(EmberStacks *self, EmberCallTree *tree, const EmberExportOptio
   self->is_original = tree->query->transforms->len == 0 && !tree->query->inverted;
   self->n_frames = self->is_original ? tree->profile->n_frames : tree->profile->n_functions;
   self->frames = g_array_new(FALSE, FALSE, sizeof(guint32));
-  if (!options->zoom)
+  if (!options->state.zoom)
     return TRUE;
 
   g_autoptr(EmberViewTree) view_tree = ember_view_tree_new(tree);

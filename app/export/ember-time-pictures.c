@@ -26,7 +26,7 @@ static EmberRuler
 choose_ruler(const EmberPage *page, const EmberTimeline *timeline)
 {
   const EmberQuery *query = page->tree->query;
-  EmberRange window = page->options->time_window;
+  EmberRange window = page->options->state.time_window;
   if (!window.is_set && !query->baseline_range.is_set && timeline->axis != EMBER_AXIS_ORDER)
     window = query->range;
   if (!window.is_set || window.from >= timeline->extent || window.to <= MAX(window.from, 0))

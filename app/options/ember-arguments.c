@@ -1,7 +1,4 @@
-/* Spelling options out, and reading their values. */
 #include "app/options/ember-arguments.h"
-
-#include "model/base/ember-text.h"
 
 #include <glib/gi18n.h>
 
@@ -12,50 +9,48 @@ static const char *const classic_options[] = {
     "nameattr", "nametype", "negate",    "notes", "random",   "reverse",  "subtitle",
     "title",    "total",    "width",     NULL};
 
-gboolean
-ember_usage_error(GError **error, const char *format, ...)
+/* A table of fields, and the struct that its options fill in. */
+typedef struct {
+  const EmberField *fields;
+  gpointer owner;
+  GHashTable *given;
+} Binding;
+
+/* Of the options that share an abbreviation, it stands for the only one of the highest rank. */
+static int
+get_rank(const GOptionEntry *entry)
 {
-  va_list arguments;
-  va_start(arguments, format);
-  g_propagate_error(
-      error, g_error_new_valist(G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, format, arguments));
-  va_end(arguments);
-  return FALSE;
+  return entry->flags & EMBER_FIELD_YIELDS ? 0
+                                           : 1 + g_strv_contains(classic_options, entry->long_name);
 }
 
 static const GOptionEntry *
-find_entry(GPtrArray *tables, const char *name, GError **error)
+find_entry(const GArray *entries, const char *name, GError **error)
 {
   g_autoptr(GString) candidates = g_string_new(NULL);
-  const GOptionEntry *found = NULL;
-  const GOptionEntry *classic = NULL;
-  guint n_found = 0;
-  guint n_classic = 0;
-  for (guint i = 0; i < tables->len && *name; i++) {
-    for (const GOptionEntry *entry = tables->pdata[i]; entry->long_name; entry++) {
-      if (g_str_equal(entry->long_name, name) || (!name[1] && name[0] == entry->short_name))
-        return entry;
-      if (!g_str_has_prefix(entry->long_name, name))
-        continue;
-      g_string_append_printf(candidates, "%s--%s", n_found++ ? ", " : "", entry->long_name);
-      found = entry;
-      if (g_strv_contains(classic_options, entry->long_name)) {
-        classic = entry;
-        n_classic++;
-      }
+  const GOptionEntry *best = NULL;
+  gboolean is_tied = FALSE;
+  for (guint i = 0; i < entries->len && *name; i++) {
+    const GOptionEntry *entry = &g_array_index(entries, GOptionEntry, i);
+    if (g_str_equal(entry->long_name, name) || (!name[1] && name[0] == entry->short_name))
+      return entry;
+    if (!g_str_has_prefix(entry->long_name, name))
+      continue;
+    g_string_append_printf(candidates, "%s--%s", best ? ", " : "", entry->long_name);
+    if (!best || get_rank(entry) >= get_rank(best)) {
+      is_tied = best && get_rank(entry) == get_rank(best);
+      best = entry;
     }
   }
-  if (n_found == 1 || n_classic == 1)
-    return n_found == 1 ? found : classic;
-  if (n_found == 0)
+  if (!best)
     ember_usage_error(error,
                       _("Unknown option --%s. Put “--” before a file’s name that starts "
                         "with a dash."),
                       name);
-  else
+  else if (is_tied)
     /* Translators: the start of an option, then a list of options. */
     ember_usage_error(error, _("--%s could be any of %s."), name, candidates->str);
-  return NULL;
+  return is_tied ? NULL : best;
 }
 
 static gboolean
@@ -66,7 +61,7 @@ takes_value(const GOptionEntry *entry)
 
 /* Spells out the option at `*cursor`, and moves on to its value if that stands apart. */
 static char *
-spell_option(char ***cursor, GPtrArray *tables, GError **error)
+spell_option(char ***cursor, const GArray *entries, GError **error)
 {
   const char *start = **cursor + ((**cursor)[1] == '-' ? 2 : 1);
   const char *equals = strchr(start, '=');
@@ -76,7 +71,7 @@ spell_option(char ***cursor, GPtrArray *tables, GError **error)
   if (g_str_has_prefix(name, "help-"))
     return g_strconcat("--", name, NULL);
 
-  const GOptionEntry *entry = find_entry(tables, name, error);
+  const GOptionEntry *entry = find_entry(entries, name, error);
   if (!entry)
     return NULL;
   if (!takes_value(entry) && !equals)
@@ -92,7 +87,8 @@ spell_option(char ***cursor, GPtrArray *tables, GError **error)
 
 /* Stops at the option `until`, if that is not NULL. */
 static GStrv
-split(char **arguments, GPtrArray *tables, const char *until, GPtrArray *operands, GError **error)
+split(char **arguments, const GArray *entries, const char *until, GPtrArray *operands,
+      GError **error)
 {
   g_autoptr(GStrvBuilder) options = g_strv_builder_new();
   g_strv_builder_add(options, "emberscope");
@@ -103,7 +99,7 @@ split(char **arguments, GPtrArray *tables, const char *until, GPtrArray *operand
     } else if (g_str_equal(*cursor, "--")) {
       options_ended = TRUE;
     } else {
-      g_autofree char *option = spell_option(&cursor, tables, error);
+      g_autofree char *option = spell_option(&cursor, entries, error);
       if (!option)
         return NULL;
       if (g_strcmp0(option, until) == 0)
@@ -114,92 +110,89 @@ split(char **arguments, GPtrArray *tables, const char *until, GPtrArray *operand
   return g_strv_builder_end(options);
 }
 
-GStrv
-ember_arguments_split(char **arguments, GPtrArray *tables, GPtrArray *operands, GError **error)
+void
+ember_arguments_init(EmberArguments *self, const char *operands)
 {
-  return split(arguments, tables, NULL, operands, error);
+  self->context = g_option_context_new(operands);
+  self->entries = g_array_new(FALSE, FALSE, sizeof(GOptionEntry));
+  self->operands = g_ptr_array_new();
+  self->given = g_hash_table_new(g_str_hash, g_str_equal);
+}
+
+void
+ember_arguments_clear(EmberArguments *self)
+{
+  g_clear_pointer(&self->context, g_option_context_free);
+  g_clear_pointer(&self->entries, g_array_unref);
+  g_clear_pointer(&self->operands, g_ptr_array_unref);
+  g_clear_pointer(&self->given, g_hash_table_unref);
+}
+
+static GOptionGroup *
+new_group(EmberArguments *self, const char *name, const char *heading, const GOptionEntry *entries,
+          gpointer data, GDestroyNotify free_data)
+{
+  GOptionGroup *group =
+      g_option_group_new(name, heading, _("Show only these options"), data, free_data);
+  g_option_group_set_translation_domain(group, GETTEXT_PACKAGE);
+  g_option_group_add_entries(group, entries);
+  for (; entries->long_name; entries++)
+    g_array_append_val(self->entries, *entries);
+  return group;
+}
+
+void
+ember_arguments_add_entries(EmberArguments *self, const GOptionEntry *entries, gpointer data)
+{
+  g_option_context_set_main_group(self->context, new_group(self, "main", "", entries, data, NULL));
+}
+
+static gboolean
+read_field(const char *option, const char *value, gpointer data, GError **error)
+{
+  const Binding *binding = data;
+  const EmberField *field = ember_fields_find(binding->fields, option + strlen("--"));
+  g_hash_table_add(binding->given, (gpointer)field->name);
+  return ember_field_read(field, binding->owner, value, error);
+}
+
+void
+ember_arguments_add_fields(EmberArguments *self, const char *name, const char *heading,
+                           const EmberField *fields, guint groups, gpointer owner)
+{
+  g_autoptr(GArray) entries = g_array_new(TRUE, FALSE, sizeof(GOptionEntry));
+  Binding binding = {fields, owner, self->given};
+  for (const EmberField *field = fields; field->name; field++) {
+    GOptionEntry entry =
+        EMBER_VALUE_OPTION(field->name, read_field, field->help, field->placeholder);
+    entry.short_name = field->short_name;
+    entry.flags = field->placeholder ? entry.flags : G_OPTION_FLAG_NO_ARG;
+    entry.flags |= (int)(field->flags & EMBER_FIELD_YIELDS);
+    if (field->flags & groups)
+      g_array_append_val(entries, entry);
+  }
+  g_option_context_add_group(self->context,
+                             new_group(self, name, heading, (GOptionEntry *)entries->data,
+                                       g_memdup2(&binding, sizeof binding), g_free));
+}
+
+gboolean
+ember_arguments_parse(EmberArguments *self, char **words, GError **error)
+{
+  g_auto(GStrv) options = split(words, self->entries, NULL, self->operands, error);
+  return options && g_option_context_parse_strv(self->context, &options, error);
+}
+
+gboolean
+ember_arguments_has(const EmberArguments *self, const char *name)
+{
+  return g_hash_table_contains(self->given, name);
 }
 
 guint
-ember_arguments_count_operands(char **arguments, GPtrArray *tables, const char *until)
+ember_arguments_count_operands(const EmberArguments *self, char **words, const char *until)
 {
   g_autoptr(GPtrArray) operands = g_ptr_array_new();
-  g_strfreev(split(arguments, tables, until, operands, NULL));
+  g_strfreev(split(words, self->entries, until, operands, NULL));
   return operands->len;
-}
-
-char *
-ember_argument_dup_text(const char *value)
-{
-  if (g_utf8_validate(value, -1, NULL))
-    return g_strdup(value);
-  char *text = g_locale_to_utf8(value, -1, NULL, NULL, NULL);
-  return text ? text : ember_text_sanitize(ember_text(value));
-}
-
-gboolean
-ember_argument_to_integer(const char *option, const char *value, guint least, guint most,
-                          guint *number, GError **error)
-{
-  guint64 parsed;
-  if (!g_ascii_string_to_unsigned(value, 10, least, most, &parsed, NULL))
-    /* Translators: an option, its bounds, and what was given. */
-    return ember_usage_error(error, _("%s takes a whole number from %u to %u, not “%s”."), option,
-                             least, most, value);
-  *number = (guint)parsed;
-  return TRUE;
-}
-
-gboolean
-ember_argument_to_double(const char *option, const char *value, double least, double most,
-                         double *number, GError **error)
-{
-  char *end;
-  double parsed = g_ascii_strtod(value, &end);
-  if (end != value && !*end && parsed >= least && parsed <= most) {
-    *number = parsed;
-    return TRUE;
-  }
-  char from[G_ASCII_DTOSTR_BUF_SIZE];
-  char to[G_ASCII_DTOSTR_BUF_SIZE];
-  /* Translators: an option, its bounds, and what was given. */
-  return ember_usage_error(error, _("%s takes a number from %s to %s, not “%s”."), option,
-                           g_ascii_formatd(from, sizeof from, "%g", least),
-                           g_ascii_formatd(to, sizeof to, "%g", most), value);
-}
-
-gboolean
-ember_argument_to_percent(const char *option, const char *value, double most, double *percent,
-                          GError **error)
-{
-  g_autofree char *number = g_strndup(value, strlen(value) - g_str_has_suffix(value, "%"));
-  return ember_argument_to_double(option, number, 0, most, percent, error);
-}
-
-gboolean
-ember_argument_to_choice(const char *option, const char *value, const char *const *choices,
-                         guint *index, GError **error)
-{
-  for (guint i = 0; choices[i]; i++) {
-    if (g_ascii_strcasecmp(value, choices[i]) == 0) {
-      *index = i;
-      return TRUE;
-    }
-  }
-  g_autofree char *list = g_strjoinv(", ", (char **)choices);
-  /* Translators: an option, what was given, and a list of words. */
-  return ember_usage_error(error, _("%s does not take “%s”. It takes one of: %s."), option, value,
-                           list);
-}
-
-gboolean
-ember_argument_to_self_or_total(const char *option, const char *value, gboolean *is_self,
-                                GError **error)
-{
-  static const char *const words[] = {"total", "self", NULL};
-  guint index = 0;
-  if (!ember_argument_to_choice(option, value, words, &index, error))
-    return FALSE;
-  *is_self = index != 0;
-  return TRUE;
 }

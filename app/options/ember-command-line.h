@@ -1,22 +1,13 @@
-/* "Copy as Command". */
+/* A view as one line for a POSIX shell, free of control characters. Only what differs from the
+ * default is named. */
 #pragma once
 
 #include "app/export/ember-export-options.h"
-#include "parsers/loader/ember-loader.h"
+#include "app/sources/ember-source.h"
 
-/* Only `query` and `options` are needed; the rest may be zero. */
-typedef struct {
-  GFile *const *files; /* a NULL file, or none at all, is standard input */
-  guint n_files;
-  GFile *const *baseline_files; /* make it `emberscope diff` */
-  guint n_baseline_files;
-  gboolean is_comparison; /* the tree has a baseline, from those files or its own */
-  const EmberLoadOptions *load;
-  const EmberQuery *query;
-  const EmberExportOptions *options;
-  const char *output; /* NULL for "flamegraph" with the format's ending */
-} EmberCommandLine;
-
-/* One line for a POSIX shell that writes what these would, free of control characters. The
- * options that only flamegraph.pl's users set, from `has_background` on, are left out. */
-char *ember_command_line_to_string(const EmberCommandLine *self);
+/* Writes the export, by default to "flamegraph" with the format's ending. With `compares` it is
+ * `emberscope diff`: for a file with two counts, `export` has flamegraph.pl's defaults. */
+char *ember_command_line_for_export(const EmberSource *source, const EmberExportOptions *options,
+                                    gboolean compares);
+/* Opens the view in the window. */
+char *ember_command_line_for_window(const EmberSource *source, const EmberViewState *state);

@@ -1,6 +1,6 @@
 cli_sources += files(
   'ember-arguments.c',
   'ember-command-line.c',
-  'ember-load-arguments.c',
-  'ember-query-arguments.c',
+  'ember-export-fields.c',
+  'ember-load-fields.c',
 )

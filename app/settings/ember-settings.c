@@ -43,6 +43,44 @@ ember_settings_get(void)
   return settings;
 }
 
+EmberOrder
+ember_settings_get_order(void)
+{
+  g_autofree char *order = g_settings_get_string(ember_settings_get(), "order");
+
+  return g_str_equal(order, "heaviest") ? EMBER_ORDER_HEAVIEST : EMBER_ORDER_NAME;
+}
+
+static void
+store(GSettings *delayed, const char *key, GSettings *stored)
+{
+  g_autoptr(GVariant) value = g_settings_get_value(delayed, key);
+  g_autoptr(GVariant) old = g_settings_get_value(stored, key);
+
+  if (!g_variant_equal(value, old))
+    g_settings_set_value(stored, key, value);
+}
+
+/* From the first override on, changes are held back, and a twin stores all but the overrides. */
+void
+ember_settings_override(const char *key, GVariant *value)
+{
+  static gulong handler;
+  GSettings *settings = ember_settings_get();
+
+  if (!handler) {
+    g_autoptr(GSettingsSchema) schema = NULL;
+
+    g_object_get(settings, "settings-schema", &schema, NULL);
+    g_settings_delay(settings);
+    handler = g_signal_connect(settings, "changed", G_CALLBACK(store),
+                               g_settings_new_full(schema, NULL, NULL));
+  }
+  g_signal_handler_block(settings, handler);
+  g_settings_set_value(settings, key, value);
+  g_signal_handler_unblock(settings, handler);
+}
+
 static gboolean
 read_layout(GValue *icicle, GVariant *layout, gpointer data)
 {

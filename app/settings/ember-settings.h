@@ -1,10 +1,17 @@
 /* The user's choices. */
 #pragma once
 
+#include "model/tree/ember-query.h"
+
 #include <gio/gio.h>
 
 /* Borrowed. */
 GSettings *ember_settings_get(void);
+
+EmberOrder ember_settings_get_order(void);
+
+/* Gives a key this value until the user changes it or the program ends, and does not store it. */
+void ember_settings_override(const char *key, GVariant *value);
 
 /* Keeps the style and the graphs' appearance in step with the settings. */
 void ember_settings_apply(void);

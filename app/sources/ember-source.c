@@ -1,16 +1,9 @@
 #include "app/sources/ember-source.h"
 
+#include "app/sources/ember-stoppable-stream.h"
 #include "model/base/ember-text.h"
 
 #include <glib/gi18n.h>
-
-char *
-ember_file_dup_name(GFile *file)
-{
-  g_autofree char *name = g_file_get_basename(file);
-
-  return ember_text_sanitize(ember_text(name));
-}
 
 char *
 ember_file_dup_location(GFile *file)
@@ -26,70 +19,111 @@ ember_file_dup_location(GFile *file)
   return ember_text_sanitize(ember_text(name));
 }
 
+EmberSourceOptions
+ember_source_options_default(void)
+{
+  return (EmberSourceOptions){.limits = *ember_limits_get_default()};
+}
+
+static void
+unref_file(gpointer file)
+{
+  g_clear_object(&file);
+}
+
 static EmberSource *
-create(GFile *const *files, guint n_files, const EmberLoadOptions *options)
+create(const EmberSourceKind *kind, gpointer data, const char *name,
+       const EmberSourceOptions *options)
 {
-  EmberSource *self = g_atomic_rc_box_new0(EmberSource);
+  EmberSource *self = g_atomic_rc_box_new(EmberSource);
 
-  self->files = g_ptr_array_new_with_free_func(g_object_unref);
+  *self = (EmberSource){kind,
+                        data ? kind->ref_data(data) : NULL,
+                        g_ptr_array_new_with_free_func(unref_file),
+                        g_strdup(name),
+                        g_strdup(name),
+                        options ? *options : ember_source_options_default(),
+                        g_cancellable_new()};
+  return self;
+}
+
+static void
+add_files(EmberSource *self, GFile *const *files, guint n_files)
+{
   for (guint i = 0; i < n_files; i++)
-    g_ptr_array_add(self->files, g_object_ref(files[i]));
-  if (options)
-    self->options = *options;
-  self->options.format = g_intern_string(self->options.format);
-  self->limits = *(self->options.limits ? self->options.limits : ember_limits_get_default());
-  self->options.limits = &self->limits;
-  return self;
+    g_ptr_array_add(self->files, files[i] ? g_object_ref(files[i]) : NULL);
+  if (n_files > 0 && files[0]) {
+    g_free(self->location);
+    self->location = ember_file_dup_location(files[0]);
+  }
+}
+
+static EmberProfile *
+open_files(const EmberSource *self, const EmberLoadOptions *options, GCancellable *cancellable,
+           GError **error)
+{
+  return ember_load_files((GFile **)self->files->pdata, self->files->len, options, cancellable,
+                          error);
 }
 
 EmberSource *
-ember_source_new_for_files(GFile *const *files, guint n_files, const EmberLoadOptions *options)
+ember_source_new_for_files(GFile *const *files, guint n_files, const EmberSourceOptions *options)
 {
-  EmberSource *self = create(files, n_files, options);
-  g_autofree char *first = ember_file_dup_name(files[0]);
+  static const EmberSourceKind kind = {open_files, .can_reload = TRUE};
+  g_autofree char *first = ember_file_dup_public_name(files[0]);
+  /* Translators: %s is the first of several merged files. */
+  g_autofree char *several = g_strdup_printf(
+      ngettext("%s and %u more", "%s and %u more", n_files - 1), first, n_files - 1);
+  EmberSource *self = create(&kind, NULL, n_files == 1 ? first : several, options);
 
-  self->location = ember_file_dup_location(files[0]);
-  if (n_files == 1)
-    self->name = g_steal_pointer(&first);
-  else
-    /* Translators: %s is the first of several merged files. */
-    self->name = g_strdup_printf(ngettext("%s and %u more", "%s and %u more", n_files - 1), first,
-                                 n_files - 1);
+  add_files(self, files, n_files);
   return self;
 }
 
-EmberSource *
-ember_source_new_for_stream(GInputStream *stream, const EmberLoadOptions *options)
+static EmberProfile *
+open_stream(const EmberSource *self, const EmberLoadOptions *options, GCancellable *cancellable,
+            GError **error)
 {
-  EmberSource *self = create(NULL, 0, options);
+  g_autoptr(GInputStream) stream = ember_stoppable_stream_new(self->data, self->stop);
 
-  self->stream = g_object_ref(stream);
-  self->name = g_strdup(_("Standard Input"));
-  self->location = g_strdup(self->name);
-  return self;
+  return ember_load_stream(stream, self->name, options, cancellable, error);
+}
+
+EmberSource *
+ember_source_new_for_stream(GInputStream *stream, const char *name,
+                            const EmberSourceOptions *options)
+{
+  static const EmberSourceKind kind = {open_stream, FALSE, TRUE, g_object_ref, g_object_unref};
+
+  return create(&kind, stream, name, options);
+}
+
+static EmberProfile *
+open_text(const EmberSource *self, const EmberLoadOptions *options, GCancellable *cancellable,
+          GError **error)
+{
+  g_autoptr(GInputStream) stream = g_memory_input_stream_new_from_bytes(self->data);
+
+  return ember_load_stream(stream, self->name, options, cancellable, error);
 }
 
 EmberSource *
 ember_source_new_for_text(const char *text)
 {
-  EmberSource *self = create(NULL, 0, NULL);
+  static const EmberSourceKind kind = {open_text, TRUE, FALSE, (GBoxedCopyFunc)g_bytes_ref,
+                                       (GDestroyNotify)g_bytes_unref};
+  g_autoptr(GBytes) bytes = g_bytes_new(text, strlen(text));
 
-  self->text = g_bytes_new(text, strlen(text));
-  self->name = g_strdup(_("Pasted Text"));
-  self->location = g_strdup(self->name);
-  return self;
+  return create(&kind, bytes, _("Pasted Text"), NULL);
 }
 
 EmberSource *
-ember_source_new_reversed(const EmberSource *source, gboolean stacks_reversed)
+ember_source_new_reversed(const EmberSource *source)
 {
-  EmberSource *self = create((GFile **)source->files->pdata, source->files->len, &source->options);
+  EmberSource *self = create(source->kind, source->data, source->name, &source->options);
 
-  self->options.stacks_reversed = stacks_reversed;
-  g_set_object(&self->stream, source->stream);
-  self->text = source->text ? g_bytes_ref(source->text) : NULL;
-  self->name = g_strdup(source->name);
-  self->location = g_strdup(source->location);
+  self->options.load.stacks_reversed = !source->options.load.stacks_reversed;
+  add_files(self, (GFile **)source->files->pdata, source->files->len);
   return self;
 }
 
@@ -104,9 +138,9 @@ clear_source(gpointer data)
 {
   EmberSource *self = data;
 
+  g_clear_pointer(&self->data, self->kind->unref_data);
   g_ptr_array_unref(self->files);
-  g_clear_object(&self->stream);
-  g_clear_pointer(&self->text, g_bytes_unref);
+  g_object_unref(self->stop);
   g_free(self->name);
   g_free(self->location);
 }
@@ -117,13 +151,33 @@ ember_source_unref(EmberSource *self)
   g_atomic_rc_box_release_full(self, clear_source);
 }
 
+EmberProfile *
+ember_source_open(const EmberSource *self, EmberProgress *progress, GCancellable *cancellable,
+                  GError **error)
+{
+  EmberLoadOptions options = self->options.load;
+
+  options.limits = &self->options.limits;
+  options.progress = progress;
+  return self->kind->open(self, &options, cancellable, error);
+}
+
+gboolean
+ember_source_stop(EmberSource *self)
+{
+  if (!self->kind->can_stop || g_cancellable_is_cancelled(self->stop))
+    return FALSE;
+  g_cancellable_cancel(self->stop);
+  return TRUE;
+}
+
 gboolean
 ember_source_equal(const EmberSource *a, const EmberSource *b)
 {
   if (a->files->len == 0 || a->files->len != b->files->len ||
-      a->options.format != b->options.format ||
-      a->options.stacks_reversed != b->options.stacks_reversed ||
-      memcmp(&a->limits, &b->limits, sizeof a->limits) != 0)
+      g_strcmp0(a->options.load.format, b->options.load.format) != 0 ||
+      a->options.load.stacks_reversed != b->options.load.stacks_reversed ||
+      memcmp(&a->options.limits, &b->options.limits, sizeof(EmberLimits)) != 0)
     return FALSE;
   for (guint i = 0; i < a->files->len; i++)
     if (!g_file_equal(a->files->pdata[i], b->files->pdata[i]))
@@ -131,71 +185,19 @@ ember_source_equal(const EmberSource *a, const EmberSource *b)
   return TRUE;
 }
 
-typedef struct {
-  EmberSource *source;
-  EmberProgress *progress;
-  EmberFileState state;
-} Load;
-
-static void
-free_load(gpointer data)
+GPtrArray *
+ember_source_list_arguments(const EmberSource *self)
 {
-  Load *load = data;
+  GPtrArray *arguments = g_ptr_array_new_with_free_func(g_free);
 
-  ember_source_unref(load->source);
-  ember_progress_unref(load->progress);
-  g_free(load);
-}
+  for (guint i = 0; i < self->files->len; i++) {
+    GFile *file = self->files->pdata[i];
+    const char *path = !file ? "-" : g_file_is_native(file) ? g_file_peek_path(file) : NULL;
 
-static void
-work(GTask *task, gpointer object, gpointer data, GCancellable *cancellable)
-{
-  Load *load = data;
-  const EmberSource *self = load->source;
-  g_autoptr(GInputStream) text =
-      self->text ? g_memory_input_stream_new_from_bytes(self->text) : NULL;
-  EmberLoadOptions options = self->options;
-  GError *error = NULL;
-  EmberProfile *profile;
-
-  load->state = ember_files_get_state(self->files) & EMBER_FILE_HAS_WRITER;
-  options.progress = load->progress;
-  if (self->files->len > 0)
-    profile = ember_load_files((GFile **)self->files->pdata, self->files->len, &options,
-                               cancellable, &error);
-  else
-    profile =
-        ember_load_stream(text ? text : self->stream, self->name, &options, cancellable, &error);
-  load->state |= ember_files_get_state(self->files);
-
-  if (!g_task_set_return_on_cancel(task, FALSE)) {
-    g_clear_object(&profile);
-    g_clear_error(&error);
-  } else if (profile) {
-    g_task_return_pointer(task, profile, g_object_unref);
-  } else {
-    g_task_return_error(task, error);
+    /* A URI can spell what must not reach a terminal. */
+    g_ptr_array_add(arguments, path && ember_text_is_clean(ember_text(path))
+                                   ? g_strdup(path)
+                                   : g_file_get_uri(file));
   }
-}
-
-void
-ember_source_load_async(EmberSource *self, EmberProgress *progress, GCancellable *cancellable,
-                        GAsyncReadyCallback callback, gpointer user_data)
-{
-  g_autoptr(GTask) task = g_task_new(NULL, cancellable, callback, user_data);
-  Load load = {ember_source_ref(self), ember_progress_ref(progress)};
-
-  g_task_set_task_data(task, g_memdup2(&load, sizeof load), free_load);
-  g_task_set_return_on_cancel(task, TRUE);
-  g_task_run_in_thread(task, work);
-}
-
-EmberProfile *
-ember_source_load_finish(GAsyncResult *result, EmberFileState *state, GError **error)
-{
-  const Load *load = g_task_get_task_data(G_TASK(result));
-  EmberProfile *profile = g_task_propagate_pointer(G_TASK(result), error);
-
-  *state = profile ? load->state : 0;
-  return profile;
+  return arguments;
 }

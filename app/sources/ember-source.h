@@ -1,41 +1,61 @@
-/* Where a tab's profile comes from, and how it is read. Immutable and reference counted. */
+/* Where a profile comes from, for the commands and the window alike. A source opens, describes
+ * itself, may reload, and can be stopped keeping what it has. Immutable and reference counted. */
 #pragma once
 
-#include "app/sources/ember-file-state.h"
 #include "parsers/loader/ember-loader.h"
 
+typedef struct _EmberSource EmberSource;
+
 typedef struct {
-  GPtrArray *files;     /* of GFile; empty for the next two */
-  GInputStream *stream; /* can be read only once */
-  GBytes *text;
+  EmberProfile *(*open)(const EmberSource *self, const EmberLoadOptions *options,
+                        GCancellable *cancellable, GError **error);
+  gboolean can_reload;
+  gboolean can_stop; /* once `stop` is cancelled, `open` returns what has arrived */
+  GBoxedCopyFunc ref_data;
+  GDestroyNotify unref_data;
+} EmberSourceKind;
+
+/* `load.limits` and `load.progress` are not used. */
+typedef struct {
+  EmberLoadOptions load;
+  EmberLimits limits;
+} EmberSourceOptions;
+
+struct _EmberSource {
+  const EmberSourceKind *kind;
+  gpointer data;    /* the kind's own; nullable */
+  GPtrArray *files; /* of GFile: those that it reads, if any */
   char *name;
   char *location;
-  EmberLoadOptions options;
+  EmberSourceOptions options;
+  GCancellable *stop;
+};
 
-  /*< private >*/
-  EmberLimits limits;
-} EmberSource;
+EmberSourceOptions ember_source_options_default(void);
 
-/* Several files are merged. `options` may be NULL. */
+/* Several files are merged, and a NULL one is this process's standard input. `options` may be NULL.
+ */
 EmberSource *ember_source_new_for_files(GFile *const *files, guint n_files,
-                                        const EmberLoadOptions *options);
-EmberSource *ember_source_new_for_stream(GInputStream *stream, const EmberLoadOptions *options);
+                                        const EmberSourceOptions *options);
+EmberSource *ember_source_new_for_stream(GInputStream *stream, const char *name,
+                                         const EmberSourceOptions *options);
 EmberSource *ember_source_new_for_text(const char *text);
-/* The same, with `options.stacks_reversed` changed. */
-EmberSource *ember_source_new_reversed(const EmberSource *source, gboolean stacks_reversed);
+/* The same, with the stacks read the other way round. It must be able to reload. */
+EmberSource *ember_source_new_reversed(const EmberSource *source);
 EmberSource *ember_source_ref(EmberSource *self);
 void ember_source_unref(EmberSource *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberSource, ember_source_unref)
 
+/* Blocks, on any thread. `progress` is nullable. */
+EmberProfile *ember_source_open(const EmberSource *self, EmberProgress *progress,
+                                GCancellable *cancellable, GError **error);
+/* Makes open() return with what has arrived. FALSE if it cannot, or has been told to already. */
+gboolean ember_source_stop(EmberSource *self);
+
 /* Whether both read the same files in the same way. */
 gboolean ember_source_equal(const EmberSource *a, const EmberSource *b);
+/* The words that name it on a command line; none if there is no way to. */
+GPtrArray *ember_source_list_arguments(const EmberSource *self);
 
-/* Cancelling calls back at once. */
-void ember_source_load_async(EmberSource *self, EmberProgress *progress, GCancellable *cancellable,
-                             GAsyncReadyCallback callback, gpointer user_data);
-/* `state` gets that of the files while they were read. */
-EmberProfile *ember_source_load_finish(GAsyncResult *result, EmberFileState *state, GError **error);
-
-/* For display: its last part, and the whole with ~ for the home folder. */
-char *ember_file_dup_name(GFile *file);
+/* For display, with ~ for the home folder. */
 char *ember_file_dup_location(GFile *file);

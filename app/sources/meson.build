@@ -1,4 +1,5 @@
-window_sources += files(
+cli_sources += files(
   'ember-file-state.c',
   'ember-source.c',
+  'ember-stoppable-stream.c',
 )

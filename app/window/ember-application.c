@@ -6,6 +6,8 @@
 #include "app/window/ember-window.h"
 #include "ember-config.h"
 
+#include <glib/gi18n.h>
+
 #define STYLES "/org/emberscope/Emberscope/styles/"
 /* Drawing the icon loads an SVG library, which the first frame should not wait for. */
 #define ICON_DELAY_MS 500
@@ -129,7 +131,7 @@ on_open(GtkApplication *application, GFile **files, int n_files)
 
 static EmberSource *
 make_source(GApplicationCommandLine *command_line, char **words, guint n_words,
-            const EmberLoadOptions *options)
+            const EmberSourceOptions *options)
 {
   g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(g_object_unref);
   g_autoptr(GInputStream) input = NULL;
@@ -137,7 +139,7 @@ make_source(GApplicationCommandLine *command_line, char **words, guint n_words,
   if (n_words == 1 && g_str_equal(words[0], "-"))
     input = g_application_command_line_get_stdin(command_line);
   if (input)
-    return ember_source_new_for_stream(input, options);
+    return ember_source_new_for_stream(input, _("Standard Input"), options);
   for (guint i = 0; i < n_words; i++)
     g_ptr_array_add(files, g_application_command_line_create_file_for_arg(command_line, words[i]));
   return ember_source_new_for_files((GFile **)files->pdata, files->len, options);
@@ -149,21 +151,26 @@ on_command_line(GtkApplication *application, GApplicationCommandLine *command_li
   g_auto(GStrv) argv = g_application_command_line_get_arguments(command_line, NULL);
   g_auto(EmberWindowArguments) arguments = {0};
   EmberWindow *window;
-  guint n_files, step;
 
   if (!ember_window_arguments_parse(&arguments, argv, NULL))
     return 2;
   window = arguments.new_window ? ember_window_new(application) : ensure_window(application);
-  n_files = arguments.files ? g_strv_length(arguments.files) : 0;
-  step = arguments.merge ? n_files : 1;
+  ember_window_arguments_meet_settings(&arguments);
 
-  for (guint i = 0; i < n_files; i += step) {
-    const EmberLoadOptions *options = &arguments.load.options;
-    EmberDocument *document =
-        ember_window_open(window, make_source(command_line, arguments.files + i, step, options));
+  const GPtrArray *files = arguments.parsed.operands, *baseline = arguments.state.baseline;
+  guint step = arguments.merge ? files->len : 1;
+  for (guint i = 0; i < files->len; i += step) {
+    EmberDocument *document = ember_window_open(
+        window, make_source(command_line, (char **)files->pdata + i, step, &arguments.loading));
 
-    if (arguments.baseline)
-      ember_document_compare(document, make_source(command_line, &arguments.baseline, 1, options));
+    /* A view that names no baseline ends the comparison of a tab that was open. */
+    if (baseline->len > 0 || arguments.has_state)
+      ember_document_compare(document, baseline->len > 0
+                                           ? make_source(command_line, (char **)baseline->pdata,
+                                                         baseline->len, &arguments.loading)
+                                           : NULL);
+    if (arguments.has_state)
+      ember_document_view_set_state(ember_window_get_view(window), &arguments.state);
   }
   gtk_window_present(GTK_WINDOW(window));
   return 0;

@@ -18,7 +18,7 @@ static GtkWidget *
 make_row(GFile *file)
 {
   g_autoptr(GFile) parent = g_file_get_parent(file);
-  g_autofree char *name = ember_file_dup_name(file);
+  g_autofree char *name = ember_file_dup_public_name(file);
   g_autofree char *folder = ember_file_dup_location(parent ? parent : file);
   g_autofree char *title = g_markup_escape_text(name, -1);
   g_autofree char *subtitle = g_markup_escape_text(folder, -1);

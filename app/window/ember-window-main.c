@@ -2,6 +2,7 @@
 
 #include "app/window/ember-application.h"
 #include "app/window/ember-window-arguments.h"
+#include "model/base/ember-text.h"
 
 #include <glib/gi18n.h>
 
@@ -15,7 +16,9 @@ ember_window_main(int argc, char **argv)
   /* Read here as well as in the instance that opens the files, so that wrong usage and --help are
    * answered without a display. */
   if (!ember_window_arguments_parse(&arguments, argv, &error)) {
-    g_printerr("emberscope: %s\n%s\n", error->message, _("See “emberscope --help”."));
+    g_autofree char *message = ember_text_sanitize(ember_text(error->message));
+
+    g_printerr("emberscope: %s\n%s\n", message, _("See “emberscope --help”."));
     return 2;
   }
   g_set_prgname("emberscope");

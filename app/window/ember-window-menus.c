@@ -36,7 +36,7 @@ update_recent_menu(EmberWindow *self)
 
   g_menu_remove_all(self->recent_section);
   for (guint i = 0; i < files->len; i++) {
-    g_autofree char *name = ember_file_dup_name(files->pdata[i]);
+    g_autofree char *name = ember_file_dup_public_name(files->pdata[i]);
 
     ember_menu_append_text(self->recent_section, name, "win.open-uri",
                            g_variant_new_take_string(g_file_get_uri(files->pdata[i])));

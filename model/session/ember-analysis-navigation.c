@@ -29,6 +29,15 @@ measure(EmberAnalysis *self, const EmberBranch *branch)
   return (EmberViewport){branch->offset / width, (branch->offset + branch->width) / width};
 }
 
+/* `inner` as fractions of `outer`. */
+static EmberViewport
+relate(EmberViewport inner, EmberViewport outer)
+{
+  double width = MAX(outer.right - outer.left, G_MINDOUBLE);
+
+  return (EmberViewport){(inner.left - outer.left) / width, (inner.right - outer.left) / width};
+}
+
 static gboolean
 covers(EmberViewport outer, EmberViewport inner)
 {
@@ -59,25 +68,68 @@ resolve_loosely(EmberViewTree *view_tree, GStrv path)
 void
 ember_analysis_restore_zoom(EmberAnalysis *self)
 {
-  const EmberPlace *place = ember_analysis_get_place(self);
-  guint depth = place->zoom_path ? g_strv_length(place->zoom_path) : 0;
+  EmberPlace *place = ember_analysis_get_place(self);
+  EmberViewport asked = place->state.viewport;
+  guint depth = place->state.zoom ? g_strv_length(place->state.zoom) : 0;
   EmberViewport frame, within;
 
   self->zoom = can_zoom(self)
-                   ? skip_widthless(resolve_loosely(self->shown.view_tree, place->zoom_path))
+                   ? skip_widthless(resolve_loosely(self->shown.view_tree, place->state.zoom))
                    : get_root(self);
   frame = measure(self, self->zoom);
   within = self->zoom->depth == depth && can_zoom(self) ? place->within_zoom : whole_viewport;
   self->viewport = (EmberViewport){frame.left + within.left * (frame.right - frame.left),
                                    frame.right - (1 - within.right) * (frame.right - frame.left)};
+  if (asked.left < asked.right && can_zoom(self)) {
+    self->viewport = asked;
+    place->within_zoom = relate(asked, frame);
+  }
+}
+
+gboolean
+ember_analysis_restore_selection(EmberAnalysis *self)
+{
+  GStrv path = ember_analysis_get_place(self)->state.selection;
+  EmberBranch *branch;
+
+  if (!path)
+    return FALSE;
+  branch = ember_view_tree_resolve(self->shown.view_tree, (const char *const *)path);
+  self->selection = branch->depth == g_strv_length(path) ? branch : NULL;
+  g_clear_pointer(&self->steps, g_array_unref);
+  return TRUE;
+}
+
+static GStrv
+dup_path(EmberAnalysis *self, EmberBranch *branch)
+{
+  return branch && branch->parent ? ember_view_tree_dup_path(self->shown.view_tree, branch) : NULL;
+}
+
+void
+ember_analysis_get_state(EmberAnalysis *self, EmberViewState *state)
+{
+  EmberViewport fitted = measure(self, self->zoom);
+  const EmberSearch *search = self->search;
+
+  ember_query_free(state->query);
+  state->query = ember_query_copy(self->shown.tree->query);
+  state->zoom = dup_path(self, self->zoom);
+  state->selection = dup_path(self, self->selection);
+  if (self->viewport.left != fitted.left || self->viewport.right != fitted.right)
+    state->viewport = self->viewport;
+  if (search) {
+    state->search = search->flags & EMBER_SEARCH_REGEX ? g_strdup(search->text)
+                                                       : g_regex_escape_string(search->text, -1);
+    state->ignores_case = !(search->flags & EMBER_SEARCH_MATCH_CASE);
+  }
+  state->style.raw_names = self->raw_names;
 }
 
 /* Moves there and notes it in the history. An open step is replaced by the next open one. */
 static void
 move(EmberAnalysis *self, EmberBranch *zoom, EmberViewport viewport, gboolean is_open)
 {
-  EmberViewport frame = measure(self, zoom);
-  double width = MAX(frame.right - frame.left, G_MINDOUBLE);
   EmberPlace *place = ember_analysis_get_place(self);
   gboolean keeps_path = is_open && place->is_open && zoom == self->zoom;
 
@@ -87,11 +139,10 @@ move(EmberAnalysis *self, EmberBranch *zoom, EmberViewport viewport, gboolean is
   if (!is_open || !place->is_open)
     place = ember_analysis_add_place(self);
   if (!keeps_path) {
-    g_strfreev(place->zoom_path);
-    place->zoom_path = ember_view_tree_dup_path(self->shown.view_tree, zoom);
+    g_strfreev(place->state.zoom);
+    place->state.zoom = ember_view_tree_dup_path(self->shown.view_tree, zoom);
   }
-  place->within_zoom =
-      (EmberViewport){(viewport.left - frame.left) / width, (viewport.right - frame.left) / width};
+  place->within_zoom = relate(viewport, measure(self, zoom));
   place->is_open = is_open;
   self->zoom = zoom;
   self->viewport = viewport;
@@ -155,6 +206,7 @@ ember_analysis_get_selected_function(EmberAnalysis *self)
 void
 ember_analysis_select(EmberAnalysis *self, EmberBranch *branch)
 {
+  g_clear_pointer(&ember_analysis_get_place(self)->state.selection, g_strfreev);
   if (branch == self->selection)
     return;
   g_clear_pointer(&self->steps, g_array_unref);
@@ -194,7 +246,7 @@ ember_analysis_carry_selection(EmberAnalysis *self, EmberViewTree *old)
   g_auto(GStrv) path = NULL;
   const char *key;
 
-  if (!self->selection)
+  if (ember_analysis_restore_selection(self) || !self->selection)
     return;
   path = ember_view_tree_dup_path(old, self->selection);
   key = self->selection->parent ? path[self->selection->depth - 1] : NULL;

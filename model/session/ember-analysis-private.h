@@ -16,8 +16,9 @@ typedef enum {
 
 /* A step in the history. It holds no tree, so the history stays small and outlives a reload. */
 typedef struct {
-  EmberQuery *query;
-  GStrv zoom_path;
+  /* Its query and zoom. A viewport and a selection are those that set_state() asked for, which
+   * hold for each new tree until the user chooses others. */
+  EmberViewState state;
   EmberViewport within_zoom; /* as fractions of the zoomed frame */
   gboolean is_open;          /* the next free zoom or pan replaces it */
 } EmberPlace;
@@ -72,6 +73,8 @@ void ember_result_clear(EmberResult *result);
 
 /* Navigation */
 void ember_analysis_restore_zoom(EmberAnalysis *self);
+/* FALSE if the place asks for none. */
+gboolean ember_analysis_restore_selection(EmberAnalysis *self);
 /* Finds the selection again in the view tree that has replaced `old`. */
 void ember_analysis_carry_selection(EmberAnalysis *self, EmberViewTree *old);
 

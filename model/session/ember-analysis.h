@@ -16,15 +16,10 @@
  * "can-redo". */
 #pragma once
 
+#include "model/session/ember-view-state.h"
 #include "model/tree/ember-function-table.h"
 #include "model/tree/ember-search.h"
 #include "model/tree/ember-view-tree.h"
-
-/* The visible part of the axis, as fractions of the root's width. */
-typedef struct {
-  double left;
-  double right;
-} EmberViewport;
 
 #define EMBER_TYPE_ANALYSIS (ember_analysis_get_type())
 G_DECLARE_FINAL_TYPE(EmberAnalysis, ember_analysis, EMBER, ANALYSIS, GObject)
@@ -48,6 +43,11 @@ gboolean ember_analysis_is_busy(EmberAnalysis *self);
 /* The name to show for a function of the tree's profile, raw if "raw-names" is set. */
 const char *ember_analysis_get_name(EmberAnalysis *self, EmberFunctionId function);
 gboolean ember_analysis_get_raw_names(EmberAnalysis *self);
+
+/* Takes the query, zoom, viewport, selection and search of `state`, as one step in the history. */
+void ember_analysis_set_state(EmberAnalysis *self, const EmberViewState *state);
+/* Sets those and `raw_names` in a new `state`, as they are shown. There must be a tree. */
+void ember_analysis_get_state(EmberAnalysis *self, EmberViewState *state);
 
 /* Query. To change it, copy it, edit the copy and set that. */
 

@@ -3,4 +3,7 @@ model_sources += files(
   'ember-analysis-navigation.c',
   'ember-analysis-worker.c',
   'ember-analysis.c',
+  'ember-field.c',
+  'ember-style.c',
+  'ember-view-state.c',
 )

@@ -1,14 +1,16 @@
 /* "Copy as Command": a shell that runs the line gets the bytes that the window would write. */
 #include "app/export/ember-export.h"
+#include "app/options/ember-arguments.h"
 #include "app/options/ember-command-line.h"
 #include "model/combine/ember-combine.h"
+#include "tests/cli/ember-test-fields.h"
 #include "tests/cli/ember-test-shell.h"
 #include "tests/support/ember-test-profiles.h"
 
 static void
-assert_reproduces(const char *name, const char *baseline_name, const EmberQuery *query,
-                  EmberExportOptions *options)
+assert_reproduces(const char *name, const char *baseline_name, EmberExportOptions *options)
 {
+  const EmberQuery *query = options->state.query;
   g_autoptr(GFile) file = g_file_new_for_path(name);
   g_autoptr(GFile) baseline = baseline_name ? g_file_new_for_path(baseline_name) : NULL;
   g_autoptr(EmberProfile) after = ember_load_file(file, NULL, NULL, NULL);
@@ -23,8 +25,13 @@ assert_reproduces(const char *name, const char *baseline_name, const EmberQuery 
   options->baseline_name = baseline ? ember_export_name_files(&baseline, 1) : NULL;
   g_assert_true(ember_export_to_file(tree, options, expected, NULL, NULL, NULL));
 
-  g_autofree char *line = ember_command_line_to_string(&(EmberCommandLine){
-      &file, 1, &baseline, baseline != NULL, tree->baseline != NULL, NULL, query, options, "-out"});
+  g_autoptr(EmberSource) source = ember_source_new_for_files(&file, 1, NULL);
+  g_ptr_array_set_size(options->state.baseline, 0);
+  if (baseline)
+    g_ptr_array_add(options->state.baseline, g_strdup(baseline_name));
+  g_free(options->output);
+  options->output = g_strdup("-out");
+  g_autofree char *line = ember_command_line_for_export(source, options, tree->baseline != NULL);
   g_test_message("%s", line);
   g_assert_null(strpbrk(line, "\033\n"));
   ember_test_run(0, line);
@@ -35,22 +42,23 @@ static void
 test_awkward_names(void)
 {
   const char *file = "-it's $(a)\n\033.txt";
-  g_autoptr(EmberQuery) query = ember_query_new();
   g_autoptr(EmberExportOptions) options = ember_export_options_new();
+  EmberQuery *query = options->state.query;
   ember_test_write(file, "main;`a` '$b';c\\d;e[] 5\nmain;`a` '$b';f(*) 3\nmain;-g 2\nmain;h 1\n");
   ember_query_add_transform(query, EMBER_TRANSFORM_MERGE, "f(*)", TRUE);
   ember_query_add_transform(query, EMBER_TRANSFORM_DROP, "-g", FALSE);
-  options->zoom = g_strsplit("main;`a` '$b';c\\d", ";", -1);
-  options->search = g_strdup("E[");
+  options->state.zoom = g_strsplit("main;`a` '$b';c\\d", ";", -1);
+  options->state.search = g_strdup("E\\[");
+  options->state.ignores_case = TRUE;
   options->title = g_strdup("\"!!\" & more");
-  assert_reproduces(file, NULL, query, options);
+  assert_reproduces(file, NULL, options);
 }
 
 static void
 test_whole_view(void)
 {
-  g_autoptr(EmberQuery) query = ember_query_new();
   g_autoptr(EmberExportOptions) options = ember_export_options_new();
+  EmberQuery *query = options->state.query;
   query->metric = g_strdup("cycles");
   g_ptr_array_add(query->thread_labels, g_strdup("pool one [10/12]"));
   g_ptr_array_add(query->thread_patterns, g_strdup("^j"));
@@ -58,41 +66,94 @@ test_whole_view(void)
   query->grouping = EMBER_GROUP_THREAD;
   query->inverted = TRUE;
   query->order = EMBER_ORDER_HEAVIEST;
-  options->viewport = (EmberViewport){1.0 / 3, 0.9};
-  options->style.icicle = TRUE;
-  options->style.colors = EMBER_COLORS_HOT;
-  ember_style_set_font_size(&options->style, 14.5);
+  options->state.viewport = (EmberViewport){1.0 / 3, 0.9};
+  options->state.style.icicle = TRUE;
+  options->state.style.colors = EMBER_COLORS_HOT;
+  ember_style_set_font_size(&options->state.style, 14.5);
   options->width = 777;
-  options->min_width = 1;
-  options->min_width_is_percent = TRUE;
-  assert_reproduces("p.perf", NULL, query, options);
+  assert_reproduces("p.perf", NULL, options);
 }
 
 static void
 test_comparisons(void)
 {
-  g_autoptr(EmberQuery) query = ember_query_new();
   g_autoptr(EmberExportOptions) options = ember_export_options_new();
+  EmberQuery *query = options->state.query;
   query->widths = EMBER_WIDTHS_BOTH;
   ember_test_write("d.folded", "main;a 10 40\nmain;b 40 60\n");
-  assert_reproduces("d.folded", NULL, query, options);
+  assert_reproduces("d.folded", NULL, options);
   query->scaling = EMBER_SCALING_ABSOLUTE;
-  options->style.diff_by_self = options->style.dark = TRUE;
-  assert_reproduces("b.folded", "a.folded", query, options);
+  options->state.style.diff_by_self = options->state.style.dark = TRUE;
+  assert_reproduces("b.folded", "a.folded", options);
   query->baseline_range = (EmberRange){TRUE, 0, 1000};
-  assert_reproduces("p.perf", NULL, query, options);
+  assert_reproduces("p.perf", NULL, options);
 }
 
 static void
 test_defaults_are_left_out(void)
 {
-  g_autoptr(EmberQuery) query = ember_query_new();
   g_autoptr(EmberExportOptions) options = ember_export_options_new();
   g_autoptr(GFile) file = g_file_new_for_path("/data/perf.txt");
-  EmberLoadOptions load = {.stacks_reversed = TRUE};
-  g_autofree char *line = ember_command_line_to_string(
-      &(EmberCommandLine){&file, 1, .load = &load, .query = query, .options = options});
+  EmberSourceOptions loading = ember_source_options_default();
+  loading.load.stacks_reversed = TRUE;
+  g_autoptr(EmberSource) source = ember_source_new_for_files(&file, 1, &loading);
+  g_autofree char *line = ember_command_line_for_export(source, options, FALSE);
   g_assert_cmpstr(line, ==, "emberscope export /data/perf.txt --stacks-reversed -o flamegraph.svg");
+}
+
+static void
+assert_round_trip(const EmberViewState *state)
+{
+  g_autoptr(GFile) file = g_file_new_for_path("/a");
+  g_autoptr(EmberSource) source = ember_source_new_for_files(&file, 1, NULL);
+  g_autofree char *line = ember_command_line_for_window(source, state);
+  g_auto(EmberViewState) read = {0};
+  g_auto(EmberViewState) copy = {0};
+  g_auto(GStrv) words = NULL;
+  EmberArguments arguments;
+
+  g_test_message("%s", line);
+  ember_view_state_init(&read);
+  g_assert_false(ember_view_state_equal(&read, state));
+  ember_arguments_init(&arguments, NULL);
+  ember_arguments_add_fields(&arguments, "view", "", ember_view_state_fields, EMBER_FIELD_ALL,
+                             &read);
+  g_assert_true(g_shell_parse_argv(line, NULL, &words, NULL));
+  g_assert_true(ember_arguments_parse(&arguments, words + 1, NULL));
+  ember_arguments_clear(&arguments);
+  ember_view_state_copy(&copy, &read);
+  ember_view_state_clear(&read);
+  g_assert_true(ember_view_state_equal(&copy, state));
+  g_assert_true(ember_query_equal(copy.query, state->query));
+}
+
+/* Each alone, and all together with the transforms in the opposite order to the table's. */
+static void
+test_every_field(void)
+{
+  g_auto(EmberViewState) all = {0};
+  const EmberField *field = ember_view_state_fields;
+
+  ember_view_state_init(&all);
+  for (; field->name; field++) {
+    g_auto(EmberViewState) state = {0};
+    ember_view_state_init(&state);
+    g_assert_true(ember_field_read(field, &state, ember_test_get_sample(field), NULL));
+    assert_round_trip(&state);
+  }
+  while (field-- > ember_view_state_fields)
+    g_assert_true(ember_field_read(field, &all, ember_test_get_sample(field), NULL));
+  assert_round_trip(&all);
+}
+
+static void
+test_abbreviations_and_refusals(void)
+{
+  ember_test_run(0, "emberscope report a.folded --l 1 --d x --w both --baseline-r=1: --help");
+  ember_test_run_saying(2, "emberscope report a.folded --m x", "could be any of");
+  ember_test_run_saying(2, "emberscope report a.folded --where class", "KEY=VALUE");
+  ember_test_run_saying(2, "emberscope report a.folded --lasting 1:", "--during");
+  ember_test_run_saying(2, "emberscope export a.folded --view functions", "Only the window");
 }
 
 int
@@ -103,5 +164,7 @@ main(int argc, char **argv)
   ember_test_add_shell("/command-line/whole-view", test_whole_view);
   ember_test_add_shell("/command-line/comparisons", test_comparisons);
   g_test_add_func("/command-line/defaults-are-left-out", test_defaults_are_left_out);
+  g_test_add_func("/command-line/every-field", test_every_field);
+  ember_test_add_shell("/command-line/abbreviations-and-refusals", test_abbreviations_and_refusals);
   return g_test_run();
 }

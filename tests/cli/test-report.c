@@ -115,7 +115,7 @@ test_usage(void)
       {"--bogus", "Unknown option"},   {"--limit x", "whole number"}, {"--limit", "needs a value"},
       {"--json=1", "takes no value"},  {"--m 1", "could be any of"},  {"--search '('", "--search"},
       {"--drop '['", "--drop"},        {"--range 2", "FROM:TO"},      {"--range 2:1", "must end"},
-      {"--group x", "none, command"},  {"--format x", "folded"},      {"--max-depth 1Q", "K, M, G"},
+      {"--order x", "name, heaviest"}, {"--format x", "folded"},      {"--max-depth 1Q", "K, M, G"},
       {"--min-share 101", "0 to 100"}, {"- -", "only once"},
   };
   for (gsize i = 0; i < G_N_ELEMENTS(wrong); i++) {

@@ -38,7 +38,7 @@ test_man_page(void)
     g_autofree char *line = g_strdup_printf(
         "awk -v name='%s' '"
         "/^\\.S[SH]/ { applies = /every command/ || ($2 == \"emberscope\" && $3 == name) ||"
-        "                        (name != \"\" && $0 ~ \":.* \" name) }"
+        "                        $0 ~ \":.* \" (name == \"\" ? \"window\" : name) }"
         "applies && previous == \".TP\" { print } { previous = $0 }' " MAN_PAGE
         " | sed 's/\\\\-/-/g' | grep -oE -e '--[a-z-]+'" WITHOUT_HELP,
         *command);

@@ -28,8 +28,7 @@ write_pages(GFile *folder)
   g_autoptr(EmberExportOptions) options = ember_export_options_new();
   g_autoptr(GFile) graph = g_file_get_child(folder, "graph.svg");
   options->width = 1020;
-  options->search = g_strdup("draw");
-  options->search_flags = EMBER_SEARCH_MATCH_CASE;
+  options->state.search = g_strdup("draw");
   g_assert_true(ember_export_to_file(tree, options, graph, NULL, NULL, NULL));
 
   g_autoptr(GFile) source =

@@ -66,7 +66,7 @@ test_round_trip(gconstpointer format)
     g_autoptr(EmberQuery) query = ember_query_new();
     query->inverted = seed % 3 == 1;
     query->order = seed % 2 ? EMBER_ORDER_HEAVIEST : EMBER_ORDER_NAME;
-    options->style.icicle = seed % 5 == 0;
+    options->state.style.icicle = seed % 5 == 0;
     if (seed % 4 == 3)
       ember_query_add_transform(query, EMBER_TRANSFORM_MERGE, "main", FALSE);
     g_autoptr(EmberCallTree) tree = ember_test_tree(profile, query);
@@ -86,7 +86,7 @@ test_zoomed_data(void)
   g_autoptr(EmberProfile) profile = ember_test_profile("a;b;c 1\na;b 2\na;d 4\na 8\n");
   g_autoptr(EmberCallTree) tree = ember_test_tree(profile, NULL);
   g_autoptr(EmberExportOptions) options = ember_export_options_new();
-  options->zoom = g_strsplit("a;b", ";", -1);
+  options->state.zoom = g_strsplit("a;b", ";", -1);
   for (options->format = EMBER_EXPORT_FOLDED; options->format < EMBER_N_EXPORT_FORMATS;
        options->format++)
     assert_reopens_as(tree, options, "a;b 2\na;b;c 1\n");

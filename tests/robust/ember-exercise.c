@@ -97,7 +97,7 @@ draw(EmberProfile *profile)
   options->width = WIDTH;
   write_svg(tree, options);
   if (profile->timing == EMBER_TIMING_TIMES) {
-    options->view = EMBER_EXPORT_TIMELINE;
+    options->state.view = EMBER_VIEW_TIMELINE;
     write_svg(tree, options);
   }
 
@@ -106,7 +106,7 @@ draw(EmberProfile *profile)
   query->inverted = TRUE;
   query->metric = g_strdup(profile->metrics[profile->n_metrics - 1].name);
   g_autoptr(EmberCallTree) inverted = build_tree(profile, query, tree);
-  lay_out(inverted, &options->style);
+  lay_out(inverted, &options->state.style);
 }
 
 gboolean

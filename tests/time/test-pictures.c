@@ -5,13 +5,13 @@
 #include "widgets/render/time/ember-chart-picture.h"
 #include "widgets/render/time/ember-heat-picture.h"
 
-static char *export(EmberProfile *profile, EmberExportView view, EmberExportFormat format,
-                    char **remark, GError **error)
+static char *export(EmberProfile *profile, EmberView view, EmberExportFormat format, char **remark,
+                    GError **error)
 {
   g_autoptr(EmberCallTree) tree = ember_test_tree(profile, NULL);
   g_autoptr(EmberExportOptions) options = ember_export_options_new();
   g_autoptr(GOutputStream) stream = g_memory_output_stream_new_resizable();
-  options->view = view;
+  options->state.view = view;
   options->format = format;
   if (!ember_export_to_stream(tree, options, stream, remark, NULL, error))
     return NULL;
@@ -30,7 +30,7 @@ add_text(GMarkupParseContext *context, const char *text, gsize length, gpointer 
 
 /* Asserts that the SVG is well-formed, and has each of `expected`, such as "title: words\n". */
 static void
-assert_svg(EmberProfile *profile, EmberExportView view, const char *const *expected)
+assert_svg(EmberProfile *profile, EmberView view, const char *const *expected)
 {
   static const GMarkupParser parser = {.text = add_text};
   g_autoptr(GError) error = NULL;
@@ -51,10 +51,10 @@ static void
 test_svg(void)
 {
   g_autoptr(EmberProfile) profile = ember_test_stalling_run(4);
-  assert_svg(profile, EMBER_EXPORT_TIMELINE,
+  assert_svg(profile, EMBER_VIEW_TIMELINE,
              (const char *[]){"title: stall (starts at 1.4 s, lasts about 200 ms, 20 samples)\n",
                               "text: stall\n", "text: 1.5 s\n", NULL});
-  assert_svg(profile, EMBER_EXPORT_HEATMAP,
+  assert_svg(profile, EMBER_VIEW_HEATMAP,
              (const char *[]){"title: 1.4 s to 1.42 s: 2 samples\n", "text: 800 ms\n",
                               "text: 2 samples per 20 ms\n", NULL});
 }
@@ -64,7 +64,7 @@ test_order_is_labelled(void)
 {
   g_autoptr(EmberProfile) profile =
       ember_test_ordered_run((const char *[]){"a", "a", "<b>&", "<b>&", NULL});
-  assert_svg(profile, EMBER_EXPORT_TIMELINE,
+  assert_svg(profile, EMBER_VIEW_TIMELINE,
              (const char *[]){"not time\n", "title: <b>& (2 samples, after 2 samples)\n", NULL});
 }
 
@@ -72,7 +72,7 @@ static void
 test_png_and_pdf(void)
 {
   g_autoptr(EmberProfile) profile = ember_test_stalling_run(4);
-  for (EmberExportView view = EMBER_EXPORT_TIMELINE; view <= EMBER_EXPORT_HEATMAP; view++) {
+  for (EmberView view = EMBER_VIEW_TIMELINE; view <= EMBER_VIEW_HEATMAP; view++) {
     g_autofree char *png = export(profile, view, EMBER_EXPORT_PNG, NULL, NULL);
     g_autofree char *pdf = export(profile, view, EMBER_EXPORT_PDF, NULL, NULL);
     g_assert_true(g_str_has_prefix(png, "\x89PNG"));
@@ -84,7 +84,7 @@ static void
 test_no_times(void)
 {
   g_autoptr(EmberProfile) profile = ember_test_profile("a;b 1");
-  for (EmberExportView view = EMBER_EXPORT_TIMELINE; view <= EMBER_EXPORT_HEATMAP; view++) {
+  for (EmberView view = EMBER_VIEW_TIMELINE; view <= EMBER_VIEW_HEATMAP; view++) {
     g_autoptr(GError) error = NULL;
     g_assert_null(export(profile, view, EMBER_EXPORT_SVG, NULL, &error));
     g_assert_error(error, EMBER_ERROR, EMBER_ERROR_QUERY);
@@ -100,7 +100,7 @@ test_many_threads(void)
     g_string_append_printf(lines, "t%u@%u|a;b 1\n", i, i);
   g_autoptr(EmberProfile) profile = ember_test_profile(lines->str);
   g_autofree char *remark = NULL;
-  g_autofree char *svg = export(profile, EMBER_EXPORT_TIMELINE, EMBER_EXPORT_SVG, &remark, NULL);
+  g_autofree char *svg = export(profile, EMBER_VIEW_TIMELINE, EMBER_EXPORT_SVG, &remark, NULL);
   g_assert_nonnull(strstr(remark, "cut off"));
   g_assert_nonnull(strstr(svg, remark));
 }

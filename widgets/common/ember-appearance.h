@@ -5,7 +5,7 @@
  * "color-blind", and "font-size" (an int, in pixels). The signal "changed" follows any change. */
 #pragma once
 
-#include "widgets/render/ember-style.h"
+#include "model/session/ember-style.h"
 
 #include <gtk/gtk.h>
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "model/profile/ember-profile.h"
-#include "widgets/render/ember-style.h"
+#include "model/session/ember-style.h"
 
 #define EMBER_RGB(hex)                                                                             \
   {                                                                                                \

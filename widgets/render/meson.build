@@ -9,6 +9,5 @@ render_sources += files(
   'ember-legend.c',
   'ember-painter.c',
   'ember-palettes.c',
-  'ember-style.c',
   'ember-typeface.c',
 )

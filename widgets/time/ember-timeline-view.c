@@ -12,6 +12,7 @@ struct _EmberTimelineView {
 
   EmberAnalysis *analysis;
   GtkWidget *toolbar;
+  GtkToggleButton *chart_button;
   GtkToggleButton *heat_map_button;
   GtkWidget *chart_tools;
   GtkWidget *expand_button;
@@ -37,6 +38,13 @@ EmberRange
 ember_timeline_view_get_window(EmberTimelineView *self)
 {
   return ember_time_chart_get_window(self->chart);
+}
+
+void
+ember_timeline_view_show(EmberTimelineView *self, gboolean heat_map, EmberRange window)
+{
+  gtk_toggle_button_set_active(heat_map ? self->heat_map_button : self->chart_button, TRUE);
+  ember_time_chart_set_window(self->chart, window);
 }
 
 /* NULL if neither picture shows. */
@@ -170,6 +178,7 @@ ember_timeline_view_class_init(EmberTimelineViewClass *class)
   gtk_widget_class_set_template_from_resource(
       widget_class, "/org/emberscope/Emberscope/ui/ember-timeline-view.ui");
   gtk_widget_class_bind_template_child(widget_class, EmberTimelineView, toolbar);
+  gtk_widget_class_bind_template_child(widget_class, EmberTimelineView, chart_button);
   gtk_widget_class_bind_template_child(widget_class, EmberTimelineView, heat_map_button);
   gtk_widget_class_bind_template_child(widget_class, EmberTimelineView, chart_tools);
   gtk_widget_class_bind_template_child(widget_class, EmberTimelineView, expand_button);

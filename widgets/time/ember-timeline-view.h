@@ -21,3 +21,5 @@ GtkWidget *ember_timeline_view_new(EmberAnalysis *analysis);
 EmberTimePicture ember_timeline_view_get_picture(EmberTimelineView *self);
 /* The part of the axis that the chart is zoomed to; not set when it shows the whole run. */
 EmberRange ember_timeline_view_get_window(EmberTimelineView *self);
+/* Shows the heat map, or the chart zoomed to `window`. */
+void ember_timeline_view_show(EmberTimelineView *self, gboolean heat_map, EmberRange window);

@@ -1,8 +1,8 @@
 /* The tracks of a timeline stacked one under another: which are expanded, and where each lies. */
 #pragma once
 
+#include "model/session/ember-style.h"
 #include "model/time/ember-timeline.h"
-#include "widgets/render/ember-style.h"
 
 typedef struct {
   EmberTimeline *timeline;

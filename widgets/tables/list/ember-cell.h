@@ -3,7 +3,7 @@
 #pragma once
 
 #include "model/session/ember-analysis.h"
-#include "widgets/render/ember-style.h"
+#include "model/session/ember-style.h"
 
 #include <gtk/gtk.h>
 

@@ -1,5 +1,5 @@
 /* The default style, and the names of the colour schemes. */
-#include "widgets/render/ember-style.h"
+#include "model/session/ember-style.h"
 
 #include <math.h>
 

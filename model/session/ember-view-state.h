@@ -1,0 +1,64 @@
+/* All that makes a view of a profile, as one plain value. It names things by text, so it applies
+ * to any profile. Its table of fields drives the options, Copy as Command and the history. */
+#pragma once
+
+#include "model/session/ember-field.h"
+#include "model/session/ember-style.h"
+#include "model/tree/ember-search.h"
+
+typedef enum {
+  EMBER_VIEW_GRAPH,
+  EMBER_VIEW_TIMELINE,
+  EMBER_VIEW_HEATMAP,
+  /* These two are tables, of which there is no picture. */
+  EMBER_VIEW_CALL_TREE,
+  EMBER_VIEW_FUNCTIONS,
+} EmberView;
+
+/* Their names. NULL-terminated. */
+extern const char *const ember_view_words[];
+
+/* The visible part of the axis, as fractions of the root's width. */
+typedef struct {
+  double left;
+  double right;
+} EmberViewport;
+
+/* Owns its query, strings and arrays. */
+typedef struct {
+  EmberQuery *query;
+  GPtrArray *baseline; /* the paths or URIs of the files to compare with */
+  EmberView view;
+  GStrv zoom;             /* as ember_view_tree_dup_path() has it; NULL for the root */
+  EmberViewport viewport; /* if empty, that of `zoom` */
+  EmberRange time_window; /* what the timeline shows, if not all */
+  GStrv selection;        /* a path, or NULL */
+  char *search;           /* a regular expression, or NULL */
+  gboolean ignores_case;
+  EmberStyle style;
+} EmberViewState;
+
+/* The groups of fields. Each command takes those that it can use. */
+enum {
+  EMBER_STATE_QUERY = 1 << 0,      /* with the search */
+  EMBER_STATE_COMPARISON = 1 << 1, /* how two sides are held against each other */
+  EMBER_STATE_BASELINE = 1 << 2,
+  EMBER_STATE_VIEW = 1 << 3,
+  EMBER_STATE_SELECTION = 1 << 4,
+  EMBER_STATE_LOOK = 1 << 5,
+};
+
+extern const EmberField ember_view_state_fields[];
+
+/* The whole graph, in the default style. */
+void ember_view_state_init(EmberViewState *self);
+/* Replaces what `self` holds; it may also be all zero. */
+void ember_view_state_copy(EmberViewState *self, const EmberViewState *from);
+/* Leaves it all zero. */
+void ember_view_state_clear(EmberViewState *self);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(EmberViewState, ember_view_state_clear)
+gboolean ember_view_state_equal(const EmberViewState *a, const EmberViewState *b);
+
+/* Refuses options that make no sense together, with a G_OPTION_ERROR. */
+gboolean ember_view_state_check(const EmberViewState *self, GError **error);
+EmberSearchFlags ember_view_state_get_search_flags(const EmberViewState *self);
