@@ -91,9 +91,11 @@ write_rect(EmberSvg *self, const EmberItem *item)
 }
 
 static void
-write_background(EmberSink *sink, EmberColor top, EmberColor bottom)
+write_background(EmberSink *sink, const EmberTheme *theme, EmberColor top, EmberColor bottom)
 {
-  gboolean is_plain = memcmp(&top, &bottom, sizeof top) == 0;
+  /* A chosen colour is always a gradient, as flamegraph.pl has it. */
+  gboolean is_plain =
+      memcmp(&top, &bottom, sizeof top) == 0 && memcmp(&top, &theme->background, sizeof top) == 0;
   if (!is_plain)
     ember_sink_printf(sink,
                       "<defs><linearGradient id=\"background\" x2=\"0\" y2=\"1\">"
@@ -140,7 +142,7 @@ write_item(EmberDisplayList *list, const EmberItem *item)
     ember_sink_put(sink, "/>");
     break;
   case EMBER_ITEM_BACKGROUND:
-    write_background(sink, item->color, item->end_color);
+    write_background(sink, list->theme, item->color, item->end_color);
     break;
   case EMBER_ITEM_GROUP:
     ember_sink_put(sink, "<g");
