@@ -25,6 +25,10 @@ typedef struct {
   gboolean is_binary;
 } EmberFormat;
 
+/* Finds or adds a metric, and says what it measures. */
+guint ember_add_metric(EmberProfileBuilder *builder, const char *name, EmberUnit unit,
+                       const char *measure);
+
 /* NULL-terminated. Of equally confident formats, the earlier wins. */
 const EmberFormat *const *ember_registry_list(void);
 /* NULL if there is no such format. */

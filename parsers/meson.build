@@ -1,4 +1,4 @@
-parser_sources = files('ember-registry.c')
+parser_sources = files('ember-format.c', 'ember-registry.c')
 subdir('io')
 subdir('syntax')
 subdir('adapters')

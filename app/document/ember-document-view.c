@@ -1,6 +1,7 @@
 /* Assembling a tab, and switching it between loading, failure and content. */
 #include "app/dialogs/ember-dialogs.h"
 #include "app/document/ember-document-view-private.h"
+#include "app/document/ember-entry-dialog.h"
 #include "app/document/ember-filter-bar.h"
 #include "app/document/ember-notice.h"
 #include "app/settings/ember-settings.h"
@@ -243,6 +244,7 @@ ember_document_view_new(EmberDocument *document)
   gtk_widget_insert_action_group(GTK_WIDGET(self), "document", G_ACTION_GROUP(self->actions));
   g_signal_connect_swapped(document, "changed", G_CALLBACK(on_document_changed), self);
   g_signal_connect_swapped(document, "problem", G_CALLBACK(ember_show_problem), self);
+  g_signal_connect_object(document, "offer", G_CALLBACK(ember_show_entry_dialog), self, 0);
   on_document_changed(self);
   return GTK_WIDGET(self);
 }

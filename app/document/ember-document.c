@@ -27,6 +27,7 @@ typedef struct {
   EmberProfile *profile;
   EmberFileState state; /* of the files while they were read */
   GError *error;
+  GHashTable *offers;
 } Job;
 
 typedef struct {
@@ -73,7 +74,9 @@ read_source(gpointer data, GCancellable *cancellable)
   Job *job = data;
 
   job->state = ember_files_get_state(job->source->files) & EMBER_FILE_HAS_WRITER;
-  job->profile = ember_source_open(job->source, job->progress, cancellable, &job->error);
+  job->offers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_object_unref);
+  job->profile =
+      ember_source_open_offering(job->source, job->offers, job->progress, cancellable, &job->error);
   job->state |= ember_files_get_state(job->source->files);
 }
 
@@ -86,6 +89,7 @@ free_job(gpointer data)
   ember_progress_unref(job->progress);
   g_clear_object(&job->profile);
   g_clear_error(&job->error);
+  g_clear_pointer(&job->offers, g_hash_table_unref);
   g_free(job);
 }
 
@@ -181,6 +185,8 @@ on_loaded(gpointer owner, gpointer data)
   if (job->profile && is_first && job->source->files->len == 1)
     ember_recent_add(job->source->files->pdata[0]);
   announce(self);
+  if (is_first && !self->is_automatic && g_hash_table_size(job->offers) > 1)
+    g_signal_emit_by_name(self, "offer", job->offers);
 }
 
 /* Takes `source`. */
@@ -300,6 +306,8 @@ ember_document_class_init(EmberDocumentClass *klass)
                0);
   g_signal_new("problem", EMBER_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
                1, G_TYPE_STRING);
+  g_signal_new("offer", EMBER_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
+               G_TYPE_HASH_TABLE);
 }
 
 static void
@@ -411,6 +419,24 @@ ember_document_reverse_stacks(EmberDocument *self)
 {
   if (ember_document_can_reload(self))
     load(self, ember_source_new_reversed(self->main.source), FALSE);
+}
+
+void
+ember_document_choose_entry(EmberDocument *self, const char *path, EmberProfile *profile)
+{
+  EmberSource *source = ember_source_new_for_entry(self->main.source, path);
+
+  self->shown.is_whole = FALSE;
+  /* Read by itself, it gets the archive's warnings too. */
+  if (source->kind->can_reload) {
+    load(self, source, FALSE);
+    return;
+  }
+  ember_source_unref(self->main.source);
+  self->main.source = source;
+  g_clear_error(&self->error);
+  show(self, (Reading){profile});
+  announce(self);
 }
 
 /* The analysis goes back to its last baseline when it refuses one, so each carries its source. */

@@ -2,7 +2,8 @@
  * baseline beside it.
  *
  * Property: "loading". Signals: "changed", after anything that a getter reports, and "problem"
- * (const char *message), when something fails while the last good view stays. */
+ * (const char *message), when something fails while the last good view stays; "offer"
+ * (GHashTable of EmberProfile by path), when an archive has several profiles. */
 #pragma once
 
 #include "app/sources/ember-source.h"
@@ -32,6 +33,8 @@ void ember_document_show_unfinished(EmberDocument *self);
 void ember_document_cancel(EmberDocument *self);
 /* Reads the profile again, the other way round. */
 void ember_document_reverse_stacks(EmberDocument *self);
+/* Shows one of the profiles that were offered, instead of all. */
+void ember_document_choose_entry(EmberDocument *self, const char *path, EmberProfile *profile);
 
 /* Takes `baseline`; NULL ends the comparison. */
 void ember_document_compare(EmberDocument *self, EmberSource *baseline);

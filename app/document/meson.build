@@ -4,6 +4,7 @@ window_sources += files(
   'ember-document-state.c',
   'ember-document-view.c',
   'ember-document.c',
+  'ember-entry-dialog.c',
   'ember-export-dialog.c',
   'ember-export-job.c',
   'ember-filter-bar.c',

@@ -24,8 +24,16 @@ read_format(const EmberField *field, const char *option, const char *text, gpoin
   return TRUE;
 }
 
+static gboolean
+read_entry(const EmberField *field, const char *option, const char *text, gpointer value,
+           GError **error)
+{
+  *(const char **)value = g_intern_string(text);
+  return TRUE;
+}
+
 static void
-write_format(const EmberField *field, gconstpointer value, GPtrArray *options)
+write_word(const EmberField *field, gconstpointer value, GPtrArray *options)
 {
   ember_field_name.write(field, value, options);
 }
@@ -57,7 +65,8 @@ write_size(const EmberField *field, gconstpointer value, GPtrArray *options)
   ember_field_write(field, options, g_strdup_printf("%" G_GUINT64_FORMAT, *(const guint64 *)value));
 }
 
-static const EmberFieldType format_type = {read_format, write_format};
+static const EmberFieldType format_type = {read_format, write_word};
+static const EmberFieldType entry_type = {read_entry, write_word};
 static const EmberFieldType size_type = {read_size, write_size};
 
 #define AT(member) offsetof(EmberSourceOptions, member), NULL
@@ -66,6 +75,8 @@ static const EmberFieldType size_type = {read_size, write_size};
 const EmberField ember_load_fields[] = {
     {"format", EMBER_FIELD_ALL, &format_type, AT(load.format), N_("FORMAT"),
      N_("Read this format instead of recognising it")},
+    {"entry", EMBER_FIELD_ALL, &entry_type, AT(load.entry), N_("PATH"),
+     N_("Of an archive, read only this profile")},
     {"stacks-reversed", EMBER_FIELD_ALL, &ember_field_switch, AT(load.stacks_reversed), NULL,
      N_("The file’s stacks run leaf first: turn them round")},
     {"jobs", EMBER_FIELD_ALL | EMBER_FIELD_UNWRITTEN, &ember_field_integer, AT(load.n_threads), "N",

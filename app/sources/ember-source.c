@@ -128,6 +128,19 @@ ember_source_new_reversed(const EmberSource *source)
 }
 
 EmberSource *
+ember_source_new_for_entry(const EmberSource *archive, const char *path)
+{
+  /* Translators: a file in an archive, and the archive. */
+  g_autofree char *name = g_strdup_printf(
+      _("%s in %s"), ember_text_get_base_name(ember_text(path)).data, archive->name);
+  EmberSource *self = create(archive->kind, archive->data, name, &archive->options);
+
+  self->options.load.entry = g_intern_string(path);
+  add_files(self, (GFile **)archive->files->pdata, archive->files->len);
+  return self;
+}
+
+EmberSource *
 ember_source_ref(EmberSource *self)
 {
   return g_atomic_rc_box_acquire(self);
@@ -151,14 +164,32 @@ ember_source_unref(EmberSource *self)
   g_atomic_rc_box_release_full(self, clear_source);
 }
 
+static void
+add_offer(const char *path, EmberProfile *profile, gpointer offers)
+{
+  g_hash_table_insert(offers, g_strdup(path), g_object_ref(profile));
+}
+
 EmberProfile *
 ember_source_open(const EmberSource *self, EmberProgress *progress, GCancellable *cancellable,
                   GError **error)
+{
+  return ember_source_open_offering(self, NULL, progress, cancellable, error);
+}
+
+EmberProfile *
+ember_source_open_offering(const EmberSource *self, GHashTable *offers, EmberProgress *progress,
+                           GCancellable *cancellable, GError **error)
 {
   EmberLoadOptions options = self->options.load;
 
   options.limits = &self->options.limits;
   options.progress = progress;
+  /* Several files load at once, and are merged whole. */
+  if (offers && self->files->len <= 1) {
+    options.offer = add_offer;
+    options.offer_data = offers;
+  }
   return self->kind->open(self, &options, cancellable, error);
 }
 
@@ -176,6 +207,7 @@ ember_source_equal(const EmberSource *a, const EmberSource *b)
 {
   if (a->files->len == 0 || a->files->len != b->files->len ||
       g_strcmp0(a->options.load.format, b->options.load.format) != 0 ||
+      g_strcmp0(a->options.load.entry, b->options.load.entry) != 0 ||
       a->options.load.stacks_reversed != b->options.load.stacks_reversed ||
       memcmp(&a->options.limits, &b->options.limits, sizeof(EmberLimits)) != 0)
     return FALSE;

@@ -42,6 +42,8 @@ EmberSource *ember_source_new_for_stream(GInputStream *stream, const char *name,
 EmberSource *ember_source_new_for_text(const char *text);
 /* The same, with the stacks read the other way round. It must be able to reload. */
 EmberSource *ember_source_new_reversed(const EmberSource *source);
+/* One profile of an archive. */
+EmberSource *ember_source_new_for_entry(const EmberSource *archive, const char *path);
 EmberSource *ember_source_ref(EmberSource *self);
 void ember_source_unref(EmberSource *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberSource, ember_source_unref)
@@ -49,6 +51,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberSource, ember_source_unref)
 /* Blocks, on any thread. `progress` is nullable. */
 EmberProfile *ember_source_open(const EmberSource *self, EmberProgress *progress,
                                 GCancellable *cancellable, GError **error);
+/* The same. An archive's profiles, if it has several, are also put in `offers` by their paths. */
+EmberProfile *ember_source_open_offering(const EmberSource *self, GHashTable *offers,
+                                         EmberProgress *progress, GCancellable *cancellable,
+                                         GError **error);
 /* Makes open() return with what has arrived. FALSE if it cannot, or has been told to already. */
 gboolean ember_source_stop(EmberSource *self);
 

@@ -201,3 +201,9 @@ ember_decimal_scale(EmberDecimal value, gint64 factor, gint64 *scaled)
   *scaled = (gint64)product;
   return product == *scaled;
 }
+
+double
+ember_decimal_to_double(EmberDecimal value)
+{
+  return ember_number_to_double((EmberNumber){value.digits, -(int)value.decimals});
+}

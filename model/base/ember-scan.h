@@ -37,6 +37,7 @@ gboolean ember_text_to_decimal(EmberText text, EmberDecimal *value);
 /* `value` times `factor`, rounded: 1.5 ms with a factor of 1000000 gives nanoseconds.
  * FALSE on overflow. */
 gboolean ember_decimal_scale(EmberDecimal value, gint64 factor, gint64 *scaled);
+double ember_decimal_to_double(EmberDecimal value);
 
 /* For `exponent` up to EMBER_MAX_DECIMALS. */
 gint64 ember_power_of_ten(guint exponent);

@@ -38,7 +38,7 @@ ember_is_kernel_module(EmberText module, EmberModuleNaming naming)
            (rest.length > 1 && strchr("-.", rest.data[0]) && g_ascii_isdigit(rest.data[1]));
   return ember_text_has_prefix(module, "[kernel") ||
          ember_text_has_prefix(module, "[guest.kernel") || ember_text_is(name, "kcore") ||
-         has_any_affix(name, ember_text_has_suffix, endings);
+         (ember_text_find(name, ".ko") && has_any_affix(name, ember_text_has_suffix, endings));
 }
 
 static gboolean

@@ -55,7 +55,3 @@ EmberThreadId ember_add_distinct_thread(EmberProfileBuilder *builder, const char
                                         gint64 tid);
 /* Heads stacks with their thread's name by default, if more than one thread has weight. */
 void ember_group_several_threads(EmberProfileBuilder *builder);
-
-/* Finds or adds a metric, and says what it measures. */
-guint ember_add_metric(EmberProfileBuilder *builder, const char *name, EmberUnit unit,
-                       const char *measure);

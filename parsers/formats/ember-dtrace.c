@@ -181,8 +181,7 @@ parse(EmberInput *input, EmberProfileBuilder *builder, GError **error)
   Reader reader = {input, builder, .frames = frames, .key = key};
   EmberText line;
 
-  reader.metric = ember_profile_builder_metric(builder, "samples", EMBER_UNIT_SAMPLES, NULL);
-  ember_profile_builder_set_measure(builder, reader.metric, EMBER_MEASURE_UNSTATED);
+  reader.metric = ember_add_metric(builder, "samples", EMBER_UNIT_SAMPLES, EMBER_MEASURE_UNSTATED);
   while (ember_input_next_line(input, &line)) {
     LineType type = classify(line);
     EmberText text = ember_text_trim(line);

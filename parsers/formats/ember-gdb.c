@@ -283,8 +283,7 @@ parse(EmberInput *input, EmberProfileBuilder *builder, GError **error)
   EmberText line;
   gint64 number;
 
-  reader.metric = ember_profile_builder_metric(builder, "samples", EMBER_UNIT_SAMPLES, NULL);
-  ember_profile_builder_set_measure(builder, reader.metric, EMBER_MEASURE_WALL);
+  reader.metric = ember_add_metric(builder, "samples", EMBER_UNIT_SAMPLES, EMBER_MEASURE_WALL);
   ember_profile_builder_set_ordered(builder);
   while (ember_input_next_line(input, &line)) {
     gsize margin = ember_dump_indent(line);

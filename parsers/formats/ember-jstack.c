@@ -200,15 +200,6 @@ is_housekeeping(EmberText thread)
 
 /* Threads */
 
-static guint
-add_metric(EmberProfileBuilder *builder, const char *name, const char *measure)
-{
-  guint metric = ember_profile_builder_metric(builder, name, EMBER_UNIT_SAMPLES, NULL);
-
-  ember_profile_builder_set_measure(builder, metric, measure);
-  return metric;
-}
-
 static void
 end_thread(Reader *self)
 {
@@ -230,8 +221,9 @@ end_thread(Reader *self)
   if (self->state == STATE_RUNNABLE && !self->is_idle)
     ember_profile_builder_add_value(builder, sample, self->runnable, 1);
   if (self->state == STATE_BLOCKED)
-    ember_profile_builder_add_value(builder, sample,
-                                    add_metric(builder, "blocked", EMBER_MEASURE_LOCKS), 1);
+    ember_profile_builder_add_value(
+        builder, sample,
+        ember_add_metric(builder, "blocked", EMBER_UNIT_SAMPLES, EMBER_MEASURE_LOCKS), 1);
   self->has_stateless |= self->state == STATE_UNKNOWN;
   g_array_append_val(self->times, self->time);
 }
@@ -438,8 +430,9 @@ parse(EmberInput *input, EmberProfileBuilder *builder, GError **error)
                    .time = EMBER_UNKNOWN};
   EmberText line;
 
-  reader.runnable = add_metric(builder, "runnable", EMBER_MEASURE_CPU);
-  reader.all_states = add_metric(builder, "all_states", EMBER_MEASURE_WALL);
+  reader.runnable = ember_add_metric(builder, "runnable", EMBER_UNIT_SAMPLES, EMBER_MEASURE_CPU);
+  reader.all_states =
+      ember_add_metric(builder, "all_states", EMBER_UNIT_SAMPLES, EMBER_MEASURE_WALL);
   ember_profile_builder_set_ordered(builder);
   while (ember_input_next_line(input, &line))
     read_line(&reader, line);

@@ -38,12 +38,9 @@ sniff(EmberText head)
 static gint64
 take_number(EmberText *text)
 {
-  EmberText digits = {text->data, 0};
-  while (digits.length < text->length && g_ascii_isdigit(text->data[digits.length]))
-    digits.length++;
-  *text = ember_text_after(*text, digits.length);
-  gint64 number;
-  return ember_text_to_int64(digits, &number) ? number : EMBER_UNKNOWN;
+  guint64 number;
+  return ember_text_take_digits(text, 10, &number) && number <= G_MAXINT64 ? (gint64)number
+                                                                           : EMBER_UNKNOWN;
 }
 
 /* Splits `text` at the first `mark`, leaving what follows it. FALSE if there is none. */
@@ -219,8 +216,7 @@ parse(EmberInput *input, EmberProfileBuilder *builder, GError **error)
                         _("The report ends before its call graph."));
     return FALSE;
   }
-  guint metric = ember_profile_builder_metric(builder, "samples", EMBER_UNIT_SAMPLES, NULL);
-  ember_profile_builder_set_measure(builder, metric, EMBER_MEASURE_WALL);
+  guint metric = ember_add_metric(builder, "samples", EMBER_UNIT_SAMPLES, EMBER_MEASURE_WALL);
   ember_tree_rows_add_metric(tree, metric, 0);
   /* Reports that were joined add up. */
   do {

@@ -67,6 +67,22 @@ launch(const char *command)
 }
 
 static void
+test_archive(void)
+{
+  desk_open("a.folded");
+  launch("cp b.folded '<b>&' && tar czf both.tgz a.folded '<b>&' && \"$EMBERSCOPE\" both.tgz");
+  desk_click("<b>&");
+  wait_for_tab("<b>& in both.tgz", 200);
+  launch("\"$EMBERSCOPE\" both.tgz");
+  desk_click("Merge All");
+  wait_for_tab("both.tgz", 300);
+  launch("\"$EMBERSCOPE\" - <both.tgz");
+  desk_click("<b>&");
+  wait_for_tab("<b>& in Standard Input", 200);
+  desk_close();
+}
+
+static void
 test_second_launch(void)
 {
   desk_open("a.folded");
@@ -306,6 +322,7 @@ main(int argc, char **argv)
   ember_test_add_shell("/files/welcome", test_welcome);
   ember_test_add_shell("/files/tabs", test_tabs);
   ember_test_add_shell("/files/second-launch", test_second_launch);
+  ember_test_add_shell("/files/archive", test_archive);
   ember_test_add_shell("/files/problem-in-background", test_problem_in_background);
   ember_test_add_shell("/files/paste", test_paste);
   ember_test_add_shell("/files/drop", test_drop);

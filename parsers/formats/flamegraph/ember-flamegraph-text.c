@@ -72,12 +72,6 @@ sniff(EmberText head)
                                                                      : EMBER_CONFIDENCE_NONE;
 }
 
-static double
-to_double(EmberDecimal value)
-{
-  return (double)value.digits / (double)ember_power_of_ten(value.decimals);
-}
-
 static void
 add_label(Reader *reader, const EmberFrameLabel *label, guint64 line)
 {
@@ -98,9 +92,9 @@ add_label(Reader *reader, const EmberFrameLabel *label, guint64 line)
     reader->total = weight;
     return;
   }
-  if (to_double(label->percent) > reader->widest_percent) {
-    reader->widest_percent = to_double(label->percent);
-    reader->implied_total = to_double(weight) * 100 / reader->widest_percent;
+  if (ember_decimal_to_double(label->percent) > reader->widest_percent) {
+    reader->widest_percent = ember_decimal_to_double(label->percent);
+    reader->implied_total = ember_decimal_to_double(weight) * 100 / reader->widest_percent;
   }
   Listed listed = {ember_profile_builder_named_frame(reader->builder, label->name), weight};
   ember_profile_builder_charge(reader->builder, sizeof listed);
@@ -153,11 +147,11 @@ mark_threads(Reader *reader)
     gint64 tid;
     frames[i].is_thread = uses[frames[i].frame] == 1 &&
                           ember_symbol_names_thread(get_symbol(reader, &frames[i]), &pid, &tid);
-    covered += frames[i].is_thread ? to_double(frames[i].weight) : 0;
+    covered += frames[i].is_thread ? ember_decimal_to_double(frames[i].weight) : 0;
     n_threads += frames[i].is_thread;
   }
 
-  double total = to_double(reader->total);
+  double total = ember_decimal_to_double(reader->total);
   double rounding = (double)n_threads * (double)reader->factor;
   if (covered >= total * 0.9 && covered <= total + rounding)
     return;

@@ -100,9 +100,8 @@ decide_on_one_count(Parser *self, EmberText leaf)
 static void
 decide_on_two_counts(Parser *self)
 {
-  guint baseline = ember_profile_builder_metric(self->builder, "before", EMBER_UNIT_SAMPLES, NULL);
-
-  ember_profile_builder_set_measure(self->builder, baseline, EMBER_MEASURE_UNSTATED);
+  guint baseline =
+      ember_add_metric(self->builder, "before", EMBER_UNIT_SAMPLES, EMBER_MEASURE_UNSTATED);
   ember_profile_builder_set_baseline_metric(self->builder, baseline);
   for (guint i = 0; i < self->undecided->len; i++) {
     const Undecided *line = &g_array_index(self->undecided, Undecided, i);
@@ -136,12 +135,6 @@ add_undecided(Parser *self, EmberStackId caller, EmberText leaf, EmberDecimal co
 }
 
 /* Other text */
-
-static double
-to_double(EmberDecimal count)
-{
-  return count.decimals ? (double)count.digits / pow(10, count.decimals) : (double)count.digits;
-}
 
 static void
 warn_of_other_text(Parser *self)
@@ -186,7 +179,7 @@ settle_doubtful(Parser *self)
     const Doubtful *line = &g_array_index(self->doubtful, Doubtful, i);
     gboolean is_known =
         ember_digest_cache_find(self->frames, ember_digest(line->name)) != EMBER_NONE;
-    double count = to_double(line->count);
+    double count = ember_decimal_to_double(line->count);
 
     self->line_number = line->line;
     if (!is_known && !ember_folded_names_sum(line->name)) {
@@ -265,7 +258,7 @@ add_line(Parser *self, const EmberFoldedLine *line, const EmberFoldedScan *scan,
     warn_of_other_text(self);
     return;
   }
-  self->sum += to_double(line->count);
+  self->sum += ember_decimal_to_double(line->count);
   if (self->has_one_count)
     add_sample(self, push_scanned(self, caller, line->leaf, &scan->leaves, leaf), line->count);
   else

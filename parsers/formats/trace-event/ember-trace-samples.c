@@ -1,4 +1,5 @@
 /* The samples in a trace: V8's profiles in chunks, and the format's own. */
+#include "parsers/ember-format.h"
 #include "parsers/formats/trace-event/ember-trace-event.h"
 #include "parsers/io/ember-faults.h"
 

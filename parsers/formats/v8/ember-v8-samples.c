@@ -1,4 +1,5 @@
 /* Gives V8's samples their times and weights. */
+#include "parsers/ember-format.h"
 #include "parsers/formats/v8/ember-v8.h"
 #include "parsers/io/ember-faults.h"
 
