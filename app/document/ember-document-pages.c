@@ -33,8 +33,7 @@ show_page(EmberDocumentView *self, GtkStack *stack, const char *name, const char
       GtkWidget *page = pages[i].make(self->analysis);
 
       gtk_stack_add_named(stack, page, name);
-      if (g_object_class_find_property(G_OBJECT_GET_CLASS(page), "hover-text"))
-        ember_status_line_follow(self->status_line, page);
+      ember_status_line_follow(self->status_line, page);
     }
   gtk_stack_set_visible_child_name(stack, name);
   ember_document_view_set_action_state(self, action, g_variant_new_string(name));

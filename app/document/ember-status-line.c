@@ -1,12 +1,12 @@
 #include "app/document/ember-status-line.h"
 
 #include "model/profile/ember-units.h"
+#include "widgets/common/ember-canvas.h"
 
 #include <glib/gi18n.h>
 
 /* Quicker work than this shows no spinner. */
 #define PATIENCE_MS 200
-#define HOVER_KEY "hover-text"
 
 struct _EmberStatusLine {
   GtkBox parent_instance;
@@ -161,11 +161,8 @@ ember_status_line_new(EmberDocument *document)
 static void
 on_hover(GtkWidget *widget, GParamSpec *spec, EmberStatusLine *self)
 {
-  g_autofree char *text = NULL;
-
-  g_object_get(widget, HOVER_KEY, &text, NULL);
   if (gtk_widget_get_mapped(widget))
-    gtk_label_set_text(self->hover, text ? text : "");
+    gtk_label_set_text(self->hover, ember_canvas_get_hover_text(widget));
 }
 
 static void
@@ -178,6 +175,11 @@ on_unmap(EmberStatusLine *self)
 void
 ember_status_line_follow(EmberStatusLine *self, GtkWidget *widget)
 {
-  g_signal_connect_object(widget, "notify::" HOVER_KEY, G_CALLBACK(on_hover), self, 0);
+  for (GtkWidget *child = gtk_widget_get_first_child(widget); child;
+       child = gtk_widget_get_next_sibling(child))
+    ember_status_line_follow(self, child);
+  if (!EMBER_IS_CANVAS(widget))
+    return;
+  g_signal_connect_object(widget, "notify::hover-text", G_CALLBACK(on_hover), self, 0);
   g_signal_connect_object(widget, "unmap", G_CALLBACK(on_unmap), self, G_CONNECT_SWAPPED);
 }

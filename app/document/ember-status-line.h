@@ -9,5 +9,5 @@
 G_DECLARE_FINAL_TYPE(EmberStatusLine, ember_status_line, EMBER, STATUS_LINE, GtkBox)
 
 EmberStatusLine *ember_status_line_new(EmberDocument *document);
-/* Shows the "hover-text" property of `widget` whenever it changes. */
+/* Shows the hover text of each canvas within `widget` whenever it changes. */
 void ember_status_line_follow(EmberStatusLine *self, GtkWidget *widget);

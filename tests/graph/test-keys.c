@@ -24,7 +24,7 @@ test_arrows(GraphFixture *fixture, gconstpointer data)
   /* Back the way it came, not to the widest. */
   press_to_select(fixture, "Up", "main;parse");
   press_to_select(fixture, "Right", "main;write");
-  g_assert_cmpstr(ember_graph_get_hover_text(fixture->graph), ==, "write (50 samples, 50.00%)");
+  g_assert_cmpstr(ember_canvas_get_hover_text(fixture->graph), ==, "write (50 samples, 50.00%)");
   g_assert_false(ember_analysis_is_zoomed(fixture->analysis));
 
   g_object_set(ember_appearance_get_default(), "icicle", TRUE, NULL);
@@ -75,7 +75,7 @@ test_frame_list(GraphFixture *fixture, gconstpointer data)
 
   graph_test_show(fixture, ember_view_tree_get_tree(list)->profile);
   press_to_select(fixture, "Down Down Down", "read");
-  g_assert_cmpstr(ember_graph_get_hover_text(fixture->graph), ==,
+  g_assert_cmpstr(ember_canvas_get_hover_text(fixture->graph), ==,
                   "read (at least 25 samples, 25.00%)");
   press_to_select(fixture, "Return Up", "parse");
   g_assert_false(ember_analysis_is_zoomed(fixture->analysis));

@@ -12,14 +12,11 @@ get_span(GraphFixture *fixture)
 static void
 test_hover(GraphFixture *fixture, gconstpointer data)
 {
-  g_autofree char *text = NULL;
-
   graph_test_point_at(fixture, graph_test_branch(fixture, "main;parse"));
-  WAIT_UNTIL(*ember_graph_get_hover_text(fixture->graph));
-  g_object_get(fixture->view, "hover-text", &text, NULL);
-  g_assert_cmpstr(text, ==, "parse (30 samples, 30.00%)");
+  WAIT_UNTIL(*ember_canvas_get_hover_text(fixture->graph));
+  g_assert_cmpstr(ember_canvas_get_hover_text(fixture->graph), ==, "parse (30 samples, 30.00%)");
   ember_test_xdotool("mousemove 320 60");
-  WAIT_UNTIL(!*ember_graph_get_hover_text(fixture->graph));
+  WAIT_UNTIL(!*ember_canvas_get_hover_text(fixture->graph));
 }
 
 static void
@@ -39,7 +36,7 @@ test_click_zooms(GraphFixture *fixture, gconstpointer data)
                                                graph_test_branch(fixture, "main;parse"), &bounds));
 
   graph_test_point_at(fixture, graph_test_branch(fixture, "main;write;sync"));
-  WAIT_UNTIL(g_str_equal(ember_graph_get_hover_text(fixture->graph),
+  WAIT_UNTIL(g_str_equal(ember_canvas_get_hover_text(fixture->graph),
                          "sync (40 samples, 40.00%, 80.00% of zoom)"));
 }
 
@@ -93,7 +90,7 @@ test_click_opens_narrow_frames(GraphFixture *fixture, gconstpointer data)
 
   graph_test_point_at(fixture, graph_test_branch(fixture, "main"));
   ember_test_xdotool("mousemove_relative -- 0 -19");
-  WAIT_UNTIL(strstr(ember_graph_get_hover_text(fixture->graph), "narrow frames"));
+  WAIT_UNTIL(strstr(ember_canvas_get_hover_text(fixture->graph), "narrow frames"));
   ember_test_xdotool("click 1");
   WAIT_UNTIL(get_span(fixture) == 0.5);
 }

@@ -1,11 +1,11 @@
 /* The strip and the Timeline view in a real window, under a real pointer and keyboard. */
 #include "tests/support/ember-test-driver.h"
 #include "tests/time/ember-test-runs.h"
+#include "widgets/graph/ember-graph.h"
 #include "widgets/render/time/ember-heat-picture.h"
 #include "widgets/time/ember-activity-plot.h"
 #include "widgets/time/ember-activity-strip.h"
 #include "widgets/time/ember-heat-map-view.h"
-#include "widgets/time/ember-sparkline.h"
 #include "widgets/time/ember-time-chart.h"
 #include "widgets/time/ember-timeline-view.h"
 
@@ -18,7 +18,6 @@ typedef struct {
   GtkWidget *window;
   GtkWidget *strip;
   GtkWidget *view;
-  GtkWidget *sparkline;
 } Fixture;
 
 /* A part of a widget, by its id in the template. */
@@ -62,11 +61,9 @@ has_range_near(Fixture *fixture, gint64 from, gint64 to, gint64 slack)
 }
 
 static gboolean
-hover_text_is(GtkWidget *widget, const char *expected)
+hover_text_is(gpointer canvas, const char *expected)
 {
-  g_autofree char *text = NULL;
-  g_object_get(widget, "hover-text", &text, NULL);
-  return g_str_equal(text, expected);
+  return g_str_equal(ember_canvas_get_hover_text(canvas), expected);
 }
 
 static void
@@ -84,11 +81,8 @@ set_up(Fixture *fixture, gconstpointer data)
   fixture->analysis = ember_analysis_new();
   fixture->strip = ember_activity_strip_new(fixture->analysis);
   fixture->view = ember_timeline_view_new(fixture->analysis);
-  fixture->sparkline = ember_sparkline_new(fixture->analysis);
-  ember_sparkline_set_thread(EMBER_SPARKLINE(fixture->sparkline), 0);
   gtk_box_append(box, fixture->strip);
   gtk_box_append(box, fixture->view);
-  gtk_box_append(box, fixture->sparkline);
   fixture->window = g_object_new(GTK_TYPE_WINDOW, "title", "Time", "decorated", FALSE, "child", box,
                                  "default-width", 900, "default-height", 600, NULL);
   gtk_window_present(GTK_WINDOW(fixture->window));
@@ -202,7 +196,7 @@ test_heat_map(Fixture *fixture, gconstpointer data)
   wait_for_data(heat_map);
 
   point_at_cell(fixture, heat_map, 120);
-  WAIT_UNTIL(hover_text_is(fixture->view, "2.4 s to 2.42 s: 2 samples"));
+  WAIT_UNTIL(hover_text_is(heat_map, "2.4 s to 2.42 s: 2 samples"));
   ember_test_xdotool("mousedown 1");
   point_at_cell(fixture, heat_map, 129);
   ember_test_xdotool("mouseup 1");
@@ -219,7 +213,7 @@ test_heat_map(Fixture *fixture, gconstpointer data)
 
   ember_analysis_set_search(fixture->analysis, "stall", 0);
   point_at_cell(fixture, heat_map, 110);
-  WAIT_UNTIL(hover_text_is(fixture->view, "2.2 s to 2.22 s: 0 samples"));
+  WAIT_UNTIL(hover_text_is(heat_map, "2.2 s to 2.22 s: 0 samples"));
 }
 
 static gboolean
@@ -244,12 +238,11 @@ test_chart_pointer(Fixture *fixture, gconstpointer data)
   EmberCall call = ember_call_at(scene.tracks->timeline, 0, 2, 3500 * MILLISECOND, 0);
   cairo_rectangle_t area = ember_chart_locate(&scene, &call);
   ember_test_point_at(chart, area.x + area.width / 2, area.y + 4);
-  WAIT_UNTIL(
-      hover_text_is(fixture->view, "stall (starts at 3.4 s, lasts about 200 ms, 20 samples)"));
+  WAIT_UNTIL(hover_text_is(chart, "stall (starts at 3.4 s, lasts about 200 ms, 20 samples)"));
   ember_test_xdotool("click 1");
   WAIT_UNTIL(has_selected(fixture, "stall"));
 
-  ember_test_xdotool("keydown ctrl click --repeat 60 --delay 1 4 keyup ctrl");
+  ember_test_xdotool("keydown ctrl click --repeat 70 --delay 1 4 keyup ctrl");
   WAIT_UNTIL(get_window_length(fixture) == 1000);
   gint64 from = ember_time_chart_get_window(chart).from;
   g_assert_true(from > call.start && from < call.end);
@@ -268,7 +261,7 @@ test_chart_keys(Fixture *fixture, gconstpointer data)
   g_assert_true(has_selected(fixture, "stall"));
   g_assert_cmpint(get_window_length(fixture), ==, 220 * MILLISECOND);
   ember_test_xdotool("key minus");
-  WAIT_UNTIL(get_window_length(fixture) == 440 * MILLISECOND);
+  WAIT_UNTIL(get_window_length(fixture) == 352 * MILLISECOND);
   ember_test_xdotool("key Escape Up Up Left");
   WAIT_UNTIL(!ember_time_chart_has_expanded_track(chart));
   g_assert_cmpint(get_window_length(fixture), ==, 0);
@@ -279,15 +272,72 @@ test_chart_keys(Fixture *fixture, gconstpointer data)
   g_assert_cmpint(get_window_length(fixture), >, 0);
 }
 
+static EmberViewport
+get_view(Fixture *fixture, gpointer canvas)
+{
+  if (EMBER_IS_GRAPH(canvas))
+    return ember_analysis_get_viewport(fixture->analysis);
+  EmberRuler ruler = ember_time_chart_get_scene(canvas).ruler;
+  double extent = (double)ember_time_canvas_get_data(canvas)->timeline->extent;
+  return (EmberViewport){(double)ruler.from / extent, (double)ruler.to / extent};
+}
+
+static gboolean
+has_view(Fixture *fixture, gpointer canvas, double centre, double zoom)
+{
+  EmberViewport view = get_view(fixture, canvas);
+  /* The graph's margins make a pixel of it a little longer. */
+  return G_APPROX_VALUE((view.left + view.right) / 2, centre, 0.005) &&
+         G_APPROX_VALUE(1 / (view.right - view.left), zoom, 1e-6);
+}
+
+static void
+assert_navigates(Fixture *fixture, gpointer canvas)
+{
+  static const struct {
+    const char *input;
+    double centre;
+    double zoom;
+  } steps[] = {
+      {"key plus", 0.5, 1.6},
+      {"key ctrl+plus", 0.5, 1.6 * 1.6},
+      {"key ctrl+minus", 0.5, 1.6},
+      {"key shift+Right", 0.625, 1.6},
+      {"key shift+Left shift+Left", 0.375, 1.6},
+      {"key ctrl+0", 0.5, 1},
+      {"key equal KP_Add minus", 0.5, 1.6},
+      {"keydown shift click 5 keyup shift", 0.542, 1.6},
+      {"key 0", 0.5, 1},
+      {"keydown ctrl click --repeat 2 --delay 20 4 keyup ctrl", 0.5, 1.3 * 1.3},
+      {"mousedown 1 mousemove_relative 90 0 mouseup 1", 0.44, 1.3 * 1.3},
+      {"key Escape", 0.5, 1},
+  };
+  focus(fixture, canvas);
+  ember_test_point_at(canvas, gtk_widget_get_width(canvas) / 2.0, 100);
+  for (guint i = 0; i < G_N_ELEMENTS(steps); i++) {
+    g_test_message("%s", steps[i].input);
+    ember_test_xdotool("%s", steps[i].input);
+    WAIT_UNTIL(has_view(fixture, canvas, steps[i].centre, steps[i].zoom));
+  }
+  ember_test_wait_for_frame(canvas);
+}
+
+static void
+test_navigates_like_graph(Fixture *fixture, gconstpointer data)
+{
+  GtkWidget *graph = ember_graph_new(fixture->analysis);
+  assert_navigates(fixture, get_part(fixture->view, "chart"));
+  gtk_window_set_child(GTK_WINDOW(fixture->window), graph);
+  assert_navigates(fixture, graph);
+}
+
 static void
 test_without_times(Fixture *fixture, gconstpointer data)
 {
   EmberTimelineView *view = EMBER_TIMELINE_VIEW(fixture->view);
-  wait_for_data(fixture->sparkline);
   show(fixture, ember_test_ordered_run((const char *[]){"a", "b", NULL}));
   g_assert_cmpint(ember_timeline_view_get_picture(view), ==, EMBER_TIME_PICTURE_CHART);
   g_assert_false(gtk_widget_get_visible(fixture->strip));
-  g_assert_false(gtk_widget_get_visible(fixture->sparkline));
   wait_for_data(get_part(fixture->view, "chart"));
 
   show(fixture, ember_test_profile("a;b 1"));
@@ -308,6 +358,7 @@ main(int argc, char **argv)
   g_test_add("/timeline/heat-map", Fixture, NULL, set_up, test_heat_map, tear_down);
   g_test_add("/timeline/pointer", Fixture, NULL, set_up, test_chart_pointer, tear_down);
   g_test_add("/timeline/keys", Fixture, NULL, set_up, test_chart_keys, tear_down);
+  g_test_add("/timeline/like-graph", Fixture, NULL, set_up, test_navigates_like_graph, tear_down);
   g_test_add("/timeline/without-times", Fixture, NULL, set_up, test_without_times, tear_down);
   return g_test_run();
 }

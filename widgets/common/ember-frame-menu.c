@@ -22,14 +22,18 @@ ember_frame_menu_popup(GtkWidget *widget, double x, double y)
       gtk_builder_new_from_resource("/org/emberscope/Emberscope/ui/ember-frame-menu.ui");
   GtkWidget *popover =
       gtk_popover_menu_new_from_model(G_MENU_MODEL(gtk_builder_get_object(builder, "frame_menu")));
-  /* An action may replace the row that was clicked, and a box takes care of a popover's size. */
-  GtkWidget *anchor = gtk_widget_get_ancestor(widget, GTK_TYPE_PANED);
+  /* An action may replace the row that was clicked, and a layout manager gives a popover its size.
+   */
+  GtkWidget *paned = gtk_widget_get_ancestor(widget, GTK_TYPE_PANED);
+  GtkWidget *anchor = paned ? gtk_widget_get_ancestor(paned, GTK_TYPE_BOX) : NULL;
   GtkWidget *focus = gtk_root_get_focus(gtk_widget_get_root(widget));
   graphene_point_t point = GRAPHENE_POINT_INIT(x, y);
 
-  anchor = anchor ? gtk_widget_get_ancestor(anchor, GTK_TYPE_BOX) : NULL;
-  if (!anchor || !gtk_widget_compute_point(widget, anchor, &GRAPHENE_POINT_INIT(x, y), &point))
-    anchor = widget;
+  anchor = anchor ? anchor : widget;
+  while (!gtk_widget_get_layout_manager(anchor) && gtk_widget_get_parent(anchor))
+    anchor = gtk_widget_get_parent(anchor);
+  if (!gtk_widget_compute_point(widget, anchor, &GRAPHENE_POINT_INIT(x, y), &point))
+    point = GRAPHENE_POINT_INIT(0, 0);
   gtk_widget_set_parent(popover, anchor);
   gtk_widget_set_halign(popover, GTK_ALIGN_START);
   gtk_popover_set_has_arrow(GTK_POPOVER(popover), FALSE);
@@ -40,4 +44,29 @@ ember_frame_menu_popup(GtkWidget *widget, double x, double y)
                             G_CONNECT_SWAPPED);
   g_signal_connect(popover, "closed", G_CALLBACK(on_closed), NULL);
   gtk_popover_popup(GTK_POPOVER(popover));
+}
+
+static void
+on_long_press(GtkEventController *gesture, double x, double y, EmberShowMenuFunc show)
+{
+  if (show(gtk_event_controller_get_widget(gesture), x, y))
+    gtk_gesture_set_state(GTK_GESTURE(gesture), GTK_EVENT_SEQUENCE_CLAIMED);
+}
+
+static void
+on_click(GtkEventController *gesture, int n_presses, double x, double y, EmberShowMenuFunc show)
+{
+  on_long_press(gesture, x, y, show);
+}
+
+void
+ember_frame_menu_add_gestures(GtkWidget *widget, EmberShowMenuFunc show)
+{
+  gpointer click = g_object_new(GTK_TYPE_GESTURE_CLICK, "button", GDK_BUTTON_SECONDARY, NULL);
+  gpointer press = g_object_new(GTK_TYPE_GESTURE_LONG_PRESS, "touch-only", TRUE, NULL);
+
+  g_signal_connect(click, "pressed", G_CALLBACK(on_click), show);
+  g_signal_connect(press, "pressed", G_CALLBACK(on_long_press), show);
+  gtk_widget_add_controller(widget, click);
+  gtk_widget_add_controller(widget, press);
 }

@@ -4,5 +4,12 @@
 
 #include <gtk/gtk.h>
 
+#define EMBER_FRAME_MENU_KEYS "Menu|<Shift>F10"
+
 /* Select the frame first. `x` and `y` are in the coordinates of `widget`. */
 void ember_frame_menu_popup(GtkWidget *widget, double x, double y);
+
+/* Pops the menu up for the frame at a point, or returns FALSE if there is none. */
+typedef gboolean (*EmberShowMenuFunc)(GtkWidget *widget, double x, double y);
+/* Calls `show` on a right click and on a long press. */
+void ember_frame_menu_add_gestures(GtkWidget *widget, EmberShowMenuFunc show);

@@ -1,6 +1,8 @@
 widget_sources += files(
+  'ember-analysis-binding.c',
   'ember-appearance.c',
-  'ember-follower.c',
+  'ember-canvas-input.c',
+  'ember-canvas.c',
   'ember-frame-menu.c',
   'ember-image-node.c',
   'ember-wording.c',

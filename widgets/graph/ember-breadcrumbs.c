@@ -2,6 +2,7 @@
  * is reused, so the depth of the stack does not matter. */
 #include "widgets/graph/ember-breadcrumbs.h"
 
+#include "widgets/common/ember-analysis-binding.h"
 #include "widgets/render/ember-label.h"
 
 #define N_CRUMBS 10
@@ -79,10 +80,13 @@ rebuild(EmberBreadcrumbs *self)
 
 /* A pan changes the viewport with every frame, but seldom the path. */
 static void
-on_zoom_changed(EmberBreadcrumbs *self)
+update(gpointer widget, EmberStale stale)
 {
-  if (!self->n_crumbs ||
-      self->crumbs[self->n_crumbs - 1].branch != ember_analysis_get_zoom(self->analysis))
+  EmberBreadcrumbs *self = widget;
+  const EmberBranch *last = self->n_crumbs ? self->crumbs[self->n_crumbs - 1].branch : NULL;
+
+  if (stale & (EMBER_STALE_TREE | EMBER_STALE_LOOKS) ||
+      last != ember_analysis_get_zoom(self->analysis))
     rebuild(self);
 }
 
@@ -233,13 +237,10 @@ ember_breadcrumbs_dispose(GObject *object)
   EmberBreadcrumbs *self = EMBER_BREADCRUMBS(object);
   GtkWidget *child;
 
-  if (self->analysis)
-    g_signal_handlers_disconnect_by_data(self->analysis, self);
   gtk_widget_dispose_template(GTK_WIDGET(self), EMBER_TYPE_BREADCRUMBS);
   while ((child = gtk_widget_get_first_child(GTK_WIDGET(self))))
     gtk_widget_unparent(child);
   g_clear_pointer(&self->listed, g_ptr_array_unref);
-  g_clear_object(&self->analysis);
   G_OBJECT_CLASS(ember_breadcrumbs_parent_class)->dispose(object);
 }
 
@@ -289,11 +290,6 @@ ember_breadcrumbs_init(EmberBreadcrumbs *self)
 void
 ember_breadcrumbs_set_analysis(EmberBreadcrumbs *self, EmberAnalysis *analysis)
 {
-  g_return_if_fail(!self->analysis);
-
-  self->analysis = g_object_ref(analysis);
-  g_signal_connect_swapped(analysis, "tree-changed", G_CALLBACK(rebuild), self);
-  g_signal_connect_swapped(analysis, "notify::raw-names", G_CALLBACK(rebuild), self);
-  g_signal_connect_swapped(analysis, "zoom-changed", G_CALLBACK(on_zoom_changed), self);
-  rebuild(self);
+  self->analysis = analysis;
+  ember_analysis_binding_new_immediate(self, analysis, update);
 }

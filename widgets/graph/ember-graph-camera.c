@@ -56,36 +56,19 @@ update_adjustment(EmberGraph *self)
   double range = MAX(get_last_scroll(self), self->camera.scroll);
   double value = ember_graph_hangs(self) ? self->camera.scroll : range - self->camera.scroll;
 
-  if (!self->vadjustment)
-    return;
-  self->is_adjusting = TRUE;
-  gtk_adjustment_configure(self->vadjustment, value, 0, range + page, self->style.row_height,
-                           page * 0.9, page);
-  self->is_adjusting = FALSE;
+  ember_canvas_configure(self, GTK_ORIENTATION_VERTICAL, value, range + page, page);
 }
 
 static void
-on_scrolled(EmberGraph *self, GtkAdjustment *adjustment)
+on_scrolled(EmberCanvas *canvas, GtkOrientation orientation, GtkAdjustment *adjustment)
 {
+  EmberGraph *self = EMBER_GRAPH(canvas);
   double value = gtk_adjustment_get_value(adjustment);
   double range = gtk_adjustment_get_upper(adjustment) - gtk_adjustment_get_page_size(adjustment);
 
-  if (self->is_adjusting)
-    return;
   self->camera.scroll = MAX(0, ember_graph_hangs(self) ? value : range - value);
   self->departure.scroll = self->destination.scroll = self->camera.scroll;
   ember_graph_invalidate(self);
-}
-
-void
-ember_graph_set_vadjustment(EmberGraph *self, GtkAdjustment *adjustment)
-{
-  if (self->vadjustment)
-    g_signal_handlers_disconnect_by_data(self->vadjustment, self);
-  g_set_object(&self->vadjustment, adjustment);
-  if (adjustment)
-    g_signal_connect_swapped(adjustment, "value-changed", G_CALLBACK(on_scrolled), self);
-  update_adjustment(self);
 }
 
 /* Only rows with something wide enough to see count, so there is no void to scroll into. */
@@ -308,12 +291,6 @@ ember_graph_scroll_to_hits(EmberGraph *self)
              CLAMP((hit->row - floor(rows_in_view / 2)) * row_height, 0, get_last_scroll(self)));
 }
 
-void
-ember_graph_set_scroll(EmberGraph *self, double scroll)
-{
-  jump_to(self, CLAMP(scroll, 0, MAX(get_last_scroll(self), self->camera.scroll)));
-}
-
 gboolean
 ember_graph_is_zoomed(EmberGraph *self)
 {
@@ -348,33 +325,6 @@ ember_graph_reset_zoom(EmberGraph *self)
   ember_graph_zoom_to(self, NULL);
 }
 
-static EmberViewport
-place_viewport(double left, double span)
-{
-  left = CLAMP(left, 0, 1 - span);
-  return (EmberViewport){left, MIN(left + span, 1)};
-}
-
-EmberViewport
-ember_graph_magnify(EmberGraph *self, EmberViewport viewport, double factor, double anchor)
-{
-  /* Nothing is narrower than one unit of weight. */
-  double least =
-      MAX(LEAST_SPAN, 1.0 / (double)MAX(ember_view_tree_get_root(self->view_tree)->width, 1));
-  double span = CLAMP(get_span(viewport) / factor, least, 1);
-
-  return place_viewport(viewport.left + (get_span(viewport) - span) * anchor, span);
-}
-
-EmberViewport
-ember_graph_shift(EmberGraph *self, EmberViewport viewport, double pixels)
-{
-  double span = get_span(viewport);
-
-  return place_viewport(viewport.left + span * pixels / MAX(ember_graph_get_scene(self).width, 1),
-                        span);
-}
-
 static gboolean
 covers(EmberGraph *self, const EmberBranch *branch, EmberViewport viewport)
 {
@@ -385,10 +335,11 @@ covers(EmberGraph *self, const EmberBranch *branch, EmberViewport viewport)
 }
 
 void
-ember_graph_set_viewport(EmberGraph *self, EmberViewport viewport, gboolean animate)
+ember_graph_set_viewport(EmberCanvas *canvas, EmberViewport viewport, gboolean animate)
 {
-  if (ember_graph_is_list(self) ||
-      (viewport.left == self->viewport.left && viewport.right == self->viewport.right))
+  EmberGraph *self = EMBER_GRAPH(canvas);
+
+  if (viewport.left == self->viewport.left && viewport.right == self->viewport.right)
     return;
 
   self->is_steering = !animate;
@@ -403,6 +354,37 @@ ember_graph_set_viewport(EmberGraph *self, EmberViewport viewport, gboolean anim
   self->is_steering = FALSE;
 }
 
+static gboolean
+get_view(EmberCanvas *canvas, EmberViewport *viewport, double *least_span)
+{
+  EmberGraph *self = EMBER_GRAPH(canvas);
+  gint64 whole = ember_view_tree_get_root(self->view_tree)->width;
+
+  *viewport = self->viewport;
+  /* Nothing is narrower than one unit of weight. */
+  *least_span = MAX(LEAST_SPAN, 1.0 / (double)MAX(whole, 1));
+  return !ember_graph_is_list(self);
+}
+
+static gboolean
+reset_view(EmberCanvas *canvas)
+{
+  if (!ember_graph_is_zoomed(EMBER_GRAPH(canvas)))
+    return FALSE;
+  ember_graph_reset_zoom(EMBER_GRAPH(canvas));
+  return TRUE;
+}
+
+void
+ember_graph_class_init_camera(EmberCanvasClass *klass)
+{
+  static const EmberCanvasZoom zoom = {EMBER_GRAPH_MARGIN, get_view, ember_graph_set_viewport,
+                                       reset_view};
+
+  ember_canvas_class_set_zoom(klass, &zoom);
+  klass->scrolled = on_scrolled;
+}
+
 void
 ember_graph_init_camera(EmberGraph *self)
 {
@@ -412,13 +394,4 @@ ember_graph_init_camera(EmberGraph *self)
       adw_timed_animation_new(GTK_WIDGET(self), 0, 1, GLIDE_MILLISECONDS,
                               adw_callback_animation_target_new(on_glide, self, NULL));
   adw_timed_animation_set_easing(ADW_TIMED_ANIMATION(self->animation), ADW_EASE_OUT_CUBIC);
-}
-
-void
-ember_graph_dispose_camera(EmberGraph *self)
-{
-  g_clear_handle_id(&self->recount_source, g_source_remove);
-  ember_graph_set_vadjustment(self, NULL);
-  g_clear_object(&self->hadjustment);
-  g_clear_object(&self->animation);
 }

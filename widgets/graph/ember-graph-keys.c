@@ -1,8 +1,6 @@
-/* The graph under the keyboard: the arrows walk the tree, and other keys zoom and pan. */
+/* The graph under the keyboard: the arrows walk the tree, and other keys zoom to a frame. */
 #include "widgets/graph/ember-graph-private.h"
 
-#define ZOOM_PER_KEY 1.6
-#define PAN_PER_KEY 0.2
 /* A frame narrower than this many pixels is zoomed into sight when the keys reach it. */
 #define LEAST_VISIBLE_WIDTH 2
 
@@ -106,8 +104,6 @@ go_to(EmberGraph *self, EmberBranch *branch)
 {
   EmberBranch *parent = branch->parent;
 
-  /* The status line now follows the keys, until the pointer moves again. */
-  self->has_pointer = FALSE;
   self->hovered = NULL;
   if (parent && !is_visible_in(self, branch, self->viewport))
     ember_graph_zoom_to(
@@ -119,149 +115,58 @@ go_to(EmberGraph *self, EmberBranch *branch)
   ember_graph_scroll_to_selection(self);
 }
 
-static void
-walk(EmberGraph *self, GtkDirectionType arrow)
+static gboolean
+walk(gpointer widget, int arrow)
 {
+  EmberGraph *self = widget;
   EmberBranch *next = self->selection ? find_neighbour(self, self->selection, arrow) : self->zoom;
 
   if (next)
     go_to(self, next);
   else
-    gtk_widget_error_bell(GTK_WIDGET(self));
+    gtk_widget_error_bell(widget);
+  return TRUE;
 }
 
-/* Round the selection if it is in view, else round the middle. */
-static void
-magnify(EmberGraph *self, double factor)
+static gboolean
+go_home(gpointer self, int unused)
 {
-  const EmberLayout *layout = ember_graph_get_layout(self);
-  const EmberBox *box = layout ? ember_layout_find(layout, self->selection) : NULL;
-  double anchor = box ? (box->x + box->width / 2) / layout->scene.width : 0.5;
-
-  ember_graph_set_viewport(self, ember_graph_magnify(self, self->viewport, factor, anchor), TRUE);
-}
-
-static void
-pan(EmberGraph *self, int direction)
-{
-  double pixels = direction * PAN_PER_KEY * ember_graph_get_scene(self).width;
-
-  ember_graph_set_viewport(self, ember_graph_shift(self, self->viewport, pixels), TRUE);
-}
-
-static void
-show_menu(EmberGraph *self)
-{
-  EmberBranch *branch = self->selection ? self->selection : self->zoom;
-  graphene_point_t place = ember_graph_get_origin(self);
-  graphene_rect_t bounds;
-
-  if (ember_graph_get_branch_bounds(self, branch, &bounds))
-    graphene_rect_get_center(&bounds, &place);
-  ember_graph_show_menu(self, branch, place.x, place.y);
+  go_to(self, EMBER_GRAPH(self)->zoom);
+  return TRUE;
 }
 
 /* Enter on the frame that already fills the view stands in for a double click. */
-static void
-enter(EmberGraph *self)
+static gboolean
+enter(gpointer widget, int unused)
 {
+  EmberGraph *self = widget;
+
   if (self->selection == self->zoom && self->is_detached && self->zoom->parent)
     ember_graph_activate_branch(self, self->selection);
   else if (self->selection)
     ember_graph_zoom_to(self, self->selection);
-}
-
-static gboolean
-press_zoom_key(EmberGraph *self, guint key)
-{
-  if (key == GDK_KEY_plus || key == GDK_KEY_equal || key == GDK_KEY_KP_Add)
-    magnify(self, ZOOM_PER_KEY);
-  else if (key == GDK_KEY_minus || key == GDK_KEY_KP_Subtract)
-    magnify(self, 1 / ZOOM_PER_KEY);
-  else if (key == GDK_KEY_0 || key == GDK_KEY_KP_0)
-    ember_graph_reset_zoom(self);
-  else
-    return FALSE;
   return TRUE;
 }
 
 static gboolean
-press_shifted_key(EmberGraph *self, guint key)
+leave(gpointer self, int unused)
 {
-  if (key == GDK_KEY_Left || key == GDK_KEY_Right)
-    pan(self, key == GDK_KEY_Left ? -1 : 1);
-  else if (key == GDK_KEY_F10)
-    show_menu(self);
-  else
-    return FALSE;
+  ember_graph_zoom_to(self, EMBER_GRAPH(self)->zoom->parent);
   return TRUE;
-}
-
-static gboolean
-press_plain_key(EmberGraph *self, guint key)
-{
-  switch (key) {
-  case GDK_KEY_Up:
-  case GDK_KEY_KP_Up:
-    walk(self, GTK_DIR_UP);
-    return TRUE;
-  case GDK_KEY_Down:
-  case GDK_KEY_KP_Down:
-    walk(self, GTK_DIR_DOWN);
-    return TRUE;
-  case GDK_KEY_Left:
-  case GDK_KEY_KP_Left:
-    walk(self, GTK_DIR_LEFT);
-    return TRUE;
-  case GDK_KEY_Right:
-  case GDK_KEY_KP_Right:
-    walk(self, GTK_DIR_RIGHT);
-    return TRUE;
-  case GDK_KEY_Home:
-    go_to(self, self->zoom);
-    return TRUE;
-  case GDK_KEY_Return:
-  case GDK_KEY_KP_Enter:
-  case GDK_KEY_space:
-    enter(self);
-    return TRUE;
-  case GDK_KEY_BackSpace:
-    ember_graph_zoom_to(self, self->zoom->parent);
-    return TRUE;
-  case GDK_KEY_Menu:
-    show_menu(self);
-    return TRUE;
-  case GDK_KEY_Escape:
-    /* With no zoom to reset, the key is left for the window's search. */
-    if (!ember_graph_is_zoomed(self))
-      return FALSE;
-    ember_graph_reset_zoom(self);
-    return TRUE;
-  default:
-    return FALSE;
-  }
-}
-
-static gboolean
-on_key_pressed(EmberGraph *self, guint key, guint code, GdkModifierType held)
-{
-  held &= gtk_accelerator_get_default_mod_mask();
-  /* Keys pressed in the context menu, which is a child, pass through here too. */
-  if (!self->view_tree || gtk_widget_get_focus_child(GTK_WIDGET(self)) ||
-      held & ~(GDK_SHIFT_MASK | GDK_CONTROL_MASK))
-    return GDK_EVENT_PROPAGATE;
-  if (press_zoom_key(self, key))
-    return GDK_EVENT_STOP;
-  if (held == GDK_SHIFT_MASK)
-    return press_shifted_key(self, key);
-  return !held && press_plain_key(self, key);
 }
 
 void
-ember_graph_init_keys(EmberGraph *self)
+ember_graph_class_init_keys(EmberCanvasClass *klass)
 {
-  GtkEventController *controller = gtk_event_controller_key_new();
+  static const EmberCanvasKey keys[] = {
+      {"Up|KP_Up", walk, GTK_DIR_UP},
+      {"Down|KP_Down", walk, GTK_DIR_DOWN},
+      {"Left|KP_Left", walk, GTK_DIR_LEFT},
+      {"Right|KP_Right", walk, GTK_DIR_RIGHT},
+      {"Home", go_home},
+      {"Return|KP_Enter|space", enter},
+      {"BackSpace", leave},
+  };
 
-  g_signal_connect_swapped(controller, "key-pressed", G_CALLBACK(on_key_pressed), self);
-  gtk_widget_add_controller(GTK_WIDGET(self), controller);
+  ember_canvas_class_add_keys(klass, keys, G_N_ELEMENTS(keys));
 }

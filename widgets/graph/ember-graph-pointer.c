@@ -1,11 +1,8 @@
-/* The graph under a pointer or fingers: hover, click, drag, wheel and pinch. */
-#include "widgets/common/ember-frame-menu.h"
+/* What the pointer does to the frames of the graph: hover, tooltip, click and menu. */
 #include "widgets/graph/ember-graph-private.h"
 
 #include <math.h>
 
-#define ZOOM_PER_NOTCH 1.3
-#define PIXELS_PER_NOTCH 60
 #define TOOLTIP_CHARACTERS 80
 
 static const EmberBox *
@@ -20,12 +17,14 @@ pick(EmberGraph *self, double x, double y)
 }
 
 static void
-update_hover(EmberGraph *self)
+update_hover(EmberCanvas *canvas)
 {
+  EmberGraph *self = EMBER_GRAPH(canvas);
   const EmberBox *box = NULL;
+  double x, y;
 
-  if (self->has_pointer && !self->is_dragging && !ember_graph_is_animating(self))
-    box = pick(self, self->pointer.x, self->pointer.y);
+  if (ember_canvas_get_pointer(self, &x, &y) && !ember_graph_is_animating(self))
+    box = pick(self, x, y);
   if (box != self->hovered)
     gtk_widget_queue_draw(GTK_WIDGET(self));
   self->hovered = box;
@@ -38,7 +37,7 @@ on_hover_due(gpointer data)
   EmberGraph *self = data;
 
   self->hover_source = 0;
-  update_hover(self);
+  update_hover(data);
   return G_SOURCE_REMOVE;
 }
 
@@ -47,27 +46,6 @@ ember_graph_queue_hover(EmberGraph *self)
 {
   if (!self->hover_source && self->analysis)
     self->hover_source = g_idle_add(on_hover_due, self);
-}
-
-static void
-on_motion(EmberGraph *self, double x, double y)
-{
-  graphene_point_t pointer = GRAPHENE_POINT_INIT(x, y);
-
-  /* GTK repeats the last position after a relayout, which must not end a walk by keys. */
-  if (graphene_point_equal(&pointer, &self->pointer))
-    return;
-  self->pointer = pointer;
-  self->has_pointer = TRUE;
-  update_hover(self);
-}
-
-static void
-on_leave(EmberGraph *self)
-{
-  self->pointer = GRAPHENE_POINT_INIT(-1, -1);
-  self->has_pointer = FALSE;
-  update_hover(self);
 }
 
 static GtkWidget *
@@ -83,15 +61,16 @@ create_tooltip(void)
 }
 
 static gboolean
-on_query_tooltip(EmberGraph *self, int x, int y, gboolean by_keyboard, GtkTooltip *tooltip)
+query_tooltip(GtkWidget *widget, int x, int y, gboolean by_keyboard, GtkTooltip *tooltip)
 {
+  EmberGraph *self = EMBER_GRAPH(widget);
   graphene_rect_t bounds;
 
   if (!self->hovered)
     return FALSE;
   if (!self->tooltip)
     self->tooltip = g_object_ref_sink(create_tooltip());
-  gtk_label_set_text(GTK_LABEL(self->tooltip), self->hover_text);
+  gtk_label_set_text(GTK_LABEL(self->tooltip), ember_canvas_get_hover_text(self));
   gtk_tooltip_set_custom(tooltip, self->tooltip);
   /* GTK centres the tooltip on this area, and a frame may be as wide as the screen. */
   bounds = ember_graph_get_box_bounds(self, self->hovered);
@@ -111,17 +90,16 @@ zoom_to_run(EmberGraph *self, const EmberBox *run)
   EmberViewport viewport = {(double)run->branch->offset / whole,
                             (double)(last->offset + last->width) / whole};
 
-  ember_graph_set_viewport(self, viewport, TRUE);
+  ember_graph_set_viewport(EMBER_CANVAS(self), viewport, TRUE);
 }
 
 /* The graph moves after the first click of two, so the second is meant for the same frame. */
 static void
-on_released(EmberGraph *self, int n_presses, double x, double y)
+click(EmberCanvas *canvas, int n_presses, double x, double y)
 {
+  EmberGraph *self = EMBER_GRAPH(canvas);
   const EmberBox *box;
 
-  if (self->is_dragging)
-    return;
   if (n_presses == 2 && self->clicked) {
     ember_graph_activate_branch(self, self->clicked);
     return;
@@ -139,155 +117,40 @@ on_released(EmberGraph *self, int n_presses, double x, double y)
     ember_graph_zoom_to(self, self->clicked);
 }
 
-void
-ember_graph_show_menu(EmberGraph *self, EmberBranch *branch, double x, double y)
+static gboolean
+prepare_menu(EmberCanvas *canvas, const graphene_point_t *point)
 {
+  EmberGraph *self = EMBER_GRAPH(canvas);
+  EmberBranch *branch = self->selection ? self->selection : self->zoom;
+
+  if (point) {
+    const EmberBox *box = pick(self, point->x, point->y);
+
+    if (!box || box->n_merged)
+      return FALSE;
+    branch = box->branch;
+  }
   ember_graph_select(self, branch);
   /* The menu acts on the analysis's selection. */
   if (self->is_detached)
     ember_analysis_select_function(self->analysis, branch->function);
-  ember_frame_menu_popup(GTK_WIDGET(self), x, y);
-}
-
-static void
-on_menu_gesture(EmberGraph *self, double x, double y, GtkGesture *gesture)
-{
-  const EmberBox *box = pick(self, x, y);
-
-  if (!box || box->n_merged)
-    return;
-  gtk_gesture_set_state(gesture, GTK_EVENT_SEQUENCE_CLAIMED);
-  gtk_widget_grab_focus(GTK_WIDGET(self));
-  ember_graph_show_menu(self, box->branch, x, y);
-}
-
-static void
-on_secondary_pressed(EmberGraph *self, int n_presses, double x, double y, GtkGesture *gesture)
-{
-  on_menu_gesture(self, x, y, gesture);
-}
-
-static void
-on_drag_begin(EmberGraph *self)
-{
-  gtk_widget_grab_focus(GTK_WIDGET(self));
-}
-
-static void
-on_drag_update(EmberGraph *self, double dx, double dy, GtkGesture *gesture)
-{
-  GtkWidget *widget = GTK_WIDGET(self);
-
-  if (!self->view_tree)
-    return;
-  if (!self->is_dragging) {
-    if (!gtk_drag_check_threshold(widget, 0, 0, (int)dx, (int)dy))
-      return;
-    self->is_dragging = TRUE;
-    self->grabbed = (EmberCamera){self->viewport, self->camera.scroll};
-    gtk_gesture_set_state(gesture, GTK_EVENT_SEQUENCE_CLAIMED);
-    gtk_widget_set_cursor_from_name(widget, "grabbing");
-  }
-  ember_graph_set_viewport(self, ember_graph_shift(self, self->grabbed.viewport, -dx), FALSE);
-  ember_graph_set_scroll(self, self->grabbed.scroll + (ember_graph_hangs(self) ? -dy : dy));
-}
-
-static void
-on_drag_end(EmberGraph *self)
-{
-  self->is_dragging = FALSE;
-  gtk_widget_set_cursor(GTK_WIDGET(self), NULL);
-  ember_graph_queue_hover(self);
-}
-
-static double
-get_anchor(EmberGraph *self, double x)
-{
-  double anchor = (x - EMBER_GRAPH_MARGIN) / MAX(ember_graph_get_scene(self).width, 1);
-
-  return CLAMP(anchor, 0, 1);
+  return TRUE;
 }
 
 static gboolean
-on_scroll(EmberGraph *self, double dx, double dy, GtkEventControllerScroll *controller)
+locate_selection(EmberCanvas *canvas, graphene_rect_t *bounds)
 {
-  GdkModifierType held =
-      gtk_event_controller_get_current_event_state(GTK_EVENT_CONTROLLER(controller));
-  gboolean in_notches = gtk_event_controller_scroll_get_unit(controller) == GDK_SCROLL_UNIT_WHEEL;
-  double pixels = in_notches ? PIXELS_PER_NOTCH : 1;
-  EmberViewport viewport;
+  EmberGraph *self = EMBER_GRAPH(canvas);
 
-  if (!self->view_tree || ember_graph_is_list(self))
-    return GDK_EVENT_PROPAGATE;
-  if (held & GDK_CONTROL_MASK)
-    viewport = ember_graph_magnify(self, self->viewport,
-                                   pow(ZOOM_PER_NOTCH, -dy * pixels / PIXELS_PER_NOTCH),
-                                   get_anchor(self, self->pointer.x));
-  else if (held & GDK_SHIFT_MASK || fabs(dx) > fabs(dy))
-    viewport = ember_graph_shift(self, self->viewport, (fabs(dx) > fabs(dy) ? dx : dy) * pixels);
-  else
-    return GDK_EVENT_PROPAGATE;
-  ember_graph_set_viewport(self, viewport, FALSE);
-  return GDK_EVENT_STOP;
-}
-
-static void
-on_pinch_begin(EmberGraph *self, GdkEventSequence *sequence, GtkGesture *gesture)
-{
-  gtk_gesture_set_state(gesture, GTK_EVENT_SEQUENCE_CLAIMED);
-  self->grabbed.viewport = self->viewport;
-}
-
-static void
-on_pinch(EmberGraph *self, double scale, GtkGesture *gesture)
-{
-  double x = self->pointer.x;
-  double y;
-
-  if (!self->view_tree || scale <= 0)
-    return;
-  gtk_gesture_get_bounding_box_center(gesture, &x, &y);
-  ember_graph_set_viewport(
-      self, ember_graph_magnify(self, self->grabbed.viewport, scale, get_anchor(self, x)), FALSE);
-}
-
-static gpointer
-add_controller(EmberGraph *self, gpointer controller, const char *signal, GCallback handler)
-{
-  gtk_widget_add_controller(GTK_WIDGET(self), controller);
-  g_signal_connect_swapped(controller, signal, handler, self);
-  return controller;
+  return self->selection && ember_graph_get_branch_bounds(self, self->selection, bounds);
 }
 
 void
-ember_graph_init_pointer(EmberGraph *self)
+ember_graph_class_init_pointer(EmberCanvasClass *klass)
 {
-  gpointer controller;
-
-  self->pointer = GRAPHENE_POINT_INIT(-1, -1);
-  gtk_widget_set_has_tooltip(GTK_WIDGET(self), TRUE);
-  g_signal_connect(self, "query-tooltip", G_CALLBACK(on_query_tooltip), NULL);
-
-  controller =
-      add_controller(self, gtk_event_controller_motion_new(), "motion", G_CALLBACK(on_motion));
-  g_signal_connect_swapped(controller, "enter", G_CALLBACK(on_motion), self);
-  g_signal_connect_swapped(controller, "leave", G_CALLBACK(on_leave), self);
-
-  controller =
-      add_controller(self, gtk_gesture_drag_new(), "drag-begin", G_CALLBACK(on_drag_begin));
-  g_signal_connect_swapped(controller, "drag-update", G_CALLBACK(on_drag_update), self);
-  g_signal_connect_swapped(controller, "drag-end", G_CALLBACK(on_drag_end), self);
-
-  add_controller(self, gtk_gesture_click_new(), "released", G_CALLBACK(on_released));
-  controller =
-      add_controller(self, gtk_gesture_click_new(), "pressed", G_CALLBACK(on_secondary_pressed));
-  gtk_gesture_single_set_button(controller, GDK_BUTTON_SECONDARY);
-  controller =
-      add_controller(self, gtk_gesture_long_press_new(), "pressed", G_CALLBACK(on_menu_gesture));
-  gtk_gesture_single_set_touch_only(controller, TRUE);
-
-  add_controller(self, gtk_event_controller_scroll_new(GTK_EVENT_CONTROLLER_SCROLL_BOTH_AXES),
-                 "scroll", G_CALLBACK(on_scroll));
-  controller = add_controller(self, gtk_gesture_zoom_new(), "begin", G_CALLBACK(on_pinch_begin));
-  g_signal_connect_swapped(controller, "scale-changed", G_CALLBACK(on_pinch), self);
+  GTK_WIDGET_CLASS(klass)->query_tooltip = query_tooltip;
+  klass->hover = update_hover;
+  klass->click = click;
+  klass->prepare_menu = prepare_menu;
+  klass->locate_selection = locate_selection;
 }

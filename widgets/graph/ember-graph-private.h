@@ -16,9 +16,9 @@ typedef struct {
 } EmberCamera;
 
 struct _EmberGraph {
-  GtkWidget parent_instance;
+  EmberCanvas parent_instance;
 
-  EmberAnalysis *analysis;
+  EmberAnalysis *analysis; /* NULL once disposed */
   gboolean is_detached;
   EmberStyle style;
 
@@ -33,12 +33,9 @@ struct _EmberGraph {
   EmberCamera departure;
   EmberCamera destination;
   AdwAnimation *animation;
-  GtkAdjustment *hadjustment;
-  GtkAdjustment *vadjustment;
   guint32 n_rows;
   guint recount_source;
   gboolean is_steering;
-  gboolean is_adjusting;
   gboolean wants_framing; /* the zoom or the selection moved while there was no size */
 
   /* ember-graph-drawing.c; each is NULL until it is needed */
@@ -48,19 +45,13 @@ struct _EmberGraph {
   GskRenderNode *picture;
 
   /* ember-graph-pointer.c */
-  gboolean has_pointer;
-  graphene_point_t pointer;
   const EmberBox *hovered; /* in `layout` */
   guint hover_source;
   EmberBranch *clicked;
-  gboolean is_dragging;
-  EmberCamera grabbed; /* when a drag or a pinch began */
   GtkWidget *tooltip;
 
   /* ember-graph-keys.c */
   EmberBranch *trail; /* where the keys turned back towards the root */
-
-  char *hover_text;
 };
 
 /* ember-graph.c */
@@ -72,9 +63,8 @@ gboolean ember_graph_is_list(EmberGraph *self);
 gboolean ember_graph_hangs(EmberGraph *self);
 
 /* ember-graph-camera.c */
+void ember_graph_class_init_camera(EmberCanvasClass *klass);
 void ember_graph_init_camera(EmberGraph *self);
-void ember_graph_dispose_camera(EmberGraph *self);
-void ember_graph_set_vadjustment(EmberGraph *self, GtkAdjustment *adjustment);
 /* The scene in view; its size is 0 until the widget has one. */
 EmberScene ember_graph_get_scene(EmberGraph *self);
 /* After a change of size, style or view tree. */
@@ -85,13 +75,7 @@ void ember_graph_scroll_to_selection(EmberGraph *self);
 /* If no hit of the search is in the rows in view. */
 void ember_graph_scroll_to_hits(EmberGraph *self);
 void ember_graph_zoom_to(EmberGraph *self, EmberBranch *branch);
-/* The viewport that is `factor` times narrower and keeps its place at `anchor`, from 0 to 1. */
-EmberViewport ember_graph_magnify(EmberGraph *self, EmberViewport viewport, double factor,
-                                  double anchor);
-/* Moves the viewport by `pixels` of the view. */
-EmberViewport ember_graph_shift(EmberGraph *self, EmberViewport viewport, double pixels);
-void ember_graph_set_viewport(EmberGraph *self, EmberViewport viewport, gboolean animate);
-void ember_graph_set_scroll(EmberGraph *self, double scroll);
+void ember_graph_set_viewport(EmberCanvas *canvas, EmberViewport viewport, gboolean animate);
 
 /* ember-graph-drawing.c */
 void ember_graph_invalidate(EmberGraph *self);
@@ -103,10 +87,9 @@ graphene_rect_t ember_graph_get_box_bounds(EmberGraph *self, const EmberBox *box
 void ember_graph_snapshot(GtkWidget *widget, GtkSnapshot *snapshot);
 
 /* ember-graph-pointer.c */
-void ember_graph_init_pointer(EmberGraph *self);
+void ember_graph_class_init_pointer(EmberCanvasClass *klass);
 /* Looks again, once the picture has settled, at what is under the pointer. */
 void ember_graph_queue_hover(EmberGraph *self);
-void ember_graph_show_menu(EmberGraph *self, EmberBranch *branch, double x, double y);
 
 /* ember-graph-keys.c */
-void ember_graph_init_keys(EmberGraph *self);
+void ember_graph_class_init_keys(EmberCanvasClass *klass);

@@ -29,8 +29,6 @@ struct _EmberGraphView {
   EmberGraph *graph;
 };
 
-static GParamSpec *hover_text_property;
-
 G_DEFINE_FINAL_TYPE(EmberGraphView, ember_graph_view, GTK_TYPE_WIDGET)
 
 static void
@@ -74,14 +72,7 @@ update_legend(EmberGraphView *self)
 }
 
 static void
-update_reset(EmberGraphView *self)
-{
-  gtk_widget_set_sensitive(self->reset, ember_analysis_get_view_tree(self->analysis) &&
-                                            ember_analysis_is_zoomed(self->analysis));
-}
-
-static void
-on_tree_changed(EmberGraphView *self)
+show_tree(EmberGraphView *self)
 {
   EmberViewTree *view_tree = ember_analysis_get_view_tree(self->analysis);
   const EmberCallTree *tree = ember_analysis_get_tree(self->analysis);
@@ -96,8 +87,18 @@ on_tree_changed(EmberGraphView *self)
   gtk_widget_set_visible(self->scroller, !is_empty);
   /* A list of frames has no zoom. */
   gtk_widget_set_visible(self->path_bar, !tree || tree->profile->structure != EMBER_STRUCTURE_NONE);
-  update_reset(self);
-  update_legend(self);
+}
+
+static void
+update(gpointer widget, EmberStale stale)
+{
+  EmberGraphView *self = widget;
+
+  if (stale & EMBER_STALE_TREE)
+    show_tree(self);
+  if (stale & (EMBER_STALE_TREE | EMBER_STALE_LOOKS))
+    update_legend(self);
+  gtk_widget_set_sensitive(self->reset, ember_graph_is_zoomed(self->graph));
 }
 
 static void
@@ -126,12 +127,6 @@ on_reset(EmberGraphView *self)
   ember_graph_reset_zoom(self->graph);
 }
 
-static void
-on_hover_text_changed(EmberGraphView *self)
-{
-  g_object_notify_by_pspec(G_OBJECT(self), hover_text_property);
-}
-
 static gboolean
 ember_graph_view_grab_focus(GtkWidget *widget)
 {
@@ -142,26 +137,9 @@ ember_graph_view_grab_focus(GtkWidget *widget)
 }
 
 static void
-ember_graph_view_get_property(GObject *object, guint id, GValue *value, GParamSpec *pspec)
-{
-  EmberGraphView *self = EMBER_GRAPH_VIEW(object);
-
-  g_value_set_string(value, self->graph ? ember_graph_get_hover_text(self->graph) : "");
-}
-
-static void
 ember_graph_view_dispose(GObject *object)
 {
-  EmberGraphView *self = EMBER_GRAPH_VIEW(object);
-
-  if (self->analysis) {
-    g_signal_handlers_disconnect_by_data(self->analysis, self);
-    g_signal_handlers_disconnect_by_data(self->graph, self);
-    g_signal_handlers_disconnect_by_data(ember_appearance_get_default(), self);
-  }
-  self->graph = NULL;
-  gtk_widget_dispose_template(GTK_WIDGET(self), EMBER_TYPE_GRAPH_VIEW);
-  g_clear_object(&self->analysis);
+  gtk_widget_dispose_template(GTK_WIDGET(object), EMBER_TYPE_GRAPH_VIEW);
   G_OBJECT_CLASS(ember_graph_view_parent_class)->dispose(object);
 }
 
@@ -171,14 +149,10 @@ ember_graph_view_class_init(EmberGraphViewClass *klass)
   GObjectClass *object_class = G_OBJECT_CLASS(klass);
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
 
-  object_class->get_property = ember_graph_view_get_property;
   object_class->dispose = ember_graph_view_dispose;
   widget_class->grab_focus = ember_graph_view_grab_focus;
   /* A box lets Tab visit each child, where a plain widget would jump to what it grabs. */
   widget_class->focus = GTK_WIDGET_CLASS(g_type_class_ref(GTK_TYPE_BOX))->focus;
-  hover_text_property =
-      g_param_spec_string("hover-text", NULL, NULL, "", G_PARAM_READABLE | G_PARAM_STATIC_STRINGS);
-  g_object_class_install_property(object_class, 1, hover_text_property);
 
   g_type_ensure(EMBER_TYPE_BREADCRUMBS);
   gtk_widget_class_set_css_name(widget_class, "graphview");
@@ -211,7 +185,7 @@ ember_graph_view_new(EmberAnalysis *analysis)
 {
   EmberGraphView *self = g_object_new(EMBER_TYPE_GRAPH_VIEW, NULL);
 
-  self->analysis = g_object_ref(analysis);
+  self->analysis = analysis;
   self->graph = EMBER_GRAPH(ember_graph_new(analysis));
   gtk_scrolled_window_set_child(GTK_SCROLLED_WINDOW(self->scroller), GTK_WIDGET(self->graph));
   ember_breadcrumbs_set_analysis(self->breadcrumbs, analysis);
@@ -220,13 +194,7 @@ ember_graph_view_new(EmberAnalysis *analysis)
   g_object_bind_property(analysis, "can-go-forward", self->forward, "sensitive",
                          G_BINDING_SYNC_CREATE);
   g_object_bind_property(analysis, "can-undo", self->undo, "visible", G_BINDING_SYNC_CREATE);
-  g_signal_connect_swapped(analysis, "tree-changed", G_CALLBACK(on_tree_changed), self);
-  g_signal_connect_swapped(analysis, "zoom-changed", G_CALLBACK(update_reset), self);
-  g_signal_connect_swapped(ember_appearance_get_default(), "changed", G_CALLBACK(update_legend),
-                           self);
-  g_signal_connect_swapped(self->graph, "notify::hover-text", G_CALLBACK(on_hover_text_changed),
-                           self);
-  on_tree_changed(self);
+  ember_analysis_binding_new_immediate(self, analysis, update);
   return GTK_WIDGET(self);
 }
 

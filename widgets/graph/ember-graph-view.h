@@ -1,6 +1,5 @@
-/* The Graph page: history buttons, Reset Zoom and breadcrumbs, the graph, and its legend.
- *
- * Properties: "hover-text" (read-only), as that of EmberGraph. Focus goes to the graph. */
+/* The Graph page: history buttons, Reset Zoom and breadcrumbs, the graph, and its legend. Focus
+ * goes to the graph. */
 #pragma once
 
 #include "widgets/graph/ember-graph.h"

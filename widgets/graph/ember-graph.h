@@ -1,19 +1,16 @@
 /* The flame graph: zooms, pans and selects by pointer, touch and keys. It scrolls vertically, so
  * put it in a GtkScrolledWindow.
  *
- * Properties: "hover-text" (read-only) describes the frame under the pointer or, failing that, the
- * selected one; it is "" if there is neither.
+ * Its hover text describes the frame under the pointer or, failing that, the selected one.
  *
  * Signals, for a graph with a view tree of its own: "function-activated" (guint function) when the
  * user double-clicks a frame, and "zoom-changed" when the user zooms or pans. */
 #pragma once
 
-#include "model/session/ember-analysis.h"
-
-#include <gtk/gtk.h>
+#include "widgets/common/ember-canvas.h"
 
 #define EMBER_TYPE_GRAPH (ember_graph_get_type())
-G_DECLARE_FINAL_TYPE(EmberGraph, ember_graph, EMBER, GRAPH, GtkWidget)
+G_DECLARE_FINAL_TYPE(EmberGraph, ember_graph, EMBER, GRAPH, EmberCanvas)
 
 /* Shows the analysis's view tree, and shares its zoom and selection. */
 GtkWidget *ember_graph_new(EmberAnalysis *analysis);
@@ -24,7 +21,6 @@ GtkWidget *ember_graph_new_detached(EmberAnalysis *analysis, gboolean icicle);
 /* NULL shows nothing. Resets the zoom. */
 void ember_graph_set_view_tree(EmberGraph *self, EmberViewTree *view_tree);
 
-const char *ember_graph_get_hover_text(EmberGraph *self);
 /* The root when not zoomed to a frame; NULL without a view tree. */
 EmberBranch *ember_graph_get_zoom(EmberGraph *self);
 gboolean ember_graph_is_zoomed(EmberGraph *self);

@@ -1,7 +1,7 @@
 /* The Frame panel: lays out the facts, and finds the callers, callees and stack. */
 #include "widgets/panels/ember-frame-panel.h"
 
-#include "widgets/common/ember-follower.h"
+#include "widgets/common/ember-analysis-binding.h"
 #include "widgets/panels/ember-frame-facts.h"
 #include "widgets/panels/ember-frame-list.h"
 #include "widgets/panels/ember-source-list.h"
@@ -33,7 +33,7 @@ struct _EmberFramePanel {
   GtkStack *pages;
 
   EmberAnalysis *analysis;
-  EmberFollower *follower;
+  EmberAnalysisBinding *binding;
   GtkWidget *page[N_PAGES];
   GtkWidget *heaviest;
   EmberFunctionId listed_function; /* whose callers and callees are listed */
@@ -207,7 +207,7 @@ start_finding_neighbours(EmberFramePanel *self, EmberFunctionId function)
   job->zoom = ember_analysis_get_zoom(self->analysis);
   job->zoom_marks = job->zoom->parent ? ember_view_tree_mark(job->view_tree, job->zoom) : NULL;
   job->function = function;
-  ember_follower_run(self->follower, &type, job);
+  ember_analysis_binding_run(self->binding, &type, job);
 }
 
 /* From the frame down to the root of the graph. */
@@ -330,7 +330,7 @@ ember_frame_panel_new(EmberAnalysis *analysis)
 {
   EmberFramePanel *self = g_object_new(EMBER_TYPE_FRAME_PANEL, NULL);
   self->analysis = analysis;
-  self->follower = ember_follower_attach(self, analysis, update);
+  self->binding = ember_analysis_binding_new(self, analysis, update);
 
   add_page(self, PAGE_CALLERS, "callers", _("Callers"),
            ember_frame_list_new(analysis, _("Callers"), _("Nothing calls this function.")));

@@ -2,7 +2,7 @@
 #include "widgets/panels/ember-search-panel.h"
 
 #include "model/profile/ember-units.h"
-#include "widgets/common/ember-follower.h"
+#include "widgets/common/ember-analysis-binding.h"
 #include "widgets/common/ember-wording.h"
 #include "widgets/tables/ember-function-columns.h"
 #include "widgets/tables/list/ember-list.h"
@@ -20,7 +20,7 @@ struct _EmberSearchPanel {
   GtkLabel *step_label;
 
   EmberAnalysis *analysis;
-  EmberFollower *follower;
+  EmberAnalysisBinding *binding;
   EmberRows *rows;
   EmberFunctionRows *shown;
 };
@@ -201,12 +201,12 @@ follow_search(EmberSearchPanel *self)
 
   if (search && ember_analysis_shows(self->analysis, search->tree->profile)) {
     EmberFunctionOptions options = {.column = EMBER_FUNCTION_COLUMN_TOTAL};
-    ember_follower_run(
-        self->follower, &type,
+    ember_analysis_binding_run(
+        self->binding, &type,
         ember_function_rows_new(ember_analysis_get_functions(self->analysis), search, options));
     return;
   }
-  ember_follower_cancel(self->follower);
+  ember_analysis_binding_cancel(self->binding);
   if (error)
     show_status(self, _("Cannot Search"), error->message);
   else
@@ -233,7 +233,7 @@ ember_search_panel_new(EmberAnalysis *analysis)
   static const EmberRowsSelection selection = {is_selected, select_row};
   EmberSearchPanel *self = g_object_new(EMBER_TYPE_SEARCH_PANEL, NULL);
   self->analysis = analysis;
-  self->follower = ember_follower_attach(self, analysis, update);
+  self->binding = ember_analysis_binding_new(self, analysis, update);
   self->rows = ember_list_bind(self->list, &type, &selection, self);
   return GTK_WIDGET(self);
 }

@@ -2,7 +2,7 @@
 #include "widgets/panels/ember-source-list.h"
 
 #include "model/base/ember-text.h"
-#include "widgets/common/ember-follower.h"
+#include "widgets/common/ember-analysis-binding.h"
 #include "widgets/common/ember-wording.h"
 #include "widgets/panels/ember-source-file.h"
 #include "widgets/tables/list/ember-cell.h"
@@ -30,7 +30,7 @@ struct _EmberSourceList {
   GtkListView *list;
 
   EmberAnalysis *analysis;
-  EmberFollower *follower;
+  EmberAnalysisBinding *binding;
   EmberRows *rows;
   Listing *shown;
   GtkFileChooserNative *chooser;
@@ -144,7 +144,7 @@ update(gpointer widget, EmberStale stale)
     return;
 
   if (self->shown && self->shown->function != function) {
-    ember_follower_cancel(self->follower);
+    ember_analysis_binding_cancel(self->binding);
     ember_rows_set_count(self->rows, 0);
     g_clear_pointer(&self->shown, release_listing);
     show_message(self, "");
@@ -154,7 +154,7 @@ update(gpointer widget, EmberStale stale)
   listing->function = function;
   listing->total = ember_analysis_get_functions(self->analysis)->figures[function].total;
   listing->folder = g_strdup(chosen_folder);
-  ember_follower_run(self->follower, &type, listing);
+  ember_analysis_binding_run(self->binding, &type, listing);
 }
 
 static void
@@ -174,7 +174,7 @@ ember_source_list_set_folder(EmberSourceList *self, const char *folder)
 {
   g_free(chosen_folder);
   chosen_folder = g_strdup(folder);
-  ember_follower_invalidate(self->follower, EMBER_STALE_OPTIONS);
+  ember_analysis_binding_invalidate(self->binding, EMBER_STALE_OPTIONS);
 }
 
 static void
@@ -207,7 +207,7 @@ ember_source_list_new(EmberAnalysis *analysis)
   static const EmberListType type = {create_row, fill_row};
   EmberSourceList *self = g_object_new(EMBER_TYPE_SOURCE_LIST, NULL);
   self->analysis = analysis;
-  self->follower = ember_follower_attach(self, analysis, update);
+  self->binding = ember_analysis_binding_new(self, analysis, update);
   self->rows = ember_list_bind(self->list, &type, NULL, self);
   return GTK_WIDGET(self);
 }

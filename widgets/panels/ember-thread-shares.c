@@ -19,6 +19,8 @@ ember_thread_shares_new(EmberAnalysis *analysis, const EmberThreadShares *previo
     self->marks = ember_view_tree_mark(ember_analysis_get_view_tree(analysis), selection);
   if (previous && previous->groups->profile == self->tree->profile)
     self->groups = ember_thread_groups_ref(previous->groups);
+  self->sparklines = ember_time_data_new(analysis, EMBER_TIME_DATA_THREADS,
+                                         previous ? previous->sparklines : NULL);
   return self;
 }
 
@@ -35,6 +37,8 @@ ember_thread_shares_weigh(gpointer shares, GCancellable *cancellable)
   EmberThreadShares *self = shares;
   if (!self->groups)
     self->groups = ember_thread_groups_new(self->tree->profile);
+  if (self->sparklines && !self->sparklines->activity)
+    ember_time_data_compute(self->sparklines, cancellable);
   self->weights = weigh_groups(self, NULL);
   if (self->marks)
     self->selected = weigh_groups(self, self->marks);
@@ -59,6 +63,7 @@ clear_shares(gpointer data)
   EmberThreadShares *self = data;
   g_object_unref(self->tree);
   g_clear_pointer(&self->groups, ember_thread_groups_unref);
+  g_clear_pointer(&self->sparklines, ember_time_data_unref);
   g_free(self->marks);
   g_free(self->weights);
   g_free(self->selected);
@@ -79,13 +84,13 @@ get_part(GtkWidget *row, int column, int line)
 }
 
 GtkWidget *
-ember_thread_row_new(EmberAnalysis *analysis)
+ember_thread_row_new(void)
 {
   GtkGrid *row = g_object_new(GTK_TYPE_GRID, "column-spacing", 6, "row-spacing", 1, NULL);
   gtk_grid_attach(row, ember_cell_new(EMBER_CELL_TEXT, 8), 0, 0, 2, 1);
   gtk_grid_attach(row, ember_cell_new(EMBER_CELL_BAR, 8), 2, 0, 1, 1);
   gtk_grid_attach(row, ember_cell_new(EMBER_CELL_TEXT, 8), 0, 1, 1, 1);
-  gtk_grid_attach(row, ember_sparkline_new(analysis), 1, 1, 1, 1);
+  gtk_grid_attach(row, g_object_new(EMBER_TYPE_SPARKLINE, NULL), 1, 1, 1, 1);
   gtk_grid_attach(row, ember_cell_new(EMBER_CELL_BAR, 8), 2, 1, 1, 1);
   gtk_widget_set_hexpand(get_part(GTK_WIDGET(row), 1, 1), TRUE);
   gtk_widget_add_css_class(get_part(GTK_WIDGET(row), 0, 1), "caption");
@@ -147,15 +152,13 @@ show_selected_share(GtkWidget *cell, const EmberThreadShares *shares, guint32 gr
 }
 
 void
-ember_thread_row_fill(GtkWidget *row, EmberAnalysis *analysis, const EmberThreadShares *shares,
-                      guint32 group, guint32 n_chosen)
+ember_thread_row_fill(GtkWidget *row, const EmberThreadShares *shares, guint32 group,
+                      guint32 n_chosen)
 {
-  const EmberProfile *profile = shares->tree->profile;
   const EmberThreadGroup *entry = &shares->groups->groups[group];
   const char *name = group == 0 ? _("<All threads>") : entry->name;
   g_autofree char *details = describe_group(shares, group, n_chosen);
-  gboolean has_sparkline = entry->thread != EMBER_NONE && profile->timing == EMBER_TIMING_TIMES &&
-                           ember_analysis_shows(analysis, profile);
+  gboolean has_sparkline = entry->thread != EMBER_NONE && shares->sparklines;
 
   ember_cell_set(get_part(row, 0, 0),
                  (EmberCellContent){.text = name, .is_dim = shares->weights[group] == 0});
@@ -164,8 +167,7 @@ ember_thread_row_fill(GtkWidget *row, EmberAnalysis *analysis, const EmberThread
   ember_cell_set(get_part(row, 0, 1), (EmberCellContent){.text = details, .is_dim = TRUE});
   /* A row without a sparkline gives its place to the details. */
   GtkWidget *sparkline = gtk_widget_get_prev_sibling(get_part(row, 2, 1));
-  ember_sparkline_set_thread(EMBER_SPARKLINE(sparkline),
-                             has_sparkline ? entry->thread : EMBER_NONE);
+  ember_sparkline_set(EMBER_SPARKLINE(sparkline), shares->sparklines, entry->thread);
   gtk_widget_set_child_visible(sparkline, has_sparkline);
   GtkLayoutChild *place =
       gtk_layout_manager_get_layout_child(gtk_widget_get_layout_manager(row), get_part(row, 0, 1));

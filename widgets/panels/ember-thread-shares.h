@@ -4,6 +4,7 @@
 #include "model/session/ember-analysis.h"
 #include "widgets/panels/ember-thread-groups.h"
 #include "widgets/tables/list/ember-tree-cell.h"
+#include "widgets/time/ember-time-data.h"
 
 /* Reference counted. */
 typedef struct {
@@ -15,6 +16,7 @@ typedef struct {
   gint64 *weights;
   gint64 *selected; /* the selected frame's; NULL without one */
   gint64 whole;
+  EmberTimeData *sparklines; /* NULL without times */
 } EmberThreadShares;
 
 /* Cheap. The analysis must have a tree; the groups of `previous` (nullable) are used if they fit.
@@ -28,6 +30,6 @@ void ember_thread_shares_unref(EmberThreadShares *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberThreadShares, ember_thread_shares_unref)
 
 /* The child of a row's EmberTreeCell. */
-GtkWidget *ember_thread_row_new(EmberAnalysis *analysis);
-void ember_thread_row_fill(GtkWidget *row, EmberAnalysis *analysis, const EmberThreadShares *shares,
-                           guint32 group, guint32 n_chosen);
+GtkWidget *ember_thread_row_new(void);
+void ember_thread_row_fill(GtkWidget *row, const EmberThreadShares *shares, guint32 group,
+                           guint32 n_chosen);

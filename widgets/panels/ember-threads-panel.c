@@ -1,7 +1,7 @@
 /* The Threads panel: lists the groups of threads, and turns a choice of them into the query. */
 #include "widgets/panels/ember-threads-panel.h"
 
-#include "widgets/common/ember-follower.h"
+#include "widgets/common/ember-analysis-binding.h"
 #include "widgets/common/ember-wording.h"
 #include "widgets/panels/ember-thread-shares.h"
 #include "widgets/tables/list/ember-cell.h"
@@ -21,7 +21,7 @@ struct _EmberThreadsPanel {
   GtkListView *list;
 
   EmberAnalysis *analysis;
-  EmberFollower *follower;
+  EmberAnalysisBinding *binding;
   EmberRows *rows;
   EmberThreadShares *shares;
   GArray *listed; /* of groups */
@@ -93,7 +93,7 @@ create_row(gpointer owner, guint column)
 {
   static const EmberIndent indent = {.first = 1, .count = 3};
   EmberThreadsPanel *self = owner;
-  GtkWidget *cell = ember_tree_cell_new(ember_thread_row_new(self->analysis), &indent);
+  GtkWidget *cell = ember_tree_cell_new(ember_thread_row_new(), &indent);
   g_signal_connect_swapped(cell, "toggled", G_CALLBACK(on_expander_toggled), self);
   return cell;
 }
@@ -109,8 +109,7 @@ fill_row(gpointer owner, guint column, GtkWidget *cell, guint position)
   ember_tree_cell_set(EMBER_TREE_CELL(cell), group->depth,
                       index != 0 && group->thread == EMBER_NONE && !is_narrowed(self),
                       self->is_expanded[index]);
-  ember_thread_row_fill(ember_tree_cell_get_child(EMBER_TREE_CELL(cell)), self->analysis,
-                        self->shares, index,
+  ember_thread_row_fill(ember_tree_cell_get_child(EMBER_TREE_CELL(cell)), self->shares, index,
                         ember_thread_groups_count_chosen(groups, self->chosen, index));
 }
 
@@ -289,8 +288,8 @@ update(gpointer widget, EmberStale stale)
   EmberThreadsPanel *self = widget;
   if (ember_analysis_get_tree(self->analysis) &&
       (stale & (EMBER_STALE_SELECTION | EMBER_STALE_LOOKS | EMBER_STALE_QUERY)))
-    ember_follower_run(self->follower, &type,
-                       ember_thread_shares_new(self->analysis, self->shares));
+    ember_analysis_binding_run(self->binding, &type,
+                               ember_thread_shares_new(self->analysis, self->shares));
 }
 
 GtkWidget *
@@ -301,7 +300,7 @@ ember_threads_panel_new(EmberAnalysis *analysis)
   EmberThreadsPanel *self = g_object_new(EMBER_TYPE_THREADS_PANEL, NULL);
   self->analysis = analysis;
   self->listed = g_array_new(FALSE, FALSE, sizeof(guint32));
-  self->follower = ember_follower_attach(self, analysis, update);
+  self->binding = ember_analysis_binding_new(self, analysis, update);
   self->rows = ember_list_bind(self->list, &type, &selection, self);
   return GTK_WIDGET(self);
 }

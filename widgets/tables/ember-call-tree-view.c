@@ -1,8 +1,8 @@
 /* The Call Tree page: its table, toolbar and keys. */
 #include "widgets/tables/ember-call-tree-view.h"
 
+#include "widgets/common/ember-analysis-binding.h"
 #include "widgets/common/ember-appearance.h"
-#include "widgets/common/ember-follower.h"
 #include "widgets/common/ember-wording.h"
 #include "widgets/render/ember-colors.h"
 #include "widgets/tables/ember-tree-columns.h"
@@ -29,7 +29,7 @@ struct _EmberCallTreeView {
   GtkLabel *base_label;
 
   EmberAnalysis *analysis;
-  EmberFollower *follower;
+  EmberAnalysisBinding *binding;
   EmberRows *rows;
   EmberViewTreeRows *tree_rows;
   EmberIndent indent;
@@ -280,14 +280,14 @@ update(gpointer widget, EmberStale stale)
 static void
 on_sort_changed(gpointer owner)
 {
-  ember_follower_invalidate(EMBER_CALL_TREE_VIEW(owner)->follower, EMBER_STALE_OPTIONS);
+  ember_analysis_binding_invalidate(EMBER_CALL_TREE_VIEW(owner)->binding, EMBER_STALE_OPTIONS);
 }
 
 static void
 go_to(EmberCallTreeView *self, EmberBranch *branch)
 {
   ember_analysis_select(self->analysis, branch);
-  ember_follower_invalidate(self->follower, EMBER_STALE_REVEAL);
+  ember_analysis_binding_invalidate(self->binding, EMBER_STALE_REVEAL);
 }
 
 static void
@@ -362,7 +362,7 @@ ember_call_tree_view_new(EmberAnalysis *analysis)
   EmberCallTreeView *self = g_object_new(EMBER_TYPE_CALL_TREE_VIEW, NULL);
 
   self->analysis = analysis;
-  self->follower = ember_follower_attach(self, analysis, update);
+  self->binding = ember_analysis_binding_new(self, analysis, update);
   self->rows = ember_list_bind(self->table, &type, &selection, self);
   self->tree_rows = ember_view_tree_rows_new(self->rows);
   ember_columns_make_sortable(self->table, self->sort_button, 1U << EMBER_TREE_COLUMN_NAME,

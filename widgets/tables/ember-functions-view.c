@@ -1,7 +1,7 @@
 /* The Functions page: the table, its options, and the sandwich beneath it. */
 #include "widgets/tables/ember-functions-view.h"
 
-#include "widgets/common/ember-follower.h"
+#include "widgets/common/ember-analysis-binding.h"
 #include "widgets/common/ember-wording.h"
 #include "widgets/tables/ember-function-columns.h"
 #include "widgets/tables/ember-sandwich.h"
@@ -29,7 +29,7 @@ struct _EmberFunctionsView {
   GtkColumnView *table;
 
   EmberAnalysis *analysis;
-  EmberFollower *follower;
+  EmberAnalysisBinding *binding;
   EmberRows *rows;
   GtkWidget *sandwich;
   EmberFunctionRows *shown;
@@ -103,7 +103,7 @@ prepare_menu(gpointer owner, guint position)
 static void
 on_options_changed(gpointer owner)
 {
-  ember_follower_invalidate(EMBER_FUNCTIONS_VIEW(owner)->follower, EMBER_STALE_OPTIONS);
+  ember_analysis_binding_invalidate(EMBER_FUNCTIONS_VIEW(owner)->binding, EMBER_STALE_OPTIONS);
 }
 
 static void
@@ -271,9 +271,10 @@ update(gpointer widget, EmberStale stale)
   EmberFunctionsView *self = widget;
   EmberFunctionTable *table = ember_analysis_get_functions(self->analysis);
   if (table && (stale & (EMBER_STALE_OPTIONS | EMBER_STALE_SEARCH | EMBER_STALE_LOOKS)))
-    ember_follower_run(self->follower, &type,
-                       ember_function_rows_new(table, ember_analysis_get_search(self->analysis),
-                                               read_options(self, table->tree)));
+    ember_analysis_binding_run(self->binding, &type,
+                               ember_function_rows_new(table,
+                                                       ember_analysis_get_search(self->analysis),
+                                                       read_options(self, table->tree)));
   if (stale & (EMBER_STALE_SELECTION | EMBER_STALE_REVEAL))
     show_selection(self);
 }
@@ -289,7 +290,7 @@ ember_functions_view_new(EmberAnalysis *analysis)
   EmberFunctionsView *self = g_object_new(EMBER_TYPE_FUNCTIONS_VIEW, NULL);
 
   self->analysis = analysis;
-  self->follower = ember_follower_attach(self, analysis, update);
+  self->binding = ember_analysis_binding_new(self, analysis, update);
   self->rows = ember_list_bind(self->table, &type, &selection, self);
   ember_columns_make_sortable(self->table, self->sort_button,
                               1U << EMBER_FUNCTION_COLUMN_NAME | 1U << EMBER_FUNCTION_COLUMN_MODULE,

@@ -1,7 +1,7 @@
 /* Shows the callers and callees of the selected function. */
 #include "widgets/tables/ember-sandwich.h"
 
-#include "widgets/common/ember-follower.h"
+#include "widgets/common/ember-analysis-binding.h"
 #include "widgets/common/ember-wording.h"
 #include "widgets/graph/ember-graph.h"
 #include "widgets/tables/list/ember-cell.h"
@@ -15,13 +15,12 @@ struct _EmberSandwich {
   AdwBin parent_instance;
 
   GtkLabel *title;
-  GtkLabel *status;
   GtkWidget *reset;
   GtkScrolledWindow *callers_window;
   GtkScrolledWindow *callees_window;
 
   EmberAnalysis *analysis;
-  EmberFollower *follower;
+  EmberAnalysisBinding *binding;
   EmberGraph *callers;
   EmberGraph *callees;
   EmberCallTree *tree; /* of the graphs */
@@ -94,13 +93,7 @@ update(gpointer widget, EmberStale stale)
   Job *job = g_new0(Job, 1);
   job->tree = g_object_ref(ember_analysis_get_tree(self->analysis));
   job->function = function;
-  ember_follower_run(self->follower, &type, job);
-}
-
-static void
-on_hover_changed(EmberSandwich *self, GParamSpec *property, EmberGraph *graph)
-{
-  gtk_label_set_text(self->status, ember_graph_get_hover_text(graph));
+  ember_analysis_binding_run(self->binding, &type, job);
 }
 
 static void
@@ -129,8 +122,6 @@ add_graph(EmberSandwich *self, GtkScrolledWindow *window, gboolean icicle, const
   GtkWidget *graph = ember_graph_new_detached(self->analysis, icicle);
   gtk_scrolled_window_set_child(window, graph);
   gtk_accessible_update_property(GTK_ACCESSIBLE(graph), GTK_ACCESSIBLE_PROPERTY_LABEL, label, -1);
-  g_signal_connect_object(graph, "notify::hover-text", G_CALLBACK(on_hover_changed), self,
-                          G_CONNECT_SWAPPED);
   g_signal_connect_object(graph, "function-activated", G_CALLBACK(on_function_activated), self,
                           G_CONNECT_SWAPPED);
   g_signal_connect_object(graph, "zoom-changed", G_CALLBACK(update_reset), self, G_CONNECT_SWAPPED);
@@ -142,7 +133,7 @@ ember_sandwich_new(EmberAnalysis *analysis)
 {
   EmberSandwich *self = g_object_new(EMBER_TYPE_SANDWICH, NULL);
   self->analysis = analysis;
-  self->follower = ember_follower_attach(self, analysis, update);
+  self->binding = ember_analysis_binding_new(self, analysis, update);
   self->callers = add_graph(self, self->callers_window, FALSE, _("Callers"));
   self->callees = add_graph(self, self->callees_window, TRUE, _("Callees"));
   return GTK_WIDGET(self);
@@ -164,7 +155,6 @@ ember_sandwich_class_init(EmberSandwichClass *klass)
   gtk_widget_class_set_template_from_resource(widget_class,
                                               "/org/emberscope/Emberscope/ui/ember-sandwich.ui");
   gtk_widget_class_bind_template_child(widget_class, EmberSandwich, title);
-  gtk_widget_class_bind_template_child(widget_class, EmberSandwich, status);
   gtk_widget_class_bind_template_child(widget_class, EmberSandwich, reset);
   gtk_widget_class_bind_template_child(widget_class, EmberSandwich, callers_window);
   gtk_widget_class_bind_template_child(widget_class, EmberSandwich, callees_window);

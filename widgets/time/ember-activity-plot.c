@@ -10,7 +10,6 @@
 #define MARGIN 6
 #define BAR_HEIGHT 26
 #define GRIP 5
-#define LEAST_DRAG 3
 #define KEY_STEPS 100
 #define FIRST_RANGE_STEPS 5
 
@@ -25,7 +24,6 @@ struct _EmberActivityPlot {
   EmberTimeCanvas parent_instance;
 
   Grip grip;
-  gboolean is_dragging;
   double start_x;
   EmberRange original;
 };
@@ -35,7 +33,7 @@ G_DEFINE_FINAL_TYPE(EmberActivityPlot, ember_activity_plot, EMBER_TYPE_TIME_CANV
 static const EmberQuery *
 get_query(EmberActivityPlot *self)
 {
-  return ember_analysis_get_query(ember_time_canvas_get_analysis(EMBER_TIME_CANVAS(self)));
+  return ember_analysis_get_query(ember_canvas_get_analysis(self));
 }
 
 EmberRuler
@@ -80,8 +78,9 @@ shift_range(EmberRange range, gint64 distance, gint64 duration)
 /* Dragging */
 
 static void
-drag_to(EmberActivityPlot *self, double x, gboolean is_final)
+ember_activity_plot_drag(EmberCanvas *canvas, double x, double y, gboolean is_final)
 {
+  EmberActivityPlot *self = EMBER_ACTIVITY_PLOT(canvas);
   EmberRuler ruler = ember_activity_plot_get_ruler(self);
   gint64 time = ember_ruler_get_round_time(&ruler, x);
   gint64 anchor = ember_ruler_get_round_time(&ruler, self->start_x);
@@ -96,85 +95,68 @@ drag_to(EmberActivityPlot *self, double x, gboolean is_final)
                                    is_final);
 }
 
-static void
-on_drag_begin(GtkGesture *gesture, double x, double y, EmberActivityPlot *self)
+static gboolean
+ember_activity_plot_press(EmberCanvas *canvas, double x, double y, GdkModifierType held)
 {
-  if (!ember_time_canvas_get_data(EMBER_TIME_CANVAS(self))) {
-    gtk_gesture_set_state(gesture, GTK_EVENT_SEQUENCE_DENIED);
-    return;
-  }
+  EmberActivityPlot *self = EMBER_ACTIVITY_PLOT(canvas);
   EmberRuler ruler = ember_activity_plot_get_ruler(self);
   self->grip = find_grip(self, x);
   self->original = get_range(self, &ruler);
   self->start_x = x;
-  self->is_dragging = FALSE;
-  gtk_gesture_set_state(gesture, GTK_EVENT_SEQUENCE_CLAIMED);
-  gtk_widget_grab_focus(GTK_WIDGET(self));
+  return TRUE;
 }
 
 static void
-on_drag_update(GtkGesture *gesture, double dx, double dy, EmberActivityPlot *self)
+ember_activity_plot_click(EmberCanvas *canvas, int n_presses, double x, double y)
 {
-  self->is_dragging |= fabs(dx) >= LEAST_DRAG;
-  if (self->is_dragging && ember_time_canvas_get_data(EMBER_TIME_CANVAS(self)))
-    drag_to(self, self->start_x + dx, FALSE);
-}
-
-static void
-on_drag_end(GtkGesture *gesture, double dx, double dy, EmberActivityPlot *self)
-{
-  if (!ember_time_canvas_get_data(EMBER_TIME_CANVAS(self)))
-    return;
-  if (self->is_dragging)
-    drag_to(self, self->start_x + dx, TRUE);
-  else if (self->grip == GRIP_NONE && self->original.is_set)
-    ember_time_canvas_choose_range(EMBER_TIME_CANVAS(self), (EmberRange){0}, TRUE);
+  if (EMBER_ACTIVITY_PLOT(canvas)->grip == GRIP_NONE)
+    ember_time_canvas_clear_range(canvas, 0);
 }
 
 /* Keys */
 
-static EmberRange
-step_range(EmberRange range, gint64 step, GdkModifierType modifiers, gint64 duration)
-{
-  if (modifiers & GDK_SHIFT_MASK)
-    range.to = range.to + step > range.from ? MIN(range.to + step, duration) : range.to;
-  else if (modifiers & GDK_CONTROL_MASK)
-    range.from = range.from + step < range.to ? MAX(range.from + step, 0) : range.from;
-  else
-    range = shift_range(range, step, duration);
-  return range;
-}
-
+/* Without a range, any of the keys makes one at an end of the run. */
 static gboolean
-ember_activity_plot_press_key(EmberTimeCanvas *canvas, const EmberTimeData *data, guint key,
-                              GdkModifierType modifiers)
+step_range(EmberActivityPlot *self, Grip grip, int key)
 {
-  EmberActivityPlot *self = EMBER_ACTIVITY_PLOT(canvas);
   EmberRuler ruler = ember_activity_plot_get_ruler(self);
   EmberRange range = get_range(self, &ruler);
   gint64 unit = ember_ruler_choose_step(&ruler, ruler.width / KEY_STEPS / 2);
-  gint64 step = 0;
-
-  if (key == GDK_KEY_Left || key == GDK_KEY_Right) {
-    step = key == GDK_KEY_Left ? -unit : unit;
-  } else if (key == GDK_KEY_Home || key == GDK_KEY_End) {
+  gint64 step = key == GDK_KEY_Left ? -unit : unit;
+  if (key == GDK_KEY_Home || key == GDK_KEY_End)
     step = key == GDK_KEY_Home ? -ruler.to : ruler.to;
-  } else if (range.is_set && (key == GDK_KEY_Page_Up || key == GDK_KEY_Page_Down)) {
+  if (key == GDK_KEY_Page_Up || key == GDK_KEY_Page_Down)
     step = key == GDK_KEY_Page_Up ? range.from - range.to : range.to - range.from;
-  } else if (range.is_set && (key == GDK_KEY_Escape || key == GDK_KEY_Delete)) {
-    ember_time_canvas_choose_range(canvas, (EmberRange){0}, TRUE);
-    return TRUE;
-  } else {
-    return FALSE;
-  }
 
-  if (!range.is_set) {
-    range = (EmberRange){TRUE, 0, MIN(unit * FIRST_RANGE_STEPS, ruler.to)};
-    step = key == GDK_KEY_Left || key == GDK_KEY_End ? ruler.to : 0;
-    modifiers = 0;
-  }
-  ember_time_canvas_choose_range(canvas, step_range(range, step, modifiers, ruler.to), TRUE);
+  if (!range.is_set)
+    range = shift_range((EmberRange){TRUE, 0, MIN(unit * FIRST_RANGE_STEPS, ruler.to)},
+                        key == GDK_KEY_Left || key == GDK_KEY_End ? ruler.to : 0, ruler.to);
+  else if (grip == GRIP_TO)
+    range.to = range.to + step > range.from ? MIN(range.to + step, ruler.to) : range.to;
+  else if (grip == GRIP_FROM)
+    range.from = range.from + step < range.to ? MAX(range.from + step, 0) : range.from;
+  else
+    range = shift_range(range, step, ruler.to);
+  ember_time_canvas_choose_range(EMBER_TIME_CANVAS(self), range, TRUE);
   return TRUE;
+}
+
+static gboolean
+move(gpointer self, int key)
+{
+  return step_range(self, GRIP_BODY, key);
+}
+
+static gboolean
+move_start(gpointer self, int key)
+{
+  return step_range(self, GRIP_FROM, key);
+}
+
+static gboolean
+move_end(gpointer self, int key)
+{
+  return step_range(self, GRIP_TO, key);
 }
 
 /* Drawing */
@@ -224,7 +206,7 @@ static void
 ember_activity_plot_measure(GtkWidget *widget, GtkOrientation orientation, int for_size, int *least,
                             int *natural, int *least_baseline, int *natural_baseline)
 {
-  EmberStyle style = ember_time_canvas_get_style(EMBER_TIME_CANVAS(widget));
+  EmberStyle style = ember_canvas_get_style(widget);
   *least = orientation == GTK_ORIENTATION_VERTICAL ? (int)ceil(style.row_height) + BAR_HEIGHT : 0;
   *natural = *least;
 }
@@ -232,17 +214,34 @@ ember_activity_plot_measure(GtkWidget *widget, GtkOrientation orientation, int f
 static void
 ember_activity_plot_class_init(EmberActivityPlotClass *class)
 {
+  static const EmberCanvasKey keys[] = {
+      {"Left", move, GDK_KEY_Left},
+      {"Right", move, GDK_KEY_Right},
+      {"Home", move, GDK_KEY_Home},
+      {"End", move, GDK_KEY_End},
+      {"Page_Up", move, GDK_KEY_Page_Up},
+      {"Page_Down", move, GDK_KEY_Page_Down},
+      {"<Ctrl>Left", move_start, GDK_KEY_Left},
+      {"<Ctrl>Right", move_start, GDK_KEY_Right},
+      {"<Ctrl>Home", move_start, GDK_KEY_Home},
+      {"<Shift>Left", move_end, GDK_KEY_Left},
+      {"<Shift>Right", move_end, GDK_KEY_Right},
+      {"<Shift>End", move_end, GDK_KEY_End},
+      {"Escape|Delete", ember_time_canvas_clear_range},
+  };
   EmberTimeCanvasClass *canvas_class = EMBER_TIME_CANVAS_CLASS(class);
   canvas_class->draw = ember_activity_plot_draw;
   canvas_class->draw_over = ember_activity_plot_draw_over;
   canvas_class->describe_point = ember_activity_plot_describe_point;
-  canvas_class->press_key = ember_activity_plot_press_key;
+  canvas_class->kind = EMBER_TIME_DATA_STRIP;
+  EMBER_CANVAS_CLASS(class)->press = ember_activity_plot_press;
+  EMBER_CANVAS_CLASS(class)->drag = ember_activity_plot_drag;
+  EMBER_CANVAS_CLASS(class)->click = ember_activity_plot_click;
+  ember_canvas_class_add_keys(class, keys, G_N_ELEMENTS(keys));
   GTK_WIDGET_CLASS(class)->measure = ember_activity_plot_measure;
 }
 
 static void
 ember_activity_plot_init(EmberActivityPlot *self)
 {
-  ember_time_canvas_add_drag(EMBER_TIME_CANVAS(self), G_CALLBACK(on_drag_begin),
-                             G_CALLBACK(on_drag_update), G_CALLBACK(on_drag_end));
 }

@@ -25,12 +25,13 @@ explain_button(const EmberQuery *query)
 }
 
 static void
-update(EmberActivityStrip *self)
+update(gpointer widget, EmberStale stale)
 {
-  if (!self->plot)
+  EmberActivityStrip *self = widget;
+  if (!(stale & (EMBER_STALE_TREE | EMBER_STALE_QUERY)))
     return;
-  EmberAnalysis *analysis = ember_time_canvas_get_analysis(self->plot);
-  gboolean has_times = ember_time_feed_get_timing(analysis) == EMBER_TIMING_TIMES;
+  EmberAnalysis *analysis = ember_canvas_get_analysis(self->plot);
+  gboolean has_times = ember_time_data_get_timing(analysis) == EMBER_TIMING_TIMES;
   gtk_widget_set_visible(GTK_WIDGET(self), has_times);
   if (!has_times)
     return;
@@ -46,7 +47,7 @@ update(EmberActivityStrip *self)
 static void
 on_compare_toggled(EmberActivityStrip *self, GtkToggleButton *button)
 {
-  EmberAnalysis *analysis = ember_time_canvas_get_analysis(self->plot);
+  EmberAnalysis *analysis = ember_canvas_get_analysis(self->plot);
   g_autoptr(EmberQuery) query = ember_query_copy(ember_analysis_get_query(analysis));
   gboolean compares = gtk_toggle_button_get_active(button);
   if (compares == query->baseline_range.is_set)
@@ -64,19 +65,6 @@ on_compare_toggled(EmberActivityStrip *self, GtkToggleButton *button)
 }
 
 static void
-on_hover_text(EmberActivityStrip *self)
-{
-  g_object_notify(G_OBJECT(self), "hover-text");
-}
-
-static void
-ember_activity_strip_get_property(GObject *object, guint id, GValue *value, GParamSpec *spec)
-{
-  EmberTimeCanvas *plot = EMBER_ACTIVITY_STRIP(object)->plot;
-  g_value_set_string(value, plot ? ember_time_canvas_get_hover_text(plot) : "");
-}
-
-static void
 ember_activity_strip_dispose(GObject *object)
 {
   gtk_widget_dispose_template(GTK_WIDGET(object), EMBER_TYPE_ACTIVITY_STRIP);
@@ -88,11 +76,7 @@ ember_activity_strip_class_init(EmberActivityStripClass *class)
 {
   GObjectClass *object_class = G_OBJECT_CLASS(class);
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
-  object_class->get_property = ember_activity_strip_get_property;
   object_class->dispose = ember_activity_strip_dispose;
-  g_object_class_install_property(
-      object_class, 1,
-      g_param_spec_string("hover-text", NULL, NULL, "", G_PARAM_READABLE | G_PARAM_STATIC_STRINGS));
 
   g_type_ensure(EMBER_TYPE_ACTIVITY_PLOT);
   gtk_widget_class_set_layout_manager_type(widget_class, GTK_TYPE_BOX_LAYOUT);
@@ -107,17 +91,13 @@ static void
 ember_activity_strip_init(EmberActivityStrip *self)
 {
   gtk_widget_init_template(GTK_WIDGET(self));
-  g_signal_connect_object(self->plot, "notify::hover-text", G_CALLBACK(on_hover_text), self,
-                          G_CONNECT_SWAPPED);
 }
 
 GtkWidget *
 ember_activity_strip_new(EmberAnalysis *analysis)
 {
   EmberActivityStrip *self = g_object_new(EMBER_TYPE_ACTIVITY_STRIP, NULL);
-  ember_time_canvas_bind(self->plot, analysis, EMBER_FEED_STRIP);
-  g_signal_connect_object(analysis, "tree-changed", G_CALLBACK(update), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object(analysis, "query-changed", G_CALLBACK(update), self, G_CONNECT_SWAPPED);
-  update(self);
+  ember_canvas_bind(self->plot, analysis);
+  ember_analysis_binding_new_immediate(self, analysis, update);
   return GTK_WIDGET(self);
 }

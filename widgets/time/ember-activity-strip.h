@@ -1,7 +1,5 @@
 /* Weight over the whole run, above every view. Dragging on it sets the query's range, and a button
- * pins that range as the baseline of a comparison. Hides itself when the profile has no times.
- *
- * Property: "hover-text", read-only, for a status line; "" when there is nothing to say. */
+ * pins that range as the baseline of a comparison. Hides itself when the profile has no times. */
 #pragma once
 
 #include "model/session/ember-analysis.h"

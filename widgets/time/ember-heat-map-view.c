@@ -8,7 +8,6 @@ struct _EmberHeatMapView {
 
   guint cursor; /* the cell that the keys are at */
   guint anchor; /* the other end of the range being chosen */
-  gboolean is_dragging;
 };
 
 G_DEFINE_FINAL_TYPE(EmberHeatMapView, ember_heat_map_view, EMBER_TYPE_TIME_CANVAS)
@@ -17,7 +16,7 @@ static EmberHeatScene
 get_scene(EmberTimeCanvas *canvas, const EmberTimeData *data)
 {
   return (EmberHeatScene){data->heat_map, data->tree->metric,
-                          ember_analysis_get_query(ember_time_canvas_get_analysis(canvas)),
+                          ember_analysis_get_query(ember_canvas_get_analysis(canvas)),
                           data->search ? data->search->text : NULL};
 }
 
@@ -25,7 +24,7 @@ cairo_rectangle_t
 ember_heat_map_view_get_plot(EmberHeatMapView *self)
 {
   EmberTimeCanvas *canvas = EMBER_TIME_CANVAS(self);
-  EmberStyle style = ember_time_canvas_get_style(canvas);
+  EmberStyle style = ember_canvas_get_style(canvas);
   return ember_heat_get_plot(ember_time_canvas_get_data(canvas)->heat_map, &style,
                              gtk_widget_get_width(GTK_WIDGET(self)),
                              gtk_widget_get_height(GTK_WIDGET(self)));
@@ -43,102 +42,78 @@ find_cell(EmberHeatMapView *self, const EmberHeatMap *map, double x, double y)
   return is_inside ? cell : EMBER_NONE;
 }
 
-static void
-choose(EmberHeatMapView *self, const EmberHeatMap *map, gboolean is_final)
+static const EmberHeatMap *
+get_map(gpointer self)
 {
+  return ember_time_canvas_get_data(self)->heat_map;
+}
+
+static gboolean
+choose(gpointer widget, gboolean is_final)
+{
+  EmberHeatMapView *self = widget;
   ember_time_canvas_choose_range(
-      EMBER_TIME_CANVAS(self), ember_heat_map_get_range(map, self->anchor, self->cursor), is_final);
-}
-
-static void
-on_drag_begin(GtkGesture *gesture, double x, double y, EmberHeatMapView *self)
-{
-  const EmberTimeData *data = ember_time_canvas_get_data(EMBER_TIME_CANVAS(self));
-  guint cell = data ? find_cell(self, data->heat_map, x, y) : EMBER_NONE;
-  gtk_widget_grab_focus(GTK_WIDGET(self));
-  self->is_dragging = cell != EMBER_NONE;
-  if (!self->is_dragging)
-    return;
-
-  GdkModifierType modifiers =
-      gtk_event_controller_get_current_event_state(GTK_EVENT_CONTROLLER(gesture));
-  self->cursor = cell;
-  if (!(modifiers & GDK_SHIFT_MASK))
-    self->anchor = cell;
-  gtk_gesture_set_state(gesture, GTK_EVENT_SEQUENCE_CLAIMED);
-}
-
-static void
-drag_by(EmberHeatMapView *self, GtkGestureDrag *gesture, double dx, double dy, gboolean is_final)
-{
-  const EmberTimeData *data = ember_time_canvas_get_data(EMBER_TIME_CANVAS(self));
-  double x, y;
-  if (!data || !self->is_dragging)
-    return;
-  if (gtk_gesture_drag_get_start_point(gesture, &x, &y))
-    self->cursor =
-        ember_heat_pick(data->heat_map, ember_heat_map_view_get_plot(self), x + dx, y + dy);
-  choose(self, data->heat_map, is_final);
-}
-
-static void
-on_drag_update(GtkGestureDrag *gesture, double dx, double dy, EmberHeatMapView *self)
-{
-  drag_by(self, gesture, dx, dy, FALSE);
-}
-
-static void
-on_drag_end(GtkGestureDrag *gesture, double dx, double dy, EmberHeatMapView *self)
-{
-  drag_by(self, gesture, dx, dy, TRUE);
-}
-
-/* Where a key takes the cursor; FALSE if it is no such key. */
-static gboolean
-find_target(const EmberHeatMap *map, guint key, guint *cell)
-{
-  guint last = map->cells->buckets.count - 1;
-  switch (key) {
-  case GDK_KEY_Up:
-    *cell = MIN(*cell + 1, last);
-    return TRUE;
-  case GDK_KEY_Down:
-    *cell -= *cell > 0;
-    return TRUE;
-  case GDK_KEY_Right:
-    *cell = MIN(*cell + map->n_rows, last);
-    return TRUE;
-  case GDK_KEY_Left:
-    *cell -= *cell >= map->n_rows ? map->n_rows : 0;
-    return TRUE;
-  case GDK_KEY_Home:
-  case GDK_KEY_End:
-    *cell = key == GDK_KEY_Home ? 0 : last;
-    return TRUE;
-  default:
-    return FALSE;
-  }
+      widget, ember_heat_map_get_range(get_map(self), self->anchor, self->cursor), is_final);
+  return TRUE;
 }
 
 static gboolean
-ember_heat_map_view_press_key(EmberTimeCanvas *canvas, const EmberTimeData *data, guint key,
-                              GdkModifierType modifiers)
+ember_heat_map_view_press(EmberCanvas *canvas, double x, double y, GdkModifierType held)
 {
   EmberHeatMapView *self = EMBER_HEAT_MAP_VIEW(canvas);
-  EmberHeatScene scene = get_scene(canvas, data);
-  gboolean confirms = key == GDK_KEY_Return || key == GDK_KEY_KP_Enter || key == GDK_KEY_space;
-  if (key == GDK_KEY_Escape && scene.query->range.is_set) {
-    ember_time_canvas_choose_range(canvas, (EmberRange){0}, TRUE);
-  } else if (!confirms && !find_target(scene.map, key, &self->cursor)) {
+  guint cell = find_cell(self, get_map(self), x, y);
+  if (cell == EMBER_NONE)
     return FALSE;
-  } else if (confirms || (modifiers & GDK_SHIFT_MASK)) {
-    choose(self, scene.map, TRUE);
-  } else {
-    self->anchor = self->cursor;
-    ember_time_canvas_announce(canvas,
-                               ember_heat_describe(&scene, self->cursor, EMBER_NUMBERS_LOCAL));
-  }
+  self->cursor = cell;
+  if (!(held & GDK_SHIFT_MASK))
+    self->anchor = cell;
   return TRUE;
+}
+
+static void
+ember_heat_map_view_drag(EmberCanvas *canvas, double x, double y, gboolean is_final)
+{
+  EmberHeatMapView *self = EMBER_HEAT_MAP_VIEW(canvas);
+  self->cursor = ember_heat_pick(get_map(self), ember_heat_map_view_get_plot(self), x, y);
+  choose(self, is_final);
+}
+
+static void
+ember_heat_map_view_click(EmberCanvas *canvas, int n_presses, double x, double y)
+{
+  if (find_cell(EMBER_HEAT_MAP_VIEW(canvas), get_map(canvas), x, y) != EMBER_NONE)
+    ember_heat_map_view_drag(canvas, x, y, TRUE);
+}
+
+/* Where a key takes the cursor. */
+static guint
+find_target(const EmberHeatMap *map, guint cell, int key)
+{
+  guint last = map->cells->buckets.count - 1;
+  guint step = key == GDK_KEY_Left || key == GDK_KEY_Right ? map->n_rows : 1;
+  if (key == GDK_KEY_Home || key == GDK_KEY_End)
+    return key == GDK_KEY_Home ? 0 : last;
+  if (key == GDK_KEY_Up || key == GDK_KEY_Right)
+    return MIN(cell + step, last);
+  return cell >= step ? cell - step : cell;
+}
+
+static gboolean
+move(gpointer widget, int key)
+{
+  EmberHeatMapView *self = widget;
+  EmberHeatScene scene = get_scene(widget, ember_time_canvas_get_data(self));
+  self->anchor = self->cursor = find_target(scene.map, self->cursor, key);
+  ember_canvas_announce(self, ember_heat_describe(&scene, self->cursor, EMBER_NUMBERS_LOCAL));
+  return TRUE;
+}
+
+static gboolean
+extend(gpointer widget, int key)
+{
+  EmberHeatMapView *self = widget;
+  self->cursor = find_target(get_map(self), self->cursor, key);
+  return choose(self, TRUE);
 }
 
 static void
@@ -166,8 +141,7 @@ ember_heat_map_view_draw_over(EmberTimeCanvas *canvas, const EmberTimeData *data
   const EmberHeatMap *map = data->heat_map;
   cairo_rectangle_t plot = ember_heat_map_view_get_plot(self);
   double x, y;
-  guint cell =
-      ember_time_canvas_get_pointer(canvas, &x, &y) ? find_cell(self, map, x, y) : EMBER_NONE;
+  guint cell = ember_canvas_get_pointer(canvas, &x, &y) ? find_cell(self, map, x, y) : EMBER_NONE;
   if (cell != EMBER_NONE)
     ember_time_canvas_draw_outline(canvas, snapshot, ember_heat_locate(map, plot, cell), FALSE);
   if (gtk_widget_has_visible_focus(GTK_WIDGET(self))) {
@@ -190,17 +164,35 @@ ember_heat_map_view_describe_point(EmberTimeCanvas *canvas, const EmberTimeData 
 static void
 ember_heat_map_view_class_init(EmberHeatMapViewClass *class)
 {
+  static const EmberCanvasKey keys[] = {
+      {"Left", move, GDK_KEY_Left},
+      {"<Shift>Left", extend, GDK_KEY_Left},
+      {"Right", move, GDK_KEY_Right},
+      {"<Shift>Right", extend, GDK_KEY_Right},
+      {"Up", move, GDK_KEY_Up},
+      {"<Shift>Up", extend, GDK_KEY_Up},
+      {"Down", move, GDK_KEY_Down},
+      {"<Shift>Down", extend, GDK_KEY_Down},
+      {"Home", move, GDK_KEY_Home},
+      {"<Shift>Home", extend, GDK_KEY_Home},
+      {"End", move, GDK_KEY_End},
+      {"<Shift>End", extend, GDK_KEY_End},
+      {"Return|KP_Enter|space", choose, TRUE},
+      {"Escape", ember_time_canvas_clear_range},
+  };
   EmberTimeCanvasClass *canvas_class = EMBER_TIME_CANVAS_CLASS(class);
   canvas_class->changed = ember_heat_map_view_changed;
   canvas_class->draw = ember_heat_map_view_draw;
   canvas_class->draw_over = ember_heat_map_view_draw_over;
   canvas_class->describe_point = ember_heat_map_view_describe_point;
-  canvas_class->press_key = ember_heat_map_view_press_key;
+  canvas_class->kind = EMBER_TIME_DATA_HEAT_MAP;
+  EMBER_CANVAS_CLASS(class)->press = ember_heat_map_view_press;
+  EMBER_CANVAS_CLASS(class)->drag = ember_heat_map_view_drag;
+  EMBER_CANVAS_CLASS(class)->click = ember_heat_map_view_click;
+  ember_canvas_class_add_keys(class, keys, G_N_ELEMENTS(keys));
 }
 
 static void
 ember_heat_map_view_init(EmberHeatMapView *self)
 {
-  ember_time_canvas_add_drag(EMBER_TIME_CANVAS(self), G_CALLBACK(on_drag_begin),
-                             G_CALLBACK(on_drag_update), G_CALLBACK(on_drag_end));
 }

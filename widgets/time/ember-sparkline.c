@@ -1,6 +1,7 @@
-/* One thread's weight over the whole run, small enough for a row of a list. */
 #include "widgets/time/ember-sparkline.h"
 
+#include "widgets/common/ember-appearance.h"
+#include "widgets/render/ember-painter.h"
 #include "widgets/render/time/ember-strip-picture.h"
 
 #include <glib/gi18n.h>
@@ -9,58 +10,61 @@
 #define HEIGHT 16
 
 struct _EmberSparkline {
-  EmberTimeCanvas parent_instance;
+  GtkWidget parent_instance;
+  EmberTimeData *data;
   EmberThreadId thread;
 };
 
-G_DEFINE_FINAL_TYPE(EmberSparkline, ember_sparkline, EMBER_TYPE_TIME_CANVAS)
+G_DEFINE_FINAL_TYPE(EmberSparkline, ember_sparkline, GTK_TYPE_WIDGET)
 
 static void
-ember_sparkline_draw(EmberTimeCanvas *canvas, const EmberTimeData *data, EmberDisplayList *list)
+ember_sparkline_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
 {
-  EmberThreadId thread = EMBER_SPARKLINE(canvas)->thread;
-  if (thread < data->activity->n_series)
-    ember_strip_draw_series(data->activity, thread, list);
+  EmberSparkline *self = EMBER_SPARKLINE(widget);
+  const EmberStyle *style = ember_appearance_get_style(ember_appearance_get_default());
+  int width = gtk_widget_get_width(widget);
+  int height = gtk_widget_get_height(widget);
+  if (!self->data || self->thread >= self->data->activity->n_series)
+    return;
+
+  g_autoptr(EmberPainter) painter = ember_painter_new(style, gtk_widget_get_scale_factor(widget));
+  cairo_t *cr = gtk_snapshot_append_cairo(snapshot, &GRAPHENE_RECT_INIT(0, 0, width, height));
+  ember_strip_draw_series(self->data->activity, self->thread,
+                          ember_painter_begin(painter, cr, width, height));
+  ember_painter_end(painter);
+  cairo_destroy(cr);
 }
 
 static void
-update_visibility(EmberTimeCanvas *canvas)
+ember_sparkline_finalize(GObject *object)
 {
-  EmberTiming timing = ember_time_feed_get_timing(ember_time_canvas_get_analysis(canvas));
-  gtk_widget_set_visible(GTK_WIDGET(canvas), timing == EMBER_TIMING_TIMES);
+  g_clear_pointer(&EMBER_SPARKLINE(object)->data, ember_time_data_unref);
+  G_OBJECT_CLASS(ember_sparkline_parent_class)->finalize(object);
 }
 
 static void
 ember_sparkline_class_init(EmberSparklineClass *class)
 {
-  EMBER_TIME_CANVAS_CLASS(class)->is_transparent = TRUE;
-  EMBER_TIME_CANVAS_CLASS(class)->draw = ember_sparkline_draw;
+  G_OBJECT_CLASS(class)->finalize = ember_sparkline_finalize;
+  GTK_WIDGET_CLASS(class)->snapshot = ember_sparkline_snapshot;
+  gtk_widget_class_set_accessible_role(GTK_WIDGET_CLASS(class), GTK_ACCESSIBLE_ROLE_IMG);
 }
 
 static void
 ember_sparkline_init(EmberSparkline *self)
 {
-  self->thread = EMBER_NONE;
   gtk_widget_set_size_request(GTK_WIDGET(self), LEAST_WIDTH, HEIGHT);
   gtk_widget_set_can_target(GTK_WIDGET(self), FALSE);
   gtk_accessible_update_property(GTK_ACCESSIBLE(self), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                  _("Activity of the thread over time"), -1);
 }
 
-GtkWidget *
-ember_sparkline_new(EmberAnalysis *analysis)
-{
-  EmberTimeCanvas *self = g_object_new(EMBER_TYPE_SPARKLINE, NULL);
-  ember_time_canvas_bind(self, analysis, EMBER_FEED_THREADS);
-  g_signal_connect_object(analysis, "tree-changed", G_CALLBACK(update_visibility), self,
-                          G_CONNECT_SWAPPED);
-  update_visibility(self);
-  return GTK_WIDGET(self);
-}
-
 void
-ember_sparkline_set_thread(EmberSparkline *self, EmberThreadId thread)
+ember_sparkline_set(EmberSparkline *self, EmberTimeData *data, EmberThreadId thread)
 {
+  g_clear_pointer(&self->data, ember_time_data_unref);
+  self->data = data ? g_rc_box_acquire(data) : NULL;
   self->thread = thread;
-  ember_time_canvas_invalidate(EMBER_TIME_CANVAS(self));
+  gtk_widget_set_visible(GTK_WIDGET(self), data != NULL);
+  gtk_widget_queue_draw(GTK_WIDGET(self));
 }

@@ -1,12 +1,13 @@
-/* One thread's weight over the whole run, small enough for a row of a list. All sparklines of an
- * analysis share one computation and one scale. Hides itself when the profile has no times. */
+/* One thread's weight over the whole run, small enough for a row of a list. */
 #pragma once
 
-#include "widgets/time/ember-time-canvas.h"
+#include "widgets/time/ember-time-data.h"
+
+#include <gtk/gtk.h>
 
 #define EMBER_TYPE_SPARKLINE (ember_sparkline_get_type())
-G_DECLARE_FINAL_TYPE(EmberSparkline, ember_sparkline, EMBER, SPARKLINE, EmberTimeCanvas)
+G_DECLARE_FINAL_TYPE(EmberSparkline, ember_sparkline, EMBER, SPARKLINE, GtkWidget)
 
-GtkWidget *ember_sparkline_new(EmberAnalysis *analysis);
-/* A thread of the tree's profile, by its EmberThread.latest; EMBER_NONE draws nothing. */
-void ember_sparkline_set_thread(EmberSparkline *self, EmberThreadId thread);
+/* `data` is of EMBER_TIME_DATA_THREADS, and gives all threads one scale; NULL hides the widget.
+ * `thread` is by its EmberThread.latest; EMBER_NONE draws nothing. */
+void ember_sparkline_set(EmberSparkline *self, EmberTimeData *data, EmberThreadId thread);

@@ -2,7 +2,6 @@
 #include "widgets/time/ember-time-canvas.h"
 
 #include "model/profile/ember-units.h"
-#include "widgets/common/ember-appearance.h"
 #include "widgets/common/ember-image-node.h"
 #include "widgets/render/time/ember-time-words.h"
 
@@ -10,20 +9,14 @@
 #include <math.h>
 
 typedef struct {
-  EmberAnalysis *analysis;
-  EmberTimeFeed *feed;
+  EmberTimeData *data;
+  EmberTimeData *pending; /* being computed */
   EmberPainter *painter;
   GskRenderNode *picture;
-  char *hover_text;
-  gboolean has_pointer;
   gboolean is_choosing; /* the hover text tells the range being dragged */
-  double pointer_x;
-  double pointer_y;
 } EmberTimeCanvasPrivate;
 
-G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE(EmberTimeCanvas, ember_time_canvas, GTK_TYPE_WIDGET)
-
-static GParamSpec *hover_text_property;
+G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE(EmberTimeCanvas, ember_time_canvas, EMBER_TYPE_CANVAS)
 
 static EmberTimeCanvasPrivate *
 get_private(gpointer self)
@@ -31,92 +24,98 @@ get_private(gpointer self)
   return ember_time_canvas_get_instance_private(self);
 }
 
-/* Takes `text`, which may be NULL. */
 static void
-set_hover_text(EmberTimeCanvas *self, char *text)
+ember_time_canvas_hover(EmberCanvas *canvas)
 {
+  EmberTimeCanvas *self = EMBER_TIME_CANVAS(canvas);
   EmberTimeCanvasPrivate *priv = get_private(self);
-  g_autofree char *old = priv->hover_text;
-  priv->hover_text = text;
-  if (g_strcmp0(old, text) != 0)
-    g_object_notify_by_pspec(G_OBJECT(self), hover_text_property);
-}
-
-static void
-describe_pointer(EmberTimeCanvas *self)
-{
-  EmberTimeCanvasPrivate *priv = get_private(self);
-  EmberTimeCanvasClass *class = EMBER_TIME_CANVAS_GET_CLASS(self);
-  const EmberTimeData *data = ember_time_canvas_get_data(self);
-  if (priv->is_choosing || !class->describe_point)
+  char *text = NULL;
+  double x, y;
+  if (priv->is_choosing)
     return;
-  gboolean is_over_data = data && priv->has_pointer;
-  set_hover_text(self, is_over_data
-                           ? class->describe_point(self, data, priv->pointer_x, priv->pointer_y)
-                           : NULL);
+  if (priv->data && ember_canvas_get_pointer(self, &x, &y))
+    text = EMBER_TIME_CANVAS_GET_CLASS(self)->describe_point(self, priv->data, x, y);
+  ember_canvas_set_hover_text(self, text);
   gtk_widget_queue_draw(GTK_WIDGET(self));
-}
-
-static void
-on_motion(EmberTimeCanvas *self, double x, double y)
-{
-  EmberTimeCanvasPrivate *priv = get_private(self);
-  /* GTK repeats the last position after a layout, which must not undo what a key announced. */
-  if (priv->pointer_x == x && priv->pointer_y == y)
-    return;
-  priv->has_pointer = TRUE;
-  priv->pointer_x = x;
-  priv->pointer_y = y;
-  describe_pointer(self);
-}
-
-static void
-on_leave(EmberTimeCanvas *self)
-{
-  get_private(self)->has_pointer = FALSE;
-  get_private(self)->pointer_x = -1;
-  describe_pointer(self);
-}
-
-static gboolean
-on_key_pressed(EmberTimeCanvas *self, guint key, guint code, GdkModifierType modifiers)
-{
-  EmberTimeCanvasClass *class = EMBER_TIME_CANVAS_GET_CLASS(self);
-  const EmberTimeData *data = ember_time_canvas_get_data(self);
-  if (!data || !class->press_key || (modifiers & GDK_ALT_MASK) ||
-      !class->press_key(self, data, key, modifiers & (GDK_SHIFT_MASK | GDK_CONTROL_MASK)))
-    return FALSE;
-  get_private(self)->has_pointer = FALSE;
-  gtk_widget_queue_draw(GTK_WIDGET(self));
-  return TRUE;
 }
 
 static void
 on_changed(EmberTimeCanvas *self)
 {
   EmberTimeCanvasClass *class = EMBER_TIME_CANVAS_GET_CLASS(self);
+  double x, y;
   if (class->changed)
     class->changed(self);
   ember_time_canvas_invalidate(self);
-  if (get_private(self)->has_pointer)
-    describe_pointer(self);
+  if (ember_canvas_get_pointer(self, &x, &y))
+    ember_time_canvas_hover(EMBER_CANVAS(self));
 }
 
+/* Subclasses may look at the old data until they have heard of the new. */
 static void
-on_restyled(EmberTimeCanvas *self)
+show_data(gpointer self, gpointer data)
 {
-  g_clear_pointer(&get_private(self)->painter, ember_painter_free);
+  EmberTimeCanvasPrivate *priv = get_private(self);
+  EmberTimeData *old = priv->data;
+  priv->data = data ? g_rc_box_acquire(data) : NULL;
+  g_clear_pointer(&priv->pending, ember_time_data_unref);
   on_changed(self);
-  gtk_widget_queue_resize(GTK_WIDGET(self));
+  g_clear_pointer(&old, ember_time_data_unref);
 }
 
 static void
-on_feed_changed(EmberTimeCanvas *self)
+stop_computing(gpointer self)
 {
-  /* Its labels are of a profile that may be about to go. */
-  if (!ember_time_canvas_get_data(self))
+  if (get_private(self)->pending)
+    ember_analysis_binding_cancel(ember_canvas_get_binding(self));
+  g_clear_pointer(&get_private(self)->pending, ember_time_data_unref);
+}
+
+static void
+refresh_data(EmberTimeCanvas *self)
+{
+  static const EmberJobType type = {ember_time_data_compute, show_data, ember_time_data_unref};
+  EmberTimeCanvasPrivate *priv = get_private(self);
+  EmberAnalysis *analysis = ember_canvas_get_analysis(self);
+  if (priv->data && !ember_analysis_shows(analysis, priv->data->tree->profile)) {
+    stop_computing(self);
+    /* Its labels are of a profile that may be about to go. */
+    g_clear_pointer(&priv->painter, ember_painter_free);
+    priv->is_choosing = FALSE;
+    show_data(self, NULL);
+  }
+  if (!gtk_widget_get_mapped(GTK_WIDGET(self)))
+    return;
+
+  EmberTimeData *wanted =
+      ember_time_data_new(analysis, EMBER_TIME_CANVAS_GET_CLASS(self)->kind, priv->data);
+  if (!ember_time_data_agrees(priv->pending, wanted))
+    stop_computing(self);
+  if (wanted && wanted != priv->data && !priv->pending) {
+    priv->pending = g_rc_box_acquire(wanted);
+    ember_analysis_binding_run(ember_canvas_get_binding(self), &type, g_steal_pointer(&wanted));
+  }
+  g_clear_pointer(&wanted, ember_time_data_unref);
+}
+
+static void
+ember_time_canvas_update(gpointer self, EmberStale stale)
+{
+  if (stale & EMBER_STALE_LOOKS) {
     g_clear_pointer(&get_private(self)->painter, ember_painter_free);
-  on_changed(self);
+    on_changed(self);
+    gtk_widget_queue_resize(self);
+  }
+  if (stale & EMBER_STALE_QUERY)
+    ember_time_canvas_invalidate(self);
+  if (stale & (EMBER_STALE_TREE | EMBER_STALE_SEARCH | EMBER_STALE_SELECTION | EMBER_STALE_MAPPED))
+    refresh_data(self);
+}
+
+static gboolean
+ember_time_canvas_has_picture(EmberCanvas *self)
+{
+  return get_private(self)->data != NULL;
 }
 
 static GskRenderNode *
@@ -124,20 +123,11 @@ render(EmberTimeCanvas *self, const EmberTimeData *data, int width, int height)
 {
   EmberTimeCanvasPrivate *priv = get_private(self);
   EmberTimeCanvasClass *class = EMBER_TIME_CANVAS_GET_CLASS(self);
-  EmberStyle style = ember_time_canvas_get_style(self);
+  EmberStyle style = ember_canvas_get_style(self);
   graphene_rect_t bounds = GRAPHENE_RECT_INIT(0, 0, width, height);
   int scale = gtk_widget_get_scale_factor(GTK_WIDGET(self));
   if (!priv->painter)
     priv->painter = ember_painter_new(&style, scale);
-  if (class->is_transparent) {
-    GskRenderNode *node = gsk_cairo_node_new(&bounds);
-    cairo_t *cr = gsk_cairo_node_get_draw_context(node);
-    class->draw(self, data, ember_painter_begin(priv->painter, cr, width, height));
-    ember_painter_end(priv->painter);
-    cairo_destroy(cr);
-    return node;
-  }
-
   class->draw(self, data, ember_painter_begin_image(priv->painter, width, height));
   cairo_surface_t *image = ember_painter_end_image(priv->painter);
   GskRenderNode *node = ember_image_node_new(GTK_WIDGET(self), image, &bounds);
@@ -166,8 +156,7 @@ ember_time_canvas_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
   if (!priv->picture)
     priv->picture = render(self, data, width, height);
   gtk_snapshot_append_node(snapshot, priv->picture);
-  if (class->draw_over)
-    class->draw_over(self, data, snapshot);
+  class->draw_over(self, data, snapshot);
 }
 
 static void
@@ -189,25 +178,11 @@ ember_time_canvas_state_flags_changed(GtkWidget *widget, GtkStateFlags previous)
 }
 
 static void
-ember_time_canvas_map(GtkWidget *widget)
-{
-  GTK_WIDGET_CLASS(ember_time_canvas_parent_class)->map(widget);
-  ember_time_feed_watch(get_private(widget)->feed);
-}
-
-static void
 ember_time_canvas_unmap(GtkWidget *widget)
 {
-  ember_time_feed_unwatch(get_private(widget)->feed);
+  stop_computing(widget);
   g_clear_pointer(&get_private(widget)->picture, gsk_render_node_unref);
-  on_leave(EMBER_TIME_CANVAS(widget));
   GTK_WIDGET_CLASS(ember_time_canvas_parent_class)->unmap(widget);
-}
-
-static void
-ember_time_canvas_get_property(GObject *object, guint id, GValue *value, GParamSpec *spec)
-{
-  g_value_set_string(value, ember_time_canvas_get_hover_text(EMBER_TIME_CANVAS(object)));
 }
 
 static void
@@ -216,9 +191,8 @@ ember_time_canvas_finalize(GObject *object)
   EmberTimeCanvasPrivate *priv = get_private(object);
   g_clear_pointer(&priv->painter, ember_painter_free);
   g_clear_pointer(&priv->picture, gsk_render_node_unref);
-  g_clear_object(&priv->feed);
-  g_clear_object(&priv->analysis);
-  g_free(priv->hover_text);
+  g_clear_pointer(&priv->data, ember_time_data_unref);
+  g_clear_pointer(&priv->pending, ember_time_data_unref);
   G_OBJECT_CLASS(ember_time_canvas_parent_class)->finalize(object);
 }
 
@@ -227,91 +201,25 @@ ember_time_canvas_class_init(EmberTimeCanvasClass *class)
 {
   GObjectClass *object_class = G_OBJECT_CLASS(class);
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
-  object_class->get_property = ember_time_canvas_get_property;
   object_class->finalize = ember_time_canvas_finalize;
   widget_class->snapshot = ember_time_canvas_snapshot;
   widget_class->size_allocate = ember_time_canvas_size_allocate;
   widget_class->state_flags_changed = ember_time_canvas_state_flags_changed;
-  widget_class->map = ember_time_canvas_map;
   widget_class->unmap = ember_time_canvas_unmap;
-  gtk_widget_class_set_accessible_role(widget_class, GTK_ACCESSIBLE_ROLE_IMG);
-
-  hover_text_property =
-      g_param_spec_string("hover-text", NULL, NULL, "", G_PARAM_READABLE | G_PARAM_STATIC_STRINGS);
-  g_object_class_install_property(object_class, 1, hover_text_property);
+  EMBER_CANVAS_CLASS(class)->update = ember_time_canvas_update;
+  EMBER_CANVAS_CLASS(class)->has_picture = ember_time_canvas_has_picture;
+  EMBER_CANVAS_CLASS(class)->hover = ember_time_canvas_hover;
 }
 
 static void
 ember_time_canvas_init(EmberTimeCanvas *self)
 {
-  GtkEventController *motion = gtk_event_controller_motion_new();
-  g_signal_connect_swapped(motion, "enter", G_CALLBACK(on_motion), self);
-  g_signal_connect_swapped(motion, "motion", G_CALLBACK(on_motion), self);
-  g_signal_connect_swapped(motion, "leave", G_CALLBACK(on_leave), self);
-  gtk_widget_add_controller(GTK_WIDGET(self), motion);
-
-  GtkEventController *keys = gtk_event_controller_key_new();
-  g_signal_connect_swapped(keys, "key-pressed", G_CALLBACK(on_key_pressed), self);
-  gtk_widget_add_controller(GTK_WIDGET(self), keys);
-
-  g_signal_connect(self, "notify::scale-factor", G_CALLBACK(on_restyled), NULL);
-  gtk_widget_set_overflow(GTK_WIDGET(self), GTK_OVERFLOW_HIDDEN);
-}
-
-void
-ember_time_canvas_bind(EmberTimeCanvas *self, EmberAnalysis *analysis, EmberFeedKind kind)
-{
-  EmberTimeCanvasPrivate *priv = get_private(self);
-  priv->analysis = g_object_ref(analysis);
-  priv->feed = ember_time_feed_obtain(analysis, kind);
-  g_signal_connect_object(priv->feed, "changed", G_CALLBACK(on_feed_changed), self,
-                          G_CONNECT_SWAPPED);
-  g_signal_connect_object(ember_appearance_get_default(), "changed", G_CALLBACK(on_restyled), self,
-                          G_CONNECT_SWAPPED);
-  g_signal_connect_object(analysis, "notify::raw-names", G_CALLBACK(on_restyled), self,
-                          G_CONNECT_SWAPPED);
-  if (kind != EMBER_FEED_THREADS)
-    g_signal_connect_object(analysis, "query-changed", G_CALLBACK(ember_time_canvas_invalidate),
-                            self, G_CONNECT_SWAPPED);
-  on_changed(self);
-}
-
-EmberAnalysis *
-ember_time_canvas_get_analysis(EmberTimeCanvas *self)
-{
-  return get_private(self)->analysis;
 }
 
 const EmberTimeData *
-ember_time_canvas_get_data(EmberTimeCanvas *self)
+ember_time_canvas_get_data(gpointer self)
 {
-  EmberTimeFeed *feed = get_private(self)->feed;
-  return feed ? ember_time_feed_get_data(feed) : NULL;
-}
-
-EmberStyle
-ember_time_canvas_get_style(EmberTimeCanvas *self)
-{
-  EmberStyle style = *ember_appearance_get_style(ember_appearance_get_default());
-  EmberAnalysis *analysis = get_private(self)->analysis;
-  style.raw_names = analysis && ember_analysis_get_raw_names(analysis);
-  return style;
-}
-
-gboolean
-ember_time_canvas_get_pointer(EmberTimeCanvas *self, double *x, double *y)
-{
-  EmberTimeCanvasPrivate *priv = get_private(self);
-  *x = priv->pointer_x;
-  *y = priv->pointer_y;
-  return priv->has_pointer;
-}
-
-const char *
-ember_time_canvas_get_hover_text(EmberTimeCanvas *self)
-{
-  const char *text = get_private(self)->hover_text;
-  return text ? text : "";
+  return get_private(self)->data;
 }
 
 void
@@ -319,14 +227,6 @@ ember_time_canvas_invalidate(EmberTimeCanvas *self)
 {
   g_clear_pointer(&get_private(self)->picture, gsk_render_node_unref);
   gtk_widget_queue_draw(GTK_WIDGET(self));
-}
-
-void
-ember_time_canvas_announce(EmberTimeCanvas *self, char *text)
-{
-  gtk_accessible_update_property(GTK_ACCESSIBLE(self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, text,
-                                 -1);
-  set_hover_text(self, text);
 }
 
 static char *
@@ -343,22 +243,31 @@ describe_choice(EmberRange range)
 void
 ember_time_canvas_choose_range(EmberTimeCanvas *self, EmberRange range, gboolean is_final)
 {
-  EmberTimeCanvasPrivate *priv = get_private(self);
-  g_autoptr(EmberQuery) query = ember_query_copy(ember_analysis_get_query(priv->analysis));
+  EmberAnalysis *analysis = ember_canvas_get_analysis(self);
+  g_autoptr(EmberQuery) query = ember_query_copy(ember_analysis_get_query(analysis));
   query->range = range;
-  priv->is_choosing = !is_final;
+  get_private(self)->is_choosing = !is_final;
   if (is_final)
-    ember_analysis_set_query(priv->analysis, query);
+    ember_analysis_set_query(analysis, query);
   else
-    ember_analysis_preview_query(priv->analysis, query);
-  ember_time_canvas_announce(self, describe_choice(range));
+    ember_analysis_preview_query(analysis, query);
+  ember_canvas_announce(self, describe_choice(range));
+}
+
+gboolean
+ember_time_canvas_clear_range(gpointer self, int unused)
+{
+  if (!ember_analysis_get_query(ember_canvas_get_analysis(self))->range.is_set)
+    return FALSE;
+  ember_time_canvas_choose_range(self, (EmberRange){0}, TRUE);
+  return TRUE;
 }
 
 void
 ember_time_canvas_draw_outline(EmberTimeCanvas *self, GtkSnapshot *snapshot, cairo_rectangle_t area,
                                gboolean is_focus)
 {
-  EmberStyle style = ember_time_canvas_get_style(self);
+  EmberStyle style = ember_canvas_get_style(self);
   GdkRGBA color =
       to_rgba(is_focus ? ember_color_of_range(&style) : ember_style_get_theme(&style)->text);
   float width = is_focus ? 2 : 1;
@@ -371,14 +280,4 @@ ember_time_canvas_draw_outline(EmberTimeCanvas *self, GtkSnapshot *snapshot, cai
   gsk_rounded_rect_init_from_rect(&outline, &bounds, 0);
   gtk_snapshot_append_border(snapshot, &outline, (float[]){width, width, width, width},
                              (GdkRGBA[]){color, color, color, color});
-}
-
-void
-ember_time_canvas_add_drag(EmberTimeCanvas *self, GCallback begin, GCallback update, GCallback end)
-{
-  GtkGesture *drag = gtk_gesture_drag_new();
-  g_signal_connect(drag, "drag-begin", begin, self);
-  g_signal_connect(drag, "drag-update", update, self);
-  g_signal_connect(drag, "drag-end", end, self);
-  gtk_widget_add_controller(GTK_WIDGET(self), GTK_EVENT_CONTROLLER(drag));
 }

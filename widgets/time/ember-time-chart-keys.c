@@ -2,8 +2,6 @@
  */
 #include "widgets/time/ember-time-chart-private.h"
 
-#define PAN_SHARE 0.2
-
 static void
 move_to(EmberTimeChart *self, EmberCall call)
 {
@@ -66,13 +64,6 @@ move_down(EmberTimeChart *self)
 }
 
 static void
-pan(EmberTimeChart *self, int direction)
-{
-  EmberRuler ruler = ember_time_chart_get_ruler(self);
-  ember_time_chart_place(self, &ruler, 1, ruler.from, -direction * PAN_SHARE * ruler.width);
-}
-
-static void
 activate(EmberTimeChart *self, gboolean as_range)
 {
   const EmberCall *call = &self->cursor;
@@ -85,41 +76,15 @@ activate(EmberTimeChart *self, gboolean as_range)
                                    (EmberRange){TRUE, call->start, call->end}, TRUE);
 }
 
-static void
-popup_menu(EmberTimeChart *self)
-{
-  ember_time_chart_show_cursor(self);
-  EmberChartScene scene = ember_time_chart_get_scene(self);
-  cairo_rectangle_t area = ember_chart_locate(&scene, &self->cursor);
-  ember_time_chart_popup_menu(self, area.x + area.width / 2, area.y + area.height);
-}
-
 static gboolean
-press_zoom_key(EmberTimeChart *self, guint key)
+press_key(gpointer widget, int key)
 {
-  if (key == GDK_KEY_plus || key == GDK_KEY_equal || key == GDK_KEY_KP_Add)
-    ember_time_chart_step_zoom(self, 1);
-  else if (key == GDK_KEY_minus || key == GDK_KEY_KP_Subtract)
-    ember_time_chart_step_zoom(self, -1);
-  else if (key == GDK_KEY_0 || key == GDK_KEY_KP_0 ||
-           (key == GDK_KEY_Escape && self->window.is_set))
-    ember_time_chart_set_window(self, (EmberRange){0});
-  else
-    return FALSE;
-  return TRUE;
-}
-
-gboolean
-ember_time_chart_press_key(EmberTimeCanvas *canvas, const EmberTimeData *data, guint key,
-                           GdkModifierType modifiers)
-{
-  EmberTimeChart *self = EMBER_TIME_CHART(canvas);
-  gboolean is_shifted = (modifiers & GDK_SHIFT_MASK) != 0;
-  if (data->timeline->n_tracks == 0 || (modifiers & GDK_CONTROL_MASK))
+  EmberTimeChart *self = widget;
+  if (self->tracks->timeline->n_tracks == 0)
     return FALSE;
 
   if (key == GDK_KEY_Left || key == GDK_KEY_Right)
-    (is_shifted ? pan : move_sideways)(self, key == GDK_KEY_Left ? -1 : 1);
+    move_sideways(self, key == GDK_KEY_Left ? -1 : 1);
   else if (key == GDK_KEY_Up)
     move_up(self);
   else if (key == GDK_KEY_Down)
@@ -129,11 +94,25 @@ ember_time_chart_press_key(EmberTimeCanvas *canvas, const EmberTimeData *data, g
                             (key == GDK_KEY_Page_Down ? 1 : -(self->cursor.level == 0)));
   else if (key == GDK_KEY_Home || key == GDK_KEY_End)
     move_to_track(self, key == GDK_KEY_Home ? 0 : G_MAXUINT);
-  else if (key == GDK_KEY_Return || key == GDK_KEY_KP_Enter || key == GDK_KEY_space)
-    activate(self, key == GDK_KEY_space);
-  else if (key == GDK_KEY_Menu || (key == GDK_KEY_F10 && is_shifted))
-    popup_menu(self);
   else
-    return press_zoom_key(self, key);
+    activate(self, key == GDK_KEY_space);
   return TRUE;
+}
+
+void
+ember_time_chart_class_init_keys(EmberCanvasClass *class)
+{
+  static const EmberCanvasKey keys[] = {
+      {"Left|KP_Left", press_key, GDK_KEY_Left},
+      {"Right|KP_Right", press_key, GDK_KEY_Right},
+      {"Up|KP_Up", press_key, GDK_KEY_Up},
+      {"Down|KP_Down", press_key, GDK_KEY_Down},
+      {"Page_Up", press_key, GDK_KEY_Page_Up},
+      {"Page_Down", press_key, GDK_KEY_Page_Down},
+      {"Home", press_key, GDK_KEY_Home},
+      {"End", press_key, GDK_KEY_End},
+      {"Return|KP_Enter", press_key, GDK_KEY_Return},
+      {"space", press_key, GDK_KEY_space},
+  };
+  ember_canvas_class_add_keys(class, keys, G_N_ELEMENTS(keys));
 }

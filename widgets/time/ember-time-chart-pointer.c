@@ -1,154 +1,78 @@
-/* The time-order chart under the pointer: clicks, drags, the wheel and pinches. */
+/* What the pointer does to the calls of the time-order chart: click, range and menu. */
 #include "widgets/time/ember-time-chart-private.h"
 
-#include <math.h>
-
-#define LEAST_DRAG 4
-#define WHEEL_ZOOM 1.4
-#define PIXELS_PER_NOTCH 20.0
-
-static GdkModifierType
-get_modifiers(gpointer controller)
-{
-  return gtk_event_controller_get_current_event_state(controller);
-}
-
 static void
-on_pressed(GtkGestureSingle *gesture, int n_presses, double x, double y, EmberTimeChart *self)
+click(EmberCanvas *canvas, int n_presses, double x, double y)
 {
-  guint button = gtk_gesture_single_get_current_button(gesture);
-  if (!self->tracks || (button != GDK_BUTTON_PRIMARY && button != GDK_BUTTON_SECONDARY))
-    return;
-  gtk_widget_grab_focus(GTK_WIDGET(self));
-  EmberChartScene scene = ember_time_chart_get_scene(self);
-  EmberCall call = ember_chart_pick(&scene, x, y).call;
-  if (call.level > 0 && button == GDK_BUTTON_SECONDARY) {
-    ember_time_chart_select(self, call);
-    ember_time_chart_popup_menu(self, x, y);
-  }
-  self->is_double_click = n_presses == 2;
-}
-
-static void
-click(EmberTimeChart *self, double x, double y)
-{
+  EmberTimeChart *self = EMBER_TIME_CHART(canvas);
   EmberChartScene scene = ember_time_chart_get_scene(self);
   EmberChartSpot spot = ember_chart_pick(&scene, x, y);
   if (spot.is_header)
     ember_time_chart_expand(self, spot.track, !self->tracks->is_expanded[spot.track]);
-  if (spot.call.level > 0 && self->is_double_click)
+  if (spot.call.level > 0 && n_presses == 2)
     ember_time_chart_fit(self, spot.call.start, spot.call.end);
   if (spot.is_header || spot.call.level > 0)
     ember_time_chart_select(self, spot.call);
   else if (spot.track != EMBER_NONE)
-    ember_analysis_select(ember_time_canvas_get_analysis(EMBER_TIME_CANVAS(self)), NULL);
-}
-
-static void
-on_drag_begin(GtkGesture *gesture, double x, double y, EmberTimeChart *self)
-{
-  if (!self->tracks) {
-    self->drag = EMBER_CHART_DRAG_IGNORED;
-    return;
-  }
-  self->start_ruler = ember_time_chart_get_ruler(self);
-  self->start_scroll = gtk_adjustment_get_value(self->adjustments[GTK_ORIENTATION_VERTICAL]);
-  self->start_x = x;
-  self->start_y = y;
-}
-
-static void
-drag_range(EmberTimeChart *self, double dx, gboolean is_final)
-{
-  gint64 anchor = ember_ruler_get_round_time(&self->start_ruler, self->start_x);
-  gint64 time = ember_ruler_get_round_time(&self->start_ruler, self->start_x + dx);
-  EmberRange range = {TRUE, MIN(anchor, time), MAX(anchor, time)};
-  ember_time_canvas_choose_range(EMBER_TIME_CANVAS(self), time != anchor ? range : (EmberRange){0},
-                                 is_final);
-}
-
-static void
-on_drag_update(GtkGesture *gesture, double dx, double dy, EmberTimeChart *self)
-{
-  if (!self->tracks)
-    return;
-  if (self->drag == EMBER_CHART_DRAG_UNDECIDED && hypot(dx, dy) >= LEAST_DRAG) {
-    gboolean wants_range = self->start_y < ember_chart_get_ruler_height(self->tracks) ||
-                           (get_modifiers(gesture) & GDK_SHIFT_MASK);
-    gboolean has_times = self->tracks->timeline->axis != EMBER_AXIS_ORDER;
-    self->drag = wants_range && has_times ? EMBER_CHART_DRAG_RANGE : EMBER_CHART_DRAG_PAN;
-    gtk_gesture_set_state(gesture, GTK_EVENT_SEQUENCE_CLAIMED);
-  }
-
-  if (self->drag == EMBER_CHART_DRAG_RANGE) {
-    drag_range(self, dx, FALSE);
-  } else if (self->drag == EMBER_CHART_DRAG_PAN) {
-    ember_time_chart_place(self, &self->start_ruler, 1, self->start_ruler.from, dx);
-    gtk_adjustment_set_value(self->adjustments[GTK_ORIENTATION_VERTICAL], self->start_scroll - dy);
-  }
-}
-
-static void
-on_drag_end(GtkGesture *gesture, double dx, double dy, EmberTimeChart *self)
-{
-  if (self->drag == EMBER_CHART_DRAG_RANGE)
-    drag_range(self, dx, TRUE);
-  else if (self->tracks && self->drag == EMBER_CHART_DRAG_UNDECIDED)
-    click(self, self->start_x, self->start_y);
-  self->drag = EMBER_CHART_DRAG_UNDECIDED;
+    ember_analysis_select(ember_canvas_get_analysis(self), NULL);
 }
 
 static gboolean
-on_scroll(GtkEventControllerScroll *controller, double dx, double dy, EmberTimeChart *self)
+press(EmberCanvas *canvas, double x, double y, GdkModifierType held)
 {
-  if (!self->tracks || !(get_modifiers(controller) & GDK_CONTROL_MASK))
-    return FALSE;
-  if (gtk_event_controller_scroll_get_unit(controller) == GDK_SCROLL_UNIT_SURFACE)
-    dy /= PIXELS_PER_NOTCH;
-  double x, y;
-  ember_time_canvas_get_pointer(EMBER_TIME_CANVAS(self), &x, &y);
+  EmberTimeChart *self = EMBER_TIME_CHART(canvas);
   EmberRuler ruler = ember_time_chart_get_ruler(self);
-  gint64 time = ember_ruler_get_time(&ruler, x);
-  ember_time_chart_place(self, &ruler, pow(WHEEL_ZOOM, dy), time, ember_ruler_get_x(&ruler, time));
+  self->anchor = ember_ruler_get_round_time(&ruler, x);
+  return self->tracks->timeline->axis != EMBER_AXIS_ORDER &&
+         (y < ember_chart_get_ruler_height(self->tracks) || held & GDK_SHIFT_MASK);
+}
+
+static void
+drag_range(EmberCanvas *canvas, double x, double y, gboolean is_final)
+{
+  EmberTimeChart *self = EMBER_TIME_CHART(canvas);
+  EmberRuler ruler = ember_time_chart_get_ruler(self);
+  gint64 time = ember_ruler_get_round_time(&ruler, x);
+  EmberRange range = {TRUE, MIN(self->anchor, time), MAX(self->anchor, time)};
+  ember_time_canvas_choose_range(EMBER_TIME_CANVAS(self),
+                                 time != self->anchor ? range : (EmberRange){0}, is_final);
+}
+
+static gboolean
+prepare_menu(EmberCanvas *canvas, const graphene_point_t *point)
+{
+  EmberTimeChart *self = EMBER_TIME_CHART(canvas);
+  EmberChartScene scene = ember_time_chart_get_scene(self);
+  EmberCall call = point ? ember_chart_pick(&scene, point->x, point->y).call : self->cursor;
+  if (call.level == 0)
+    return FALSE;
+  if (point)
+    ember_time_chart_select(self, call);
+  else
+    ember_time_chart_show_cursor(self);
+  return ember_time_chart_is_current(self) &&
+         ember_analysis_get_selection(ember_canvas_get_analysis(self));
+}
+
+static gboolean
+locate_selection(EmberCanvas *canvas, graphene_rect_t *bounds)
+{
+  EmberTimeChart *self = EMBER_TIME_CHART(canvas);
+  EmberChartScene scene = ember_time_chart_get_scene(self);
+  if (self->cursor.level == 0 || self->cursor.end < scene.ruler.from ||
+      self->cursor.start > scene.ruler.to)
+    return FALSE;
+  cairo_rectangle_t area = ember_chart_locate(&scene, &self->cursor);
+  *bounds = GRAPHENE_RECT_INIT(area.x, area.y, area.width, area.height);
   return TRUE;
 }
 
-static void
-on_pinch_begin(GtkGesture *gesture, GdkEventSequence *sequence, EmberTimeChart *self)
-{
-  double x = 0, y = 0;
-  gtk_gesture_get_bounding_box_center(gesture, &x, &y);
-  on_drag_begin(gesture, x, y, self);
-  gtk_gesture_set_state(gesture, GTK_EVENT_SEQUENCE_CLAIMED);
-}
-
-static void
-on_pinch(GtkGesture *gesture, double scale, EmberTimeChart *self)
-{
-  double x, y;
-  if (self->tracks && scale > 0 && gtk_gesture_get_bounding_box_center(gesture, &x, &y))
-    ember_time_chart_place(self, &self->start_ruler, 1 / scale,
-                           ember_ruler_get_time(&self->start_ruler, self->start_x), x);
-}
-
 void
-ember_time_chart_init_pointer(EmberTimeChart *self)
+ember_time_chart_class_init_pointer(EmberCanvasClass *class)
 {
-  GtkWidget *widget = GTK_WIDGET(self);
-  ember_time_canvas_add_drag(EMBER_TIME_CANVAS(self), G_CALLBACK(on_drag_begin),
-                             G_CALLBACK(on_drag_update), G_CALLBACK(on_drag_end));
-
-  GtkGesture *clicks = gtk_gesture_click_new();
-  gtk_gesture_single_set_button(GTK_GESTURE_SINGLE(clicks), 0);
-  g_signal_connect(clicks, "pressed", G_CALLBACK(on_pressed), self);
-  gtk_widget_add_controller(widget, GTK_EVENT_CONTROLLER(clicks));
-
-  GtkEventController *wheel = gtk_event_controller_scroll_new(GTK_EVENT_CONTROLLER_SCROLL_VERTICAL);
-  g_signal_connect(wheel, "scroll", G_CALLBACK(on_scroll), self);
-  gtk_widget_add_controller(widget, wheel);
-
-  GtkGesture *pinch = gtk_gesture_zoom_new();
-  g_signal_connect(pinch, "begin", G_CALLBACK(on_pinch_begin), self);
-  g_signal_connect(pinch, "scale-changed", G_CALLBACK(on_pinch), self);
-  gtk_widget_add_controller(widget, GTK_EVENT_CONTROLLER(pinch));
+  class->click = click;
+  class->press = press;
+  class->drag = drag_range;
+  class->prepare_menu = prepare_menu;
+  class->locate_selection = locate_selection;
 }

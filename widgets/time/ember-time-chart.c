@@ -1,6 +1,5 @@
 /* The time-order chart: its view, its tracks and its selection. */
 #include "model/time/ember-sampling.h"
-#include "widgets/common/ember-frame-menu.h"
 #include "widgets/render/time/ember-time-words.h"
 #include "widgets/time/ember-time-chart-private.h"
 
@@ -9,27 +8,12 @@
 
 #define SHORTEST_WINDOW 1000
 #define SHORTEST_ORDER_WINDOW 4
-#define ZOOM_STEP 2.0
 #define ROWS_EXPANDED_AT_FIRST 80
 #define READABLE_WIDTH 40
 
-enum {
-  PROP_HADJUSTMENT = 1,
-  PROP_VADJUSTMENT,
-  PROP_HSCROLL_POLICY,
-  PROP_VSCROLL_POLICY,
-};
-
-G_DEFINE_FINAL_TYPE_WITH_CODE(EmberTimeChart, ember_time_chart, EMBER_TYPE_TIME_CANVAS,
-                              G_IMPLEMENT_INTERFACE(GTK_TYPE_SCROLLABLE, NULL))
+G_DEFINE_FINAL_TYPE(EmberTimeChart, ember_time_chart, EMBER_TYPE_TIME_CANVAS)
 
 static guint view_changed_signal;
-
-static EmberAnalysis *
-get_analysis(EmberTimeChart *self)
-{
-  return ember_time_canvas_get_analysis(EMBER_TIME_CANVAS(self));
-}
 
 /* The view */
 
@@ -48,19 +32,14 @@ ember_time_chart_get_scene(EmberTimeChart *self)
   return (EmberChartScene){
       .tracks = self->tracks,
       .ruler = ember_time_chart_get_ruler(self),
-      .scroll = floor(gtk_adjustment_get_value(self->adjustments[GTK_ORIENTATION_VERTICAL])),
-      .query = ember_analysis_get_query(get_analysis(self)),
+      .scroll = floor(
+          gtk_adjustment_get_value(ember_canvas_get_adjustment(self, GTK_ORIENTATION_VERTICAL))),
+      .query = ember_analysis_get_query(ember_canvas_get_analysis(self)),
       .matches = data->search ? data->search->functions : NULL,
       .hits = data->hits,
-      .selected = ember_analysis_get_selected_function(get_analysis(self)),
+      .selected = ember_analysis_get_selected_function(ember_canvas_get_analysis(self)),
       .height = gtk_widget_get_height(GTK_WIDGET(self)),
   };
-}
-
-static void
-configure(GtkAdjustment *adjustment, double value, double whole, double page)
-{
-  gtk_adjustment_configure(adjustment, value, 0, MAX(whole, page), page / 10, page * 0.9, page);
 }
 
 static void
@@ -72,15 +51,14 @@ update_adjustments(EmberTimeChart *self)
   double pixels_per_unit = ruler.width / (double)(ruler.to - ruler.from);
   double page =
       gtk_widget_get_height(GTK_WIDGET(self)) - ember_chart_get_ruler_height(self->tracks);
-  GtkAdjustment *vertical = self->adjustments[GTK_ORIENTATION_VERTICAL];
+  GtkAdjustment *vertical = ember_canvas_get_adjustment(self, GTK_ORIENTATION_VERTICAL);
 
-  self->is_adjusting = TRUE;
-  configure(self->adjustments[GTK_ORIENTATION_HORIZONTAL], (double)ruler.from * pixels_per_unit,
-            self->window.is_set ? (double)self->tracks->timeline->extent * pixels_per_unit : 0,
-            ruler.width);
-  configure(vertical, gtk_adjustment_get_value(vertical), ember_track_list_get_height(self->tracks),
-            MAX(page, 1));
-  self->is_adjusting = FALSE;
+  ember_canvas_configure(
+      self, GTK_ORIENTATION_HORIZONTAL, (double)ruler.from * pixels_per_unit,
+      self->window.is_set ? (double)self->tracks->timeline->extent * pixels_per_unit : 0,
+      ruler.width);
+  ember_canvas_configure(self, GTK_ORIENTATION_VERTICAL, gtk_adjustment_get_value(vertical),
+                         ember_track_list_get_height(self->tracks), MAX(page, 1));
 }
 
 static void
@@ -98,13 +76,10 @@ ember_time_chart_get_window(EmberTimeChart *self)
 }
 
 static gint64
-limit_length(EmberTimeChart *self, double length)
+get_shortest_length(const EmberTimeline *timeline)
 {
-  const EmberTimeline *timeline = self->tracks->timeline;
-  gint64 shortest = timeline->axis == EMBER_AXIS_ORDER ? SHORTEST_ORDER_WINDOW : SHORTEST_WINDOW;
-  if (length >= (double)timeline->extent)
-    return timeline->extent;
-  return MIN(MAX(llround(length), shortest), timeline->extent);
+  return MIN(timeline->axis == EMBER_AXIS_ORDER ? SHORTEST_ORDER_WINDOW : SHORTEST_WINDOW,
+             timeline->extent);
 }
 
 void
@@ -112,7 +87,8 @@ ember_time_chart_set_window(EmberTimeChart *self, EmberRange window)
 {
   if (self->tracks && window.is_set) {
     gint64 extent = self->tracks->timeline->extent;
-    gint64 length = limit_length(self, (double)(window.to - window.from));
+    gint64 length =
+        CLAMP(window.to - window.from, get_shortest_length(self->tracks->timeline), extent);
     gint64 from = window.from - (length - (window.to - window.from)) / 2;
     from = CLAMP(from, 0, extent - length);
     window = (EmberRange){length < extent, from, from + length};
@@ -122,41 +98,57 @@ ember_time_chart_set_window(EmberTimeChart *self, EmberRange window)
 }
 
 void
-ember_time_chart_place(EmberTimeChart *self, const EmberRuler *ruler, double factor, gint64 time,
-                       double x)
-{
-  gint64 length = limit_length(self, (double)(ruler->to - ruler->from) * factor);
-  double extent = (double)self->tracks->timeline->extent;
-  double before = x / ruler->width * (double)length;
-  gint64 from = time - llround(CLAMP(before, -extent, extent));
-  ember_time_chart_set_window(self, (EmberRange){TRUE, from, from + length});
-}
-
-void
 ember_time_chart_fit(EmberTimeChart *self, gint64 from, gint64 to)
 {
   gint64 margin = (to - from) / 20;
   ember_time_chart_set_window(self, (EmberRange){TRUE, from - margin, to + margin});
 }
 
-void
-ember_time_chart_step_zoom(EmberTimeChart *self, int direction)
+static EmberRange
+get_window_of(EmberTimeChart *self, EmberViewport viewport)
 {
-  if (!self->tracks)
-    return;
+  double extent = (double)self->tracks->timeline->extent;
+  double span = viewport.right - viewport.left;
+  gint64 from = llround(viewport.left * extent);
+  return (EmberRange){span < 1, from, from + llround(span * extent)};
+}
+
+static gboolean
+get_view(EmberCanvas *canvas, EmberViewport *viewport, double *least_span)
+{
+  EmberTimeChart *self = EMBER_TIME_CHART(canvas);
+  double extent = (double)self->tracks->timeline->extent;
   EmberRuler ruler = ember_time_chart_get_ruler(self);
-  gint64 from = MAX(self->cursor.start, ruler.from);
-  gint64 to = MIN(self->cursor.end, ruler.to);
-  gint64 time = self->cursor.level && from <= to ? (from + to) / 2 : (ruler.from + ruler.to) / 2;
-  ember_time_chart_place(self, &ruler, pow(ZOOM_STEP, -direction), time,
-                         ember_ruler_get_x(&ruler, time));
+  EmberRange last = get_window_of(self, self->viewport);
+  *viewport = last.from == ruler.from && last.to == ruler.to
+                  ? self->viewport
+                  : (EmberViewport){(double)ruler.from / extent, (double)ruler.to / extent};
+  *least_span = (double)get_shortest_length(self->tracks->timeline) / extent;
+  return TRUE;
 }
 
 static void
-on_scrolled(EmberTimeChart *self, GtkAdjustment *adjustment)
+set_view(EmberCanvas *canvas, EmberViewport viewport, gboolean animate)
 {
-  if (!self->is_adjusting && self->tracks &&
-      adjustment == self->adjustments[GTK_ORIENTATION_HORIZONTAL]) {
+  EmberTimeChart *self = EMBER_TIME_CHART(canvas);
+  self->viewport = viewport;
+  ember_time_chart_set_window(self, get_window_of(self, viewport));
+}
+
+static gboolean
+reset_view(EmberCanvas *canvas)
+{
+  if (!EMBER_TIME_CHART(canvas)->window.is_set)
+    return FALSE;
+  ember_time_chart_set_window(EMBER_TIME_CHART(canvas), (EmberRange){0});
+  return TRUE;
+}
+
+static void
+on_scrolled(EmberCanvas *canvas, GtkOrientation orientation, GtkAdjustment *adjustment)
+{
+  EmberTimeChart *self = EMBER_TIME_CHART(canvas);
+  if (orientation == GTK_ORIENTATION_HORIZONTAL) {
     EmberRuler ruler = ember_time_chart_get_ruler(self);
     gint64 length = ruler.to - ruler.from;
     gint64 from = llround(gtk_adjustment_get_value(adjustment) / ruler.width * (double)length);
@@ -177,7 +169,7 @@ get_label(EmberTimeChart *self, guint track)
 static void
 rearrange(EmberTimeChart *self)
 {
-  EmberStyle style = ember_time_canvas_get_style(EMBER_TIME_CANVAS(self));
+  EmberStyle style = ember_canvas_get_style(self);
   ember_track_list_arrange(self->tracks, &style);
   if (!self->tracks->is_expanded[self->cursor.track])
     self->cursor = (EmberCall){self->cursor.track};
@@ -194,7 +186,7 @@ choose(EmberTimeChart *self, guint track, gboolean expanded)
 void
 ember_time_chart_expand(EmberTimeChart *self, guint track, gboolean expanded)
 {
-  GtkAdjustment *vertical = self->adjustments[GTK_ORIENTATION_VERTICAL];
+  GtkAdjustment *vertical = ember_canvas_get_adjustment(self, GTK_ORIENTATION_VERTICAL);
   if (!expanded && gtk_adjustment_get_value(vertical) > self->tracks->tops[track])
     gtk_adjustment_set_value(vertical, self->tracks->tops[track]);
   choose(self, track, expanded);
@@ -220,7 +212,7 @@ ember_time_chart_expand_all(EmberTimeChart *self, gboolean expanded)
 static void
 adopt(EmberTimeChart *self, EmberTimeline *timeline)
 {
-  EmberStyle style = ember_time_canvas_get_style(EMBER_TIME_CANVAS(self));
+  EmberStyle style = ember_canvas_get_style(self);
   self->tracks = ember_track_list_new(timeline, &style, ROWS_EXPANDED_AT_FIRST);
   for (guint track = 0; track < timeline->n_tracks; track++) {
     gpointer choice;
@@ -246,11 +238,10 @@ ember_time_chart_changed(EmberTimeCanvas *canvas)
 
 /* Selection */
 
-/* Whether the analysis's nodes are the timeline's, as they are not while a new one is made. */
-static gboolean
-is_current(EmberTimeChart *self)
+gboolean
+ember_time_chart_is_current(EmberTimeChart *self)
 {
-  EmberCallTree *tree = ember_analysis_get_tree(get_analysis(self));
+  EmberCallTree *tree = ember_analysis_get_tree(ember_canvas_get_analysis(self));
   return self->tracks && tree && ember_sampling_agrees(tree, self->tracks->timeline->tree);
 }
 
@@ -259,7 +250,8 @@ describe(EmberTimeChart *self, const EmberCall *call)
 {
   const EmberTimeline *timeline = self->tracks->timeline;
   if (call->level > 0)
-    return ember_describe_call(timeline, call, ember_analysis_get_raw_names(get_analysis(self)),
+    return ember_describe_call(timeline, call,
+                               ember_analysis_get_raw_names(ember_canvas_get_analysis(self)),
                                EMBER_NUMBERS_LOCAL);
   g_autofree char *label = ember_describe_track(timeline, call->track);
   return g_strdup_printf(self->tracks->is_expanded[call->track]
@@ -273,14 +265,14 @@ describe(EmberTimeChart *self, const EmberCall *call)
 void
 ember_time_chart_select(EmberTimeChart *self, EmberCall call)
 {
-  EmberAnalysis *analysis = get_analysis(self);
+  EmberAnalysis *analysis = ember_canvas_get_analysis(self);
   self->cursor = call;
   self->is_selecting = TRUE;
-  if (call.level > 0 && is_current(self))
+  if (call.level > 0 && ember_time_chart_is_current(self))
     ember_analysis_select(
         analysis, ember_view_tree_locate(ember_analysis_get_view_tree(analysis), call.node));
   self->is_selecting = FALSE;
-  ember_time_canvas_announce(EMBER_TIME_CANVAS(self), describe(self, &call));
+  ember_canvas_announce(self, describe(self, &call));
   gtk_widget_queue_draw(GTK_WIDGET(self));
 }
 
@@ -292,37 +284,22 @@ ember_time_chart_show_cursor(EmberTimeChart *self)
   double top = tracks->tops[call->track];
   if (call->level > 0)
     top = ember_track_list_get_row_top(tracks, call->track, call->level) - tracks->header_height;
-  gtk_adjustment_clamp_page(self->adjustments[GTK_ORIENTATION_VERTICAL], top,
+  gtk_adjustment_clamp_page(ember_canvas_get_adjustment(self, GTK_ORIENTATION_VERTICAL), top,
                             top + tracks->header_height + tracks->row_height);
 
   EmberRuler ruler = ember_time_chart_get_ruler(self);
+  gint64 length = ruler.to - ruler.from;
+  gint64 from = (call->end <= ruler.from ? call->end : call->start) - length / 2;
   if (call->level > 0 && (call->end <= ruler.from || call->start >= ruler.to))
-    ember_time_chart_place(self, &ruler, 1, call->end <= ruler.from ? call->end : call->start,
-                           ruler.width / 2);
-}
-
-void
-ember_time_chart_popup_menu(EmberTimeChart *self, double x, double y)
-{
-  if (self->cursor.level > 0 && is_current(self) &&
-      ember_analysis_get_selection(get_analysis(self)))
-    ember_frame_menu_popup(GTK_WIDGET(self), x, y);
-}
-
-static void
-on_selection_changed(EmberTimeChart *self)
-{
-  if (!self->is_selecting)
-    self->cursor = (EmberCall){self->cursor.track};
-  ember_time_canvas_invalidate(EMBER_TIME_CANVAS(self));
+    ember_time_chart_set_window(self, (EmberRange){TRUE, from, from + length});
 }
 
 static void
 on_revealed(EmberTimeChart *self)
 {
-  EmberAnalysis *analysis = get_analysis(self);
+  EmberAnalysis *analysis = ember_canvas_get_analysis(self);
   EmberBranch *branch = ember_analysis_get_selection(analysis);
-  if (!branch || !gtk_widget_get_mapped(GTK_WIDGET(self)) || !is_current(self))
+  if (!branch || !gtk_widget_get_mapped(GTK_WIDGET(self)) || !ember_time_chart_is_current(self))
     return;
   g_autofree guint8 *marks = ember_view_tree_mark(ember_analysis_get_view_tree(analysis), branch);
   EmberRange range = ember_analysis_get_tree(analysis)->query->range;
@@ -338,7 +315,20 @@ on_revealed(EmberTimeChart *self)
   if ((double)length / (double)(ruler.to - ruler.from) * ruler.width < READABLE_WIDTH)
     ember_time_chart_fit(self, call.start - 2 * length, call.end + 2 * length);
   ember_time_chart_show_cursor(self);
-  ember_time_canvas_announce(EMBER_TIME_CANVAS(self), describe(self, &call));
+  ember_canvas_announce(self, describe(self, &call));
+}
+
+static void
+ember_time_chart_update(gpointer widget, EmberStale stale)
+{
+  EmberTimeChart *self = widget;
+  EMBER_CANVAS_CLASS(ember_time_chart_parent_class)->update(self, stale);
+  if (stale & EMBER_STALE_SELECTION && !self->is_selecting)
+    self->cursor = (EmberCall){self->cursor.track};
+  if (stale & (EMBER_STALE_SELECTION | EMBER_STALE_TREE))
+    ember_time_canvas_invalidate(widget);
+  if (stale & EMBER_STALE_REVEAL)
+    on_revealed(self);
 }
 
 /* Drawing */
@@ -368,7 +358,7 @@ ember_time_chart_draw_over(EmberTimeCanvas *canvas, const EmberTimeData *data,
   EmberTimeChart *self = EMBER_TIME_CHART(canvas);
   EmberChartScene scene = ember_time_chart_get_scene(self);
   double x, y;
-  if (ember_time_canvas_get_pointer(canvas, &x, &y)) {
+  if (ember_canvas_get_pointer(canvas, &x, &y)) {
     EmberChartSpot spot = ember_chart_pick(&scene, x, y);
     if (spot.crowd.level > 0) {
       spot.call.start = spot.crowd.start;
@@ -391,7 +381,7 @@ ember_time_chart_describe_point(EmberTimeCanvas *canvas, const EmberTimeData *da
   EmberChartSpot spot = ember_chart_pick(&scene, x, y);
   if (spot.crowd.level > 0)
     return ember_describe_crowd(data->timeline, &spot.crowd,
-                                ember_analysis_get_raw_names(get_analysis(self)),
+                                ember_analysis_get_raw_names(ember_canvas_get_analysis(self)),
                                 EMBER_NUMBERS_LOCAL);
   if (spot.is_header || spot.call.level > 0)
     return describe(self, &spot.call);
@@ -401,35 +391,6 @@ ember_time_chart_describe_point(EmberTimeCanvas *canvas, const EmberTimeData *da
 }
 
 /* The object */
-
-static void
-set_adjustment(EmberTimeChart *self, GtkOrientation orientation, GtkAdjustment *adjustment)
-{
-  GtkAdjustment *old = self->adjustments[orientation];
-  if (old)
-    g_signal_handlers_disconnect_by_data(old, self);
-  self->adjustments[orientation] =
-      g_object_ref_sink(adjustment ? adjustment : gtk_adjustment_new(0, 0, 0, 0, 0, 0));
-  g_signal_connect_object(self->adjustments[orientation], "value-changed", G_CALLBACK(on_scrolled),
-                          self, G_CONNECT_SWAPPED);
-  g_clear_object(&old);
-}
-
-static void
-ember_time_chart_set_property(GObject *object, guint id, const GValue *value, GParamSpec *spec)
-{
-  if (id == PROP_HADJUSTMENT || id == PROP_VADJUSTMENT)
-    set_adjustment(EMBER_TIME_CHART(object), id - PROP_HADJUSTMENT, g_value_get_object(value));
-}
-
-static void
-ember_time_chart_get_property(GObject *object, guint id, GValue *value, GParamSpec *spec)
-{
-  if (id == PROP_HADJUSTMENT || id == PROP_VADJUSTMENT)
-    g_value_set_object(value, EMBER_TIME_CHART(object)->adjustments[id - PROP_HADJUSTMENT]);
-  else
-    g_value_set_enum(value, GTK_SCROLL_MINIMUM);
-}
 
 static void
 ember_time_chart_size_allocate(GtkWidget *widget, int width, int height, int baseline)
@@ -444,30 +405,28 @@ ember_time_chart_finalize(GObject *object)
   EmberTimeChart *self = EMBER_TIME_CHART(object);
   g_clear_pointer(&self->tracks, ember_track_list_free);
   g_hash_table_unref(self->choices);
-  g_clear_object(&self->adjustments[GTK_ORIENTATION_HORIZONTAL]);
-  g_clear_object(&self->adjustments[GTK_ORIENTATION_VERTICAL]);
   G_OBJECT_CLASS(ember_time_chart_parent_class)->finalize(object);
 }
 
 static void
 ember_time_chart_class_init(EmberTimeChartClass *class)
 {
+  static const EmberCanvasZoom zoom = {0, get_view, set_view, reset_view};
   GObjectClass *object_class = G_OBJECT_CLASS(class);
   EmberTimeCanvasClass *canvas_class = EMBER_TIME_CANVAS_CLASS(class);
-  object_class->set_property = ember_time_chart_set_property;
-  object_class->get_property = ember_time_chart_get_property;
   object_class->finalize = ember_time_chart_finalize;
   GTK_WIDGET_CLASS(class)->size_allocate = ember_time_chart_size_allocate;
   canvas_class->changed = ember_time_chart_changed;
   canvas_class->draw = ember_time_chart_draw;
   canvas_class->draw_over = ember_time_chart_draw_over;
   canvas_class->describe_point = ember_time_chart_describe_point;
-  canvas_class->press_key = ember_time_chart_press_key;
+  canvas_class->kind = EMBER_TIME_DATA_CHART;
+  EMBER_CANVAS_CLASS(class)->update = ember_time_chart_update;
+  EMBER_CANVAS_CLASS(class)->scrolled = on_scrolled;
+  ember_canvas_class_set_zoom(class, &zoom);
+  ember_time_chart_class_init_pointer(EMBER_CANVAS_CLASS(class));
+  ember_time_chart_class_init_keys(EMBER_CANVAS_CLASS(class));
 
-  g_object_class_override_property(object_class, PROP_HADJUSTMENT, "hadjustment");
-  g_object_class_override_property(object_class, PROP_VADJUSTMENT, "vadjustment");
-  g_object_class_override_property(object_class, PROP_HSCROLL_POLICY, "hscroll-policy");
-  g_object_class_override_property(object_class, PROP_VSCROLL_POLICY, "vscroll-policy");
   view_changed_signal = g_signal_new("view-changed", EMBER_TYPE_TIME_CHART, G_SIGNAL_RUN_LAST, 0,
                                      NULL, NULL, NULL, G_TYPE_NONE, 0);
 }
@@ -476,16 +435,4 @@ static void
 ember_time_chart_init(EmberTimeChart *self)
 {
   self->choices = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-  ember_time_chart_init_pointer(self);
-}
-
-void
-ember_time_chart_bind(EmberTimeChart *self, EmberAnalysis *analysis)
-{
-  ember_time_canvas_bind(EMBER_TIME_CANVAS(self), analysis, EMBER_FEED_CHART);
-  g_signal_connect_object(analysis, "selection-changed", G_CALLBACK(on_selection_changed), self,
-                          G_CONNECT_SWAPPED);
-  g_signal_connect_object(analysis, "tree-changed", G_CALLBACK(ember_time_canvas_invalidate), self,
-                          G_CONNECT_SWAPPED);
-  g_signal_connect_object(analysis, "revealed", G_CALLBACK(on_revealed), self, G_CONNECT_SWAPPED);
 }

@@ -8,13 +8,9 @@
 #define EMBER_TYPE_TIME_CHART (ember_time_chart_get_type())
 G_DECLARE_FINAL_TYPE(EmberTimeChart, ember_time_chart, EMBER, TIME_CHART, EmberTimeCanvas)
 
-void ember_time_chart_bind(EmberTimeChart *self, EmberAnalysis *analysis);
-
 /* The part of the axis in view; not set when that is all of it. */
 EmberRange ember_time_chart_get_window(EmberTimeChart *self);
 void ember_time_chart_set_window(EmberTimeChart *self, EmberRange window);
-/* In (+1) or out (-1), about the selected call if it is in view. */
-void ember_time_chart_step_zoom(EmberTimeChart *self, int direction);
 
 gboolean ember_time_chart_has_expanded_track(EmberTimeChart *self);
 void ember_time_chart_expand_all(EmberTimeChart *self, gboolean expanded);

@@ -28,7 +28,7 @@ G_DEFINE_FINAL_TYPE(EmberTimelineView, ember_timeline_view, GTK_TYPE_WIDGET)
 EmberTimePicture
 ember_timeline_view_get_picture(EmberTimelineView *self)
 {
-  EmberTiming timing = ember_time_feed_get_timing(self->analysis);
+  EmberTiming timing = ember_time_data_get_timing(self->analysis);
   if (gtk_toggle_button_get_active(self->heat_map_button) && timing != EMBER_TIMING_NONE)
     return timing == EMBER_TIMING_TIMES ? EMBER_TIME_PICTURE_HEAT_MAP : EMBER_TIME_PICTURE_NONE;
   return timing == EMBER_TIMING_NONE ? EMBER_TIME_PICTURE_NONE : EMBER_TIME_PICTURE_CHART;
@@ -45,17 +45,6 @@ ember_timeline_view_show(EmberTimelineView *self, gboolean heat_map, EmberRange 
 {
   gtk_toggle_button_set_active(heat_map ? self->heat_map_button : self->chart_button, TRUE);
   ember_time_chart_set_window(self->chart, window);
-}
-
-/* NULL if neither picture shows. */
-static EmberTimeCanvas *
-get_canvas(EmberTimelineView *self)
-{
-  EmberTimePicture picture =
-      self->analysis ? ember_timeline_view_get_picture(self) : EMBER_TIME_PICTURE_NONE;
-  if (picture == EMBER_TIME_PICTURE_NONE)
-    return NULL;
-  return picture == EMBER_TIME_PICTURE_CHART ? EMBER_TIME_CANVAS(self->chart) : self->heat_map;
 }
 
 static void
@@ -92,11 +81,11 @@ explain_absence(EmberTimelineView *self, EmberTiming timing)
 }
 
 static void
-update(EmberTimelineView *self)
+show_picture(EmberTimelineView *self)
 {
   if (!self->analysis)
     return;
-  EmberTiming timing = ember_time_feed_get_timing(self->analysis);
+  EmberTiming timing = ember_time_data_get_timing(self->analysis);
   EmberTimePicture picture = ember_timeline_view_get_picture(self);
   gtk_widget_set_visible(self->toolbar, timing != EMBER_TIMING_NONE);
   gtk_widget_set_visible(self->chart_tools, picture == EMBER_TIME_PICTURE_CHART);
@@ -113,6 +102,13 @@ update(EmberTimelineView *self)
 }
 
 static void
+update(gpointer self, EmberStale stale)
+{
+  if (stale & EMBER_STALE_TREE)
+    show_picture(self);
+}
+
+static void
 on_action(GtkWidget *widget, const char *name, GVariant *parameter)
 {
   EmberTimelineView *self = EMBER_TIMELINE_VIEW(widget);
@@ -123,33 +119,23 @@ on_action(GtkWidget *widget, const char *name, GVariant *parameter)
   else if (g_str_equal(name, "timeline.zoom-reset"))
     ember_time_chart_set_window(self->chart, (EmberRange){0});
   else
-    ember_time_chart_step_zoom(self->chart, g_str_equal(name, "timeline.zoom-in") ? 1 : -1);
-}
-
-static void
-on_hover_text(EmberTimelineView *self)
-{
-  g_object_notify(G_OBJECT(self), "hover-text");
+    ember_canvas_step_zoom(self->chart, g_str_equal(name, "timeline.zoom-in") ? 1 : -1);
 }
 
 static gboolean
 ember_timeline_view_grab_focus(GtkWidget *widget)
 {
-  EmberTimeCanvas *canvas = get_canvas(EMBER_TIMELINE_VIEW(widget));
-  return canvas && gtk_widget_grab_focus(GTK_WIDGET(canvas));
-}
-
-static void
-ember_timeline_view_get_property(GObject *object, guint id, GValue *value, GParamSpec *spec)
-{
-  EmberTimeCanvas *canvas = get_canvas(EMBER_TIMELINE_VIEW(object));
-  g_value_set_string(value, canvas ? ember_time_canvas_get_hover_text(canvas) : "");
+  EmberTimelineView *self = EMBER_TIMELINE_VIEW(widget);
+  EmberTimePicture picture = ember_timeline_view_get_picture(self);
+  return picture != EMBER_TIME_PICTURE_NONE &&
+         gtk_widget_grab_focus(picture == EMBER_TIME_PICTURE_CHART ? GTK_WIDGET(self->chart)
+                                                                   : GTK_WIDGET(self->heat_map));
 }
 
 static void
 ember_timeline_view_dispose(GObject *object)
 {
-  g_clear_object(&EMBER_TIMELINE_VIEW(object)->analysis);
+  EMBER_TIMELINE_VIEW(object)->analysis = NULL;
   gtk_widget_dispose_template(GTK_WIDGET(object), EMBER_TYPE_TIMELINE_VIEW);
   G_OBJECT_CLASS(ember_timeline_view_parent_class)->dispose(object);
 }
@@ -159,14 +145,10 @@ ember_timeline_view_class_init(EmberTimelineViewClass *class)
 {
   GObjectClass *object_class = G_OBJECT_CLASS(class);
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
-  object_class->get_property = ember_timeline_view_get_property;
   object_class->dispose = ember_timeline_view_dispose;
   widget_class->grab_focus = ember_timeline_view_grab_focus;
   /* A box lets Tab visit each child, where a plain widget would jump to what it grabs. */
   widget_class->focus = GTK_WIDGET_CLASS(g_type_class_ref(GTK_TYPE_BOX))->focus;
-  g_object_class_install_property(
-      object_class, 1,
-      g_param_spec_string("hover-text", NULL, NULL, "", G_PARAM_READABLE | G_PARAM_STATIC_STRINGS));
 
   static const char *const actions[] = {"timeline.expand", "timeline.zoom-in", "timeline.zoom-out",
                                         "timeline.zoom-range", "timeline.zoom-reset"};
@@ -187,9 +169,8 @@ ember_timeline_view_class_init(EmberTimelineViewClass *class)
   gtk_widget_class_bind_template_child(widget_class, EmberTimelineView, chart);
   gtk_widget_class_bind_template_child(widget_class, EmberTimelineView, heat_map);
   gtk_widget_class_bind_template_child(widget_class, EmberTimelineView, status);
-  gtk_widget_class_bind_template_callback(widget_class, update);
+  gtk_widget_class_bind_template_callback(widget_class, show_picture);
   gtk_widget_class_bind_template_callback(widget_class, update_tools);
-  gtk_widget_class_bind_template_callback(widget_class, on_hover_text);
 }
 
 static void
@@ -202,10 +183,9 @@ GtkWidget *
 ember_timeline_view_new(EmberAnalysis *analysis)
 {
   EmberTimelineView *self = g_object_new(EMBER_TYPE_TIMELINE_VIEW, NULL);
-  ember_time_chart_bind(self->chart, analysis);
-  ember_time_canvas_bind(self->heat_map, analysis, EMBER_FEED_HEAT_MAP);
-  self->analysis = g_object_ref(analysis);
-  g_signal_connect_object(analysis, "tree-changed", G_CALLBACK(update), self, G_CONNECT_SWAPPED);
-  update(self);
+  ember_canvas_bind(self->chart, analysis);
+  ember_canvas_bind(self->heat_map, analysis);
+  self->analysis = analysis;
+  ember_analysis_binding_new_immediate(self, analysis, update);
   return GTK_WIDGET(self);
 }

@@ -1,6 +1,4 @@
-/* The Timeline view: a time-order chart or a heat map, or the reason why there is neither.
- *
- * Property: "hover-text", read-only, for a status line; "" when there is nothing to say. */
+/* The Timeline view: a time-order chart or a heat map, or the reason why there is neither. */
 #pragma once
 
 #include "model/session/ember-analysis.h"

@@ -7,7 +7,7 @@ widget_sources += files(
   'ember-time-chart-keys.c',
   'ember-time-chart-pointer.c',
   'ember-time-chart.c',
-  'ember-time-feed.c',
+  'ember-time-data.c',
   'ember-timeline-view.c',
 )
 widget_sources += gnome.compile_resources('ember-time-resources', 'time.gresource.xml',

@@ -207,13 +207,6 @@ ember_cell_set_weight(gpointer cell, const EmberCallTree *tree, gint64 weight, g
                                           .is_dim = weight == 0});
 }
 
-gboolean
-ember_analysis_shows(EmberAnalysis *analysis, const EmberProfile *profile)
-{
-  const EmberCallTree *tree = ember_analysis_get_tree(analysis);
-  return tree && tree->profile == profile;
-}
-
 EmberCellContent
 ember_cell_describe_function(EmberAnalysis *analysis, const EmberProfile *profile,
                              EmberFunctionId function, EmberKind kind)

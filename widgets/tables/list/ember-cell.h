@@ -2,8 +2,8 @@
  * out of sight cost next to nothing. */
 #pragma once
 
-#include "model/session/ember-analysis.h"
 #include "model/session/ember-style.h"
+#include "widgets/common/ember-analysis-binding.h"
 
 #include <gtk/gtk.h>
 
@@ -45,5 +45,3 @@ void ember_cell_set_weight(gpointer cell, const EmberCallTree *tree, gint64 weig
  * have left behind. `kind` is the frame's, or EMBER_KIND_UNKNOWN. */
 EmberCellContent ember_cell_describe_function(EmberAnalysis *analysis, const EmberProfile *profile,
                                               EmberFunctionId function, EmberKind kind);
-/* Whether `profile` (nullable) is that of the analysis's tree, so that ids carry over. */
-gboolean ember_analysis_shows(EmberAnalysis *analysis, const EmberProfile *profile);

@@ -248,20 +248,14 @@ show_menu(GtkWidget *list, GtkWidget *row, double x, double y)
   if (position == GTK_INVALID_LIST_POSITION ||
       !binding->type->prepare_menu(binding->owner, position))
     return FALSE;
-
-  /* The menu hangs from the owner, whose layout makes room for a popover; a list's does not. */
-  graphene_point_t point;
-  if (!gtk_widget_compute_point(list, binding->owner, &GRAPHENE_POINT_INIT(x, y), &point))
-    return FALSE;
-  ember_frame_menu_popup(binding->owner, point.x, point.y);
+  ember_frame_menu_popup(list, x, y);
   return TRUE;
 }
 
-static void
-on_secondary_click(GtkGesture *gesture, int n_presses, double x, double y, GtkWidget *list)
+static gboolean
+show_menu_at(GtkWidget *list, double x, double y)
 {
-  if (show_menu(list, gtk_widget_pick(list, x, y, GTK_PICK_DEFAULT), x, y))
-    gtk_gesture_set_state(gesture, GTK_EVENT_SEQUENCE_CLAIMED);
+  return show_menu(list, gtk_widget_pick(list, x, y, GTK_PICK_DEFAULT), x, y);
 }
 
 static gboolean
@@ -277,15 +271,12 @@ on_menu_key(GtkWidget *list, GVariant *arguments, gpointer data)
 static void
 add_menu(GtkWidget *list)
 {
-  GtkGesture *click = gtk_gesture_click_new();
-  gtk_gesture_single_set_button(GTK_GESTURE_SINGLE(click), GDK_BUTTON_SECONDARY);
-  g_signal_connect(click, "pressed", G_CALLBACK(on_secondary_click), list);
-  gtk_widget_add_controller(list, GTK_EVENT_CONTROLLER(click));
+  ember_frame_menu_add_gestures(list, show_menu_at);
 
   GtkEventController *keys = gtk_shortcut_controller_new();
   gtk_shortcut_controller_add_shortcut(
       GTK_SHORTCUT_CONTROLLER(keys),
-      gtk_shortcut_new(gtk_shortcut_trigger_parse_string("Menu|<Shift>F10"),
+      gtk_shortcut_new(gtk_shortcut_trigger_parse_string(EMBER_FRAME_MENU_KEYS),
                        gtk_callback_action_new(on_menu_key, NULL, NULL)));
   gtk_widget_add_controller(list, keys);
 }

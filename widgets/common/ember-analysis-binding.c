@@ -1,28 +1,29 @@
 /* Gathers an analysis's changes for a widget, and runs the widget's jobs. */
-#include "widgets/common/ember-follower.h"
+#include "widgets/common/ember-analysis-binding.h"
 
 #include "widgets/common/ember-appearance.h"
 
 #define EVERYTHING (EMBER_STALE_REVEAL - 1)
 
-struct _EmberFollower {
+struct _EmberAnalysisBinding {
   GObject parent_instance;
 
   GtkWidget *widget; /* NULL once destroyed */
   EmberAnalysis *analysis;
   EmberUpdateFunc update;
+  gboolean is_immediate;
   EmberStale stale;
   guint idle;
 
   EmberJobRunner jobs;
 };
 
-G_DEFINE_FINAL_TYPE(EmberFollower, ember_follower, G_TYPE_OBJECT)
+G_DEFINE_FINAL_TYPE(EmberAnalysisBinding, ember_analysis_binding, G_TYPE_OBJECT)
 
 static gboolean
 catch_up(gpointer data)
 {
-  EmberFollower *self = data;
+  EmberAnalysisBinding *self = data;
   self->idle = 0;
   if (gtk_widget_get_mapped(self->widget)) {
     EmberStale stale = self->stale;
@@ -33,28 +34,34 @@ catch_up(gpointer data)
 }
 
 void
-ember_follower_invalidate(EmberFollower *self, EmberStale stale)
+ember_analysis_binding_invalidate(EmberAnalysisBinding *self, EmberStale stale)
 {
-  self->stale |= stale & EMBER_STALE_TREE ? stale | EVERYTHING : stale;
+  if (!self->widget)
+    return;
+  if (self->is_immediate) {
+    self->update(self->widget, stale);
+    return;
+  }
+  self->stale |= stale & EMBER_STALE_TREE ? stale | EVERYTHING : stale & ~EMBER_STALE_MAPPED;
   /* Ahead of drawing, so that no frame shows the old state. */
-  if (self->stale && !self->idle && self->widget && gtk_widget_get_mapped(self->widget))
+  if (self->stale && !self->idle && gtk_widget_get_mapped(self->widget))
     self->idle = g_idle_add_full(G_PRIORITY_HIGH_IDLE, catch_up, self, NULL);
 }
 
 void
-ember_follower_run(EmberFollower *self, const EmberJobType *type, gpointer job)
+ember_analysis_binding_run(EmberAnalysisBinding *self, const EmberJobType *type, gpointer job)
 {
   ember_job_runner_run(&self->jobs, type, job, self->widget);
 }
 
 void
-ember_follower_cancel(EmberFollower *self)
+ember_analysis_binding_cancel(EmberAnalysisBinding *self)
 {
   ember_job_runner_cancel(&self->jobs);
 }
 
 static void
-stop(EmberFollower *self)
+stop(EmberAnalysisBinding *self)
 {
   self->widget = NULL;
   g_clear_handle_id(&self->idle, g_source_remove);
@@ -70,11 +77,11 @@ static void
 marshal_stale(GClosure *closure, GValue *result, guint n_values, const GValue *values,
               gpointer hint, gpointer data)
 {
-  ember_follower_invalidate(closure->data, ((StaleClosure *)closure)->stale);
+  ember_analysis_binding_invalidate(closure->data, ((StaleClosure *)closure)->stale);
 }
 
 static void
-watch(EmberFollower *self, gpointer source, const char *signal, EmberStale stale)
+watch(EmberAnalysisBinding *self, gpointer source, const char *signal, EmberStale stale)
 {
   GClosure *closure = g_closure_new_object(sizeof(StaleClosure), G_OBJECT(self));
   ((StaleClosure *)closure)->stale = stale;
@@ -82,15 +89,15 @@ watch(EmberFollower *self, gpointer source, const char *signal, EmberStale stale
   g_signal_connect_closure(source, signal, closure, TRUE);
 }
 
-EmberFollower *
-ember_follower_attach(gpointer widget, EmberAnalysis *analysis, EmberUpdateFunc update)
+EmberAnalysisBinding *
+ember_analysis_binding_new(gpointer widget, EmberAnalysis *analysis, EmberUpdateFunc update)
 {
-  EmberFollower *self = g_object_new(EMBER_TYPE_FOLLOWER, NULL);
+  EmberAnalysisBinding *self = g_object_new(EMBER_TYPE_ANALYSIS_BINDING, NULL);
   self->widget = widget;
   self->analysis = g_object_ref(analysis);
   self->update = update;
   self->stale = EVERYTHING;
-  g_object_set_data_full(widget, "ember-follower", self, g_object_unref);
+  g_object_set_data_full(widget, "ember-analysis-binding", self, g_object_unref);
 
   watch(self, analysis, "tree-changed", EMBER_STALE_TREE);
   watch(self, analysis, "selection-changed", EMBER_STALE_SELECTION);
@@ -100,25 +107,42 @@ ember_follower_attach(gpointer widget, EmberAnalysis *analysis, EmberUpdateFunc 
   watch(self, analysis, "revealed", EMBER_STALE_REVEAL);
   watch(self, analysis, "notify::raw-names", EMBER_STALE_LOOKS);
   watch(self, ember_appearance_get_default(), "changed", EMBER_STALE_LOOKS);
-  watch(self, widget, "map", 0);
+  watch(self, widget, "map", EMBER_STALE_MAPPED);
   g_signal_connect_object(widget, "destroy", G_CALLBACK(stop), self, G_CONNECT_SWAPPED);
   return self;
 }
 
-static void
-ember_follower_finalize(GObject *object)
+EmberAnalysisBinding *
+ember_analysis_binding_new_immediate(gpointer widget, EmberAnalysis *analysis,
+                                     EmberUpdateFunc update)
 {
-  g_object_unref(EMBER_FOLLOWER(object)->analysis);
-  G_OBJECT_CLASS(ember_follower_parent_class)->finalize(object);
+  EmberAnalysisBinding *self = ember_analysis_binding_new(widget, analysis, update);
+  self->is_immediate = TRUE;
+  update(widget, EMBER_STALE_TREE | EMBER_STALE_LOOKS);
+  return self;
 }
 
 static void
-ember_follower_class_init(EmberFollowerClass *klass)
+ember_analysis_binding_finalize(GObject *object)
 {
-  G_OBJECT_CLASS(klass)->finalize = ember_follower_finalize;
+  g_object_unref(EMBER_ANALYSIS_BINDING(object)->analysis);
+  G_OBJECT_CLASS(ember_analysis_binding_parent_class)->finalize(object);
 }
 
 static void
-ember_follower_init(EmberFollower *self)
+ember_analysis_binding_class_init(EmberAnalysisBindingClass *klass)
 {
+  G_OBJECT_CLASS(klass)->finalize = ember_analysis_binding_finalize;
+}
+
+static void
+ember_analysis_binding_init(EmberAnalysisBinding *self)
+{
+}
+
+gboolean
+ember_analysis_shows(EmberAnalysis *analysis, const EmberProfile *profile)
+{
+  const EmberCallTree *tree = ember_analysis_get_tree(analysis);
+  return tree && tree->profile == profile;
 }

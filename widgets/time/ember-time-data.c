@@ -1,0 +1,102 @@
+#include "widgets/time/ember-time-data.h"
+
+#include "model/time/ember-sampling.h"
+
+#define STRIP_BUCKETS 480
+#define SPARKLINE_BUCKETS 48
+
+static void
+clear_data(gpointer pointer)
+{
+  EmberTimeData *data = pointer;
+  g_clear_pointer(&data->activity, ember_activity_free);
+  g_clear_pointer(&data->hit_activity, ember_activity_free);
+  g_clear_pointer(&data->function_activity, ember_activity_free);
+  g_clear_pointer(&data->timeline, ember_timeline_unref);
+  g_clear_pointer(&data->hits, ember_minima_free);
+  g_clear_pointer(&data->heat_map, ember_heat_map_free);
+  g_clear_pointer(&data->search, ember_search_unref);
+  g_clear_object(&data->tree);
+}
+
+void
+ember_time_data_unref(gpointer data)
+{
+  g_rc_box_release_full(data, clear_data);
+}
+
+static void
+compute_strip(EmberTimeData *data, GCancellable *cancellable)
+{
+  EmberBuckets buckets = ember_buckets_choose(data->tree, STRIP_BUCKETS);
+  data->activity = ember_activity_new(data->tree, buckets, NULL, cancellable);
+  if (data->search)
+    data->hit_activity = ember_activity_new(data->tree, buckets, data->search->marks, cancellable);
+  if (data->function != EMBER_NONE) {
+    g_autofree guint8 *marks = ember_call_tree_mark_function(data->tree, data->function);
+    data->function_activity = ember_activity_new(data->tree, buckets, marks, cancellable);
+  }
+}
+
+void
+ember_time_data_compute(gpointer pointer, GCancellable *cancellable)
+{
+  EmberTimeData *data = pointer;
+  EmberCallTree *tree = data->tree;
+  if (data->kind == EMBER_TIME_DATA_STRIP) {
+    compute_strip(data, cancellable);
+  } else if (data->kind == EMBER_TIME_DATA_THREADS) {
+    EmberBuckets buckets = ember_buckets_choose(tree, SPARKLINE_BUCKETS);
+    data->activity = ember_activity_new_per_thread(tree, buckets, cancellable);
+  } else if (data->kind == EMBER_TIME_DATA_HEAT_MAP) {
+    data->heat_map =
+        ember_heat_map_new(tree, data->search ? data->search->marks : NULL, cancellable);
+  } else {
+    if (!data->timeline)
+      data->timeline = ember_timeline_new(tree, cancellable);
+    if (data->timeline && data->search)
+      data->hits = ember_timeline_find_hits(data->timeline, data->search->functions);
+  }
+}
+
+static gboolean
+searches_agree(const EmberSearch *a, const EmberSearch *b)
+{
+  return a && b ? a->flags == b->flags && g_str_equal(a->text, b->text) : a == b;
+}
+
+gboolean
+ember_time_data_agrees(const EmberTimeData *a, const EmberTimeData *b)
+{
+  return a && b && ember_sampling_agrees(a->tree, b->tree) &&
+         searches_agree(a->search, b->search) && a->function == b->function;
+}
+
+EmberTimeData *
+ember_time_data_new(EmberAnalysis *analysis, EmberTimeDataKind kind, EmberTimeData *previous)
+{
+  EmberTimeData data = {kind, ember_analysis_get_tree(analysis), NULL, EMBER_NONE};
+  EmberTiming needed = kind == EMBER_TIME_DATA_CHART ? EMBER_TIMING_ORDER : EMBER_TIMING_TIMES;
+  if (ember_time_data_get_timing(analysis) < needed)
+    return NULL;
+  if (kind != EMBER_TIME_DATA_THREADS)
+    data.search = ember_analysis_get_search(analysis);
+  if (kind == EMBER_TIME_DATA_STRIP && ember_analysis_get_selected_function(analysis) != EMBER_ROOT)
+    data.function = ember_analysis_get_selected_function(analysis);
+  if (ember_time_data_agrees(previous, &data))
+    return g_rc_box_acquire(previous);
+
+  g_object_ref(data.tree);
+  if (data.search)
+    ember_search_ref(data.search);
+  if (previous && previous->timeline && ember_sampling_agrees(previous->tree, data.tree))
+    data.timeline = ember_timeline_ref(previous->timeline);
+  return g_rc_box_dup(sizeof data, &data);
+}
+
+EmberTiming
+ember_time_data_get_timing(EmberAnalysis *analysis)
+{
+  EmberCallTree *tree = ember_analysis_get_tree(analysis);
+  return tree ? tree->profile->timing : EMBER_TIMING_NONE;
+}
