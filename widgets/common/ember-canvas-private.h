@@ -6,6 +6,9 @@
 typedef struct {
   EmberAnalysis *analysis;
   EmberAnalysisBinding *binding;
+  EmberPainter *painter;  /* NULL until it is needed */
+  GskRenderNode *picture; /* likewise */
+  graphene_rect_t bounds; /* of the picture */
   char *hover_text;
   GtkAdjustment *adjustments[2]; /* by GtkOrientation */
   gboolean is_configuring;

@@ -1,6 +1,7 @@
-/* The canvas as an object: its analysis, its hover text and its scrolling. */
+/* The canvas as an object: its analysis, its picture, its hover text and its scrolling. */
 #include "widgets/common/ember-appearance.h"
 #include "widgets/common/ember-canvas-private.h"
+#include "widgets/common/ember-image-node.h"
 
 enum {
   PROP_HOVER_TEXT = 1,
@@ -21,6 +22,21 @@ ember_canvas_get_private(gpointer self)
 }
 
 static void
+drop_images(gpointer self)
+{
+  g_clear_pointer(&ember_canvas_get_private(self)->painter, ember_painter_free);
+  g_clear_pointer(&ember_canvas_get_private(self)->picture, gsk_render_node_unref);
+}
+
+static void
+update(gpointer self, EmberStale stale)
+{
+  if (stale & EMBER_STALE_LOOKS)
+    drop_images(self);
+  EMBER_CANVAS_GET_CLASS(self)->update(self, stale);
+}
+
+static void
 on_scale_changed(EmberCanvas *self)
 {
   ember_analysis_binding_invalidate(ember_canvas_get_binding(self), EMBER_STALE_LOOKS);
@@ -32,9 +48,10 @@ ember_canvas_bind(gpointer self, EmberAnalysis *analysis)
   EmberCanvasPrivate *priv = ember_canvas_get_private(self);
 
   priv->analysis = analysis;
-  priv->binding =
-      ember_analysis_binding_new_immediate(self, analysis, EMBER_CANVAS_GET_CLASS(self)->update);
+  priv->binding = ember_analysis_binding_new_immediate(self, analysis, update);
   g_signal_connect(self, "notify::scale-factor", G_CALLBACK(on_scale_changed), NULL);
+  /* A hidden tab has no need of them. */
+  g_signal_connect(self, "unmap", G_CALLBACK(drop_images), NULL);
   ember_canvas_add_controllers(self);
 }
 
@@ -57,6 +74,71 @@ ember_canvas_get_style(gpointer self)
 
   style.raw_names = ember_analysis_get_raw_names(ember_canvas_get_analysis(self));
   return style;
+}
+
+EmberPainter *
+ember_canvas_get_painter(gpointer self)
+{
+  EmberCanvasPrivate *priv = ember_canvas_get_private(self);
+
+  if (!priv->painter) {
+    EmberStyle style = ember_canvas_get_style(self);
+    priv->painter = ember_painter_new(&style, gtk_widget_get_scale_factor(self));
+  }
+  return priv->painter;
+}
+
+void
+ember_canvas_invalidate(gpointer self)
+{
+  g_clear_pointer(&ember_canvas_get_private(self)->picture, gsk_render_node_unref);
+  gtk_widget_queue_draw(self);
+}
+
+void
+ember_canvas_append_picture(gpointer self, GtkSnapshot *snapshot, const graphene_rect_t *bounds)
+{
+  EmberCanvasPrivate *priv = ember_canvas_get_private(self);
+
+  if (!priv->picture || !graphene_rect_equal(bounds, &priv->bounds)) {
+    EmberPainter *painter = ember_canvas_get_painter(self);
+
+    g_clear_pointer(&priv->picture, gsk_render_node_unref);
+    EMBER_CANVAS_GET_CLASS(self)->draw(
+        self, ember_painter_begin_image(painter, bounds->size.width, bounds->size.height));
+    cairo_surface_t *image = ember_painter_end_image(painter);
+    priv->picture = ember_image_node_new(self, image, bounds);
+    priv->bounds = *bounds;
+    cairo_surface_destroy(image);
+  }
+  gtk_snapshot_append_node(snapshot, priv->picture);
+}
+
+static GdkRGBA
+to_rgba(EmberColor color)
+{
+  return (GdkRGBA){color.red / 255.0f, color.green / 255.0f, color.blue / 255.0f, 1};
+}
+
+void
+ember_snapshot_fill(GtkSnapshot *snapshot, graphene_rect_t bounds, EmberColor color)
+{
+  GdkRGBA rgba = to_rgba(color);
+
+  gtk_snapshot_append_color(snapshot, &rgba, &bounds);
+}
+
+void
+ember_snapshot_outline(GtkSnapshot *snapshot, graphene_rect_t bounds, float line, EmberColor color)
+{
+  GdkRGBA rgba = to_rgba(color);
+
+  if (bounds.size.width <= 2 * line)
+    ember_snapshot_fill(snapshot, bounds, color);
+  else
+    gtk_snapshot_append_border(snapshot, &(GskRoundedRect){bounds},
+                               (float[]){line, line, line, line},
+                               (GdkRGBA[]){rgba, rgba, rgba, rgba});
 }
 
 const char *
@@ -151,6 +233,7 @@ ember_canvas_finalize(GObject *object)
   g_object_unref(priv->adjustments[GTK_ORIENTATION_HORIZONTAL]);
   g_object_unref(priv->adjustments[GTK_ORIENTATION_VERTICAL]);
   g_free(priv->hover_text);
+  drop_images(object);
   G_OBJECT_CLASS(ember_canvas_parent_class)->finalize(object);
 }
 

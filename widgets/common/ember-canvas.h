@@ -5,7 +5,7 @@
 #pragma once
 
 #include "widgets/common/ember-analysis-binding.h"
-#include "widgets/render/ember-style.h"
+#include "widgets/render/ember-painter.h"
 
 #define EMBER_TYPE_CANVAS (ember_canvas_get_type())
 G_DECLARE_DERIVABLE_TYPE(EmberCanvas, ember_canvas, EMBER, CANVAS, GtkWidget)
@@ -20,12 +20,13 @@ typedef struct {
   gboolean (*reset)(EmberCanvas *self);
 } EmberCanvasZoom;
 
-/* The first three are required. The rest are called only while `has_picture` holds. */
+/* The first four are required. The rest are called only while `has_picture` holds. */
 struct _EmberCanvasClass {
   GtkWidgetClass parent_class;
 
   EmberUpdateFunc update; /* at once */
   gboolean (*has_picture)(EmberCanvas *self);
+  void (*draw)(EmberCanvas *self, EmberDisplayList *list);
   /* The pointer has moved or left. */
   void (*hover)(EmberCanvas *self);
 
@@ -59,6 +60,17 @@ void ember_canvas_bind(gpointer self, EmberAnalysis *analysis);
 EmberAnalysisBinding *ember_canvas_get_binding(gpointer self);
 EmberAnalysis *ember_canvas_get_analysis(gpointer self);
 EmberStyle ember_canvas_get_style(gpointer self);
+
+/* The picture is kept as an image, so that hover and selection cost only what is drawn over it. */
+void ember_canvas_append_picture(gpointer self, GtkSnapshot *snapshot,
+                                 const graphene_rect_t *bounds);
+/* Has it drawn again. */
+void ember_canvas_invalidate(gpointer self);
+EmberPainter *ember_canvas_get_painter(gpointer self);
+void ember_snapshot_fill(GtkSnapshot *snapshot, graphene_rect_t bounds, EmberColor color);
+/* A line within `bounds`. */
+void ember_snapshot_outline(GtkSnapshot *snapshot, graphene_rect_t bounds, float line,
+                            EmberColor color);
 
 /* FALSE if the pointer is elsewhere or pans, or a key was pressed since it moved. */
 gboolean ember_canvas_get_pointer(gpointer self, double *x, double *y);

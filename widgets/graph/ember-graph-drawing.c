@@ -1,6 +1,5 @@
 /* Draws the graph: one cached picture of the boxes, with hover and selection as outlines over it,
  * so that moving the pointer repaints only those. */
-#include "widgets/common/ember-image-node.h"
 #include "widgets/graph/ember-graph-private.h"
 #include "widgets/render/ember-graph-picture.h"
 
@@ -13,8 +12,7 @@ ember_graph_invalidate(EmberGraph *self)
 {
   self->hovered = NULL;
   g_clear_pointer(&self->layout, ember_layout_free);
-  g_clear_pointer(&self->picture, gsk_render_node_unref);
-  gtk_widget_queue_draw(GTK_WIDGET(self));
+  ember_canvas_invalidate(self);
   ember_graph_queue_hover(self);
 }
 
@@ -33,14 +31,6 @@ ember_graph_get_layout(EmberGraph *self)
   return self->layout;
 }
 
-static EmberPainter *
-get_painter(EmberGraph *self)
-{
-  if (!self->painter)
-    self->painter = ember_painter_new(&self->style, gtk_widget_get_scale_factor(GTK_WIDGET(self)));
-  return self->painter;
-}
-
 graphene_point_t
 ember_graph_get_origin(EmberGraph *self)
 {
@@ -52,7 +42,7 @@ ember_graph_get_box_bounds(EmberGraph *self, const EmberBox *box)
 {
   graphene_point_t origin = ember_graph_get_origin(self);
   cairo_rectangle_t area =
-      ember_painter_get_box_area(get_painter(self), box->x, box->y,
+      ember_painter_get_box_area(ember_canvas_get_painter(self), box->x, box->y,
                                  self->layout->is_list ? self->layout->scene.width : box->width);
 
   return GRAPHENE_RECT_INIT(origin.x + area.x, origin.y + area.y, MAX(area.width, 1), area.height);
@@ -69,54 +59,25 @@ ember_graph_get_branch_bounds(EmberGraph *self, const EmberBranch *branch, graph
   return box != NULL;
 }
 
-static GskRenderNode *
-render_picture(EmberGraph *self)
+void
+ember_graph_draw(EmberCanvas *canvas, EmberDisplayList *list)
 {
-  EmberPainter *painter = get_painter(self);
-  ember_layout_draw(self->layout, ember_painter_begin_image(painter, self->layout->scene.width,
-                                                            self->layout->height));
-  cairo_surface_t *image = ember_painter_end_image(painter);
-  graphene_rect_t bounds = {ember_graph_get_origin(self),
-                            GRAPHENE_SIZE_INIT(self->layout->scene.width, self->layout->height)};
-  GskRenderNode *node = ember_image_node_new(GTK_WIDGET(self), image, &bounds);
-
-  cairo_surface_destroy(image);
-  return node;
-}
-
-static GdkRGBA
-to_rgba(EmberColor color)
-{
-  return (GdkRGBA){color.red / 255.0f, color.green / 255.0f, color.blue / 255.0f, 1};
+  ember_layout_draw(EMBER_GRAPH(canvas)->layout, list);
 }
 
 /* The picture is opaque, and a software renderer would spend a millisecond on what it covers. */
 static void
 draw_margins(EmberGraph *self, GtkSnapshot *snapshot)
 {
-  GdkRGBA color = to_rgba(ember_style_get_theme(&self->style)->background);
+  EmberColor color = ember_style_get_theme(&self->style)->background;
   float width = (float)gtk_widget_get_width(GTK_WIDGET(self));
   float height = (float)gtk_widget_get_height(GTK_WIDGET(self));
   float margin = self->layout ? EMBER_GRAPH_MARGIN : MAX(width, height);
   float top = ember_graph_hangs(self) ? 0 : height - margin;
 
-  gtk_snapshot_append_color(snapshot, &color, &GRAPHENE_RECT_INIT(0, 0, margin, height));
-  gtk_snapshot_append_color(snapshot, &color,
-                            &GRAPHENE_RECT_INIT(width - margin, 0, margin, height));
-  gtk_snapshot_append_color(snapshot, &color, &GRAPHENE_RECT_INIT(0, top, width, margin));
-}
-
-static void
-draw_outline(GtkSnapshot *snapshot, graphene_rect_t bounds, float line, EmberColor color)
-{
-  GdkRGBA rgba = to_rgba(color);
-  GskRoundedRect border = {bounds};
-
-  if (bounds.size.width <= 2 * line)
-    gtk_snapshot_append_color(snapshot, &rgba, &bounds);
-  else
-    gtk_snapshot_append_border(snapshot, &border, (float[]){line, line, line, line},
-                               (GdkRGBA[]){rgba, rgba, rgba, rgba});
+  ember_snapshot_fill(snapshot, GRAPHENE_RECT_INIT(0, 0, margin, height), color);
+  ember_snapshot_fill(snapshot, GRAPHENE_RECT_INIT(width - margin, 0, margin, height), color);
+  ember_snapshot_fill(snapshot, GRAPHENE_RECT_INIT(0, top, width, margin), color);
 }
 
 /* Outlines lie in the gaps between boxes, where they cover no label and stand out on any fill. */
@@ -126,7 +87,7 @@ mark_box(EmberGraph *self, GtkSnapshot *snapshot, const EmberBox *box, float lin
   graphene_rect_t bounds = ember_graph_get_box_bounds(self, box);
 
   graphene_rect_inset(&bounds, bounds.size.width > 2 ? -1 : 0, -1);
-  draw_outline(snapshot, bounds, line, ember_style_get_theme(&self->style)->text);
+  ember_snapshot_outline(snapshot, bounds, line, ember_style_get_theme(&self->style)->text);
 }
 
 static void
@@ -158,9 +119,10 @@ ember_graph_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
   draw_margins(self, snapshot);
   if (!layout)
     return;
-  if (!self->picture)
-    self->picture = render_picture(self);
-  gtk_snapshot_append_node(snapshot, self->picture);
+  ember_canvas_append_picture(
+      self, snapshot,
+      &(graphene_rect_t){ember_graph_get_origin(self),
+                         GRAPHENE_SIZE_INIT(layout->scene.width, layout->height)});
 
   if (self->hovered)
     mark_hover(self, snapshot);

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "widgets/graph/ember-graph.h"
-#include "widgets/render/ember-painter.h"
 
 #include <adwaita.h>
 
@@ -39,10 +38,8 @@ struct _EmberGraph {
   gboolean wants_framing; /* the zoom or the selection moved while there was no size */
 
   /* ember-graph-drawing.c; each is NULL until it is needed */
-  EmberPainter *painter;
   EmberKeptColor *colors;
   EmberLayout *layout;
-  GskRenderNode *picture;
 
   /* ember-graph-pointer.c */
   const EmberBox *hovered; /* in `layout` */
@@ -84,6 +81,7 @@ const EmberLayout *ember_graph_get_layout(EmberGraph *self);
 /* Where the layout's top left is in the widget. */
 graphene_point_t ember_graph_get_origin(EmberGraph *self);
 graphene_rect_t ember_graph_get_box_bounds(EmberGraph *self, const EmberBox *box);
+void ember_graph_draw(EmberCanvas *canvas, EmberDisplayList *list);
 void ember_graph_snapshot(GtkWidget *widget, GtkSnapshot *snapshot);
 
 /* ember-graph-pointer.c */

@@ -125,7 +125,6 @@ update_style(EmberGraph *self)
   self->style.min_width = 1.0 / gtk_widget_get_scale_factor(GTK_WIDGET(self));
   if (self->is_detached)
     self->style.icicle = icicle;
-  g_clear_pointer(&self->painter, ember_painter_free);
   g_clear_pointer(&self->colors, g_free);
   ember_graph_refit(self);
   show_selection(self);
@@ -184,17 +183,6 @@ ember_graph_size_allocate(GtkWidget *widget, int width, int height, int baseline
   ember_graph_refit(EMBER_GRAPH(widget));
 }
 
-/* A graph in a hidden tab has no need of its images. */
-static void
-ember_graph_unmap(GtkWidget *widget)
-{
-  EmberGraph *self = EMBER_GRAPH(widget);
-
-  GTK_WIDGET_CLASS(ember_graph_parent_class)->unmap(widget);
-  ember_graph_invalidate(self);
-  g_clear_pointer(&self->painter, ember_painter_free);
-}
-
 static void
 ember_graph_dispose(GObject *object)
 {
@@ -204,7 +192,6 @@ ember_graph_dispose(GObject *object)
   g_clear_object(&self->animation);
   ember_graph_invalidate(self);
   self->zoom = self->selection = NULL;
-  g_clear_pointer(&self->painter, ember_painter_free);
   g_clear_pointer(&self->colors, g_free);
   g_clear_object(&self->tooltip);
   g_clear_object(&self->view_tree);
@@ -223,10 +210,10 @@ ember_graph_class_init(EmberGraphClass *klass)
   object_class->dispose = ember_graph_dispose;
   widget_class->measure = ember_graph_measure;
   widget_class->size_allocate = ember_graph_size_allocate;
-  widget_class->unmap = ember_graph_unmap;
   widget_class->snapshot = ember_graph_snapshot;
   canvas_class->update = ember_graph_update;
   canvas_class->has_picture = ember_graph_has_picture;
+  canvas_class->draw = ember_graph_draw;
   ember_graph_class_init_camera(canvas_class);
   ember_graph_class_init_pointer(canvas_class);
   ember_graph_class_init_keys(canvas_class);

@@ -39,7 +39,7 @@ get_query(EmberActivityPlot *self)
 EmberRuler
 ember_activity_plot_get_ruler(EmberActivityPlot *self)
 {
-  const EmberTimeData *data = ember_time_canvas_get_data(EMBER_TIME_CANVAS(self));
+  const EmberTimeData *data = ember_time_canvas_get_data(self);
   return (EmberRuler){0, MAX(data->tree->profile->duration, 1), MARGIN,
                       MAX(gtk_widget_get_width(GTK_WIDGET(self)) - 2 * MARGIN, 1)};
 }
@@ -91,8 +91,7 @@ ember_activity_plot_drag(EmberCanvas *canvas, double x, double y, gboolean is_fi
   if (self->grip == GRIP_BODY)
     range = shift_range(self->original, time - anchor, ruler.to);
   if (range.is_set || is_final)
-    ember_time_canvas_choose_range(EMBER_TIME_CANVAS(self), range.is_set ? range : (EmberRange){0},
-                                   is_final);
+    ember_time_canvas_choose_range(self, range.is_set ? range : (EmberRange){0}, is_final);
 }
 
 static gboolean
@@ -137,7 +136,7 @@ step_range(EmberActivityPlot *self, Grip grip, int key)
     range.from = range.from + step < range.to ? MAX(range.from + step, 0) : range.from;
   else
     range = shift_range(range, step, ruler.to);
-  ember_time_canvas_choose_range(EMBER_TIME_CANVAS(self), range, TRUE);
+  ember_time_canvas_choose_range(self, range, TRUE);
   return TRUE;
 }
 

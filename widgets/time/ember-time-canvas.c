@@ -2,7 +2,6 @@
 #include "widgets/time/ember-time-canvas.h"
 
 #include "model/profile/ember-units.h"
-#include "widgets/common/ember-image-node.h"
 #include "widgets/render/time/ember-time-words.h"
 
 #include <glib/gi18n.h>
@@ -11,9 +10,7 @@
 typedef struct {
   EmberTimeData *data;
   EmberTimeData *pending; /* being computed */
-  EmberPainter *painter;
-  GskRenderNode *picture;
-  gboolean is_choosing; /* the hover text tells the range being dragged */
+  gboolean is_choosing;   /* the hover text tells the range being dragged */
 } EmberTimeCanvasPrivate;
 
 G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE(EmberTimeCanvas, ember_time_canvas, EMBER_TYPE_CANVAS)
@@ -46,7 +43,7 @@ on_changed(EmberTimeCanvas *self)
   double x, y;
   if (class->changed)
     class->changed(self);
-  ember_time_canvas_invalidate(self);
+  ember_canvas_invalidate(self);
   if (ember_canvas_get_pointer(self, &x, &y))
     ember_time_canvas_hover(EMBER_CANVAS(self));
 }
@@ -79,8 +76,6 @@ refresh_data(EmberTimeCanvas *self)
   EmberAnalysis *analysis = ember_canvas_get_analysis(self);
   if (priv->data && !ember_analysis_shows(analysis, priv->data->tree->profile)) {
     stop_computing(self);
-    /* Its labels are of a profile that may be about to go. */
-    g_clear_pointer(&priv->painter, ember_painter_free);
     priv->is_choosing = FALSE;
     show_data(self, NULL);
   }
@@ -102,12 +97,11 @@ static void
 ember_time_canvas_update(gpointer self, EmberStale stale)
 {
   if (stale & EMBER_STALE_LOOKS) {
-    g_clear_pointer(&get_private(self)->painter, ember_painter_free);
     on_changed(self);
     gtk_widget_queue_resize(self);
   }
   if (stale & EMBER_STALE_QUERY)
-    ember_time_canvas_invalidate(self);
+    ember_canvas_invalidate(self);
   if (stale & (EMBER_STALE_TREE | EMBER_STALE_SEARCH | EMBER_STALE_SELECTION | EMBER_STALE_MAPPED))
     refresh_data(self);
 }
@@ -118,56 +112,22 @@ ember_time_canvas_has_picture(EmberCanvas *self)
   return get_private(self)->data != NULL;
 }
 
-static GskRenderNode *
-render(EmberTimeCanvas *self, const EmberTimeData *data, int width, int height)
+static void
+ember_time_canvas_draw(EmberCanvas *self, EmberDisplayList *list)
 {
-  EmberTimeCanvasPrivate *priv = get_private(self);
-  EmberTimeCanvasClass *class = EMBER_TIME_CANVAS_GET_CLASS(self);
-  EmberStyle style = ember_canvas_get_style(self);
-  graphene_rect_t bounds = GRAPHENE_RECT_INIT(0, 0, width, height);
-  int scale = gtk_widget_get_scale_factor(GTK_WIDGET(self));
-  if (!priv->painter)
-    priv->painter = ember_painter_new(&style, scale);
-  class->draw(self, data, ember_painter_begin_image(priv->painter, width, height));
-  cairo_surface_t *image = ember_painter_end_image(priv->painter);
-  GskRenderNode *node = ember_image_node_new(GTK_WIDGET(self), image, &bounds);
-  cairo_surface_destroy(image);
-  return node;
-}
-
-static GdkRGBA
-to_rgba(EmberColor color)
-{
-  return (GdkRGBA){color.red / 255.f, color.green / 255.f, color.blue / 255.f, 1};
+  EMBER_TIME_CANVAS_GET_CLASS(self)->draw(EMBER_TIME_CANVAS(self), get_private(self)->data, list);
 }
 
 static void
 ember_time_canvas_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
 {
-  EmberTimeCanvas *self = EMBER_TIME_CANVAS(widget);
-  EmberTimeCanvasPrivate *priv = get_private(self);
-  EmberTimeCanvasClass *class = EMBER_TIME_CANVAS_GET_CLASS(self);
-  const EmberTimeData *data = ember_time_canvas_get_data(self);
+  const EmberTimeData *data = get_private(widget)->data;
   int width = gtk_widget_get_width(widget);
   int height = gtk_widget_get_height(widget);
   if (!data || width <= 0 || height <= 0)
     return;
-
-  if (!priv->picture)
-    priv->picture = render(self, data, width, height);
-  gtk_snapshot_append_node(snapshot, priv->picture);
-  class->draw_over(self, data, snapshot);
-}
-
-static void
-ember_time_canvas_size_allocate(GtkWidget *widget, int width, int height, int baseline)
-{
-  GskRenderNode *picture = get_private(widget)->picture;
-  graphene_rect_t bounds = {0};
-  if (picture)
-    gsk_render_node_get_bounds(picture, &bounds);
-  if (!graphene_rect_equal(&bounds, &GRAPHENE_RECT_INIT(0, 0, width, height)))
-    ember_time_canvas_invalidate(EMBER_TIME_CANVAS(widget));
+  ember_canvas_append_picture(widget, snapshot, &GRAPHENE_RECT_INIT(0, 0, width, height));
+  EMBER_TIME_CANVAS_GET_CLASS(widget)->draw_over(EMBER_TIME_CANVAS(widget), data, snapshot);
 }
 
 static void
@@ -181,7 +141,6 @@ static void
 ember_time_canvas_unmap(GtkWidget *widget)
 {
   stop_computing(widget);
-  g_clear_pointer(&get_private(widget)->picture, gsk_render_node_unref);
   GTK_WIDGET_CLASS(ember_time_canvas_parent_class)->unmap(widget);
 }
 
@@ -189,8 +148,6 @@ static void
 ember_time_canvas_finalize(GObject *object)
 {
   EmberTimeCanvasPrivate *priv = get_private(object);
-  g_clear_pointer(&priv->painter, ember_painter_free);
-  g_clear_pointer(&priv->picture, gsk_render_node_unref);
   g_clear_pointer(&priv->data, ember_time_data_unref);
   g_clear_pointer(&priv->pending, ember_time_data_unref);
   G_OBJECT_CLASS(ember_time_canvas_parent_class)->finalize(object);
@@ -203,11 +160,11 @@ ember_time_canvas_class_init(EmberTimeCanvasClass *class)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
   object_class->finalize = ember_time_canvas_finalize;
   widget_class->snapshot = ember_time_canvas_snapshot;
-  widget_class->size_allocate = ember_time_canvas_size_allocate;
   widget_class->state_flags_changed = ember_time_canvas_state_flags_changed;
   widget_class->unmap = ember_time_canvas_unmap;
   EMBER_CANVAS_CLASS(class)->update = ember_time_canvas_update;
   EMBER_CANVAS_CLASS(class)->has_picture = ember_time_canvas_has_picture;
+  EMBER_CANVAS_CLASS(class)->draw = ember_time_canvas_draw;
   EMBER_CANVAS_CLASS(class)->hover = ember_time_canvas_hover;
 }
 
@@ -222,13 +179,6 @@ ember_time_canvas_get_data(gpointer self)
   return get_private(self)->data;
 }
 
-void
-ember_time_canvas_invalidate(EmberTimeCanvas *self)
-{
-  g_clear_pointer(&get_private(self)->picture, gsk_render_node_unref);
-  gtk_widget_queue_draw(GTK_WIDGET(self));
-}
-
 static char *
 describe_choice(EmberRange range)
 {
@@ -241,7 +191,7 @@ describe_choice(EmberRange range)
 }
 
 void
-ember_time_canvas_choose_range(EmberTimeCanvas *self, EmberRange range, gboolean is_final)
+ember_time_canvas_choose_range(gpointer self, EmberRange range, gboolean is_final)
 {
   EmberAnalysis *analysis = ember_canvas_get_analysis(self);
   g_autoptr(EmberQuery) query = ember_query_copy(ember_analysis_get_query(analysis));
@@ -268,16 +218,12 @@ ember_time_canvas_draw_outline(EmberTimeCanvas *self, GtkSnapshot *snapshot, cai
                                gboolean is_focus)
 {
   EmberStyle style = ember_canvas_get_style(self);
-  GdkRGBA color =
-      to_rgba(is_focus ? ember_color_of_range(&style) : ember_style_get_theme(&style)->text);
+  EmberColor color = is_focus ? ember_color_of_range(&style) : ember_style_get_theme(&style)->text;
   float width = is_focus ? 2 : 1;
   double left = round(area.x);
   double top = round(area.y);
   graphene_rect_t bounds =
       GRAPHENE_RECT_INIT(left, top, MAX(round(area.x + area.width) - left, 2 * width),
                          MAX(round(area.y + area.height) - top, 2 * width));
-  GskRoundedRect outline;
-  gsk_rounded_rect_init_from_rect(&outline, &bounds, 0);
-  gtk_snapshot_append_border(snapshot, &outline, (float[]){width, width, width, width},
-                             (GdkRGBA[]){color, color, color, color});
+  ember_snapshot_outline(snapshot, bounds, width, color);
 }

@@ -1,16 +1,14 @@
 /* The base of the canvases that draw time. It computes their data on another thread, and only while
- * they are mapped. It keeps the picture, so that hover and focus cost only what is drawn over it.
- */
+ * they are mapped. */
 #pragma once
 
 #include "widgets/common/ember-canvas.h"
-#include "widgets/render/ember-painter.h"
 #include "widgets/time/ember-time-data.h"
 
 #define EMBER_TYPE_TIME_CANVAS (ember_time_canvas_get_type())
 G_DECLARE_DERIVABLE_TYPE(EmberTimeCanvas, ember_time_canvas, EMBER, TIME_CANVAS, EmberCanvas)
 
-/* `changed` may be NULL. Those after `changed` are called only while there is data. */
+/* `changed` may be NULL. The others are called only while there is data. */
 struct _EmberTimeCanvasClass {
   EmberCanvasClass parent_class;
 
@@ -26,10 +24,8 @@ struct _EmberTimeCanvasClass {
 /* NULL until it is ready, or if the profile cannot give it. Always of the analysis's profile. */
 const EmberTimeData *ember_time_canvas_get_data(gpointer self);
 
-/* Has the picture made again. */
-void ember_time_canvas_invalidate(EmberTimeCanvas *self);
 /* Sets the query's range. Only one that `is_final` makes a step in the history. */
-void ember_time_canvas_choose_range(EmberTimeCanvas *self, EmberRange range, gboolean is_final);
+void ember_time_canvas_choose_range(gpointer self, EmberRange range, gboolean is_final);
 /* For a key; FALSE if there is no range. */
 gboolean ember_time_canvas_clear_range(gpointer self, int unused);
 

@@ -72,8 +72,7 @@ activate(EmberTimeChart *self, gboolean as_range)
   else if (!as_range)
     ember_time_chart_fit(self, call->start, call->end);
   else if (self->tracks->timeline->axis != EMBER_AXIS_ORDER && call->end > call->start)
-    ember_time_canvas_choose_range(EMBER_TIME_CANVAS(self),
-                                   (EmberRange){TRUE, call->start, call->end}, TRUE);
+    ember_time_canvas_choose_range(self, (EmberRange){TRUE, call->start, call->end}, TRUE);
 }
 
 static gboolean

@@ -34,8 +34,7 @@ drag_range(EmberCanvas *canvas, double x, double y, gboolean is_final)
   EmberRuler ruler = ember_time_chart_get_ruler(self);
   gint64 time = ember_ruler_get_round_time(&ruler, x);
   EmberRange range = {TRUE, MIN(self->anchor, time), MAX(self->anchor, time)};
-  ember_time_canvas_choose_range(EMBER_TIME_CANVAS(self),
-                                 time != self->anchor ? range : (EmberRange){0}, is_final);
+  ember_time_canvas_choose_range(self, time != self->anchor ? range : (EmberRange){0}, is_final);
 }
 
 static gboolean

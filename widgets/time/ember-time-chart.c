@@ -28,7 +28,7 @@ ember_time_chart_get_ruler(EmberTimeChart *self)
 EmberChartScene
 ember_time_chart_get_scene(EmberTimeChart *self)
 {
-  const EmberTimeData *data = ember_time_canvas_get_data(EMBER_TIME_CANVAS(self));
+  const EmberTimeData *data = ember_time_canvas_get_data(self);
   return (EmberChartScene){
       .tracks = self->tracks,
       .ruler = ember_time_chart_get_ruler(self),
@@ -65,7 +65,7 @@ static void
 view_changed(EmberTimeChart *self)
 {
   update_adjustments(self);
-  ember_time_canvas_invalidate(EMBER_TIME_CANVAS(self));
+  ember_canvas_invalidate(self);
   g_signal_emit(self, view_changed_signal, 0);
 }
 
@@ -154,7 +154,7 @@ on_scrolled(EmberCanvas *canvas, GtkOrientation orientation, GtkAdjustment *adju
     gint64 from = llround(gtk_adjustment_get_value(adjustment) / ruler.width * (double)length);
     self->window = (EmberRange){self->window.is_set, from, from + length};
   }
-  ember_time_canvas_invalidate(EMBER_TIME_CANVAS(self));
+  ember_canvas_invalidate(self);
 }
 
 /* Tracks */
@@ -326,7 +326,7 @@ ember_time_chart_update(gpointer widget, EmberStale stale)
   if (stale & EMBER_STALE_SELECTION && !self->is_selecting)
     self->cursor = (EmberCall){self->cursor.track};
   if (stale & (EMBER_STALE_SELECTION | EMBER_STALE_TREE))
-    ember_time_canvas_invalidate(widget);
+    ember_canvas_invalidate(widget);
   if (stale & EMBER_STALE_REVEAL)
     on_revealed(self);
 }
@@ -395,7 +395,6 @@ ember_time_chart_describe_point(EmberTimeCanvas *canvas, const EmberTimeData *da
 static void
 ember_time_chart_size_allocate(GtkWidget *widget, int width, int height, int baseline)
 {
-  GTK_WIDGET_CLASS(ember_time_chart_parent_class)->size_allocate(widget, width, height, baseline);
   update_adjustments(EMBER_TIME_CHART(widget));
 }
 

@@ -53,7 +53,7 @@ update_tools(EmberTimelineView *self)
   if (!self->analysis || !ember_analysis_get_tree(self->analysis))
     return;
   GtkWidget *widget = GTK_WIDGET(self);
-  const EmberTimeData *data = ember_time_canvas_get_data(EMBER_TIME_CANVAS(self->chart));
+  const EmberTimeData *data = ember_time_canvas_get_data(self->chart);
   gboolean is_zoomed = ember_time_chart_get_window(self->chart).is_set;
   gtk_widget_action_set_enabled(widget, "timeline.zoom-out", is_zoomed);
   gtk_widget_action_set_enabled(widget, "timeline.zoom-reset", is_zoomed);
