@@ -326,9 +326,11 @@ ember_canvas_add_controllers(EmberCanvas *self)
   if (!EMBER_CANVAS_GET_CLASS(self)->zoom)
     return;
 
+  /* Controllers run in reverse. A pinch that began after the menu's grab would never see its button
+   * go up, and would keep the canvas alive. */
+  ember_frame_menu_add_gestures(GTK_WIDGET(self), show_menu_at);
   add_controller(self, gtk_event_controller_scroll_new(GTK_EVENT_CONTROLLER_SCROLL_BOTH_AXES),
                  "scroll", G_CALLBACK(on_scroll));
   controller = add_controller(self, gtk_gesture_zoom_new(), "begin", G_CALLBACK(on_pinch_begin));
   g_signal_connect_swapped(controller, "scale-changed", G_CALLBACK(on_pinch), self);
-  ember_frame_menu_add_gestures(GTK_WIDGET(self), show_menu_at);
 }

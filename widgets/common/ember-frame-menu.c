@@ -22,8 +22,7 @@ ember_frame_menu_popup(GtkWidget *widget, double x, double y)
       gtk_builder_new_from_resource("/org/emberscope/Emberscope/ui/ember-frame-menu.ui");
   GtkWidget *popover =
       gtk_popover_menu_new_from_model(G_MENU_MODEL(gtk_builder_get_object(builder, "frame_menu")));
-  /* An action may replace the row that was clicked, and a layout manager gives a popover its size.
-   */
+  /* An action may replace the clicked row, and only a layout manager sizes a popover. */
   GtkWidget *paned = gtk_widget_get_ancestor(widget, GTK_TYPE_PANED);
   GtkWidget *anchor = paned ? gtk_widget_get_ancestor(paned, GTK_TYPE_BOX) : NULL;
   GtkWidget *focus = gtk_root_get_focus(gtk_widget_get_root(widget));
@@ -43,6 +42,8 @@ ember_frame_menu_popup(GtkWidget *widget, double x, double y)
     g_signal_connect_object(popover, "closed", G_CALLBACK(gtk_widget_grab_focus), focus,
                             G_CONNECT_SWAPPED);
   g_signal_connect(popover, "closed", G_CALLBACK(on_closed), NULL);
+  g_signal_connect_object(anchor, "unrealize", G_CALLBACK(remove_popover), popover,
+                          G_CONNECT_SWAPPED);
   gtk_popover_popup(GTK_POPOVER(popover));
 }
 
