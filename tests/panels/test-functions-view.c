@@ -15,7 +15,7 @@ test_table_and_sandwich(void)
   ember_fixture_expect(fixture, "\nsort|7|70.00%|7|70.00%|\nload|3|30.00%|4|40.00%|\nmain|0|");
   ember_fixture_click_row(fixture, 1, FALSE);
   ember_fixture_expect(fixture, "\n>load|");
-  ember_fixture_expect(fixture, "|load||Reset Zoom|Callers|Callees|");
+  ember_fixture_expect(fixture, "|load|Reset Zoom|Callers|Callees|");
   g_assert_cmpint(ember_graph_get_zoom(ember_fixture_find(fixture, EMBER_TYPE_GRAPH, NULL))->total,
                   ==, 4);
 
