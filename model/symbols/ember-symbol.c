@@ -231,8 +231,10 @@ ember_symbol_strip_arguments(EmberText name, EmberNameParts kept)
 const char *
 ember_symbol_find_arguments(const char *name)
 {
-  name += ember_symbol_strip_arguments(ember_text(name), EMBER_NAME_RECEIVER).length;
-  return *name ? name : NULL;
+  EmberText whole = ember_text(name);
+  gsize length = ember_symbol_strip_arguments(whole, EMBER_NAME_RECEIVER).length;
+
+  return length < whole.length ? name + length : NULL;
 }
 
 /* A library's path in place of a symbol, as opposed to a script's or a URL's. */

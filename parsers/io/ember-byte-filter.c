@@ -1,6 +1,8 @@
 /* What all filters have in common. */
 #include "parsers/io/ember-byte-filter.h"
 
+#include <stdatomic.h>
+
 /* Profiles shrink a hundredfold at times. What outgrows this and the memory limit is a bomb. */
 #define MOST_EXPANSION 512
 
@@ -41,7 +43,7 @@ gboolean
 ember_byte_filter_expand(EmberByteFilter *self, gsize count, GError **error)
 {
   EmberByteFilterContext *file = self->context->file;
-  guint64 made = file->expanded_bytes += count;
+  guint64 made = atomic_fetch_add(&file->expanded_bytes, count) + count;
   guint64 allowed = file->file_bytes * MOST_EXPANSION;
 
   if (made > allowed && made - allowed > file->limits.most[EMBER_LIMIT_MEMORY])

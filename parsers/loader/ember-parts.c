@@ -19,12 +19,15 @@ typedef struct {
   GPtrArray *warnings;
   GString *passed; /* the first few of the other files */
   guint n_passed;
+  gboolean lists_folders; /* only for an error, as exports carry the notes */
   GError *first_fault;
 } Walk;
 
 static void
 pass_over(Walk *self, const char *path)
 {
+  if (!self->lists_folders)
+    path = ember_text_get_base_name(ember_text(path)).data;
   if (self->n_passed < MOST_LISTED)
     g_string_append_printf(self->passed, "%s%.200s", self->n_passed ? ", " : "", path);
   else if (self->n_passed == MOST_LISTED)
@@ -83,6 +86,7 @@ read_entry(Walk *self, EmberInput *input, const char *path, GError **error)
 }
 
 static gboolean
+/* NOLINTNEXTLINE(misc-no-recursion): MOST_ARCHIVE_DEPTH bounds it. */
 walk(Walk *self, EmberInput *outer, const char *prefix, guint depth, GError **error)
 {
   const GArray *warnings = ember_profile_builder_peek(outer->builder)->warnings;
@@ -145,7 +149,8 @@ ember_read_parts(EmberInput *input, GPtrArray *paths, GError **error)
   g_autoptr(GPtrArray) profiles = g_ptr_array_new_with_free_func(g_object_unref);
   g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
   g_autoptr(GString) passed = g_string_new(NULL);
-  Walk self = {profiles, paths, .warnings = warnings, .passed = passed};
+  Walk self = {profiles, paths, .warnings = warnings, .passed = passed,
+               .lists_folders = input->options.entry != NULL};
   gboolean is_read = TRUE;
 
   if (ember_input_unpack(input, TRUE)) {

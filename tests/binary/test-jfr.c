@@ -1,4 +1,5 @@
 /* Flight Recorder's recordings: one from a JDK, and the odd cases from a small writer. */
+#include "model/base/ember-scan.h"
 #include "tests/binary/ember-test-checks.h"
 
 /* The writer */

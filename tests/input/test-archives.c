@@ -91,7 +91,7 @@ test_other_files(void)
   ember_test_assert_stacks(profile, NULL, ONE);
   g_assert_cmpuint(profile->warnings->len, ==, 0);
   g_assert_cmpstr(profile->notes->pdata[0], ==,
-                  "Passed over in the archive: bug/empty, bug/READ␛[2JME, VERSION, bug/pid");
+                  "Passed over in the archive: empty, READ␛[2JME, VERSION, pid");
 }
 
 static void
