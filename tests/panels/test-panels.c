@@ -6,6 +6,7 @@
 #include "widgets/panels/ember-search-panel.h"
 #include "widgets/panels/ember-source-list.h"
 #include "widgets/panels/ember-threads-panel.h"
+#include "widgets/time/ember-sparkline.h"
 
 #include <glib/gstdio.h>
 
@@ -156,6 +157,18 @@ test_threads(void)
 }
 
 static void
+test_sparklines(void)
+{
+  g_autoptr(EmberFixture) fixture =
+      ember_fixture_new(ember_threads_panel_new, ember_test_profile("ui@0|a 1\nio@9|b 1\n"));
+  g_autoptr(EmberProfile) timeless = ember_test_profile(STACKS);
+  WAIT_UNTIL(ember_test_find_widget(fixture->widget, EMBER_TYPE_SPARKLINE, NULL));
+  ember_analysis_set_profile(fixture->analysis, timeless);
+  ember_fixture_expect(fixture, "worker-1");
+  g_assert_null(ember_test_find_widget(fixture->widget, EMBER_TYPE_SPARKLINE, NULL));
+}
+
+static void
 test_no_threads(void)
 {
   g_autoptr(EmberFixture) fixture =
@@ -177,5 +190,6 @@ main(int argc, char **argv)
   g_test_add_func("/panels/search", test_search);
   g_test_add_func("/panels/threads", test_threads);
   g_test_add_func("/panels/no-threads", test_no_threads);
+  g_test_add_func("/panels/sparklines", test_sparklines);
   return g_test_run();
 }

@@ -5,9 +5,7 @@
 
 #define EVERYTHING (EMBER_STALE_REVEAL - 1)
 
-struct _EmberAnalysisBinding {
-  GObject parent_instance;
-
+struct EmberAnalysisBinding {
   GtkWidget *widget; /* NULL once destroyed */
   EmberAnalysis *analysis;
   EmberUpdateFunc update;
@@ -17,8 +15,6 @@ struct _EmberAnalysisBinding {
 
   EmberJobRunner jobs;
 };
-
-G_DEFINE_FINAL_TYPE(EmberAnalysisBinding, ember_analysis_binding, G_TYPE_OBJECT)
 
 static gboolean
 catch_up(gpointer data)
@@ -68,8 +64,17 @@ stop(EmberAnalysisBinding *self)
   ember_job_runner_clear(&self->jobs);
 }
 
+static void
+free_binding(gpointer self)
+{
+  g_object_unref(((EmberAnalysisBinding *)self)->analysis);
+  g_free(self);
+}
+
+/* It lasts until the widget is disposed. */
 typedef struct {
   GClosure closure;
+  EmberAnalysisBinding *binding;
   EmberStale stale;
 } StaleClosure;
 
@@ -77,13 +82,15 @@ static void
 marshal_stale(GClosure *closure, GValue *result, guint n_values, const GValue *values,
               gpointer hint, gpointer data)
 {
-  ember_analysis_binding_invalidate(closure->data, ((StaleClosure *)closure)->stale);
+  ember_analysis_binding_invalidate(((StaleClosure *)closure)->binding,
+                                    ((StaleClosure *)closure)->stale);
 }
 
 static void
 watch(EmberAnalysisBinding *self, gpointer source, const char *signal, EmberStale stale)
 {
-  GClosure *closure = g_closure_new_object(sizeof(StaleClosure), G_OBJECT(self));
+  GClosure *closure = g_closure_new_object(sizeof(StaleClosure), G_OBJECT(self->widget));
+  ((StaleClosure *)closure)->binding = self;
   ((StaleClosure *)closure)->stale = stale;
   g_closure_set_marshal(closure, marshal_stale);
   g_signal_connect_closure(source, signal, closure, TRUE);
@@ -92,12 +99,9 @@ watch(EmberAnalysisBinding *self, gpointer source, const char *signal, EmberStal
 EmberAnalysisBinding *
 ember_analysis_binding_new(gpointer widget, EmberAnalysis *analysis, EmberUpdateFunc update)
 {
-  EmberAnalysisBinding *self = g_object_new(EMBER_TYPE_ANALYSIS_BINDING, NULL);
-  self->widget = widget;
-  self->analysis = g_object_ref(analysis);
-  self->update = update;
-  self->stale = EVERYTHING;
-  g_object_set_data_full(widget, "ember-analysis-binding", self, g_object_unref);
+  EmberAnalysisBinding *self = g_new(EmberAnalysisBinding, 1);
+  *self = (EmberAnalysisBinding){widget, g_object_ref(analysis), update, .stale = EVERYTHING};
+  g_object_set_data_full(widget, "ember-analysis-binding", self, free_binding);
 
   watch(self, analysis, "tree-changed", EMBER_STALE_TREE);
   watch(self, analysis, "selection-changed", EMBER_STALE_SELECTION);
@@ -108,7 +112,7 @@ ember_analysis_binding_new(gpointer widget, EmberAnalysis *analysis, EmberUpdate
   watch(self, analysis, "notify::raw-names", EMBER_STALE_LOOKS);
   watch(self, ember_appearance_get_default(), "changed", EMBER_STALE_LOOKS);
   watch(self, widget, "map", EMBER_STALE_MAPPED);
-  g_signal_connect_object(widget, "destroy", G_CALLBACK(stop), self, G_CONNECT_SWAPPED);
+  g_signal_connect_swapped(widget, "destroy", G_CALLBACK(stop), self);
   return self;
 }
 
@@ -120,24 +124,6 @@ ember_analysis_binding_new_immediate(gpointer widget, EmberAnalysis *analysis,
   self->is_immediate = TRUE;
   update(widget, EMBER_STALE_TREE | EMBER_STALE_LOOKS);
   return self;
-}
-
-static void
-ember_analysis_binding_finalize(GObject *object)
-{
-  g_object_unref(EMBER_ANALYSIS_BINDING(object)->analysis);
-  G_OBJECT_CLASS(ember_analysis_binding_parent_class)->finalize(object);
-}
-
-static void
-ember_analysis_binding_class_init(EmberAnalysisBindingClass *klass)
-{
-  G_OBJECT_CLASS(klass)->finalize = ember_analysis_binding_finalize;
-}
-
-static void
-ember_analysis_binding_init(EmberAnalysisBinding *self)
-{
 }
 
 gboolean

@@ -22,8 +22,7 @@ typedef enum {
 /* The analysis may have no tree. */
 typedef void (*EmberUpdateFunc)(gpointer widget, EmberStale stale);
 
-#define EMBER_TYPE_ANALYSIS_BINDING (ember_analysis_binding_get_type())
-G_DECLARE_FINAL_TYPE(EmberAnalysisBinding, ember_analysis_binding, EMBER, ANALYSIS_BINDING, GObject)
+typedef struct EmberAnalysisBinding EmberAnalysisBinding;
 
 /* Either belongs to `widget` and holds the analysis, until the widget is finalized, and calls
  * nothing once the widget is destroyed.

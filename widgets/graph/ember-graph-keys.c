@@ -142,7 +142,7 @@ enter(gpointer widget, int unused)
   EmberGraph *self = widget;
 
   if (self->selection == self->zoom && self->is_detached && self->zoom->parent)
-    ember_graph_activate_branch(self, self->selection);
+    g_signal_emit_by_name(self, "function-activated", self->selection->function);
   else if (self->selection)
     ember_graph_zoom_to(self, self->selection);
   return TRUE;

@@ -101,7 +101,7 @@ click(EmberCanvas *canvas, int n_presses, double x, double y)
   const EmberBox *box;
 
   if (n_presses == 2 && self->clicked) {
-    ember_graph_activate_branch(self, self->clicked);
+    g_signal_emit_by_name(self, "function-activated", self->clicked->function);
     return;
   }
 

@@ -53,7 +53,6 @@ struct _EmberGraph {
 
 /* ember-graph.c */
 void ember_graph_select(EmberGraph *self, EmberBranch *branch);
-void ember_graph_activate_branch(EmberGraph *self, const EmberBranch *branch);
 void ember_graph_update_hover_text(EmberGraph *self);
 gboolean ember_graph_is_list(EmberGraph *self);
 /* Whether the root is at the top. */

@@ -13,7 +13,7 @@
 #define WIDE_SPACE "\u2003"
 
 struct _EmberGraphView {
-  GtkWidget parent_instance;
+  GtkBox parent_instance;
 
   GtkWidget *path_bar;
   GtkWidget *back;
@@ -29,7 +29,7 @@ struct _EmberGraphView {
   EmberGraph *graph;
 };
 
-G_DEFINE_FINAL_TYPE(EmberGraphView, ember_graph_view, GTK_TYPE_WIDGET)
+G_DEFINE_FINAL_TYPE(EmberGraphView, ember_graph_view, GTK_TYPE_BOX)
 
 static void
 append_legend_entry(GString *text, PangoAttrList *attributes, const EmberLegendEntry *entry)
@@ -137,22 +137,11 @@ ember_graph_view_grab_focus(GtkWidget *widget)
 }
 
 static void
-ember_graph_view_dispose(GObject *object)
-{
-  gtk_widget_dispose_template(GTK_WIDGET(object), EMBER_TYPE_GRAPH_VIEW);
-  G_OBJECT_CLASS(ember_graph_view_parent_class)->dispose(object);
-}
-
-static void
 ember_graph_view_class_init(EmberGraphViewClass *klass)
 {
-  GObjectClass *object_class = G_OBJECT_CLASS(klass);
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
 
-  object_class->dispose = ember_graph_view_dispose;
   widget_class->grab_focus = ember_graph_view_grab_focus;
-  /* A box lets Tab visit each child, where a plain widget would jump to what it grabs. */
-  widget_class->focus = GTK_WIDGET_CLASS(g_type_class_ref(GTK_TYPE_BOX))->focus;
 
   g_type_ensure(EMBER_TYPE_BREADCRUMBS);
   gtk_widget_class_set_css_name(widget_class, "graphview");

@@ -4,8 +4,6 @@
 
 #include <glib/gi18n.h>
 
-static guint function_activated_signal;
-
 G_DEFINE_FINAL_TYPE(EmberGraph, ember_graph, EMBER_TYPE_CANVAS)
 
 gboolean
@@ -77,13 +75,6 @@ ember_graph_select(EmberGraph *self, EmberBranch *branch)
   } else {
     ember_analysis_select(self->analysis, branch);
   }
-}
-
-void
-ember_graph_activate_branch(EmberGraph *self, const EmberBranch *branch)
-{
-  if (self->is_detached)
-    g_signal_emit(self, function_activated_signal, 0, branch->function);
 }
 
 static const EmberProfile *
@@ -218,9 +209,8 @@ ember_graph_class_init(EmberGraphClass *klass)
   ember_graph_class_init_pointer(canvas_class);
   ember_graph_class_init_keys(canvas_class);
 
-  function_activated_signal =
-      g_signal_new("function-activated", EMBER_TYPE_GRAPH, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                   G_TYPE_NONE, 1, G_TYPE_UINT);
+  g_signal_new("function-activated", EMBER_TYPE_GRAPH, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+               G_TYPE_NONE, 1, G_TYPE_UINT);
   g_signal_new("zoom-changed", EMBER_TYPE_GRAPH, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                G_TYPE_NONE, 0);
 

@@ -3,8 +3,8 @@
  *
  * Its hover text describes the frame under the pointer or, failing that, the selected one.
  *
- * Signals, for a graph with a view tree of its own: "function-activated" (guint function) when the
- * user double-clicks a frame, and "zoom-changed" when the user zooms or pans. */
+ * Signals: "function-activated" (guint function) when the user double-clicks a frame and, for a
+ * graph with a view tree of its own, "zoom-changed" when the user zooms or pans. */
 #pragma once
 
 #include "widgets/common/ember-canvas.h"

@@ -6,13 +6,13 @@
 #include <glib/gi18n.h>
 
 struct _EmberActivityStrip {
-  GtkWidget parent_instance;
+  GtkBox parent_instance;
 
   EmberTimeCanvas *plot;
   GtkWidget *compare_button;
 };
 
-G_DEFINE_FINAL_TYPE(EmberActivityStrip, ember_activity_strip, GTK_TYPE_WIDGET)
+G_DEFINE_FINAL_TYPE(EmberActivityStrip, ember_activity_strip, GTK_TYPE_BOX)
 
 static const char *
 explain_button(const EmberQuery *query)
@@ -65,21 +65,11 @@ on_compare_toggled(EmberActivityStrip *self, GtkToggleButton *button)
 }
 
 static void
-ember_activity_strip_dispose(GObject *object)
-{
-  gtk_widget_dispose_template(GTK_WIDGET(object), EMBER_TYPE_ACTIVITY_STRIP);
-  G_OBJECT_CLASS(ember_activity_strip_parent_class)->dispose(object);
-}
-
-static void
 ember_activity_strip_class_init(EmberActivityStripClass *class)
 {
-  GObjectClass *object_class = G_OBJECT_CLASS(class);
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
-  object_class->dispose = ember_activity_strip_dispose;
 
   g_type_ensure(EMBER_TYPE_ACTIVITY_PLOT);
-  gtk_widget_class_set_layout_manager_type(widget_class, GTK_TYPE_BOX_LAYOUT);
   gtk_widget_class_set_template_from_resource(
       widget_class, "/org/emberscope/Emberscope/ui/ember-activity-strip.ui");
   gtk_widget_class_bind_template_child(widget_class, EmberActivityStrip, plot);

@@ -7,6 +7,6 @@
 #include <gtk/gtk.h>
 
 #define EMBER_TYPE_ACTIVITY_STRIP (ember_activity_strip_get_type())
-G_DECLARE_FINAL_TYPE(EmberActivityStrip, ember_activity_strip, EMBER, ACTIVITY_STRIP, GtkWidget)
+G_DECLARE_FINAL_TYPE(EmberActivityStrip, ember_activity_strip, EMBER, ACTIVITY_STRIP, GtkBox)
 
 GtkWidget *ember_activity_strip_new(EmberAnalysis *analysis);

@@ -8,7 +8,7 @@
 #include <glib/gi18n.h>
 
 struct _EmberTimelineView {
-  GtkWidget parent_instance;
+  GtkBox parent_instance;
 
   EmberAnalysis *analysis;
   GtkWidget *toolbar;
@@ -23,7 +23,7 @@ struct _EmberTimelineView {
   AdwStatusPage *status;
 };
 
-G_DEFINE_FINAL_TYPE(EmberTimelineView, ember_timeline_view, GTK_TYPE_WIDGET)
+G_DEFINE_FINAL_TYPE(EmberTimelineView, ember_timeline_view, GTK_TYPE_BOX)
 
 EmberTimePicture
 ember_timeline_view_get_picture(EmberTimelineView *self)
@@ -83,8 +83,6 @@ explain_absence(EmberTimelineView *self, EmberTiming timing)
 static void
 show_picture(EmberTimelineView *self)
 {
-  if (!self->analysis)
-    return;
   EmberTiming timing = ember_time_data_get_timing(self->analysis);
   EmberTimePicture picture = ember_timeline_view_get_picture(self);
   gtk_widget_set_visible(self->toolbar, timing != EMBER_TIMING_NONE);
@@ -133,22 +131,10 @@ ember_timeline_view_grab_focus(GtkWidget *widget)
 }
 
 static void
-ember_timeline_view_dispose(GObject *object)
-{
-  EMBER_TIMELINE_VIEW(object)->analysis = NULL;
-  gtk_widget_dispose_template(GTK_WIDGET(object), EMBER_TYPE_TIMELINE_VIEW);
-  G_OBJECT_CLASS(ember_timeline_view_parent_class)->dispose(object);
-}
-
-static void
 ember_timeline_view_class_init(EmberTimelineViewClass *class)
 {
-  GObjectClass *object_class = G_OBJECT_CLASS(class);
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
-  object_class->dispose = ember_timeline_view_dispose;
   widget_class->grab_focus = ember_timeline_view_grab_focus;
-  /* A box lets Tab visit each child, where a plain widget would jump to what it grabs. */
-  widget_class->focus = GTK_WIDGET_CLASS(g_type_class_ref(GTK_TYPE_BOX))->focus;
 
   static const char *const actions[] = {"timeline.expand", "timeline.zoom-in", "timeline.zoom-out",
                                         "timeline.zoom-range", "timeline.zoom-reset"};

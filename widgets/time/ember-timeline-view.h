@@ -12,7 +12,7 @@ typedef enum {
 } EmberTimePicture;
 
 #define EMBER_TYPE_TIMELINE_VIEW (ember_timeline_view_get_type())
-G_DECLARE_FINAL_TYPE(EmberTimelineView, ember_timeline_view, EMBER, TIMELINE_VIEW, GtkWidget)
+G_DECLARE_FINAL_TYPE(EmberTimelineView, ember_timeline_view, EMBER, TIMELINE_VIEW, GtkBox)
 
 GtkWidget *ember_timeline_view_new(EmberAnalysis *analysis);
 
