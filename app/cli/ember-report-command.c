@@ -15,7 +15,16 @@ typedef struct {
   guint limit;
   double min_percent;
   EmberTableKind table;
+  char *key; /* to list by instead */
 } ReportArguments;
+
+static void
+clear_arguments(ReportArguments *arguments)
+{
+  g_free(arguments->key);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ReportArguments, clear_arguments)
 
 static gboolean
 set_limit(const char *option, const char *value, gpointer data, GError **error)
@@ -37,7 +46,11 @@ set_table(const char *option, const char *value, gpointer data, GError **error)
 {
   static const char *const words[] = {"function", "module", "package", NULL};
   ReportArguments *arguments = data;
-  return ember_argument_to_choice(option, value, words, &arguments->table, error);
+  g_clear_pointer(&arguments->key, g_free);
+  if (g_strv_contains(words, value))
+    return ember_argument_to_choice(option, value, words, &arguments->table, error);
+  arguments->key = ember_argument_dup_text(value);
+  return TRUE;
 }
 
 static gboolean
@@ -46,7 +59,8 @@ parse(EmberCommand *command, ReportArguments *arguments, GError **error)
   const GOptionEntry entries[] = {
       {"json", 0, 0, G_OPTION_ARG_NONE, &arguments->as_json, N_("Print JSON, for programs")},
       EMBER_VALUE_OPTION("limit", set_limit, N_("List N functions (20; 0 for all)"), "N"),
-      EMBER_VALUE_OPTION("by", set_table, N_("List by: function, module or package"), N_("WHAT")),
+      EMBER_VALUE_OPTION("by", set_table, N_("List by: function, module, package or a label’s key"),
+                         N_("WHAT")),
       {"tree", 0, 0, G_OPTION_ARG_NONE, &arguments->as_tree, N_("Print the call tree")},
       EMBER_VALUE_OPTION("min-share", set_min_share,
                          N_("Cut the tree below this share of the total (1)"), N_("PERCENT")),
@@ -86,6 +100,12 @@ list_threads(const EmberCallTree *tree)
   return threads;
 }
 
+const char *
+ember_report_name_label(const EmberReport *report, const EmberLabel *label)
+{
+  return report->tree->profile->functions[label->head_row].name;
+}
+
 EmberBranch *
 ember_report_next_branch(const EmberReport *report, EmberBranch *branch)
 {
@@ -112,7 +132,7 @@ print(const EmberReport *report, gboolean as_json, GError **error)
 gboolean
 ember_run_report(EmberCommand *command, GError **error)
 {
-  ReportArguments arguments = {.limit = DEFAULT_LIMIT, .min_percent = DEFAULT_MIN_PERCENT};
+  g_auto(ReportArguments) arguments = {.limit = DEFAULT_LIMIT, .min_percent = DEFAULT_MIN_PERCENT};
   if (!parse(command, &arguments, error))
     return FALSE;
   g_autoptr(EmberProfile) profile = ember_command_load(command, 0, command->files->len, error);
@@ -127,7 +147,11 @@ ember_run_report(EmberCommand *command, GError **error)
   g_autoptr(EmberCallTree) tree = ember_command_query(command, profile, &search, error);
   if (!tree)
     return FALSE;
+  EmberLabelId key = arguments.key ? ember_profile_find_key(profile, arguments.key, error) : 0;
+  if (arguments.key && !key)
+    return FALSE;
 
+  g_autoptr(GArray) rows = key ? ember_call_tree_weigh_labels(tree, key, NULL, FALSE) : NULL;
   g_autoptr(EmberFunctionTable) table = ember_function_table_new(tree, arguments.table);
   g_autoptr(EmberViewTree) view_tree = arguments.as_tree ? ember_view_tree_new(tree) : NULL;
   g_autoptr(GArray) threads = list_threads(tree);
@@ -135,6 +159,7 @@ ember_run_report(EmberCommand *command, GError **error)
       .tree = tree,
       .table = table,
       .kind = arguments.table,
+      .rows = rows,
       .search = search,
       .view_tree = view_tree,
       .threads = threads,

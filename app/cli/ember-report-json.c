@@ -2,40 +2,20 @@
 #include "app/cli/ember-json-output.h"
 #include "app/cli/ember-report.h"
 
-/* What the query leaves of `metric`. */
-static gboolean
-weigh_metric(EmberCallTree *tree, const EmberMetric *metric, gint64 *total, GError **error)
-{
-  const EmberQuery *query = tree->query;
-  if (metric == tree->metric) {
-    *total = ember_call_tree_get_total(tree);
-    return TRUE;
-  }
-  if (!ember_query_filters_threads(query) && !query->range.is_set && query->transforms->len == 0) {
-    *total = metric->total;
-    return TRUE;
-  }
-
-  g_autoptr(EmberQuery) other_query = ember_query_copy(query);
-  g_free(other_query->metric);
-  other_query->metric = g_strdup(metric->name);
-  g_autoptr(EmberCallTree) other =
-      ember_call_tree_new(tree->profile, other_query, tree, NULL, error);
-  if (other)
-    *total = ember_call_tree_get_total(other);
-  return other != NULL;
-}
+#include <math.h>
 
 static void
-add_metrics(EmberJsonOutput *json, const EmberProfile *profile, const gint64 *totals)
+add_metrics(EmberJsonOutput *json, const EmberCallTree *tree)
 {
+  const EmberProfile *profile = tree->profile;
   ember_json_output_begin_list(json, "metrics");
   for (guint i = 0; i < profile->n_metrics; i++) {
     const EmberMetric *metric = &profile->metrics[i];
     JsonObject *record = json_object_new();
     json_object_set_string_member(record, "name", metric->name);
     json_object_set_string_member(record, "unit", ember_unit_to_string(metric->unit));
-    json_object_set_member(record, "total", ember_json_weight(metric, totals[i]));
+    json_object_set_member(record, "total",
+                           ember_json_weight(metric, ember_call_tree_weigh_metric(tree, metric)));
     ember_json_output_append(json, record);
   }
 }
@@ -54,6 +34,68 @@ add_threads(EmberJsonOutput *json, const EmberReport *report)
     if (*entry->thread->source)
       json_object_set_string_member(record, "source", entry->thread->source);
     json_object_set_member(record, "total", ember_json_weight(report->tree->metric, entry->weight));
+    ember_json_output_append(json, record);
+  }
+}
+
+static void
+add_labels(EmberJsonOutput *json, const EmberCallTree *tree)
+{
+  g_autoptr(GArray) labels = ember_call_tree_weigh_labels(tree, 0, NULL, FALSE);
+  const EmberLabelFigures *all = (const EmberLabelFigures *)labels->data;
+  ember_json_output_begin_list(json, "labels");
+  for (guint i = 0; i < labels->len;) {
+    const EmberLabel *first = all[i].label;
+    JsonObject *record = json_object_new();
+    JsonArray *values = json_array_new();
+    for (; i < labels->len && all[i].label->key == first->key; i++) {
+      JsonObject *value = json_object_new();
+      json_object_set_string_member(value, "value", all[i].label->value);
+      json_object_set_member(value, "total", ember_json_weight(tree->metric, all[i].total));
+      json_array_add_object_element(values, value);
+    }
+    json_object_set_string_member(record, "key", first->name);
+    json_object_set_array_member(record, "values", values);
+    ember_json_output_append(json, record);
+  }
+}
+
+static void
+add_markers(EmberJsonOutput *json, const EmberCallTree *tree)
+{
+  g_autoptr(GArray) markers = ember_call_tree_sum_markers(tree);
+  ember_json_output_begin_list(json, "markers");
+  for (guint i = 0; i < markers->len; i++) {
+    const EmberMarkerFigures *figures = &g_array_index(markers, EmberMarkerFigures, i);
+    JsonObject *record = json_object_new();
+    json_object_set_string_member(record, "name", figures->name);
+    json_object_set_int_member(record, "count", figures->count);
+    json_object_set_int_member(record, "duration", figures->duration);
+    ember_json_output_append(json, record);
+  }
+}
+
+static void
+set_number(JsonObject *record, const char *name, double value)
+{
+  if (value == floor(value) && fabs(value) < 1e18)
+    json_object_set_int_member(record, name, (gint64)value);
+  else
+    json_object_set_double_member(record, name, value);
+}
+
+static void
+add_counters(EmberJsonOutput *json, const EmberCallTree *tree)
+{
+  g_autoptr(GArray) counters = ember_call_tree_sum_counters(tree);
+  ember_json_output_begin_list(json, "counters");
+  for (guint i = 0; i < counters->len; i++) {
+    const EmberCounterFigures *figures = &g_array_index(counters, EmberCounterFigures, i);
+    JsonObject *record = json_object_new();
+    json_object_set_string_member(record, "name", figures->name);
+    json_object_set_string_member(record, "unit", figures->unit);
+    set_number(record, "min", figures->min);
+    set_number(record, "max", figures->max);
     ember_json_output_append(json, record);
   }
 }
@@ -84,6 +126,18 @@ add_functions(EmberJsonOutput *json, const EmberReport *report)
   }
 }
 
+static void
+add_rows(EmberJsonOutput *json, const EmberReport *report)
+{
+  ember_json_output_begin_list(json, "functions");
+  for (guint i = 0; i < MIN(report->limit, report->rows->len); i++) {
+    const EmberLabelFigures *row = &g_array_index(report->rows, EmberLabelFigures, i);
+    EmberFunctionId function = row->label->leaf_row ? row->label->leaf_row : row->label->head_row;
+    ember_json_output_append(
+        json, new_record(report->tree, function, row->total, row->total, EMBER_UNKNOWN));
+  }
+}
+
 /* Flat, in preorder: JSON readers cannot nest as deep as stacks go. */
 static void
 add_tree(EmberJsonOutput *json, const EmberReport *report)
@@ -102,19 +156,20 @@ gboolean
 ember_report_write_json(const EmberReport *report, EmberSink *sink, GError **error)
 {
   EmberCallTree *tree = report->tree;
-  g_autofree gint64 *totals = g_new0(gint64, tree->profile->n_metrics);
-  for (guint i = 0; i < tree->profile->n_metrics; i++)
-    if (!weigh_metric(tree, &tree->profile->metrics[i], &totals[i], error))
-      return FALSE;
-
   EmberJsonOutput *json = ember_json_output_begin(sink, tree);
   ember_json_output_add(json, "total",
                         ember_json_weight(tree->metric, ember_call_tree_get_total(tree)));
   ember_json_output_add(json, "unfiltered_total",
                         ember_json_weight(tree->metric, tree->weights->whole));
-  add_metrics(json, tree->profile, totals);
+  add_metrics(json, tree);
   add_threads(json, report);
-  add_functions(json, report);
+  add_labels(json, tree);
+  add_markers(json, tree);
+  add_counters(json, tree);
+  if (report->rows)
+    add_rows(json, report);
+  else
+    add_functions(json, report);
   if (report->view_tree)
     add_tree(json, report);
   ember_json_output_end(json, report->search);

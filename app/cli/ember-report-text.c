@@ -7,6 +7,8 @@
 #include <glib/gi18n.h>
 
 #define MAX_THREADS 10
+/* Of keys, of the values of each, of markers and of counters. */
+#define MAX_SUMMARY 5
 /* Deeper frames state their depth instead, or the output would grow with its square. */
 #define MAX_INDENT 60
 
@@ -42,7 +44,7 @@ write_heading(const EmberCallTree *tree, EmberSink *sink)
   put_line(sink, g_strdup_printf(_("Format: %s"), format ? _(format->name) : profile->format));
   put_line(sink, g_strdup_printf(_("Metric: %s"), tree->metric->name));
   write_other_metrics(tree, sink);
-  if (profile->timing == EMBER_TIMING_TIMES) {
+  if (tree->metric->timing == EMBER_TIMING_TIMES) {
     g_autofree char *duration = ember_format_duration(profile->duration, EMBER_NUMBERS_LOCAL);
     put_line(sink, g_strdup_printf(_("Duration: %s"), duration));
   }
@@ -105,6 +107,81 @@ ember_report_write_remainder(guint count, guint limit, EmberSink *sink)
     put_line(sink, g_strdup_printf(ngettext("… and %u more; --limit 0 lists all",
                                             "… and %u more; --limit 0 lists all", count - limit),
                                    count - limit));
+}
+
+static void
+write_values(const EmberReport *report, const EmberLabelFigures *values, guint count, guint limit,
+             EmberSink *sink)
+{
+  if (count == 0)
+    return;
+  const char *headings[] = {_("Total"), "%", values->label->name};
+  g_autoptr(EmberTextTable) table = ember_text_table_new(headings, G_N_ELEMENTS(headings));
+  for (guint i = 0; i < MIN(count, limit); i++) {
+    ember_text_table_add_amount(table, report->tree->metric, values[i].total);
+    ember_text_table_add_share(table, values[i].total, ember_call_tree_get_whole(report->tree));
+    ember_text_table_take(table, g_strdup(ember_report_name_label(report, values[i].label)));
+  }
+  ember_text_table_write(table, sink);
+  ember_report_write_remainder(count, limit, sink);
+}
+
+/* Threads have a table of their own, which also tells their processes and files. */
+static void
+write_labels(const EmberReport *report, guint limit, EmberSink *sink)
+{
+  const EmberProfile *profile = report->tree->profile;
+  if (!profile->sample_labels)
+    return;
+  g_autoptr(GArray) labels = ember_call_tree_weigh_labels(report->tree, 0, NULL, FALSE);
+  const EmberLabelFigures *all = (const EmberLabelFigures *)labels->data;
+  guint n_keys = 0;
+  for (guint first = 0, end = 0; first < labels->len; first = end) {
+    while (end < labels->len && all[end].label->key == all[first].label->key)
+      end++;
+    if (!profile->labels[all[first].label->key].is_of_threads && n_keys++ < limit)
+      write_values(report, all + first, end - first, limit, sink);
+  }
+  if (n_keys > limit)
+    put_line(sink, g_strdup_printf(
+                       ngettext("… and %u more label", "… and %u more labels", n_keys - limit),
+                       n_keys - limit));
+}
+
+static void
+write_markers(const EmberCallTree *tree, guint limit, EmberSink *sink)
+{
+  g_autoptr(GArray) markers = ember_call_tree_sum_markers(tree);
+  const char *headings[] = {_("Count"), _("Duration"), _("Longest"), _("Marker")};
+  g_autoptr(EmberTextTable) table = ember_text_table_new(headings, G_N_ELEMENTS(headings));
+  for (guint i = 0; i < MIN(markers->len, limit); i++) {
+    const EmberMarkerFigures *figures = &g_array_index(markers, EmberMarkerFigures, i);
+    ember_text_table_add_amount(table, NULL, figures->count);
+    ember_text_table_take(table, ember_format_duration(figures->duration, EMBER_NUMBERS_LOCAL));
+    ember_text_table_take(table, ember_format_duration(figures->longest, EMBER_NUMBERS_LOCAL));
+    ember_text_table_take(table, g_strdup(figures->name));
+  }
+  if (markers->len > 0)
+    ember_text_table_write(table, sink);
+  ember_report_write_remainder(markers->len, limit, sink);
+}
+
+static void
+write_counters(const EmberCallTree *tree, guint limit, EmberSink *sink)
+{
+  g_autoptr(GArray) counters = ember_call_tree_sum_counters(tree);
+  const char *headings[] = {_("Least"), _("Most"), _("Counter")};
+  g_autoptr(EmberTextTable) table = ember_text_table_new(headings, G_N_ELEMENTS(headings));
+  for (guint i = 0; i < MIN(counters->len, limit); i++) {
+    const EmberCounterFigures *figures = &g_array_index(counters, EmberCounterFigures, i);
+    ember_text_table_take(table, g_strdup_printf("%'.12g", figures->min));
+    ember_text_table_take(table, g_strdup_printf("%'.12g", figures->max));
+    ember_text_table_take(
+        table, g_strconcat(figures->name, *figures->unit ? " (" : NULL, figures->unit, ")", NULL));
+  }
+  if (counters->len > 0)
+    ember_text_table_write(table, sink);
+  ember_report_write_remainder(counters->len, limit, sink);
 }
 
 /* With a search, only its hits are of interest. */
@@ -212,6 +289,15 @@ ember_report_write_text(const EmberReport *report, EmberSink *sink)
     write_tree(report, sink);
     return;
   }
+  if (report->rows) {
+    write_values(report, (const EmberLabelFigures *)report->rows->data, report->rows->len,
+                 report->limit, sink);
+    return;
+  }
+  guint limit = report->limit == G_MAXUINT ? G_MAXUINT : MAX_SUMMARY;
   write_threads(report, sink);
+  write_labels(report, limit, sink);
+  write_markers(report->tree, limit, sink);
+  write_counters(report->tree, limit, sink);
   write_functions(report, sink);
 }

@@ -3,6 +3,7 @@
 
 #include "app/export/ember-sink.h"
 #include "model/tree/ember-function-table.h"
+#include "model/tree/ember-label-figures.h"
 #include "model/tree/ember-search.h"
 #include "model/tree/ember-view-tree.h"
 
@@ -10,6 +11,7 @@ typedef struct {
   EmberCallTree *tree;
   EmberFunctionTable *table;
   EmberTableKind kind;
+  GArray *rows; /* of EmberLabelFigures, listed instead of the table under --by KEY; or NULL */
   EmberSearch *search;      /* or NULL */
   EmberViewTree *view_tree; /* NULL unless the call tree is asked for */
   GArray *threads;          /* of EmberThreadWeight: those with weight, heaviest first */
@@ -21,6 +23,9 @@ typedef struct {
   const EmberThread *thread;
   gint64 weight;
 } EmberThreadWeight;
+
+/* What a label's row is called: its value or, for the samples without one, "(no KEY)". */
+const char *ember_report_name_label(const EmberReport *report, const EmberLabel *label);
 
 void ember_report_write_text(const EmberReport *report, EmberSink *sink);
 gboolean ember_report_write_json(const EmberReport *report, EmberSink *sink, GError **error);

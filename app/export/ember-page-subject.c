@@ -82,7 +82,7 @@ add_ranges(GString *subject, const EmberPage *page)
 {
   const EmberProfile *profile = page->tree->profile;
   const EmberQuery *query = page->tree->query;
-  if (profile->timing != EMBER_TIMING_TIMES)
+  if (page->tree->metric->timing != EMBER_TIMING_TIMES)
     return;
   g_autofree char *range = format_range(profile, query->range);
   if (query->baseline_range.is_set) {

@@ -63,8 +63,11 @@ choose_event(Collapser *self, GError **error)
     if (counts == EMBER_NONE && !is_period(profile, periods))
       return refuse_event(profile, event, error);
   }
-  self->counts = profile->metrics[counts == EMBER_NONE ? 0 : counts].values;
-  self->periods = is_period(profile, periods) ? profile->metrics[periods].values : NULL;
+  self->counts =
+      ember_profile_get_values(profile, &profile->metrics[counts == EMBER_NONE ? 0 : counts]);
+  self->periods = is_period(profile, periods)
+                      ? ember_profile_get_values(profile, &profile->metrics[periods])
+                      : NULL;
   self->metric = &profile->metrics[self->periods ? periods : counts == EMBER_NONE ? 0 : counts];
   return TRUE;
 }

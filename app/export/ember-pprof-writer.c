@@ -1,6 +1,7 @@
-/* pprof's gzipped profile.proto, with every metric, and threads as labels. */
+/* pprof's gzipped profile.proto, with every metric, label, time and address. */
 #include "app/export/ember-data-writers.h"
 #include "app/export/ember-stacks.h"
+#include "model/base/ember-scan.h"
 
 #include <math.h>
 
@@ -31,17 +32,23 @@ enum {
 enum {
   LABEL_KEY = 1,
   LABEL_TEXT,
-  LABEL_NUMBER
+  LABEL_NUMBER,
+  LABEL_UNIT
 };
 enum {
   MAPPING_ID = 1,
-  MAPPING_FILE = 5,
-  MAPPING_HAS_FUNCTIONS = 7
+  MAPPING_START,
+  MAPPING_END,
+  MAPPING_OFFSET,
+  MAPPING_FILE,
+  MAPPING_BUILD_ID,
+  MAPPING_HAS_FUNCTIONS
 };
 enum {
   LOCATION_ID = 1,
   LOCATION_MAPPING,
-  LOCATION_LINE = 4
+  LOCATION_ADDRESS,
+  LOCATION_LINE
 };
 enum {
   LINE_FUNCTION = 1,
@@ -68,9 +75,10 @@ typedef struct {
   GString *inner;
   GOutputStream *compressor;
   GHashTable *strings;  /* text → index */
-  GHashTable *mappings; /* module → id */
+  GHashTable *mappings; /* EmberMapping, or else module → id */
   guint8 *has_location;
   guint8 *has_function;
+  GPtrArray *metrics; /* those to write */
 } Writer;
 
 static void
@@ -157,10 +165,16 @@ static void
 write_header(Writer *self)
 {
   const EmberCallTree *tree = self->stacks->tree;
+  /* A metric without times has no part that a range or a marker could choose. */
+  for (guint i = 0; i < self->profile->n_metrics; i++)
+    if (self->profile->metrics[i].timing == EMBER_TIMING_TIMES ||
+        (!tree->query->range.is_set && !tree->windows))
+      g_ptr_array_add(self->metrics, &self->profile->metrics[i]);
+
   intern(self, "");
-  for (guint i = 0; i < self->profile->n_metrics; i++) {
-    put_number(self->message, VALUE_TYPE_NAME, intern_type(self, &self->profile->metrics[i]));
-    put_number(self->message, VALUE_TYPE_UNIT, intern(self, get_unit(&self->profile->metrics[i])));
+  for (guint i = 0; i < self->metrics->len; i++) {
+    put_number(self->message, VALUE_TYPE_NAME, intern_type(self, self->metrics->pdata[i]));
+    put_number(self->message, VALUE_TYPE_UNIT, intern(self, get_unit(self->metrics->pdata[i])));
     put_message(self->fields, PROFILE_SAMPLE_TYPE, self->message);
   }
   put_number(self->fields, PROFILE_DEFAULT_SAMPLE_TYPE, intern_type(self, tree->metric));
@@ -171,10 +185,12 @@ write_header(Writer *self)
   g_autofree char *grouping =
       g_strconcat("emberscope.grouping=", ember_stacks_get_grouping(self->stacks), NULL);
   put_number(self->fields, PROFILE_COMMENT, intern(self, grouping));
-  for (guint i = 0; i < self->profile->n_metrics; i++) {
-    g_autofree char *measure =
-        g_strconcat("emberscope.measure=", self->profile->metrics[i].measure, NULL);
+  for (guint i = 0; i < self->metrics->len; i++) {
+    const EmberMetric *metric = self->metrics->pdata[i];
+    g_autofree char *measure = g_strconcat("emberscope.measure=", metric->measure, NULL);
     put_number(self->fields, PROFILE_COMMENT, intern(self, measure));
+    if (metric->is_spread)
+      put_number(self->fields, PROFILE_COMMENT, intern(self, "emberscope.spread"));
   }
   for (guint i = 0; i < self->profile->notes->len; i++)
     put_number(self->fields, PROFILE_COMMENT, intern(self, self->profile->notes->pdata[i]));
@@ -182,15 +198,22 @@ write_header(Writer *self)
 
 /* Even "no module" gets a mapping, or pprof would make one up and look for its binary. */
 static guint
-write_mapping(Writer *self, const char *module)
+write_mapping(Writer *self, guint32 index, const char *module)
 {
-  guint id = GPOINTER_TO_UINT(g_hash_table_lookup(self->mappings, module));
+  const EmberMapping *mapping =
+      index ? &self->profile->mappings[index] : &(EmberMapping){module, ""};
+  gpointer key = index ? (gpointer)mapping : (gpointer)module;
+  guint id = GPOINTER_TO_UINT(g_hash_table_lookup(self->mappings, key));
   if (id)
     return id;
   id = g_hash_table_size(self->mappings) + 1;
-  g_hash_table_insert(self->mappings, (gpointer)module, GUINT_TO_POINTER(id));
+  g_hash_table_insert(self->mappings, key, GUINT_TO_POINTER(id));
   put_number(self->message, MAPPING_ID, id);
-  put_number(self->message, MAPPING_FILE, intern(self, module));
+  put_number(self->message, MAPPING_START, (gint64)mapping->start);
+  put_number(self->message, MAPPING_END, (gint64)mapping->end);
+  put_number(self->message, MAPPING_OFFSET, (gint64)mapping->offset);
+  put_number(self->message, MAPPING_FILE, intern(self, mapping->path));
+  put_number(self->message, MAPPING_BUILD_ID, intern(self, mapping->build_id));
   put_number(self->message, MAPPING_HAS_FUNCTIONS, TRUE);
   put_message(self->fields, PROFILE_MAPPING, self->message);
   return id;
@@ -214,12 +237,16 @@ static void
 write_location(Writer *self, guint32 id)
 {
   EmberFrame frame = ember_stacks_get_frame(self->stacks, id);
-  guint mapping = write_mapping(self, self->profile->functions[frame.function].module);
+  EmberAddress address =
+      frame.address ? self->profile->addresses[frame.address] : (EmberAddress){0};
+  guint mapping =
+      write_mapping(self, address.mapping, self->profile->functions[frame.function].module);
   if (!self->has_function[frame.function])
     write_function(self, frame.function);
   self->has_location[id] = TRUE;
   put_number(self->message, LOCATION_ID, id);
   put_number(self->message, LOCATION_MAPPING, mapping);
+  put_number(self->message, LOCATION_ADDRESS, (gint64)address.address);
   put_number(self->inner, LINE_FUNCTION, frame.function);
   put_number(self->inner, LINE_NUMBER, frame.line);
   put_message(self->message, LOCATION_LINE, self->inner);
@@ -237,27 +264,67 @@ put_text_label(Writer *self, const char *key, const char *text)
 }
 
 static void
-put_id_label(Writer *self, const char *key, gint64 id)
+put_number_label(Writer *self, const char *key, gint64 number, const char *unit)
 {
-  if (id == EMBER_UNKNOWN)
+  if (number == EMBER_UNKNOWN)
     return;
   put_number(self->inner, LABEL_KEY, intern(self, key));
-  put_number(self->inner, LABEL_NUMBER, id);
+  put_number(self->inner, LABEL_NUMBER, number);
+  put_number(self->inner, LABEL_UNIT, intern(self, unit));
   put_message(self->message, SAMPLE_LABEL, self->inner);
 }
 
 static void
-put_labels(Writer *self, const EmberThread *thread)
+put_labels(Writer *self, EmberSampleId sample)
 {
-  put_text_label(self, thread->origin == EMBER_THREAD_LABELS ? "labels" : "thread", thread->name);
-  put_text_label(self, "process", thread->process);
-  put_id_label(self, "pid", thread->pid);
-  put_id_label(self, "tid", thread->tid);
+  const EmberProfile *profile = self->profile;
+  const EmberThread *thread = ember_stacks_get_thread(self->stacks, sample);
+  gboolean has_pid = FALSE, has_tid = FALSE;
+
+  for (EmberLabelSetId set = ember_profile_get_labels(profile, sample); set;
+       set = profile->label_set_parent[set]) {
+    const EmberLabel *label = &profile->labels[profile->label_set_label[set]];
+    gint64 number;
+
+    has_pid |= g_str_equal(label->name, "pid");
+    has_tid |= g_str_equal(label->name, "tid");
+    /* pprof takes a zero without a unit for no label. */
+    if (label->unit && ember_text_to_int64(ember_text(label->value), &number) &&
+        (number || *label->unit))
+      put_number_label(self, label->name, number, label->unit);
+    else
+      put_text_label(self, label->name, label->value);
+  }
+  put_text_label(self, EMBER_KEY_FILE, profile->threads[profile->sample_thread[sample]].source);
+  if (!thread)
+    return;
+  put_text_label(self, EMBER_KEY_THREAD, thread->name);
+  put_text_label(self, EMBER_KEY_PROCESS, thread->process);
+  put_number_label(self, "pid", has_pid ? EMBER_UNKNOWN : thread->pid, "");
+  put_number_label(self, "tid", has_tid ? EMBER_UNKNOWN : thread->tid, "");
 }
 
-/* Writes `sample`'s stack and thread with `values`, one for each metric. */
+/* A sample that a range cuts keeps only the time within it. */
 static void
-write_sample(Writer *self, EmberSampleId sample, const gint64 *values)
+put_time(Writer *self, EmberSampleId sample)
+{
+  EmberRange range = self->stacks->tree->query->range;
+  gint64 start = self->profile->sample_time[sample];
+  gint64 end =
+      start + (self->profile->sample_duration ? self->profile->sample_duration[sample] : 0);
+
+  if (range.is_set) {
+    start = MAX(start, range.from);
+    end = MIN(end, range.to);
+  }
+  put_number_label(self, "timestamp_ns", start, "nanoseconds");
+  if (end > start)
+    put_number_label(self, "emberscope::duration", end - start, "nanoseconds");
+}
+
+/* Writes `sample`'s stack and labels with `values`, one for each metric. */
+static void
+write_sample(Writer *self, EmberSampleId sample, const gint64 *values, gboolean has_time)
 {
   guint depth;
   const guint32 *frames =
@@ -269,12 +336,12 @@ write_sample(Writer *self, EmberSampleId sample, const gint64 *values)
   for (guint i = 0; i < depth; i++)
     put_varint(self->inner, frames[i]);
   put_message(self->message, SAMPLE_LOCATIONS, self->inner);
-  for (guint i = 0; i < self->profile->n_metrics; i++)
+  for (guint i = 0; i < self->metrics->len; i++)
     put_varint(self->inner, (guint64)values[i]);
   put_message(self->message, SAMPLE_VALUES, self->inner);
-  const EmberThread *thread = ember_stacks_get_thread(self->stacks, sample);
-  if (thread)
-    put_labels(self, thread);
+  put_labels(self, sample);
+  if (has_time)
+    put_time(self, sample);
   put_message(self->fields, PROFILE_SAMPLE, self->message);
 }
 
@@ -287,36 +354,43 @@ compress(Writer *self, GError **error)
   return is_written;
 }
 
-static gint64
-weigh(const EmberCallTree *tree, const EmberMetric *metric, EmberSampleId sample)
+static int
+compare_labels(gconstpointer a, gconstpointer b, gpointer data)
 {
-  const EmberProfile *profile = tree->profile;
-  if (!tree->query->range.is_set)
-    return metric->values[sample];
-  gint64 duration =
-      metric->is_spread && profile->sample_duration ? profile->sample_duration[sample] : 0;
-  return ember_range_clip(tree->query->range, profile->sample_time[sample], duration,
-                          metric->values[sample]);
+  const EmberProfile *profile = data;
+  guint64 keys[2];
+  for (guint i = 0; i < 2; i++) {
+    EmberSampleId sample = ((const EmberStacksEntry *)(i ? b : a))->sample;
+    keys[i] = (guint64)ember_profile_get_labels(profile, sample) << 32 |
+              profile->threads[profile->sample_thread[sample]].labels;
+  }
+  return (keys[0] > keys[1]) - (keys[0] < keys[1]);
 }
 
-/* Samples of one thread and stack become one. */
+/* Without times, samples of one thread, stack and set of labels become one. */
 static gboolean
 write_samples(Writer *self, EmberSink *sink, GError **error)
 {
-  const EmberProfile *profile = self->profile;
-  g_autoptr(GArray) entries = ember_stacks_sort(self->stacks, FALSE);
-  g_autofree gint64 *values = g_new0(gint64, profile->n_metrics);
+  EmberProfile *profile = self->stacks->tree->profile;
+  g_autoptr(GArray) entries = ember_stacks_sort(self->stacks, profile->sample_time != NULL);
+  g_autofree gint64 *values = g_new0(gint64, self->metrics->len);
   gboolean has_weight = FALSE;
+  if (!profile->sample_time)
+    g_array_sort_with_data(entries, compare_labels, profile);
   for (guint i = 0; i < entries->len && ember_sink_is_open(sink); i++) {
     const EmberStacksEntry *entry = &g_array_index(entries, EmberStacksEntry, i);
-    for (guint metric = 0; metric < profile->n_metrics; metric++) {
-      values[metric] += weigh(self->stacks->tree, &profile->metrics[metric], entry->sample);
-      has_weight |= values[metric] != 0;
+    gboolean has_time = FALSE;
+    for (guint k = 0; k < self->metrics->len; k++) {
+      const EmberMetric *metric = self->metrics->pdata[k];
+      values[k] += ember_call_tree_weigh_sample_in(self->stacks->tree, metric, entry->sample);
+      has_weight |= values[k] != 0;
+      has_time |= values[k] != 0 && metric->timing == EMBER_TIMING_TIMES;
     }
-    if (!has_weight || ember_stacks_repeats(entries, i + 1))
+    if (!has_weight || (!profile->sample_time && ember_stacks_repeats(entries, i + 1) &&
+                        compare_labels(entry, entry + 1, profile) == 0))
       continue;
-    write_sample(self, entry->sample, values);
-    memset(values, 0, profile->n_metrics * sizeof *values);
+    write_sample(self, entry->sample, values, has_time);
+    memset(values, 0, self->metrics->len * sizeof *values);
     has_weight = FALSE;
     if (self->fields->len >= FLUSH_SIZE && !compress(self, error))
       return FALSE;
@@ -338,11 +412,12 @@ ember_write_pprof(EmberCallTree *tree, const EmberExportOptions *options, EmberS
   g_autoptr(GString) message = g_string_new(NULL);
   g_autoptr(GString) inner = g_string_new(NULL);
   g_autoptr(GHashTable) strings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-  g_autoptr(GHashTable) mappings = g_hash_table_new(g_str_hash, g_str_equal);
+  g_autoptr(GHashTable) mappings = g_hash_table_new(NULL, NULL);
+  g_autoptr(GPtrArray) metrics = g_ptr_array_new();
   g_autofree guint8 *has_location = g_new0(guint8, stacks.n_frames);
   g_autofree guint8 *has_function = g_new0(guint8, tree->profile->n_functions);
-  Writer writer = {&stacks,    tree->profile, fields,   message,      inner,
-                   compressor, strings,       mappings, has_location, has_function};
+  Writer writer = {&stacks, tree->profile, fields,       message,      inner,  compressor,
+                   strings, mappings,      has_location, has_function, metrics};
 
   write_header(&writer);
   if (!write_samples(&writer, sink, error) || !g_output_stream_close(compressor, NULL, error))

@@ -108,7 +108,7 @@ static void
 write_samples(Writer *self)
 {
   g_autoptr(GArray) entries =
-      ember_stacks_sort(self->stacks, self->tree->profile->timing != EMBER_TIMING_NONE);
+      ember_stacks_sort(self->stacks, self->tree->metric->timing != EMBER_TIMING_NONE);
   g_autoptr(GArray) weights = g_array_new(FALSE, FALSE, sizeof(gint64));
   gint64 weight = 0;
   for (guint i = 0; i < entries->len && ember_sink_is_open(self->sink); i++) {
@@ -134,7 +134,8 @@ can_write_calls(const Writer *self)
 {
   const EmberProfile *profile = self->tree->profile;
   return profile->n_spans > 0 && self->tree->metric == &profile->metrics[profile->span_metric] &&
-         self->stacks->is_original && !self->stacks->marks && !self->tree->query->range.is_set;
+         self->stacks->is_original && !self->stacks->marks && !self->tree->query->range.is_set &&
+         !self->tree->windows && !self->tree->item_is_kept;
 }
 
 static void

@@ -8,7 +8,8 @@ ember_stacks_init(EmberStacks *self, EmberCallTree *tree, const EmberExportOptio
                   GError **error)
 {
   self->tree = tree;
-  self->is_original = tree->query->transforms->len == 0 && !tree->query->inverted;
+  self->is_original = tree->query->transforms->len == 0 && !tree->query->inverted &&
+                      !tree->query->group_key && !tree->query->leaf_key;
   self->n_frames = self->is_original ? tree->profile->n_frames : tree->profile->n_functions;
   self->frames = g_array_new(FALSE, FALSE, sizeof(guint32));
   if (!options->state.zoom)
@@ -32,9 +33,8 @@ guint32
 ember_stacks_find(const EmberStacks *self, EmberSampleId sample)
 {
   const EmberProfile *profile = self->tree->profile;
-  EmberNodeId node = self->tree->shape->sample_node[sample];
-  if (node == EMBER_NONE || !self->tree->thread_is_kept[profile->sample_thread[sample]] ||
-      (self->marks && !self->marks[node]))
+  EmberNodeId node = ember_call_tree_find_end(self->tree, sample);
+  if (node == EMBER_NONE || (self->marks && !self->marks[node]))
     return EMBER_NONE;
   return self->is_original ? profile->sample_stack[sample] : node;
 }
@@ -111,8 +111,7 @@ ember_stacks_get_thread(const EmberStacks *self, EmberSampleId sample)
 {
   const EmberProfile *profile = self->tree->profile;
   const EmberThread *thread = &profile->threads[profile->sample_thread[sample]];
-  return thread->origin == EMBER_THREAD_RECORDED || thread->origin == EMBER_THREAD_LABELS ? thread
-                                                                                          : NULL;
+  return thread->origin == EMBER_THREAD_RECORDED ? thread : NULL;
 }
 
 const char *

@@ -1,7 +1,8 @@
 /* The samples that a query and a zoom leave, for formats that list samples rather than a tree.
  *
- * While no transform or inversion applies, stacks are the profile's own, with their lines and
- * without the row that heads them. Otherwise they are the tree's, and a frame is just a function.
+ * While no transform, inversion or row of a label applies, stacks are the profile's own, with their
+ * lines and without the row that heads them. Otherwise they are the tree's, and a frame is just a
+ * function.
  */
 #pragma once
 

@@ -68,7 +68,7 @@ explain_omissions(const EmberTrackList *tracks, gboolean is_cut)
 static gboolean
 prepare_chart(EmberPage *page, GCancellable *cancellable, GError **error)
 {
-  if (page->tree->profile->timing == EMBER_TIMING_NONE) {
+  if (page->tree->metric->timing == EMBER_TIMING_NONE) {
     g_set_error_literal(error, EMBER_ERROR, EMBER_ERROR_QUERY,
                         _("A timeline needs the times of the samples, or at least their order, "
                           "and this profile has neither"));
@@ -113,7 +113,7 @@ const EmberContentKind ember_timeline_content = {"timeline", prepare_chart, draw
 static gboolean
 prepare_heat_map(EmberPage *page, GCancellable *cancellable, GError **error)
 {
-  if (page->tree->profile->timing != EMBER_TIMING_TIMES) {
+  if (page->tree->metric->timing != EMBER_TIMING_TIMES) {
     g_set_error_literal(error, EMBER_ERROR, EMBER_ERROR_QUERY,
                         _("A heat map needs the times of the samples, and this profile has none"));
     return FALSE;

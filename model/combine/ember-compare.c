@@ -13,6 +13,8 @@
 typedef struct {
   EmberProfile *profile;
   guint metric;
+  const gint64 *values;
+  guint32 first_owner; /* see EmberCopy */
   EmberGrouping grouping;
   gboolean keeps_exact_figures;
   gboolean borrows_unit; /* from the other side */
@@ -91,7 +93,7 @@ shares_rows(const Side *side, const Side *other)
   double balance = 0;
 
   for (EmberSampleId i = 0; i < profile->n_samples; i++)
-    weights[profile->sample_thread[i]] += ABS(profile->metrics[side->metric].values[i]);
+    weights[profile->sample_thread[i]] += ABS(side->values[i]);
   for (EmberThreadId id = 0; id < profile->n_threads; id++) {
     EmberFunctionId row = profile->threads[id].row[side->grouping];
     g_autofree char *name = dup_head_name(profile->functions[row].name);
@@ -150,9 +152,8 @@ join_threads(EmberProfileBuilder *builder, const EmberProfile *profile)
 }
 
 typedef struct {
-  EmberProfileBuilder *builder;
-  const EmberProfile *profile;
-  const EmberFrameId *frames;
+  const Side *side;
+  GCancellable *cancellable;
   GHashTable *copies; /* row and stack, to the stack in the builder */
   GArray *unseen;
 } StackCopier;
@@ -169,13 +170,19 @@ hash_pair(gconstpointer key)
   return (guint)(GPOINTER_TO_SIZE(key) >> 32) * 0x9E3779B1u + (guint)GPOINTER_TO_SIZE(key);
 }
 
-/* Copies a stack beneath `row`, a function of the builder or EMBER_ROOT. */
+/* Copies the stack beneath the row of its thread. */
 static EmberStackId
-copy_stack(StackCopier *self, EmberFunctionId row, EmberStackId stack)
+place_sample(EmberCopy *whole, EmberSampleId sample)
 {
-  EmberStackId copy = EMBER_ROOT;
+  StackCopier *self = whole->data;
+  const EmberProfile *profile = whole->from;
+  const EmberThread *thread = &profile->threads[profile->sample_thread[sample]];
+  EmberFunctionId row = whole->functions[thread->row[self->side->grouping]];
+  EmberStackId stack = profile->sample_stack[sample], copy = EMBER_ROOT;
 
-  for (; stack != EMBER_ROOT; stack = self->profile->stack_parent[stack]) {
+  if (self->side->values[sample] == 0 || g_cancellable_is_cancelled(self->cancellable))
+    return EMBER_NONE;
+  for (; stack != EMBER_ROOT; stack = profile->stack_parent[stack]) {
     gpointer known;
 
     if (g_hash_table_lookup_extended(self->copies, pair_key(row, stack), NULL, &known)) {
@@ -186,16 +193,15 @@ copy_stack(StackCopier *self, EmberFunctionId row, EmberStackId stack)
   }
   if (copy == EMBER_ROOT && row != EMBER_ROOT)
     copy = ember_profile_builder_stack(
-        self->builder, copy,
-        ember_profile_builder_frame(self->builder, row, 0, EMBER_KIND_UNKNOWN));
+        whole->to, copy, ember_profile_builder_frame(whole->to, row, 0, EMBER_KIND_UNKNOWN));
 
   for (guint i = self->unseen->len; i > 0; i--) {
     stack = g_array_index(self->unseen, EmberStackId, i - 1);
-    EmberFrameId frame = self->profile->stack_frame[stack];
+    EmberFrameId frame = profile->stack_frame[stack];
 
     /* Folded stacks cannot hold a frame without a name. */
-    if (*self->profile->functions[self->profile->frames[frame].function].name)
-      copy = ember_profile_builder_stack(self->builder, copy, self->frames[frame]);
+    if (*profile->functions[profile->frames[frame].function].name)
+      copy = ember_profile_builder_stack(whole->to, copy, whole->frames[frame]);
     g_hash_table_insert(self->copies, pair_key(row, stack), GUINT_TO_POINTER(copy));
   }
   g_array_set_size(self->unseen, 0);
@@ -224,32 +230,20 @@ copy_side(EmberProfileBuilder *builder, Side *side, const EmberFunctionId *funct
           GCancellable *cancellable)
 {
   const EmberProfile *profile = side->profile;
-  g_autofree EmberFrameId *frames = ember_copy_frames(builder, profile, functions);
   g_autofree EmberThreadId *threads = join_threads(builder, profile);
   g_autofree guint *metrics = g_new(guint, profile->n_metrics);
   g_autoptr(GHashTable) copies = g_hash_table_new(hash_pair, NULL);
   g_autoptr(GArray) unseen = g_array_new(FALSE, FALSE, sizeof(EmberStackId));
-  StackCopier copier = {builder, profile, frames, copies, unseen};
-  guint next_run = 1;
+  StackCopier copier = {side, cancellable, copies, unseen};
 
   side->recording = ember_profile_describe_recording(profile, side->metric);
   side->recording.first_run = builder->profile->n_runs;
   ember_copy_begin_run(builder);
   for (guint i = 0; i < profile->n_metrics; i++)
     metrics[i] = i == side->metric ? metric : EMBER_NONE;
-  for (EmberSampleId i = 0; i < profile->n_samples && !g_cancellable_is_cancelled(cancellable);
-       i++) {
-    EmberThreadId thread = profile->sample_thread[i];
-    EmberFunctionId row = functions[profile->threads[thread].row[side->grouping]];
-
-    while (next_run < profile->n_runs && profile->run_starts[next_run] == i) {
-      ember_copy_begin_run(builder);
-      next_run++;
-    }
-    if (profile->metrics[side->metric].values[i] != 0)
-      ember_copy_sample(builder, profile, i, copy_stack(&copier, row, profile->sample_stack[i]),
-                        threads[thread], metrics);
-  }
+  ember_copy_contents(&(EmberCopy){builder, profile, functions, threads, metrics, place_sample,
+                                   &copier, .joins_threads = TRUE,
+                                   .first_owner = side->first_owner});
   if (side->keeps_exact_figures) {
     g_autofree EmberFunctionId *stated = keep_stated_functions(builder, profile, functions);
 
@@ -331,6 +325,9 @@ ember_profile_compare(EmberProfile *before, EmberProfile *after, const char *con
     const EmberMetric *own = &sides[i].profile->metrics[metrics[i]];
 
     sides[i].metric = metrics[i];
+    sides[i].values = ember_profile_get_values(sides[i].profile, own);
+    if (before->n_markers || after->n_markers)
+      sides[i].first_owner = 1 + i * before->n_threads;
     sides[i].borrows_unit = !*own->measure && ember_metric_counts_samples(own) &&
                             !ember_metric_counts_samples(&sides[!i].profile->metrics[metrics[!i]]);
   }

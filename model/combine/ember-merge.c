@@ -214,7 +214,7 @@ ember_profile_merge(EmberProfile *const *parts, const char *const *names, guint 
       return NULL;
     g_autofree EmberFunctionId *functions = ember_functions_join(builder, parts[i]);
     ember_copy_begin_run(builder);
-    ember_copy_contents(builder, parts[i], functions, threads, metrics->pdata[i]);
+    ember_copy_contents(&(EmberCopy){builder, parts[i], functions, threads, metrics->pdata[i]});
     ember_copy_remarks(builder, parts[i], name);
     warn_of_lost_metrics(builder, parts[i], name, metrics->pdata[i]);
   }

@@ -38,18 +38,22 @@ ember_copy_functions(EmberProfileBuilder *to, const EmberProfile *from)
   return map;
 }
 
-EmberFrameId *
-ember_copy_frames(EmberProfileBuilder *to, const EmberProfile *from,
-                  const EmberFunctionId *functions)
+static EmberFrameId
+copy_frame(const EmberCopy *self, const EmberFrame *frame)
 {
-  EmberFrameId *map = g_new0(EmberFrameId, from->n_frames);
+  EmberFunctionId function = self->functions[frame->function];
 
-  for (EmberFrameId id = 1; id < from->n_frames; id++) {
-    const EmberFrame *frame = &from->frames[id];
+  if (!frame->address)
+    return ember_profile_builder_frame(self->to, function, frame->line, frame->kind);
 
-    map[id] = ember_profile_builder_frame(to, functions[frame->function], frame->line, frame->kind);
-  }
-  return map;
+  const EmberAddress *address = &self->from->addresses[frame->address];
+  const EmberMapping *mapping = &self->from->mappings[address->mapping];
+  return ember_profile_builder_frame_at(
+      self->to, function, frame->line, frame->kind,
+      ember_profile_builder_mapping(self->to, ember_text(mapping->path),
+                                    ember_text(mapping->build_id), mapping->start, mapping->end,
+                                    mapping->offset),
+      address->address);
 }
 
 static EmberStackId *
@@ -102,24 +106,6 @@ ember_copy_metrics(EmberProfileBuilder *to, const EmberProfile *from)
   return map;
 }
 
-EmberSampleId
-ember_copy_sample(EmberProfileBuilder *to, const EmberProfile *from, EmberSampleId sample,
-                  EmberStackId stack, EmberThreadId thread, const guint *metrics)
-{
-  EmberSampleId copy = ember_profile_builder_sample(to, stack, thread);
-
-  for (guint i = 0; i < from->n_metrics; i++) {
-    EmberDecimal value = {from->metrics[i].values[sample], from->metrics[i].decimals};
-
-    if (value.digits && metrics[i] != EMBER_NONE)
-      ember_profile_builder_add_decimal(to, copy, metrics[i], value);
-  }
-  if (from->sample_time && from->sample_time[sample] != EMBER_UNKNOWN)
-    ember_profile_builder_set_time(to, copy, from->sample_time[sample],
-                                   from->sample_duration ? from->sample_duration[sample] : 0);
-  return copy;
-}
-
 void
 ember_copy_exact_figures(EmberProfileBuilder *to, const EmberProfile *from,
                          const EmberFunctionId *functions, const guint *metrics)
@@ -137,40 +123,166 @@ ember_copy_exact_figures(EmberProfileBuilder *to, const EmberProfile *from,
 }
 
 static EmberThreadId
-map_thread(const EmberThreadId *threads, EmberThreadId thread)
+map_thread(const EmberCopy *self, EmberThreadId thread)
 {
-  return thread == EMBER_NONE ? EMBER_NONE : threads[thread];
+  return thread == EMBER_NONE || !self->threads ? EMBER_NONE : self->threads[thread];
 }
 
-void
-ember_copy_contents(EmberProfileBuilder *to, const EmberProfile *from,
-                    const EmberFunctionId *functions, const EmberThreadId *threads,
-                    const guint *metrics)
+/* Leaves out those that finishing makes anew from the threads. */
+static EmberLabelId *
+copy_labels(const EmberCopy *self)
 {
-  g_autofree EmberFrameId *frames = ember_copy_frames(to, from, functions);
-  g_autofree EmberStackId *stacks = copy_stacks(to, from, frames);
+  const EmberLabel *labels = self->from->labels;
+  EmberLabelId *map = g_new0(EmberLabelId, self->from->n_labels);
 
-  for (EmberSampleId i = 0; i < from->n_samples; i++) {
-    EmberSampleId copy = ember_copy_sample(to, from, i, stacks[from->sample_stack[i]],
-                                           map_thread(threads, from->sample_thread[i]), metrics);
+  for (EmberLabelId id = 1; id < self->from->n_labels; id++)
+    if (!labels[labels[id].key].is_of_threads ||
+        (self->joins_threads && !g_str_equal(labels[id].name, EMBER_KEY_THREAD)))
+      map[id] = ember_profile_builder_label_in(self->to, ember_text(labels[id].name),
+                                               ember_text(labels[id].value), labels[id].unit);
+  return map;
+}
 
-    if (from->sample_calls)
-      ember_profile_builder_set_calls(to, copy, from->sample_calls[i]);
-    if (from->sample_stated_self)
-      ember_profile_builder_set_stated_self(to, copy, from->sample_stated_self[i]);
+static EmberLabelSetId
+add_labels(const EmberCopy *self, const EmberLabelId *map, EmberLabelSetId copy,
+           EmberLabelSetId set)
+{
+  for (; set != 0; set = self->from->label_set_parent[set])
+    copy =
+        ember_profile_builder_extend_labels(self->to, copy, map[self->from->label_set_label[set]]);
+  return copy;
+}
+
+static EmberLabelSetId
+copy_label_set(const EmberCopy *self, const EmberLabelId *map, guint32 item)
+{
+  const EmberThread *thread = &self->from->threads[ember_profile_get_thread(self->from, item)];
+
+  return add_labels(self, map, add_labels(self, map, 0, self->joins_threads ? thread->labels : 0),
+                    ember_profile_get_labels(self->from, item));
+}
+
+static EmberSampleId
+copy_sample(const EmberCopy *self, EmberSampleId sample, EmberStackId stack,
+            const EmberLabelId *labels)
+{
+  const EmberProfile *from = self->from;
+  EmberSampleId copy =
+      ember_profile_builder_sample(self->to, stack, map_thread(self, from->sample_thread[sample]));
+
+  if (from->sample_labels || self->joins_threads)
+    ember_profile_builder_set_labels(self->to, copy, copy_label_set(self, labels, sample));
+  if (self->first_owner)
+    ember_profile_builder_set_owner(self->to, copy,
+                                    self->first_owner + ember_profile_get_owner(from, sample));
+  if (from->sample_time)
+    ember_profile_builder_set_time(self->to, copy, from->sample_time[sample],
+                                   from->sample_duration ? from->sample_duration[sample] : 0);
+  if (from->sample_calls && !self->place)
+    ember_profile_builder_set_calls(self->to, copy, from->sample_calls[sample]);
+  if (from->sample_stated_self && !self->place)
+    ember_profile_builder_set_stated_self(self->to, copy, from->sample_stated_self[sample]);
+  return copy;
+}
+
+static void
+copy_values(const EmberCopy *self, guint index, const EmberSampleId *samples)
+{
+  const EmberMetric *metric = &self->from->metrics[index];
+  EmberValues column = ember_profile_get_column(self->from, metric);
+
+  g_array_index(self->to->metric_states, EmberMetricState, self->metrics[index]).lacks_times |=
+      metric->timing != EMBER_TIMING_TIMES;
+  for (guint32 i = 0; i < column.length; i++) {
+    EmberSampleId copy = samples[column.samples ? column.samples[i] : i];
+
+    if (column.values[i] != 0 && copy != EMBER_NONE)
+      ember_profile_builder_add_decimal(self->to, copy, self->metrics[index],
+                                        (EmberDecimal){column.values[i], metric->decimals});
   }
-  for (guint32 i = 0; i < from->n_spans && metrics[from->span_metric] != EMBER_NONE; i++) {
+}
+
+/* Those of one run, while that is the builder's last. */
+static void
+copy_markers_and_counters(const EmberCopy *self, guint run)
+{
+  const EmberProfile *from = self->from;
+  EmberProfile *to = self->to->profile;
+
+  for (guint32 i = 0; i < from->n_markers; i++) {
+    const EmberMarker *marker = &from->markers[i];
+
+    if (marker->run != run)
+      continue;
+    ember_profile_builder_marker(self->to, ember_text(marker->name), ember_text(marker->detail),
+                                 map_thread(self, marker->thread), marker->start,
+                                 marker->end - marker->start);
+    if (self->first_owner && marker->owner != EMBER_NONE && !self->to->error)
+      to->markers[to->n_markers - 1].owner = self->first_owner + marker->owner;
+  }
+  for (guint32 i = 0; i < from->n_counters; i++) {
+    const EmberCounter *counter = &from->counters[i];
+
+    if (counter->run != run)
+      continue;
+    guint32 copy = ember_profile_builder_counter(self->to, ember_text(counter->name),
+                                                 ember_text(counter->unit));
+    for (guint k = 0; k < counter->points->len; k++) {
+      const EmberCounterPoint *point = &g_array_index(counter->points, EmberCounterPoint, k);
+
+      ember_profile_builder_add_point(self->to, copy, point->time, point->value);
+    }
+  }
+}
+
+static void
+copy_calls(const EmberCopy *self, const EmberStackId *stacks, const EmberLabelId *labels)
+{
+  const EmberProfile *from = self->from;
+
+  for (guint32 i = 0; i < from->n_spans && self->metrics[from->span_metric] != EMBER_NONE; i++) {
     EmberSpan span = from->spans[i];
 
     span.stack = stacks[span.stack];
-    span.thread = map_thread(threads, span.thread);
-    ember_profile_builder_span(to, metrics[from->span_metric], span);
+    span.thread = map_thread(self, span.thread);
+    guint32 copy = ember_profile_builder_span(self->to, self->metrics[from->span_metric], span);
+    ember_profile_builder_set_span_labels(self->to, copy,
+                                          copy_label_set(self, labels, from->n_samples + i));
   }
-
-  ember_copy_exact_figures(to, from, functions, metrics);
+  ember_copy_exact_figures(self->to, from, self->functions, self->metrics);
   for (EmberFunctionId id = 1; from->exact_calls && id < from->n_functions; id++)
     if (!from->functions[id].is_row)
-      ember_profile_builder_add_exact_calls(to, functions[id], from->exact_calls[id]);
+      ember_profile_builder_add_exact_calls(self->to, self->functions[id], from->exact_calls[id]);
+}
+
+void
+ember_copy_contents(EmberCopy *self)
+{
+  const EmberProfile *from = self->from;
+  g_autofree EmberLabelId *labels = copy_labels(self);
+  g_autofree EmberSampleId *samples = g_new0(EmberSampleId, from->n_samples);
+
+  self->frames = g_new0(EmberFrameId, from->n_frames);
+  for (EmberFrameId id = 1; id < from->n_frames; id++)
+    self->frames[id] = copy_frame(self, &from->frames[id]);
+  g_autofree EmberStackId *stacks = self->place ? NULL : copy_stacks(self->to, from, self->frames);
+
+  for (guint run = 0, i = 0; run < MAX(from->n_runs, 1); run++) {
+    if (run > 0)
+      ember_copy_begin_run(self->to);
+    for (EmberSampleId end = ember_profile_get_run_end(from, run); i < end; i++) {
+      EmberStackId stack = self->place ? self->place(self, i) : stacks[from->sample_stack[i]];
+
+      samples[i] = stack == EMBER_NONE ? EMBER_NONE : copy_sample(self, i, stack, labels);
+    }
+    copy_markers_and_counters(self, run);
+  }
+  for (guint i = 0; i < from->n_metrics; i++)
+    if (self->metrics[i] != EMBER_NONE)
+      copy_values(self, i, samples);
+  if (stacks)
+    copy_calls(self, stacks, labels);
+  g_clear_pointer(&self->frames, g_free);
 }
 
 void

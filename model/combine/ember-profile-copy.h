@@ -7,22 +7,33 @@
 EmberFunctionId ember_copy_function(EmberProfileBuilder *to, const EmberFunction *function);
 /* Leaves out the rows that finishing makes anew. */
 EmberFunctionId *ember_copy_functions(EmberProfileBuilder *to, const EmberProfile *from);
-EmberFrameId *ember_copy_frames(EmberProfileBuilder *to, const EmberProfile *from,
-                                const EmberFunctionId *functions);
 EmberThreadId *ember_copy_threads(EmberProfileBuilder *to, const EmberProfile *from,
                                   const char *source);
 guint ember_copy_metric(EmberProfileBuilder *to, const EmberMetric *metric, const char *name);
 /* All of them, joined by name. */
 guint *ember_copy_metrics(EmberProfileBuilder *to, const EmberProfile *from);
 
-/* Adds the sample with its time and the metrics that `metrics` does not map to EMBER_NONE. */
-EmberSampleId ember_copy_sample(EmberProfileBuilder *to, const EmberProfile *from,
-                                EmberSampleId sample, EmberStackId stack, EmberThreadId thread,
-                                const guint *metrics);
-/* Copies stacks, samples, calls, spans and exact figures. */
-void ember_copy_contents(EmberProfileBuilder *to, const EmberProfile *from,
-                         const EmberFunctionId *functions, const EmberThreadId *threads,
-                         const guint *metrics);
+typedef struct _EmberCopy EmberCopy;
+
+struct _EmberCopy {
+  EmberProfileBuilder *to;
+  const EmberProfile *from;
+  const EmberFunctionId *functions;
+  const EmberThreadId *threads; /* NULL has them found anew among the root frames */
+  const guint *metrics;         /* EMBER_NONE leaves one out */
+  /* Gives a sample its new stack, or leaves it out with EMBER_NONE. If NULL, stacks stay as they
+   * are, and so do the calls, spans and exact figures that depend on them. */
+  EmberStackId (*place)(EmberCopy *self, EmberSampleId sample);
+  gpointer data;
+  /* Where `threads` joins several, samples keep their process and file as labels of their own. */
+  gboolean joins_threads;
+  guint32 first_owner; /* if not 0, they also keep their owner, counted from here */
+
+  EmberFrameId *frames; /* for `place` to read */
+};
+
+/* Copies the samples and all that belongs to them: labels, times, runs, markers and counters. */
+void ember_copy_contents(EmberCopy *self);
 void ember_copy_exact_figures(EmberProfileBuilder *to, const EmberProfile *from,
                               const EmberFunctionId *functions, const guint *metrics);
 /* The samples from here on are one more run; see EmberProfile.run_starts. */

@@ -46,19 +46,31 @@ describe_reversed(EmberProfileBuilder *builder, const EmberProfile *profile)
   ember_copy_remarks(builder, profile, NULL);
 }
 
-static gboolean
-charge_growth(EmberProfileBuilder *builder, guint64 *n_covered, GError **error)
-{
-  guint64 n_stacks = ember_profile_builder_peek(builder)->n_stacks;
+typedef struct {
+  EmberStackId *reversed;
+  guint64 n_covered; /* stacks that need no more charge */
+  GCancellable *cancellable;
+} Reversal;
 
-  if (n_stacks > *n_covered) {
-    ember_profile_builder_charge(builder, (n_stacks - *n_covered) * BYTES_PER_GROWN_STACK);
-    *n_covered = n_stacks;
+static EmberStackId
+place_sample(EmberCopy *copy, EmberSampleId sample)
+{
+  Reversal *self = copy->data;
+  const EmberProfile *profile = copy->from;
+  EmberStackId stack = profile->sample_stack[sample];
+  guint64 n_stacks = ember_profile_builder_peek(copy->to)->n_stacks;
+
+  if (n_stacks > self->n_covered) {
+    ember_profile_builder_charge(copy->to, (n_stacks - self->n_covered) * BYTES_PER_GROWN_STACK);
+    self->n_covered = n_stacks;
   }
-  if (ember_profile_builder_check(builder, error))
-    return TRUE;
-  g_prefix_error(error, "%s ", _("Its stacks cannot be turned round."));
-  return FALSE;
+  if (copy->to->error || g_cancellable_is_cancelled(self->cancellable))
+    return EMBER_NONE;
+  if (self->reversed[stack] == EMBER_ROOT)
+    self->reversed[stack] = reverse_stack(copy->to, profile, copy->frames, stack,
+                                          profile->threads[profile->sample_thread[sample]].origin ==
+                                              EMBER_THREAD_FRAME);
+  return self->reversed[stack];
 }
 
 EmberProfile *
@@ -68,12 +80,11 @@ ember_profile_reverse(EmberProfile *profile, const EmberLimits *limits, GCancell
   g_autoptr(EmberProfileBuilder) builder = ember_profile_builder_new(limits);
   g_autofree guint *metrics = ember_copy_metrics(builder, profile);
   g_autofree EmberFunctionId *functions = ember_copy_functions(builder, profile);
-  g_autofree EmberFrameId *frames = ember_copy_frames(builder, profile, functions);
   g_autofree EmberStackId *reversed = g_new0(EmberStackId, profile->n_stacks);
   /* Threads that only stand for root frames are found anew among the new roots. */
   gboolean has_own_threads = profile->threads[0].origin != EMBER_THREAD_ROOT_FRAME;
   g_autofree EmberThreadId *threads = NULL;
-  guint64 n_covered = USUAL_GROWTH * (guint64)profile->n_stacks;
+  Reversal reversal = {reversed, USUAL_GROWTH * (guint64)profile->n_stacks, cancellable};
 
   if (profile->structure == EMBER_STRUCTURE_NONE) {
     g_set_error_literal(error, EMBER_ERROR, EMBER_ERROR_QUERY,
@@ -85,18 +96,15 @@ ember_profile_reverse(EmberProfile *profile, const EmberLimits *limits, GCancell
   describe_reversed(builder, profile);
   threads = has_own_threads ? ember_copy_threads(builder, profile, NULL) : NULL;
 
-  for (EmberSampleId i = 0; i < profile->n_samples; i++) {
-    EmberStackId stack = profile->sample_stack[i];
-    EmberThreadId thread = profile->sample_thread[i];
-
-    if (g_cancellable_set_error_if_cancelled(cancellable, error) ||
-        !charge_growth(builder, &n_covered, error))
-      return NULL;
-    if (reversed[stack] == EMBER_ROOT)
-      reversed[stack] = reverse_stack(builder, profile, frames, stack,
-                                      profile->threads[thread].origin == EMBER_THREAD_FRAME);
-    ember_copy_sample(builder, profile, i, reversed[stack], threads ? threads[thread] : EMBER_NONE,
-                      metrics);
+  if (profile->n_runs > 0)
+    ember_copy_begin_run(builder);
+  ember_copy_contents(
+      &(EmberCopy){builder, profile, functions, threads, metrics, place_sample, &reversal});
+  if (g_cancellable_set_error_if_cancelled(cancellable, error))
+    return NULL;
+  if (!ember_profile_builder_check(builder, error)) {
+    g_prefix_error(error, "%s ", _("Its stacks cannot be turned round."));
+    return NULL;
   }
   return ember_profile_builder_finish(builder, error);
 }

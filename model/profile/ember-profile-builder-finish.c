@@ -33,16 +33,19 @@ static gboolean
 total_metric(EmberProfileBuilder *self, guint index)
 {
   EmberMetric *metric = &self->profile->metrics[index];
+  EmberMetricState *state = &g_array_index(self->metric_states, EmberMetricState, index);
+  EmberValues column = ember_profile_get_column(self->profile, metric);
   gint64 total = 0, bits = 0;
 
-  for (EmberSampleId i = 0; i < self->profile->n_samples; i++) {
-    total += metric->values[i];
-    bits |= metric->values[i];
+  for (guint32 i = 0; i < column.length; i++) {
+    total += column.values[i];
+    bits |= column.values[i];
   }
   metric->has_negatives = bits < 0;
-  if (!g_array_index(self->metric_states, EmberMetricState, index).has_stated_total)
+  if (!state->has_stated_total)
     metric->total = total;
-  return bits != 0;
+  state->has_weight = bits != 0;
+  return state->has_weight;
 }
 
 static void
@@ -98,21 +101,47 @@ drop_times(EmberProfile *profile)
   profile->span_metric = EMBER_NONE;
 }
 
-static void
+/* Notes the metrics that weigh in a sample without a time. FALSE if that leaves none with times. */
+static gboolean
+find_timed_metrics(EmberProfileBuilder *self, gboolean some_lack_times)
+{
+  const EmberProfile *profile = self->profile;
+  gboolean is_any_timed = FALSE;
+
+  for (guint m = 0; m < profile->n_metrics; m++) {
+    EmberMetricState *state = &g_array_index(self->metric_states, EmberMetricState, m);
+    EmberValues column = ember_profile_get_column(profile, &profile->metrics[m]);
+
+    for (guint32 i = 0; some_lack_times && i < column.length; i++)
+      state->lacks_times |=
+          column.values[i] != 0 &&
+          profile->sample_time[column.samples ? column.samples[i] : i] == EMBER_UNKNOWN;
+    is_any_timed |= state->has_weight && !state->lacks_times;
+  }
+  return is_any_timed;
+}
+
+/* Returns the time that becomes zero, or EMBER_UNKNOWN. */
+static gint64
 start_times_at_zero(EmberProfileBuilder *self)
 {
   EmberProfile *profile = self->profile;
-  gint64 first = profile->sample_time ? G_MAXINT64 : EMBER_UNKNOWN, last = G_MININT64;
+  gint64 first = G_MAXINT64, last = G_MININT64;
+  gboolean some_lack_times = FALSE;
 
   for (EmberSampleId i = 0; profile->sample_time && i < profile->n_samples; i++) {
     gint64 duration = profile->sample_duration ? profile->sample_duration[i] : 0;
 
+    if (profile->sample_time[i] == EMBER_UNKNOWN) {
+      some_lack_times = TRUE;
+      continue;
+    }
     first = MIN(first, profile->sample_time[i]);
     last = MAX(last, profile->sample_time[i] + MAX(duration, 1));
   }
-  if (first == EMBER_UNKNOWN) {
+  if (!profile->sample_time || !find_timed_metrics(self, some_lack_times)) {
     drop_times(profile);
-    return;
+    return EMBER_UNKNOWN;
   }
   for (guint32 i = 0; i < profile->n_spans; i++) {
     first = MIN(first, profile->spans[i].start);
@@ -122,17 +151,34 @@ start_times_at_zero(EmberProfileBuilder *self)
     ember_profile_builder_warn(self, 0,
                                _("The times lie too far apart to be true and are ignored."));
     drop_times(profile);
-    return;
+    return EMBER_UNKNOWN;
   }
 
   for (EmberSampleId i = 0; i < profile->n_samples; i++)
-    profile->sample_time[i] -= first;
+    profile->sample_time[i] = MAX(profile->sample_time[i], first) - first;
   for (guint32 i = 0; i < profile->n_spans; i++) {
     profile->spans[i].start -= first;
     profile->spans[i].end -= first;
   }
   profile->duration = last - first;
-  profile->timing = EMBER_TIMING_TIMES;
+  return first;
+}
+
+static void
+settle_metrics(EmberProfileBuilder *self)
+{
+  EmberProfile *profile = self->profile;
+
+  for (guint i = 0; i < profile->n_metrics; i++) {
+    gboolean lacks_times = g_array_index(self->metric_states, EmberMetricState, i).lacks_times;
+
+    profile->metrics[i].timing =
+        profile->sample_time && !lacks_times ? EMBER_TIMING_TIMES : profile->timing;
+    if (i == profile->default_metric || i == profile->baseline_metric)
+      ember_profile_get_values(profile, &profile->metrics[i]);
+  }
+  if (profile->sample_time)
+    profile->timing = EMBER_TIMING_TIMES;
 }
 
 /* Any format can carry these, and every export would pass them on. */
@@ -278,18 +324,26 @@ ember_profile_builder_finish(EmberProfileBuilder *self, GError **error)
 
   check_sum(self, self->profile->sample_calls);
   check_sum(self, self->profile->sample_stated_self);
-  start_times_at_zero(self);
+  gint64 origin = start_times_at_zero(self);
+  settle_metrics(self);
   redact_names(self);
   name_functions(self);
   ember_profile_correct_kinds(self->profile);
   ember_profile_builder_finish_threads(self);
+  if (!ember_profile_builder_check(self, error))
+    return NULL;
+  ember_profile_builder_finish_markers(self, origin);
+  ember_profile_builder_add_head_rows(self);
   add_module_and_package_rows(self);
   mark_ambiguous_names(self->profile);
+  ember_profile_builder_add_other_label_rows(self);
   store_exact_figures(self);
   count_unlisted_warnings(self);
   if (!ember_profile_builder_check(self, error))
     return NULL;
 
+  self->profile->label_set_parent = g_steal_pointer(&self->label_sets.parent);
+  self->profile->label_set_label = g_steal_pointer(&self->label_sets.key);
   self->stacks.parent = NULL;
   self->stacks.key = NULL;
   ember_trie_clear(&self->stacks);

@@ -9,11 +9,17 @@
 #define EMBER_THREAD_ROW "(thread)"
 #define EMBER_MODULE_ROW "(module)"
 #define EMBER_PACKAGE_ROW "(package)"
+#define EMBER_LABEL_ROW "(label)"
+
+/* What an entry costs in a half-empty intern table, with its key. */
+#define EMBER_ENTRY_BYTES 96
 
 typedef struct {
   guint64 magnitude; /* at least the sum of its values' magnitudes */
   gboolean has_stated_total;
   gboolean is_rounded; /* it has lost decimals, and gains none again */
+  gboolean has_weight;
+  gboolean lacks_times;
 } EmberMetricState;
 
 typedef struct {
@@ -38,15 +44,26 @@ struct _EmberProfileBuilder {
   EmberIntern frames;
   EmberIntern named_frames;
   EmberIntern threads;
-  EmberTrie stacks; /* owns the profile's stack columns until it is finished */
+  EmberIntern mappings;
+  EmberIntern addresses;
+  EmberIntern labels;
+  EmberIntern counters;
+  EmberTrie stacks;     /* owns the profile's stack columns until it is finished */
+  EmberTrie label_sets; /* and this those of its label sets */
 
   guint32 function_capacity;
   guint32 frame_capacity;
   guint32 thread_capacity;
   guint32 sample_capacity;
   guint32 span_capacity;
+  guint32 mapping_capacity;
+  guint32 address_capacity;
+  guint32 label_capacity;
+  guint32 marker_capacity;
+  guint32 counter_capacity;
 
   GArray *metric_states; /* of EmberMetricState */
+  GArray *dense_metrics; /* of guint: those that have `values` */
   GArray *exact_figures; /* of EmberExactFigure */
   guint64 n_unlisted_warnings;
   gboolean grouping_is_fixed; /* the rows that head threads are already in the stacks */
@@ -58,6 +75,30 @@ const char *ember_profile_builder_intern(EmberProfileBuilder *self, EmberText te
 /* Makes room for element `length` in an array that doubles. FALSE once the builder has failed. */
 gboolean ember_profile_builder_reserve(EmberProfileBuilder *self, gpointer *array, gsize item_size,
                                        guint32 length, guint32 *capacity);
+
+/* Finds `key` in `table`, or else adds it and appends `item` to the array. 0 once failed. */
+guint32 ember_profile_builder_enter(EmberProfileBuilder *self, EmberIntern *table, EmberText key,
+                                    gpointer *array, gconstpointer item, gsize item_size,
+                                    guint32 *length, guint32 *capacity);
+/* FALSE, and the builder fails, if it is out of range. */
+gboolean ember_profile_builder_admit_interval(EmberProfileBuilder *self, gint64 start,
+                                              gint64 duration);
+void ember_profile_builder_set_owner(EmberProfileBuilder *self, EmberSampleId sample,
+                                     guint32 owner);
+/* Like ember_profile_builder_intern(), without the secrets that a URL in it may hold. */
+const char *ember_profile_builder_intern_redacted(EmberProfileBuilder *self, EmberText text);
+
+/* `unit` is NULL for text. */
+EmberLabelId ember_profile_builder_label_in(EmberProfileBuilder *self, EmberText key,
+                                            EmberText value, const char *unit);
+/* `set` with one more label, which it must not have yet. `label` may be 0. */
+EmberLabelSetId ember_profile_builder_extend_labels(EmberProfileBuilder *self, EmberLabelSetId set,
+                                                    EmberLabelId label);
+/* These come before and after the marking of ambiguous names. */
+void ember_profile_builder_add_head_rows(EmberProfileBuilder *self);
+void ember_profile_builder_add_other_label_rows(EmberProfileBuilder *self);
+/* Makes the times of markers and counters count from `origin`, and sorts them. */
+void ember_profile_builder_finish_markers(EmberProfileBuilder *self, gint64 origin);
 
 void ember_profile_builder_fail_overflow(EmberProfileBuilder *self);
 /* Gives two metrics the same decimals: the most that both can hold. */

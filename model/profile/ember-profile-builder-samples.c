@@ -6,6 +6,8 @@
 
 /* Times count from any origin, the epoch included, and the difference of two must fit. */
 #define LATEST_TIME (G_MAXINT64 / 2)
+/* Metrics past these are sparse; see EmberValues. */
+#define DENSE_METRICS 8
 
 static EmberMetricState *
 get_state(EmberProfileBuilder *self, guint metric)
@@ -33,6 +35,32 @@ ensure_column(EmberProfileBuilder *self, gint64 **column, gint64 fill)
   return TRUE;
 }
 
+/* Sets an item of a column of ids, which is there only once one of them is not 0. */
+static void
+set_id(EmberProfileBuilder *self, guint32 **column, guint32 capacity, guint32 item, guint32 id)
+{
+  if (!*column && id != 0 && ember_profile_builder_charge(self, (guint64)capacity * sizeof id))
+    *column = g_new0(guint32, capacity);
+  if (*column && !self->error)
+    (*column)[item] = id;
+}
+
+static gboolean
+make_dense(EmberProfileBuilder *self, guint index)
+{
+  EmberMetric *metric = &self->profile->metrics[index];
+  EmberValues column = ember_profile_get_column(self->profile, metric);
+
+  if (!ensure_column(self, &metric->values, 0))
+    return FALSE;
+  for (guint32 i = 0; i < column.length; i++)
+    metric->values[column.samples[i]] = column.values[i];
+  g_clear_pointer(&metric->sparse_samples, g_array_unref);
+  g_clear_pointer(&metric->sparse_values, g_array_unref);
+  g_array_append_val(self->dense_metrics, index);
+  return TRUE;
+}
+
 guint
 ember_profile_builder_metric(EmberProfileBuilder *self, const char *name, EmberUnit unit,
                              const char *label)
@@ -46,11 +74,15 @@ ember_profile_builder_metric(EmberProfileBuilder *self, const char *name, EmberU
   metric.measure = metric.name;
   metric.label = ember_profile_builder_intern(self, ember_text(label));
   /* After a failure, id 0 must still name a metric. */
-  if (!ensure_column(self, &metric.values, 0) && profile->n_metrics > 0)
+  if (!ember_profile_builder_charge(self, 4 * sizeof metric) && profile->n_metrics > 0)
     return 0;
+  metric.sparse_samples = g_array_new(FALSE, FALSE, sizeof(EmberSampleId));
+  metric.sparse_values = g_array_new(FALSE, FALSE, sizeof(gint64));
   if ((profile->n_metrics & (profile->n_metrics - 1)) == 0)
     profile->metrics = g_renew(EmberMetric, profile->metrics, MAX(profile->n_metrics * 2, 1));
   profile->metrics[profile->n_metrics] = metric;
+  if (profile->n_metrics < DENSE_METRICS)
+    make_dense(self, profile->n_metrics);
   g_array_set_size(self->metric_states, profile->n_metrics + 1);
   return ember_intern_add(&self->metrics, ember_text(metric.name), profile->n_metrics++)->value;
 }
@@ -83,13 +115,20 @@ ember_profile_builder_set_spread(EmberProfileBuilder *self, guint metric)
   self->profile->metrics[metric].is_spread = TRUE;
 }
 
+static gint64 **
+get_dense(EmberProfileBuilder *self, guint nth)
+{
+  return &self->profile->metrics[g_array_index(self->dense_metrics, guint, nth)].values;
+}
+
 static gboolean
 grow_samples(EmberProfileBuilder *self)
 {
   EmberProfile *profile = self->profile;
   gint64 **optional[] = {&profile->sample_time, &profile->sample_duration, &profile->sample_calls,
                          &profile->sample_stated_self};
-  guint64 n_columns = profile->n_metrics;
+  guint32 **ids[] = {&profile->sample_labels, &profile->sample_owner};
+  guint64 n_columns = self->dense_metrics->len + (profile->sample_labels != NULL);
 
   for (gsize i = 0; i < G_N_ELEMENTS(optional); i++)
     n_columns += *optional[i] != NULL;
@@ -99,8 +138,11 @@ grow_samples(EmberProfileBuilder *self)
     return FALSE;
 
   profile->sample_thread = g_renew(EmberThreadId, profile->sample_thread, self->sample_capacity);
-  for (guint i = 0; i < profile->n_metrics; i++)
-    profile->metrics[i].values = g_renew(gint64, profile->metrics[i].values, self->sample_capacity);
+  for (guint i = 0; i < self->dense_metrics->len; i++)
+    *get_dense(self, i) = g_renew(gint64, *get_dense(self, i), self->sample_capacity);
+  for (gsize i = 0; i < G_N_ELEMENTS(ids); i++)
+    if (*ids[i])
+      *ids[i] = g_renew(guint32, *ids[i], self->sample_capacity);
   for (gsize i = 0; i < G_N_ELEMENTS(optional); i++)
     if (*optional[i])
       *optional[i] = g_renew(gint64, *optional[i], self->sample_capacity);
@@ -117,8 +159,10 @@ ember_profile_builder_sample(EmberProfileBuilder *self, EmberStackId stack, Embe
     return 0;
   profile->sample_stack[sample] = stack;
   profile->sample_thread[sample] = thread;
-  for (guint i = 0; i < profile->n_metrics; i++)
-    profile->metrics[i].values[sample] = 0;
+  for (guint i = 0; i < self->dense_metrics->len; i++)
+    (*get_dense(self, i))[sample] = 0;
+  if (profile->sample_labels)
+    profile->sample_labels[sample] = 0;
   if (profile->sample_time)
     profile->sample_time[sample] = EMBER_UNKNOWN;
   if (profile->sample_duration)
@@ -144,12 +188,33 @@ admit(EmberProfileBuilder *self, guint metric, gint64 value)
   return self->error == NULL;
 }
 
+static void
+add_sparse_value(EmberProfileBuilder *self, EmberSampleId sample, guint index, gint64 value)
+{
+  EmberMetric *metric = &self->profile->metrics[index];
+  EmberValues column = ember_profile_get_column(self->profile, metric);
+
+  if (column.length == 0 || sample > column.samples[column.length - 1]) {
+    ember_profile_builder_charge(self, 2 * (sizeof sample + sizeof value));
+    g_array_append_val(metric->sparse_samples, sample);
+    g_array_append_val(metric->sparse_values, value);
+  } else if (sample == column.samples[column.length - 1]) {
+    column.values[column.length - 1] += value;
+  } else if (make_dense(self, index)) {
+    metric->values[sample] += value;
+  }
+}
+
 void
 ember_profile_builder_add_value(EmberProfileBuilder *self, EmberSampleId sample, guint metric,
                                 gint64 value)
 {
-  if (admit(self, metric, value))
+  if (!admit(self, metric, value))
+    return;
+  if (G_LIKELY(self->profile->metrics[metric].values))
     self->profile->metrics[metric].values[sample] += value;
+  else if (value != 0)
+    add_sparse_value(self, sample, metric, value);
 }
 
 /* Gives the metric more decimals, as far as its values so far allow. */
@@ -158,6 +223,7 @@ refine(EmberProfileBuilder *self, guint index, guint decimals)
 {
   EmberMetric *metric = &self->profile->metrics[index];
   EmberMetricState *state = get_state(self, index);
+  EmberValues column = ember_profile_get_column(self->profile, metric);
   gint64 factor = 1;
 
   for (; metric->decimals < decimals && state->magnitude < EMBER_MAX_WEIGHT / 10;
@@ -166,8 +232,8 @@ refine(EmberProfileBuilder *self, guint index, guint decimals)
     state->magnitude *= 10;
   }
   metric->total *= factor;
-  for (EmberSampleId i = 0; factor > 1 && i < self->profile->n_samples; i++)
-    metric->values[i] *= factor;
+  for (guint32 i = 0; factor > 1 && i < column.length; i++)
+    column.values[i] *= factor;
 }
 
 /* `value` in steps of 10^-`decimals`, rounded. FALSE if that is too large. */
@@ -195,14 +261,15 @@ coarsen(EmberProfileBuilder *self, guint index, guint decimals)
 {
   EmberMetric *metric = &self->profile->metrics[index];
   EmberMetricState *state = get_state(self, index);
+  EmberValues column = ember_profile_get_column(self->profile, metric);
 
   if (metric->decimals <= decimals)
     return;
   rescale((EmberDecimal){metric->total, metric->decimals}, decimals, &metric->total);
   state->magnitude = magnitude_of(metric->total);
-  for (EmberSampleId i = 0; i < self->profile->n_samples; i++) {
-    rescale((EmberDecimal){metric->values[i], metric->decimals}, decimals, &metric->values[i]);
-    state->magnitude += magnitude_of(metric->values[i]);
+  for (guint32 i = 0; i < column.length; i++) {
+    rescale((EmberDecimal){column.values[i], metric->decimals}, decimals, &column.values[i]);
+    state->magnitude += magnitude_of(column.values[i]);
   }
   metric->decimals = decimals;
   state->is_rounded = TRUE;
@@ -295,8 +362,8 @@ ember_profile_builder_add_exact_calls(EmberProfileBuilder *self, EmberFunctionId
   ember_profile_builder_add_exact(self, function, EMBER_NONE, 0, calls);
 }
 
-static gboolean
-admit_interval(EmberProfileBuilder *self, gint64 start, gint64 duration)
+gboolean
+ember_profile_builder_admit_interval(EmberProfileBuilder *self, gint64 start, gint64 duration)
 {
   if (G_UNLIKELY(start < -LATEST_TIME || start > LATEST_TIME || duration < 0 ||
                  duration > LATEST_TIME - start))
@@ -311,12 +378,25 @@ ember_profile_builder_set_time(EmberProfileBuilder *self, EmberSampleId sample, 
 {
   EmberProfile *profile = self->profile;
 
-  if (!admit_interval(self, time, duration) ||
+  if (!ember_profile_builder_admit_interval(self, time, duration) ||
       !ensure_column(self, &profile->sample_time, EMBER_UNKNOWN))
     return;
   profile->sample_time[sample] = time;
   if ((duration || profile->sample_duration) && ensure_column(self, &profile->sample_duration, 0))
     profile->sample_duration[sample] = duration;
+}
+
+void
+ember_profile_builder_set_labels(EmberProfileBuilder *self, EmberSampleId sample,
+                                 EmberLabelSetId labels)
+{
+  set_id(self, &self->profile->sample_labels, self->sample_capacity, sample, labels);
+}
+
+void
+ember_profile_builder_set_owner(EmberProfileBuilder *self, EmberSampleId sample, guint32 owner)
+{
+  set_id(self, &self->profile->sample_owner, self->sample_capacity, sample, owner);
 }
 
 void
@@ -338,12 +418,15 @@ guint32
 ember_profile_builder_span(EmberProfileBuilder *self, guint metric, EmberSpan span)
 {
   EmberProfile *profile = self->profile;
-  guint32 index = profile->n_spans;
+  guint32 index = profile->n_spans, capacity = self->span_capacity;
 
-  if (!admit_interval(self, span.start, 0) ||
+  if (!ember_profile_builder_admit_interval(self, span.start, 0) ||
       !ember_profile_builder_reserve(self, (gpointer *)&profile->spans, sizeof(EmberSpan), index,
                                      &self->span_capacity))
     return 0;
+  if (profile->span_labels && capacity != self->span_capacity)
+    profile->span_labels = g_renew(EmberLabelSetId, profile->span_labels, self->span_capacity);
+  ember_profile_builder_set_span_labels(self, index, 0);
   profile->span_metric = metric;
   profile->spans[profile->n_spans++] = span;
   ember_profile_builder_end_span(self, index, span.end);
@@ -356,6 +439,13 @@ ember_profile_builder_end_span(EmberProfileBuilder *self, guint32 span, gint64 e
   if (self->error)
     return;
   end = MAX(end, self->profile->spans[span].start);
-  if (admit_interval(self, end, 0))
+  if (ember_profile_builder_admit_interval(self, end, 0))
     self->profile->spans[span].end = end;
+}
+
+void
+ember_profile_builder_set_span_labels(EmberProfileBuilder *self, guint32 span,
+                                      EmberLabelSetId labels)
+{
+  set_id(self, &self->profile->span_labels, self->span_capacity, span, labels);
 }

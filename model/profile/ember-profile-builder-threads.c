@@ -230,11 +230,25 @@ add_row(EmberProfileBuilder *self, const char *name)
 }
 
 static void
+add_label(EmberProfileBuilder *self, EmberThread *thread, const char *key, const char *value)
+{
+  EmberLabelId first_new = self->profile->n_labels;
+  EmberLabelId label = ember_profile_builder_label(self, ember_text(key), ember_text(value));
+  EmberLabel *labels = self->profile->labels;
+
+  labels[labels[label].key].is_of_threads |= labels[label].key >= first_new;
+  thread->labels = ember_profile_builder_extend_labels(self, thread->labels, label);
+}
+
+static void
 label_thread(EmberProfileBuilder *self, EmberThread *thread)
 {
   const EmberProfile *profile = self->profile;
   const char *process = thread->process;
 
+  add_label(self, thread, EMBER_KEY_FILE, thread->source);
+  if (ember_thread_is_real(thread))
+    add_label(self, thread, EMBER_KEY_THREAD, profile->threads[thread->latest].name);
   if (thread->origin == EMBER_THREAD_FRAME || thread->origin == EMBER_THREAD_ROOT_FRAME) {
     thread->label = make_label(self, thread->source, thread->name, EMBER_UNKNOWN, EMBER_UNKNOWN);
     thread->row[EMBER_GROUP_PROCESS] = add_row(self, thread->source);
@@ -244,6 +258,7 @@ label_thread(EmberProfileBuilder *self, EmberThread *thread)
   /* Where perf prints no pid, the command is all that is known of the process. */
   if (!*process && profile->default_grouping == EMBER_GROUP_COMMAND && thread->tid != EMBER_UNKNOWN)
     process = thread->name;
+  add_label(self, thread, EMBER_KEY_PROCESS, process);
   process = *process ? make_label(self, thread->source, process, thread->pid, EMBER_UNKNOWN)
                      : thread->source;
   thread->label = make_label(self, thread->source, profile->threads[thread->latest].name,

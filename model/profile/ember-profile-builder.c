@@ -1,15 +1,14 @@
-/* The builder's life, failure and tables of names. Samples, threads and the finishing pass have
- * files of their own. */
+/* The builder's life, failure and tables of names. Samples, threads, labels, markers and the
+ * finishing pass have files of their own. */
 #include "model/base/ember-error.h"
 #include "model/profile/ember-profile-builder-private.h"
+#include "model/symbols/ember-redact.h"
 #include "model/symbols/ember-symbol.h"
 
 #include <glib/gi18n.h>
 
 #define MOST_WARNINGS 100
 #define LONGEST_WARNING 600
-/* What an entry costs in a half-empty intern table, with its key. */
-#define ENTRY_BYTES 96
 #define STACK_BYTES 24
 #define STACKS_PER_CHARGE 1024
 
@@ -28,6 +27,13 @@ ember_profile_builder_new(const EmberLimits *limits)
   ember_intern_init(&self->frames, self->keys);
   ember_intern_init(&self->named_frames, self->keys);
   ember_intern_init(&self->threads, self->keys);
+  ember_intern_init(&self->mappings, self->keys);
+  ember_intern_init(&self->addresses, self->keys);
+  ember_intern_init(&self->labels, self->keys);
+  ember_intern_init(&self->counters, self->keys);
+  self->dense_metrics = g_array_new(FALSE, FALSE, sizeof(guint));
+  ember_trie_init(&self->label_sets, 0);
+  self->profile->n_label_sets = 1;
   ember_trie_init(&self->stacks, 0);
   self->profile->n_stacks = 1;
   self->profile->stack_parent = self->stacks.parent;
@@ -37,6 +43,9 @@ ember_profile_builder_new(const EmberLimits *limits)
   self->limits = *ember_limits_get_default();
   ember_profile_builder_frame(self, ember_profile_builder_row(self, "all", "", EMBER_KIND_GROUP), 0,
                               EMBER_KIND_UNKNOWN);
+  ember_profile_builder_reserve(self, (gpointer *)&self->profile->labels, sizeof(EmberLabel), 0,
+                                &self->label_capacity);
+  self->profile->labels[self->profile->n_labels++] = (EmberLabel){"", ""};
   if (limits)
     self->limits = *limits;
   return self;
@@ -57,6 +66,12 @@ ember_profile_builder_free(EmberProfileBuilder *self)
   ember_intern_clear(&self->frames);
   ember_intern_clear(&self->named_frames);
   ember_intern_clear(&self->threads);
+  ember_intern_clear(&self->mappings);
+  ember_intern_clear(&self->addresses);
+  ember_intern_clear(&self->labels);
+  ember_intern_clear(&self->counters);
+  ember_trie_clear(&self->label_sets);
+  g_array_unref(self->dense_metrics);
   g_array_unref(self->metric_states);
   g_array_unref(self->exact_figures);
   g_string_chunk_free(self->keys);
@@ -158,7 +173,7 @@ ember_profile_builder_intern(EmberProfileBuilder *self, EmberText text)
     text = ember_text(clean);
     entry = ember_intern_find(&self->strings, text);
   }
-  if (!entry && ember_profile_builder_charge(self, text.length + ENTRY_BYTES))
+  if (!entry && ember_profile_builder_charge(self, text.length + EMBER_ENTRY_BYTES))
     entry = ember_intern_add(&self->strings, text, 0);
   return entry ? entry->key : "";
 }
@@ -167,6 +182,31 @@ const char *
 ember_profile_builder_get_misspelt(EmberProfileBuilder *self)
 {
   return self->misspelt;
+}
+
+const char *
+ember_profile_builder_intern_redacted(EmberProfileBuilder *self, EmberText text)
+{
+  g_autofree char *clean = ember_text_find(text, "://") ? ember_text_sanitize(text) : NULL;
+  g_autofree char *redacted = clean ? ember_redact_urls(clean) : NULL;
+
+  return ember_profile_builder_intern(self, redacted ? ember_text(redacted) : text);
+}
+
+guint32
+ember_profile_builder_enter(EmberProfileBuilder *self, EmberIntern *table, EmberText key,
+                            gpointer *array, gconstpointer item, gsize item_size, guint32 *length,
+                            guint32 *capacity)
+{
+  const EmberInternEntry *entry = ember_intern_find(table, key);
+
+  if (entry)
+    return entry->value;
+  if (!ember_profile_builder_charge(self, EMBER_ENTRY_BYTES) ||
+      !ember_profile_builder_reserve(self, array, item_size, *length, capacity))
+    return 0;
+  memcpy((char *)*array + *length * item_size, item, item_size);
+  return ember_intern_add(table, key, (*length)++)->value;
 }
 
 void
@@ -271,7 +311,7 @@ add_function(EmberProfileBuilder *self, const EmberFunctionInfo *info, gboolean 
 
   if (entry)
     return entry->value;
-  if (!ember_profile_builder_charge(self, ENTRY_BYTES) ||
+  if (!ember_profile_builder_charge(self, EMBER_ENTRY_BYTES) ||
       !ember_profile_builder_reserve(self, (gpointer *)&profile->functions, sizeof(EmberFunction),
                                      profile->n_functions, &self->function_capacity))
     return EMBER_ROOT;
@@ -314,22 +354,65 @@ ember_profile_builder_row(EmberProfileBuilder *self, const char *name, const cha
   return add_function(self, &info, TRUE);
 }
 
+static EmberFrameId
+add_frame(EmberProfileBuilder *self, EmberFrame frame)
+{
+  return ember_profile_builder_enter(self, &self->frames, EMBER_INTERN_KEY(frame),
+                                     (gpointer *)&self->profile->frames, &frame, sizeof frame,
+                                     &self->profile->n_frames, &self->frame_capacity);
+}
+
 EmberFrameId
 ember_profile_builder_frame(EmberProfileBuilder *self, EmberFunctionId function, guint32 line,
                             EmberKind kind)
 {
-  EmberProfile *profile = self->profile;
-  EmberFrame frame = {function, line, kind};
-  const EmberInternEntry *entry = ember_intern_find(&self->frames, EMBER_INTERN_KEY(frame));
+  return add_frame(self, (EmberFrame){function, line, kind});
+}
 
-  if (entry)
-    return entry->value;
-  if (!ember_profile_builder_charge(self, ENTRY_BYTES) ||
-      !ember_profile_builder_reserve(self, (gpointer *)&profile->frames, sizeof(EmberFrame),
-                                     profile->n_frames, &self->frame_capacity))
-    return EMBER_ROOT;
-  profile->frames[profile->n_frames] = frame;
-  return ember_intern_add(&self->frames, EMBER_INTERN_KEY(frame), profile->n_frames++)->value;
+static guint32
+add_mapping(EmberProfileBuilder *self, EmberMapping mapping)
+{
+  return ember_profile_builder_enter(self, &self->mappings, EMBER_INTERN_KEY(mapping),
+                                     (gpointer *)&self->profile->mappings, &mapping, sizeof mapping,
+                                     &self->profile->n_mappings, &self->mapping_capacity);
+}
+
+static guint32
+add_address(EmberProfileBuilder *self, EmberAddress address)
+{
+  guint64 key[] = {address.address, address.mapping};
+
+  return ember_profile_builder_enter(
+      self, &self->addresses, EMBER_INTERN_KEY(key), (gpointer *)&self->profile->addresses,
+      &address, sizeof address, &self->profile->n_addresses, &self->address_capacity);
+}
+
+static void
+begin_addresses(EmberProfileBuilder *self)
+{
+  if (self->profile->n_mappings > 0)
+    return;
+  add_mapping(self, (EmberMapping){"", ""});
+  add_address(self, (EmberAddress){0});
+}
+
+guint32
+ember_profile_builder_mapping(EmberProfileBuilder *self, EmberText path, EmberText build_id,
+                              guint64 start, guint64 end, guint64 offset)
+{
+  begin_addresses(self);
+  return add_mapping(self, (EmberMapping){ember_profile_builder_intern(self, path),
+                                          ember_profile_builder_intern(self, build_id), start, end,
+                                          offset});
+}
+
+EmberFrameId
+ember_profile_builder_frame_at(EmberProfileBuilder *self, EmberFunctionId function, guint32 line,
+                               EmberKind kind, guint32 mapping, guint64 address)
+{
+  begin_addresses(self);
+  return add_frame(self, (EmberFrame){function, line, kind,
+                                      add_address(self, (EmberAddress){address, mapping})});
 }
 
 static EmberKind
@@ -384,7 +467,7 @@ ember_profile_builder_named_frame(EmberProfileBuilder *self, EmberText name)
     info.module = ember_text("[kernel]");
   find_location(info.symbol, &info.file, &line);
   frame = ember_profile_builder_frame(self, add_function(self, &info, FALSE), line, kind);
-  if (ember_profile_builder_charge(self, name.length + ENTRY_BYTES))
+  if (ember_profile_builder_charge(self, name.length + EMBER_ENTRY_BYTES))
     ember_intern_add(&self->named_frames, name, frame);
   return frame;
 }

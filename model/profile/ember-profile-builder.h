@@ -94,6 +94,13 @@ gboolean ember_profile_builder_locate(EmberProfileBuilder *self, EmberFunctionId
                                       EmberText file);
 EmberFrameId ember_profile_builder_frame(EmberProfileBuilder *self, EmberFunctionId function,
                                          guint32 line, EmberKind kind);
+/* Returns its index in EmberProfile.mappings. */
+guint32 ember_profile_builder_mapping(EmberProfileBuilder *self, EmberText path, EmberText build_id,
+                                      guint64 start, guint64 end, guint64 offset);
+/* A frame that also knows its address. `mapping` is 0 if that is unknown. */
+EmberFrameId ember_profile_builder_frame_at(EmberProfileBuilder *self, EmberFunctionId function,
+                                            guint32 line, EmberKind kind, guint32 mapping,
+                                            guint64 address);
 /* The frame for a bare name as flame graph tools write it, in one look-up. Understands the
  * suffixes `_[k]`, `_[j]`, `_[i]`, `_[w]`, `_[0]` and `_[1]`, and a trailing ` (file.py:12)`. */
 EmberFrameId ember_profile_builder_named_frame(EmberProfileBuilder *self, EmberText name);
@@ -125,6 +132,29 @@ void ember_profile_builder_name_process(EmberProfileBuilder *self, EmberThreadId
 void ember_profile_builder_set_thread_origin(EmberProfileBuilder *self, EmberThreadId thread,
                                              EmberThreadOrigin origin);
 
+/* Labels. Equal arguments give the same id. Those of threads, processes and files are made from the
+ * threads. */
+
+/* 0 if `key` or `value` is empty. */
+EmberLabelId ember_profile_builder_label(EmberProfileBuilder *self, EmberText key, EmberText value);
+/* The value is the number in decimal. `unit` may be empty. */
+EmberLabelId ember_profile_builder_number_label(EmberProfileBuilder *self, EmberText key,
+                                                gint64 number, EmberText unit);
+/* Sorts `labels`, and passes over zeros and repeats. */
+EmberLabelSetId ember_profile_builder_label_set(EmberProfileBuilder *self, EmberLabelId *labels,
+                                                guint n_labels);
+
+/* Markers and counters, in any order, on the clock of the samples. */
+
+/* `thread` may be EMBER_NONE, and an instant's `duration` is 0. */
+void ember_profile_builder_marker(EmberProfileBuilder *self, EmberText name, EmberText detail,
+                                  EmberThreadId thread, gint64 time, gint64 duration);
+/* Finds the counter or adds it. `unit` is a word such as "bytes" or "percent", or empty. */
+guint32 ember_profile_builder_counter(EmberProfileBuilder *self, EmberText name, EmberText unit);
+/* A value that is not finite is passed over. */
+void ember_profile_builder_add_point(EmberProfileBuilder *self, guint32 counter, gint64 time,
+                                     double value);
+
 /* Samples */
 
 /* Adds a sample that weighs nothing yet. `thread` is EMBER_NONE where the file has none, and
@@ -136,9 +166,11 @@ void ember_profile_builder_add_value(EmberProfileBuilder *self, EmberSampleId sa
                                      gint64 value);
 void ember_profile_builder_add_decimal(EmberProfileBuilder *self, EmberSampleId sample,
                                        guint metric, EmberDecimal value);
-/* In nanoseconds from any origin. Unless every sample gets a time, the profile has none. */
+/* In nanoseconds from any origin. Unless all samples of a metric get a time, it has none. */
 void ember_profile_builder_set_time(EmberProfileBuilder *self, EmberSampleId sample, gint64 time,
                                     gint64 duration);
+void ember_profile_builder_set_labels(EmberProfileBuilder *self, EmberSampleId sample,
+                                      EmberLabelSetId labels);
 void ember_profile_builder_set_calls(EmberProfileBuilder *self, EmberSampleId sample, gint64 calls);
 /* See EmberProfile.sample_stated_self. */
 void ember_profile_builder_set_stated_self(EmberProfileBuilder *self, EmberSampleId sample,
@@ -148,3 +180,5 @@ void ember_profile_builder_set_stated_self(EmberProfileBuilder *self, EmberSampl
  * is added separately, as samples of `metric`. Returns its index, for an end learnt later. */
 guint32 ember_profile_builder_span(EmberProfileBuilder *self, guint metric, EmberSpan span);
 void ember_profile_builder_end_span(EmberProfileBuilder *self, guint32 span, gint64 end);
+void ember_profile_builder_set_span_labels(EmberProfileBuilder *self, guint32 span,
+                                           EmberLabelSetId labels);

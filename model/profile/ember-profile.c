@@ -3,6 +3,8 @@
 #include "model/base/ember-error.h"
 #include "model/base/ember-text.h"
 
+#include <glib/gi18n.h>
+
 G_DEFINE_FINAL_TYPE(EmberProfile, ember_profile, G_TYPE_OBJECT)
 
 static void
@@ -12,10 +14,24 @@ ember_profile_finalize(GObject *object)
 
   for (guint i = 0; i < self->n_metrics; i++) {
     g_free(self->metrics[i].values);
+    g_clear_pointer(&self->metrics[i].sparse_samples, g_array_unref);
+    g_clear_pointer(&self->metrics[i].sparse_values, g_array_unref);
     g_free(self->metrics[i].exact_self);
     g_free(self->metrics[i].exact_total);
   }
   g_free(self->metrics);
+  for (guint32 i = 0; i < self->n_counters; i++)
+    g_array_unref(self->counters[i].points);
+  g_free(self->counters);
+  g_free(self->markers);
+  g_free(self->mappings);
+  g_free(self->addresses);
+  g_free(self->labels);
+  g_free(self->label_set_parent);
+  g_free(self->label_set_label);
+  g_free(self->sample_labels);
+  g_free(self->sample_owner);
+  g_free(self->span_labels);
   g_free(self->functions);
   g_free(self->exact_calls);
   g_free(self->frames);
@@ -76,6 +92,88 @@ ember_profile_find_metric(const EmberProfile *self, const char *name)
   return EMBER_NONE;
 }
 
+EmberValues
+ember_profile_get_column(const EmberProfile *self, const EmberMetric *metric)
+{
+  if (!metric->sparse_samples)
+    return (EmberValues){self->n_samples, metric->values};
+  return (EmberValues){metric->sparse_samples->len, (gpointer)metric->sparse_values->data,
+                       (gpointer)metric->sparse_samples->data};
+}
+
+static int
+compare_samples(gconstpointer a, gconstpointer b)
+{
+  const EmberSampleId *x = a, *y = b;
+
+  return (*x > *y) - (*x < *y);
+}
+
+gint64
+ember_metric_get_value(const EmberMetric *metric, EmberSampleId sample)
+{
+  guint at;
+
+  if (!metric->sparse_samples)
+    return metric->values[sample];
+  return g_array_binary_search(metric->sparse_samples, &sample, compare_samples, &at)
+             ? g_array_index(metric->sparse_values, gint64, at)
+             : 0;
+}
+
+const gint64 *
+ember_profile_get_values(const EmberProfile *self, const EmberMetric *metric)
+{
+  G_LOCK_DEFINE_STATIC(values);
+
+  G_LOCK(values);
+  if (!metric->values) {
+    EmberValues column = ember_profile_get_column(self, metric);
+    gint64 *values = g_new0(gint64, (gsize)self->n_samples + 1);
+
+    for (guint32 i = 0; column.samples && i < column.length; i++)
+      values[column.samples[i]] = column.values[i];
+    ((EmberMetric *)metric)->values = values;
+  }
+  G_UNLOCK(values);
+  return metric->values;
+}
+
+EmberLabelId
+ember_profile_find_key(const EmberProfile *self, const char *name, GError **error)
+{
+  g_autoptr(GString) names = g_string_new(NULL);
+
+  for (EmberLabelId id = 1; id < self->n_labels; id++) {
+    if (self->labels[id].key != id)
+      continue;
+    if (g_str_equal(self->labels[id].name, name))
+      return id;
+    g_string_append(g_string_append(names, names->len ? ", " : ""), self->labels[id].name);
+  }
+  if (names->len)
+    g_set_error(error, EMBER_ERROR, EMBER_ERROR_QUERY,
+                /* Translators: the second %s is a list of names. */
+                _("The profile has no label “%s”. It has: %s."), name, names->str);
+  else
+    g_set_error(error, EMBER_ERROR, EMBER_ERROR_QUERY,
+                _("The profile has no label “%s”, nor any other."), name);
+  return 0;
+}
+
+EmberLabelId *
+ember_profile_pick_labels(const EmberProfile *self, EmberLabelId key)
+{
+  EmberLabelId *picked = g_new0(EmberLabelId, self->n_label_sets);
+
+  for (EmberLabelSetId set = 1; set < self->n_label_sets; set++) {
+    EmberLabelId label = self->label_set_label[set];
+
+    picked[set] = self->labels[label].key == key ? label : picked[self->label_set_parent[set]];
+  }
+  return picked;
+}
+
 gboolean
 ember_thread_is_real(const EmberThread *thread)
 {
@@ -116,6 +214,13 @@ find_fault_in_tables(const EmberProfile *self)
   for (EmberStackId i = 1; i < self->n_stacks; i++)
     if (self->stack_parent[i] >= i || self->stack_frame[i] >= self->n_frames)
       return "a stack precedes its parent or has no frame";
+  for (EmberLabelSetId i = 1; i < self->n_label_sets; i++)
+    if (self->label_set_parent[i] >= i || self->label_set_label[i] >= self->n_labels)
+      return "a label set precedes its parent or has no label";
+  for (guint32 i = 0; i < self->n_markers; i++)
+    if (self->markers[i].end < self->markers[i].start ||
+        (self->markers[i].thread != EMBER_NONE && self->markers[i].thread >= self->n_threads))
+      return "a marker ends before it starts, or its thread does not exist";
   return NULL;
 }
 
@@ -132,10 +237,11 @@ find_fault_in_samples(const EmberProfile *self)
       return "a sample lies outside the profile's duration";
   }
   for (guint m = 0; m < self->n_metrics && self->structure != EMBER_STRUCTURE_NONE; m++) {
+    EmberValues column = ember_profile_get_column(self, &self->metrics[m]);
     gint64 total = 0;
 
-    for (EmberSampleId i = 0; i < self->n_samples; i++)
-      total += self->metrics[m].values[i];
+    for (guint32 i = 0; i < column.length; i++)
+      total += column.values[i];
     if (total != self->metrics[m].total)
       return "a metric's values do not add up to its total";
   }

@@ -2,6 +2,7 @@
  *
  * Invariants, checked by ember_profile_check():
  * - Function, frame and stack 0 are the root, "all". A stack's parent precedes it.
+ * - Label, label set, mapping and address 0 stand for none.
  * - Every sample and span has a thread.
  * - Each metric's magnitudes add up to at most EMBER_MAX_WEIGHT, so no sum can overflow.
  * Every string is non-NULL unless noted, and has been through ember_text_sanitize(). */
@@ -17,6 +18,8 @@ typedef guint32 EmberFrameId;
 typedef guint32 EmberStackId;
 typedef guint32 EmberThreadId;
 typedef guint32 EmberSampleId;
+typedef guint32 EmberLabelId;
+typedef guint32 EmberLabelSetId;
 
 #define EMBER_ROOT 0u
 #define EMBER_MAX_WEIGHT (G_MAXINT64 / 4)
@@ -42,9 +45,41 @@ typedef struct {
 
 typedef struct {
   EmberFunctionId function;
-  guint32 line; /* being executed; 0 if unknown */
-  guint32 kind; /* EmberKind as the file states it for this frame, else EMBER_KIND_UNKNOWN */
+  guint32 line;    /* being executed; 0 if unknown */
+  guint32 kind;    /* EmberKind as the file states it for this frame, else EMBER_KIND_UNKNOWN */
+  guint32 address; /* in EmberProfile.addresses */
 } EmberFrame;
+
+/* A file of code, and where a process had it in memory; the numbers are 0 if unknown. */
+typedef struct {
+  const char *path;
+  const char *build_id; /* in hexadecimal, or "" */
+  guint64 start;
+  guint64 end;
+  guint64 offset; /* in the file, of `start` */
+} EmberMapping;
+
+typedef struct {
+  guint64 address; /* in the process */
+  guint32 mapping;
+} EmberAddress;
+
+/* The keys of the labels that samples have through their thread. */
+#define EMBER_KEY_THREAD "thread"
+#define EMBER_KEY_PROCESS "process"
+#define EMBER_KEY_FILE "file"
+
+/* A key is the label that has its name and the value "". That one is in no set: it stands for the
+ * samples that lack the key. As in pprof, a sample may have several values of one key. */
+typedef struct {
+  const char *name; /* of its key */
+  const char *value;
+  const char *unit; /* of a number, maybe ""; NULL for text */
+  EmberLabelId key;
+  gboolean is_of_threads;   /* of a key: only threads have it */
+  EmberFunctionId head_row; /* what it puts before a stack, and after; EMBER_ROOT for nothing */
+  EmberFunctionId leaf_row;
+} EmberLabel;
 
 /* What heads each stack. */
 typedef enum {
@@ -59,7 +94,6 @@ typedef enum {
 typedef enum {
   EMBER_THREAD_RECORDED,   /* the file says which thread took each sample */
   EMBER_THREAD_FRAME,      /* a root frame that names a thread, such as `java-11033` */
-  EMBER_THREAD_LABELS,     /* no thread: a set of pprof labels */
   EMBER_THREAD_ROOT_FRAME, /* no thread: all samples under one root frame */
 } EmberThreadOrigin;
 
@@ -75,6 +109,7 @@ typedef struct {
    * this is the last of them, under which their weight is listed. Otherwise its own id. */
   EmberThreadId latest;
   EmberFunctionId row[EMBER_N_GROUPINGS]; /* what heads its stacks; EMBER_ROOT for nothing */
+  EmberLabelSetId labels; /* what all its samples have: its thread, process and file */
 } EmberThread;
 
 typedef enum {
@@ -83,6 +118,12 @@ typedef enum {
   EMBER_UNIT_NANOSECONDS,
   EMBER_UNIT_BYTES,
 } EmberUnit;
+
+typedef enum {
+  EMBER_TIMING_NONE,
+  EMBER_TIMING_ORDER, /* samples are listed in the order they were taken */
+  EMBER_TIMING_TIMES,
+} EmberTiming;
 
 /* What metrics measure, where profilers have different names for one thing. */
 #define EMBER_MEASURE_UNSTATED ""           /* the file has bare numbers */
@@ -108,10 +149,17 @@ typedef struct {
   gboolean is_spread;
   gboolean has_negatives;
   gint64 total;
-  gint64 *values; /* per sample; 0 where the sample belongs to another metric */
+  EmberTiming timing; /* less than the profile's if some of its samples lack a time */
+  /* Per sample; 0 where the sample belongs to another metric. Always there for the default and
+   * baseline metrics and for a call tree's. For any other, use the functions below. */
+  gint64 *values;
   /* Per function, where the file gives exact figures that the stacks only estimate; else NULL. */
   gint64 *exact_self;
   gint64 *exact_total;
+
+  /*< private >*/
+  GArray *sparse_samples; /* of EmberSampleId, ascending; NULL if it has had `values` all along */
+  GArray *sparse_values;  /* of gint64 */
 } EmberMetric;
 
 /* Formats differ on whether samples are a unit or a count. */
@@ -123,12 +171,6 @@ typedef enum {
   EMBER_STRUCTURE_NONE,      /* a list of frames: each sample is one, weighing its total */
 } EmberStructure;
 
-typedef enum {
-  EMBER_TIMING_NONE,
-  EMBER_TIMING_ORDER, /* samples are listed in the order they were taken */
-  EMBER_TIMING_TIMES,
-} EmberTiming;
-
 /* One call in an event trace, its callees included. */
 typedef struct {
   EmberStackId stack;
@@ -136,6 +178,29 @@ typedef struct {
   gint64 start;
   gint64 end;
 } EmberSpan;
+
+/* A named instant or interval. It may reach beyond the samples, at either end. */
+typedef struct {
+  const char *name;
+  const char *detail;
+  gint64 start;
+  gint64 end;
+  EmberThreadId thread; /* or EMBER_NONE */
+  guint32 owner;        /* see EmberProfile.sample_owner; EMBER_NONE without a thread */
+  guint run;            /* it says nothing of other runs, and so of the other side */
+} EmberMarker;
+
+typedef struct {
+  gint64 time;
+  double value;
+} EmberCounterPoint;
+
+typedef struct {
+  const char *name; /* each run may have a counter of this name */
+  const char *unit;
+  guint run;
+  GArray *points; /* of EmberCounterPoint, by time */
+} EmberCounter;
 
 typedef struct {
   const char *message;
@@ -178,6 +243,11 @@ struct _EmberProfile {
   guint32 n_frames;
   EmberFrame *frames;
 
+  guint32 n_mappings; /* these two are 0 for a format without them */
+  EmberMapping *mappings;
+  guint32 n_addresses;
+  EmberAddress *addresses;
+
   guint32 n_stacks;
   EmberStackId *stack_parent;
   EmberFrameId *stack_frame;
@@ -185,11 +255,22 @@ struct _EmberProfile {
   guint32 n_threads;
   EmberThread *threads;
 
+  /* A set is one label added to an earlier set, as a stack is a frame added to its parent. */
+  guint32 n_labels;
+  EmberLabel *labels;
+  guint32 n_label_sets;
+  EmberLabelSetId *label_set_parent;
+  EmberLabelId *label_set_label;
+
   /* Samples are in file order, which need not be time order. */
   guint32 n_samples;
   EmberStackId *sample_stack;
   EmberThreadId *sample_thread;
-  gint64 *sample_time;     /* nanoseconds since the first sample; NULL without times */
+  EmberLabelSetId *sample_labels; /* beside those of its thread; NULL if no sample has any */
+  /* A number for the thread that really took it, where a comparison has joined threads that markers
+   * tell apart. If NULL, that is its thread's `latest`. */
+  guint32 *sample_owner;
+  gint64 *sample_time;     /* nanoseconds since the first sample; NULL if no metric has times */
   gint64 *sample_duration; /* NULL if every sample is an instant */
   gint64 *sample_calls;    /* calls of the stack's last frame, or EMBER_UNKNOWN; may be NULL */
   /* The self weight that the file states, in the default metric, where that is less than the
@@ -201,7 +282,13 @@ struct _EmberProfile {
    * callers before callees, and nest properly. Each counts as one call. */
   guint32 n_spans;
   EmberSpan *spans;
+  EmberLabelSetId *span_labels; /* may be NULL */
   guint span_metric;
+
+  guint32 n_markers;
+  EmberMarker *markers; /* by start */
+  guint32 n_counters;
+  EmberCounter *counters;
 
   /* The files that it was merged from: the first sample of each. NULL for one file. */
   guint n_runs;
@@ -220,6 +307,48 @@ void ember_profile_add_remark(EmberProfile *self, const char *text, gboolean is_
 
 /* The metric called `name`, or EMBER_NONE. */
 guint ember_profile_find_metric(const EmberProfile *self, const char *name);
+
+/* Past the first few, metrics store only the samples that weigh in them, so that a file of many
+ * events takes memory in proportion. */
+typedef struct {
+  guint32 length;
+  gint64 *values;
+  const EmberSampleId *samples; /* NULL if it has every sample, in order */
+} EmberValues;
+
+EmberValues ember_profile_get_column(const EmberProfile *self, const EmberMetric *metric);
+gint64 ember_metric_get_value(const EmberMetric *metric, EmberSampleId sample);
+/* Makes `metric->values` if it is not there yet. Safe on any thread. */
+const gint64 *ember_profile_get_values(const EmberProfile *self, const EmberMetric *metric);
+
+/* The key called `name`; else 0, and an EMBER_ERROR_QUERY that lists the keys. */
+EmberLabelId ember_profile_find_key(const EmberProfile *self, const char *name, GError **error);
+/* Per label set, its label of `key`, or 0. */
+EmberLabelId *ember_profile_pick_labels(const EmberProfile *self, EmberLabelId key);
+
+/* An item is a sample or, from `n_samples` on, a span. */
+static inline EmberThreadId
+ember_profile_get_thread(const EmberProfile *self, guint32 item)
+{
+  return item < self->n_samples ? self->sample_thread[item]
+                                : self->spans[item - self->n_samples].thread;
+}
+
+static inline EmberLabelSetId
+ember_profile_get_labels(const EmberProfile *self, guint32 item)
+{
+  if (item < self->n_samples)
+    return self->sample_labels ? self->sample_labels[item] : 0;
+  return self->span_labels ? self->span_labels[item - self->n_samples] : 0;
+}
+
+static inline guint32
+ember_profile_get_owner(const EmberProfile *self, guint32 item)
+{
+  return self->sample_owner && item < self->n_samples
+             ? self->sample_owner[item]
+             : self->threads[ember_profile_get_thread(self, item)].latest;
+}
 
 /* Whether any thread is a real one: recorded, or named by a root frame. */
 gboolean ember_profile_has_threads(const EmberProfile *self);

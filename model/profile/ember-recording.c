@@ -30,8 +30,8 @@ ember_profile_describe_recording(const EmberProfile *self, guint index)
   guint samples = ember_profile_find_twin(self, index, EMBER_UNIT_SAMPLES);
   guint time = ember_profile_find_twin(self, index, EMBER_UNIT_NANOSECONDS);
   EmberRecording recording = {
-      .lists_samples = self->timing != EMBER_TIMING_NONE,
-      .duration = self->duration,
+      .lists_samples = metric->timing != EMBER_TIMING_NONE,
+      .duration = metric->timing == EMBER_TIMING_TIMES ? self->duration : 0,
       .n_runs = MAX(self->n_runs, 1),
   };
 

@@ -1,6 +1,8 @@
 model_sources += files(
   'ember-kind-votes.c',
   'ember-profile-builder-finish.c',
+  'ember-profile-builder-labels.c',
+  'ember-profile-builder-markers.c',
   'ember-profile-builder-samples.c',
   'ember-profile-builder-threads.c',
   'ember-profile-builder.c',

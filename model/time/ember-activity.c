@@ -52,44 +52,60 @@ typedef struct {
 } Accumulator;
 
 static void
-add_share(Accumulator *sums, gint64 *series, guint bucket, EmberSampleId sample)
+add_share(Accumulator *sums, gint64 *series, guint bucket, EmberSampleId sample, EmberRange part)
 {
   const EmberProfile *profile = sums->tree->profile;
-  series[bucket] += ember_range_clip(ember_buckets_get_range(sums->activity->buckets, bucket),
-                                     profile->sample_time[sample], profile->sample_duration[sample],
-                                     sums->tree->metric->values[sample]);
+  EmberRange range = ember_buckets_get_range(sums->activity->buckets, bucket);
+  series[bucket] +=
+      ember_range_clip((EmberRange){TRUE, MAX(range.from, part.from), MIN(range.to, part.to)},
+                       profile->sample_time[sample], profile->sample_duration[sample],
+                       sums->tree->metric->values[sample]);
 }
 
-/* Returns how many steps it took. */
+/* Adds the `part` of a sample that lasts. Returns how many steps it took. */
+static guint
+add_part(Accumulator *sums, gint64 *series, EmberSampleId sample, EmberRange part)
+{
+  guint first = ember_buckets_find(sums->activity->buckets, part.from);
+  guint last = ember_buckets_find(sums->activity->buckets, part.to - 1);
+  if (sums->tree->metric->values[sample] == sums->tree->profile->sample_duration[sample] &&
+      last > first) {
+    gint32 *filled = sums->filled + (series - sums->activity->weights);
+    filled[first + 1]++;
+    filled[last]--;
+    add_share(sums, series, first, sample, part);
+    add_share(sums, series, last, sample, part);
+    return 1;
+  }
+  for (guint bucket = first; bucket <= last; bucket++)
+    add_share(sums, series, bucket, sample, part);
+  return last - first + 1;
+}
+
 static guint
 add_sample(Accumulator *sums, guint series_index, EmberSampleId sample)
 {
-  const EmberProfile *profile = sums->tree->profile;
-  const EmberMetric *metric = sums->tree->metric;
+  const EmberCallTree *tree = sums->tree;
+  const EmberProfile *profile = tree->profile;
   EmberBuckets buckets = sums->activity->buckets;
   gint64 *series = ember_activity_get_series(sums->activity, series_index);
   gint64 time = profile->sample_time[sample];
   gint64 duration =
-      metric->is_spread && profile->sample_duration ? profile->sample_duration[sample] : 0;
+      tree->metric->is_spread && profile->sample_duration ? profile->sample_duration[sample] : 0;
 
-  guint first = ember_buckets_find(buckets, time);
+  guint first = ember_buckets_find(buckets, time), steps = 0;
   if (duration == 0 || time + duration <= buckets.length * (first + 1)) {
-    series[first] += metric->values[sample];
+    gint64 value = tree->metric->values[sample];
+    series[first] +=
+        tree->windows ? ember_windows_clip(tree->windows, ember_profile_get_owner(profile, sample),
+                                           (EmberRange){0}, time, duration, value)
+                      : value;
     return 1;
   }
-
-  guint last = ember_buckets_find(buckets, time + duration - 1);
-  if (metric->values[sample] == duration && last > first) {
-    gint32 *filled = sums->filled + (series - sums->activity->weights);
-    filled[first + 1]++;
-    filled[last]--;
-    add_share(sums, series, first, sample);
-    add_share(sums, series, last, sample);
-    return 1;
-  }
-  for (guint bucket = first; bucket <= last; bucket++)
-    add_share(sums, series, bucket, sample);
-  return last - first + 1;
+  for (EmberRange rest = {TRUE, time, time + duration}, part;
+       ember_windows_next(tree->windows, ember_profile_get_owner(profile, sample), &rest, &part);)
+    steps += add_part(sums, series, sample, part);
+  return steps;
 }
 
 static void
@@ -123,7 +139,7 @@ weigh(const EmberCallTree *tree, EmberBuckets buckets, const guint8 *marks, gboo
       return NULL;
     EmberNodeId node = tree->shape->sample_node[i];
     guint steps = 0;
-    if (per_thread && node != EMBER_NONE)
+    if (per_thread && node != EMBER_NONE && (!tree->item_is_kept || tree->item_is_kept[i]))
       steps = add_sample(&sums, profile->threads[profile->sample_thread[i]].latest, i);
     else if (ember_sampling_keeps(tree, i) && (!marks || marks[node]))
       steps = add_sample(&sums, 0, i);
@@ -137,7 +153,7 @@ EmberActivity *
 ember_activity_new(const EmberCallTree *tree, EmberBuckets buckets, const guint8 *marks,
                    GCancellable *cancellable)
 {
-  g_return_val_if_fail(tree->profile->timing == EMBER_TIMING_TIMES, NULL);
+  g_return_val_if_fail(tree->metric->timing == EMBER_TIMING_TIMES, NULL);
   return weigh(tree, buckets, marks, FALSE, cancellable);
 }
 
@@ -145,7 +161,7 @@ EmberActivity *
 ember_activity_new_per_thread(const EmberCallTree *tree, EmberBuckets buckets,
                               GCancellable *cancellable)
 {
-  g_return_val_if_fail(tree->profile->timing == EMBER_TIMING_TIMES, NULL);
+  g_return_val_if_fail(tree->metric->timing == EMBER_TIMING_TIMES, NULL);
   return weigh(tree, buckets, NULL, TRUE, cancellable);
 }
 

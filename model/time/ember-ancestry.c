@@ -7,6 +7,8 @@ ember_ancestry_init(EmberAncestry *self, const EmberCallTree *tree)
   const EmberProfile *profile = tree->profile;
   const EmberShape *shape = tree->shape;
   g_autofree guint8 *heads_group = g_new0(guint8, profile->n_functions);
+  for (EmberLabelId i = 1; tree->query->group_key && i < profile->n_labels; i++)
+    heads_group[profile->labels[i].head_row] = TRUE;
   for (EmberThreadId i = 0; i < profile->n_threads; i++)
     heads_group[profile->threads[i].row[tree->grouping]] = TRUE;
 

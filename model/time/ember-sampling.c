@@ -13,7 +13,13 @@ typedef struct {
 gboolean
 ember_sampling_agrees(const EmberCallTree *a, const EmberCallTree *b)
 {
+  gsize n_items = (gsize)a->profile->n_samples + a->profile->n_spans;
+
   return a->profile == b->profile && a->metric == b->metric && a->shape == b->shape &&
+         a->windows == b->windows &&
+         (a->item_is_kept && b->item_is_kept
+              ? memcmp(a->item_is_kept, b->item_is_kept, n_items) == 0
+              : a->item_is_kept == b->item_is_kept) &&
          memcmp(a->thread_is_kept, b->thread_is_kept, a->profile->n_threads) == 0;
 }
 
@@ -65,14 +71,14 @@ find_stated_period(const EmberCallTree *tree)
 {
   const EmberProfile *profile = tree->profile;
   for (guint i = 0; i < profile->n_metrics; i++) {
-    const gint64 *values = profile->metrics[i].values;
     gint64 period = 0;
     gboolean is_period = profile->metrics[i].unit == EMBER_UNIT_NANOSECONDS;
     for (EmberSampleId k = 0; is_period && k < MIN(profile->n_samples, MOST_PROBES); k++) {
       if (tree->metric->values[k] == 0)
         continue;
-      period = period ? period : values[k];
-      is_period = values[k] > 0 && values[k] == period;
+      gint64 value = ember_metric_get_value(&profile->metrics[i], k);
+      period = period ? period : value;
+      is_period = value > 0 && value == period;
     }
     if (is_period && period > 0)
       return period;

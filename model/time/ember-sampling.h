@@ -4,12 +4,11 @@
 
 #include "model/tree/ember-call-tree.h"
 
-/* Whether the sample has weight and passes the thread filter and the transforms. */
+/* Whether the sample has weight and passes the labels, the thread filter and the transforms. */
 static inline gboolean
 ember_sampling_keeps(const EmberCallTree *tree, EmberSampleId sample)
 {
-  return tree->metric->values[sample] != 0 && tree->shape->sample_node[sample] != EMBER_NONE &&
-         tree->thread_is_kept[tree->profile->sample_thread[sample]];
+  return tree->metric->values[sample] != 0 && ember_call_tree_find_end(tree, sample) != EMBER_NONE;
 }
 
 /* Whether both trees give the same pictures, node for node. */

@@ -12,10 +12,23 @@ typedef struct {
   const EmberThreadId *lanes;
   guint32 *shared;
   guint32 *headroom;
+  gsize room; /* for slices */
 
   EmberTrack *track;
   guint32 most_shared; /* what the next slice may share at most */
 } Cutter;
+
+static void
+reserve(Cutter *cutter, gsize room)
+{
+  EmberTimeline *self = cutter->timeline;
+  cutter->room = room;
+  self->start = g_renew(gint64, self->start, room);
+  self->end = g_renew(gint64, self->end, room);
+  self->node = g_renew(EmberNodeId, self->node, room);
+  cutter->shared = g_renew(guint32, cutter->shared, room);
+  cutter->headroom = g_renew(guint32, cutter->headroom, room);
+}
 
 static void
 add_slice(Cutter *cutter, gint64 start, gint64 end, EmberNodeId node)
@@ -28,6 +41,8 @@ add_slice(Cutter *cutter, gint64 start, gint64 end, EmberNodeId node)
   }
 
   gsize slice = self->n_slices++;
+  if (slice == cutter->room)
+    reserve(cutter, slice * 2);
   guint32 shared = 0;
   if (cutter->most_shared > 0 && self->end[slice - 1] == start)
     shared = ember_ancestry_count_shared(&self->ancestry, node, self->node[slice - 1]);
@@ -41,6 +56,25 @@ add_slice(Cutter *cutter, gint64 start, gint64 end, EmberNodeId node)
   cutter->track->depth = MAX(cutter->track->depth, level);
   cutter->track->busy += end - start;
   self->extent = MAX(self->extent, end);
+}
+
+/* Adds what the query's labels and markers leave of a sample or span. Markers cut what lasts, and
+ * keep or remove an instant whole. */
+static void
+add_item(Cutter *cutter, gint64 start, gint64 end, guint32 item)
+{
+  const EmberCallTree *tree = cutter->tree;
+  EmberNodeId node = ember_call_tree_find_end(tree, item);
+  if (!tree->windows) {
+    add_slice(cutter, start, end, node);
+    return;
+  }
+  gboolean lasts =
+      end > start && (cutter->from_spans ||
+                      (cutter->timeline->axis == EMBER_AXIS_EXACT && tree->metric->is_spread));
+  for (EmberRange rest = {TRUE, start, lasts ? end : start + 1}, part; ember_windows_next(
+           tree->windows, ember_profile_get_owner(tree->profile, item), &rest, &part);)
+    add_slice(cutter, part.from, lasts ? part.to : end, node);
 }
 
 /* Samples */
@@ -95,7 +129,7 @@ cut_samples(Cutter *cutter, guint32 *samples, gsize count)
       end = find_sample_end(cutter, sample, i + 1 < count ? times[samples[i + 1]] : G_MAXINT64);
     else
       end += ABS(tree->metric->values[sample]);
-    add_slice(cutter, start, end, tree->shape->sample_node[sample]);
+    add_item(cutter, start, end, sample);
   }
 }
 
@@ -109,7 +143,7 @@ advance(Cutter *cutter, GArray *open, gint64 *now, gint64 until)
     return;
   if (open->len > 0) {
     guint32 span = g_array_index(open, guint32, open->len - 1);
-    add_slice(cutter, *now, until, cutter->tree->shape->span_node[span]);
+    add_item(cutter, *now, until, cutter->tree->profile->n_samples + span);
   }
   *now = until;
 }
@@ -153,7 +187,7 @@ cut_spans(Cutter *cutter, const guint32 *spans, gsize count)
     /* A new call, even if its neighbour has the same stack. */
     cutter->most_shared = MIN(cutter->most_shared, level - 1);
     if (span->end <= now)
-      add_slice(cutter, now, now, node);
+      add_item(cutter, now, now, profile->n_samples + spans[i]);
   }
   close_spans(cutter, open, &now, NULL);
 }
@@ -229,12 +263,12 @@ EmberTimeline *
 ember_timeline_new(EmberCallTree *tree, GCancellable *cancellable)
 {
   const EmberProfile *profile = tree->profile;
-  g_return_val_if_fail(profile->timing != EMBER_TIMING_NONE, NULL);
+  g_return_val_if_fail(tree->metric->timing != EMBER_TIMING_NONE, NULL);
 
   g_autoptr(EmberTimeline) self = g_atomic_rc_box_new0(EmberTimeline);
   g_autofree EmberThreadId *lanes = ember_sampling_list_lanes(profile);
   Cutter cutter = {self, tree, cancellable, .lanes = lanes};
-  gboolean has_times = profile->timing == EMBER_TIMING_TIMES;
+  gboolean has_times = tree->metric->timing == EMBER_TIMING_TIMES;
   cutter.from_spans =
       has_times && profile->n_spans > 0 && tree->metric == &profile->metrics[profile->span_metric];
   self->tree = g_object_ref(tree);
@@ -248,12 +282,7 @@ ember_timeline_new(EmberCallTree *tree, GCancellable *cancellable)
 
   /* A span makes at most one slice as it opens and one as it closes, or is an instant itself. */
   guint32 n_items = cutter.from_spans ? profile->n_spans : profile->n_samples;
-  gsize room = (gsize)n_items * (cutter.from_spans ? 2 : 1);
-  self->start = g_new(gint64, room);
-  self->end = g_new(gint64, room);
-  self->node = g_new(EmberNodeId, room);
-  cutter.shared = g_new(guint32, room);
-  cutter.headroom = g_new(guint32, room);
+  reserve(&cutter, (gsize)n_items * (cutter.from_spans ? 2 : 1));
 
   cut_threads(&cutter, n_items);
   self->shared = ember_minima_new(cutter.shared, self->n_slices);

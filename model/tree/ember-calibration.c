@@ -20,7 +20,7 @@
 static gint64
 weigh(const EmberProfile *profile, const EmberComparedSide *side, EmberSampleId sample)
 {
-  return ember_weigh_sample(profile, side->metric, side->range, sample);
+  return ember_weigh_sample(profile, side->metric, side->range, side->windows, sample);
 }
 
 EmberPair
@@ -229,10 +229,12 @@ estimate_noise(EmberCalibration *self, const EmberProfile *profile)
 }
 
 static double
-measure_range(const EmberComparedSide *side)
+measure_range(const EmberComparedSide *side, const EmberComparedSide *other)
 {
   gint64 end = side->recording.duration;
 
+  if (side->windows && side->windows != other->windows)
+    return ember_windows_measure(side->windows, side->range, other->windows != NULL);
   if (!side->range.is_set)
     return (double)end;
   return (double)CLAMP(side->range.to, 0, end) - (double)CLAMP(side->range.from, 0, end);
@@ -244,14 +246,15 @@ expect_scale(const EmberComparedSide *before, const EmberComparedSide *after)
 {
   EmberScale scale = {1, EMBER_SCALE_EQUAL};
   double rates = before->recording.interval / after->recording.interval;
-  double lengths = measure_range(after) / measure_range(before);
+  double lengths = measure_range(after, before) / measure_range(before, after);
 
   if (isnormal(rates) && fabs(log(rates)) > 0.05)
     scale = (EmberScale){rates, EMBER_SCALE_RATES};
   if (before->recording.n_runs != after->recording.n_runs)
     scale = (EmberScale){scale.factor * after->recording.n_runs / before->recording.n_runs,
                          EMBER_SCALE_RUNS};
-  if (isnormal(lengths) && lengths != 1 && !ember_range_equal(before->range, after->range))
+  if (isnormal(lengths) && lengths != 1 &&
+      (!ember_range_equal(before->range, after->range) || before->windows != after->windows))
     scale = (EmberScale){scale.factor * lengths, EMBER_SCALE_RANGES};
   return scale;
 }
@@ -317,7 +320,7 @@ ember_calibration_run(EmberCalibration *self, const EmberProfile *profile)
     parts = list_parts(self, profile, TRUE);
   }
   EmberScale expected = expect_scale(before, after);
-  double lengths = measure_range(after) / measure_range(before);
+  double lengths = measure_range(after, before) / measure_range(before, after);
   EmberScale preferred[] = {
       expected,
       {1, EMBER_SCALE_EQUAL},
@@ -329,7 +332,7 @@ ember_calibration_run(EmberCalibration *self, const EmberProfile *profile)
   EmberPair all = {0};
   for (guint i = 0; i < parts->len; i++)
     ember_pair_add(&all, &g_array_index(parts, EmberPair, i));
-  self->lacks_side = (before->range.is_set && all.weight[EMBER_BEFORE] == 0) ||
-                     (after->range.is_set && all.weight[EMBER_AFTER] == 0);
+  self->lacks_side = ((before->range.is_set || before->windows) && all.weight[EMBER_BEFORE] == 0) ||
+                     ((after->range.is_set || after->windows) && all.weight[EMBER_AFTER] == 0);
   self->even_change = find_even_change(self, profile, all, expected.factor);
 }

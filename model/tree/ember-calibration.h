@@ -8,6 +8,7 @@
 typedef struct {
   const EmberMetric *metric;
   EmberRange range;
+  const EmberWindows *windows; /* or NULL */
   EmberRecording recording;
   double omitted; /* the weight of the frames that a picture left out, which may be anyone's */
 } EmberComparedSide;

@@ -21,8 +21,19 @@ void ember_draft_elect_kinds(EmberDraft *self, const EmberShape *from, const Emb
 /* Clears the draft. `ends`, which it takes, holds the draft's node for each sample, then span. */
 EmberShape *ember_draft_finish(EmberDraft *self, const EmberProfile *profile, EmberNodeId *ends);
 
-/* The profile's stacks keyed by function, under the rows of `grouping`. */
-EmberShape *ember_shape_new(const EmberProfile *profile, EmberGrouping grouping);
+typedef struct {
+  guint8 *threads; /* see EmberCallTree.thread_is_kept */
+  guint8 *items;   /* and item_is_kept */
+} EmberFilter;
+
+/* Passes over the conditions on `ignored_key` (nullable). Free both arrays, even if it fails. */
+gboolean ember_filter_init(EmberFilter *self, const EmberProfile *profile, const EmberQuery *query,
+                           const char *ignored_key, GError **error);
+
+/* The profile's stacks keyed by function, under the rows of `head_key` or, if that is 0, of
+ * `grouping`. They end in the rows of `leaf_key`, unless that is 0. */
+EmberShape *ember_shape_new(const EmberProfile *profile, EmberGrouping grouping,
+                            EmberLabelId head_key, EmberLabelId leaf_key);
 /* With `keep_rows`, focusing leaves the rows that head threads in place. */
 EmberShape *ember_shape_transform(const EmberShape *shape, const EmberProfile *profile,
                                   const EmberTransform *transform, gboolean keep_rows,
@@ -32,14 +43,13 @@ EmberShape *ember_shape_unmerge(const EmberShape *shape, const EmberProfile *pro
                                 GError **error);
 void ember_shape_unref(const EmberShape *self);
 
+/* `windows` is nullable. */
 gint64 ember_weigh_sample(const EmberProfile *profile, const EmberMetric *metric, EmberRange range,
-                          EmberSampleId sample);
-/* Where the sample ends, or EMBER_NONE if the thread filter or a transform removes it. */
-EmberNodeId ember_call_tree_find_end(const EmberCallTree *tree, EmberSampleId sample);
+                          const EmberWindows *windows, EmberSampleId sample);
 
 /* These read the tree's profile, query, thread filter and shape. */
 EmberWeights *ember_weights_new(const EmberCallTree *tree, const EmberMetric *metric,
-                                EmberRange range);
+                                EmberRange range, const EmberWindows *windows);
 void ember_weights_unref(const EmberWeights *self);
 gint64 *ember_weights_count_calls(const EmberCallTree *tree);
 gint64 *ember_weights_add_stated_self(const EmberCallTree *tree);

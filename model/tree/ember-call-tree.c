@@ -2,7 +2,6 @@
 #include "model/base/ember-error.h"
 #include "model/tree/ember-call-tree-passes.h"
 #include "model/tree/ember-changes.h"
-#include "model/tree/ember-search.h"
 
 #include <glib/gi18n.h>
 
@@ -19,6 +18,9 @@ ember_call_tree_finalize(GObject *object)
   g_clear_pointer(&self->baseline, ember_weights_unref);
   g_clear_pointer(&self->comparison, ember_comparison_free);
   g_free((gpointer)self->thread_is_kept);
+  g_free((gpointer)self->item_is_kept);
+  g_clear_pointer(&self->windows, ember_windows_unref);
+  g_clear_pointer(&self->baseline_windows, ember_windows_unref);
   g_free((gpointer)self->calls);
   g_free((gpointer)self->stated_self);
   g_free(self->is_called);
@@ -50,6 +52,7 @@ choose_metric(EmberCallTree *self, GError **error)
 
   if (metric != EMBER_NONE) {
     self->metric = &profile->metrics[metric];
+    ember_profile_get_values(profile, self->metric);
     return TRUE;
   }
   names = g_string_new(NULL);
@@ -65,12 +68,22 @@ static gboolean
 check_support(const EmberCallTree *self, GError **error)
 {
   const EmberQuery *query = self->query;
+  gboolean has_range = query->range.is_set || query->baseline_range.is_set;
   const char *reason = NULL;
 
-  if ((query->range.is_set || query->baseline_range.is_set) && !self->profile->sample_time)
+  if (has_range && !self->profile->sample_time)
     reason = _("The profile has no times, so no range can be chosen.");
+  else if ((has_range ||
+            (self->profile->n_markers && (query->during.name || query->baseline_during.name))) &&
+           self->metric->timing != EMBER_TIMING_TIMES)
+    reason = _("This metric has no times, so no range or marker can be chosen.");
+  else if (!query->during.name && (!ember_during_equal(&query->during, &(EmberDuring){0}) ||
+                                   (!query->baseline_during.name &&
+                                    !ember_during_equal(&query->baseline_during, &query->during))))
+    reason = _("A bound on the duration of markers needs their name: add --during.");
   else if (self->profile->structure == EMBER_STRUCTURE_NONE &&
-           (query->transforms->len > 0 || query->inverted || ember_query_filters_threads(query)))
+           (query->transforms->len > 0 || query->inverted || ember_query_filters_samples(query) ||
+            query->leaf_key))
     reason =
         _("A list of frames has no stacks, so it cannot be filtered, transformed or inverted.");
   if (reason)
@@ -78,56 +91,52 @@ check_support(const EmberCallTree *self, GError **error)
   return reason == NULL;
 }
 
-static void
-keep_labelled_threads(const EmberCallTree *self, guint8 *kept)
+static gboolean
+filter_labels(EmberCallTree *self, GError **error)
 {
-  g_autoptr(GHashTable) labels = g_hash_table_new(g_str_hash, g_str_equal);
+  EmberFilter filter;
+  gboolean is_sound = ember_filter_init(&filter, self->profile, self->query, NULL, error);
 
-  for (guint i = 0; i < self->query->thread_labels->len; i++)
-    g_hash_table_add(labels, self->query->thread_labels->pdata[i]);
-  for (EmberThreadId id = 0; id < self->profile->n_threads; id++) {
-    const EmberThread *thread = &self->profile->threads[id];
-    char tid[24];
-
-    g_snprintf(tid, sizeof tid, "%" G_GINT64_FORMAT, thread->tid);
-    kept[id] = g_hash_table_contains(labels, thread->label) ||
-               (thread->tid != EMBER_UNKNOWN && g_hash_table_contains(labels, tid));
-  }
+  self->thread_is_kept = filter.threads;
+  self->item_is_kept = filter.items;
+  return is_sound;
 }
 
+/* Equal choices share their windows, so comparing those is comparing pointers. */
 static gboolean
-keep_matching_threads(const EmberProfile *profile, const char *text, guint8 *kept, GError **error)
+find_windows(EmberCallTree *self, const EmberCallTree *previous, GError **error)
 {
-  g_autoptr(EmberPattern) pattern =
-      ember_pattern_new(text, EMBER_SEARCH_REGEX | EMBER_SEARCH_MATCH_CASE, error);
+  const EmberQuery *query = self->query;
+  EmberDuring before = query->baseline_during;
+  gboolean is_same = previous && ember_during_equal(&previous->query->during, &query->during);
 
-  for (EmberThreadId id = 0; pattern && id < profile->n_threads; id++) {
-    const EmberThread *thread = &profile->threads[id];
-    gboolean now = FALSE, later = FALSE;
-
-    if (!ember_pattern_try(pattern, thread->name, &now, error) ||
-        !ember_pattern_try(pattern, profile->threads[thread->latest].name, &later, error))
+  if (query->during.name) {
+    self->windows = is_same ? ember_windows_ref(previous->windows)
+                            : ember_windows_new(self->profile, &query->during, error);
+    if (!self->windows)
       return FALSE;
-    kept[id] |= now || later;
   }
-  return pattern != NULL;
-}
-
-static gboolean
-filter_threads(EmberCallTree *self, GError **error)
-{
-  guint8 *kept = g_new(guint8, self->profile->n_threads);
-
-  self->thread_is_kept = kept;
-  if (!ember_query_filters_threads(self->query)) {
-    memset(kept, TRUE, self->profile->n_threads);
+  if (ember_during_equal(&before, &(EmberDuring){0})) {
+    self->baseline_windows = self->windows ? ember_windows_ref(self->windows) : NULL;
     return TRUE;
   }
-  keep_labelled_threads(self, kept);
-  for (guint i = 0; i < self->query->thread_patterns->len; i++)
-    if (!keep_matching_threads(self->profile, self->query->thread_patterns->pdata[i], kept, error))
-      return FALSE;
-  return TRUE;
+  self->baseline_windows =
+      is_same && ember_during_equal(&previous->query->baseline_during, &before)
+          ? ember_windows_ref(previous->baseline_windows)
+          : ember_windows_new(self->profile,
+                              &(EmberDuring){before.name ? before.name : query->during.name,
+                                             before.least, before.too_long},
+                              error);
+  return self->baseline_windows != NULL;
+}
+
+static const char *
+get_head_key(const EmberCallTree *self)
+{
+  return self->query->grouping == EMBER_GROUP_NONE &&
+                 self->profile->structure != EMBER_STRUCTURE_NONE
+             ? self->query->group_key
+             : NULL;
 }
 
 static gboolean
@@ -156,10 +165,18 @@ make_shape(EmberCallTree *self, const EmberCallTree *previous, GCancellable *can
            GError **error)
 {
   const GArray *transforms = self->query->transforms;
-  gboolean same_stacks = previous && previous->grouping == self->grouping;
+  const char *head = get_head_key(self), *leaf = self->query->leaf_key;
+  gboolean same_stacks = previous && previous->grouping == self->grouping &&
+                         g_strcmp0(get_head_key(previous), head) == 0 &&
+                         g_strcmp0(previous->query->leaf_key, leaf) == 0;
+  EmberLabelId head_key = 0, leaf_key = 0;
 
-  self->untransformed = same_stacks ? g_atomic_rc_box_acquire((gpointer)previous->untransformed)
-                                    : ember_shape_new(self->profile, self->grouping);
+  if ((head && !(head_key = ember_profile_find_key(self->profile, head, error))) ||
+      (leaf && !(leaf_key = ember_profile_find_key(self->profile, leaf, error))))
+    return FALSE;
+  self->untransformed = same_stacks
+                            ? g_atomic_rc_box_acquire((gpointer)previous->untransformed)
+                            : ember_shape_new(self->profile, self->grouping, head_key, leaf_key);
   if (same_stacks && ember_query_transforms_equal(previous->query, self->query) &&
       is_in_file_order(previous) == is_in_file_order(self) &&
       keeps_rows(previous) == keeps_rows(self)) {
@@ -187,11 +204,11 @@ find_sides(const EmberCallTree *self, EmberComparedSide sides[2])
   gboolean is_joined = profile->baseline_metric != EMBER_NONE &&
                        self->metric == &profile->metrics[profile->default_metric];
 
-  sides[EMBER_BEFORE] =
-      (EmberComparedSide){is_joined ? &profile->metrics[profile->baseline_metric] : self->metric,
-                          query->baseline_range.is_set ? query->baseline_range : query->range};
-  sides[EMBER_AFTER] = (EmberComparedSide){self->metric, query->range};
-  return is_joined || query->baseline_range.is_set;
+  sides[EMBER_BEFORE] = (EmberComparedSide){
+      is_joined ? &profile->metrics[profile->baseline_metric] : self->metric,
+      query->baseline_range.is_set ? query->baseline_range : query->range, self->baseline_windows};
+  sides[EMBER_AFTER] = (EmberComparedSide){self->metric, query->range, self->windows};
+  return is_joined || ember_query_has_baseline(query);
 }
 
 static void
@@ -202,8 +219,9 @@ make_weights(EmberCallTree *self, const EmberCallTree *previous, const EmberComp
     self->weights = g_atomic_rc_box_acquire((gpointer)previous->weights);
     self->baseline = before ? g_atomic_rc_box_acquire((gpointer)previous->baseline) : NULL;
   } else {
-    self->weights = ember_weights_new(self, self->metric, self->query->range);
-    self->baseline = before ? ember_weights_new(self, before->metric, before->range) : NULL;
+    self->weights = ember_weights_new(self, self->metric, self->query->range, self->windows);
+    self->baseline =
+        before ? ember_weights_new(self, before->metric, before->range, before->windows) : NULL;
   }
 }
 
@@ -239,8 +257,8 @@ ember_call_tree_new(EmberProfile *profile, const EmberQuery *query, EmberCallTre
   if (previous && previous->profile != profile)
     previous = NULL;
 
-  if (!choose_metric(self, error) || !check_support(self, error) || !filter_threads(self, error) ||
-      !make_shape(self, previous, cancellable, error) ||
+  if (!choose_metric(self, error) || !check_support(self, error) || !filter_labels(self, error) ||
+      !find_windows(self, previous, error) || !make_shape(self, previous, cancellable, error) ||
       g_cancellable_set_error_if_cancelled(cancellable, error))
     return NULL;
   EmberComparedSide sides[2];

@@ -2,7 +2,7 @@
  * threads. It always runs from callers to callees; EmberViewTree orders and inverts it. */
 #pragma once
 
-#include "model/tree/ember-query.h"
+#include "model/tree/ember-windows.h"
 
 typedef guint32 EmberNodeId;
 
@@ -45,8 +45,10 @@ struct _EmberCallTree {
   EmberProfile *profile;
   EmberQuery *query;
   const EmberMetric *metric;
-  EmberGrouping grouping; /* never EMBER_GROUP_DEFAULT */
-  const guint8 *thread_is_kept;
+  EmberGrouping grouping;       /* never EMBER_GROUP_DEFAULT */
+  const guint8 *thread_is_kept; /* by the choice of threads, and by the labels that threads have */
+  const guint8 *item_is_kept;   /* per sample, then span, by their own labels; NULL if all are */
+  const EmberWindows *windows;  /* of the query's `during`, or NULL */
 
   const EmberShape *shape;
   const EmberWeights *weights;
@@ -57,6 +59,7 @@ struct _EmberCallTree {
   const gint64 *stated_self;         /* likewise: see EmberProfile.sample_stated_self */
 
   /*< private >*/
+  const EmberWindows *baseline_windows;
   const EmberShape *untransformed;
   guint8 *is_called; /* per node: it or a descendant has calls; NULL if `calls` is */
 };
@@ -74,9 +77,24 @@ gint64 ember_call_tree_get_whole(const EmberCallTree *self);
 /* Whether the node weighs anything, on either side of a comparison, or was called. */
 gboolean ember_call_tree_has_node(const EmberCallTree *self, EmberNodeId node);
 
-/* The sample's weight in the query's metric and range. Thread filter and transforms are left to
- * the caller: see `thread_is_kept` and `sample_node`. */
+/* The sample's weight in the query's metric, range and windows; 0 if its own labels leave it out.
+ * Threads and transforms are left to the caller: see `thread_is_kept` and `sample_node`. */
 gint64 ember_call_tree_weigh_sample(const EmberCallTree *self, EmberSampleId sample);
+/* The same in another metric, which must have times if the query chooses any. */
+gint64 ember_call_tree_weigh_sample_in(const EmberCallTree *self, const EmberMetric *metric,
+                                       EmberSampleId sample);
+/* What the query leaves of a metric; EMBER_UNKNOWN if it chooses times and the metric has none. */
+gint64 ember_call_tree_weigh_metric(const EmberCallTree *self, const EmberMetric *metric);
+
+/* Where a sample or span ends, or EMBER_NONE if its thread, its labels or a transform remove it. */
+static inline EmberNodeId
+ember_call_tree_find_end(const EmberCallTree *self, guint32 item)
+{
+  return self->thread_is_kept[ember_profile_get_thread(self->profile, item)] &&
+                 (!self->item_is_kept || self->item_is_kept[item])
+             ? self->shape->sample_node[item]
+             : EMBER_NONE;
+}
 
 /* Marks are a byte per node that says whether the samples ending there are of interest. */
 

@@ -394,6 +394,7 @@ has_sides(const EmberCallTree *tree, const EmberComparedSide sides[2])
       tree && tree->comparison ? tree->comparison->calibration.sides : NULL;
 
   return own && own[0].metric == sides[0].metric && own[1].metric == sides[1].metric &&
+         own[0].windows == sides[0].windows && own[1].windows == sides[1].windows &&
          ember_range_equal(own[0].range, sides[0].range) &&
          ember_range_equal(own[1].range, sides[1].range);
 }

@@ -78,8 +78,8 @@ use_exact_figures(EmberFunctionTable *self)
                                   : NULL;
 
   if (!(tree->metric->exact_total || (before && before->exact_total)) ||
-      tree->query->transforms->len > 0 || tree->query->range.is_set ||
-      ember_query_filters_threads(tree->query))
+      tree->query->transforms->len > 0 || ember_query_filters_samples(tree->query) ||
+      tree->query->leaf_key)
     return FALSE;
   for (EmberFunctionId id = 1; id < profile->n_functions; id++) {
     EmberFigures *figures = &self->figures[id];

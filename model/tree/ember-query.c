@@ -92,10 +92,18 @@ ember_range_equal(EmberRange a, EmberRange b)
   return a.is_set ? b.is_set && a.from == b.from && a.to == b.to : !b.is_set;
 }
 
-static gboolean
-during_equal(const EmberDuring *a, const EmberDuring *b)
+gboolean
+ember_during_equal(const EmberDuring *a, const EmberDuring *b)
 {
   return g_strcmp0(a->name, b->name) == 0 && a->least == b->least && a->too_long == b->too_long;
+}
+
+gboolean
+ember_during_admits(const EmberDuring *self, const EmberMarker *marker)
+{
+  gint64 duration = marker->end - marker->start;
+
+  return duration >= self->least && (self->too_long == 0 || duration < self->too_long);
 }
 
 gboolean
@@ -119,8 +127,8 @@ ember_query_weights_equal(const EmberQuery *a, const EmberQuery *b)
   return g_strcmp0(a->metric, b->metric) == 0 &&
          strings_equal(a->thread_patterns, b->thread_patterns) &&
          strings_equal(a->thread_labels, b->thread_labels) && strings_equal(a->where, b->where) &&
-         during_equal(&a->during, &b->during) &&
-         during_equal(&a->baseline_during, &b->baseline_during) &&
+         ember_during_equal(&a->during, &b->during) &&
+         ember_during_equal(&a->baseline_during, &b->baseline_during) &&
          ember_range_equal(a->range, b->range) &&
          ember_range_equal(a->baseline_range, b->baseline_range);
 }
@@ -159,7 +167,8 @@ ember_query_filters_samples(const EmberQuery *self)
 gboolean
 ember_query_has_baseline(const EmberQuery *self)
 {
-  return self->baseline_range.is_set || !during_equal(&self->baseline_during, &(EmberDuring){0});
+  return self->baseline_range.is_set ||
+         !ember_during_equal(&self->baseline_during, &(EmberDuring){0});
 }
 
 gboolean

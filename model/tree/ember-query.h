@@ -133,6 +133,10 @@ char *ember_transform_dup_argument(const EmberTransform *transform);
 char *ember_path_to_string(const char *const *path);
 GStrv ember_path_from_string(const char *text);
 
+gboolean ember_during_equal(const EmberDuring *a, const EmberDuring *b);
+/* Whether the marker lasts as long as `self` asks. Its name is left to the caller. */
+gboolean ember_during_admits(const EmberDuring *self, const EmberMarker *marker);
+
 gboolean ember_range_equal(EmberRange a, EmberRange b);
 /* The part of `value`, which builds up from `time` for `duration`, that falls in `range`.
  * The parts in adjacent ranges add up exactly. */

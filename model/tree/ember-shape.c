@@ -131,13 +131,25 @@ get_end_stack(const EmberProfile *profile, guint32 end)
                                   : profile->spans[end - profile->n_samples].stack;
 }
 
-static EmberFunctionId
-get_end_row(const EmberProfile *profile, guint32 end, EmberGrouping grouping)
+/* Per sample, then span, the row that heads it or, with `is_leaf`, ends it. */
+static EmberFunctionId *
+list_rows(const EmberProfile *profile, EmberGrouping grouping, EmberLabelId key, gboolean is_leaf)
 {
-  EmberThreadId thread = end < profile->n_samples ? profile->sample_thread[end]
-                                                  : profile->spans[end - profile->n_samples].thread;
+  EmberFunctionId *rows = g_new0(EmberFunctionId, count_ends(profile));
+  g_autofree EmberLabelId *picked = key ? ember_profile_pick_labels(profile, key) : NULL;
 
-  return profile->threads[thread].row[grouping];
+  for (guint32 i = 0; (key || grouping != EMBER_GROUP_NONE) && i < count_ends(profile); i++) {
+    const EmberThread *thread = &profile->threads[ember_profile_get_thread(profile, i)];
+
+    if (!picked) {
+      rows[i] = thread->row[grouping];
+      continue;
+    }
+    EmberLabelId own = picked[ember_profile_get_labels(profile, i)];
+    const EmberLabel *label = &profile->labels[own ? own : MAX(picked[thread->labels], key)];
+    rows[i] = is_leaf ? label->leaf_row : label->head_row;
+  }
+  return rows;
 }
 
 /* Where no function has two frames, as in most formats, different stacks are different nodes, and
@@ -190,17 +202,17 @@ draft_ungrouped(EmberDraft *draft, const EmberProfile *profile, EmberNodeId *end
 
 /* The samples and spans, sorted by row. */
 static guint32 *
-sort_ends_by_row(const EmberProfile *profile, EmberGrouping grouping)
+sort_ends_by_row(const EmberProfile *profile, const EmberFunctionId *rows)
 {
   g_autofree guint32 *next = g_new0(guint32, profile->n_functions + 1);
   guint32 *sorted = g_new0(guint32, count_ends(profile));
 
   for (guint32 i = 0; i < count_ends(profile); i++)
-    next[get_end_row(profile, i, grouping) + 1]++;
+    next[rows[i] + 1]++;
   for (EmberFunctionId row = 0; row < profile->n_functions; row++)
     next[row + 1] += next[row];
   for (guint32 i = 0; i < count_ends(profile); i++)
-    sorted[next[get_end_row(profile, i, grouping)]++] = i;
+    sorted[next[rows[i]]++] = i;
   return sorted;
 }
 
@@ -222,10 +234,10 @@ prefetch_stack(const EmberProfile *profile, const EmberNodeId *node_of, EmberSta
 /* A stack has a node under each row that uses it. Taking the rows in turn lets one array remember
  * them: what it holds from an earlier row is older than the row's own node. */
 static void
-draft_grouped(EmberDraft *draft, const EmberProfile *profile, EmberGrouping grouping,
+draft_grouped(EmberDraft *draft, const EmberProfile *profile, const EmberFunctionId *rows,
               EmberNodeId *ends)
 {
-  g_autofree guint32 *sorted = sort_ends_by_row(profile, grouping);
+  g_autofree guint32 *sorted = sort_ends_by_row(profile, rows);
   g_autofree EmberNodeId *node_of = ember_new_large0(EmberNodeId, profile->n_stacks);
   g_autofree EmberStackId *unseen = g_new(EmberStackId, profile->n_stacks);
   EmberFunctionId row = EMBER_ROOT;
@@ -238,8 +250,8 @@ draft_grouped(EmberDraft *draft, const EmberProfile *profile, EmberGrouping grou
 
     if (i + PREFETCH_DISTANCE < count_ends(profile))
       prefetch_stack(profile, node_of, get_end_stack(profile, sorted[i + PREFETCH_DISTANCE]));
-    if (get_end_row(profile, sorted[i], grouping) != row) {
-      row = get_end_row(profile, sorted[i], grouping);
+    if (rows[sorted[i]] != row) {
+      row = rows[sorted[i]];
       row_node = ember_draft_child(draft, EMBER_ROOT, row, EMBER_KIND_UNKNOWN);
     }
     for (; stack != EMBER_ROOT && node_of[stack] <= row_node;
@@ -259,9 +271,9 @@ draft_grouped(EmberDraft *draft, const EmberProfile *profile, EmberGrouping grou
 
 /* Each stack under each row votes for its frame's kind, with its total. */
 static void
-elect_kinds(EmberShape *shape, const EmberProfile *profile, EmberGrouping grouping)
+elect_kinds(EmberShape *shape, const EmberProfile *profile, const EmberFunctionId *rows)
 {
-  g_autofree guint32 *sorted = sort_ends_by_row(profile, grouping);
+  g_autofree guint32 *sorted = sort_ends_by_row(profile, rows);
   g_autofree guint32 *vote_of = g_new0(guint32, profile->n_stacks);
   g_autofree EmberStackId *unseen = g_new(EmberStackId, profile->n_stacks);
   g_autoptr(GArray) votes = g_array_new(FALSE, TRUE, sizeof(EmberKindVote));
@@ -315,23 +327,52 @@ ember_draft_elect_kinds(EmberDraft *self, const EmberShape *from, const EmberNod
   self->kind_weights = ember_kinds_elect(votes, self->kinds->data, self->trie.n_nodes);
 }
 
-EmberShape *
-ember_shape_new(const EmberProfile *profile, EmberGrouping grouping)
+/* Takes `shape`. A span is a call of its function, and so gets no leaf. */
+static EmberShape *
+add_leaves(EmberShape *shape, const EmberProfile *profile, EmberLabelId key)
 {
+  g_autofree EmberFunctionId *rows = list_rows(profile, EMBER_GROUP_NONE, key, TRUE);
+  EmberNodeId *ends = g_steal_pointer(&shape->sample_node);
+  guint8 *is_folded = g_new0(guint8, count_ends(profile));
+  EmberDraft draft;
+
+  ember_draft_init(&draft, shape->n_nodes + 1);
+  for (EmberNodeId node = 1; node < shape->n_nodes; node++)
+    set_kind(&draft, ember_trie_append(&draft.trie, shape->parent[node], shape->function[node]),
+             shape->kind[node]);
+  for (EmberSampleId i = 0; i < profile->n_samples; i++) {
+    is_folded[i] = rows[i] != EMBER_ROOT;
+    if (is_folded[i])
+      ends[i] = ember_draft_child(&draft, ends[i], rows[i], EMBER_KIND_UNKNOWN);
+  }
+  if (shape->kind_weight)
+    draft.kind_weights = memcpy(g_new0(double, draft.trie.n_nodes), shape->kind_weight,
+                                shape->n_nodes * sizeof(double));
+  ember_shape_unref(shape);
+  shape = ember_draft_finish(&draft, profile, ends);
+  shape->is_folded = is_folded;
+  return shape;
+}
+
+EmberShape *
+ember_shape_new(const EmberProfile *profile, EmberGrouping grouping, EmberLabelId head_key,
+                EmberLabelId leaf_key)
+{
+  g_autofree EmberFunctionId *rows = list_rows(profile, grouping, head_key, FALSE);
   EmberNodeId *ends = g_new0(EmberNodeId, count_ends(profile));
   EmberDraft draft;
 
   /* Room that is never written costs nothing, and rows repeat some stacks. */
   ember_draft_init(&draft, profile->n_stacks + profile->n_stacks / 4 + 1);
-  if (grouping == EMBER_GROUP_NONE)
+  if (grouping == EMBER_GROUP_NONE && !head_key)
     draft_ungrouped(&draft, profile, ends);
   else
-    draft_grouped(&draft, profile, grouping, ends);
+    draft_grouped(&draft, profile, rows, ends);
 
   EmberShape *shape = ember_draft_finish(&draft, profile, ends);
   if (ember_profile_has_mixed_kinds(profile))
-    elect_kinds(shape, profile, grouping);
-  return shape;
+    elect_kinds(shape, profile, rows);
+  return leaf_key ? add_leaves(shape, profile, leaf_key) : shape;
 }
 
 EmberShape *

@@ -2,31 +2,64 @@
 #include "model/base/ember-memory.h"
 #include "model/tree/ember-call-tree-passes.h"
 
-gint64
-ember_weigh_sample(const EmberProfile *profile, const EmberMetric *metric, EmberRange range,
-                   EmberSampleId sample)
+static inline gint64
+clip(const EmberProfile *profile, const EmberMetric *metric, EmberRange range,
+     const EmberWindows *windows, EmberSampleId sample, gint64 value)
 {
   gint64 duration = 0;
 
-  if (!range.is_set)
-    return metric->values[sample];
+  if ((!range.is_set && !windows) || value == 0)
+    return value;
   if (metric->is_spread && profile->sample_duration)
     duration = profile->sample_duration[sample];
-  return ember_range_clip(range, profile->sample_time[sample], duration, metric->values[sample]);
+  if (!windows)
+    return ember_range_clip(range, profile->sample_time[sample], duration, value);
+  return ember_windows_clip(windows, ember_profile_get_owner(profile, sample), range,
+                            profile->sample_time[sample], duration, value);
+}
+
+gint64
+ember_weigh_sample(const EmberProfile *profile, const EmberMetric *metric, EmberRange range,
+                   const EmberWindows *windows, EmberSampleId sample)
+{
+  return clip(profile, metric, range, windows, sample, metric->values[sample]);
+}
+
+gint64
+ember_call_tree_weigh_sample_in(const EmberCallTree *self, const EmberMetric *metric,
+                                EmberSampleId sample)
+{
+  if (self->item_is_kept && !self->item_is_kept[sample])
+    return 0;
+  return clip(self->profile, metric, self->query->range, self->windows, sample,
+              metric == self->metric ? metric->values[sample]
+                                     : ember_metric_get_value(metric, sample));
 }
 
 gint64
 ember_call_tree_weigh_sample(const EmberCallTree *self, EmberSampleId sample)
 {
-  return ember_weigh_sample(self->profile, self->metric, self->query->range, sample);
+  return ember_call_tree_weigh_sample_in(self, self->metric, sample);
 }
 
-EmberNodeId
-ember_call_tree_find_end(const EmberCallTree *tree, EmberSampleId sample)
+gint64
+ember_call_tree_weigh_metric(const EmberCallTree *self, const EmberMetric *metric)
 {
-  return tree->thread_is_kept[tree->profile->sample_thread[sample]]
-             ? tree->shape->sample_node[sample]
-             : EMBER_NONE;
+  EmberValues column = ember_profile_get_column(self->profile, metric);
+  gint64 total = 0;
+
+  if (!ember_query_has_filters(self->query))
+    return metric->total;
+  if ((self->query->range.is_set || self->windows) && metric->timing != EMBER_TIMING_TIMES)
+    return EMBER_UNKNOWN;
+  for (guint32 i = 0; i < column.length; i++) {
+    EmberSampleId sample = column.samples ? column.samples[i] : i;
+
+    if (ember_call_tree_find_end(self, sample) != EMBER_NONE)
+      total +=
+          clip(self->profile, metric, self->query->range, self->windows, sample, column.values[i]);
+  }
+  return total;
 }
 
 static void
@@ -37,7 +70,8 @@ add_up(const EmberShape *shape, gint64 *weights)
 }
 
 EmberWeights *
-ember_weights_new(const EmberCallTree *tree, const EmberMetric *metric, EmberRange range)
+ember_weights_new(const EmberCallTree *tree, const EmberMetric *metric, EmberRange range,
+                  const EmberWindows *windows)
 {
   const EmberProfile *profile = tree->profile;
   const EmberShape *shape = tree->shape;
@@ -49,7 +83,9 @@ ember_weights_new(const EmberCallTree *tree, const EmberMetric *metric, EmberRan
 
   for (EmberSampleId sample = 0; sample < profile->n_samples; sample++) {
     EmberNodeId node = ember_call_tree_find_end(tree, sample);
-    gint64 weight = node == EMBER_NONE ? 0 : ember_weigh_sample(profile, metric, range, sample);
+    gint64 weight = node == EMBER_NONE
+                        ? 0
+                        : clip(profile, metric, range, windows, sample, metric->values[sample]);
 
     if (weight == 0)
       continue;
@@ -104,10 +140,12 @@ new_unknowns(const EmberShape *shape)
 static void
 add_calls(const EmberCallTree *tree, gint64 *calls, guint32 end, gint64 time, gint64 count)
 {
-  EmberNodeId node = tree->shape->sample_node[end];
+  EmberNodeId node = ember_call_tree_find_end(tree, end);
 
   if (node != EMBER_NONE && !(tree->shape->is_folded && tree->shape->is_folded[end]))
-    calls[node] = MAX(calls[node], 0) + ember_range_clip(tree->query->range, time, 0, count);
+    calls[node] = MAX(calls[node], 0) +
+                  ember_windows_clip(tree->windows, ember_profile_get_owner(tree->profile, end),
+                                     tree->query->range, time, 0, count);
 }
 
 gint64 *
@@ -121,13 +159,11 @@ ember_weights_count_calls(const EmberCallTree *tree)
     return NULL;
   calls = new_unknowns(tree->shape);
   for (EmberSampleId i = 0; profile->sample_calls && i < profile->n_samples; i++)
-    if (profile->sample_calls[i] != EMBER_UNKNOWN &&
-        ember_call_tree_find_end(tree, i) != EMBER_NONE)
+    if (profile->sample_calls[i] != EMBER_UNKNOWN)
       add_calls(tree, calls, i, profile->sample_time ? profile->sample_time[i] : 0,
                 profile->sample_calls[i]);
   for (guint32 i = 0; has_spans && i < profile->n_spans; i++)
-    if (tree->thread_is_kept[profile->spans[i].thread])
-      add_calls(tree, calls, profile->n_samples + i, profile->spans[i].start, 1);
+    add_calls(tree, calls, profile->n_samples + i, profile->spans[i].start, 1);
   return calls;
 }
 
@@ -138,7 +174,7 @@ ember_weights_add_stated_self(const EmberCallTree *tree)
   gint64 *stated;
 
   if (!profile->sample_stated_self || tree->metric != &profile->metrics[profile->default_metric] ||
-      tree->query->range.is_set)
+      tree->query->range.is_set || tree->windows)
     return NULL;
   stated = new_unknowns(tree->shape);
   for (EmberSampleId i = 0; i < profile->n_samples; i++) {

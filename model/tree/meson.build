@@ -2,7 +2,9 @@ model_sources += files(
   'ember-calibration.c',
   'ember-call-tree.c',
   'ember-changes.c',
+  'ember-filter.c',
   'ember-function-table.c',
+  'ember-label-figures.c',
   'ember-line-figures.c',
   'ember-node.c',
   'ember-noise.c',
@@ -17,4 +19,5 @@ model_sources += files(
   'ember-view-tree-unfold.c',
   'ember-view-tree.c',
   'ember-weights.c',
+  'ember-windows.c',
 )

@@ -1,5 +1,6 @@
 /* pprof's protocol buffer, from a small writer. */
 #include "tests/binary/ember-test-checks.h"
+#include "tests/support/ember-test-profiles.h"
 
 /* The writer */
 
@@ -166,6 +167,16 @@ test_drop_frames(void)
   ember_test_assert_warning(slow, 0, "frames to drop");
 }
 
+static gint64
+weigh_where(EmberProfile *profile, const char *condition)
+{
+  g_autoptr(EmberQuery) query = ember_query_new();
+
+  g_ptr_array_add(query->where, g_strdup(condition));
+  g_autoptr(EmberCallTree) tree = ember_test_tree(profile, query);
+  return ember_call_tree_get_total(tree);
+}
+
 static void
 test_labels(void)
 {
@@ -181,11 +192,13 @@ test_labels(void)
   g_assert_cmpstr(pool->process, ==, "mill");
   g_assert_cmpint(pool->tid, ==, 12);
   g_assert_cmpint(pool->origin, ==, EMBER_THREAD_RECORDED);
-  g_assert_cmpstr(ember_test_sample_thread(profile, 1)->name, ==, "size=64 bytes, stage=parse");
-  g_assert_cmpint(ember_test_sample_thread(profile, 1)->origin, ==, EMBER_THREAD_LABELS);
-  g_assert_cmpuint(profile->sample_thread[1], ==, profile->sample_thread[2]);
-  g_assert_cmpstr(ember_test_sample_thread(profile, 3)->name, ==, "No labels");
-  g_assert_cmpstr(ember_test_sample_thread(profile, 4)->name, ==, "12 {stage=link}");
+  g_assert_false(ember_thread_is_real(ember_test_sample_thread(profile, 1)));
+  g_assert_cmpuint(profile->sample_labels[1], ==, profile->sample_labels[2]);
+  g_assert_cmpuint(profile->sample_labels[3], ==, 0);
+  g_assert_cmpint(weigh_where(profile, "size=64"), ==, 2);
+  g_assert_cmpint(weigh_where(profile, "stage!=parse"), ==, 3);
+  g_assert_cmpint(weigh_where(profile, "thread name=pool"), ==, 1);
+  g_assert_cmpint(weigh_where(profile, "thread=12"), ==, 2);
 }
 
 static void
@@ -210,7 +223,8 @@ test_unique_labels(void)
   g_autoptr(EmberProfile) profile = load(fields->str);
   g_assert_cmpuint(profile->n_threads, ==, 1);
   g_assert_cmpint(profile->sample_time[2], ==, 2000);
-  ember_test_assert_warning(profile, 0, "“span”");
+  g_assert_cmpint(weigh_where(profile, "span=1100"), ==, 1);
+  g_assert_cmpuint(profile->warnings->len, ==, 0);
 }
 
 static void

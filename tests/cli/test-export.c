@@ -173,6 +173,13 @@ test_conversions(void)
   ember_test_expect_json("emberscope export --to speedscope --metric cycles --range :2 p.perf",
                          "$.activeProfileIndex", "[1]");
   ember_test_expect_json("emberscope report --json p.pb.gz", "$.threads[*].tid", "[11,12]");
+  ember_test_expect_json("emberscope report --json --range 1:2 p.pb.gz", "$.metrics[*].total",
+                         "[1,200,1,7]");
+  ember_test_expect_json(
+      "emberscope export --to pprof a.folded b.folded | emberscope report --json",
+      "$.labels[0].values[*].total", "[200,100]");
+  ember_test_expect_json("emberscope report --json --by file a.folded b.folded",
+                         "$.functions[*].name", "['b.folded','a.folded']");
   ember_test_expect_json("emberscope report --json p.json", "$.threads[*].tid", "[11,12]");
   ember_test_expect_json(
       "emberscope export --to pprof --range 1:2 p.perf | emberscope report --json",

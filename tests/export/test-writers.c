@@ -1,5 +1,6 @@
 /* What is exported reopens as the same tree, and stays well-formed whatever the names. */
 #include "app/export/ember-export.h"
+#include "model/profile/ember-profile-builder.h"
 #include "tests/support/ember-test-formats.h"
 
 #define N_SEEDS 40
@@ -113,6 +114,53 @@ test_fractions_and_bare_weight(void)
 }
 
 static void
+test_pprof_labels(void)
+{
+  g_autoptr(EmberProfileBuilder) builder = ember_profile_builder_new(NULL);
+  guint metric = ember_profile_builder_metric(builder, "wall", EMBER_UNIT_NANOSECONDS, NULL);
+  guint32 mapping = ember_profile_builder_mapping(builder, ember_text("/bin/mill"),
+                                                  ember_text("c0ffee"), 4096, 8192, 64);
+  EmberFunctionId function = ember_profile_builder_function(
+      builder, &(EmberFunctionInfo){ember_text("grind"), ember_text("mill")});
+  EmberStackId stack = ember_profile_builder_stack(
+      builder, EMBER_ROOT,
+      ember_profile_builder_frame_at(builder, function, 0, EMBER_KIND_UNKNOWN, mapping, 5000));
+  ember_profile_builder_set_spread(builder, metric);
+  for (gint64 i = 0; i < 3; i++) {
+    EmberSampleId sample = ember_profile_builder_sample(builder, stack, EMBER_NONE);
+    EmberLabelId labels[] = {
+        ember_profile_builder_label(builder, ember_text("stage"), ember_text(i ? "late" : "early")),
+        ember_profile_builder_number_label(builder, ember_text("size"), i, ember_text("bytes"))};
+    ember_profile_builder_set_labels(builder, sample,
+                                     ember_profile_builder_label_set(builder, labels, 2));
+    ember_profile_builder_add_value(builder, sample, metric, 100);
+    ember_profile_builder_set_time(builder, sample, 100 * i, 100);
+  }
+  g_autoptr(EmberProfile) profile = ember_profile_builder_finish(builder, NULL);
+  g_autoptr(EmberCallTree) tree = ember_test_tree(profile, NULL);
+  g_autoptr(EmberExportOptions) options = ember_export_options_new();
+  options->format = EMBER_EXPORT_PPROF;
+  g_autoptr(EmberProfile) reopened = reopen(tree, options);
+
+  g_autoptr(EmberQuery) query = ember_query_new();
+  ember_query_set_group(query, "stage");
+  query->leaf_key = g_strdup("size");
+  query->range = (EmberRange){TRUE, 0, 230};
+  g_autoptr(EmberCallTree) part = ember_test_tree(reopened, query);
+  g_autoptr(EmberViewTree) view_tree = ember_view_tree_new(part);
+  g_autofree char *stacks = ember_test_fold_view_tree(view_tree);
+  g_assert_cmpstr(stacks, ==, "early;grind;0 100\nlate;grind;1 100\nlate;grind;2 30\n");
+  g_assert_cmpstr(reopened->labels[ember_profile_find_key(reopened, "size", NULL) + 1].unit, ==,
+                  "bytes");
+
+  const EmberAddress *address = &reopened->addresses[reopened->frames[1].address];
+  g_assert_cmpuint(address->address, ==, 5000);
+  g_assert_cmpstr(reopened->mappings[address->mapping].path, ==, "/bin/mill");
+  g_assert_cmpstr(reopened->mappings[address->mapping].build_id, ==, "c0ffee");
+  g_assert_cmpuint(reopened->mappings[address->mapping].offset, ==, 64);
+}
+
+static void
 test_calls(void)
 {
   g_autoptr(EmberProfile) profile = ember_test_load(
@@ -216,5 +264,6 @@ main(int argc, char **argv)
   g_test_add_func("/writers/well-formed", test_well_formed);
   g_test_add_func("/writers/size-and-cancelling", test_size_and_cancelling);
   g_test_add_func("/writers/list-of-frames", test_list_of_frames);
+  g_test_add_func("/writers/pprof-labels", test_pprof_labels);
   return g_test_run();
 }

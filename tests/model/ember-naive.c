@@ -41,9 +41,9 @@ static const char *
 get_name(char frame)
 {
   static const char *const names[] = {
-      "p::a",     "p::b",     "q::c",    "q::d", "p::e",  "p::f",     "q::g",
-      "q::h",     "libm.so",  "libn.so", "p",    "q",     "x [7/70]", "y [7/71]",
-      "x [8/72]", "y [8/73]", "x",       "y",    "x [7]", "x [8]",
+      "p::a",    "p::b",  "q::c", "q::d",     "p::e",     "p::f",     "q::g",     "q::h", "libm.so",
+      "libn.so", "p",     "q",    "x [7/70]", "y [7/71]", "x [8/72]", "y [8/73]", "x",    "y",
+      "x [7]",   "x [8]", "u",    "v",        "(no k)",   "s",        "t",
   };
   return names[strchr(EMBER_NAIVE_FRAMES, frame) - EMBER_NAIVE_FRAMES];
 }
@@ -99,8 +99,8 @@ ember_naive_samples(GRand *rand, gboolean with_negatives)
   return samples;
 }
 
-EmberProfile *
-ember_naive_profile(const GArray *samples)
+static EmberProfile *
+build_profile(const GArray *samples, const EmberNaiveMarker *markers)
 {
   g_autoptr(EmberProfileBuilder) builder = ember_profile_builder_new(NULL);
   guint metric = ember_profile_builder_metric(builder, "samples", EMBER_UNIT_SAMPLES, NULL);
@@ -123,12 +123,29 @@ ember_naive_profile(const GArray *samples)
     }
     EmberSampleId id = ember_profile_builder_sample(builder, stack, sample->thread);
     ember_profile_builder_add_value(builder, id, metric, sample->weight);
-    ember_profile_builder_set_time(builder, id, 1000 + sample->time, 0);
+    ember_profile_builder_set_time(builder, id, 1000 + sample->time, sample->duration);
+    EmberLabelId labels[] = {
+        ember_profile_builder_label(builder, ember_text("k"), ember_text(sample->k)),
+        ember_profile_builder_label(builder, ember_text("j"), ember_text(sample->j))};
+    ember_profile_builder_set_labels(builder, id,
+                                     ember_profile_builder_label_set(builder, labels, 2));
     ember_profile_builder_set_calls(builder, id, sample->calls);
   }
+  for (guint i = 0; markers && i < EMBER_NAIVE_MARKERS; i++)
+    ember_profile_builder_marker(builder, ember_text(markers[i].name), ember_text(""),
+                                 markers[i].thread, 1000 + markers[i].start,
+                                 markers[i].end - markers[i].start);
+  if (markers)
+    ember_profile_builder_set_spread(builder, metric);
   profile = ember_profile_builder_finish(builder, NULL);
   g_assert_true(ember_profile_check(profile, NULL));
   return profile;
+}
+
+EmberProfile *
+ember_naive_profile(const GArray *samples)
+{
+  return build_profile(samples, NULL);
 }
 
 static void
@@ -173,7 +190,7 @@ ember_naive_query(GRand *rand)
 static gboolean
 heads_thread(char frame)
 {
-  return frame && strchr("0123xy78", frame);
+  return frame && strchr("0123xy78uvz", frame);
 }
 
 static gboolean
@@ -264,6 +281,11 @@ apply_to_sample(EmberNaiveSample *sample, const EmberQuery *query)
   if (rows[query->grouping])
     g_snprintf(sample->stack, sizeof sample->stack, "%c%.10s",
                rows[query->grouping][sample->thread], sample->recorded);
+  if (query->group_key)
+    g_snprintf(sample->stack, sizeof sample->stack, "%c%.10s", *sample->k ? *sample->k : 'z',
+               sample->recorded);
+  if (query->leaf_key)
+    g_strlcat(sample->stack, sample->j, sizeof sample->stack);
   for (guint i = 0; is_kept && i < query->transforms->len; i++) {
     const EmberTransform *transform = &g_array_index(query->transforms, EmberTransform, i);
 
@@ -289,6 +311,118 @@ ember_naive_apply(const GArray *samples, const EmberQuery *query)
 
     if (apply_to_sample(&copy, query))
       g_array_append_val(left, copy);
+  }
+  return left;
+}
+
+EmberNaiveRun
+ember_naive_run(GRand *rand)
+{
+  EmberNaiveRun self = {ember_naive_samples(rand, FALSE)};
+
+  EMBER_NAIVE_EACH (sample, self.samples) {
+    gboolean is_first = (gpointer)sample == self.samples->data;
+
+    sample->k[0] = "uv"[roll(rand, is_first ? 2 : 3)];
+    sample->j[0] = "st"[roll(rand, is_first ? 2 : 3)];
+    sample->duration = roll(rand, 2) ? roll(rand, 40) : 0;
+    sample->weight = sample->duration && roll(rand, 2) ? sample->duration : sample->weight;
+  }
+  for (guint i = 0; i < EMBER_NAIVE_MARKERS; i++) {
+    gint64 start = (gint64)roll(rand, DURATION + 20) - 10;
+
+    self.markers[i] = (EmberNaiveMarker){
+        i % 4 ? "m" : "n", roll(rand, 4) ? roll(rand, EMBER_NAIVE_THREADS) : EMBER_NONE, start,
+        start + roll(rand, 40)};
+  }
+  self.profile = build_profile(self.samples, self.markers);
+  return self;
+}
+
+void
+ember_naive_run_clear(EmberNaiveRun *self)
+{
+  g_array_unref(self->samples);
+  g_object_unref(self->profile);
+}
+
+void
+ember_naive_add_labels(GRand *rand, EmberQuery *query)
+{
+  static const char *const conditions[] = {
+      "k=u", "k=v", "k=",   "k!=u", "k!=",      "k=~v",      "k!~u",
+      "j=s", "j=t", "j!=t", "j=~s", "thread=x", "thread!=y", "process=x"};
+
+  for (guint n = roll(rand, 4); n > 0; n--)
+    g_ptr_array_add(query->where, g_strdup(conditions[roll(rand, G_N_ELEMENTS(conditions))]));
+  if (roll(rand, 3) == 0)
+    ember_query_set_group(query, "k");
+  query->leaf_key = roll(rand, 3) ? NULL : g_strdup("j");
+  if (roll(rand, 2))
+    query->during =
+        (EmberDuring){g_strdup(roll(rand, 4) ? "m" : "n"), roll(rand, 2) ? roll(rand, 20) : 0,
+                      roll(rand, 2) ? 15 + roll(rand, 20) : 0};
+}
+
+/* Values are one letter long, so a pattern is just a value. */
+static gboolean
+meets_conditions(const EmberNaiveSample *sample, const GPtrArray *where)
+{
+  static const char *const keys[] = {"k", "j", "thread", "process"};
+  const char *values[] = {sample->k, sample->j, sample->thread % 2 ? "y" : "x", "x"};
+
+  for (guint key = 0; key < G_N_ELEMENTS(keys); key++) {
+    gboolean is_asked = FALSE, is_found = FALSE;
+
+    for (guint i = 0; i < where->len; i++) {
+      if (!g_str_has_prefix(where->pdata[i], keys[key]))
+        continue;
+      const char *rest = (const char *)where->pdata[i] + strlen(keys[key]);
+      gboolean is_equal = g_str_equal(rest + strspn(rest, "=!~"), values[key]);
+
+      if (rest[0] == '!' ? is_equal : rest[1] == '~' && !is_equal)
+        return FALSE;
+      is_asked |= rest[0] == '=' && rest[1] != '~';
+      is_found |= rest[0] == '=' && rest[1] != '~' && is_equal;
+    }
+    if (is_asked && !is_found)
+      return FALSE;
+  }
+  return TRUE;
+}
+
+static gboolean
+keeps_moment(const EmberNaiveRun *self, const EmberQuery *query, guint thread, gint64 time)
+{
+  const EmberDuring *during = &query->during;
+  gboolean is_marked = !during->name;
+
+  for (const EmberNaiveMarker *it = self->markers;
+       !is_marked && it < self->markers + EMBER_NAIVE_MARKERS; it++)
+    is_marked = g_str_equal(it->name, during->name) &&
+                (it->thread == EMBER_NONE || it->thread == thread) && it->start <= time &&
+                time < it->end && it->end - it->start >= during->least &&
+                (!during->too_long || it->end - it->start < during->too_long);
+  return is_marked &&
+         (!query->range.is_set || (query->range.from <= time && time < query->range.to));
+}
+
+GArray *
+ember_naive_run_apply(const EmberNaiveRun *self, const EmberQuery *query)
+{
+  GArray *left = g_array_new(FALSE, FALSE, sizeof(EmberNaiveSample));
+
+  EMBER_NAIVE_EACH (sample, self->samples) {
+    EmberNaiveSample copy = *sample;
+    gint64 ticks = MAX(sample->duration, 1);
+
+    if (!meets_conditions(sample, query->where) || !apply_to_sample(&copy, query))
+      continue;
+    copy.weight = 0;
+    for (gint64 tick = 0; tick < ticks; tick++)
+      if (keeps_moment(self, query, sample->thread, sample->time + tick))
+        copy.weight += sample->weight * (tick + 1) / ticks - sample->weight * tick / ticks;
+    g_array_append_val(left, copy);
   }
   return left;
 }

@@ -6,9 +6,10 @@
 /* Every frame is one character:
  *   a-h  a function, such as "p::a"      M, N  the row of a module
  *   0-3  the row of a thread             P, Q  the row of a package
- *   x, y the row of a command            7, 8  the row of a process */
+ *   x, y the row of a command            7, 8  the row of a process
+ *   u, v, z the row of the label "k", or of its lack   s, t the row of the label "j" */
 #define EMBER_NAIVE_FUNCTIONS "abcdefgh"
-#define EMBER_NAIVE_FRAMES "abcdefghMNPQ0123xy78"
+#define EMBER_NAIVE_FRAMES "abcdefghMNPQ0123xy78uvzst"
 #define EMBER_NAIVE_THREADS 4
 #define EMBER_NAIVE_DEPTH 12
 
@@ -20,7 +21,34 @@ typedef struct {
   gint64 time;
   gint64 weight;
   gint64 calls; /* EMBER_UNKNOWN once its last frame has been folded away */
+  char k[2];    /* its labels; "" for none */
+  char j[2];
+  gint64 duration; /* over which its weight is spread */
 } EmberNaiveSample;
+
+typedef struct {
+  const char *name;
+  EmberThreadId thread; /* or EMBER_NONE */
+  gint64 start;
+  gint64 end;
+} EmberNaiveMarker;
+
+#define EMBER_NAIVE_MARKERS 8
+
+typedef struct {
+  GArray *samples;
+  EmberNaiveMarker markers[EMBER_NAIVE_MARKERS];
+  EmberProfile *profile;
+} EmberNaiveRun;
+
+/* A recording with labels, markers called "m" and "n", and samples that last. */
+EmberNaiveRun ember_naive_run(GRand *rand);
+void ember_naive_run_clear(EmberNaiveRun *self);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(EmberNaiveRun, ember_naive_run_clear)
+/* Adds conditions, rows and a choice of markers for such a recording. */
+void ember_naive_add_labels(GRand *rand, EmberQuery *query);
+/* Like ember_naive_apply(). */
+GArray *ember_naive_run_apply(const EmberNaiveRun *self, const EmberQuery *query);
 
 /* Runs `check` once for each of a fixed series of seeds. */
 void ember_naive_add_test(const char *path, void (*check)(GRand *rand));

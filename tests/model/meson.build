@@ -7,6 +7,8 @@ tests += [
   'extremes',
   'job-runner',
   'kinds',
+  'label-properties',
+  'labels',
   'other-formats',
   'query',
   'redact',

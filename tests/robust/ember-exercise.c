@@ -96,7 +96,7 @@ draw(EmberProfile *profile)
   g_autoptr(EmberCallTree) tree = build_tree(profile, query, NULL);
   options->width = WIDTH;
   write_svg(tree, options);
-  if (profile->timing == EMBER_TIMING_TIMES) {
+  if (tree->metric->timing == EMBER_TIMING_TIMES) {
     options->state.view = EMBER_VIEW_TIMELINE;
     write_svg(tree, options);
   }

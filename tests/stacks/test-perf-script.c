@@ -311,7 +311,9 @@ test_off_cpu(void)
   ember_test_assert_stacks(profile, NULL, "main;stir 1\n");
   ember_test_assert_stacks(profile, "offcpu-time", "wait 4000\n");
   g_assert_cmpint(profile->metrics[3].unit, ==, EMBER_UNIT_NANOSECONDS);
-  g_assert_null(profile->sample_time);
+  g_assert_cmpint(profile->metrics[0].timing, ==, EMBER_TIMING_TIMES);
+  g_assert_cmpint(profile->metrics[3].timing, ==, EMBER_TIMING_ORDER);
+  g_assert_cmpint(profile->duration, ==, 1);
   g_assert_cmpuint(profile->warnings->len, ==, 0);
 }
 

@@ -97,7 +97,10 @@ ember_test_assert_same(const EmberProfile *a, const EmberProfile *b)
   assert_same_column(a, b, sample_time, n_samples);
   g_assert_cmpuint(a->n_metrics, ==, b->n_metrics);
   for (guint i = 0; i < a->n_metrics; i++)
-    assert_same_column(a, b, metrics[i].values, n_samples);
+    for (EmberSampleId k = 0; k < a->n_samples; k++)
+      g_assert_cmpint(ember_metric_get_value(&a->metrics[i], k), ==,
+                      ember_metric_get_value(&b->metrics[i], k));
+  assert_same_column(a, b, sample_labels, n_samples);
 }
 
 EmberProfile *

@@ -52,8 +52,7 @@ describe_member(EmberThreadGroups *self, EmberThreadId id)
   if (thread->pid != EMBER_UNKNOWN)
     process = g_strdup_printf("%s%s[%lld]", thread->process, *thread->process ? " " : "",
                               (long long)thread->pid);
-  if (thread->origin != EMBER_THREAD_LABELS)
-    pool = ember_thread_dup_pool_name(thread->name);
+  pool = ember_thread_dup_pool_name(thread->name);
   /* Root frames such as "sha1" and "sha256" are functions, not a pool. */
   if (pool && !ember_thread_is_real(thread) && !strstr(pool, "-*") && !strstr(pool, "#*"))
     g_clear_pointer(&pool, g_free);

@@ -197,9 +197,9 @@ explain_rows(EmberThreadsPanel *self)
     return _("Press Enter to choose all that are listed.");
   if (ember_profile_has_threads(profile))
     return _("Choose threads to filter every view. Hold Ctrl or Shift for several.");
-  for (EmberThreadId id = 0; id < profile->n_threads; id++)
-    if (profile->threads[id].origin == EMBER_THREAD_LABELS)
-      return _("This profile has no threads, so it is broken down by its labels.");
+  if (profile->sample_labels)
+    return _("This profile has no threads, so it is broken down by root frame. To filter it by its "
+             "labels, open it with --where KEY=VALUE.");
   return _("This profile has no threads, so it is broken down by root frame.");
 }
 

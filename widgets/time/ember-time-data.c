@@ -98,5 +98,5 @@ EmberTiming
 ember_time_data_get_timing(EmberAnalysis *analysis)
 {
   EmberCallTree *tree = ember_analysis_get_tree(analysis);
-  return tree ? tree->profile->timing : EMBER_TIMING_NONE;
+  return tree ? tree->metric->timing : EMBER_TIMING_NONE;
 }

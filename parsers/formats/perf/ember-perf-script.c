@@ -106,7 +106,7 @@ choose_default_metric(Parser *self)
   gint64 first = 0;
 
   for (EmberSampleId i = 0; metric != EMBER_NONE && i < profile->n_samples; i++) {
-    gint64 period = profile->metrics[metric].values[i];
+    gint64 period = ember_metric_get_value(&profile->metrics[metric], i);
 
     if (first && period && period != first) {
       ember_profile_builder_set_default_metric(self->builder, metric);
@@ -374,9 +374,9 @@ parse(EmberInput *input, EmberProfileBuilder *builder, GError **error)
   choose_default_metric(&self);
   explain_events(&self);
   if (self.has_sums)
-    ember_profile_builder_note(builder,
-                               _("perf sums off-CPU time over the whole recording, so this "
-                                 "profile has no time axis."));
+    ember_profile_builder_note(
+        builder,
+        _("perf sums off-CPU time over the whole recording, so its metrics have no time axis."));
   return TRUE;
 }
 

@@ -1,10 +1,5 @@
-/* Turns the labels of pprof's samples into threads, so that views can filter on them. */
+/* The labels of pprof's samples. Some keys also name the thread or give the time. */
 #include "parsers/formats/pprof/ember-pprof-private.h"
-
-#include <glib/gi18n.h>
-
-/* A label with more values than this is an id, such as a span's, and would bury the others. */
-#define MOST_VALUES 1000
 
 enum {
   LABEL_KEY = 1,
@@ -15,35 +10,28 @@ enum {
 };
 
 typedef enum {
-  ROLE_PLAIN,
+  ROLE_PLAIN = 1,
   ROLE_THREAD, /* its name or id */
   ROLE_TID,
   ROLE_PROCESS,
   ROLE_PID,
   ROLE_TIME,
+  ROLE_DURATION,
   ROLE_BASE, /* marks the earlier profile of a difference */
-  ROLE_IGNORED,
 } Role;
-
-typedef struct {
-  Role role;
-  GHashTable *values; /* hashes of those seen so far */
-} Key;
 
 struct _EmberPprofLabels {
   EmberPprof *pprof;
-  GHashTable *keys;     /* string index → Key */
-  gboolean has_threads; /* some key is more than a mark */
+  GHashTable *roles; /* string index → Role */
+  GArray *ids;       /* of EmberLabelId: scratch */
 };
 
-/* What one sample's labels say. */
 typedef struct {
-  EmberText thread;
+  EmberText name;
   EmberText process;
   gint64 pid;
   gint64 tid;
-  GPtrArray *others; /* of "key=value" */
-} LabelSet;
+} Thread;
 
 static Role
 find_role(EmberText key)
@@ -66,6 +54,7 @@ find_role(EmberText key)
       {"pprof::base", ROLE_BASE},
       {"timestampns", ROLE_TIME},
       {"endtimestampns", ROLE_TIME},
+      {"emberscope::duration", ROLE_DURATION},
   };
   g_autoptr(GString) plain = g_string_new(NULL);
 
@@ -79,170 +68,104 @@ find_role(EmberText key)
   return ROLE_PLAIN;
 }
 
-static void
-free_key(gpointer data)
+static Role
+get_role(EmberPprofLabels *self, guint64 key)
 {
-  Key *key = data;
-  g_hash_table_unref(key->values);
-  g_free(key);
-}
+  Role role = GPOINTER_TO_UINT(g_hash_table_lookup(self->roles, GSIZE_TO_POINTER(key)));
 
-static gboolean
-next_label(EmberCursor *sample, guint64 *label)
-{
-  EmberProtobufField field;
-
-  while (ember_protobuf_next(sample, &field))
-    if (field.number == PPROF_SAMPLE_LABEL &&
-        ember_protobuf_read_numbers(field.bytes, label, LABEL_N_FIELDS))
-      return TRUE;
-  return FALSE;
-}
-
-static void
-survey_label(EmberPprofLabels *self, const guint64 *label)
-{
-  Key *key = g_hash_table_lookup(self->keys, GUINT_TO_POINTER(label[LABEL_KEY]));
-
-  if (!key) {
-    if (!ember_profile_builder_charge(self->pprof->builder, 256))
-      return;
-    key = g_new(Key, 1);
-    key->role = find_role(ember_pprof_string(self->pprof, label[LABEL_KEY]));
-    self->has_threads |= key->role != ROLE_BASE;
-    key->values = g_hash_table_new(NULL, NULL);
-    g_hash_table_insert(self->keys, GUINT_TO_POINTER(label[LABEL_KEY]), key);
+  if (!role && ember_profile_builder_charge(self->pprof->builder, 64)) {
+    role = find_role(ember_pprof_string(self->pprof, key));
+    g_hash_table_insert(self->roles, GSIZE_TO_POINTER(key), GUINT_TO_POINTER(role));
   }
-  if (key->role != ROLE_PLAIN)
-    return;
-
-  g_hash_table_add(key->values, GSIZE_TO_POINTER(label[LABEL_TEXT] ^ label[LABEL_NUMBER]));
-  if (g_hash_table_size(key->values) > MOST_VALUES) {
-    g_autofree char *name = ember_text_sanitize(ember_pprof_string(self->pprof, label[LABEL_KEY]));
-    ember_profile_builder_warn(
-        self->pprof->builder, 0,
-        _("The label “%s” has too many values to filter on and was left out."), name);
-    key->role = ROLE_IGNORED;
-  }
+  return role;
 }
 
 EmberPprofLabels *
 ember_pprof_labels_new(EmberPprof *pprof)
 {
-  EmberPprofLabels *self = g_new0(EmberPprofLabels, 1);
-  EmberCursor profile = ember_cursor(pprof->content);
-  EmberProtobufField field;
-  guint64 label[LABEL_N_FIELDS];
+  EmberPprofLabels *self = g_new(EmberPprofLabels, 1);
 
-  self->pprof = pprof;
-  self->keys = g_hash_table_new_full(NULL, NULL, NULL, free_key);
-  while (ember_protobuf_next(&profile, &field)) {
-    EmberCursor sample = ember_cursor(field.bytes);
-    while (field.number == PPROF_SAMPLE && next_label(&sample, label))
-      survey_label(self, label);
-  }
+  *self = (EmberPprofLabels){pprof, g_hash_table_new(NULL, NULL),
+                             g_array_new(FALSE, FALSE, sizeof(EmberLabelId))};
   return self;
 }
 
 void
 ember_pprof_labels_free(EmberPprofLabels *self)
 {
-  g_hash_table_unref(self->keys);
+  g_hash_table_unref(self->roles);
+  g_array_unref(self->ids);
   g_free(self);
 }
 
-static char *
-describe_label(EmberPprof *pprof, const guint64 *label)
+/* As in pprof, one with neither text, number nor unit is none. */
+static void
+keep_label(EmberPprofLabels *self, const guint64 *label, EmberText text, gboolean names_thread)
 {
+  EmberPprof *pprof = self->pprof;
   EmberText key = ember_pprof_string(pprof, label[LABEL_KEY]);
-  EmberText text = ember_pprof_string(pprof, label[LABEL_TEXT]);
-  EmberText unit = ember_pprof_string(pprof, label[LABEL_UNIT]);
-  GString *description = g_string_new_len(key.data, key.length);
+  EmberLabelId id = 0;
 
-  g_string_append_c(description, '=');
-  if (label[LABEL_TEXT])
-    g_string_append_len(description, text.data, text.length);
-  else
-    g_string_append_printf(description, "%" G_GINT64_FORMAT, (gint64)label[LABEL_NUMBER]);
-  if (unit.length && !ember_text_equal(unit, key))
-    g_string_append_len(g_string_append_c(description, ' '), unit.data, unit.length);
-  return g_string_free(description, FALSE);
+  /* The thread gives its samples these two. */
+  if (names_thread &&
+      (ember_text_is(key, EMBER_KEY_THREAD) || ember_text_is(key, EMBER_KEY_PROCESS)))
+    return;
+  if (text.length)
+    id = ember_profile_builder_label(pprof->builder, key, text);
+  else if (label[LABEL_NUMBER] || label[LABEL_UNIT])
+    id = ember_profile_builder_number_label(pprof->builder, key, (gint64)label[LABEL_NUMBER],
+                                            ember_pprof_string(pprof, label[LABEL_UNIT]));
+  g_array_append_val(self->ids, id);
 }
 
 static void
-apply_label(EmberPprofLabels *self, const guint64 *label, LabelSet *set, EmberPprofMarks *marks)
+apply_label(EmberPprofLabels *self, const guint64 *label, Thread *thread, EmberPprofMarks *marks)
 {
-  const Key *key = g_hash_table_lookup(self->keys, GUINT_TO_POINTER(label[LABEL_KEY]));
-  Role role = key ? key->role : ROLE_IGNORED;
+  Role role = get_role(self, label[LABEL_KEY]);
   EmberText text = ember_pprof_string(self->pprof, label[LABEL_TEXT]);
-  gint64 number = label[LABEL_NUMBER];
+  gint64 number = (gint64)label[LABEL_NUMBER];
   gboolean is_number = text.length == 0 || ember_text_to_int64(text, &number);
 
   if (role == ROLE_THREAD && text.length)
-    set->thread = text;
+    thread->name = text;
   else if ((role == ROLE_THREAD || role == ROLE_TID) && is_number)
-    set->tid = number;
+    thread->tid = number;
   else if (role == ROLE_PROCESS && text.length)
-    set->process = text;
+    thread->process = text;
   else if ((role == ROLE_PROCESS || role == ROLE_PID) && is_number)
-    set->pid = number;
-  else if (role == ROLE_TIME && is_number)
+    thread->pid = number;
+
+  if (role == ROLE_TIME && is_number)
     marks->time = number;
+  else if (role == ROLE_DURATION && is_number)
+    marks->duration = CLAMP(number, 0, EMBER_MAX_TIME);
   else if (role == ROLE_BASE)
     marks->is_base = ember_text_is(text, "true");
-  else if (role != ROLE_IGNORED && ember_profile_builder_charge(self->pprof->builder, 16))
-    g_ptr_array_add(set->others, describe_label(self->pprof, label));
+  else
+    keep_label(self, label, text, role != ROLE_PLAIN);
 }
 
-static int
-compare_strings(gconstpointer a, gconstpointer b)
+EmberPprofMarks
+ember_pprof_labels_read(EmberPprofLabels *self, EmberText sample)
 {
-  return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
-static EmberThreadId
-add_thread(EmberProfileBuilder *builder, LabelSet *set)
-{
-  EmberText own_name = set->thread.length ? set->thread : set->process;
-  gboolean is_real = own_name.length || set->pid != EMBER_UNKNOWN || set->tid != EMBER_UNKNOWN;
-  g_autoptr(GString) name = g_string_new_len(own_name.data, own_name.length);
-
-  g_ptr_array_sort(set->others, compare_strings);
-  g_ptr_array_add(set->others, NULL);
-  g_autofree char *others = g_strjoinv(", ", (char **)set->others->pdata);
-
-  if (!is_real) {
-    g_string_assign(name, *others ? others : _("No labels"));
-  } else if (*others) {
-    /* Entries that share an id would be listed as one thread, so the id moves into the name. */
-    if (set->tid != EMBER_UNKNOWN)
-      g_string_append_printf(name, "%s%" G_GINT64_FORMAT, name->len ? " " : "", set->tid);
-    g_string_append_printf(name, "%s{%s}", name->len ? " " : "", others);
-    set->tid = EMBER_UNKNOWN;
-  }
-
-  EmberThreadId thread =
-      ember_profile_builder_thread(builder, (EmberText){name->str, name->len}, set->pid, set->tid);
-  if (!is_real)
-    ember_profile_builder_set_thread_origin(builder, thread, EMBER_THREAD_LABELS);
-  if (set->process.length)
-    ember_profile_builder_name_process(builder, thread, set->process);
-  return thread;
-}
-
-EmberThreadId
-ember_pprof_labels_find(EmberPprofLabels *self, EmberText sample, EmberPprofMarks *marks)
-{
-  *marks = (EmberPprofMarks){EMBER_UNKNOWN, FALSE};
-  if (g_hash_table_size(self->keys) == 0)
-    return EMBER_NONE;
-
-  g_autoptr(GPtrArray) others = g_ptr_array_new_with_free_func(g_free);
-  LabelSet set = {.pid = EMBER_UNKNOWN, .tid = EMBER_UNKNOWN, .others = others};
+  EmberProfileBuilder *builder = self->pprof->builder;
+  EmberPprofMarks marks = {.thread = EMBER_NONE, .time = EMBER_UNKNOWN};
+  Thread thread = {.pid = EMBER_UNKNOWN, .tid = EMBER_UNKNOWN};
   EmberCursor cursor = ember_cursor(sample);
   guint64 label[LABEL_N_FIELDS];
 
-  while (next_label(&cursor, label))
-    apply_label(self, label, &set, marks);
-  return self->has_threads ? add_thread(self->pprof->builder, &set) : EMBER_NONE;
+  g_array_set_size(self->ids, 0);
+  for (EmberProtobufField field; ember_protobuf_next(&cursor, &field);)
+    if (field.number == PPROF_SAMPLE_LABEL &&
+        ember_protobuf_read_numbers(field.bytes, label, LABEL_N_FIELDS))
+      apply_label(self, label, &thread, &marks);
+  marks.labels =
+      ember_profile_builder_label_set(builder, (gpointer)self->ids->data, self->ids->len);
+
+  EmberText name = thread.name.length ? thread.name : thread.process;
+  if (name.length || thread.pid != EMBER_UNKNOWN || thread.tid != EMBER_UNKNOWN)
+    marks.thread = ember_profile_builder_thread(builder, name, thread.pid, thread.tid);
+  if (thread.process.length)
+    ember_profile_builder_name_process(builder, marks.thread, thread.process);
+  return marks;
 }

@@ -82,12 +82,14 @@ EmberPprofLabels *ember_pprof_labels_new(EmberPprof *pprof);
 void ember_pprof_labels_free(EmberPprofLabels *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberPprofLabels, ember_pprof_labels_free)
 
+/* What a sample's labels say. */
 typedef struct {
+  EmberThreadId thread; /* or EMBER_NONE */
+  EmberLabelSetId labels;
   gint64 time; /* or EMBER_UNKNOWN */
-  gboolean
-      is_base; /* of the profile that `pprof -diff_base` subtracted, so its values are negated */
+  gint64 duration;
+  /* Of the profile that `pprof -diff_base` subtracted, so its values are negated. */
+  gboolean is_base;
 } EmberPprofMarks;
 
-/* The thread that stands for a sample's labels. */
-EmberThreadId ember_pprof_labels_find(EmberPprofLabels *self, EmberText sample,
-                                      EmberPprofMarks *marks);
+EmberPprofMarks ember_pprof_labels_read(EmberPprofLabels *self, EmberText sample);

@@ -8,8 +8,10 @@
 
 enum {
   MAPPING_START = 2,
-  MAPPING_OFFSET = 4,
-  MAPPING_FILE = 5,
+  MAPPING_END,
+  MAPPING_OFFSET,
+  MAPPING_FILE,
+  MAPPING_BUILD_ID,
   MAPPING_N_FIELDS
 };
 enum {
@@ -170,7 +172,7 @@ named_function(EmberPprofStacks *self, guint64 id, EmberText module, gboolean *d
 
 /* Also makes `address` relative to the module's file. */
 static EmberText
-find_module(EmberPprof *pprof, guint64 id, guint64 *address)
+find_module(EmberPprof *pprof, guint64 id, guint32 *mapping, guint64 *address)
 {
   const EmberIdEntry *entry = ember_id_table_find(&pprof->mappings, id);
   guint64 fields[MAPPING_N_FIELDS];
@@ -178,7 +180,10 @@ find_module(EmberPprof *pprof, guint64 id, guint64 *address)
   if (!entry || !ember_profile_builder_charge(pprof->builder, entry->bytes.length / 8))
     return ember_text("");
   ember_protobuf_read_numbers(entry->bytes, fields, MAPPING_N_FIELDS);
-  EmberText module = base_name(ember_pprof_string(pprof, fields[MAPPING_FILE]));
+  EmberText path = ember_pprof_string(pprof, fields[MAPPING_FILE]), module = base_name(path);
+  *mapping = ember_profile_builder_mapping(
+      pprof->builder, path, ember_pprof_string(pprof, fields[MAPPING_BUILD_ID]),
+      fields[MAPPING_START], fields[MAPPING_END], fields[MAPPING_OFFSET]);
   if (module.length && *address >= fields[MAPPING_START])
     *address += fields[MAPPING_OFFSET] - fields[MAPPING_START];
   return module;
@@ -207,7 +212,9 @@ add_location(EmberPprofStacks *self, EmberText record)
   guint64 fields[LOCATION_LINE], next[LINE_N_FIELDS] = {0};
 
   ember_protobuf_read_numbers(record, fields, G_N_ELEMENTS(fields));
-  EmberText module = find_module(self->pprof, fields[LOCATION_MAPPING], &fields[LOCATION_ADDRESS]);
+  guint64 offset = fields[LOCATION_ADDRESS];
+  guint32 mapping = 0;
+  EmberText module = find_module(self->pprof, fields[LOCATION_MAPPING], &mapping, &offset);
 
   /* Every line but the last was inlined into the next. Without lines there is still one frame. */
   gboolean has_caller = next_line(&cursor, next);
@@ -217,10 +224,11 @@ add_location(EmberPprofStacks *self, EmberText record)
     EmberFunctionId function = named_function(self, next[LINE_FUNCTION], module, &dropped);
 
     if (function == EMBER_NONE)
-      function = address_function(self, module, fields[LOCATION_ADDRESS]);
+      function = address_function(self, module, offset);
     has_caller = has_caller && next_line(&cursor, next);
-    EmberFrameId frame = ember_profile_builder_frame(
-        builder, function, line, has_caller ? EMBER_KIND_INLINED : EMBER_KIND_UNKNOWN);
+    EmberFrameId frame = ember_profile_builder_frame_at(
+        builder, function, line, has_caller ? EMBER_KIND_INLINED : EMBER_KIND_UNKNOWN, mapping,
+        fields[LOCATION_ADDRESS]);
     g_array_append_val(self->frames, frame);
     location.count++;
     if (dropped)

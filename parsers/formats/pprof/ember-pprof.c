@@ -4,8 +4,8 @@
 
 #include <glib/gi18n.h>
 
-/* Real profiles have a handful. */
-#define MOST_SAMPLE_TYPES 256
+/* Most profiles have a handful; an export of perf's tracepoints has two for each. */
+#define MOST_SAMPLE_TYPES 4096
 
 /* One for each sample type. */
 typedef struct {
@@ -167,7 +167,6 @@ read_sample(Reader *self, EmberText record)
   EmberProfileBuilder *builder = self->pprof->builder;
   EmberCursor cursor = ember_cursor(record);
   EmberProtobufField field;
-  EmberPprofMarks marks;
 
   g_array_set_size(self->values, 0);
   g_string_truncate(self->locations, 0);
@@ -188,11 +187,12 @@ read_sample(Reader *self, EmberText record)
       self->stacks, (EmberText){self->locations->str, self->locations->len});
   if (stack == EMBER_NONE)
     return FALSE;
-  EmberThreadId thread = ember_pprof_labels_find(self->labels, record, &marks);
-  EmberSampleId sample = ember_profile_builder_sample(builder, stack, thread);
+  EmberPprofMarks marks = ember_pprof_labels_read(self->labels, record);
+  EmberSampleId sample = ember_profile_builder_sample(builder, stack, marks.thread);
+  ember_profile_builder_set_labels(builder, sample, marks.labels);
   add_values(self, sample, marks.is_base);
   if (marks.time >= 0 && marks.time <= EMBER_MAX_TIME)
-    ember_profile_builder_set_time(builder, sample, marks.time, 0);
+    ember_profile_builder_set_time(builder, sample, marks.time, marks.duration);
   return TRUE;
 }
 
@@ -234,12 +234,13 @@ read_grouping(EmberProfileBuilder *builder, const char *comment)
   return FALSE;
 }
 
-/* Our own export also states the measure of each sample type, in their order. */
+/* Our own export also states the measure of each sample type, in their order, and after it
+ * whether that is spread. */
 static void
 read_comments(EmberPprof *pprof)
 {
   static const char measure_key[] = "emberscope.measure=";
-  const guint most_comments = 100 + MOST_SAMPLE_TYPES;
+  const guint most_comments = 100 + 2 * MOST_SAMPLE_TYPES;
   EmberProfileBuilder *builder = pprof->builder;
   gboolean is_ours = FALSE;
   guint n_measures = 0;
@@ -253,6 +254,8 @@ read_comments(EmberPprof *pprof)
     } else if (g_str_has_prefix(comment, measure_key)) {
       if (n_measures < ember_profile_builder_peek(builder)->n_metrics)
         ember_profile_builder_set_measure(builder, n_measures++, comment + strlen(measure_key));
+    } else if (g_str_equal(comment, "emberscope.spread") && n_measures > 0) {
+      ember_profile_builder_set_spread(builder, n_measures - 1);
     } else {
       g_autofree char *note = is_ours ? g_strdup(comment) : ember_redact_caption(comment);
       if (*note)
