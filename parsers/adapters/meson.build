@@ -1,6 +1,7 @@
 parser_sources += files(
   'ember-call-graph-unfold.c',
   'ember-call-graph.c',
+  'ember-java.c',
   'ember-json-frames.c',
   'ember-slices.c',
   'ember-source-frames.c',

@@ -1,4 +1,6 @@
 /* Java thread dumps: from jstack, jcmd, jhsdb, SIGQUIT or ThreadMXBean, one after another. */
+#include "model/profile/ember-label-names.h"
+#include "parsers/adapters/ember-java.h"
 #include "parsers/adapters/ember-stack-dump.h"
 
 #include <glib/gi18n.h>
@@ -159,38 +161,6 @@ dup_class_file(EmberText method)
                          class.data);
 }
 
-/* The JVM calls a thread that waits in these RUNNABLE. */
-static gboolean
-is_wait(EmberText method)
-{
-  static const char *const endings[] = {
-      ".epollWait",
-      "EPoll.wait",
-      ".socketAccept",
-      ".socketRead0",
-      "KQueue.poll",
-      ".kevent0",
-      "ch.Net.poll",
-      "ch.Net.accept",
-      "SocketDispatcher.read0",
-      "Reference.waitForReferencePendingList",
-      ".epollWait0",
-      ".keventWait",
-      "Selector.poll0",
-      "ArrayWrapper.poll0",
-      "WatchService.poll",
-      "Iocp.getQueuedCompletionStatus",
-      ".waitForProcessExit",
-      ".waitForProcessExit0",
-      ".takeVirtualThreadListToUnblock",
-  };
-
-  for (gsize i = 0; i < G_N_ELEMENTS(endings); i++)
-    if (ember_text_has_suffix(method, endings[i]))
-      return TRUE;
-  return ember_text_has_suffix(method, "accept0") && ember_text_find(method, "Socket");
-}
-
 static gboolean
 is_housekeeping(EmberText thread)
 {
@@ -278,8 +248,9 @@ add_frame(Reader *self, EmberText method, EmberText place, guint32 line)
   if (!ember_text_is(place, "Unknown Source"))
     info.file = is_native ? ember_text(file) : place;
   if (self->frames->len == 0)
-    self->is_idle |= is_wait(method) || (self->lists_virtual_threads &&
-                                         ember_text_is(method, "jdk.internal.vm.Continuation.run"));
+    self->is_idle |=
+        ember_java_is_wait(method) ||
+        (self->lists_virtual_threads && ember_text_is(method, "jdk.internal.vm.Continuation.run"));
   ember_dump_push(self->input, self->frames,
                   ember_profile_builder_frame(self->builder,
                                               ember_profile_builder_function(self->builder, &info),

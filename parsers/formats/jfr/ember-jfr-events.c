@@ -1,8 +1,8 @@
 /* Turns the events that have stacks into samples, with a metric for each type of event. */
+#include "model/profile/ember-label-names.h"
 #include "parsers/formats/jfr/ember-jfr-private.h"
 
 #include <glib/gi18n.h>
-#include <math.h>
 
 typedef enum {
   EXTRA_NONE,
@@ -21,21 +21,24 @@ typedef struct {
   EmberJfrRole weight; /* where the event has no such field, it weighs one */
   Extra extra;
   const char *measure; /* NULL for a thing of its own */
+  const char *state;   /* of the thread for the event's duration, or NULL */
 } EventKind;
 
 enum {
   KIND_EXECUTION,
-  KIND_WALL_CLOCK = 2
+  KIND_CPU_TIME,
+  KIND_WALL_CLOCK,
+  KIND_NATIVE,
 };
 
 /* The earliest that a recording has is its default metric. */
 static const EventKind kinds[] = {
     [KIND_EXECUTION] = {"jdk.ExecutionSample", EMBER_UNIT_SAMPLES, .measure = EMBER_MEASURE_CPU},
-    {"jdk.CPUTimeSample", EMBER_UNIT_SAMPLES, JFR_UNUSED, EXTRA_CPU_TIME,
-     .measure = EMBER_MEASURE_CPU},
+    [KIND_CPU_TIME] = {"jdk.CPUTimeSample", EMBER_UNIT_SAMPLES, JFR_UNUSED, EXTRA_CPU_TIME,
+                       .measure = EMBER_MEASURE_CPU},
     [KIND_WALL_CLOCK] = {"profiler.WallClockSample", EMBER_UNIT_SAMPLES, JFR_SAMPLES,
                          .measure = EMBER_MEASURE_WALL},
-    {"jdk.NativeMethodSample", EMBER_UNIT_SAMPLES},
+    [KIND_NATIVE] = {"jdk.NativeMethodSample", EMBER_UNIT_SAMPLES},
     {"jdk.ObjectAllocationSample", EMBER_UNIT_BYTES, JFR_WEIGHT,
      .measure = EMBER_MEASURE_ALLOCATED},
     /* The one object that is recorded stands for the whole buffer that it began. */
@@ -43,17 +46,18 @@ static const EventKind kinds[] = {
     {"jdk.ObjectAllocationOutsideTLAB", EMBER_UNIT_BYTES, JFR_ALLOCATION_SIZE, EXTRA_ALLOCATION},
     {"profiler.LiveObject", EMBER_UNIT_BYTES, JFR_ALLOCATION_SIZE, .measure = EMBER_MEASURE_IN_USE},
     {"profiler.Malloc", EMBER_UNIT_BYTES, JFR_SIZE, EXTRA_MALLOC},
-    {"jdk.JavaMonitorEnter", EMBER_UNIT_NANOSECONDS, JFR_DURATION, .measure = EMBER_MEASURE_LOCKS},
-    {"jdk.ThreadPark", EMBER_UNIT_NANOSECONDS, JFR_DURATION},
-    {"profiler.NativeLock", EMBER_UNIT_NANOSECONDS, JFR_DURATION},
-    {"jdk.JavaMonitorWait", EMBER_UNIT_NANOSECONDS, JFR_DURATION},
-    {"jdk.ThreadSleep", EMBER_UNIT_NANOSECONDS, JFR_DURATION},
+    {"jdk.JavaMonitorEnter", EMBER_UNIT_NANOSECONDS, JFR_DURATION, .measure = EMBER_MEASURE_LOCKS,
+     .state = EMBER_STATE_BLOCKED},
+    {"jdk.ThreadPark", EMBER_UNIT_NANOSECONDS, JFR_DURATION, .state = EMBER_STATE_PARKED},
+    {"profiler.NativeLock", EMBER_UNIT_NANOSECONDS, JFR_DURATION, .state = EMBER_STATE_BLOCKED},
+    {"jdk.JavaMonitorWait", EMBER_UNIT_NANOSECONDS, JFR_DURATION, .state = EMBER_STATE_WAITING},
+    {"jdk.ThreadSleep", EMBER_UNIT_NANOSECONDS, JFR_DURATION, .state = EMBER_STATE_SLEEPING},
     {"jdk.VirtualThreadPinned", EMBER_UNIT_NANOSECONDS, JFR_DURATION},
-    {"jdk.SocketRead", EMBER_UNIT_NANOSECONDS, JFR_DURATION},
-    {"jdk.SocketWrite", EMBER_UNIT_NANOSECONDS, JFR_DURATION},
-    {"jdk.FileRead", EMBER_UNIT_NANOSECONDS, JFR_DURATION},
-    {"jdk.FileWrite", EMBER_UNIT_NANOSECONDS, JFR_DURATION},
-    {"jdk.FileForce", EMBER_UNIT_NANOSECONDS, JFR_DURATION},
+    {"jdk.SocketRead", EMBER_UNIT_NANOSECONDS, JFR_DURATION, .state = EMBER_STATE_IO},
+    {"jdk.SocketWrite", EMBER_UNIT_NANOSECONDS, JFR_DURATION, .state = EMBER_STATE_IO},
+    {"jdk.FileRead", EMBER_UNIT_NANOSECONDS, JFR_DURATION, .state = EMBER_STATE_IO},
+    {"jdk.FileWrite", EMBER_UNIT_NANOSECONDS, JFR_DURATION, .state = EMBER_STATE_IO},
+    {"jdk.FileForce", EMBER_UNIT_NANOSECONDS, JFR_DURATION, .state = EMBER_STATE_IO},
     {"jdk.MethodTrace", EMBER_UNIT_NANOSECONDS, JFR_DURATION, EXTRA_CALL},
     {"jdk.JavaExceptionThrow", EMBER_UNIT_COUNT},
     {"jdk.JavaErrorThrow", EMBER_UNIT_COUNT},
@@ -196,37 +200,6 @@ match_types(EmberJfrEvents *self, EmberJfrChunk *chunk)
 
 /* Events */
 
-static gboolean
-is_in_range(double nanoseconds)
-{
-  const gint64 most = EMBER_MAX_TIME / 4;
-  return fabs(nanoseconds) < (double)most;
-}
-
-static gboolean
-read_span(const EmberJfrChunk *chunk, const EmberJfrValue *ticks, gint64 *nanoseconds)
-{
-  double span = (double)(gint64)ticks->number / chunk->ticks_per_nanosecond;
-
-  if (!is_in_range(span))
-    return FALSE;
-  /* Clocks on different processors can disagree by a little. */
-  *nanoseconds = (gint64)MAX(span, 0);
-  return TRUE;
-}
-
-static gboolean
-read_time(const EmberJfrChunk *chunk, const EmberJfrValue *ticks, gint64 *nanoseconds)
-{
-  double since_start = (double)(gint64)(ticks->number - (guint64)chunk->start_ticks);
-  double time = chunk->start + since_start / chunk->ticks_per_nanosecond;
-
-  if (!is_in_range(time))
-    return FALSE;
-  *nanoseconds = (gint64)time;
-  return TRUE;
-}
-
 static gint64
 read_weight(const EventKind *kind, const EmberJfrValue *values, gint64 duration)
 {
@@ -255,6 +228,17 @@ add_sample(EmberJfrEvents *self, EmberJfrChunk *chunk, guint index, const EmberJ
     stack = ember_jfr_add_call(chunk, stack, &values[JFR_METHOD]);
   return ember_profile_builder_sample(
       self->builder, stack, ember_jfr_find_thread(chunk, &values[who], self->thread_owners));
+}
+
+static EmberLabelId
+find_state(EmberJfrChunk *chunk, guint index, const EmberJfrValue *values, EmberSampleId sample)
+{
+  if (index == KIND_NATIVE)
+    return ember_jfr_find_native_state(chunk, sample);
+  if (index <= KIND_WALL_CLOCK)
+    return ember_jfr_find_sampled_state(chunk, &values[JFR_STATE]);
+  return ember_profile_builder_label(chunk->builder, ember_text(EMBER_KEY_STATE),
+                                     ember_text(kinds[index].state));
 }
 
 static void
@@ -291,10 +275,10 @@ read_event(EmberJfrEvents *self, EmberJfrChunk *chunk, const EmberJfrType *type,
       self->sampled_measure = ember_jfr_dup_sampled_measure(chunk, &event);
     return TRUE;
   }
-  if (!read_time(chunk, &values[JFR_START_TIME], &time) ||
-      !read_span(chunk, &values[kind->weight == JFR_SAMPLES ? JFR_TIME_SPAN : JFR_DURATION],
-                 &duration) ||
-      !read_span(chunk, &values[JFR_SAMPLING_PERIOD], &period))
+  if (!ember_jfr_read_time(chunk, &values[JFR_START_TIME], &time) ||
+      !ember_jfr_read_span(
+          chunk, &values[kind->weight == JFR_SAMPLES ? JFR_TIME_SPAN : JFR_DURATION], &duration) ||
+      !ember_jfr_read_span(chunk, &values[JFR_SAMPLING_PERIOD], &period))
     return FALSE;
 
   if (kind->extra == EXTRA_LOST) {
@@ -312,6 +296,8 @@ read_event(EmberJfrEvents *self, EmberJfrChunk *chunk, const EmberJfrType *type,
   EmberSampleId sample = add_sample(self, chunk, index, values);
   ember_profile_builder_set_time(self->builder, sample, time, duration);
   ember_profile_builder_add_value(self->builder, sample, self->metrics[index], weight);
+  ember_jfr_set_labels(chunk, sample, find_state(chunk, index, values, sample), values,
+                       self->thread_owners);
   if (kind->extra == EXTRA_MALLOC)
     add_heap_call(self, (HeapCall){values[JFR_ADDRESS].number, time, weight, sample});
   else if (kind->extra == EXTRA_CALL)
@@ -326,19 +312,24 @@ void
 ember_jfr_events_read(EmberJfrEvents *self, EmberJfrChunk *chunk)
 {
   EmberCursor events = ember_cursor(chunk->events), body;
+  EmberJfrMarkers *markers = ember_jfr_markers_new(chunk, self->thread_owners);
   guint64 id;
 
   match_types(self, chunk);
   for (guint i = 0; i % 256 != 0 || ember_input_check(chunk->input, NULL); i++) {
     guint64 offset = chunk->offset + (events.rest.data - chunk->bytes.data);
     if (!ember_jfr_next_event(&events, &id, &body))
-      return;
+      break;
 
     const EmberJfrType *type = ember_jfr_find_type(chunk, id);
-    if (type && type->event_kind != EMBER_NONE && !read_event(self, chunk, type, body))
+    if (!type || (type->event_kind == EMBER_NONE && !type->marker_kind))
+      continue;
+    if (!(type->marker_kind ? ember_jfr_markers_read(markers, type, body)
+                            : read_event(self, chunk, type, body)))
       ember_profile_builder_warn(self->builder, 0, _("Skipped the damaged event at byte %llu."),
                                  (unsigned long long)offset);
   }
+  ember_jfr_markers_finish(markers);
 }
 
 /* The end of the recording */

@@ -7,6 +7,7 @@ typedef struct {
   const char *name;
   const char *id;
   const char *class;
+  const char *value;
   gboolean is_pooled;
   gboolean is_array;
 } Element;
@@ -17,10 +18,12 @@ find_role(const char *name)
   static const char *const names[JFR_N_ROLES] = {
       [JFR_ADDRESS] = "address",
       [JFR_ALLOCATION_SIZE] = "allocationSize",
+      [JFR_CLASS] = "objectClass",
       [JFR_DESCRIPTOR] = "descriptor",
       [JFR_DURATION] = "duration",
       [JFR_EVENT_THREAD] = "eventThread",
       [JFR_FRAMES] = "frames",
+      [JFR_HOST] = "host",
       [JFR_JAVA_NAME] = "javaName",
       [JFR_JAVA_THREAD_ID] = "javaThreadId",
       [JFR_LINE_NUMBER] = "lineNumber",
@@ -31,6 +34,8 @@ find_role(const char *name)
       [JFR_OS_NAME] = "osName",
       [JFR_OS_THREAD_ID] = "osThreadId",
       [JFR_PACKAGE] = "package",
+      [JFR_PATH] = "path",
+      [JFR_PREVIOUS_OWNER] = "previousOwner",
       [JFR_SAMPLED_THREAD] = "sampledThread",
       [JFR_SAMPLES] = "samples",
       [JFR_SAMPLING_PERIOD] = "samplingPeriod",
@@ -45,11 +50,12 @@ find_role(const char *name)
       [JFR_VALUE] = "value",
       [JFR_WEIGHT] = "weight",
   };
+  static const char *const classes[] = {"monitorClass", "parkedClass", "thrownClass", NULL};
 
   for (guint role = JFR_UNUSED + 1; role < JFR_N_ROLES; role++)
     if (g_str_equal(name, names[role]))
       return role;
-  return JFR_UNUSED;
+  return g_strv_contains(classes, name) ? JFR_CLASS : JFR_UNUSED;
 }
 
 static EmberJfrEncoding
@@ -114,11 +120,34 @@ add_type(EmberJfrChunk *chunk, const Element *element)
 static void
 add_field(EmberJfrType *type, const Element *element)
 {
-  EmberJfrField field = {.type_id = parse_id(element->class),
+  EmberJfrField field = {.name = element->name,
+                         .type_id = parse_id(element->class),
                          .role = find_role(element->name),
                          .is_array = element->is_array,
                          .is_pooled = element->is_pooled};
   g_array_append_val(type->fields, field);
+}
+
+/* Its type may come later, so whether this is a Timespan is checked at the end. */
+static void
+annotate(EmberJfrType *type, const Element *element)
+{
+  static const struct {
+    const char *name;
+    int timespan;
+  } units[] = {
+      {"TICKS", JFR_TICKS},      {"NANOSECONDS", 1},      {"MICROSECONDS", 1000},
+      {"MILLISECONDS", 1000000}, {"SECONDS", 1000000000},
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS(units) && type->fields->len > 0; i++) {
+    EmberJfrField *field = &g_array_index(type->fields, EmberJfrField, type->fields->len - 1);
+
+    if (g_str_equal(element->value, units[i].name)) {
+      field->timespan = units[i].timespan;
+      field->timespan_id = parse_id(element->class);
+    }
+  }
 }
 
 static const char *
@@ -135,7 +164,7 @@ read_string_index(EmberJfrChunk *chunk, EmberCursor *cursor)
 static Element
 read_element(EmberJfrChunk *chunk, EmberCursor *cursor)
 {
-  Element element = {read_string_index(chunk, cursor), "", "", ""};
+  Element element = {read_string_index(chunk, cursor), "", "", "", ""};
 
   for (guint64 n = ember_cursor_varint9(cursor); n > 0 && !cursor->failed; n--) {
     const char *key = read_string_index(chunk, cursor);
@@ -147,6 +176,8 @@ read_element(EmberJfrChunk *chunk, EmberCursor *cursor)
       element.id = value;
     else if (g_str_equal(key, "class"))
       element.class = value;
+    else if (g_str_equal(key, "value"))
+      element.value = value;
     else if (g_str_equal(key, "constantPool"))
       element.is_pooled = g_str_equal(value, "true");
     else if (g_str_equal(key, "dimension"))
@@ -179,14 +210,23 @@ read_strings(EmberJfrChunk *chunk, EmberCursor *cursor)
 static void
 read_tree(EmberJfrChunk *chunk, EmberCursor *cursor)
 {
+  guint64 n_annotations = 0; /* that the latest field has yet to give */
+
   for (guint64 pending = 1; pending > 0 && afford(chunk, cursor, 32); pending--) {
     Element element = read_element(chunk, cursor);
+    guint64 n_children = ember_cursor_varint9(cursor);
+    EmberJfrType *type = chunk->types->len ? chunk->types->pdata[chunk->types->len - 1] : NULL;
 
-    if (g_str_equal(element.tag, "class"))
+    if (g_str_equal(element.tag, "class")) {
       add_type(chunk, &element);
-    else if (g_str_equal(element.tag, "field") && chunk->types->len > 0)
-      add_field(g_ptr_array_index(chunk->types, chunk->types->len - 1), &element);
-    if (!g_uint64_checked_add(&pending, pending, ember_cursor_varint9(cursor)))
+    } else if (type && g_str_equal(element.tag, "field")) {
+      add_field(type, &element);
+      n_annotations = n_children;
+    } else if (type && n_annotations > 0) {
+      annotate(type, &element);
+      n_annotations--;
+    }
+    if (!g_uint64_checked_add(&pending, pending, n_children))
       ember_cursor_fail(cursor);
   }
 }
@@ -207,7 +247,12 @@ ember_jfr_read_metadata(EmberJfrChunk *chunk, EmberCursor body)
     const EmberJfrType *type = g_ptr_array_index(chunk->types, i);
     for (guint j = 0; j < type->fields->len; j++) {
       EmberJfrField *field = &g_array_index(type->fields, EmberJfrField, j);
+      const EmberJfrType *annotation =
+          field->timespan ? ember_jfr_find_type(chunk, field->timespan_id) : NULL;
+
       field->type = ember_jfr_find_type(chunk, field->type_id);
+      if (!annotation || !g_str_equal(annotation->name, "jdk.jfr.Timespan"))
+        field->timespan = 0;
     }
   }
   return !body.failed;

@@ -1,6 +1,8 @@
 /* Decodes values by their types, and indexes the pools of constants that they refer to. */
 #include "parsers/formats/jfr/ember-jfr-private.h"
 
+#include <math.h>
+
 /* The JDK's own types nest three deep; one that holds itself has no end. */
 #define MOST_NESTING 16
 
@@ -134,8 +136,8 @@ skip_field(const EmberJfrField *outermost, EmberCursor *cursor)
   }
 }
 
-static EmberJfrValue
-read_value(const EmberJfrField *field, EmberCursor *cursor)
+EmberJfrValue
+ember_jfr_read_value(const EmberJfrField *field, EmberCursor *cursor)
 {
   EmberJfrValue value = {.field = field, .bytes = cursor->rest};
 
@@ -153,7 +155,7 @@ ember_jfr_read_record(const EmberJfrType *type, EmberCursor *cursor, EmberJfrRec
   *record = (EmberJfrRecord){0};
   for (guint i = 0; i < type->fields->len && !cursor->failed; i++) {
     const EmberJfrField *field = &g_array_index(type->fields, EmberJfrField, i);
-    EmberJfrValue value = read_value(field, cursor);
+    EmberJfrValue value = ember_jfr_read_value(field, cursor);
     if (field->role != JFR_UNUSED)
       record->values[field->role] = value;
   }
@@ -169,7 +171,7 @@ read_pool(EmberJfrChunk *chunk, EmberCursor *cursor)
 
   for (guint64 n = ember_cursor_varint9(cursor); n > 0 && !cursor->failed; n--) {
     guint64 id = ember_cursor_varint9(cursor);
-    EmberText bytes = read_value(&constant, cursor).bytes;
+    EmberText bytes = ember_jfr_read_value(&constant, cursor).bytes;
 
     if (cursor->failed || !ember_id_table_add(&constant.type->pool, chunk->builder, id, bytes))
       ember_cursor_fail(cursor);
@@ -242,4 +244,51 @@ ember_jfr_dup_text(EmberJfrChunk *chunk, EmberJfrValue value)
     field = type->fields->len ? &g_array_index(type->fields, EmberJfrField, 0) : NULL;
   }
   return g_string_free(text, FALSE);
+}
+
+guint32
+ember_jfr_resolve(EmberJfrChunk *chunk, const EmberJfrValue *value,
+                  guint32 (*make)(EmberJfrChunk *, EmberJfrValue), guint32 bound)
+{
+  EmberIdEntry *entry = ember_jfr_find_constant(value);
+
+  if (!entry)
+    return make(chunk, *value);
+  /* Odd metadata can make one pool serve two purposes, hence the bound. */
+  if (entry->result >= bound)
+    entry->result = make(chunk, *value);
+  return entry->result;
+}
+
+/* Times */
+
+static gboolean
+is_in_range(double nanoseconds)
+{
+  const gint64 most = EMBER_MAX_TIME / 4;
+  return fabs(nanoseconds) < (double)most;
+}
+
+gboolean
+ember_jfr_read_span(const EmberJfrChunk *chunk, const EmberJfrValue *ticks, gint64 *nanoseconds)
+{
+  double span = (double)(gint64)ticks->number / chunk->ticks_per_nanosecond;
+
+  if (!is_in_range(span))
+    return FALSE;
+  /* Clocks on different processors can disagree by a little. */
+  *nanoseconds = (gint64)MAX(span, 0);
+  return TRUE;
+}
+
+gboolean
+ember_jfr_read_time(const EmberJfrChunk *chunk, const EmberJfrValue *ticks, gint64 *nanoseconds)
+{
+  double since_start = (double)(gint64)(ticks->number - (guint64)chunk->start_ticks);
+  double time = chunk->start + since_start / chunk->ticks_per_nanosecond;
+
+  if (!is_in_range(time))
+    return FALSE;
+  *nanoseconds = (gint64)time;
+  return TRUE;
 }

@@ -13,10 +13,12 @@ typedef enum {
   JFR_UNUSED,
   JFR_ADDRESS,
   JFR_ALLOCATION_SIZE,
+  JFR_CLASS, /* allocated, locked, parked on or thrown */
   JFR_DESCRIPTOR,
   JFR_DURATION,
   JFR_EVENT_THREAD,
   JFR_FRAMES,
+  JFR_HOST,
   JFR_JAVA_NAME,
   JFR_JAVA_THREAD_ID,
   JFR_LINE_NUMBER,
@@ -27,6 +29,8 @@ typedef enum {
   JFR_OS_NAME,
   JFR_OS_THREAD_ID,
   JFR_PACKAGE,
+  JFR_PATH,
+  JFR_PREVIOUS_OWNER,
   JFR_SAMPLED_THREAD,
   JFR_SAMPLES,
   JFR_SAMPLING_PERIOD,
@@ -54,12 +58,17 @@ typedef enum {
 
 typedef struct _EmberJfrType EmberJfrType;
 
+#define JFR_TICKS (-1)
+
 typedef struct {
+  const char *name;
   guint64 type_id;
   EmberJfrType *type; /* NULL if the metadata lacks it */
   EmberJfrRole role;
   gboolean is_array;
-  gboolean is_pooled; /* the value is an id in its type's pool */
+  gboolean is_pooled;  /* the value is an id in its type's pool */
+  int timespan;        /* for a length of time, the nanoseconds in its unit or JFR_TICKS; else 0 */
+  guint64 timespan_id; /* of the annotation that says so */
 } EmberJfrField;
 
 struct _EmberJfrType {
@@ -69,6 +78,7 @@ struct _EmberJfrType {
   EmberIdTable pool;
   gboolean has_events;
   guint32 event_kind; /* for the reader of events; EMBER_NONE at first */
+  guint marker_kind;  /* for the reader of markers; 0 if it has no use for the type */
 };
 
 typedef struct {
@@ -110,6 +120,7 @@ typedef struct {
 
 /* Indexes the constants of a checkpoint. FALSE if it is damaged. */
 gboolean ember_jfr_read_checkpoint(EmberJfrChunk *chunk, EmberCursor body);
+EmberJfrValue ember_jfr_read_value(const EmberJfrField *field, EmberCursor *cursor);
 /* FALSE at damage. */
 gboolean ember_jfr_read_record(const EmberJfrType *type, EmberCursor *cursor,
                                EmberJfrRecord *record);
@@ -121,6 +132,14 @@ void ember_jfr_follow(EmberJfrChunk *chunk, EmberJfrValue value, EmberJfrRecord 
 gboolean ember_jfr_read_string(EmberCursor *cursor, GString *text, guint64 *id);
 /* The text of a string, a symbol or the like; empty if there is none. */
 char *ember_jfr_dup_text(EmberJfrChunk *chunk, EmberJfrValue value);
+/* What `make` gives for the constant, worked out once. It is less than `bound`. */
+guint32 ember_jfr_resolve(EmberJfrChunk *chunk, const EmberJfrValue *value,
+                          guint32 (*make)(EmberJfrChunk *, EmberJfrValue), guint32 bound);
+/* These two give FALSE if the ticks are out of range. */
+gboolean ember_jfr_read_span(const EmberJfrChunk *chunk, const EmberJfrValue *ticks,
+                             gint64 *nanoseconds);
+gboolean ember_jfr_read_time(const EmberJfrChunk *chunk, const EmberJfrValue *ticks,
+                             gint64 *nanoseconds);
 
 /* Stacks and threads */
 
@@ -134,6 +153,32 @@ EmberStackId ember_jfr_placeholder(EmberProfileBuilder *builder, const char *nam
 /* `owners` maps the system's thread ids to Java's, over the whole recording. */
 EmberThreadId ember_jfr_find_thread(EmberJfrChunk *chunk, const EmberJfrValue *value,
                                     GHashTable *owners);
+
+/* Labels */
+
+char *ember_jfr_dup_class_name(EmberJfrChunk *chunk, EmberJfrValue value);
+/* Running, unless a sample's `state` field says otherwise. */
+EmberLabelId ember_jfr_find_sampled_state(EmberJfrChunk *chunk, const EmberJfrValue *state);
+/* The JVM calls every thread in native code runnable, so this goes by the method. */
+EmberLabelId ember_jfr_find_native_state(EmberJfrChunk *chunk, EmberSampleId sample);
+/* `state` may be 0. */
+void ember_jfr_set_labels(EmberJfrChunk *chunk, EmberSampleId sample, EmberLabelId state,
+                          const EmberJfrValue *values, GHashTable *owners);
+
+/* Markers and counters, of one chunk */
+
+typedef struct _EmberJfrMarkers EmberJfrMarkers;
+
+EmberJfrMarkers *ember_jfr_markers_new(EmberJfrChunk *chunk, GHashTable *owners);
+/* For a type with a `marker_kind`. FALSE if the event is damaged. */
+gboolean ember_jfr_markers_read(EmberJfrMarkers *self, const EmberJfrType *type, EmberCursor body);
+/* Adds the markers that take several events to tell, and frees `self`. */
+void ember_jfr_markers_finish(EmberJfrMarkers *self);
+/* NaN unless it is a float or a double. */
+double ember_jfr_get_real(const EmberJfrValue *value);
+/* Sets `detail` to "endpoint=/orders, status=200". */
+void ember_jfr_describe_event(EmberJfrChunk *chunk, const EmberJfrType *type, EmberCursor body,
+                              GString *detail);
 
 /* async-profiler's ways */
 

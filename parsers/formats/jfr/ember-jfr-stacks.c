@@ -1,19 +1,10 @@
 /* Turns a chunk's constants into functions, stacks and threads, each when it is first used. */
+#include "parsers/adapters/ember-java.h"
 #include "parsers/formats/jfr/ember-jfr-private.h"
 
 #include <glib/gi18n.h>
 
 /* Methods */
-
-static const char *
-primitive_name(char code)
-{
-  static const char codes[] = "BCDFIJSZ";
-  static const char *const names[] = {"byte", "char", "double", "float",
-                                      "int",  "long", "short",  "boolean"};
-  const char *found = code ? strchr(codes, code) : NULL;
-  return found ? names[found - codes] : NULL;
-}
 
 /* Appends one type of a descriptor as Java source has it. Gives what follows, or NULL at the end.
  */
@@ -28,8 +19,8 @@ append_parameter(GString *name, const char *at)
     const char *slash = memrchr(at, '/', end - at);
     at = (slash ? slash : at) + 1;
     g_string_append_len(g_string_append(name, separator), at, end - at);
-  } else if (primitive_name(*at)) {
-    g_string_append(g_string_append(name, separator), primitive_name(*at));
+  } else if (ember_java_get_primitive(*at)) {
+    g_string_append(g_string_append(name, separator), ember_java_get_primitive(*at));
   } else {
     return NULL;
   }
@@ -108,29 +99,14 @@ read_kind(EmberJfrChunk *chunk, EmberJfrValue value)
 
 /* Stacks */
 
-/* What `make` gives for the constant, worked out once. */
-static guint32
-resolve(EmberJfrChunk *chunk, const EmberJfrValue *value,
-        guint32 (*make)(EmberJfrChunk *, EmberJfrValue), guint32 bound)
-{
-  EmberIdEntry *entry = ember_jfr_find_constant(value);
-
-  if (!entry)
-    return make(chunk, *value);
-  /* Odd metadata can make one pool serve two purposes, hence the bound. */
-  if (entry->result >= bound)
-    entry->result = make(chunk, *value);
-  return entry->result;
-}
-
 static EmberFrameId
 add_frame(EmberJfrChunk *chunk, const EmberJfrRecord *frame)
 {
   const EmberProfile *profile = ember_profile_builder_peek(chunk->builder);
   gint32 line = (gint32)frame->values[JFR_LINE_NUMBER].number;
   EmberFunctionId function =
-      resolve(chunk, &frame->values[JFR_METHOD], add_method, profile->n_functions);
-  EmberKind kind = resolve(chunk, &frame->values[JFR_TYPE], read_kind, EMBER_N_KINDS);
+      ember_jfr_resolve(chunk, &frame->values[JFR_METHOD], add_method, profile->n_functions);
+  EmberKind kind = ember_jfr_resolve(chunk, &frame->values[JFR_TYPE], read_kind, EMBER_N_KINDS);
 
   return ember_profile_builder_frame(chunk->builder, function, MAX(line, 0), kind);
 }
@@ -180,8 +156,8 @@ add_stack(EmberJfrChunk *chunk, EmberJfrValue value)
 EmberStackId
 ember_jfr_find_stack(EmberJfrChunk *chunk, const EmberJfrValue *value)
 {
-  EmberStackId stack =
-      resolve(chunk, value, add_stack, ember_profile_builder_peek(chunk->builder)->n_stacks);
+  EmberStackId stack = ember_jfr_resolve(chunk, value, add_stack,
+                                         ember_profile_builder_peek(chunk->builder)->n_stacks);
   return stack == EMBER_ROOT ? EMBER_NONE : stack;
 }
 
@@ -192,8 +168,8 @@ ember_jfr_add_call(EmberJfrChunk *chunk, EmberStackId stack, const EmberJfrValue
 
   if (method->number == 0 || !ember_jfr_find_constant(method))
     return stack;
-  EmberFunctionId function =
-      resolve(chunk, method, add_method, ember_profile_builder_peek(builder)->n_functions);
+  EmberFunctionId function = ember_jfr_resolve(chunk, method, add_method,
+                                               ember_profile_builder_peek(builder)->n_functions);
   return ember_profile_builder_stack(
       builder, stack, ember_profile_builder_frame(builder, function, 0, EMBER_KIND_UNKNOWN));
 }
