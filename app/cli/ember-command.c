@@ -46,7 +46,8 @@ ember_command_describe(EmberCommand *self, const char *operands, const char *sum
   ember_arguments_init(&self->arguments, operands);
   g_option_context_set_summary(self->arguments.context, summary);
   g_option_context_set_description(self->arguments.context, examples);
-  ember_arguments_add_entries(&self->arguments, entries, data);
+  if (entries)
+    ember_arguments_add_entries(&self->arguments, entries, data);
 }
 
 void

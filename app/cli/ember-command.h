@@ -27,7 +27,7 @@ EmberCommand *ember_command_new(const char *name, char **words);
 void ember_command_free(EmberCommand *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberCommand, ember_command_free)
 
-/* Starts the help, and takes the command's own options, whose callbacks get `data`. */
+/* Starts the help, and takes the command's own options (nullable), whose callbacks get `data`. */
 void ember_command_describe(EmberCommand *self, const char *operands, const char *summary,
                             const char *examples, const GOptionEntry *entries, gpointer data);
 void ember_command_add_query_options(EmberCommand *self);

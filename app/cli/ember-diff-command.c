@@ -17,7 +17,7 @@
 
 typedef struct {
   gboolean as_json;
-  gboolean has_limit;
+  gboolean has_after;
   guint limit;
   gboolean by_self;
   double threshold; /* negative for none */
@@ -26,36 +26,30 @@ typedef struct {
 } DiffArguments;
 
 static gboolean
-set_limit(const char *option, const char *value, gpointer data, GError **error)
+read_percent(const EmberField *field, const char *option, const char *text, gpointer value,
+             GError **error)
 {
-  DiffArguments *arguments = data;
-  arguments->has_limit = TRUE;
-  return ember_argument_to_integer(option, value, 0, G_MAXUINT, &arguments->limit, error);
+  return ember_argument_to_percent(option, text, 1e6, value, error);
 }
 
-static gboolean
-set_ranking(const char *option, const char *value, gpointer data, GError **error)
-{
-  DiffArguments *arguments = data;
-  return ember_argument_to_choice(option, value, (const char *const[]){"total", "self", NULL},
-                                  (guint *)&arguments->by_self, error);
-}
+#define AT(member) offsetof(DiffArguments, member), NULL
 
-static gboolean
-set_threshold(const char *option, const char *value, gpointer data, GError **error)
-{
-  DiffArguments *arguments = data;
-  return ember_argument_to_percent(option, value, 1e6, &arguments->threshold, error);
-}
-
-static gboolean
-set_baseline_metric(const char *option, const char *value, gpointer data, GError **error)
-{
-  DiffArguments *arguments = data;
-  g_free(arguments->baseline_metric);
-  arguments->baseline_metric = ember_argument_dup_text(value);
-  return TRUE;
-}
+static const EmberField fields[] = {
+    {"json", EMBER_FIELD_ALL, &ember_field_switch, AT(as_json), NULL,
+     N_("Print JSON, for programs")},
+    {"limit", EMBER_FIELD_ALL, &ember_field_integer, AT(limit), "N",
+     N_("List N regressions and N improvements (15; 0 or --json: all)"), .most = G_MAXUINT},
+    {"rank", EMBER_FIELD_ALL, &ember_field_choice, AT(by_self), N_("WHAT"),
+     N_("Rank by the change in: total or self"),
+     .words = (const char *const[]){"total", "self", NULL}},
+    {"fail-above", EMBER_FIELD_ALL, &(const EmberFieldType){read_percent}, AT(threshold),
+     N_("PERCENT"), N_("Exit with 3 if a real slowdown is more than this of BEFORE’s total")},
+    {"after", EMBER_FIELD_ALL, &ember_field_switch, AT(has_after), NULL,
+     N_("The files from here on are runs of AFTER, and those so far of BEFORE")},
+    {"baseline-metric", EMBER_FIELD_ALL, &ember_field_name, AT(baseline_metric), N_("NAME"),
+     N_("Hold this metric of BEFORE against --metric, whatever they measure")},
+    {NULL},
+};
 
 static void
 clear_arguments(DiffArguments *arguments)
@@ -69,23 +63,6 @@ static gboolean
 parse(EmberCommand *command, DiffArguments *arguments, GError **error)
 {
   const GPtrArray *baselines = command->view->baseline;
-  gboolean has_after = FALSE;
-  const GOptionEntry entries[] = {
-      {"json", 0, 0, G_OPTION_ARG_NONE, &arguments->as_json, N_("Print JSON, for programs")},
-      EMBER_VALUE_OPTION("limit", set_limit,
-                         N_("List N regressions and N improvements (15; 0 or --json: all)"), "N"),
-      EMBER_VALUE_OPTION("rank", set_ranking, N_("Rank by the change in: total or self"),
-                         N_("WHAT")),
-      EMBER_VALUE_OPTION("fail-above", set_threshold,
-                         N_("Exit with 3 if a real slowdown is more than this of BEFORE’s total"),
-                         N_("PERCENT")),
-      {"after", 0, 0, G_OPTION_ARG_NONE, &has_after,
-       N_("The files from here on are runs of AFTER, and those so far of BEFORE")},
-      EMBER_VALUE_OPTION("baseline-metric", set_baseline_metric,
-                         N_("Hold this metric of BEFORE against --metric, whatever they measure"),
-                         N_("NAME")),
-      G_OPTION_ENTRY_NULL,
-  };
   ember_command_describe(
       command, _("BEFORE AFTER"),
       _("Compare two profiles, in any formats that measure the same, and say what changed.\n"
@@ -95,18 +72,19 @@ parse(EmberCommand *command, DiffArguments *arguments, GError **error)
         "  emberscope diff --fail-above 5 main.pb.gz branch.pb.gz\n"
         "  emberscope diff old-*.data --after new-*.data\n"
         "  emberscope diff --baseline-range 0:10 --range 12:14 app.jfr"),
-      entries, arguments);
+      NULL, NULL);
+  ember_arguments_add_fields(&command->arguments, NULL, NULL, fields, EMBER_FIELD_ALL, arguments);
   ember_arguments_add_fields(&command->arguments, "baseline", _("Baseline Options:"),
                              ember_view_state_fields, EMBER_STATE_BASELINE, command->view);
   ember_command_add_export_options(command);
   if (!ember_command_parse(command, error))
     return FALSE;
-  guint n_named =
-      has_after ? ember_arguments_count_operands(&command->arguments, command->words, "--after")
-                : 0;
+  guint n_named = arguments->has_after ? ember_arguments_count_operands(&command->arguments,
+                                                                        command->words, "--after")
+                                       : 0;
   arguments->n_before = baselines->len + n_named;
-  if (has_after ? arguments->n_before == 0 || n_named == command->arguments.operands->len
-                : arguments->n_before == 0 && command->files->len > 2)
+  if (arguments->has_after ? arguments->n_before == 0 || n_named == command->arguments.operands->len
+                           : arguments->n_before == 0 && command->files->len > 2)
     return ember_usage_error(
         error, "%s",
         _("Name two profiles, or put --after between the runs before and those after."));
@@ -205,20 +183,15 @@ judge(const EmberDiffReport *report, double threshold)
   return EMBER_EXIT_EXCEEDED;
 }
 
-static guint
-get_limit(const DiffArguments *arguments)
-{
-  if (arguments->has_limit)
-    return arguments->limit ? arguments->limit : G_MAXUINT;
-  return arguments->as_json ? G_MAXUINT : DEFAULT_LIMIT;
-}
-
 gboolean
 ember_run_diff(EmberCommand *command, GError **error)
 {
-  g_auto(DiffArguments) arguments = {.threshold = -1};
+  g_auto(DiffArguments) arguments = {.limit = DEFAULT_LIMIT, .threshold = -1};
   if (!parse(command, &arguments, error))
     return FALSE;
+  if (arguments.limit == 0 ||
+      (arguments.as_json && !ember_arguments_has(&command->arguments, "limit")))
+    arguments.limit = G_MAXUINT;
   gboolean has_picture = command->export->output || ember_arguments_has(&command->arguments, "to");
   gboolean has_table = !has_picture || !ember_command_prints_export(command);
   if (arguments.as_json && !has_table)
@@ -243,7 +216,7 @@ ember_run_diff(EmberCommand *command, GError **error)
 
   g_autoptr(EmberFunctionTable) table = ember_function_table_new(tree, EMBER_TABLE_FUNCTIONS);
   g_autoptr(GArray) changes = ember_changes_rank(table, arguments.by_self);
-  EmberDiffReport report = {table, search, changes, arguments.by_self, get_limit(&arguments)};
+  EmberDiffReport report = {table, search, changes, arguments.by_self, arguments.limit};
   if (has_table && !print(&report, arguments.as_json, error))
     return FALSE;
   command->status = judge(&report, arguments.threshold);

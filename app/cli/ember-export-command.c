@@ -18,7 +18,6 @@ follow_flamegraph(EmberCommand *command)
 gboolean
 ember_run_export(EmberCommand *command, GError **error)
 {
-  static const GOptionEntry none[] = {G_OPTION_ENTRY_NULL};
   ember_command_describe(
       command, _("[FILE…]"),
       _("Write a flame graph as SVG, PNG or PDF, or convert a profile to another format.\n"
@@ -28,7 +27,7 @@ ember_run_export(EmberCommand *command, GError **error)
         "  perf script | emberscope export > graph.svg\n"
         "  emberscope export app.jfr --thread worker --search 'HashMap' -o graph.png --scale 2\n"
         "  emberscope export profile.cpuprofile -o profile.pb.gz"),
-      none, NULL);
+      NULL, NULL);
   ember_command_add_export_options(command);
   if (!ember_command_parse(command, error) || !ember_command_settle_export(command, 0, error))
     return FALSE;

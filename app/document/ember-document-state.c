@@ -105,5 +105,6 @@ void
 ember_document_view_watch_state(EmberDocumentView *self)
 {
   g_signal_connect_swapped(self->analysis, "notify::busy", G_CALLBACK(check_asked), self);
+  g_signal_connect_swapped(self->document, "changed", G_CALLBACK(check_asked), self);
   g_signal_connect_swapped(self->analysis, "failed", G_CALLBACK(forget_query), self);
 }

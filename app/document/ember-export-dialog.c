@@ -206,16 +206,6 @@ on_copy_command(EmberExportDialog *self)
   ember_export_job_copy_command(job, GTK_WIDGET(self->preview));
 }
 
-/* Closing it does not dispose of it while something else holds it. */
-static void
-ember_export_dialog_unmap(GtkWidget *widget)
-{
-  stop_job(EMBER_EXPORT_DIALOG(widget));
-  /* The parent may be gone by then. */
-  gtk_window_set_transient_for(GTK_WINDOW(widget), NULL);
-  GTK_WIDGET_CLASS(ember_export_dialog_parent_class)->unmap(widget);
-}
-
 static void
 ember_export_dialog_dispose(GObject *object)
 {
@@ -234,7 +224,6 @@ ember_export_dialog_class_init(EmberExportDialogClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
 
   G_OBJECT_CLASS(klass)->dispose = ember_export_dialog_dispose;
-  widget_class->unmap = ember_export_dialog_unmap;
 
   gtk_widget_class_set_template_from_resource(
       widget_class, "/org/emberscope/Emberscope/ui/ember-export-dialog.ui");

@@ -128,23 +128,23 @@ ember_arguments_clear(EmberArguments *self)
   g_clear_pointer(&self->given, g_hash_table_unref);
 }
 
-static GOptionGroup *
-new_group(EmberArguments *self, const char *name, const char *heading, const GOptionEntry *entries,
+static void
+add_group(EmberArguments *self, const char *name, const char *heading, const GOptionEntry *entries,
           gpointer data, GDestroyNotify free_data)
 {
   GOptionGroup *group =
       g_option_group_new(name, heading, _("Show only these options"), data, free_data);
   g_option_group_set_translation_domain(group, GETTEXT_PACKAGE);
   g_option_group_add_entries(group, entries);
+  (name ? g_option_context_add_group : g_option_context_set_main_group)(self->context, group);
   for (; entries->long_name; entries++)
     g_array_append_val(self->entries, *entries);
-  return group;
 }
 
 void
 ember_arguments_add_entries(EmberArguments *self, const GOptionEntry *entries, gpointer data)
 {
-  g_option_context_set_main_group(self->context, new_group(self, "main", "", entries, data, NULL));
+  add_group(self, NULL, NULL, entries, data, NULL);
 }
 
 static gboolean
@@ -171,9 +171,8 @@ ember_arguments_add_fields(EmberArguments *self, const char *name, const char *h
     if (field->flags & groups)
       g_array_append_val(entries, entry);
   }
-  g_option_context_add_group(self->context,
-                             new_group(self, name, heading, (GOptionEntry *)entries->data,
-                                       g_memdup2(&binding, sizeof binding), g_free));
+  add_group(self, name, heading, (GOptionEntry *)entries->data, g_memdup2(&binding, sizeof binding),
+            g_free);
 }
 
 gboolean

@@ -24,7 +24,8 @@ void ember_arguments_clear(EmberArguments *self);
 
 /* The options that head the help. Their callbacks get `data`. */
 void ember_arguments_add_entries(EmberArguments *self, const GOptionEntry *entries, gpointer data);
-/* An option for each of the `fields` of `owner` in `groups`, listed by --help-NAME. */
+/* An option for each of the `fields` of `owner` in `groups`, listed by --help-NAME. Without a
+ * name they head the help, in the place of entries. */
 void ember_arguments_add_fields(EmberArguments *self, const char *name, const char *heading,
                                 const EmberField *fields, guint groups, gpointer owner);
 gboolean ember_arguments_parse(EmberArguments *self, char **words, GError **error);

@@ -102,6 +102,10 @@ test_slips_are_told(void)
   hand_over("emberscope run.perf --metric cicles --zoom nowhere --reverse");
   desk_dismiss("apply to it:\n--metric=cicles\n--zoom=nowhere");
   g_assert_true(ember_analysis_get_tree(desk_analysis())->query->inverted);
+
+  hand_over("emberscope p.perf --where nokey=1");
+  desk_dismiss("nokey");
+  WAIT_UNTIL(desk_total() > 0);
   desk_close();
 }
 
