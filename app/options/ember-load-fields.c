@@ -75,7 +75,7 @@ static const EmberFieldType size_type = {read_size, write_size};
 const EmberField ember_load_fields[] = {
     {"format", EMBER_FIELD_ALL, &format_type, AT(load.format), N_("FORMAT"),
      N_("Read this format instead of recognising it")},
-    {"entry", EMBER_FIELD_ALL, &entry_type, AT(load.entry), N_("PATH"),
+    {"entry", EMBER_FIELD_ALL | EMBER_FIELD_YIELDS, &entry_type, AT(load.entry), N_("PATH"),
      N_("Of an archive, read only this profile")},
     {"stacks-reversed", EMBER_FIELD_ALL, &ember_field_switch, AT(load.stacks_reversed), NULL,
      N_("The file’s stacks run leaf first: turn them round")},

@@ -150,6 +150,7 @@ static void
 test_abbreviations_and_refusals(void)
 {
   ember_test_run(0, "emberscope report a.folded --l 1 --d x --w both --baseline-r=1: --help");
+  ember_test_run(0, "emberscope collapse p.perf --e cycles");
   ember_test_run_saying(2, "emberscope report a.folded --m x", "could be any of");
   ember_test_run_saying(2, "emberscope report a.folded --where class", "KEY=VALUE");
   ember_test_run_saying(2, "emberscope report a.folded --lasting 1:", "--during");
