@@ -45,20 +45,21 @@ set_id(EmberProfileBuilder *self, guint32 **column, guint32 capacity, guint32 it
     (*column)[item] = id;
 }
 
-static gboolean
+/* Returns its values, or NULL once the builder has failed. */
+static gint64 *
 make_dense(EmberProfileBuilder *self, guint index)
 {
   EmberMetric *metric = &self->profile->metrics[index];
   EmberValues column = ember_profile_get_column(self->profile, metric);
 
   if (!ensure_column(self, &metric->values, 0))
-    return FALSE;
+    return NULL;
   for (guint32 i = 0; i < column.length; i++)
     metric->values[column.samples[i]] = column.values[i];
   g_clear_pointer(&metric->sparse_samples, g_array_unref);
   g_clear_pointer(&metric->sparse_values, g_array_unref);
   g_array_append_val(self->dense_metrics, index);
-  return TRUE;
+  return metric->values;
 }
 
 guint
@@ -200,8 +201,11 @@ add_sparse_value(EmberProfileBuilder *self, EmberSampleId sample, guint index, g
     g_array_append_val(metric->sparse_values, value);
   } else if (sample == column.samples[column.length - 1]) {
     column.values[column.length - 1] += value;
-  } else if (make_dense(self, index)) {
-    metric->values[sample] += value;
+  } else {
+    gint64 *values = make_dense(self, index);
+
+    if (values)
+      values[sample] += value;
   }
 }
 

@@ -51,6 +51,9 @@ get_name(char frame)
 char
 ember_naive_letter(const EmberFunction *function)
 {
+  /* Only "j" is put at the end of stacks; the other labels' leaves are namesakes of their heads. */
+  if (g_str_equal(function->module, "(label)") && !strchr("st", function->name[0]))
+    return '?';
   for (const char *frame = EMBER_NAIVE_FRAMES; *frame; frame++)
     if (g_str_equal(function->name, get_name(*frame)))
       return *frame;
