@@ -7,6 +7,7 @@
 #define OPERATOR "operator"
 #define LONGEST_SYMBOL 3
 #define LEAST_CHARACTERS 2
+#define LEAST_TELLING_CHARACTERS 5
 #define LEAST_CLASS_CHARACTERS 4
 
 typedef struct {
@@ -308,7 +309,7 @@ fit_prefix(const Room *room, const char *text, gsize length, double width)
 
 /* `LongClassName.method` becomes `LongCl…method`, then `method`, then `met…`. */
 static void
-cut(GString *label, const Room *room)
+cut(GString *label, const Room *room, glong least_characters)
 {
   double spare = room->width - measure_text(room, ELLIPSIS, strlen(ELLIPSIS));
   gsize class_start;
@@ -329,7 +330,7 @@ cut(GString *label, const Room *room)
   if (method_width <= room->width)
     return;
   g_string_truncate(label, fit_prefix(room, label->str, label->len, spare));
-  if (g_utf8_strlen(label->str, -1) >= LEAST_CHARACTERS)
+  if (g_utf8_strlen(label->str, -1) >= least_characters)
     g_string_append(label, ELLIPSIS);
   else
     g_string_truncate(label, 0);
@@ -363,16 +364,105 @@ fit(GString *label, const Room *room)
     measured = label->len;
     steps[step](label);
   }
-  cut(label, room);
+  cut(label, room, LEAST_CHARACTERS);
 }
 
 void
 ember_label_shorten(GString *label, const char *name, double width, EmberMeasureFunc measure,
                     gpointer data)
 {
+  Room room = {width, measure, data};
+
   take_name(label, name);
   respell_jvm_method(label);
-  fit(label, &(Room){width, measure, data});
+
+  const char *joint = strstr(label->str, EMBER_LABEL_JOINT);
+  double taken = joint ? measure_text(&room, joint, strlen(joint)) : 0;
+  g_autofree char *distinction = taken < width * 0.7 ? g_strdup(joint) : NULL;
+  if (distinction) {
+    g_string_truncate(label, joint - label->str);
+    room.width -= taken;
+  }
+  fit(label, &room);
+  g_string_append(label, distinction ? distinction : "");
+}
+
+/* `Router$$Lambda$6/0x0000000800c01234.run` loses its numbers, which change from run to run. */
+static void
+drop_lambda_numbers(GString *label)
+{
+  static const char *const stems[] = {"$$Lambda", "LambdaForm$", "<lambda_"};
+
+  for (gsize i = 0; strstr(label->str, "ambda") && i < G_N_ELEMENTS(stems); i++) {
+    const char *start = strstr(label->str, stems[i]);
+    const char *end;
+
+    if (!start)
+      continue;
+    start += strlen(stems[i]);
+    if (start[-1] == '_') {
+      erase_to(label, start - 1 - label->str, start + strspn(start, "0123456789abcdef"));
+      continue;
+    }
+    while (g_ascii_isupper(*start))
+      start++;
+    for (end = start; *end && strchr("$/.+_", *end) && g_ascii_isdigit(end[1]);)
+      end += 1 + strspn(end + 1, "0123456789abcdefx");
+    erase_to(label, start - label->str, end);
+  }
+}
+
+/* Some profilers of the JVM write `java.util.List::add`, and Go has `(*List).add`. */
+static void
+respell_joint(GString *label)
+{
+  gsize class_end = strcspn(label->str, ":<( `[");
+  const char *joint = label->str + class_end;
+  const char *receiver = strstr(label->str, ".(*");
+
+  if (g_str_has_prefix(joint, "::") && !strchr(joint + 2, ':') &&
+      strcspn(label->str, "./") < class_end) {
+    label->str[class_end] = '.';
+    g_string_erase(label, (gssize)class_end + 1, 1);
+  } else if (receiver && strstr(receiver, ").")) {
+    g_string_erase(label, strstr(receiver, ").") - label->str, 1);
+    g_string_erase(label, receiver + 1 - label->str, 2);
+  }
+}
+
+/* In `<module> (app.py:3)` and `(anonymous app.js:1:2)`, only the place tells anything. */
+static gboolean
+is_nameless(const char *name)
+{
+  return g_str_has_prefix(name, "(anonymous")
+             ? !g_str_has_prefix(name, "(anonymous namespace)")
+             : name[0] == '<' && g_str_has_prefix(skip_brackets(name, '>'), " (");
+}
+
+void
+ember_label_strip(GString *label, const char *name)
+{
+  take_name(label, name);
+  if (is_nameless(label->str)) {
+    drop_folders(label);
+    return;
+  }
+  drop_lambda_numbers(label);
+  respell_jvm_method(label);
+  respell_joint(label);
+  drop_arguments(label);
+  drop_template_arguments(label);
+  drop_folders(label);
+  drop_packages(label);
+}
+
+void
+ember_label_cut(GString *label, double width, EmberMeasureFunc measure, gpointer data)
+{
+  Room room = {width, measure, data};
+
+  if (measure_text(&room, label->str, label->len) > width)
+    cut(label, &room, LEAST_TELLING_CHARACTERS);
 }
 
 void

@@ -4,6 +4,9 @@
 
 #include "model/base/ember-text.h"
 
+/* What follows this in a name tells it from others, and outlasts the class. */
+#define EMBER_LABEL_JOINT " · "
+
 /* The width of `text`, which is valid UTF-8, in the caller's unit. */
 typedef double (*EmberMeasureFunc)(EmberText text, gpointer data);
 
@@ -15,6 +18,10 @@ void ember_label_shorten(GString *label, const char *name, double width, EmberMe
 /* The same for raw names, which keep their spelling. */
 void ember_label_shorten_raw(GString *label, const char *symbol, double width,
                              EmberMeasureFunc measure, gpointer data);
+/* The shortest form that is still whole: `Class.method`, with no generated numbers. */
+void ember_label_strip(GString *label, const char *name);
+/* Cuts such a form to `width`, or to nothing if only a stub would be left. */
+void ember_label_cut(GString *label, double width, EmberMeasureFunc measure, gpointer data);
 /* `text`, or its first `most` characters and an ellipsis. */
 char *ember_cut_text(const char *text, guint most);
 

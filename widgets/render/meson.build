@@ -1,4 +1,5 @@
 render_sources += files(
+  'ember-brief.c',
   'ember-colors.c',
   'ember-describe.c',
   'ember-display-list.c',
