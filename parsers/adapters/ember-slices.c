@@ -17,6 +17,7 @@ typedef struct {
   EmberFrameId frame;
   guint32 line : 31;
   guint32 is_enter : 1;
+  EmberLabelSetId labels;
 } Mark;
 
 typedef struct {
@@ -26,6 +27,7 @@ typedef struct {
   guint32 line;
   guint32 order; /* its index before sorting */
   guint32 after; /* for a pair of marks, the order of the first call entered after it was left */
+  EmberLabelSetId labels;
 } Call;
 
 typedef struct {
@@ -140,7 +142,7 @@ static void
 add_mark(EmberSlices *self, EmberSliceEvent event, gboolean is_enter)
 {
   Track *track = admit(self, event, 0);
-  Mark mark = {event.time, event.frame, shorten_line(event.line), is_enter};
+  Mark mark = {event.time, event.frame, shorten_line(event.line), is_enter, event.labels};
 
   if (track)
     g_array_append_val(track->marks, mark);
@@ -164,8 +166,8 @@ ember_slices_complete(EmberSlices *self, EmberSliceEvent event, gint64 duration)
   Track *track = admit(self, event, duration);
 
   if (track) {
-    Call call = {event.time, event.time + duration, event.frame, shorten_line(event.line),
-                 track->calls->len};
+    Call call = {event.time,        event.time + duration, event.frame, shorten_line(event.line),
+                 track->calls->len, .labels = event.labels};
     g_array_append_val(track->calls, call);
   }
 }
@@ -210,7 +212,7 @@ static void
 pair_enter(EmberSlices *self, GArray *calls, OpenCalls *open, const Mark *mark)
 {
   gpointer key = get_function_key(self, mark->frame);
-  Call call = {mark->time, NEVER, mark->frame, mark->line, calls->len};
+  Call call = {mark->time, NEVER, mark->frame, mark->line, calls->len, .labels = mark->labels};
 
   open->below[calls->len] = open->top;
   open->below_in_function[calls->len] =
@@ -362,14 +364,22 @@ nest_calls(EmberSlices *self, GArray *calls, gint64 end)
 
 /* Handing over */
 
+typedef struct {
+  EmberSpan span;
+  EmberLabelSetId labels;
+} OpenSpan;
+
 static void
-add_self_time(EmberSlices *self, const EmberSpan *span, gint64 *now, gint64 until)
+add_self_time(EmberSlices *self, const OpenSpan *open, gint64 *now, gint64 until)
 {
   gint64 length = until - *now;
 
   if (length <= 0)
     return;
-  EmberSampleId sample = ember_profile_builder_sample(self->builder, span->stack, span->thread);
+  EmberSampleId sample =
+      ember_profile_builder_sample(self->builder, open->span.stack, open->span.thread);
+  if (open->labels)
+    ember_profile_builder_set_labels(self->builder, sample, open->labels);
   ember_profile_builder_add_decimal(self->builder, sample, self->metric,
                                     (EmberDecimal){length, self->decimals});
   if (self->is_timed)
@@ -380,27 +390,32 @@ add_self_time(EmberSlices *self, const EmberSpan *span, gint64 *now, gint64 unti
 static void
 add_calls(EmberSlices *self, const Track *track, const guint32 *depths)
 {
-  g_autofree EmberSpan *open = g_new(EmberSpan, track->calls->len);
+  g_autofree OpenSpan *open = g_new(OpenSpan, track->calls->len);
   guint32 depth = 0;
   gint64 now = 0;
 
   for (guint i = 0; i < track->calls->len; i++) {
     const Call *call = &g_array_index(track->calls, Call, i);
     for (; depth > depths[i]; depth--)
-      add_self_time(self, &open[depth - 1], &now, open[depth - 1].end);
+      add_self_time(self, &open[depth - 1], &now, open[depth - 1].span.end);
     if (depth > 0)
       add_self_time(self, &open[depth - 1], &now, call->start);
 
-    EmberStackId caller = depth > 0 ? open[depth - 1].stack : EMBER_ROOT;
-    open[depth] = (EmberSpan){ember_profile_builder_stack(self->builder, caller, call->frame),
-                              track->thread, call->start, call->end};
-    if (self->is_timed)
-      ember_profile_builder_span(self->builder, self->metric, open[depth]);
+    EmberStackId caller = depth > 0 ? open[depth - 1].span.stack : EMBER_ROOT;
+    open[depth] = (OpenSpan){{ember_profile_builder_stack(self->builder, caller, call->frame),
+                              track->thread, call->start, call->end},
+                             call->labels};
+    if (self->is_timed) {
+      guint32 span = ember_profile_builder_span(self->builder, self->metric, open[depth].span);
+
+      if (call->labels)
+        ember_profile_builder_set_span_labels(self->builder, span, call->labels);
+    }
     now = call->start;
     depth++;
   }
   for (; depth > 0; depth--)
-    add_self_time(self, &open[depth - 1], &now, open[depth - 1].end);
+    add_self_time(self, &open[depth - 1], &now, open[depth - 1].span.end);
 }
 
 static void

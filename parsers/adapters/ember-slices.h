@@ -24,6 +24,7 @@ typedef struct {
   EmberFrameId frame;
   gint64 time;
   guint64 line;
+  EmberLabelSetId labels; /* of the call and its self time; not read on leaving */
 } EmberSliceEvent;
 
 void ember_slices_enter(EmberSlices *self, EmberSliceEvent event);

@@ -1,8 +1,11 @@
 parser_sources += files(
   'ember-call-graph-unfold.c',
   'ember-call-graph.c',
+  'ember-counters.c',
   'ember-java.c',
+  'ember-json-fields.c',
   'ember-json-frames.c',
+  'ember-markers.c',
   'ember-slices.c',
   'ember-source-frames.c',
   'ember-stack-dump.c',

@@ -1,11 +1,12 @@
 /* Flight Recorder's recordings: one from a JDK, and the odd cases from a small writer. */
 #include "model/base/ember-scan.h"
 #include "tests/binary/ember-test-checks.h"
+#include "tests/support/ember-test-events.h"
 
 /* The writer */
 
 /* A type's id is its index plus 2. After its name come its fields, as "name:type", with "*" for one
- * in a pool and "[" for an array. Long is 2 and String 3. */
+ * in a pool, "[" for an array and "@" for a span of milliseconds. Long is 2 and String 3. */
 static const char *const types[] = {
     "long",
     "java.lang.String",
@@ -33,6 +34,26 @@ static const char *const types[] = {
     /* 25 */ "com.oracle.jdk.ExecutionSample stackTrace:11* state:24*",
     /* 26 */ "jdk.MethodTrace startTime:2 duration:2 eventThread:12* stackTrace:11* method:8*",
     /* 27 */ "jdk.ActiveSetting name:3 value:3",
+    /* 28 */ "jdk.ObjectAllocationSample stackTrace:11* objectClass:7* weight:2",
+    /* 29 */ "com.oracle.jdk.JavaMonitorEnter stackTrace:11* monitorClass:7* previousOwner:12*",
+    /* 30 */ "jdk.SocketRead stackTrace:11* host:3 address:3",
+    /* 31 */ "jdk.FileWrite stackTrace:11* path:3",
+    /* 32 */ "jdk.ThreadPark stackTrace:11* parkedClass:7*",
+    /* 33 */ "jdk.NativeMethodSample stackTrace:11*",
+    /* 34 */ "jdk.GCPhasePause startTime:2 duration:2 eventThread:12* gcId:2 name:3",
+    /* 35 */ "jdk.GarbageCollection startTime:2 duration:2 gcId:2 name:3 cause:3",
+    /* 36 */ "jdk.SafepointBegin startTime:2 duration:2 safepointId:2",
+    /* 37 */ "jdk.ExecuteVMOperation startTime:2 duration:2 operation:3 safepoint:4 safepointId:2",
+    /* 38 */ "jdk.SafepointEnd startTime:2 duration:2 safepointId:2",
+    /* 39 */ "jdk.GCHeapSummary startTime:2 heapUsed:2",
+    /* 40 */ "jdk.CPULoad startTime:2 jvmUser:41 jvmSystem:41 machineTotal:41",
+    /* 41 */ "float",
+    /* 42 */ "int",
+    /* 43 */
+    "shop.Sale startTime:2 duration:2 eventThread:12* url:3 change:42 paid:4 kind:7* by:12* "
+    "share:41 wait:2@",
+    /* 44 */ "jdk.InitialEnvironmentVariable startTime:2 key:3 value:3",
+    /* 45 */ "jdk.jfr.Timespan value:3",
 };
 
 static void
@@ -111,7 +132,9 @@ put_type(Metadata *self, guint id)
                                              strtol(words[i] + length + 1, NULL, 10),
                                              strchr(words[i], '*') ? " constantPool true" : "",
                                              strchr(words[i], '[') ? " dimension 1" : "");
-    put_element(self, field, 0);
+    put_element(self, field, strchr(words[i], '@') != NULL);
+    if (strchr(words[i], '@'))
+      put_element(self, "annotation class 45 value MILLISECONDS", 0);
   }
 }
 
@@ -334,6 +357,72 @@ test_method_trace(void)
   ember_test_assert_stacks(profile, NULL, MAIN ";" ADD " 70000\n" MAIN ";" ADD ";" ADD " 30000\n");
 }
 
+static void
+test_labels(void)
+{
+  g_autoptr(EmberProfile) profile = load(
+      "13 0 1 1, 28 1 1 8, 28 1 3 8, 28 1 4 8, 29 1 1 2, 29 1 1 3, 29 1 1 0, 30 1 db x, 30 1 1 y, "
+      "31 1 a.log, 32 1 0, 33 1, 33 5" CONSTANTS POOL
+      "6 4 20 [B 21 [[Ljava/lang/String; 22 sun/nio/ch/Net 23 poll" POOL "7 3 3 20 4 21 5 22" POOL
+      "8 1 5 5 23 3" POOL "11 1 5 0 1 5 0 3" POOL "12 2 2 0 101 flusher 2 3 0 0 virtual 30");
+  g_autoptr(EmberProfile) wall = load("25 1 0, 25 1 1, 25 1 2" CONSTANTS STATES);
+
+  ember_test_assert_sample_labels(profile, "state=running\n"
+                                           "class=a.Cart\n"
+                                           "class=byte[]\n"
+                                           "class=java.lang.String[][]\n"
+                                           "class=a.Cart owner=flusher state=blocked\n"
+                                           "class=a.Cart owner=virtual #30 state=blocked\n"
+                                           "class=a.Cart state=blocked\n"
+                                           "host=db state=in I/O\n"
+                                           "host=y state=in I/O\n"
+                                           "path=a.log state=in I/O\n"
+                                           "state=parked\n"
+                                           "state=running\n"
+                                           "state=in I/O\n");
+  ember_test_assert_sample_labels(wall, "state=running\nstate=running\nstate=sleeping\n");
+}
+
+static void
+test_pauses(void)
+{
+  g_autoptr(EmberProfile) profile =
+      load("13 100 1 1, 34 200 50 1 7 GC~Pause, 35 200 50 7 G1New Full, 35 300 500 8 G1Old Asked, "
+           "34 400 5 1 8 Remark, 34 900 9 1 9 GC~Pause, "
+           "38 255 5 3, 37 200 52 Collect 1 3, 36 190 10 3, 37 300 5 Handshake 0 3, 36 500 4 4, 38 "
+           "600 1 5, 34 1" CONSTANTS);
+
+  ember_test_assert_marker_list(profile, "GC pause 100..150 [] G1New: Full\n"
+                                         "GC pause 300..305 [] G1Old: Asked (Remark)\n"
+                                         "GC pause 800..809 [] \n"
+                                         "Safepoint 400..404 [] \n"
+                                         "Safepoint 90..160 [] Collect\n");
+  ember_test_assert_warning(profile, 0, "damaged event");
+}
+
+static void
+test_counters(void)
+{
+  /* As bytes, "63 0 0 0" is the float 0.5, and "62 0 0 0" 0.125. */
+  g_autoptr(EmberProfile) profile =
+      load("13 0 1 1, 39 20 4096, 39 10 8192, 40 30 63 0 0 0 62 0 0 0 63 64 0 0" CONSTANTS);
+
+  ember_test_assert_counter_list(profile,
+                                 "heap used (bytes) 10:8192 20:4096\ncpu load (percent) 30:62.5\n");
+}
+
+static void
+test_application_events(void)
+{
+  g_autoptr(EmberProfile) profile =
+      load("13 0 1 1, 44 0 TOKEN secret, 43 5 20 1 https://a:secret@shop/x?key=secret 4294967293 1 "
+           "1 1 63 0 0 0 250" CONSTANTS);
+
+  ember_test_assert_marker_list(profile,
+                                "shop.Sale 5..25 [main] url=https://shop/x change=-3, paid=true, "
+                                "kind=a.Cart, by=main, share=0.5, wait=250 ms\n");
+}
+
 int
 main(int argc, char **argv)
 {
@@ -349,5 +438,9 @@ main(int argc, char **argv)
   g_test_add_func("/jfr/cpu-and-wall-clock", test_cpu_and_wall_clock);
   g_test_add_func("/jfr/sampled-event", test_sampled_event);
   g_test_add_func("/jfr/method-trace", test_method_trace);
+  g_test_add_func("/jfr/labels", test_labels);
+  g_test_add_func("/jfr/pauses", test_pauses);
+  g_test_add_func("/jfr/counters", test_counters);
+  g_test_add_func("/jfr/application-events", test_application_events);
   return g_test_run();
 }

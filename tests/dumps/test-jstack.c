@@ -1,5 +1,6 @@
 /* Java thread dumps. */
 #include "tests/binary/ember-test-checks.h"
+#include "tests/support/ember-test-events.h"
 
 static void
 test_states(void)
@@ -135,6 +136,44 @@ test_unquoted_names(void)
   g_assert_cmpstr(ember_test_sample_thread(profile, 1)->name, ==, "amqp://queue/");
 }
 
+static void
+test_locks(void)
+{
+  g_autoptr(EmberProfile) profile = ember_test_load_file("jstack", "locks.txt");
+
+  ember_test_assert_sample_labels(profile, "class=shop.Ledger owner=flusher state=blocked\n"
+                                           "state=sleeping\n"
+                                           "class=shop.Ledger state=waiting\n"
+                                           "class=shop.Gate$Sync owner=flusher state=parked\n"
+                                           "state=in I/O\n"
+                                           "class=int[] state=waiting\n"
+                                           /* The second dump does not say who holds it. */
+                                           "class=shop.Ledger state=blocked\n"
+                                           "state=running\n");
+}
+
+static void
+test_management_locks(void)
+{
+  g_autoptr(EmberProfile) profile = ember_test_load(
+      "jstack", ember_text("\"a\" Id=1 BLOCKED on shop.Ledger@5e owned by \"b \"x\"\" Id=2\n"
+                           "\tat shop.Ledger.post(Ledger.java:3)\n"
+                           "\t-  blocked on shop.Ledger@5e\n\n"
+                           "#3 \"c\" BLOCKED\n"
+                           "    at shop.Till.open(Till.java:9)\n"
+                           "    - waiting to lock <shop.Till@7>\n\n"
+                           "#4 \"d\" RUNNABLE\n"
+                           "    at shop.Till.count(Till.java:19)\n"
+                           "    - locked <shop.Till@7>\n\n"
+                           "#5 \"e\"\n"
+                           "      shop.Till.run(Till.java:1)\n"));
+
+  ember_test_assert_sample_labels(profile, "class=shop.Ledger owner=b \"x\" state=blocked\n"
+                                           "class=shop.Till owner=d state=blocked\n"
+                                           "state=running\n"
+                                           "\n");
+}
+
 int
 main(int argc, char **argv)
 {
@@ -148,5 +187,7 @@ main(int argc, char **argv)
   g_test_add_func("/jstack/damage", test_damage);
   g_test_add_func("/jstack/state-in-header", test_state_in_header);
   g_test_add_func("/jstack/unquoted-names", test_unquoted_names);
+  g_test_add_func("/jstack/locks", test_locks);
+  g_test_add_func("/jstack/management-locks", test_management_locks);
   return g_test_run();
 }

@@ -1,5 +1,6 @@
 /* The Firefox Profiler's Gecko and processed formats. */
 #include "tests/json/ember-test-json.h"
+#include "tests/support/ember-test-events.h"
 
 static void
 test_gecko(void)
@@ -9,9 +10,9 @@ test_gecko(void)
 
   ember_test_json_assert_stacks(
       profile, NULL,
-      "XRE_main;0x10 1\nXRE_main;0x10;onLoad 1\n"
-      "XRE_main;0x10;onLoad;(anonymous app.js:30:9) 1\nstart_thread;0x10 1\n");
-  g_assert_cmpstr(ember_test_json_function(profile, "0x10")->module, ==, "libxul.so");
+      "XRE_main;libxul.so+0x10 1\nXRE_main;libxul.so+0x10;onLoad 1\n"
+      "XRE_main;libxul.so+0x10;onLoad;(anonymous app.js:30:9) 1\nstart_thread;libxul.so+0x10 1\n");
+  g_assert_cmpstr(ember_test_json_function(profile, "libxul.so+0x10")->module, ==, "libxul.so");
   g_assert_cmpstr(ember_test_json_function(profile, "start_thread")->module, ==, "libc.so.6");
   g_assert_cmpstr(script->file, ==, "https://example.org:8080/app.js");
   g_assert_cmpuint(script->line, ==, 12);
@@ -31,9 +32,9 @@ test_gecko_metrics(void)
 
   g_assert_cmpint(profile->metrics[ember_profile_find_metric(profile, "cpu")].total, ==, 1000);
   g_assert_cmpint(ember_test_figures(cycles, "cycles", "onLoad").total, ==, 950);
-  ember_test_json_assert_stacks(profile, "js-allocations", "XRE_main;0x10;onLoad 48\n");
-  ember_test_json_assert_stacks(profile, "native-allocations", "XRE_main;0x10 512\n");
-  ember_test_json_assert_stacks(profile, "native-deallocations", "XRE_main;0x10 128\n");
+  ember_test_json_assert_stacks(profile, "js-allocations", "XRE_main;libxul.so+0x10;onLoad 48\n");
+  ember_test_json_assert_stacks(profile, "native-allocations", "XRE_main;libxul.so+0x10 512\n");
+  ember_test_json_assert_stacks(profile, "native-deallocations", "XRE_main;libxul.so+0x10 128\n");
 }
 
 static void
@@ -56,7 +57,7 @@ test_embedded_process(void)
   g_autoptr(EmberProfile) damaged =
       ember_test_json_load_edited("firefox", "gecko-embedded.json", "1002", "?");
 
-  ember_test_json_assert_stacks(profile, NULL, "0xff 1\nemit 1\n");
+  ember_test_json_assert_stacks(profile, NULL, "emit 1\nxul.dll+0xff 1\n");
   ember_test_json_assert_times(profile, "0+0 2000000+0");
   g_assert_cmpstr(ember_test_json_function(profile, "emit")->file, ==, "resource://events.js");
   g_assert_cmpuint(profile->n_threads, ==, 2);
@@ -142,6 +143,59 @@ test_refusals(void)
                          EMBER_ERROR_MALFORMED, "cut short");
 }
 
+static void
+test_categories_and_addresses(void)
+{
+  g_autoptr(EmberProfile) profile = ember_test_load_file("firefox", "markers.json");
+  const EmberAddress *address =
+      &profile->addresses[profile->frames[profile->stack_frame[profile->sample_stack[1]]].address];
+
+  ember_test_assert_sample_labels(
+      profile, "category=Other\ncategory=Layout\ncategory=Idle\ncategory=Idle\n");
+  g_assert_cmpstr(profile->metrics[0].measure, ==, EMBER_MEASURE_WALL);
+  g_assert_cmpstr(ember_test_json_function(profile, "libc.so.6+0x20")->symbol, ==, "0x20");
+  g_assert_cmphex(address->address, ==, 0x1020);
+  g_assert_cmphex(profile->mappings[address->mapping].start, ==, 0x1000);
+  g_assert_cmpstr(profile->mappings[address->mapping].path, ==, "/lib/libc.so.6");
+  g_assert_cmpstr(profile->mappings[address->mapping].build_id, ==, "93ac61");
+}
+
+static void
+test_markers_and_counters(void)
+{
+  g_autoptr(EmberProfile) profile = ember_test_load_file("firefox", "markers.json");
+  g_autoptr(EmberProfile) damaged =
+      ember_test_json_load_edited("firefox", "markers.json", "[8, 7, 8,", "[8, 7, 6,");
+
+  ember_test_assert_marker_list(profile, "Load 1: https://example.org/a 1000..5000 [Main] "
+                                         "status=STATUS_STOP, URI=https://example.org/a\n"
+                                         "Paint 2000..6000 [Main] \n"
+                                         "Paint 3000..4000 [Main] \n"
+                                         "Read 7000..8000 [Main] prefName=proxy.token\n"
+                                         "Send 1000..1000 [Main] topic=ping, size=5\n"
+                                         "ping 9000..10000 [Main] (end not recorded)\n");
+  ember_test_assert_counter_list(profile, "malloc (bytes) 0:100 1000:150 2000:120\n"
+                                          "traffic (bytes per second) 2000:5000\n");
+  ember_test_assert_warning(damaged, 0, "Skipped 1 marker");
+}
+
+static void
+test_markers_without_phases(void)
+{
+  g_autoptr(EmberProfile) profile = ember_test_json_load(
+      "firefox",
+      "{'meta':{'preprocessedProfileVersion':24},'threads':[{'name':'Main',"
+      "'samples':{'stack':[0],'time':[0]},'stackTable':{'prefix':[null],'frame':[0]},"
+      "'frameTable':{'func':[0]},'funcTable':{'name':[0]},'stringArray':['main','Paint','GC'],"
+      "'markers':{'name':[1,0,1,2],'time':[1,2,3,9],"
+      "'data':[{'type':'tracing','interval':'start'},null,{'type':'tracing','interval':'end'},"
+      "{'startTime':5,'endTime':8}]}}]}");
+
+  ember_test_assert_marker_list(profile, "GC 5000..8000 [Main] \n"
+                                         "Paint 1000..3000 [Main] \n"
+                                         "main 2000..2000 [Main] \n");
+}
+
 int
 main(int argc, char **argv)
 {
@@ -156,5 +210,8 @@ main(int argc, char **argv)
   g_test_add_func("/firefox/repairs", test_repairs);
   g_test_add_func("/firefox/newer-versions", test_newer_versions);
   g_test_add_func("/firefox/refusals", test_refusals);
+  g_test_add_func("/firefox/categories-and-addresses", test_categories_and_addresses);
+  g_test_add_func("/firefox/markers-and-counters", test_markers_and_counters);
+  g_test_add_func("/firefox/markers-without-phases", test_markers_without_phases);
   return g_test_run();
 }

@@ -1,5 +1,6 @@
 /* The Trace Event Format. */
 #include "tests/json/ember-test-json.h"
+#include "tests/support/ember-test-events.h"
 
 static void
 test_slices(void)
@@ -207,6 +208,82 @@ test_command_as_process(void)
   g_assert_cmpstr(profile->threads[0].process, ==, "mill");
 }
 
+static void
+test_categories(void)
+{
+  g_autoptr(EmberProfile) profile = ember_test_json_load(
+      "trace-event",
+      "[{'ph':'B','name':'a','cat':'io','ts':0},{'ph':'X','name':'b','cat':'v8,gc','ts':2,'dur':2},"
+      "{'ph':'E','ts':9},{'ph':'X','name':'c','ts':10,'dur':1}]");
+
+  ember_test_assert_sample_labels(profile, "category=io\ncategory=v8,gc\ncategory=io\n\n");
+  g_assert_cmpuint(profile->span_labels[1], ==, profile->sample_labels[1]);
+}
+
+static void
+test_instants(void)
+{
+  g_autoptr(EmberProfile) profile = ember_test_json_load(
+      "trace-event",
+      "[{'ph':'X','name':'work','pid':1,'tid':'main','ts':0,'dur':100},"
+      "{'args':{'name':'x','n':1.5,'list':[1],'data':{'ok':true,'url':'http://u:p@h/a?k=1'}},"
+      "'name':'fetch','ph':'I','pid':1,'tid':'main','ts':5},"
+      "{'ph':'i','s':'g','name':'vsync','pid':1,'tid':'main','ts':6},"
+      "{'ph':'R','name':'ready','pid':1,'tid':'main','ts':7,'args':{'cmd':'/bin/db -p x'}},"
+      "{'ph':'i','name':'never'},{'ph':'i','name':'late','ts':4e15}]");
+
+  ember_test_assert_marker_list(profile,
+                                "fetch 5..5 [main] name=x, n=1.5, ok=true, url=http://h/a\n"
+                                "ready 7..7 [main] cmd=db\n"
+                                "vsync 6..6 [] \n");
+  ember_test_assert_warning(profile, 0, "Skipped 2 markers");
+}
+
+static void
+test_async_slices(void)
+{
+  g_autoptr(EmberProfile) profile = ember_test_json_load(
+      "trace-event",
+      "[{'ph':'X','name':'work','pid':1,'tid':'main','ts':0,'dur':100},"
+      "{'ph':'e','name':'get','id':1,'pid':1,'tid':'main','ts':30,'args':{'status':200}},"
+      "{'ph':'b','name':'get','id':1,'pid':1,'tid':'main','ts':10,'args':{'path':'/a'}},"
+      "{'ph':'b','name':'get','id':2,'pid':1,'tid':'main','ts':20},"
+      "{'ph':'e','id':2,'pid':1,'tid':'pool','ts':40},"
+      "{'ph':'b','name':'get','id':1,'pid':2,'tid':'other','ts':15},"
+      "{'ph':'e','name':'get','id':1,'pid':2,'tid':'other','ts':35},"
+      "{'ph':'S','name':'call','id':'0xa','pid':1,'tid':'main','ts':50},"
+      "{'ph':'F','name':'call','id':'0xa','pid':2,'tid':'other','ts':60},"
+      "{'ph':'b','name':'own','id2':{'local':'0x1'},'pid':1,'tid':'main','ts':70},"
+      "{'ph':'e','name':'own','id2':{'local':'0x1'},'pid':2,'tid':'other','ts':80}]");
+
+  ember_test_assert_marker_list(profile, "call 50..60 [] \n"
+                                         "get 10..30 [main] path=/a, status=200\n"
+                                         "get 15..35 [other] \n"
+                                         "get 20..40 [] \n"
+                                         "own 0..80 [other] (start not recorded)\n"
+                                         "own 70..100 [main] (end not recorded)\n");
+}
+
+static void
+test_counters(void)
+{
+  g_autoptr(EmberProfile) profile = ember_test_json_load(
+      "trace-event",
+      "[{'ph':'X','name':'work','pid':1,'tid':'main','ts':0,'dur':100},"
+      "{'ph':'C','name':'pets','pid':1,'ts':1,'args':{'cats':2,'dogs':'3'}},"
+      "{'ph':'C','name':'pets','pid':1,'ts':2,'args':{'cats':4,'dogs':'many'}},"
+      "{'ph':'C','name':'queue','pid':1,'ts':3,'args':{'value':0.5}},"
+      "{'ph':'C','name':'queue','pid':2,'ts':4,'args':{'value':9}},"
+      "{'ph':'I','name':'UpdateCounters','ts':5,'args':{'data':{'jsHeapSizeUsed':64}}}]");
+
+  ember_test_assert_counter_list(profile, "pets cats () 1:2 2:4\n"
+                                          "pets dogs () 1:3\n"
+                                          "queue [1] () 3:0.5\n"
+                                          "queue [2] () 4:9\n"
+                                          "heap used (bytes) 5:64\n");
+  ember_test_assert_warning(profile, 0, "Skipped 1 value");
+}
+
 int
 main(int argc, char **argv)
 {
@@ -226,5 +303,9 @@ main(int argc, char **argv)
   g_test_add_func("/trace-event/compiler-headers", test_compiler_headers);
   g_test_add_func("/trace-event/bad-punctuation", test_bad_punctuation);
   g_test_add_func("/trace-event/command-as-process", test_command_as_process);
+  g_test_add_func("/trace-event/categories", test_categories);
+  g_test_add_func("/trace-event/instants", test_instants);
+  g_test_add_func("/trace-event/async-slices", test_async_slices);
+  g_test_add_func("/trace-event/counters", test_counters);
   return g_test_run();
 }

@@ -1,4 +1,5 @@
 /* What becomes of `perf script` text. */
+#include "tests/support/ember-test-events.h"
 #include "tests/support/ember-test-formats.h"
 
 #define HEADER "cook 12/13 5.000001: 250 cpu-clock:\n"
@@ -328,6 +329,20 @@ test_like_the_kernel(void)
     g_assert_cmpint(profile->functions[i].kind, !=, EMBER_KIND_KERNEL);
 }
 
+static void
+test_processors_and_losses(void)
+{
+  g_autoptr(EmberProfile) profile = ember_test_load(
+      "perf-script", ember_text("app 7 [003] 1.000000: 1 cycles:\n\t4010 main (/bin/app)\n\n"
+                                "app 7 [003] 1.000200: PERF_RECORD_LOST lost 12\n"
+                                "app 7 [000] 1.000300: 1 cycles:\n\t4010 main (/bin/app)\n\n"
+                                "app 7 [-01] 1.000400: 1 cycles:\n\t4010 main (/bin/app)\n\n"
+                                "app 7 [003] 1.000500: 1 cycles:\n\t4010 main (/bin/app)\n\n"));
+
+  ember_test_assert_sample_labels(profile, "cpu=3\ncpu=0\n\ncpu=3\n");
+  ember_test_assert_marker_list(profile, "Lost samples 200..200 [] lost 12\n");
+}
+
 int
 main(int argc, char **argv)
 {
@@ -347,5 +362,6 @@ main(int argc, char **argv)
   g_test_add_func("/perf-script/kinds-of-core", test_kinds_of_core);
   g_test_add_func("/perf-script/off-cpu", test_off_cpu);
   g_test_add_func("/perf-script/like-the-kernel", test_like_the_kernel);
+  g_test_add_func("/perf-script/processors-and-losses", test_processors_and_losses);
   return g_test_run();
 }

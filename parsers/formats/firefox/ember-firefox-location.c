@@ -111,16 +111,42 @@ parse_native(EmberText text, EmberFunctionInfo *info)
   }
 }
 
+gboolean
+ember_firefox_is_address(EmberText symbol)
+{
+  guint64 address;
+
+  return parse_address(symbol, &address);
+}
+
+const EmberFirefoxLibrary *
+ember_firefox_locate(EmberText location, const GArray *libraries, guint64 *address)
+{
+  return parse_address(location, address) ? find_library(libraries, *address) : NULL;
+}
+
+EmberFunctionId
+ember_firefox_add_native_function(EmberProfileBuilder *builder, EmberFunctionInfo info)
+{
+  g_autofree char *name = NULL;
+
+  if (info.module.length && ember_firefox_is_address(info.symbol))
+    name = g_strdup_printf("%.*s+%.*s", (int)info.module.length, info.module.data,
+                           (int)info.symbol.length, info.symbol.data);
+  info.name = ember_text(name);
+  return ember_profile_builder_function(builder, &info);
+}
+
 EmberFunctionId
 ember_firefox_parse_location(EmberText location, const GArray *libraries, EmberScripts *scripts)
 {
   EmberFunctionInfo info = {location};
   g_autofree char *relative = NULL;
-  const EmberFirefoxLibrary *library;
   EmberFunctionId function;
   guint64 address;
+  const EmberFirefoxLibrary *library = ember_firefox_locate(location, libraries, &address);
 
-  if (parse_address(location, &address) && (library = find_library(libraries, address))) {
+  if (library) {
     /* Within its library, an address is the same in every process. */
     relative =
         g_strdup_printf("0x%" G_GINT64_MODIFIER "x", address - library->start + library->offset);
@@ -132,5 +158,5 @@ ember_firefox_parse_location(EmberText location, const GArray *libraries, EmberS
     if (!info.module.data && parse_script(location, scripts, &function))
       return function;
   }
-  return ember_profile_builder_function(scripts->builder, &info);
+  return ember_firefox_add_native_function(scripts->builder, info);
 }

@@ -32,6 +32,7 @@ scope_clear(EmberFirefoxScope *scope)
   g_clear_pointer(&scope->strings, g_ptr_array_unref);
   g_clear_pointer(&scope->libraries, g_array_unref);
   g_free(scope->stacks);
+  g_free(scope->labels);
 }
 
 static void
@@ -41,6 +42,10 @@ process_free(gpointer data)
 
   scope_clear(&process->scope);
   g_free(process->product);
+  g_free(process->importer);
+  g_clear_pointer(&process->categories, g_ptr_array_unref);
+  g_clear_pointer(&process->indexed_fields, g_hash_table_unref);
+  g_clear_pointer(&process->counters, g_array_unref);
   g_free(process->time_unit);
   g_free(process->cpu_unit);
   g_free(process);
@@ -52,6 +57,9 @@ thread_free(gpointer data)
   EmberFirefoxThread *thread = data;
 
   scope_clear(&thread->scope);
+  g_clear_pointer(&thread->markers, ember_firefox_table_free);
+  g_array_unref(thread->payloads);
+  ember_json_fields_clear(&thread->fields);
   g_free(thread->name);
   g_free(thread->process_name);
   g_free(thread);
@@ -60,7 +68,11 @@ thread_free(gpointer data)
 static void
 library_clear(gpointer data)
 {
-  g_free(((EmberFirefoxLibrary *)data)->name);
+  EmberFirefoxLibrary *library = data;
+
+  g_free(library->name);
+  g_free(library->path);
+  g_free(library->build_id);
 }
 
 void
@@ -106,6 +118,10 @@ read_library(Reader *self, EmberJson *json)
        is_object && ember_json_next_key(json, &key);) {
     if (ember_text_is(key, "name"))
       ember_json_read_dup(json, &library.name, self->builder);
+    else if (ember_text_is(key, "path"))
+      ember_json_read_dup(json, &library.path, self->builder);
+    else if (ember_text_is(key, "codeId"))
+      ember_json_read_dup(json, &library.build_id, self->builder);
     else if (ember_text_is(key, "start"))
       library.start = read_address(json);
     else if (ember_text_is(key, "end"))
@@ -159,82 +175,17 @@ read_scope_member(Reader *self, EmberJson *json, EmberFirefoxScope *scope, Ember
 
 /* Threads */
 
-/* Moves to the value of the current object's next member called `wanted`. */
-static gboolean
-next_member(EmberJson *json, const char *wanted)
-{
-  EmberText key;
-
-  while (ember_json_next_key(json, &key)) {
-    if (ember_text_is(key, wanted))
-      return TRUE;
-    ember_json_skip(json);
-  }
-  return FALSE;
-}
-
-/* A Gecko profile's allocations are markers, each with a backtrace of one sample. */
-static void
-read_marker_payload(Reader *self, EmberJson *json, EmberFirefoxScope *scope)
-{
-  g_autoptr(EmberFirefoxTable) backtrace = NULL;
-  EmberFirefoxTable **table = NULL;
-  double size = NAN;
-  EmberText key, type;
-
-  while (ember_json_next_key(json, &key)) {
-    if (ember_text_is(key, "size")) {
-      size = ember_firefox_read_cell(json);
-    } else if (ember_text_is(key, "stack")) {
-      for (gboolean is_object = ember_json_enter_object(json);
-           is_object && next_member(json, "samples");)
-        ember_firefox_table_read(&backtrace, json, self->builder);
-    } else if (!ember_text_is(key, "type")) {
-      ember_json_skip(json);
-    } else if (ember_json_read_string(json, &type) && ember_text_has_suffix(type, " allocation")) {
-      table = &scope->tables[ember_text_has_prefix(type, "JS") ? EMBER_TABLE_JS_ALLOCATIONS
-                                                               : EMBER_TABLE_NATIVE_ALLOCATIONS];
-    }
-  }
-  if (!table || !backtrace || ember_json_has_stopped(json))
-    return;
-  ember_firefox_table_append(table, EMBER_COLUMN_WEIGHT, size);
-  ember_firefox_table_append(table, EMBER_COLUMN_STACK,
-                             ember_firefox_table_get(backtrace, EMBER_COLUMN_STACK, 0));
-  ember_firefox_table_append(table, EMBER_COLUMN_TIME,
-                             ember_firefox_table_get(backtrace, EMBER_COLUMN_TIME, 0));
-}
-
-static void
-read_marker(Reader *self, EmberJson *json, EmberFirefoxScope *scope)
-{
-  if (!ember_json_enter_array(json))
-    return;
-  while (ember_json_next_element(json)) {
-    if (ember_json_enter_object(json))
-      read_marker_payload(self, json, scope);
-  }
-}
-
-static void
-read_markers(Reader *self, EmberJson *json, EmberFirefoxScope *scope)
-{
-  if (!ember_json_enter_object(json))
-    return;
-  while (next_member(json, "data")) {
-    for (gboolean is_array = ember_json_enter_array(json);
-         is_array && ember_json_next_element(json);)
-      read_marker(self, json, scope);
-  }
-}
-
 static void
 read_thread(Reader *self, EmberJson *json, EmberFirefoxProcess *process)
 {
   EmberFirefoxThread *thread = g_new(EmberFirefoxThread, 1);
   EmberText key;
 
-  *thread = (EmberFirefoxThread){.process = process, .pid = EMBER_UNKNOWN, .tid = EMBER_UNKNOWN};
+  *thread = (EmberFirefoxThread){.process = process,
+                                 .pid = EMBER_UNKNOWN,
+                                 .tid = EMBER_UNKNOWN,
+                                 .payloads = g_array_new(FALSE, FALSE, sizeof(EmberFirefoxPayload)),
+                                 .fields = ember_json_fields_init()};
   g_ptr_array_add(self->file->threads, thread);
   ember_profile_builder_charge(self->builder, SCOPE_SIZE);
   while (ember_json_next_key(json, &key)) {
@@ -247,10 +198,11 @@ read_thread(Reader *self, EmberJson *json, EmberFirefoxProcess *process)
     else if (ember_text_is(key, "tid"))
       ember_json_read_int(json, &thread->tid);
     else if (ember_text_is(key, "markers"))
-      read_markers(self, json, &thread->scope);
+      ember_firefox_thread_read_markers(thread, json, self->builder);
     else
       read_scope_member(self, json, &thread->scope, key);
   }
+  process->pid = thread->pid;
 }
 
 static void
@@ -288,6 +240,34 @@ read_units(Reader *self, EmberJson *json, EmberFirefoxProcess *process)
   }
 }
 
+/* The default is the first that is grey. */
+static void
+read_categories(Reader *self, EmberJson *json, EmberFirefoxProcess *process)
+{
+  EmberText key, color;
+
+  if (!ember_json_enter_array(json))
+    return;
+  g_clear_pointer(&process->categories, g_ptr_array_unref);
+  process->categories = g_ptr_array_new_with_free_func(g_free);
+  process->default_category = EMBER_NONE;
+  while (ember_json_next_element(json)) {
+    char *name = NULL;
+
+    for (gboolean is_object = ember_json_enter_object(json);
+         is_object && ember_json_next_key(json, &key);) {
+      if (ember_text_is(key, "name"))
+        ember_json_read_dup(json, &name, self->builder);
+      else if (!ember_text_is(key, "color"))
+        ember_json_skip(json);
+      else if (ember_json_read_string(json, &color) && ember_text_is(color, "grey"))
+        process->default_category = MIN(process->default_category, process->categories->len);
+    }
+    ember_profile_builder_charge(self->builder, sizeof name);
+    g_ptr_array_add(process->categories, name);
+  }
+}
+
 static void
 read_meta(Reader *self, EmberJson *json, EmberFirefoxProcess *process)
 {
@@ -304,6 +284,12 @@ read_meta(Reader *self, EmberJson *json, EmberFirefoxProcess *process)
       process->start_time = ember_firefox_read_cell(json);
     else if (ember_text_is(key, "product"))
       ember_json_read_dup(json, &process->product, self->builder);
+    else if (ember_text_is(key, "importedFrom"))
+      ember_json_read_dup(json, &process->importer, self->builder);
+    else if (ember_text_is(key, "categories"))
+      read_categories(self, json, process);
+    else if (ember_text_is(key, "markerSchema"))
+      ember_firefox_process_read_schemas(process, json, self->builder);
     else if (ember_text_is(key, "sampleUnits"))
       read_units(self, json, process);
     else
@@ -318,6 +304,8 @@ read_process_member(Reader *self, EmberJson *json, EmberFirefoxProcess *process,
     read_meta(self, json, process);
   } else if (ember_text_is(key, "threads")) {
     read_threads(self, json, process);
+  } else if (ember_text_is(key, "counters")) {
+    ember_firefox_process_read_counters(process, json, self->builder);
   } else if (!ember_text_is(key, "shared")) {
     read_scope_member(self, json, &process->scope, key);
   } else if (ember_json_enter_object(json)) {
@@ -334,6 +322,7 @@ enter_process(Reader *self, EmberJson *json, GPtrArray *open)
 
   EmberFirefoxProcess *process = g_new0(EmberFirefoxProcess, 1);
   process->start_time = NAN;
+  process->pid = EMBER_UNKNOWN;
   ember_profile_builder_charge(self->builder, SCOPE_SIZE);
   g_ptr_array_add(self->file->processes, process);
   g_ptr_array_add(open, process);

@@ -1,4 +1,5 @@
 /* Resolves a Firefox profile's tables of stacks, frames, functions and strings into stacks. */
+#include "model/profile/ember-label-names.h"
 #include "parsers/formats/firefox/ember-firefox.h"
 #include "parsers/io/ember-faults.h"
 
@@ -48,16 +49,27 @@ has_string(Resolver *self, guint32 index)
 
 /* A library is named by the frame from version 70 on, and before that by the function's resource.
  */
-static EmberText
-get_module(Resolver *self, guint32 frame, guint32 function)
+static const EmberFirefoxLibrary *
+get_library(Resolver *self, guint32 frame, guint32 function)
 {
   guint32 resource = get_index(self, EMBER_TABLE_FUNCTIONS, EMBER_COLUMN_RESOURCE, function);
   guint32 library = get_index(self, EMBER_TABLE_FRAMES, EMBER_COLUMN_LIB, frame);
 
   if (library == EMBER_NONE)
     library = get_index(self, EMBER_TABLE_RESOURCES, EMBER_COLUMN_LIB, resource);
-  if (self->libraries && library < self->libraries->len)
-    return use_text(self, g_array_index(self->libraries, EmberFirefoxLibrary, library).name);
+  return self->libraries && library < self->libraries->len
+             ? &g_array_index(self->libraries, EmberFirefoxLibrary, library)
+             : NULL;
+}
+
+static EmberText
+get_module(Resolver *self, guint32 frame, guint32 function)
+{
+  guint32 resource = get_index(self, EMBER_TABLE_FUNCTIONS, EMBER_COLUMN_RESOURCE, function);
+  const EmberFirefoxLibrary *library = get_library(self, frame, function);
+
+  if (library)
+    return use_text(self, library->name);
   return get_string(self, get_index(self, EMBER_TABLE_RESOURCES, EMBER_COLUMN_NAME, resource));
 }
 
@@ -84,7 +96,7 @@ make_processed_function(Resolver *self, guint32 frame, guint32 function, EmberTe
         ember_line_from(
             get_index(self, EMBER_TABLE_FUNCTIONS, EMBER_COLUMN_COLUMN_NUMBER, function)));
   info.module = get_module(self, frame, function);
-  return ember_profile_builder_function(self->builder, &info);
+  return ember_firefox_add_native_function(self->builder, info);
 }
 
 /* EMBER_NONE if a reference on the way to its name dangles. */
@@ -111,6 +123,39 @@ find_function(Resolver *self, guint32 frame)
   return function;
 }
 
+/* The mapping of a frame that is only an address; else 0. A processed profile's addresses count
+ * from the start of their library. */
+static guint32
+find_mapping(Resolver *self, guint32 frame, EmberFunctionId function, guint64 *address)
+{
+  const EmberFirefoxLibrary *library = NULL;
+  EmberFirefoxLibrary place = {0};
+
+  if (!ember_firefox_is_address(
+          ember_text(ember_profile_builder_peek(self->builder)->functions[function].symbol)))
+    return 0;
+  if (self->tables[EMBER_TABLE_FUNCTIONS]) {
+    double cell =
+        ember_firefox_table_get(self->tables[EMBER_TABLE_FRAMES], EMBER_COLUMN_ADDRESS, frame);
+
+    if (!(cell >= 0 && cell < (double)G_MAXINT64))
+      return 0;
+    *address = (guint64)cell;
+    library =
+        get_library(self, frame, get_index(self, EMBER_TABLE_FRAMES, EMBER_COLUMN_FUNC, frame));
+  } else {
+    library = ember_firefox_locate(
+        get_string(self, get_index(self, EMBER_TABLE_FRAMES, EMBER_COLUMN_LOCATION, frame)),
+        self->libraries, address);
+    place = library ? *library : place;
+  }
+  if (!library)
+    return 0;
+  return ember_profile_builder_mapping(
+      self->builder, use_text(self, library->path ? library->path : library->name),
+      use_text(self, library->build_id), place.start, place.end, place.offset);
+}
+
 static EmberFrameId
 make_frame(Resolver *self, guint32 frame)
 {
@@ -121,10 +166,15 @@ make_frame(Resolver *self, guint32 frame)
     ember_fault_count_add(&self->dangling, self->tables[EMBER_TABLE_STACKS]->line);
     return ember_profile_builder_named_frame(self->builder, ember_text("[unknown]"));
   }
-  return ember_profile_builder_frame(
-      self->builder, function,
-      ember_line_from(get_index(self, EMBER_TABLE_FRAMES, EMBER_COLUMN_LINE, frame)),
-      inline_depth > 0 && inline_depth != EMBER_NONE ? EMBER_KIND_INLINED : EMBER_KIND_UNKNOWN);
+
+  guint32 line = ember_line_from(get_index(self, EMBER_TABLE_FRAMES, EMBER_COLUMN_LINE, frame));
+  EmberKind kind =
+      inline_depth > 0 && inline_depth != EMBER_NONE ? EMBER_KIND_INLINED : EMBER_KIND_UNKNOWN;
+  guint64 address = 0;
+  guint32 mapping = find_mapping(self, frame, function, &address);
+  return mapping
+             ? ember_profile_builder_frame_at(self->builder, function, line, kind, mapping, address)
+             : ember_profile_builder_frame(self->builder, function, line, kind);
 }
 
 static guint32
@@ -165,6 +215,38 @@ resolve(Resolver *self, guint32 count)
   return ember_links_resolve(links, count, self->builder);
 }
 
+static EmberLabelSetId
+label_category(Resolver *self, const GPtrArray *categories, guint32 index)
+{
+  EmberLabelId label = ember_profile_builder_label(
+      self->builder, ember_text(EMBER_KEY_CATEGORY),
+      use_text(self, index < categories->len ? categories->pdata[index] : NULL));
+
+  return ember_profile_builder_label_set(self->builder, &label, 1);
+}
+
+/* A stack whose last frame has no category inherits its caller's. Some versions have done that. */
+static EmberLabelSetId *
+resolve_categories(Resolver *self, const EmberFirefoxProcess *process, guint32 count)
+{
+  EmberLabelSetId *labels = g_new(EmberLabelSetId, count);
+
+  for (guint32 row = 0; row < count; row++) {
+    guint32 frame = get_index(self, EMBER_TABLE_STACKS, EMBER_COLUMN_FRAME, row);
+    guint32 category = get_index(self, EMBER_TABLE_STACKS, EMBER_COLUMN_CATEGORY, row);
+    guint32 parent = get_parent(self, row);
+
+    if (category == EMBER_NONE)
+      category = get_index(self, EMBER_TABLE_FRAMES, EMBER_COLUMN_CATEGORY, frame);
+    if (category == EMBER_NONE && parent < row)
+      labels[row] = labels[parent];
+    else
+      labels[row] = label_category(self, process->categories,
+                                   category == EMBER_NONE ? process->default_category : category);
+  }
+  return labels;
+}
+
 static gboolean
 has_all_tables(Resolver *self, guint32 n_stacks)
 {
@@ -200,5 +282,13 @@ ember_firefox_thread_get_stacks(EmberFirefoxThread *self, EmberScripts *scripts,
     self->process->has_sorted_libraries = TRUE;
     resolver.libraries = shared->libraries;
   }
+  if (self->process->categories)
+    holder->labels = resolve_categories(&resolver, self->process, *count);
   return holder->stacks = resolve(&resolver, *count);
+}
+
+const EmberLabelSetId *
+ember_firefox_thread_get_labels(const EmberFirefoxThread *self)
+{
+  return self->scope.tables[EMBER_TABLE_STACKS] ? self->scope.labels : self->process->scope.labels;
 }

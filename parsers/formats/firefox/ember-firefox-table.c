@@ -28,6 +28,12 @@ static const char *const column_keys[EMBER_N_COLUMNS] = {
     [EMBER_COLUMN_LINE_NUMBER] = "lineNumber",
     [EMBER_COLUMN_COLUMN_NUMBER] = "columnNumber",
     [EMBER_COLUMN_SOURCE_FILE_NAME] = "filename",
+    [EMBER_COLUMN_ADDRESS] = "address",
+    [EMBER_COLUMN_CATEGORY] = "category",
+    [EMBER_COLUMN_START_TIME] = "startTime",
+    [EMBER_COLUMN_END_TIME] = "endTime",
+    [EMBER_COLUMN_PHASE] = "phase",
+    [EMBER_COLUMN_COUNT] = "count",
 };
 
 /* The schema may follow the rows, so cells are first kept by their position in the row. */
@@ -35,6 +41,8 @@ typedef struct {
   GArray *cells[MAX_ROW_WIDTH];
   guint32 n_rows;
   gint64 position[EMBER_N_COLUMNS];
+  EmberPayloadFunc read_payload; /* may be NULL */
+  gpointer data;
 } Rows;
 
 static EmberColumn
@@ -90,17 +98,26 @@ read_column(GArray **cells, EmberJson *json, EmberProfileBuilder *builder)
   }
 }
 
+static gboolean
+take_payload(Rows *rows, EmberJson *json)
+{
+  if (!rows->read_payload || ember_json_peek(json) != EMBER_JSON_OBJECT)
+    return FALSE;
+  rows->read_payload(json, rows->n_rows, rows->data);
+  return TRUE;
+}
+
 static void
 read_rows(Rows *rows, EmberJson *json, EmberProfileBuilder *builder)
 {
   if (!ember_json_enter_array(json))
     return;
   while (ember_json_next_element(json)) {
-    gboolean is_array = ember_json_enter_array(json);
+    gboolean is_array = !take_payload(rows, json) && ember_json_enter_array(json);
     gsize added = sizeof(double);
 
     for (guint64 i = 0; is_array && ember_json_next_element(json); i++) {
-      double cell = ember_firefox_read_cell(json);
+      double cell = take_payload(rows, json) ? NAN : ember_firefox_read_cell(json);
       if (i < MAX_ROW_WIDTH && !isnan(cell)) {
         added += pad(&rows->cells[i], rows->n_rows + 1);
         g_array_index(rows->cells[i], double, rows->n_rows) = cell;
@@ -157,7 +174,15 @@ read_weight_type(EmberJson *json)
 void
 ember_firefox_table_read(EmberFirefoxTable **table, EmberJson *json, EmberProfileBuilder *builder)
 {
-  Rows rows = {0};
+  ember_firefox_table_read_with_payloads(table, json, builder, NULL, NULL);
+}
+
+void
+ember_firefox_table_read_with_payloads(EmberFirefoxTable **table, EmberJson *json,
+                                       EmberProfileBuilder *builder, EmberPayloadFunc read_payload,
+                                       gpointer data)
+{
+  Rows rows = {.read_payload = read_payload, .data = data};
   EmberText key;
 
   g_clear_pointer(table, ember_firefox_table_free);

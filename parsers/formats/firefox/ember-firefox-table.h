@@ -27,6 +27,12 @@ typedef enum {
   EMBER_COLUMN_LINE_NUMBER,
   EMBER_COLUMN_COLUMN_NUMBER,
   EMBER_COLUMN_SOURCE_FILE_NAME,
+  EMBER_COLUMN_ADDRESS,
+  EMBER_COLUMN_CATEGORY,
+  EMBER_COLUMN_START_TIME,
+  EMBER_COLUMN_END_TIME,
+  EMBER_COLUMN_PHASE,
+  EMBER_COLUMN_COUNT,
   EMBER_N_COLUMNS,
 } EmberColumn;
 
@@ -50,6 +56,11 @@ typedef struct {
 /* Replaces `*table`. */
 void ember_firefox_table_read(EmberFirefoxTable **table, EmberJson *json,
                               EmberProfileBuilder *builder);
+/* The same, but `read_payload` reads each object among the "data". */
+typedef void (*EmberPayloadFunc)(EmberJson *json, guint32 row, gpointer data);
+void ember_firefox_table_read_with_payloads(EmberFirefoxTable **table, EmberJson *json,
+                                            EmberProfileBuilder *builder,
+                                            EmberPayloadFunc read_payload, gpointer data);
 /* Makes `*table` if it is NULL. */
 void ember_firefox_table_append(EmberFirefoxTable **table, EmberColumn column, double value);
 void ember_firefox_table_free(EmberFirefoxTable *self);

@@ -20,14 +20,15 @@
 typedef struct {
   EmberProfileBuilder *builder;
   EmberScripts *scripts;
-  double origin; /* the earliest start of a process, or NaN */
+  EmberMarkers *markers;
   EmberFaultCount bad_samples, bad_threads;
   gboolean lacks_times;
   gboolean has_default_metric;
   /* The thread being added. */
   EmberFirefoxThread *thread;
-  EmberThreadId thread_id; /* EMBER_NONE until it has a sample */
+  EmberThreadId thread_id; /* EMBER_NONE until it has a sample or a marker */
   const EmberStackId *stacks;
+  const EmberLabelSetId *labels; /* per stack, or NULL */
   guint32 n_stacks;
 } Converter;
 
@@ -38,6 +39,7 @@ typedef struct {
   double weight;
   double cpu;
   guint64 line;
+  EmberLabelSetId labels;
 } Row;
 
 typedef struct {
@@ -98,12 +100,10 @@ to_integer(double value, gint64 *integer)
   return TRUE;
 }
 
-static EmberSampleId
-add_sample(Converter *self, const Row *row, gint64 duration)
+static EmberThreadId
+get_thread(Converter *self)
 {
   const EmberFirefoxThread *thread = self->thread;
-  double shift = thread->process->start_time - self->origin;
-  gint64 time;
 
   if (self->thread_id == EMBER_NONE) {
     /* A main thread may be named after its process. */
@@ -116,12 +116,19 @@ add_sample(Converter *self, const Row *row, gint64 duration)
     if (process)
       ember_profile_builder_name_process(self->builder, self->thread_id, ember_text(process));
   }
+  return self->thread_id;
+}
 
+static EmberSampleId
+add_sample(Converter *self, const Row *row, gint64 duration)
+{
+  gint64 time = ember_firefox_process_get_time(self->thread->process, row->time);
   EmberSampleId sample = ember_profile_builder_sample(
-      self->builder, row->stack == EMBER_NONE ? EMBER_ROOT : row->stack, self->thread_id);
-  /* In a size profile, a "time" is an offset in a file. */
-  if (g_strcmp0(thread->process->time_unit, "bytes") != 0 &&
-      to_integer((row->time + (isnan(shift) ? 0 : shift)) * MILLISECOND, &time))
+      self->builder, row->stack == EMBER_NONE ? EMBER_ROOT : row->stack, get_thread(self));
+
+  if (row->labels)
+    ember_profile_builder_set_labels(self->builder, sample, row->labels);
+  if (time != EMBER_UNKNOWN)
     ember_profile_builder_set_time(self->builder, sample, time, duration);
   else
     self->lacks_times = TRUE;
@@ -182,18 +189,23 @@ static void
 add_row(Converter *self, EmberTableRole role, EmberWeightType type, Row *row)
 {
   static const Metric metrics[] = {
-      [EMBER_WEIGHT_SAMPLES] = {"samples", EMBER_UNIT_SAMPLES, EMBER_MEASURE_CPU},
+      [EMBER_WEIGHT_SAMPLES] = {"samples", EMBER_UNIT_SAMPLES, EMBER_MEASURE_WALL},
       [EMBER_WEIGHT_MILLISECONDS] = {"time", EMBER_UNIT_NANOSECONDS, EMBER_MEASURE_WALL},
       [EMBER_WEIGHT_BYTES] = {"bytes", EMBER_UNIT_BYTES, EMBER_MEASURE_UNSTATED},
       [EMBER_WEIGHT_OTHER] = {"weight", EMBER_UNIT_COUNT, EMBER_MEASURE_UNSTATED},
   };
+  static const Metric running = {"samples", EMBER_UNIT_SAMPLES, EMBER_MEASURE_CPU};
   static const Metric scripts = {"js-allocations", EMBER_UNIT_BYTES, "js-allocations"};
   static const Metric allocated = {"native-allocations", EMBER_UNIT_BYTES, EMBER_MEASURE_ALLOCATED};
   static const Metric freed = {"native-deallocations", EMBER_UNIT_BYTES, "freed"};
   EmberSampleId sample = EMBER_NONE;
 
   if (row->stack != EMBER_NONE && role == EMBER_TABLE_SAMPLES) {
-    sample = add_weighted(self, row, &metrics[type]);
+    /* Firefox and samply sample sleeping threads too; Android's profiler does not. */
+    gboolean is_running = type == EMBER_WEIGHT_SAMPLES &&
+                          g_strcmp0(self->thread->process->importer, "Simpleperf") == 0;
+
+    sample = add_weighted(self, row, is_running ? &running : &metrics[type]);
     if (sample != EMBER_NONE && !self->has_default_metric) {
       self->has_default_metric = TRUE;
       ember_profile_builder_set_default_metric(
@@ -228,9 +240,12 @@ add_table(Converter *self, EmberTableRole role)
       continue;
     }
 
-    Row row = {stack == EMBER_NONE ? EMBER_NONE : self->stacks[stack], time,
+    Row row = {stack == EMBER_NONE ? EMBER_NONE : self->stacks[stack],
+               time,
                has_weights ? ember_firefox_table_get(table, EMBER_COLUMN_WEIGHT, i) : 1,
-               ember_firefox_table_get(table, EMBER_COLUMN_CPU_DELTA, i), table->line};
+               ember_firefox_table_get(table, EMBER_COLUMN_CPU_DELTA, i),
+               table->line,
+               stack != EMBER_NONE && self->labels ? self->labels[stack] : 0};
     add_row(self, role, table->weight_type, &row);
   }
 }
@@ -261,8 +276,13 @@ add_thread(Converter *self, EmberFirefoxThread *thread)
       ember_fault_count_add(&self->bad_threads, table->line);
       return;
     }
+    self->labels = ember_firefox_thread_get_labels(thread);
     add_table(self, role);
   }
+  /* Columns that are cut short may have lost the times. */
+  if (ember_firefox_table_length(thread->markers, EMBER_COLUMN_NAME) > 0 &&
+      !thread->markers->is_cut_short)
+    ember_firefox_thread_add_markers(thread, get_thread(self), self->markers, self->builder);
 }
 
 /* The whole file */
@@ -286,18 +306,49 @@ describe_newer_version(const EmberFirefoxFile *file)
 }
 
 static void
+align_processes(const EmberFirefoxFile *file)
+{
+  double origin = NAN;
+
+  for (guint i = 0; i < file->processes->len; i++)
+    origin = fmin(origin, ((EmberFirefoxProcess *)file->processes->pdata[i])->start_time);
+  for (guint i = 0; i < file->processes->len; i++) {
+    EmberFirefoxProcess *process = file->processes->pdata[i];
+
+    process->shift = isnan(process->start_time - origin) ? 0 : process->start_time - origin;
+  }
+}
+
+static void
+add_counters(Converter *self, const EmberFirefoxFile *file)
+{
+  g_autoptr(EmberCounters) counters = ember_counters_new(self->builder);
+
+  for (guint i = 0; i < file->processes->len; i++) {
+    const EmberFirefoxProcess *process = file->processes->pdata[i];
+
+    for (guint k = 0; process->counters && k < process->counters->len; k++)
+      ember_firefox_counter_add(&g_array_index(process->counters, EmberFirefoxCounter, k), process,
+                                counters);
+  }
+  ember_counters_finish(counters);
+}
+
+static void
 convert(Converter *self, const EmberFirefoxFile *file)
 {
   for (guint i = file->processes->len; i-- > 0;) {
     const EmberFirefoxProcess *process = file->processes->pdata[i];
-    self->origin = fmin(self->origin, process->start_time);
     if (process->product) {
       g_autofree char *title = ember_redact_caption(process->product);
       ember_profile_builder_set_title(self->builder, ember_text(title));
     }
   }
+  align_processes(file);
   for (guint i = 0; i < file->threads->len && ember_profile_builder_check(self->builder, NULL); i++)
     add_thread(self, file->threads->pdata[i]);
+  ember_markers_finish(self->markers);
+  add_counters(self, file);
 
   if (self->lacks_times)
     ember_profile_builder_set_ordered(self->builder);
@@ -321,7 +372,8 @@ parse(EmberInput *input, EmberProfileBuilder *builder, GError **error)
   g_autoptr(EmberFirefoxFile) file = ember_firefox_file_read(json, builder);
   g_auto(EmberScripts) scripts = ember_scripts_init(builder);
   g_autofree char *newer = describe_newer_version(file);
-  Converter converter = {builder, &scripts, NAN};
+  g_autoptr(EmberMarkers) markers = ember_markers_new(builder);
+  Converter converter = {builder, &scripts, markers};
 
   if (!ember_json_finish(json, builder, error))
     return FALSE;

@@ -167,6 +167,16 @@ set_time(EmberPerfHeader *header, EmberText word)
     header->has_bad_number = TRUE;
 }
 
+static void
+set_cpu(EmberPerfHeader *header, EmberText word)
+{
+  EmberText digits = ember_text_after(word, 1);
+  guint64 cpu;
+
+  if (ember_text_take_digits(&digits, 10, &cpu) && cpu <= G_MAXUINT16)
+    header->cpu = cpu;
+}
+
 /* Reads backwards, as a command's name may hold anything. */
 static void
 parse_thread(const Word *words, guint n, gboolean has_ids, EmberPerfHeader *header)
@@ -176,7 +186,8 @@ parse_thread(const Word *words, guint n, gboolean has_ids, EmberPerfHeader *head
   if (n > 1 && is_misc(words[n - 1].text) && is_ids_or_cpu(words[n - 2].text))
     n--;
   header->has_cpu = n > 0 && is_cpu(words[n - 1].text);
-  n -= header->has_cpu;
+  if (header->has_cpu)
+    set_cpu(header, words[--n].text);
   if (has_ids && n > 0 && parse_ids(words[n - 1].text, &header->pid, &header->tid))
     n--;
   if (n > 0)
@@ -244,6 +255,7 @@ static const EmberPerfHeader empty_header = {
     .tid = EMBER_UNKNOWN,
     .time = EMBER_UNKNOWN,
     .period = EMBER_UNKNOWN,
+    .cpu = EMBER_NONE,
 };
 
 gboolean

@@ -17,6 +17,7 @@ typedef struct {
   gint64 time;
   gint64 period;
   gboolean has_cpu;
+  guint32 cpu;             /* EMBER_NONE if it is not printed or not known */
   gboolean has_bad_number; /* a time or period too large to hold */
   gboolean is_sum;         /* of `perf record --off-cpu`, whose time is a placeholder */
   EmberText event;

@@ -1,4 +1,5 @@
 /* The text that `perf script` prints. ember-perf-profile.h says what becomes of it. */
+#include "model/profile/ember-label-names.h"
 #include "parsers/formats/perf/ember-perf-event.h"
 #include "parsers/formats/perf/ember-perf-profile.h"
 #include "parsers/formats/perf/ember-perf-stacks.h"
@@ -20,6 +21,7 @@ typedef struct {
   EmberPerfStacks *stacks;
   GHashTable *events;    /* from name to Event */
   GHashTable *spellings; /* from what is printed to one of those */
+  GArray *cpu_labels;    /* of EmberLabelSetId, by processor; 0 until one is seen */
   const char *last_spelling;
   gboolean has_sums;
   Event *first_event;
@@ -140,6 +142,36 @@ explain_events(Parser *self)
 
 /* Samples */
 
+static EmberLabelSetId
+find_cpu_labels(Parser *self, guint32 cpu)
+{
+  if (cpu >= self->cpu_labels->len)
+    g_array_set_size(self->cpu_labels, cpu + 1);
+
+  EmberLabelSetId *labels = &g_array_index(self->cpu_labels, EmberLabelSetId, cpu);
+  if (*labels == 0) {
+    EmberLabelId label = ember_profile_builder_number_label(
+        self->builder, ember_text(EMBER_KEY_CPU), cpu, ember_text(""));
+
+    *labels = ember_profile_builder_label_set(self->builder, &label, 1);
+  }
+  return *labels;
+}
+
+/* "PERF_RECORD_LOST lost 12". The sums that perf adds at the end have no time. */
+static void
+add_loss(Parser *self, const EmberPerfHeader *header, guint64 number)
+{
+  const char *count = ember_text_find(header->details, "lost ");
+  EmberText detail = ember_text_after(header->details, count ? (gsize)(count - header->details.data)
+                                                             : header->details.length);
+
+  ember_profile_builder_warn(self->builder, number, _("perf lost samples while recording."));
+  if (header->time > 0 && !header->has_bad_number)
+    ember_profile_builder_marker(self->builder, ember_text(EMBER_MARKER_LOST_SAMPLES), detail,
+                                 EMBER_NONE, header->time, 0);
+}
+
 static void
 add_sample(Parser *self, const EmberPerfHeader *header, EmberStackId stack)
 {
@@ -152,6 +184,8 @@ add_sample(Parser *self, const EmberPerfHeader *header, EmberStackId stack)
     thread = ember_profile_builder_thread(builder, header->comm, header->pid, header->tid);
   sample = ember_profile_builder_sample(builder, stack, thread);
   ember_profile_builder_add_value(builder, sample, event->samples_metric, 1);
+  if (header->cpu != EMBER_NONE)
+    ember_profile_builder_set_labels(builder, sample, find_cpu_labels(self, header->cpu));
   self->has_sums |= header->is_sum;
   if (header->time != EMBER_UNKNOWN && !header->is_sum)
     ember_profile_builder_set_time(builder, sample, header->time, 0);
@@ -213,7 +247,7 @@ add_record(Parser *self, const EmberPerfChunk *chunk, guint index, guint64 first
   /* Options such as --show-task-events print these among the samples. */
   if (ember_text_has_prefix(details, "PERF_RECORD_")) {
     if (ember_text_has_prefix(details, "PERF_RECORD_LOST"))
-      ember_profile_builder_warn(self->builder, number, _("perf lost samples while recording."));
+      add_loss(self, &header, number);
     return;
   }
   if (header.has_bad_number) {
@@ -355,7 +389,12 @@ parse(EmberInput *input, EmberProfileBuilder *builder, GError **error)
   g_autoptr(GHashTable) events = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, event_free);
   g_autoptr(GHashTable) spellings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   g_autoptr(GString) pending = g_string_new(NULL);
-  Parser self = {builder, survey(input), .events = events, .spellings = spellings,
+  g_autoptr(GArray) cpu_labels = g_array_new(FALSE, TRUE, sizeof(EmberLabelSetId));
+  Parser self = {builder,
+                 survey(input),
+                 .events = events,
+                 .spellings = spellings,
+                 .cpu_labels = cpu_labels,
                  .pending = pending};
   g_autoptr(EmberPerfStacks) stacks =
       ember_perf_stacks_new(builder, &self.layout, ember_input_get_options(input)->keep_addresses);

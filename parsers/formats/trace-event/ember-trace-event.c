@@ -1,6 +1,7 @@
 /* The Trace Event Format of Chrome, Node.js, Clang, PyTorch and many others. */
 #include "parsers/formats/trace-event/ember-trace-event.h"
 
+#include "model/profile/ember-label-names.h"
 #include "parsers/adapters/ember-slices.h"
 #include "parsers/ember-format.h"
 #include "parsers/io/ember-faults.h"
@@ -8,11 +9,16 @@
 
 #include <glib/gi18n.h>
 
+/* More than any tracer gives one event. */
+#define MOST_ARGUMENTS 4096
+
 /* Members come in any order, so all are gathered before the event is understood. Numbers are
  * EMBER_UNKNOWN when absent. */
 typedef struct {
   char phase;
   gboolean has_average; /* among its arguments */
+  gboolean has_local_id;
+  gboolean is_beyond_thread;
   EmberTraceOwner owner;
   gint64 time;
   gint64 duration;
@@ -31,11 +37,16 @@ typedef struct {
   EmberScripts *scripts;
   EmberTraceThreads *threads;
   EmberTraceSamples *samples;
+  EmberTraceMarkers *markers;
   EmberSlices *calls; /* NULL until there is a slice */
   gint64 last_time;
   gboolean has_events;
   EmberFaultCount incomplete;
+  GString *last_category;
+  EmberLabelSetId last_labels;
   /* The current event's text. */
+  EmberJsonFields *arguments;
+  GString *category;
   GString *name;
   GString *id;
   GString *name_argument;
@@ -67,6 +78,17 @@ read_source(EmberJson *json)
   return ember_text_is(text, "Inspector") ? EMBER_TRACE_V8_INSPECTOR : EMBER_TRACE_V8_OTHER;
 }
 
+/* The phase may come last, so arguments are kept until it is known not to need them. */
+static void
+read_argument(Reader *self, const Event *event, EmberText key)
+{
+  if ((!event->phase || ember_trace_is_marker_phase(event->phase)) &&
+      self->arguments->items->len < MOST_ARGUMENTS)
+    ember_json_fields_read(self->arguments, self->json, key);
+  else
+    ember_json_skip(self->json);
+}
+
 static void
 read_data(Reader *self, Event *event)
 {
@@ -89,7 +111,7 @@ read_data(Reader *self, Event *event)
       else
         ember_v8_profile_read_member(event->profile, self->json, key);
     } else {
-      ember_json_skip(self->json);
+      read_argument(self, event, key);
     }
   }
 }
@@ -103,12 +125,12 @@ read_arguments(Reader *self, Event *event)
     return;
   while (ember_json_next_key(self->json, &key)) {
     event->has_average |= ember_text_is(key, "avg ms");
-    if (ember_text_is(key, "name"))
+    if (ember_text_is(key, "name") && event->phase == 'M')
       ember_json_read_into(self->json, self->name_argument);
     else if (ember_text_is(key, "data"))
       read_data(self, event);
     else
-      ember_json_skip(self->json);
+      read_argument(self, event, key);
   }
 }
 
@@ -122,6 +144,19 @@ read_event_id(Reader *self)
     ember_json_read_into(self->json, self->id);
   else if (ember_json_read_int(self->json, &number))
     g_string_printf(self->id, "%" G_GINT64_FORMAT, number);
+}
+
+static void
+read_scoped_id(Reader *self, Event *event)
+{
+  EmberText key;
+
+  if (!ember_json_enter_object(self->json))
+    return;
+  while (ember_json_next_key(self->json, &key)) {
+    event->has_local_id = ember_text_is(key, "local");
+    read_event_id(self);
+  }
 }
 
 static void
@@ -143,12 +178,19 @@ read_member(Reader *self, Event *event, EmberText key)
     event->owner.pid = ember_trace_threads_read_id(self->threads, json);
   } else if (ember_text_is(key, "tid")) {
     event->owner.tid = ember_trace_threads_read_id(self->threads, json);
+  } else if (ember_text_is(key, "cat")) {
+    ember_json_read_into(json, self->category);
   } else if (ember_text_is(key, "tdur")) {
     ember_json_read_scaled(json, EMBER_TRACE_POWER, &event->thread_duration);
   } else if (ember_text_is(key, "args")) {
     read_arguments(self, event);
   } else if (ember_text_is(key, "id")) {
     read_event_id(self);
+  } else if (ember_text_is(key, "id2")) {
+    read_scoped_id(self, event);
+  } else if (ember_text_is(key, "s")) {
+    event->is_beyond_thread = ember_json_read_string(json, &text) &&
+                              (ember_text_is(text, "g") || ember_text_is(text, "p"));
   } else if (ember_text_is(key, "sf")) {
     event->frame_id = ember_trace_threads_read_id(self->threads, json);
   } else if (ember_text_is(key, "weight")) {
@@ -172,6 +214,19 @@ get_frame(Reader *self, const Event *event)
                              (EmberText){0}, 0, 0);
 }
 
+static EmberLabelSetId
+get_labels(Reader *self)
+{
+  if (!g_string_equal(self->category, self->last_category)) {
+    EmberLabelId label = ember_profile_builder_label(self->builder, ember_text(EMBER_KEY_CATEGORY),
+                                                     ember_text(self->category->str));
+
+    self->last_labels = ember_profile_builder_label_set(self->builder, &label, 1);
+    g_string_assign(self->last_category, self->category->str);
+  }
+  return self->last_labels;
+}
+
 static void
 add_slice(Reader *self, const Event *event)
 {
@@ -188,7 +243,8 @@ add_slice(Reader *self, const Event *event)
         ember_add_metric(self->builder, "wall", EMBER_UNIT_NANOSECONDS, EMBER_MEASURE_WALL));
 
   EmberSliceEvent call = {ember_trace_threads_get(self->threads, event->owner),
-                          get_frame(self, event), event->time, event->line};
+                          get_frame(self, event), event->time, event->line,
+                          event->phase == 'E' ? 0 : get_labels(self)};
   if (event->phase == 'B')
     ember_slices_enter(self->calls, call);
   else if (event->phase == 'E')
@@ -204,6 +260,10 @@ add_slice(Reader *self, const Event *event)
 static void
 add_metadata(Reader *self, const Event *event)
 {
+  for (guint i = 0; i < self->arguments->items->len; i++)
+    if (g_str_equal(ember_json_fields_get_key(self->arguments, i), "name") &&
+        ember_json_fields_get_string(self->arguments, i))
+      g_string_assign(self->name_argument, ember_json_fields_get_string(self->arguments, i));
   if (self->name_argument->len == 0)
     return;
   if (g_str_equal(self->name->str, "thread_name"))
@@ -231,9 +291,19 @@ add_v8_part(Reader *self, Event *event, EmberTraceV8Role role)
 static void
 add_sample(Reader *self, const Event *event)
 {
-  ember_trace_samples_add(
-      self->samples,
-      (EmberTraceSample){event->owner, event->time, event->frame_id, event->weight, event->line});
+  ember_trace_samples_add(self->samples,
+                          (EmberTraceSample){event->owner, event->time, event->frame_id,
+                                             event->weight, event->line, get_labels(self)});
+}
+
+static void
+add_marker(Reader *self, const Event *event)
+{
+  ember_trace_markers_add(self->markers,
+                          &(EmberTraceMarker){event->phase, self->name->str, self->category->str,
+                                              self->id->str, event->has_local_id,
+                                              event->is_beyond_thread, event->owner, event->time,
+                                              self->arguments, event->line});
 }
 
 /* LLVM ends a trace with each name's total time, as a slice on a thread of its own. */
@@ -273,6 +343,8 @@ add_event(Reader *self, Event *event)
     add_v8_part(self, event, EMBER_TRACE_V8_WHOLE);
   else if (event->phase == 'P' && event->frame_id != EMBER_UNKNOWN)
     add_sample(self, event);
+  else if (ember_trace_is_marker_phase(event->phase))
+    add_marker(self, event);
   else if (!event->phase && self->name->len > 0)
     ember_fault_count_add(&self->incomplete, event->line);
 }
@@ -303,6 +375,8 @@ read_events(Reader *self, gboolean are_samples)
                    .line = ember_json_get_line(self->json)};
     g_string_truncate(self->name, 0);
     g_string_truncate(self->id, 0);
+    g_string_truncate(self->category, 0);
+    ember_json_fields_truncate(self->arguments, 0);
     g_string_truncate(self->name_argument, 0);
     while (ember_json_next_key(self->json, &key))
       read_member(self, &event, key);
@@ -376,9 +450,23 @@ parse(EmberInput *input, EmberProfileBuilder *builder, GError **error)
   g_autoptr(GString) name = g_string_new(NULL);
   g_autoptr(GString) id = g_string_new(NULL);
   g_autoptr(GString) name_argument = g_string_new(NULL);
-  Reader reader = {builder,      json,     &scripts,
-                   threads,      samples,  .last_time = EMBER_UNKNOWN,
-                   .name = name, .id = id, .name_argument = name_argument};
+  g_autoptr(GString) category = g_string_new(NULL);
+  g_autoptr(GString) last_category = g_string_new(NULL);
+  g_auto(EmberJsonFields) arguments = ember_json_fields_init();
+  g_autoptr(EmberTraceMarkers) markers = ember_trace_markers_new(builder, threads);
+  Reader reader = {builder,
+                   json,
+                   &scripts,
+                   threads,
+                   samples,
+                   markers,
+                   .last_time = EMBER_UNKNOWN,
+                   .last_category = last_category,
+                   .arguments = &arguments,
+                   .category = category,
+                   .name = name,
+                   .id = id,
+                   .name_argument = name_argument};
 
   ember_json_set_lenient(json);
   gboolean is_read = read_trace(&reader, error);
@@ -390,6 +478,7 @@ parse(EmberInput *input, EmberProfileBuilder *builder, GError **error)
   if (calls)
     ember_slices_finish(calls, ember_json_is_cut_short(json) ? EMBER_UNKNOWN : reader.last_time);
   ember_trace_samples_finish(samples);
+  ember_trace_markers_finish(markers);
   ember_trace_threads_finish(threads);
   ember_fault_count_warn(&reader.incomplete, builder,
                          ngettext("Skipped %lu event that has no usable phase, time or duration.",

@@ -1,6 +1,7 @@
 /* What the parts of the Trace Event reader share. */
 #pragma once
 
+#include "parsers/adapters/ember-json-fields.h"
 #include "parsers/formats/v8/ember-v8.h"
 
 /* A trace's times are in microseconds; this power of ten gives nanoseconds. */
@@ -24,6 +25,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberTraceThreads, ember_trace_threads_free)
 /* Reads an id that is a number or any string. EMBER_UNKNOWN if it is neither. */
 gint64 ember_trace_threads_read_id(EmberTraceThreads *self, EmberJson *json);
 gint64 ember_trace_threads_id_from_text(EmberTraceThreads *self, EmberText text);
+/* The id as a number to show; those that are names count from 1. */
+gint64 ember_trace_threads_get_number(EmberTraceThreads *self, gint64 id);
 EmberThreadId ember_trace_threads_get(EmberTraceThreads *self, EmberTraceOwner owner);
 void ember_trace_threads_name_thread(EmberTraceThreads *self, EmberTraceOwner owner,
                                      const char *name);
@@ -68,6 +71,7 @@ typedef struct {
   gint64 frame_id;
   gint64 weight;
   guint64 line;
+  EmberLabelSetId labels;
 } EmberTraceSample;
 
 void ember_trace_samples_add_v8(EmberTraceSamples *self, EmberTraceV8Part part);
@@ -75,3 +79,30 @@ void ember_trace_samples_add(EmberTraceSamples *self, EmberTraceSample sample);
 /* Reads the value of "stackFrames". */
 void ember_trace_samples_read_frames(EmberTraceSamples *self, EmberJson *json);
 void ember_trace_samples_finish(EmberTraceSamples *self);
+
+/* Markers and counters */
+
+typedef struct _EmberTraceMarkers EmberTraceMarkers;
+
+EmberTraceMarkers *ember_trace_markers_new(EmberProfileBuilder *builder,
+                                           EmberTraceThreads *threads);
+void ember_trace_markers_free(EmberTraceMarkers *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberTraceMarkers, ember_trace_markers_free)
+
+typedef struct {
+  char phase;
+  const char *name;
+  const char *category;
+  const char *id;
+  gboolean has_local_id;     /* other processes may use it for something else */
+  gboolean is_beyond_thread; /* an instant of the process or of all */
+  EmberTraceOwner owner;
+  gint64 time;
+  const EmberJsonFields *arguments;
+  guint64 line;
+} EmberTraceMarker;
+
+gboolean ember_trace_is_marker_phase(char phase);
+void ember_trace_markers_add(EmberTraceMarkers *self, const EmberTraceMarker *event);
+/* Once the samples are in, and before the threads are named. */
+void ember_trace_markers_finish(EmberTraceMarkers *self);

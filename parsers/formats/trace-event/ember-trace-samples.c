@@ -270,6 +270,7 @@ add_own_samples(EmberTraceSamples *self)
         self->builder, stacks[node], ember_trace_threads_get(self->threads, given->owner));
     ember_profile_builder_add_value(self->builder, sample, metric, given->weight);
     ember_profile_builder_set_time(self->builder, sample, given->time, 0);
+    ember_profile_builder_set_labels(self->builder, sample, given->labels);
   }
   ember_fault_count_warn(&skipped, self->builder,
                          ngettext("Skipped %lu sample with no known stack frame, time or weight.",

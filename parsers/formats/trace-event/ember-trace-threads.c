@@ -110,6 +110,12 @@ get_id_name(EmberTraceThreads *self, gint64 id)
   return index < self->id_names->len ? self->id_names->pdata[index] : NULL;
 }
 
+gint64
+ember_trace_threads_get_number(EmberTraceThreads *self, gint64 id)
+{
+  return get_id_name(self, id) ? id - FIRST_NAMED_ID + 1 : id;
+}
+
 static Entry *
 find_entry(EmberTraceThreads *self, GHashTable *table, EmberTraceOwner owner)
 {

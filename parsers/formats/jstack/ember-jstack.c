@@ -2,6 +2,7 @@
 #include "model/profile/ember-label-names.h"
 #include "parsers/adapters/ember-java.h"
 #include "parsers/adapters/ember-stack-dump.h"
+#include "parsers/formats/jstack/ember-jstack-locks.h"
 
 #include <glib/gi18n.h>
 
@@ -17,6 +18,8 @@ typedef struct {
   EmberProfileBuilder *builder;
   guint runnable;
   guint all_states;
+  EmberJstackLocks *locks;
+  GHashTable *tids; /* of this dump */
 
   /* The thread being read. */
   gboolean in_thread;
@@ -26,6 +29,7 @@ typedef struct {
   State summary;                  /* for want of a state */
   gboolean is_idle;               /* whatever its state says */
   gboolean lists_virtual_threads; /* as threads of their own, apart from their carriers */
+  const char *activity;           /* the state that its innermost frame suggests */
   GArray *frames;
   GArray *carrier; /* the frames beneath those of a mounted virtual thread */
 
@@ -161,6 +165,19 @@ dup_class_file(EmberText method)
                          class.data);
 }
 
+static const char *
+find_activity(EmberText method)
+{
+  if (ember_text_has_suffix(method, "Unsafe.park") ||
+      ember_text_has_prefix(method, "java.lang.VirtualThread.park"))
+    return EMBER_STATE_PARKED;
+  if (ember_text_has_prefix(method, "java.lang.Thread.sleep"))
+    return EMBER_STATE_SLEEPING;
+  if (ember_text_has_prefix(method, "java.lang.Object.wait"))
+    return EMBER_STATE_WAITING;
+  return ember_java_get_runnable_state(method);
+}
+
 static gboolean
 is_housekeeping(EmberText thread)
 {
@@ -170,14 +187,32 @@ is_housekeeping(EmberText thread)
 
 /* Threads */
 
+/* The value of the label, or NULL if the dump does not tell. */
+static const char *
+name_state(const Reader *self)
+{
+  gboolean seems_busy = !self->activity || g_str_equal(self->activity, EMBER_STATE_RUNNING);
+
+  if (self->state == STATE_BLOCKED)
+    return EMBER_STATE_BLOCKED;
+  if (!seems_busy)
+    return self->activity;
+  if (self->state == STATE_UNKNOWN)
+    return NULL;
+  return self->state == STATE_RUNNABLE && !self->is_idle ? EMBER_STATE_RUNNING
+                                                         : EMBER_STATE_WAITING;
+}
+
 static void
 end_thread(Reader *self)
 {
   EmberProfileBuilder *builder = self->builder;
 
   self->in_thread = FALSE;
-  if (self->frames->len + self->carrier->len == 0)
+  if (self->frames->len + self->carrier->len == 0) {
+    ember_jstack_locks_end_thread(self->locks, self->name->str, EMBER_NONE, NULL);
     return;
+  }
 
   EmberStackId stack = ember_dump_take_stack(builder, EMBER_ROOT, self->carrier);
   stack = ember_dump_take_stack(builder, stack, self->frames);
@@ -194,14 +229,27 @@ end_thread(Reader *self)
     ember_profile_builder_add_value(
         builder, sample,
         ember_add_metric(builder, "blocked", EMBER_UNIT_SAMPLES, EMBER_MEASURE_LOCKS), 1);
+  ember_jstack_locks_end_thread(self->locks, self->name->str, sample, name_state(self));
   self->has_stateless |= self->state == STATE_UNKNOWN;
   g_array_append_val(self->times, self->time);
+}
+
+static void
+end_dump(Reader *self)
+{
+  ember_jstack_locks_end_dump(self->locks);
+  g_hash_table_remove_all(self->tids);
 }
 
 static void
 begin_thread(Reader *self, EmberText name, gint64 tid, State state)
 {
   end_thread(self);
+  /* Dumps that have no heading are told apart by a thread that comes again. */
+  if (tid > 0 && g_hash_table_contains(self->tids, GSIZE_TO_POINTER(tid)))
+    end_dump(self);
+  g_hash_table_add(self->tids, GSIZE_TO_POINTER(tid));
+  self->activity = NULL;
   self->in_thread = TRUE;
   self->ignores_strays = FALSE;
   g_string_append_len(g_string_truncate(self->name, 0), name.data, name.length);
@@ -227,6 +275,7 @@ read_header(Reader *self, EmberText line)
       tid = ember_dump_number_after(details, ember_text_find(details, " Id=") ? " Id=" : " id=");
     begin_thread(self, name, tid, parse_state(details));
     self->summary = parse_summary(details);
+    ember_jstack_locks_read(self->locks, details);
     self->lists_virtual_threads = line.data[0] == '#';
   } else {
     return FALSE;
@@ -247,6 +296,8 @@ add_frame(Reader *self, EmberText method, EmberText place, guint32 line)
     info.module = module;
   if (!ember_text_is(place, "Unknown Source"))
     info.file = is_native ? ember_text(file) : place;
+  if (self->frames->len == 0)
+    self->activity = find_activity(method);
   if (self->frames->len == 0)
     self->is_idle |=
         ember_java_is_wait(method) ||
@@ -317,8 +368,10 @@ read_between_threads(Reader *self, EmberText line)
 {
   end_thread(self);
   if (parse_stamp(line, &self->time)) {
+    end_dump(self);
     self->is_time_new = TRUE;
   } else if (ember_text_has_prefix(line, "Full thread dump")) {
+    end_dump(self);
     if (!self->is_time_new)
       self->time = EMBER_UNKNOWN;
     self->is_time_new = FALSE;
@@ -342,6 +395,8 @@ read_line(Reader *self, EmberText line)
   else if (ember_text_has_prefix(line, "Carrying virtual thread") ||
            ember_text_has_prefix(line, "Mounted virtual thread"))
     mount_virtual_thread(self);
+  else if (self->in_thread && ember_text_has_prefix(line, "- "))
+    ember_jstack_locks_read(self->locks, line);
   else if (!is_indented && !ember_text_has_prefix(line, "- "))
     read_between_threads(self, line);
 }
@@ -392,8 +447,12 @@ parse(EmberInput *input, EmberProfileBuilder *builder, GError **error)
   g_autoptr(GArray) frames = g_array_new(FALSE, FALSE, sizeof(EmberFrameId));
   g_autoptr(GArray) carrier = g_array_new(FALSE, FALSE, sizeof(EmberFrameId));
   g_autoptr(GArray) times = g_array_new(FALSE, FALSE, sizeof(gint64));
+  g_autoptr(EmberJstackLocks) locks = ember_jstack_locks_new(builder);
+  g_autoptr(GHashTable) tids = g_hash_table_new(NULL, NULL);
   Reader reader = {input,
                    builder,
+                   .locks = locks,
+                   .tids = tids,
                    .name = name,
                    .frames = frames,
                    .carrier = carrier,
@@ -408,6 +467,7 @@ parse(EmberInput *input, EmberProfileBuilder *builder, GError **error)
   while (ember_input_next_line(input, &line))
     read_line(&reader, line);
   end_thread(&reader);
+  end_dump(&reader);
   set_times(&reader);
   if (reader.has_stateless)
     ember_profile_builder_note(

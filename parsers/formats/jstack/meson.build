@@ -1,0 +1,4 @@
+formats += ['jstack']
+parser_sources += files(
+  'ember-jstack-locks.c',
+)
