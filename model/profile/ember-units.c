@@ -47,6 +47,29 @@ ember_format_duration(gint64 nanoseconds, EmberNumberStyle style)
 }
 
 static char *
+format_time_among(double nanoseconds, double largest, EmberNumberStyle style)
+{
+  /* Seconds come late, as a column's smaller times matter too. */
+  const TimeUnit *unit = &time_units[largest >= 1e11  ? 0
+                                     : largest >= 1e6 ? 1
+                                     : largest >= 1e3 ? 2
+                                                      : 3];
+  double scale = pow(10, unit->digits);
+  guint places = MIN(largest < 10 * scale ? 3U : largest < 1000 * scale ? 2U : 1U, unit->digits);
+
+  /* A time that is not zero never reads as zero. */
+  while (nanoseconds != 0 && places < unit->digits && fabs(nanoseconds) * pow(10, places) < scale)
+    places++;
+  return append_unit(ember_format_fixed(nanoseconds / scale, places, FALSE, style), unit->symbol);
+}
+
+char *
+ember_format_duration_among(gint64 nanoseconds, gint64 largest, EmberNumberStyle style)
+{
+  return format_time_among(nanoseconds, largest, style);
+}
+
+static char *
 format_bytes(double bytes, EmberNumberStyle style)
 {
   static const char *const units[] = {"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
@@ -139,6 +162,17 @@ ember_format_amount(const EmberMetric *metric, gint64 value, EmberNumberStyle st
     return ember_format_number(value, metric->decimals, style);
   return find_stated_unit(metric) ? ember_format_exact(metric, value, style)
                                   : format_time(amount, style);
+}
+
+char *
+ember_format_amount_among(const EmberMetric *metric, gint64 value, gint64 largest,
+                          EmberNumberStyle style)
+{
+  double scale = pow(10, metric->decimals);
+
+  if (metric->unit != EMBER_UNIT_NANOSECONDS || find_stated_unit(metric))
+    return ember_format_amount(metric, value, style);
+  return format_time_among(value / scale, largest / scale, style);
 }
 
 char *

@@ -11,5 +11,14 @@ char *ember_format_amount(const EmberMetric *metric, gint64 value, EmberNumberSt
 /* With no rounding: "1,567 samples", "1,240.375 ms", "40,370,176 bytes". */
 char *ember_format_exact(const EmberMetric *metric, gint64 value, EmberNumberStyle style);
 char *ember_format_duration(gint64 nanoseconds, EmberNumberStyle style);
+/* For a column of times, all in the unit that suits the `largest` of them: "1,240.0 ms", "0.4 ms".
+ * The second is ember_format_amount() for other weights, and where the file states its unit. */
+char *ember_format_duration_among(gint64 nanoseconds, gint64 largest, EmberNumberStyle style);
+char *ember_format_amount_among(const EmberMetric *metric, gint64 value, gint64 largest,
+                                EmberNumberStyle style);
 /* What a metric says that it counts, such as "cycles"; "" if it does not. */
 const char *ember_format_label(const EmberMetric *metric, EmberNumberStyle style);
+
+/* In plain words and the user's language, and unlike that of the profile's other metrics: "CPU
+ * samples", "Memory in use". Where nothing says more, it is the metric's name. Never free it. */
+const char *ember_metric_get_title(const EmberProfile *profile, const EmberMetric *metric);

@@ -1,5 +1,7 @@
 model_sources += files(
   'ember-kind-votes.c',
+  'ember-lack.c',
+  'ember-metric-title.c',
   'ember-profile-builder-finish.c',
   'ember-profile-builder-labels.c',
   'ember-profile-builder-markers.c',
