@@ -50,8 +50,8 @@ static const char *const types[] = {
     /* 41 */ "float",
     /* 42 */ "int",
     /* 43 */
-    "shop.Sale startTime:2 duration:2 eventThread:12* url:3 change:42 paid:4 kind:7* by:12* "
-    "share:41 wait:2@",
+    ("shop.Sale startTime:2 duration:2 eventThread:12* url:3 change:42 paid:4 kind:7* by:12* "
+     "share:41 wait:2@"),
     /* 44 */ "jdk.InitialEnvironmentVariable startTime:2 key:3 value:3",
     /* 45 */ "jdk.jfr.Timespan value:3",
 };
