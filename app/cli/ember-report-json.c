@@ -127,6 +127,31 @@ add_functions(EmberJsonOutput *json, const EmberReport *report)
 }
 
 static void
+add_hotspots(EmberJsonOutput *json, const EmberReport *report)
+{
+  const EmberCallTree *tree = report->tree;
+  g_autoptr(EmberHotspots) hotspots = ember_hotspots_new(tree);
+  g_autoptr(GArray) findings = ember_findings_new(tree, hotspots);
+  ember_json_output_begin_list(json, "hotspots");
+  for (guint i = 0; i < MIN(report->limit, hotspots->n_hotspots); i++) {
+    const EmberHotspot *hotspot = &hotspots->hotspots[i];
+    JsonObject *record = ember_json_function(&tree->profile->functions[hotspot->function]);
+    json_object_set_member(record, "total", ember_json_weight(tree->metric, hotspot->total));
+    json_object_set_string_member(
+        record, "mostly",
+        hotspot->mostly == EMBER_NONE ? NULL : tree->profile->functions[hotspot->mostly].name);
+    ember_json_output_append(json, record);
+  }
+  ember_json_output_begin_list(json, "findings");
+  for (guint i = 0; i < findings->len; i++) {
+    JsonObject *record = json_object_new();
+    json_object_set_string_member(record, "id", g_array_index(findings, EmberFinding, i).id);
+    json_object_set_string_member(record, "text", g_array_index(findings, EmberFinding, i).text);
+    ember_json_output_append(json, record);
+  }
+}
+
+static void
 add_rows(EmberJsonOutput *json, const EmberReport *report)
 {
   ember_json_output_begin_list(json, "functions");
@@ -162,6 +187,7 @@ ember_report_write_json(const EmberReport *report, EmberSink *sink, GError **err
   ember_json_output_add(json, "unfiltered_total",
                         ember_json_weight(tree->metric, tree->weights->whole));
   add_metrics(json, tree);
+  add_hotspots(json, report);
   add_threads(json, report);
   add_labels(json, tree);
   add_markers(json, tree);

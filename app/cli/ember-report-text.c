@@ -229,6 +229,37 @@ write_functions(const EmberReport *report, EmberSink *sink)
   ember_report_write_remainder(n_listed, report->limit, sink);
 }
 
+static void
+write_hotspots(const EmberReport *report, guint limit, EmberSink *sink)
+{
+  const EmberCallTree *tree = report->tree;
+  const EmberFunction *functions = tree->profile->functions;
+  g_autoptr(EmberHotspots) hotspots = ember_hotspots_new(tree);
+  g_autoptr(GArray) findings = ember_findings_new(tree, hotspots);
+  const char *headings[] = {_("Total"), "%", _("Hotspot")};
+  g_autoptr(EmberTextTable) table = ember_text_table_new(headings, G_N_ELEMENTS(headings));
+  guint n_listed = 0;
+  for (guint i = 0; i < findings->len; i++)
+    put_line(sink,
+             g_strdup_printf(_("Finding: %s"), g_array_index(findings, EmberFinding, i).text));
+  for (guint i = 0; i < hotspots->n_hotspots && n_listed < MIN(limit, report->limit); i++) {
+    const EmberHotspot *hotspot = &hotspots->hotspots[i];
+    const char *name = functions[hotspot->function].name;
+    if (report->kind != EMBER_TABLE_FUNCTIONS || !is_listed(report, hotspot->function))
+      continue;
+    n_listed++;
+    ember_text_table_add_amount(table, tree->metric, hotspot->total);
+    ember_text_table_add_share(table, hotspot->total, ember_call_tree_get_whole(tree));
+    ember_text_table_take(
+        table, hotspot->mostly == EMBER_NONE
+                   ? g_strdup(name)
+                   /* Translators: the names of two functions. */
+                   : g_strdup_printf(_("%s, mostly in %s"), name, functions[hotspot->mostly].name));
+  }
+  if (n_listed > 0)
+    ember_text_table_write(table, sink);
+}
+
 static char *
 dup_indent(const EmberReport *report, const EmberBranch *branch)
 {
@@ -295,6 +326,7 @@ ember_report_write_text(const EmberReport *report, EmberSink *sink)
     return;
   }
   guint limit = report->limit == G_MAXUINT ? G_MAXUINT : MAX_SUMMARY;
+  write_hotspots(report, limit, sink);
   write_threads(report, sink);
   write_labels(report, limit, sink);
   write_markers(report->tree, limit, sink);

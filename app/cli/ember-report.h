@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/export/ember-sink.h"
+#include "model/tree/ember-findings.h"
 #include "model/tree/ember-function-table.h"
 #include "model/tree/ember-label-figures.h"
 #include "model/tree/ember-search.h"

@@ -45,6 +45,7 @@ ember_profile_finalize(GObject *object)
   g_free(self->sample_calls);
   g_free(self->sample_stated_self);
   g_free(self->spans);
+  g_free(self->origins);
   g_free(self->run_starts);
   g_free(self->sides);
   g_array_unref(self->warnings);

@@ -300,6 +300,7 @@ struct _EmberProfile {
 
   /*< private >*/
   GStringChunk *strings;
+  guint8 *origins;
 };
 
 /* For the loader alone, before it hands the profile on. `text` is sanitised already. */
@@ -348,6 +349,13 @@ ember_profile_get_owner(const EmberProfile *self, guint32 item)
   return self->sample_owner && item < self->n_samples
              ? self->sample_owner[item]
              : self->threads[ember_profile_get_thread(self, item)].latest;
+}
+
+/* FALSE for a list of frames, which has no callers, callees or self weights. */
+static inline gboolean
+ember_profile_has_stacks(const EmberProfile *self)
+{
+  return self->structure != EMBER_STRUCTURE_NONE;
 }
 
 /* Whether any thread is a real one: recorded, or named by a root frame. */

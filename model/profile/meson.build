@@ -2,6 +2,7 @@ model_sources += files(
   'ember-kind-votes.c',
   'ember-lack.c',
   'ember-metric-title.c',
+  'ember-own-code.c',
   'ember-profile-builder-finish.c',
   'ember-profile-builder-labels.c',
   'ember-profile-builder-markers.c',
@@ -11,4 +12,5 @@ model_sources += files(
   'ember-profile.c',
   'ember-recording.c',
   'ember-units.c',
+  'ember-waiting.c',
 )

@@ -10,6 +10,7 @@ typedef enum {
   EMBER_ANALYSIS_SELECTION_CHANGED,
   EMBER_ANALYSIS_SEARCH_CHANGED,
   EMBER_ANALYSIS_REVEALED,
+  EMBER_ANALYSIS_HIGHLIGHT_CHANGED,
   EMBER_ANALYSIS_FAILED,
   EMBER_ANALYSIS_N_SIGNALS,
 } EmberAnalysisSignal;
@@ -30,6 +31,7 @@ typedef struct {
   EmberCallTree *tree;
   EmberViewTree *view_tree;
   EmberFunctionTable *functions;
+  EmberHotspots *hotspots;
 } EmberResult;
 
 struct _EmberAnalysis {
@@ -48,6 +50,7 @@ struct _EmberAnalysis {
   EmberBranch *zoom;
   EmberViewport viewport;
   EmberBranch *selection;
+  EmberFunctionId highlight;
   EmberSearch *search;
   GError *search_error;
 

@@ -25,6 +25,7 @@ void
 ember_result_clear(EmberResult *result)
 {
   g_clear_pointer(&result->functions, ember_function_table_unref);
+  g_clear_pointer(&result->hotspots, ember_hotspots_unref);
   g_clear_object(&result->view_tree);
   g_clear_object(&result->tree);
   g_clear_object(&result->baseline);
@@ -113,6 +114,7 @@ make_view_tree_and_table(EmberResult *result, GCancellable *cancellable)
 
   result->view_tree = ember_view_tree_new(result->tree);
   ember_view_tree_prepare(result->view_tree, VISIBLE_SHARE, cancellable);
+  result->hotspots = ember_hotspots_new(result->tree);
   result->functions = helper ? g_thread_join(helper) : make_function_table(result->tree);
 }
 
@@ -191,6 +193,7 @@ show_result(EmberAnalysis *self, Job *job)
   if (!ember_job_runner_is_busy(&self->tree_jobs))
     settle_on_query(self, job->query);
   self->shown = job->result;
+  self->highlight = EMBER_NONE;
   job->result = (EmberResult){0};
   ember_job_runner_cancel(&self->search_jobs);
   take_search(self, job);

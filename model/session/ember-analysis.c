@@ -82,6 +82,7 @@ ember_analysis_class_init(EmberAnalysisClass *klass)
       [EMBER_ANALYSIS_SELECTION_CHANGED] = "selection-changed",
       [EMBER_ANALYSIS_SEARCH_CHANGED] = "search-changed",
       [EMBER_ANALYSIS_REVEALED] = "revealed",
+      [EMBER_ANALYSIS_HIGHLIGHT_CHANGED] = "highlight-changed",
   };
   GObjectClass *object_class = G_OBJECT_CLASS(klass);
 
@@ -108,6 +109,7 @@ ember_analysis_init(EmberAnalysis *self)
 {
   self->query = ember_query_new();
   self->viewport = (EmberViewport){0, 1};
+  self->highlight = EMBER_NONE;
   ember_analysis_init_history(self);
 }
 
@@ -167,6 +169,27 @@ EmberFunctionTable *
 ember_analysis_get_functions(EmberAnalysis *self)
 {
   return self->shown.functions;
+}
+
+EmberHotspots *
+ember_analysis_get_hotspots(EmberAnalysis *self)
+{
+  return self->shown.hotspots;
+}
+
+EmberFunctionId
+ember_analysis_get_highlight(EmberAnalysis *self)
+{
+  return self->highlight;
+}
+
+void
+ember_analysis_set_highlight(EmberAnalysis *self, EmberFunctionId function)
+{
+  if (self->highlight == function)
+    return;
+  self->highlight = function;
+  ember_analysis_emit(self, EMBER_ANALYSIS_HIGHLIGHT_CHANGED);
 }
 
 gboolean

@@ -8,6 +8,7 @@
  * and search; no other signal announces those. Old branches are gone. query-changed      the wanted
  * query is new; its tree may still be on the way zoom-changed       zoom or viewport
  *   selection-changed  selected branch or function
+ *   highlight-changed  the function that a list points at
  *   search-changed     search result or search error
  *   revealed           the selection should be scrolled into view
  *   failed (GError)    a query was refused, and the last good one is back
@@ -18,6 +19,7 @@
 
 #include "model/session/ember-view-state.h"
 #include "model/tree/ember-function-table.h"
+#include "model/tree/ember-hotspots.h"
 #include "model/tree/ember-search.h"
 #include "model/tree/ember-view-tree.h"
 
@@ -38,6 +40,7 @@ EmberProfile *ember_analysis_get_baseline(EmberAnalysis *self);
 EmberCallTree *ember_analysis_get_tree(EmberAnalysis *self);
 EmberViewTree *ember_analysis_get_view_tree(EmberAnalysis *self);
 EmberFunctionTable *ember_analysis_get_functions(EmberAnalysis *self);
+EmberHotspots *ember_analysis_get_hotspots(EmberAnalysis *self);
 gboolean ember_analysis_is_busy(EmberAnalysis *self);
 
 /* The name to show for a function of the tree's profile, raw if "raw-names" is set. */
@@ -81,6 +84,11 @@ void ember_analysis_select(EmberAnalysis *self, EmberBranch *branch);
 void ember_analysis_select_function(EmberAnalysis *self, EmberFunctionId function);
 /* Selects `branch` and brings it into view, zooming if it is outside or too narrow to read. */
 void ember_analysis_reveal(EmberAnalysis *self, EmberBranch *branch);
+
+/* The function that the pointer is on in a list, for other views to light; or EMBER_NONE, as it is
+ * after each new tree. */
+EmberFunctionId ember_analysis_get_highlight(EmberAnalysis *self);
+void ember_analysis_set_highlight(EmberAnalysis *self, EmberFunctionId function);
 
 /* Search */
 

@@ -93,8 +93,18 @@ is_java_method(const char *name)
   return g_ascii_islower(name[0]) && !(dot && g_ascii_isupper(dot[1]));
 }
 
+gboolean
+ember_symbol_is_unresolved(const char *name)
+{
+  if (name[0] == '[')
+    return g_str_has_prefix(name, "[unknown") || g_str_has_suffix(name, ">]") ||
+           (!strchr(name, ' ') && g_str_has_suffix(name, "]") && !g_str_equal(name, "[truncated]"));
+  return g_str_has_prefix(name, "??") || g_str_has_prefix(name, "0x") || strstr(name, "+0x");
+}
+
+/* That, or any other name that a tool made up. */
 static gboolean
-is_unresolved(const char *name)
+is_placeholder(const char *name)
 {
   return name[0] == '[' || name[0] == '\0' || name[0] == '?' || g_str_has_prefix(name, "0x");
 }
@@ -131,7 +141,7 @@ ember_symbol_guess_kind(const char *name, const char *module, const char *file)
     return EMBER_KIND_CPP;
   if (g_str_has_suffix(module, ".map"))
     return EMBER_KIND_JIT;
-  return is_unresolved(name) || name[0] == '(' ? EMBER_KIND_UNKNOWN : EMBER_KIND_NATIVE;
+  return is_placeholder(name) || name[0] == '(' ? EMBER_KIND_UNKNOWN : EMBER_KIND_NATIVE;
 }
 
 /* The outermost namespace, after any return type: "rocksdb" for `void rocksdb::DB::Get<T>()`. */

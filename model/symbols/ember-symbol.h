@@ -31,6 +31,9 @@ EmberText ember_symbol_strip_arguments(EmberText name, EmberNameParts kept);
 /* Where they start in a name that keeps its receiver, or NULL. */
 const char *ember_symbol_find_arguments(const char *name);
 
+/* Whether it stands in for a symbol: `0x7f3a`, `libc.so.6+0xfc26f`, `[libz.so.1]`, `[unknown]`. */
+gboolean ember_symbol_is_unresolved(const char *name);
+
 /* Whether a root frame names a thread, as `java-11033` and `[pool-1 tid=7]` do. The ids are
  * EMBER_UNKNOWN where the name does not state them. */
 gboolean ember_symbol_names_thread(const char *name, gint64 *pid, gint64 *tid);

@@ -1,5 +1,7 @@
 model_sources += files(
   'ember-demangle.c',
+  'ember-origin-rules.c',
+  'ember-origin.c',
   'ember-redact.c',
   'ember-symbol.c',
 )

@@ -47,6 +47,9 @@ void ember_shape_unref(const EmberShape *self);
 gint64 ember_weigh_sample(const EmberProfile *profile, const EmberMetric *metric, EmberRange range,
                           const EmberWindows *windows, EmberSampleId sample);
 
+/* Sets the tree's `origins`, if its query has anything to say of them. */
+gboolean ember_origins_correct(EmberCallTree *tree, GError **error);
+
 /* These read the tree's profile, query, thread filter and shape. */
 EmberWeights *ember_weights_new(const EmberCallTree *tree, const EmberMetric *metric,
                                 EmberRange range, const EmberWindows *windows);

@@ -24,6 +24,7 @@ ember_call_tree_finalize(GObject *object)
   g_free((gpointer)self->calls);
   g_free((gpointer)self->stated_self);
   g_free(self->is_called);
+  g_free(self->origins);
   ember_query_free(self->query);
   g_object_unref(self->profile);
 
@@ -258,7 +259,8 @@ ember_call_tree_new(EmberProfile *profile, const EmberQuery *query, EmberCallTre
     previous = NULL;
 
   if (!choose_metric(self, error) || !check_support(self, error) || !filter_labels(self, error) ||
-      !find_windows(self, previous, error) || !make_shape(self, previous, cancellable, error) ||
+      !ember_origins_correct(self, error) || !find_windows(self, previous, error) ||
+      !make_shape(self, previous, cancellable, error) ||
       g_cancellable_set_error_if_cancelled(cancellable, error))
     return NULL;
   EmberComparedSide sides[2];

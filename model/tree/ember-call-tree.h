@@ -2,6 +2,7 @@
  * threads. It always runs from callers to callees; EmberViewTree orders and inverts it. */
 #pragma once
 
+#include "model/symbols/ember-origin.h"
 #include "model/tree/ember-windows.h"
 
 typedef guint32 EmberNodeId;
@@ -61,6 +62,7 @@ struct _EmberCallTree {
   /*< private >*/
   const EmberWindows *baseline_windows;
   const EmberShape *untransformed;
+  guint8 *origins;   /* NULL unless the query corrects the profile's */
   guint8 *is_called; /* per node: it or a descendant has calls; NULL if `calls` is */
 };
 
@@ -74,6 +76,8 @@ EmberCallTree *ember_call_tree_new(EmberProfile *profile, const EmberQuery *quer
 gint64 ember_call_tree_get_total(const EmberCallTree *self);
 /* What shares are taken of: the total, or the sum of magnitudes if some weights are negative. */
 gint64 ember_call_tree_get_whole(const EmberCallTree *self);
+/* An EmberOrigin per function. The first call may take a while. */
+const guint8 *ember_call_tree_get_origins(const EmberCallTree *self);
 /* Whether the node weighs anything, on either side of a comparison, or was called. */
 gboolean ember_call_tree_has_node(const EmberCallTree *self, EmberNodeId node);
 

@@ -1,4 +1,5 @@
 /* Which threads and samples a query keeps by their labels. */
+#include "model/profile/ember-waiting.h"
 #include "model/tree/ember-call-tree-passes.h"
 #include "model/tree/ember-search.h"
 
@@ -147,6 +148,21 @@ apply_clause(const Clause *self, const EmberProfile *profile, EmberFilter *filte
                               of_set[ember_profile_get_labels(profile, i)]];
 }
 
+static void
+hide_waiting(EmberFilter *self, const EmberProfile *profile, const char *metric_name)
+{
+  guint metric =
+      metric_name ? ember_profile_find_metric(profile, metric_name) : profile->default_metric;
+  guint32 n_items = profile->n_samples + profile->n_spans;
+  g_autofree guint8 *waits =
+      metric == EMBER_NONE ? NULL : ember_profile_mark_waiting(profile, &profile->metrics[metric]);
+
+  if (waits && !self->items)
+    self->items = memset(g_malloc(n_items), TRUE, n_items);
+  for (EmberSampleId i = 0; waits && i < profile->n_samples; i++)
+    self->items[i] &= !waits[i];
+}
+
 gboolean
 ember_filter_init(EmberFilter *self, const EmberProfile *profile, const EmberQuery *query,
                   const char *ignored_key, GError **error)
@@ -172,6 +188,8 @@ ember_filter_init(EmberFilter *self, const EmberProfile *profile, const EmberQue
   }
   for (guint i = 0; i < clauses->len && !failure; i++)
     apply_clause(clauses->pdata[i], profile, self, &failure);
+  if (query->hides_waiting)
+    hide_waiting(self, profile, query->metric);
   if (failure)
     g_propagate_error(error, failure);
   return !failure;

@@ -22,6 +22,9 @@ ember_query_new(void)
   self->thread_patterns = g_ptr_array_new_with_free_func(g_free);
   self->thread_labels = g_ptr_array_new_with_free_func(g_free);
   self->where = g_ptr_array_new_with_free_func(g_free);
+  self->own = g_ptr_array_new_with_free_func(g_free);
+  self->also_own = g_ptr_array_new_with_free_func(g_free);
+  self->not_own = g_ptr_array_new_with_free_func(g_free);
   self->transforms = g_array_new(FALSE, FALSE, sizeof(EmberTransform));
   g_array_set_clear_func(self->transforms, clear_transform);
   self->grouping = EMBER_GROUP_DEFAULT;
@@ -51,6 +54,9 @@ ember_query_copy(const EmberQuery *self)
   copy->thread_patterns = empty.thread_patterns;
   copy->thread_labels = empty.thread_labels;
   copy->transforms = empty.transforms;
+  append_strings(copy->own = empty.own, self->own);
+  append_strings(copy->also_own = empty.also_own, self->also_own);
+  append_strings(copy->not_own = empty.not_own, self->not_own);
   append_strings(copy->where, self->where);
   append_strings(copy->thread_patterns, self->thread_patterns);
   append_strings(copy->thread_labels, self->thread_labels);
@@ -73,6 +79,9 @@ ember_query_free(EmberQuery *self)
   g_ptr_array_unref(self->where);
   g_ptr_array_unref(self->thread_patterns);
   g_ptr_array_unref(self->thread_labels);
+  g_ptr_array_unref(self->own);
+  g_ptr_array_unref(self->also_own);
+  g_ptr_array_unref(self->not_own);
   g_array_unref(self->transforms);
   g_free(self);
 }
@@ -127,7 +136,7 @@ ember_query_weights_equal(const EmberQuery *a, const EmberQuery *b)
   return g_strcmp0(a->metric, b->metric) == 0 &&
          strings_equal(a->thread_patterns, b->thread_patterns) &&
          strings_equal(a->thread_labels, b->thread_labels) && strings_equal(a->where, b->where) &&
-         ember_during_equal(&a->during, &b->during) &&
+         !a->hides_waiting == !b->hides_waiting && ember_during_equal(&a->during, &b->during) &&
          ember_during_equal(&a->baseline_during, &b->baseline_during) &&
          ember_range_equal(a->range, b->range) &&
          ember_range_equal(a->baseline_range, b->baseline_range);
@@ -139,7 +148,9 @@ ember_query_equal(const EmberQuery *a, const EmberQuery *b)
   return ember_query_weights_equal(a, b) && ember_query_transforms_equal(a, b) &&
          g_strcmp0(ember_query_get_group(a), ember_query_get_group(b)) == 0 &&
          g_strcmp0(a->leaf_key, b->leaf_key) == 0 && !a->inverted == !b->inverted &&
-         a->order == b->order && a->widths == b->widths && a->scaling == b->scaling;
+         strings_equal(a->own, b->own) && strings_equal(a->also_own, b->also_own) &&
+         strings_equal(a->not_own, b->not_own) && a->order == b->order && a->widths == b->widths &&
+         a->scaling == b->scaling;
 }
 
 void
@@ -161,7 +172,7 @@ gboolean
 ember_query_filters_samples(const EmberQuery *self)
 {
   return ember_query_filters_threads(self) || self->where->len > 0 || self->range.is_set ||
-         self->during.name;
+         self->during.name || self->hides_waiting;
 }
 
 gboolean
@@ -184,6 +195,7 @@ ember_query_remove_filters(EmberQuery *self)
   g_ptr_array_set_size(self->thread_patterns, 0);
   g_ptr_array_set_size(self->thread_labels, 0);
   g_ptr_array_set_size(self->where, 0);
+  self->hides_waiting = FALSE;
   g_array_set_size(self->transforms, 0);
   self->range.is_set = self->baseline_range.is_set = FALSE;
   g_free(self->during.name);

@@ -68,6 +68,7 @@ typedef struct {
   /* Conditions on labels, as text; see EmberCondition. Those with `=` on one key add up, and all
    * others must hold. */
   GPtrArray *where;
+  gboolean hides_waiting; /* see ember_profile_mark_waiting() */
   EmberRange range;
   EmberRange baseline_range; /* if set, compares `range` with this part of the same profile */
   EmberDuring during;
@@ -78,6 +79,11 @@ typedef struct {
   EmberGrouping grouping;
   char *group_key; /* under EMBER_GROUP_NONE, the label whose value heads each stack; or NULL */
   char *leaf_key;  /* the label whose value ends each stack; or NULL */
+  /* Regular expressions on a function's name, package, module and source file. Any in `own` replace
+   * the profile's guess at the user's own code, and then the other two correct that. */
+  GPtrArray *own;
+  GPtrArray *also_own;
+  GPtrArray *not_own;
   gboolean inverted;
   EmberOrder order;
   EmberWidths widths;

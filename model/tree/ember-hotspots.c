@@ -1,0 +1,156 @@
+#include "model/tree/ember-hotspots.h"
+
+#include "model/base/ember-memory.h"
+
+/* Per node, its weight without that of the own functions that it calls. */
+static gint64 *
+weigh_until_own_code(const EmberCallTree *tree, const guint8 *origins)
+{
+  const EmberShape *shape = tree->shape;
+  gint64 *weights = ember_new_large(gint64, shape->n_nodes);
+
+  memcpy(weights, tree->weights->self, shape->n_nodes * sizeof *weights);
+  for (EmberNodeId node = shape->n_nodes - 1; node > 0; node--)
+    if (origins[shape->function[node]] != EMBER_ORIGIN_OWN)
+      weights[shape->parent[node]] += weights[node];
+  return weights;
+}
+
+typedef struct {
+  EmberNodeId counted_until; /* so that recursion counts once */
+  EmberNodeId last;          /* later is further in, among those that weigh the same */
+  gint64 total;
+} Callee;
+
+/* Adds what lies beneath `owner` until the next own functions to `callees`, keyed by function. */
+static void
+add_callees(const EmberCallTree *tree, const guint8 *origins, const gint64 *weights,
+            EmberNodeId owner, GHashTable *callees)
+{
+  const EmberShape *shape = tree->shape;
+
+  for (EmberNodeId node = owner + 1; node < shape->end[owner]; node++) {
+    gpointer function = GUINT_TO_POINTER(shape->function[node]);
+
+    if (origins[shape->function[node]] == EMBER_ORIGIN_OWN || weights[node] == 0) {
+      node = shape->end[node] - 1;
+      continue;
+    }
+    Callee *callee = g_hash_table_lookup(callees, function);
+    if (!callee)
+      g_hash_table_insert(callees, function, callee = g_new0(Callee, 1));
+    if (node >= callee->counted_until)
+      *callee = (Callee){shape->end[node], node, callee->total + weights[node]};
+  }
+}
+
+static EmberFunctionId
+find_mostly(const EmberCallTree *tree, const guint8 *origins, GHashTable *callees, gint64 total)
+{
+  const Callee *best = NULL;
+  GHashTableIter iter;
+  gpointer function, value;
+
+  g_hash_table_iter_init(&iter, callees);
+  while (g_hash_table_iter_next(&iter, &function, &value)) {
+    const Callee *callee = value;
+
+    if (total > 0 && callee->total > total / 2 &&
+        origins[GPOINTER_TO_UINT(function)] != EMBER_ORIGIN_NONE &&
+        (!best || callee->total < best->total ||
+         (callee->total == best->total && callee->last > best->last)))
+      best = callee;
+  }
+  return best ? tree->shape->function[best->last] : EMBER_NONE;
+}
+
+/* Nodes are linked by function, so that
+ * one table of callees serves each in turn. */
+static void
+explain(GArray *hotspots, EmberHotspot *outside, const EmberCallTree *tree, const guint8 *origins,
+        const gint64 *weights)
+{
+  const EmberShape *shape = tree->shape;
+  g_autofree EmberNodeId *first = g_new0(EmberNodeId, tree->profile->n_functions);
+  g_autofree EmberNodeId *next = ember_new_large(EmberNodeId, shape->n_nodes);
+  g_autoptr(GHashTable) callees = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+
+  for (EmberNodeId node = shape->n_nodes - 1; node > 0; node--)
+    if (origins[shape->function[node]] == EMBER_ORIGIN_OWN &&
+        weights[node] != tree->weights->self[node]) {
+      next[node] = first[shape->function[node]];
+      first[shape->function[node]] = node;
+    }
+  for (guint i = 0; i < hotspots->len; i++) {
+    EmberHotspot *hotspot = &g_array_index(hotspots, EmberHotspot, i);
+
+    if (!first[hotspot->function])
+      continue;
+    for (EmberNodeId node = first[hotspot->function]; node; node = next[node])
+      add_callees(tree, origins, weights, node, callees);
+    hotspot->mostly = find_mostly(tree, origins, callees, hotspot->total);
+    g_hash_table_remove_all(callees);
+  }
+  add_callees(tree, origins, weights, EMBER_ROOT, callees);
+  outside->mostly = find_mostly(tree, origins, callees, outside->total);
+}
+
+static int
+compare_hotspots(gconstpointer a, gconstpointer b, gpointer profile)
+{
+  const EmberFunction *functions = ((const EmberProfile *)profile)->functions;
+  const EmberHotspot *x = a, *y = b;
+
+  if (x->total != y->total)
+    return x->total < y->total ? 1 : -1;
+  return strcmp(functions[x->function].name, functions[y->function].name);
+}
+
+EmberHotspots *
+ember_hotspots_new(const EmberCallTree *tree)
+{
+  const EmberShape *shape = tree->shape;
+  const guint8 *origins = ember_call_tree_get_origins(tree);
+  EmberHotspots *self = g_atomic_rc_box_new0(EmberHotspots);
+  g_autofree gint64 *weights = weigh_until_own_code(tree, origins);
+  g_autofree guint32 *places = g_new0(guint32, tree->profile->n_functions);
+  GArray *hotspots = g_array_new(FALSE, FALSE, sizeof(EmberHotspot));
+
+  for (EmberNodeId node = 1; ember_profile_has_stacks(tree->profile) && node < shape->n_nodes;
+       node++) {
+    EmberHotspot first = {shape->function[node], 0, EMBER_NONE, node};
+
+    if (weights[node] == 0 || origins[first.function] != EMBER_ORIGIN_OWN)
+      continue;
+    if (places[first.function] == 0)
+      places[first.function] = g_array_append_val(hotspots, first)->len;
+    EmberHotspot *hotspot = &g_array_index(hotspots, EmberHotspot, places[first.function] - 1);
+    hotspot->total += weights[node];
+    if (weights[node] > weights[hotspot->node])
+      hotspot->node = node;
+  }
+  self->outside = (EmberHotspot){EMBER_ROOT, weights[EMBER_ROOT], EMBER_NONE};
+  explain(hotspots, &self->outside, tree, origins, weights);
+  g_array_sort_with_data(hotspots, compare_hotspots, tree->profile);
+  self->n_hotspots = hotspots->len;
+  self->hotspots = (gpointer)g_array_free(hotspots, FALSE);
+  return self;
+}
+
+EmberHotspots *
+ember_hotspots_ref(EmberHotspots *self)
+{
+  return g_atomic_rc_box_acquire(self);
+}
+
+static void
+clear_hotspots(gpointer data)
+{
+  g_free(((EmberHotspots *)data)->hotspots);
+}
+
+void
+ember_hotspots_unref(EmberHotspots *self)
+{
+  g_atomic_rc_box_release_full(self, clear_hotspots);
+}
