@@ -44,7 +44,7 @@ write_heading(const EmberCallTree *tree, EmberSink *sink)
   put_line(sink, g_strdup_printf(_("Format: %s"), format ? _(format->name) : profile->format));
   put_line(sink, g_strdup_printf(_("Metric: %s"), tree->metric->name));
   write_other_metrics(tree, sink);
-  if (tree->metric->timing == EMBER_TIMING_TIMES) {
+  if (ember_metric_has_times(tree->metric)) {
     g_autofree char *duration = ember_format_duration(profile->duration, EMBER_NUMBERS_LOCAL);
     put_line(sink, g_strdup_printf(_("Duration: %s"), duration));
   }

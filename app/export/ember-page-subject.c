@@ -82,7 +82,7 @@ add_ranges(GString *subject, const EmberPage *page)
 {
   const EmberProfile *profile = page->tree->profile;
   const EmberQuery *query = page->tree->query;
-  if (page->tree->metric->timing != EMBER_TIMING_TIMES)
+  if (!ember_metric_has_times(page->tree->metric))
     return;
   g_autofree char *range = format_range(profile, query->range);
   if (query->baseline_range.is_set) {

@@ -168,7 +168,7 @@ write_header(Writer *self)
   /* A metric without times has no part that a range or a marker could choose. */
   for (guint i = 0; i < self->profile->n_metrics; i++)
     if (self->profile->metrics[i].timing == EMBER_TIMING_TIMES ||
-        (!tree->query->range.is_set && !tree->windows))
+        ((!tree->query->range.is_set || self->profile->metrics[i].history) && !tree->windows))
       g_ptr_array_add(self->metrics, &self->profile->metrics[i]);
 
   intern(self, "");

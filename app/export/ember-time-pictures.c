@@ -113,7 +113,7 @@ const EmberContentKind ember_timeline_content = {"timeline", prepare_chart, draw
 static gboolean
 prepare_heat_map(EmberPage *page, GCancellable *cancellable, GError **error)
 {
-  if (page->tree->metric->timing != EMBER_TIMING_TIMES) {
+  if (!ember_metric_has_times(page->tree->metric)) {
     g_set_error_literal(error, EMBER_ERROR, EMBER_ERROR_QUERY,
                         _("A heat map needs the times of the samples, and this profile has none"));
     return FALSE;

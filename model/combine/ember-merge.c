@@ -159,7 +159,7 @@ describe_merged(EmberProfileBuilder *builder, EmberProfile *const *parts, guint 
     if (parts[i]->structure == EMBER_STRUCTURE_ESTIMATED)
       ember_profile_builder_set_structure(builder, EMBER_STRUCTURE_ESTIMATED);
     has_baselines &= parts[i]->baseline_metric != EMBER_NONE;
-    is_ordered &= parts[i]->timing != EMBER_TIMING_NONE;
+    is_ordered &= parts[i]->metrics[parts[i]->default_metric].timing != EMBER_TIMING_NONE;
   }
   if (is_ordered)
     ember_profile_builder_set_ordered(builder);

@@ -41,7 +41,7 @@ describe_reversed(EmberProfileBuilder *builder, const EmberProfile *profile)
     ember_profile_builder_set_perf_events(builder);
   if (profile->may_be_reversed)
     ember_profile_builder_set_may_be_reversed(builder);
-  if (profile->timing != EMBER_TIMING_NONE)
+  if (profile->metrics[profile->default_metric].timing != EMBER_TIMING_NONE)
     ember_profile_builder_set_ordered(builder);
   ember_copy_remarks(builder, profile, NULL);
 }

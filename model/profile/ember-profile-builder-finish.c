@@ -1,6 +1,7 @@
 /* The pass that turns what a parser added into a profile that keeps its invariants. */
 #include "model/base/ember-error.h"
 #include "model/base/ember-memory.h"
+#include "model/profile/ember-history.h"
 #include "model/profile/ember-kind-votes.h"
 #include "model/profile/ember-profile-builder-private.h"
 #include "model/symbols/ember-redact.h"
@@ -116,7 +117,7 @@ find_timed_metrics(EmberProfileBuilder *self, gboolean some_lack_times)
       state->lacks_times |=
           column.values[i] != 0 &&
           profile->sample_time[column.samples ? column.samples[i] : i] == EMBER_UNKNOWN;
-    is_any_timed |= state->has_weight && !state->lacks_times;
+    is_any_timed |= (state->has_weight && !state->lacks_times) || profile->metrics[m].history;
   }
   return is_any_timed;
 }
@@ -176,6 +177,10 @@ settle_metrics(EmberProfileBuilder *self)
         profile->sample_time && !lacks_times ? EMBER_TIMING_TIMES : profile->timing;
     if (i == profile->default_metric || i == profile->baseline_metric)
       ember_profile_get_values(profile, &profile->metrics[i]);
+    if (!profile->sample_time)
+      g_clear_pointer(&profile->metrics[i].history, ember_history_free);
+    if (profile->metrics[i].history)
+      ember_history_finish(profile->metrics[i].history, profile);
   }
   if (profile->sample_time)
     profile->timing = EMBER_TIMING_TIMES;

@@ -1,5 +1,6 @@
 /* The builder's metrics, samples and spans. */
 #include "model/base/ember-error.h"
+#include "model/profile/ember-history.h"
 #include "model/profile/ember-profile-builder-private.h"
 
 #include <glib/gi18n.h>
@@ -401,6 +402,21 @@ void
 ember_profile_builder_set_owner(EmberProfileBuilder *self, EmberSampleId sample, guint32 owner)
 {
   set_id(self, &self->profile->sample_owner, self->sample_capacity, sample, owner);
+}
+
+void
+ember_profile_builder_set_held(EmberProfileBuilder *self, EmberSampleId sample, guint metric,
+                               gint64 amount, gint64 time, gint64 duration)
+{
+  EmberHistory **history = &self->profile->metrics[metric].history;
+
+  ember_profile_builder_set_time(self, sample, time, duration);
+  if (duration == 0 || !ember_profile_builder_charge(self, 4 * sizeof amount))
+    return;
+  if (!*history)
+    *history = ember_history_new();
+  if (!ember_history_set_held(*history, sample, amount))
+    ember_profile_builder_fail_overflow(self);
 }
 
 void

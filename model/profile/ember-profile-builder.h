@@ -172,6 +172,9 @@ void ember_profile_builder_set_time(EmberProfileBuilder *self, EmberSampleId sam
 void ember_profile_builder_set_labels(EmberProfileBuilder *self, EmberSampleId sample,
                                       EmberLabelSetId labels);
 void ember_profile_builder_set_calls(EmberProfileBuilder *self, EmberSampleId sample, gint64 calls);
+/* Makes the sample a part of the metric's history (see ember-history.h), and gives it its time. */
+void ember_profile_builder_set_held(EmberProfileBuilder *self, EmberSampleId sample, guint metric,
+                                    gint64 amount, gint64 time, gint64 duration);
 /* See EmberProfile.sample_stated_self. */
 void ember_profile_builder_set_stated_self(EmberProfileBuilder *self, EmberSampleId sample,
                                            gint64 weight);

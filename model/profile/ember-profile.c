@@ -2,6 +2,7 @@
 
 #include "model/base/ember-error.h"
 #include "model/base/ember-text.h"
+#include "model/profile/ember-history.h"
 
 #include <glib/gi18n.h>
 
@@ -18,6 +19,7 @@ ember_profile_finalize(GObject *object)
     g_clear_pointer(&self->metrics[i].sparse_values, g_array_unref);
     g_free(self->metrics[i].exact_self);
     g_free(self->metrics[i].exact_total);
+    g_clear_pointer(&self->metrics[i].history, ember_history_free);
   }
   g_free(self->metrics);
   for (guint32 i = 0; i < self->n_counters; i++)

@@ -134,6 +134,8 @@ typedef enum {
 #define EMBER_MEASURE_ALLOCATED "allocated" /* memory, whether or not it was freed */
 #define EMBER_MEASURE_IN_USE "in use"       /* memory not yet freed */
 
+typedef struct _EmberHistory EmberHistory;
+
 typedef struct {
   const char *name;
   /* One of the above, or the profiler's word for something else, such as "page-faults". Metrics of
@@ -156,11 +158,19 @@ typedef struct {
   /* Per function, where the file gives exact figures that the stacks only estimate; else NULL. */
   gint64 *exact_self;
   gint64 *exact_total;
+  EmberHistory *history; /* of a state, whose values then have no times; else NULL */
 
   /*< private >*/
   GArray *sparse_samples; /* of EmberSampleId, ascending; NULL if it has had `values` all along */
   GArray *sparse_values;  /* of gint64 */
 } EmberMetric;
+
+/* Whether a range of time can be chosen, and its weight be plotted over time. */
+static inline gboolean
+ember_metric_has_times(const EmberMetric *metric)
+{
+  return metric->timing == EMBER_TIMING_TIMES || metric->history;
+}
 
 /* Formats differ on whether samples are a unit or a count. */
 gboolean ember_metric_counts_samples(const EmberMetric *metric);

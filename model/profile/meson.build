@@ -1,4 +1,5 @@
 model_sources += files(
+  'ember-history.c',
   'ember-kind-votes.c',
   'ember-lack.c',
   'ember-metric-title.c',

@@ -1,6 +1,7 @@
 /* Weight over time, in buckets of equal length. */
 #include "model/time/ember-activity.h"
 
+#include "model/profile/ember-history.h"
 #include "model/time/ember-sampling.h"
 
 #define FEWEST_BUCKETS 16
@@ -120,6 +121,46 @@ settle(Accumulator *sums, gsize size)
   }
 }
 
+/* A state weighs in each bucket at that bucket's moment. */
+static void
+weigh_history(const EmberCallTree *tree, EmberActivity *self, const guint8 *marks,
+              gboolean per_thread)
+{
+  const EmberProfile *profile = tree->profile;
+  const EmberHistory *history = tree->metric->history;
+  const EmberBuckets buckets = self->buckets;
+  g_autofree gint64 *moments = g_new0(gint64, buckets.count);
+
+  for (guint i = 0; i < buckets.count; i++) {
+    EmberRange range = ember_buckets_get_range(buckets, i);
+    moments[i] = ember_history_find_moment(history, range.from, range.to);
+  }
+  /* Each bucket first gets how much more it holds than the one before. */
+  for (EmberSampleId i = 0; i < profile->n_samples; i++) {
+    gint64 held = ember_history_get_held(history, i);
+    EmberNodeId node = per_thread && (!tree->item_is_kept || tree->item_is_kept[i])
+                           ? tree->shape->sample_node[i]
+                           : ember_call_tree_find_end(tree, i);
+    if (held == 0 || node == EMBER_NONE || (marks && !marks[node]))
+      continue;
+
+    gint64 *series = ember_activity_get_series(
+        self, per_thread ? profile->threads[profile->sample_thread[i]].latest : 0);
+    gint64 start = profile->sample_time[i], end = start + profile->sample_duration[i];
+    guint first = ember_buckets_find(buckets, start), after = ember_buckets_find(buckets, end - 1);
+    first += moments[first] < start;
+    after += moments[after] < end;
+    if (first < after)
+      series[first] += held;
+    if (first < after && after < buckets.count)
+      series[after] -= held;
+  }
+  for (gsize i = 0; i < (gsize)self->n_series * buckets.count; i++) {
+    self->weights[i] += i % buckets.count ? self->weights[i - 1] : 0;
+    self->peak = MAX(self->peak, self->weights[i]);
+  }
+}
+
 static EmberActivity *
 weigh(const EmberCallTree *tree, EmberBuckets buckets, const guint8 *marks, gboolean per_thread,
       GCancellable *cancellable)
@@ -130,6 +171,10 @@ weigh(const EmberCallTree *tree, EmberBuckets buckets, const guint8 *marks, gboo
   self->n_series = per_thread ? profile->n_threads : 1;
   gsize size = (gsize)self->n_series * buckets.count;
   self->weights = g_new0(gint64, size);
+  if (tree->metric->history) {
+    weigh_history(tree, self, marks, per_thread);
+    return g_steal_pointer(&self);
+  }
   g_autofree gint32 *filled = g_new0(gint32, size);
   Accumulator sums = {tree, self, filled};
 
@@ -153,7 +198,7 @@ EmberActivity *
 ember_activity_new(const EmberCallTree *tree, EmberBuckets buckets, const guint8 *marks,
                    GCancellable *cancellable)
 {
-  g_return_val_if_fail(tree->metric->timing == EMBER_TIMING_TIMES, NULL);
+  g_return_val_if_fail(ember_metric_has_times(tree->metric), NULL);
   return weigh(tree, buckets, marks, FALSE, cancellable);
 }
 
@@ -161,7 +206,7 @@ EmberActivity *
 ember_activity_new_per_thread(const EmberCallTree *tree, EmberBuckets buckets,
                               GCancellable *cancellable)
 {
-  g_return_val_if_fail(tree->metric->timing == EMBER_TIMING_TIMES, NULL);
+  g_return_val_if_fail(ember_metric_has_times(tree->metric), NULL);
   return weigh(tree, buckets, NULL, TRUE, cancellable);
 }
 

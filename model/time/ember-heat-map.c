@@ -35,7 +35,7 @@ choose_rows(gint64 period, gint64 interval)
 EmberHeatMap *
 ember_heat_map_new(const EmberCallTree *tree, const guint8 *marks, GCancellable *cancellable)
 {
-  g_return_val_if_fail(tree->metric->timing == EMBER_TIMING_TIMES, NULL);
+  g_return_val_if_fail(ember_metric_has_times(tree->metric), NULL);
 
   gint64 period = choose_period(tree->profile->duration);
   guint n_rows = choose_rows(period, ember_sampling_get_resolution(tree));

@@ -118,7 +118,7 @@ ember_sampling_get_interval(const EmberCallTree *tree)
 gint64
 ember_sampling_get_resolution(const EmberCallTree *tree)
 {
-  if (tree->metric->is_spread && ember_sampling_has_durations(tree))
+  if (tree->metric->history || (tree->metric->is_spread && ember_sampling_has_durations(tree)))
     return 0;
   return ember_sampling_get_interval(tree);
 }

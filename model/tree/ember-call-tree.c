@@ -70,13 +70,16 @@ check_support(const EmberCallTree *self, GError **error)
 {
   const EmberQuery *query = self->query;
   gboolean has_range = query->range.is_set || query->baseline_range.is_set;
+  gboolean has_markers =
+      self->profile->n_markers && (query->during.name || query->baseline_during.name);
   const char *reason = NULL;
 
   if (has_range && !self->profile->sample_time)
     reason = _("The profile has no times, so no range can be chosen.");
-  else if ((has_range ||
-            (self->profile->n_markers && (query->during.name || query->baseline_during.name))) &&
-           self->metric->timing != EMBER_TIMING_TIMES)
+  else if (has_markers && self->metric->history)
+    reason =
+        _("This metric is a state at one moment, which a range can choose but a marker cannot.");
+  else if ((has_range || has_markers) && !ember_metric_has_times(self->metric))
     reason = _("This metric has no times, so no range or marker can be chosen.");
   else if (!query->during.name && (!ember_during_equal(&query->during, &(EmberDuring){0}) ||
                                    (!query->baseline_during.name &&

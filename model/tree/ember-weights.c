@@ -1,5 +1,6 @@
 /* From samples to weights and counts per node and per thread. */
 #include "model/base/ember-memory.h"
+#include "model/profile/ember-history.h"
 #include "model/tree/ember-call-tree-passes.h"
 
 static inline gint64
@@ -8,6 +9,8 @@ clip(const EmberProfile *profile, const EmberMetric *metric, EmberRange range,
 {
   gint64 duration = 0;
 
+  if (metric->history && range.is_set)
+    return ember_history_weigh(metric->history, profile, sample, range.from, range.to);
   if ((!range.is_set && !windows) || value == 0)
     return value;
   if (metric->is_spread && profile->sample_duration)
@@ -50,8 +53,13 @@ ember_call_tree_weigh_metric(const EmberCallTree *self, const EmberMetric *metri
 
   if (!ember_query_has_filters(self->query))
     return metric->total;
-  if ((self->query->range.is_set || self->windows) && metric->timing != EMBER_TIMING_TIMES)
+  if ((self->query->range.is_set && !ember_metric_has_times(metric)) ||
+      (self->windows && metric->timing != EMBER_TIMING_TIMES))
     return EMBER_UNKNOWN;
+  /* Under a range, samples that have no value may weigh. */
+  if (metric->history)
+    column = (EmberValues){self->profile->n_samples,
+                           (gint64 *)ember_profile_get_values(self->profile, metric)};
   for (guint32 i = 0; i < column.length; i++) {
     EmberSampleId sample = column.samples ? column.samples[i] : i;
 

@@ -77,7 +77,8 @@ ember_time_data_new(EmberAnalysis *analysis, EmberTimeDataKind kind, EmberTimeDa
 {
   EmberTimeData data = {kind, ember_analysis_get_tree(analysis), NULL, EMBER_NONE};
   EmberTiming needed = kind == EMBER_TIME_DATA_CHART ? EMBER_TIMING_ORDER : EMBER_TIMING_TIMES;
-  if (ember_time_data_get_timing(analysis) < needed)
+  if (ember_time_data_get_timing(analysis) < needed ||
+      (kind == EMBER_TIME_DATA_CHART && data.tree->metric->history))
     return NULL;
   if (kind != EMBER_TIME_DATA_THREADS)
     data.search = ember_analysis_get_search(analysis);
@@ -98,5 +99,7 @@ EmberTiming
 ember_time_data_get_timing(EmberAnalysis *analysis)
 {
   EmberCallTree *tree = ember_analysis_get_tree(analysis);
-  return tree ? tree->metric->timing : EMBER_TIMING_NONE;
+  if (!tree)
+    return EMBER_TIMING_NONE;
+  return ember_metric_has_times(tree->metric) ? EMBER_TIMING_TIMES : tree->metric->timing;
 }

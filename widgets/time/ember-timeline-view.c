@@ -31,7 +31,9 @@ ember_timeline_view_get_picture(EmberTimelineView *self)
   EmberTiming timing = ember_time_data_get_timing(self->analysis);
   if (gtk_toggle_button_get_active(self->heat_map_button) && timing != EMBER_TIMING_NONE)
     return timing == EMBER_TIMING_TIMES ? EMBER_TIME_PICTURE_HEAT_MAP : EMBER_TIME_PICTURE_NONE;
-  return timing == EMBER_TIMING_NONE ? EMBER_TIME_PICTURE_NONE : EMBER_TIME_PICTURE_CHART;
+  return timing == EMBER_TIMING_NONE || ember_analysis_get_tree(self->analysis)->metric->history
+             ? EMBER_TIME_PICTURE_NONE
+             : EMBER_TIME_PICTURE_CHART;
 }
 
 EmberRange
@@ -73,6 +75,9 @@ explain_absence(EmberTimelineView *self, EmberTiming timing)
   if (ember_analysis_get_baseline(self->analysis))
     return _("Two profiles that are being compared have no time axis in common. Open either by "
              "itself to see its timeline.");
+  if (ember_analysis_get_tree(self->analysis)->metric->history)
+    return _("Memory that is held makes no sequence of calls. Select a moment on the activity "
+             "strip or the heat map to see what was held then.");
   if (timing == EMBER_TIMING_ORDER)
     return _(
         "A heat map needs the time of each sample, and this profile records only their order.");
