@@ -21,7 +21,7 @@ application_env = environment(test_variables + {'ASAN_OPTIONS': 'detect_leaks=0'
 subdir('support')
 
 foreach folder : ['model', 'time', 'input', 'stacks', 'json', 'pictures', 'trees', 'binary',
-                  'dumps', 'render', 'export', 'cli', 'graph', 'panels', 'window', 'desktop',
+                  'dumps', 'memory', 'render', 'export', 'cli', 'graph', 'panels', 'window', 'desktop',
                   'robust']
   tests = []
   widget_tests = []

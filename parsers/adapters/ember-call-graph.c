@@ -231,7 +231,7 @@ static void
 name_node(EmberCallGraph *self, EmberCallNode *node)
 {
   EmberFunctionInfo info = {ember_text(node->key.name), known_text(node->key.module),
-                            known_text(node->key.file)};
+                            known_text(node->key.file), node->key.line};
   EmberText name, rest;
   gint64 level;
 
@@ -245,8 +245,8 @@ name_node(EmberCallGraph *self, EmberCallNode *node)
   node->function = ember_profile_builder_function(self->builder, &info);
 }
 
-static void
-arrange(EmberCallGraph *self)
+void
+ember_call_graph_arrange(EmberCallGraph *self)
 {
   resolve_callees(self);
   g_array_sort_with_data(self->edges, compare_edges, self);
@@ -262,7 +262,6 @@ arrange(EmberCallGraph *self)
     if (caller->n_edges++ == 0)
       caller->first_edge = i;
     name_node(self, callee);
-    ember_profile_builder_add_exact_calls(self->builder, callee->function, edge->calls);
   }
 }
 
@@ -404,7 +403,13 @@ add_figures(EmberCallGraph *self, const Mark *marks, guint event)
 gboolean
 ember_call_graph_finish(EmberCallGraph *self)
 {
-  arrange(self);
+  ember_call_graph_arrange(self);
+  for (guint32 i = 0; i < self->edges->len; i++) {
+    const EmberCallEdge *edge = ember_call_graph_get_edge(self, i);
+
+    ember_profile_builder_add_exact_calls(
+        self->builder, ember_call_graph_get_node(self, edge->callee)->function, edge->calls);
+  }
 
   g_autofree Mark *marks = find_cycles(self);
   for (guint event = 0; event < self->n_events && ember_input_check(self->input, NULL); event++)

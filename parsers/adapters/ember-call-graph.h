@@ -9,6 +9,7 @@ typedef struct {
   const char *name;
   const char *module;
   const char *file;
+  gsize line; /* of its definition, or 0; as wide as the others, so that a key has no padding */
 } EmberCallKey;
 
 typedef struct {
@@ -59,8 +60,11 @@ gboolean ember_call_graph_add_call(EmberCallGraph *self, guint32 caller, guint32
  * function of those parts, in a graph that has no calls. */
 void ember_call_graph_join_inlined_parts(EmberCallGraph *self);
 
-/* Gives the builder each function's figures. Nothing can be added afterwards. Returns whether it
- * has cycles, which make some totals upper bounds. */
+/* Finishes the graph for a file that states each function's figures: gives each node its function.
+ * Nothing can be added afterwards. */
+void ember_call_graph_arrange(EmberCallGraph *self);
+/* Does that, and gives the builder the figures that follow from the edges. Returns whether it has
+ * cycles, which make some totals upper bounds. */
 gboolean ember_call_graph_finish(EmberCallGraph *self);
 
 /* Gives the builder a tree for a finished graph. Its weights add up to the totals, and it has

@@ -4,6 +4,9 @@
 tools = [
   'jfr',
   'pprof',
+  'python',
+  'heaptrack',
+  'massif',
   'v8',
   'speedscope',
   'stackprof',

@@ -1,0 +1,2 @@
+formats += ['heaptrack']
+parser_sources += files('ember-heap-replay.c')

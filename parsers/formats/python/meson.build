@@ -1,0 +1,6 @@
+formats += ['pstats', 'pyinstrument', 'memray']
+parser_sources += files(
+  'ember-marshal.c',
+  'ember-memray-page.c',
+  'ember-page-data.c',
+)

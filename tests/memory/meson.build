@@ -1,0 +1,2 @@
+tests = ['heaps', 'python']
+shared_sources = files('../binary/ember-test-checks.c')
