@@ -77,6 +77,19 @@ add_up(const EmberShape *shape, gint64 *weights)
     weights[shape->parent[node]] += weights[node];
 }
 
+/* A moment of a state is a whole of its own, not a part of the peak. */
+static gint64
+weigh_whole(const EmberProfile *profile, const EmberMetric *metric, EmberRange range)
+{
+  gint64 whole = 0;
+
+  if (!metric->history || !range.is_set)
+    return metric->total;
+  for (EmberSampleId sample = 0; sample < profile->n_samples; sample++)
+    whole += ember_history_weigh(metric->history, profile, sample, range.from, range.to);
+  return whole;
+}
+
 EmberWeights *
 ember_weights_new(const EmberCallTree *tree, const EmberMetric *metric, EmberRange range,
                   const EmberWindows *windows)
@@ -87,7 +100,7 @@ ember_weights_new(const EmberCallTree *tree, const EmberMetric *metric, EmberRan
 
   self->self = ember_new_large0(gint64, shape->n_nodes);
   self->total = self->magnitude = ember_new_large0(gint64, shape->n_nodes);
-  self->whole = metric->total;
+  self->whole = weigh_whole(profile, metric, range);
 
   for (EmberSampleId sample = 0; sample < profile->n_samples; sample++) {
     EmberNodeId node = ember_call_tree_find_end(tree, sample);
