@@ -51,22 +51,28 @@
       <default>'flame'</default>
       <summary>Whether the root is at the bottom or at the top</summary>
     </key>
+    <key name="classic-graph" type="b">
+      <default>false</default>
+      <summary>Whether the graph has a row for every frame, with no folds or shares</summary>
+    </key>
     <key name="order" type="s">
       <choices>
         <choice value="name"/>
         <choice value="heaviest"/>
       </choices>
-      <default>'name'</default>
+      <default>'heaviest'</default>
       <summary>The order of sibling frames in a new tab</summary>
     </key>
     <key name="colors" type="s">
       <choices>
+        <choice value="auto"/>
+        <choice value="own"/>
         <choice value="kind"/>
         <choice value="module"/>
         <choice value="package"/>
         <choice value="hot"/>
       </choices>
-      <default>'kind'</default>
+      <default>'auto'</default>
       <summary>What a frame’s colour tells</summary>
     </key>
     <key name="color-blind" type="b">

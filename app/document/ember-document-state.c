@@ -2,9 +2,16 @@
 #include "app/dialogs/ember-dialogs.h"
 #include "app/document/ember-document-view-private.h"
 #include "widgets/common/ember-appearance.h"
+#include "widgets/graph/ember-graph-view.h"
 #include "widgets/time/ember-timeline-view.h"
 
 #include <glib/gi18n.h>
+
+static gpointer
+copy_key(gconstpointer key, gpointer data)
+{
+  return g_strdup(key);
+}
 
 void
 ember_document_view_get_state(EmberDocumentView *self, EmberViewState *state)
@@ -15,6 +22,11 @@ ember_document_view_get_state(EmberDocumentView *self, EmberViewState *state)
   ember_view_state_init(state);
   state->style = *ember_appearance_get_style(ember_appearance_get_default());
   ember_analysis_get_state(self->analysis, state);
+  if (EMBER_IS_GRAPH_VIEW(page) && state->style.compact)
+    g_ptr_array_extend(
+        state->unfolded,
+        (GPtrArray *)ember_graph_get_unfolded(ember_graph_view_get_graph(EMBER_GRAPH_VIEW(page))),
+        copy_key, NULL);
   if (baseline)
     g_ptr_array_extend_and_steal(state->baseline, ember_source_list_arguments(baseline));
   if (!EMBER_IS_TIMELINE_VIEW(page)) {
@@ -42,6 +54,10 @@ ember_document_view_show_asked(EmberDocumentView *self)
   if (is_heat_map || asked->view == EMBER_VIEW_TIMELINE)
     ember_timeline_view_show(EMBER_TIMELINE_VIEW(gtk_stack_get_visible_child(self->views)),
                              is_heat_map, asked->time_window);
+  if (asked->view == EMBER_VIEW_GRAPH)
+    ember_graph_unfold(
+        ember_graph_view_get_graph(EMBER_GRAPH_VIEW(gtk_stack_get_visible_child(self->views))),
+        asked->unfolded);
   ember_search_bar_show(self->search_bar, asked->search, ember_view_state_get_search_flags(asked));
 }
 

@@ -113,7 +113,8 @@ color_wakers(const EmberPage *page, EmberLayout *layout)
     if (box->row <= divider) {
       divider = g_str_equal(profile->functions[function].name, "--") ? box->row : G_MAXUINT32;
     } else if (box->n_merged == 0) {
-      EmberColor fill = ember_color_of_function(&page->style, profile, function, EMBER_KIND_WAKER);
+      EmberColor fill =
+          ember_color_of_function(&page->style, page->tree, function, EMBER_KIND_WAKER);
       box->fill = ember_color_emphasize(&page->style, fill, box->emphasis);
     }
   }
@@ -144,6 +145,12 @@ prepare(EmberPage *page, GCancellable *cancellable, GError **error)
   if (g_cancellable_set_error_if_cancelled(cancellable, error))
     return FALSE;
 
+  if (page->style.compact) {
+    g_autoptr(EmberHotspots) hotspots = ember_hotspots_new(page->tree);
+    scene.folds = ember_folds_plan(content->view_tree, hotspots);
+    scene.folds.opened = content->opened =
+        ember_folds_mark_opened(page->tree->profile, page->options->state.unfolded);
+  }
   if (!fit_rows(page, content, &scene, error))
     return FALSE;
   content->layout = ember_layout_new(&scene, &page->style);
@@ -155,6 +162,23 @@ prepare(EmberPage *page, GCancellable *cancellable, GError **error)
   page->default_title = get_default_title(page);
   page->legend = ember_legend_new(&page->style, content->view_tree);
   return TRUE;
+}
+
+EmberLayout *
+ember_graph_content_lay_out_classic(const EmberPage *page)
+{
+  const EmberGraphContent *content = page->content;
+  EmberScene scene = content->layout->scene;
+  EmberStyle style = page->style;
+  scene.folds = (EmberFolds){0};
+  style.compact = FALSE;
+  /* Bottom-up nothing is folded, and finer frames might not fit in memory. */
+  if (!page->tree->query->inverted) {
+    scene.height = 0;
+    if (page->options->min_width < 0)
+      style.min_width = EMBER_PAGE_VECTOR_MIN_WIDTH;
+  }
+  return ember_layout_new(&scene, &style);
 }
 
 static void
@@ -171,6 +195,7 @@ free_content(gpointer data)
   g_clear_pointer(&content->layout, ember_layout_free);
   g_object_unref(content->view_tree);
   g_free(content->colors);
+  g_free(content->opened);
   g_free(content);
 }
 

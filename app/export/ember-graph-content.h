@@ -8,10 +8,14 @@ typedef struct {
   EmberViewTree *view_tree;
   EmberLayout *layout;
   EmberKeptColor *colors;
+  guint8 *opened;
   gboolean is_cut; /* rows are left out */
 } EmberGraphContent;
 
 extern const EmberContentKind ember_graph_content;
+
+/* Every frame behind a compact picture, as the classic one has them. */
+EmberLayout *ember_graph_content_lay_out_classic(const EmberPage *page);
 
 /* The branch at the options' zoom; the root if they have none. Fails with EMBER_ERROR_QUERY. */
 EmberBranch *ember_export_find_zoom(EmberViewTree *view_tree, const EmberExportOptions *options,

@@ -8,6 +8,7 @@
 #include "model/tree/ember-changes.h"
 #include "model/tree/ember-function-table.h"
 #include "widgets/render/ember-describe.h"
+#include "widgets/render/ember-graph-picture.h"
 
 #include <glib/gi18n.h>
 
@@ -17,7 +18,11 @@
 typedef struct {
   EmberSvg svg;
   const EmberPage *page;
+  /* The frames that a reader gets. A compact picture has these hidden, beside those that it shows.
+   */
+  const EmberLayout *recorded;
   EmberGraphRecord *record;
+  gboolean is_recording;
   GHashTable *figures; /* weight → words */
 } Writer;
 
@@ -90,10 +95,27 @@ get_figures(const EmberPage *page, const EmberBranch *branch, GHashTable *known)
 static void
 open_box(EmberSvg *svg, const EmberItem *item, gint64 width)
 {
+  /* Under other names, what is only shown is passed over by readers. */
+  gboolean is_recording = ((Writer *)svg)->is_recording;
   ember_svg_open_rect(svg, item);
-  ember_svg_put_integer(svg->sink, "fg:x", item->frame->branch->offset);
-  ember_svg_put_integer(svg->sink, "fg:w", width);
-  ember_svg_put_integer(svg->sink, "ember:depth", item->frame->branch->depth);
+  ember_svg_put_integer(svg->sink, is_recording ? "fg:x" : "ember:x", item->frame->branch->offset);
+  ember_svg_put_integer(svg->sink, is_recording ? "fg:w" : "ember:w", width);
+  ember_svg_put_integer(svg->sink, is_recording ? "ember:depth" : "ember:level",
+                        item->frame->branch->depth);
+}
+
+/* What the script needs to label a box of a compact picture again. */
+static void
+write_label(const EmberLayout *layout, const EmberBox *box, EmberSink *sink)
+{
+  g_autoptr(GString) label = g_string_new(NULL);
+  g_autofree char *share = ember_box_dup_share(layout, box, EMBER_NUMBERS_ENGLISH);
+  ember_box_get_label(layout, box, label);
+  ember_svg_put_attribute(sink, "ember:brief", label->str);
+  if (share)
+    ember_svg_put_attribute(sink, "ember:share", share);
+  if (box->n_folded)
+    ember_svg_put_integer(sink, "ember:folded", box->n_folded);
 }
 
 static void
@@ -108,7 +130,10 @@ write_box(Writer *writer, const EmberItem *item, const char *stated_name)
   open_box(&writer->svg, item, width);
   if (total != width)
     ember_svg_put_integer(sink, "ember:total", total);
-  ember_graph_record_write(writer->record, item->frame, sink);
+  if (writer->is_recording)
+    ember_graph_record_write(writer->record, item->frame, sink);
+  else
+    write_label(get_layout(page), item->frame, sink);
   if (stated_name)
     ember_svg_put_attribute(sink, "ember:name", stated_name);
   if (item->frame->emphasis != EMBER_EMPHASIS_NORMAL)
@@ -128,10 +153,10 @@ write_title(EmberSink *sink, const char *name, const char *figures)
 
 /* A box leads to its branch, that to its function and that to its name, each a wait for memory. */
 G_ALWAYS_INLINE static inline void
-prefetch_after(const EmberPage *page, const EmberBox *box)
+prefetch_after(const EmberPage *page, const EmberLayout *layout, const EmberBox *box)
 {
   const EmberFunction *functions = page->tree->profile->functions;
-  if (box - get_layout(page)->boxes + 6 >= get_layout(page)->n_boxes)
+  if (box - layout->boxes + 6 >= layout->n_boxes)
     return;
   __builtin_prefetch(box[6].branch);
   __builtin_prefetch(&functions[box[4].branch->function]);
@@ -152,12 +177,17 @@ write_frame(EmberSvg *svg, const EmberItem *item)
     return;
   }
 
-  prefetch_after(page, box);
+  prefetch_after(page, writer->is_recording ? writer->recorded : get_layout(page), box);
   EmberViewTree *view_tree = get_layout(page)->scene.view_tree;
   const char *name = ember_branch_get_name(view_tree, box->branch, page->style.raw_names);
-  const EmberNameAttributes *extra = ember_name_attributes_find(
-      page->options->name_attributes, ember_view_tree_get_function(view_tree, box->branch),
-      box->branch->stated_kind);
+  g_autofree char *fold =
+      box->n_folded ? ember_describe_fold(view_tree, box->branch, box->n_folded, TRUE) : NULL;
+  name = fold ? fold : name;
+  const EmberNameAttributes *extra =
+      fold ? NULL
+           : ember_name_attributes_find(page->options->name_attributes,
+                                        ember_view_tree_get_function(view_tree, box->branch),
+                                        box->branch->stated_kind);
   const char *own_title = extra ? extra->title : NULL;
   gboolean is_link = extra && extra->is_link;
   const char *figures = get_figures(page, box->branch, writer->figures);
@@ -186,10 +216,9 @@ write_resource(EmberSink *sink, const char *path)
 
 /* Whether the picture lacks frames, so that a search in it can miss some weight. */
 static gboolean
-is_partial(const EmberPage *page)
+is_partial(const EmberPage *page, const EmberLayout *layout)
 {
   const EmberGraphContent *content = page->content;
-  const EmberLayout *layout = content->layout;
   for (guint i = 0; i < layout->n_boxes; i++)
     if (layout->boxes[i].n_merged)
       return TRUE;
@@ -216,14 +245,14 @@ write_view(const EmberPage *page, EmberSink *sink)
   ember_svg_put_attribute(sink, "data-right", g_ascii_dtostr(text, sizeof text, right));
   ember_svg_put_integer(sink, "data-zoom-depth", zoom->depth);
   ember_svg_put_length(sink, "data-width", page->content_width);
-  ember_svg_put_attribute(sink, "data-partial", is_partial(page) ? "true" : "");
 }
 
 static void
-write_settings(const EmberPage *page, EmberSink *sink)
+write_settings(const EmberPage *page, const EmberLayout *recorded, EmberSink *sink)
 {
   const EmberExportOptions *options = page->options;
   write_view(page, sink);
+  ember_svg_put_attribute(sink, "data-partial", is_partial(page, recorded) ? "true" : "");
   ember_svg_put_length(sink, "data-font-size", page->style.font_size);
   ember_svg_put_length(sink, "data-letter-width", page->style.font_size * options->font_width);
   ember_svg_put_attribute(sink, "data-raw-names", page->style.raw_names ? "true" : "");
@@ -254,15 +283,35 @@ write_button(Writer *writer, const char *id, double x, EmberAnchor anchor, const
   ember_svg_put_text(&writer->svg, &item, " role=\"button\" tabindex=\"0\" display=\"none\"");
 }
 
+static void
+write_hidden_record(Writer *writer)
+{
+  const EmberLayout *layout = writer->recorded;
+  EmberDisplayList *list = &writer->svg.list;
+  writer->is_recording = TRUE;
+  ember_sink_put(writer->svg.sink, "\n<g id=\"record\" display=\"none\">");
+  for (const EmberBox *box = layout->boxes; box < layout->boxes + layout->n_boxes; box++)
+    if (!box->n_merged)
+      list->add(list,
+                &(EmberItem){EMBER_ITEM_BOX, box->fill, box->x, box->y, box->width, .frame = box});
+  list->add(list, &(EmberItem){EMBER_ITEM_END});
+}
+
 void
 ember_graph_write_svg(const EmberPage *page, const EmberSvg *svg)
 {
   g_autoptr(GHashTable) figures = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, g_free);
-  g_autoptr(EmberGraphRecord) record = ember_graph_record_new(get_layout(page));
-  Writer writer = {*svg, page, record, figures};
+  g_autoptr(EmberLayout) classic = page->style.compact && !get_layout(page)->is_list
+                                       ? ember_graph_content_lay_out_classic(page)
+                                       : NULL;
+  const EmberLayout *recorded = classic ? classic : get_layout(page);
+  g_autoptr(EmberGraphRecord) record = ember_graph_record_new(recorded);
+  Writer writer = {*svg, page, recorded, record, !classic, figures};
   EmberSink *sink = svg->sink;
   writer.svg.write_frame = write_frame;
   ember_page_draw(page, &writer.svg.list);
+  if (classic)
+    write_hidden_record(&writer);
 
   double right = page->width - EMBER_PAGE_MARGIN;
   write_button(&writer, "unzoom", EMBER_PAGE_MARGIN, EMBER_ANCHOR_START, _("Reset Zoom"));
@@ -272,7 +321,7 @@ ember_graph_write_svg(const EmberPage *page, const EmberSvg *svg)
   ember_sink_put(sink, "\n<style");
   write_resource(sink, STYLE_PATH);
   ember_sink_put(sink, "</style>\n<script");
-  write_settings(page, sink);
+  write_settings(page, recorded, sink);
   write_resource(sink, SCRIPT_PATH);
   ember_sink_put(sink, "</script>");
 }

@@ -9,7 +9,6 @@
 #include <math.h>
 
 #define MARGIN EMBER_PAGE_MARGIN
-#define VECTOR_MIN_WIDTH 0.1
 /* Cairo makes no image with a longer side, and we make none that takes over a gibibyte. */
 #define MAX_IMAGE_SIDE 32767
 #define MAX_IMAGE_PIXELS (1 << 28)
@@ -47,9 +46,11 @@ complete_style(EmberPage *self, EmberExportFormat format)
   self->style = options->state.style;
   self->style.font_family = options->font_family ? options->font_family : plain.font_family;
   self->style.fixed_colors = options->fixed_colors;
-  if (options->min_width < 0)
+  if (options->min_width < 0 && self->style.compact && options->state.view == EMBER_VIEW_GRAPH)
+    self->style.min_width = EMBER_COMPACT_MIN_WIDTH;
+  else if (options->min_width < 0)
     self->style.min_width =
-        format == EMBER_EXPORT_PNG ? plain.min_width / options->scale : VECTOR_MIN_WIDTH;
+        format == EMBER_EXPORT_PNG ? plain.min_width / options->scale : EMBER_PAGE_VECTOR_MIN_WIDTH;
   else if (options->min_width_is_percent)
     self->style.min_width = options->min_width * self->content_width / 100;
   else

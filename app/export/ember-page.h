@@ -7,6 +7,7 @@
 #include "widgets/render/ember-legend.h"
 
 #define EMBER_PAGE_MARGIN 10
+#define EMBER_PAGE_VECTOR_MIN_WIDTH 0.1
 
 typedef struct _EmberPage EmberPage;
 

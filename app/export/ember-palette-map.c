@@ -63,8 +63,7 @@ ember_palette_map_extend(GHashTable *colors, const EmberStyle *style, const Embe
     EmberFunctionId function = shape->function[node];
     const char *name = tree->profile->functions[function].name;
     if (ember_call_tree_has_node(tree, node) && !g_hash_table_contains(colors, name))
-      set_color(colors, name,
-                ember_color_of_function(style, tree->profile, function, shape->kind[node]));
+      set_color(colors, name, ember_color_of_function(style, tree, function, shape->kind[node]));
   }
 }
 

@@ -11,9 +11,10 @@
   const caption = byId("details").textContent;
 
   const readBox = (element, rect) => {
-    const left = Number(rect.getAttribute("fg:x"));
-    const right = left + Number(rect.getAttribute("fg:w"));
-    return { element, rect, left, right, depth: Number(rect.getAttribute("ember:depth")) };
+    const read = (name, other) => Number(rect.getAttribute(name) ?? rect.getAttribute(other));
+    const left = read("fg:x", "ember:x");
+    const right = left + read("fg:w", "ember:w");
+    return { element, rect, left, right, depth: read("ember:depth", "ember:level") };
   };
   const readFrame = (element) => {
     const rect = element.querySelector("rect");
@@ -22,10 +23,15 @@
       title,
       name: rect.getAttribute("ember:name") ?? title.slice(0, title.lastIndexOf(" (")),
       fill: rect.getAttribute("ember:fill") ?? rect.getAttribute("fill"),
+      brief: rect.getAttribute("ember:brief"),
+      share: rect.getAttribute("ember:share"),
+      folded: Number(rect.getAttribute("ember:folded")),
       label: element.querySelector("text"),
     });
   };
   const frames = Array.from(byId("frames").children, readFrame);
+  // A compact graph shows folds and sums, and keeps the frames themselves hidden.
+  const recorded = byId("record") ? Array.from(byId("record").children, readFrame) : frames;
   const runs = Array.from(byId("narrow").children, (rect) => readBox(rect, rect));
   const frameOf = new Map(frames.map((frame) => [frame.element, frame]));
   const home = {
@@ -60,6 +66,13 @@
     return Array.from(short).slice(0, room - 1).join("") + "\u2026";
   }
 
+  function labelBriefly({ brief, share, folded }, width) {
+    const room = Math.floor((width - 1 - 1.5 * inset) / settings.letterWidth);
+    if (share && brief.length + 1 + share.length <= room) return `${brief} ${share}`;
+    if (brief.length <= room) return brief;
+    return folded || room < 6 ? "" : shorten(brief, width);
+  }
+
   function inkOn(fill) {
     const [red, green, blue] = fill.match(/\d+/g).map((channel) => (channel / 255) ** 2.2);
     return 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.18 ? "#000" : "#fff";
@@ -78,7 +91,7 @@
   }
 
   function relabel(frame, { x, width }) {
-    const text = shorten(frame.name, width);
+    const text = frame.brief ? labelBriefly(frame, width) : shorten(frame.name, width);
     if (!frame.label && text) {
       const middle = Number(frame.rect.getAttribute("y")) + frame.rect.getAttribute("height") / 2;
       frame.label = document.createElementNS(frame.rect.namespaceURI, "text");
@@ -121,10 +134,10 @@
   }
 
   // Frames are in preorder, so a hit within an earlier one starts before that one's end.
-  function describeHits() {
+  function describeHits(found) {
     let weight = 0;
     let end = 0;
-    for (const { left, right } of hits) {
+    for (const { left, right } of found) {
       weight += Math.max(0, right - Math.max(left, end));
       end = Math.max(end, right);
     }
@@ -146,8 +159,17 @@
       return;
     }
     term = text;
-    hits = text ? new Set(frames.filter((each) => each.depth && pattern.test(each.name))) : null;
-    byId("matched").textContent = hits ? describeHits() : "";
+    const matches = (frame) => frame.depth && pattern.test(frame.name);
+    const found = text ? recorded.filter(matches) : [];
+    const hides = (fold, hit) =>
+      hit.depth >= fold.depth &&
+      hit.depth < fold.depth + fold.folded &&
+      hit.left >= fold.left &&
+      hit.right <= fold.right &&
+      2 * (hit.right - hit.left) > fold.right - fold.left;
+    const isHit = (frame) => (frame.folded ? found.some((hit) => hides(frame, hit)) : matches(frame));
+    hits = text ? new Set(frames.filter(isHit)) : null;
+    byId("matched").textContent = hits ? describeHits(found) : "";
     updateButtons();
     paint();
   }

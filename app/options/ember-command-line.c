@@ -73,6 +73,8 @@ ember_command_line_for_window(const EmberSource *source, const EmberViewState *s
   g_auto(EmberViewState) usual = {0};
 
   ember_view_state_init(&usual);
+  usual.style.compact = TRUE;
+  usual.style.colors = EMBER_COLORS_AUTO;
   /* The window's default order is the user's own, so it is always named. */
   usual.query->order =
       state->query->order == EMBER_ORDER_NAME ? EMBER_ORDER_FILE : EMBER_ORDER_NAME;

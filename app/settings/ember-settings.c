@@ -109,6 +109,7 @@ ember_settings_apply(void)
                                G_SETTINGS_BIND_GET, read_theme, NULL, NULL, NULL);
   g_settings_bind_with_mapping(settings, "layout", appearance, "icicle", G_SETTINGS_BIND_GET,
                                read_layout, NULL, NULL, NULL);
+  g_settings_bind(settings, "classic-graph", appearance, "classic", G_SETTINGS_BIND_GET);
   g_settings_bind(settings, "colors", appearance, "color-scheme", G_SETTINGS_BIND_GET);
   g_settings_bind(settings, "color-blind", appearance, "color-blind", G_SETTINGS_BIND_GET);
   g_settings_bind(settings, "diff-by-self", appearance, "diff-by-self", G_SETTINGS_BIND_DEFAULT);

@@ -112,6 +112,7 @@ static const Shortcut yielding_shortcuts[] = {
     {"3", "document.view", "functions"},
     {"4", "document.view", "timeline"},
     {"b", "document.inverted"},
+    {"g", "app.classic-graph"},
     {"t", "document.transform-by-pattern"},
     {"f", "document.focus"},
     {"<Shift>f", "document.focus-subtree"},

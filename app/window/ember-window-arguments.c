@@ -42,7 +42,8 @@ ember_window_arguments_parse(EmberWindowArguments *self, char **argv, GError **e
                              _("--baseline-range compares parts of one profile, as do "
                                "--baseline-during and --baseline-lasting."));
   if (state->style.colors > EMBER_COLORS_HOT)
-    return ember_usage_error(error, "%s", _("The window colours by kind, module, package or hot."));
+    return ember_usage_error(error, "%s",
+                             _("The window colours by kind, module, package, own, auto or hot."));
   return TRUE;
 }
 
@@ -56,6 +57,7 @@ ember_window_arguments_meet_settings(EmberWindowArguments *self)
     GVariant *value;
   } looks[] = {
       {"inverted", "layout", g_variant_new_string("icicle")},
+      {"graph", "classic-graph", g_variant_new_boolean(!style->compact)},
       {"colors", "colors", g_variant_new_string(ember_color_scheme_to_string(style->colors))},
       {"color-by", "diff-by-self", g_variant_new_boolean(style->diff_by_self)},
       {"color-blind", "color-blind", g_variant_new_boolean(TRUE)},

@@ -6,6 +6,7 @@
 static const char *const scheme_names[EMBER_N_COLOR_SCHEMES] = {
     [EMBER_COLORS_KIND] = "kind",       [EMBER_COLORS_MODULE] = "module",
     [EMBER_COLORS_PACKAGE] = "package", [EMBER_COLORS_HOT] = "hot",
+    [EMBER_COLORS_OWN] = "own",         [EMBER_COLORS_AUTO] = "auto",
     [EMBER_COLORS_MEM] = "mem",         [EMBER_COLORS_IO] = "io",
     [EMBER_COLORS_WAKEUP] = "wakeup",   [EMBER_COLORS_CHAIN] = "chain",
     [EMBER_COLORS_JAVA] = "java",       [EMBER_COLORS_JS] = "js",

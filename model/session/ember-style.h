@@ -15,6 +15,8 @@ typedef enum {
   EMBER_COLORS_KIND,
   EMBER_COLORS_MODULE,
   EMBER_COLORS_PACKAGE,
+  EMBER_COLORS_OWN,  /* own code by family, and the rest muted */
+  EMBER_COLORS_AUTO, /* that, in a compact graph and unless kinds tell more; otherwise by kind */
   /* The palettes of flamegraph.pl. The first is the classic warm one. */
   EMBER_COLORS_HOT,
   EMBER_COLORS_MEM,
@@ -43,7 +45,8 @@ typedef enum {
 
 /* Borrows its pointers. */
 typedef struct {
-  gboolean icicle; /* the root at the top; otherwise a flame graph, with the root at the bottom */
+  gboolean icicle;  /* the root at the top; otherwise a flame graph, with the root at the bottom */
+  gboolean compact; /* with folds, common callees, brief names and shares; otherwise classic */
   EmberColorScheme colors;
   gboolean dark;
   gboolean high_contrast;
@@ -64,12 +67,15 @@ typedef struct {
   GHashTable *fixed_colors; /* name → EmberColor *, overriding the scheme; nullable */
 } EmberStyle;
 
-/* A light flame graph, coloured by kind. */
+/* In a compact graph, narrower frames would be stripes. */
+#define EMBER_COMPACT_MIN_WIDTH 3
+
+/* A classic light flame graph, coloured by kind. */
 EmberStyle ember_style_default(void);
 /* Sets the font size and a row height that suits it. */
 void ember_style_set_font_size(EmberStyle *self, double pixels);
 
-/* "kind", "module", "package", then flamegraph.pl's names: "hot", "mem"… */
+/* "kind", "module", "package", "own", "auto", then flamegraph.pl's names: "hot", "mem"… */
 const char *ember_color_scheme_to_string(EmberColorScheme scheme);
 /* Also takes "classic" for "hot". FALSE if `name` is none of them. */
 gboolean ember_color_scheme_from_string(const char *name, EmberColorScheme *scheme);

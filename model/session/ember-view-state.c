@@ -225,6 +225,8 @@ const EmberField ember_view_state_fields[] = {
      N_("Zoom to the frame at a path like a;b;c")},
     {"viewport", VIEW, &viewport_type, AT(viewport), N_("LEFT:RIGHT"),
      N_("Show this part of the width, from 0 to 1")},
+    {"unfold", VIEW | YIELDS, &ember_field_names, AT(unfolded), N_("FUNCTION"),
+     N_("Open a compact graph’s folds that start with this function")},
     {"time-window", VIEW, &ember_field_range, AT(time_window), N_("FROM:TO"),
      N_("Show these seconds of the timeline")},
     {"select", EMBER_STATE_SELECTION | YIELDS, &ember_field_path, AT(selection), N_("PATH"),
@@ -232,8 +234,10 @@ const EmberField ember_view_state_fields[] = {
 
     {"inverted", LOOK, &ember_field_switch, AT(style.icicle), NULL,
      N_("An icicle graph, with the root at the top")},
+    {"graph", LOOK | YIELDS, &ember_field_choice, AT(style.compact), N_("STYLE"),
+     N_("Draw the graph: classic, or compact as the window does"), WORDS("classic", "compact")},
     {"colors", LOOK, &colors_type, AT(style.colors), N_("SCHEME"),
-     N_("Colour by: kind, module or package; or with a palette: hot, mem, io, "
+     N_("Colour by: kind, module, package, own or auto; or with a palette: hot, mem, io, "
         "wakeup, chain, java, js, perl, red, green, blue, aqua, yellow, purple "
         "or orange")},
     {"color-by", LOOK, &ember_field_choice, AT(style.diff_by_self), N_("WHAT"),
@@ -252,6 +256,7 @@ void
 ember_view_state_init(EmberViewState *self)
 {
   *self = (EmberViewState){ember_query_new(), g_ptr_array_new_with_free_func(g_free),
+                           .unfolded = g_ptr_array_new_with_free_func(g_free),
                            .style = ember_style_default()};
 }
 

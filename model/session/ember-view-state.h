@@ -31,6 +31,7 @@ typedef struct {
   EmberView view;
   GStrv zoom;             /* as ember_view_tree_dup_path() has it; NULL for the root */
   EmberViewport viewport; /* if empty, that of `zoom` */
+  GPtrArray *unfolded;    /* the keys of the functions whose folds are open */
   EmberRange time_window; /* what the timeline shows, if not all */
   GStrv selection;        /* a path, or NULL */
   char *search;           /* a regular expression, or NULL */

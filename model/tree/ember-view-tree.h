@@ -45,6 +45,12 @@ EmberViewTree *ember_view_tree_new(EmberCallTree *tree);
 /* The two halves of a sandwich. The root is `function`, merged from its outermost frames. */
 EmberViewTree *ember_view_tree_new_callers(EmberCallTree *tree, EmberFunctionId function);
 EmberViewTree *ember_view_tree_new_callees(EmberCallTree *tree, EmberFunctionId function);
+/* The callees that `n_siblings` branches of a top-down view tree share, however deep. Its root
+ * takes their place on the axis and their parent; no sample is under two of its children. */
+EmberViewTree *ember_view_tree_new_common(EmberViewTree *source, const EmberBranch *first,
+                                          guint32 n_siblings);
+/* The heaviest of the source's branches that a branch of such a view tree was merged from. */
+EmberBranch *ember_view_tree_find_original(EmberViewTree *self, const EmberBranch *common);
 
 EmberCallTree *ember_view_tree_get_tree(EmberViewTree *self);
 EmberBranch *ember_view_tree_get_root(EmberViewTree *self);

@@ -12,7 +12,7 @@ ember_test_get_sample(const EmberField *field)
       {"REGEX", "pa?r[s=]e|app"}, {"LABEL", "10"},       {"CONDITION", "thread!~^w"},
       {"FROM:TO", "0.5:1.25"},    {"MIN:MAX", "0.001:"}, {"NAME", "GC 'pause'"},
       {"PATH", "app;main"},       {"FILE", "/a b"},      {"LEFT:RIGHT", "0.1:0.3"},
-      {"SCHEME", "module"},       {"PIXELS", "14"},
+      {"SCHEME", "module"},       {"PIXELS", "14"},      {"unfold", "main"},
   };
 
   if (field->words || !field->placeholder)

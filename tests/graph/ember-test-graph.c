@@ -38,8 +38,8 @@ graph_test_show_lines(GraphFixture *fixture, const char *lines)
 static void
 set_up(GraphFixture *fixture, gconstpointer data)
 {
-  g_object_set(ember_appearance_get_default(), "icicle", FALSE, "color-scheme", "kind", "font-size",
-               12, NULL);
+  g_object_set(ember_appearance_get_default(), "icicle", FALSE, "classic", TRUE, "color-scheme",
+               "kind", "font-size", 12, NULL);
   g_object_set(gtk_settings_get_default(), "gtk-enable-animations", TRUE, NULL);
   fixture->analysis = ember_analysis_new();
   fixture->view = ember_graph_view_new(fixture->analysis);

@@ -1,2 +1,2 @@
-widget_tests += ['keys', 'page', 'pointer']
+widget_tests += ['compact', 'keys', 'page', 'pointer']
 shared_sources += files('../render/ember-test-view-trees.c', 'ember-test-graph.c')

@@ -2,6 +2,7 @@
 #include "tests/panels/ember-test-fixture.h"
 #include "tests/panels/ember-test-samples.h"
 #include "tests/support/ember-test-profiles.h"
+#include "widgets/common/ember-appearance.h"
 #include "widgets/tables/ember-call-tree-view.h"
 #include "widgets/tables/ember-view-tree-rows.h"
 #include "widgets/tables/list/ember-columns.h"
@@ -50,6 +51,22 @@ test_hot_path_and_copy(void)
                   "        Total        Share         Self  Function\n"
                   "            7       70.00%            1  parse\n"
                   "            6       60.00%            6    scan\n");
+}
+
+static void
+test_opens_folded(void)
+{
+  g_object_set(ember_appearance_get_default(), "classic", FALSE, NULL);
+  g_autoptr(EmberFixture) fixture = start(EMBER_TEST_SERVER);
+  ember_fixture_expect(fixture, "\n14 runtime frames|100|100.00%|");
+  ember_fixture_click_row(fixture, 4, FALSE);
+  g_assert_true(
+      ember_analysis_get_selection(fixture->analysis) ==
+      ember_fixture_get_branch(fixture, EMBER_TEST_HANDLER ";shop/Auth.verify;java/util/Sha.hash"));
+
+  ember_fixture_activate_row(fixture, 1);
+  ember_fixture_expect(fixture, "Pool.a|100|100.00%|0|\njava/util/Pool.b|");
+  g_object_set(ember_appearance_get_default(), "classic", TRUE, NULL);
 }
 
 static void
@@ -182,6 +199,7 @@ main(int argc, char **argv)
   ember_fixture_init(&argc, &argv);
   g_test_add_func("/call-tree-view/selection", test_selection);
   g_test_add_func("/call-tree-view/hot-path-and-copy", test_hot_path_and_copy);
+  g_test_add_func("/call-tree-view/opens-folded", test_opens_folded);
   g_test_add_func("/call-tree-view/sorting-keeps-expansion", test_sorting_keeps_expansion);
   g_test_add_func("/call-tree-view/follows-query", test_follows_query);
   g_test_add_func("/call-tree-view/calls", test_calls);

@@ -123,6 +123,7 @@ test_random_profiles(void)
     g_test_message("seed %u", seed);
     g_autoptr(EmberProfile) profile = make_profile(random);
     options->width = g_rand_int_range(random, EMBER_EXPORT_MIN_WIDTH, 3000);
+    options->state.style.compact = seed % 3 == 0;
     g_autoptr(EmberProfile) reopened = reopen(profile, options, seed % 5 == 0);
     assert_same_tree(profile, reopened);
   }
@@ -137,6 +138,22 @@ test_deep_stack(void)
   g_string_append(lines, "leaf 1\n");
 
   g_autoptr(EmberExportOptions) options = make_options();
+  g_autoptr(EmberProfile) profile = ember_test_profile(lines->str);
+  g_autoptr(EmberProfile) reopened = reopen(profile, options, FALSE);
+  assert_same_tree(profile, reopened);
+}
+
+/* Its folds and common callees are for the eye alone. */
+static void
+test_compact(void)
+{
+  g_autoptr(GString) lines = g_string_new("a;b;c;side 10\n");
+  for (guint i = 0; i < 1000; i++)
+    g_string_append_printf(lines,
+                           "a;b;c;d;e;f;g;h;i;j;k;l;m;n;o;p;q;r;s;t;u;v;w;x;y;z;job%u;now 2\n", i);
+
+  g_autoptr(EmberExportOptions) options = ember_export_options_new();
+  options->state.style.compact = TRUE;
   g_autoptr(EmberProfile) profile = ember_test_profile(lines->str);
   g_autoptr(EmberProfile) reopened = reopen(profile, options, FALSE);
   assert_same_tree(profile, reopened);
@@ -173,5 +190,6 @@ main(int argc, char **argv)
   g_test_add_func("/round-trip/deep-stack", test_deep_stack);
   g_test_add_func("/round-trip/own-count-name", test_own_count_name);
   g_test_add_func("/round-trip/frame-list", test_frame_list);
+  g_test_add_func("/round-trip/compact", test_compact);
   return g_test_run();
 }

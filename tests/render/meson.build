@@ -1,2 +1,2 @@
-tests += ['brief', 'colors', 'describe', 'label', 'layout', 'painter']
+tests += ['brief', 'colors', 'compact', 'describe', 'label', 'layout', 'painter']
 shared_sources += files('ember-test-view-trees.c')

@@ -46,11 +46,13 @@ assert_readable(const EmberStyle *style, EmberColor color)
 }
 
 static void
-assert_scheme_readable(const EmberStyle *style, const EmberProfile *profile)
+assert_scheme_readable(const EmberStyle *style, const EmberCallTree *tree)
 {
+  const EmberProfile *profile = tree->profile;
+
   for (EmberFunctionId function = 0; function < profile->n_functions; function++) {
     for (EmberKind kind = 0; kind < EMBER_N_KINDS; kind++)
-      assert_readable(style, ember_color_of_function(style, profile, function, kind));
+      assert_readable(style, ember_color_of_function(style, tree, function, kind));
   }
 }
 
@@ -58,18 +60,19 @@ static void
 test_labels_are_readable(void)
 {
   g_autoptr(GString) lines = g_string_new(NULL);
-  g_autoptr(EmberProfile) profile = NULL;
+  g_autoptr(EmberViewTree) view_tree = NULL;
 
+  g_string_append(lines, "java/lang/Thread.run;org/springframework/Bean.get;schedule_[k] 1\n");
   for (int i = 0; i < 100; i++)
     g_string_append_printf(lines, "space%d::Type::run 1\n", i);
-  profile = ember_test_profile(lines->str);
+  view_tree = ember_test_view_tree(lines->str);
 
   for (int variant = 0; variant < 8; variant++) {
     EmberStyle style = get_variant(variant);
     const EmberTheme *theme = ember_style_get_theme(&style);
 
     for (style.colors = 0; style.colors < EMBER_N_COLOR_SCHEMES; style.colors++)
-      assert_scheme_readable(&style, profile);
+      assert_scheme_readable(&style, ember_view_tree_get_tree(view_tree));
     for (int percent = -100; percent <= 100; percent++)
       assert_readable(&style, ember_color_of_change(&style, percent / 100.0));
     g_assert_cmpfloat(ember_color_get_contrast(theme->faint_text, theme->background), >=, 4.5);
@@ -108,9 +111,10 @@ test_color_blind(void)
 static EmberColor
 color_of(const EmberStyle *style, const char *lines, const char *name, EmberKind kind)
 {
-  g_autoptr(EmberProfile) profile = ember_test_profile(lines);
+  g_autoptr(EmberViewTree) view_tree = ember_test_view_tree(lines);
+  const EmberCallTree *tree = ember_view_tree_get_tree(view_tree);
 
-  return ember_color_of_function(style, profile, ember_test_function(profile, name), kind);
+  return ember_color_of_function(style, tree, ember_test_function(tree->profile, name), kind);
 }
 
 static void
@@ -119,7 +123,9 @@ test_stable_across_profiles(void)
   EmberStyle style = ember_style_default();
 
   for (style.colors = 0; style.colors < EMBER_N_COLOR_SCHEMES; style.colors++)
-    g_assert_true(is_same(color_of(&style, "db::scan 1\n", "db::scan", 0),
+    /* Own code goes by rank, so that its largest parts never share a colour. */
+    g_assert_true(style.colors == EMBER_COLORS_OWN ||
+                  is_same(color_of(&style, "db::scan 1\n", "db::scan", 0),
                           color_of(&style, "a;net::send;db::scan 9\n", "db::scan", 0)));
 }
 

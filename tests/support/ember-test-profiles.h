@@ -23,3 +23,14 @@ char *ember_test_fold_changes(EmberProfile *comparison);
 EmberFunctionId ember_test_function(const EmberProfile *profile, const char *name);
 /* Its figures under a metric (NULL for the default). */
 EmberFigures ember_test_figures(EmberProfile *profile, const char *metric, const char *name);
+
+/* 14 runtime frames, with a side branch after the third, and then own code. */
+#define EMBER_TEST_POOL "java/util/Pool.a;java/util/Pool.b;java/util/Pool.c;"
+#define EMBER_TEST_HANDLER                                                                         \
+  EMBER_TEST_POOL                                                                                  \
+  "java/util/Pool.d;java/util/Pool.e;java/util/Pool.f;java/util/Pool.g;"                           \
+  "java/util/Pool.h;java/util/Pool.i;java/util/Pool.j;java/util/Pool.k;java/util/Pool.l;"          \
+  "java/util/Pool.m;java/util/Pool.n;shop/Router.handle"
+#define EMBER_TEST_SERVER                                                                          \
+  EMBER_TEST_HANDLER ";shop/Auth.verify;java/util/Sha.hash 70\n" EMBER_TEST_HANDLER                \
+                     " 25\n" EMBER_TEST_POOL "java/util/Side.log 5\n"

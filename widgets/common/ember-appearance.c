@@ -11,6 +11,7 @@ struct _EmberAppearance {
 
 enum {
   PROP_ICICLE = 1,
+  PROP_CLASSIC,
   PROP_COLOR_SCHEME,
   PROP_DIFF_BY_SELF,
   PROP_COLOR_BLIND,
@@ -49,6 +50,9 @@ ember_appearance_get_property(GObject *object, guint id, GValue *value, GParamSp
   case PROP_ICICLE:
     g_value_set_boolean(value, style->icicle);
     break;
+  case PROP_CLASSIC:
+    g_value_set_boolean(value, !style->compact);
+    break;
   case PROP_COLOR_SCHEME:
     g_value_set_static_string(value, ember_color_scheme_to_string(style->colors));
     break;
@@ -74,6 +78,9 @@ ember_appearance_set_property(GObject *object, guint id, const GValue *value, GP
   switch (id) {
   case PROP_ICICLE:
     style->icicle = g_value_get_boolean(value);
+    break;
+  case PROP_CLASSIC:
+    style->compact = !g_value_get_boolean(value);
     break;
   case PROP_COLOR_SCHEME:
     /* Stored settings may name a scheme that this version lacks. */
@@ -102,6 +109,7 @@ ember_appearance_class_init(EmberAppearanceClass *klass)
   GParamFlags flags = G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS;
   GParamSpec *properties[N_PROPERTIES] = {
       [PROP_ICICLE] = g_param_spec_boolean("icicle", NULL, NULL, FALSE, flags),
+      [PROP_CLASSIC] = g_param_spec_boolean("classic", NULL, NULL, TRUE, flags),
       [PROP_COLOR_SCHEME] = g_param_spec_string("color-scheme", NULL, NULL, "kind", flags),
       [PROP_DIFF_BY_SELF] = g_param_spec_boolean("diff-by-self", NULL, NULL, FALSE, flags),
       [PROP_COLOR_BLIND] = g_param_spec_boolean("color-blind", NULL, NULL, FALSE, flags),

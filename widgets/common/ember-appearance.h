@@ -1,8 +1,9 @@
 /* The look that every drawing widget follows: the user's choices, and the desktop's dark style,
  * high contrast and font.
  *
- * Properties: "icicle", "color-scheme" (see ember_color_scheme_to_string()), "diff-by-self",
- * "color-blind", and "font-size" (an int, in pixels). The signal "changed" follows any change. */
+ * Properties: "icicle", "classic", "color-scheme" (see ember_color_scheme_to_string()),
+ * "diff-by-self", "color-blind", and "font-size" (an int, in pixels). The signal "changed" follows
+ * any change. */
 #pragma once
 
 #include "model/session/ember-style.h"

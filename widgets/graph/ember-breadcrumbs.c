@@ -3,6 +3,7 @@
 #include "widgets/graph/ember-breadcrumbs.h"
 
 #include "widgets/common/ember-analysis-binding.h"
+#include "widgets/render/ember-brief.h"
 #include "widgets/render/ember-label.h"
 
 #define N_CRUMBS 10
@@ -38,10 +39,16 @@ shorten_name(EmberBreadcrumbs *self, const EmberBranch *branch, double character
 {
   GString *label = g_string_new(NULL);
   double character_width = 1;
+  gboolean is_raw = ember_analysis_get_raw_names(self->analysis);
+  g_autofree char *brief = ember_function_dup_brief(
+      &ember_analysis_get_tree(self->analysis)->profile->functions[branch->function]);
 
-  (ember_analysis_get_raw_names(self->analysis) ? ember_label_shorten_raw : ember_label_shorten)(
-      label, ember_analysis_get_name(self->analysis, branch->function), characters,
-      ember_measure_by_average, &character_width);
+  (is_raw ? ember_label_shorten_raw
+          : ember_label_shorten)(label,
+                                 is_raw || characters > CURRENT_CHARACTERS
+                                     ? ember_analysis_get_name(self->analysis, branch->function)
+                                     : brief,
+                                 characters, ember_measure_by_average, &character_width);
   return g_string_free(label, FALSE);
 }
 

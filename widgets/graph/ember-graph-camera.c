@@ -29,6 +29,8 @@ ember_graph_get_scene(EmberGraph *self)
       .width = MAX(0, gtk_widget_get_width(widget) - 2 * EMBER_GRAPH_MARGIN),
       .height = MAX(0, gtk_widget_get_height(widget) - EMBER_GRAPH_MARGIN),
       .scroll = round(self->camera.scroll),
+      .folds = self->folds,
+      .is_moving = self->is_moving,
   };
 }
 
@@ -66,6 +68,7 @@ on_scrolled(EmberCanvas *canvas, GtkOrientation orientation, GtkAdjustment *adju
   double value = gtk_adjustment_get_value(adjustment);
   double range = gtk_adjustment_get_upper(adjustment) - gtk_adjustment_get_page_size(adjustment);
 
+  self->follows_hotspot = FALSE;
   self->camera.scroll = MAX(0, ember_graph_hangs(self) ? value : range - value);
   self->departure.scroll = self->destination.scroll = self->camera.scroll;
   ember_graph_invalidate(self);
@@ -78,8 +81,18 @@ count_rows(EmberGraph *self)
   EmberScene scene = ember_graph_get_scene(self);
 
   g_clear_handle_id(&self->recount_source, g_source_remove);
+  g_clear_pointer(&self->overview, gsk_render_node_unref);
+  self->is_moving = scene.is_moving = FALSE;
   scene.viewport = self->viewport;
   self->n_rows = is_ready(self) ? ember_scene_count_rows(&scene, &self->style) : 0;
+}
+
+static void
+move_camera(EmberGraph *self, EmberCamera camera)
+{
+  self->camera = camera;
+  update_adjustment(self);
+  ember_graph_invalidate(self);
 }
 
 static gboolean
@@ -89,16 +102,8 @@ recount(gpointer data)
 
   self->recount_source = 0;
   count_rows(self);
-  update_adjustment(self);
+  move_camera(self, self->camera);
   return G_SOURCE_REMOVE;
-}
-
-static void
-move_camera(EmberGraph *self, EmberCamera camera)
-{
-  self->camera = camera;
-  update_adjustment(self);
-  ember_graph_invalidate(self);
 }
 
 /* The span changes by the same factor in each step, which the eye takes for an even pace. */
@@ -116,6 +121,7 @@ on_glide(double progress, gpointer data)
   double left = from.viewport.left + (to.viewport.left - from.viewport.left) * way;
   EmberCamera between = {{left, left + span}, from.scroll + (to.scroll - from.scroll) * progress};
 
+  self->is_moving = progress < 1;
   move_camera(self, progress < 1 ? between : to);
 }
 
@@ -153,9 +159,9 @@ jump_to(EmberGraph *self, double scroll)
 static double
 get_row_start(EmberGraph *self, const EmberBranch *branch)
 {
-  guint32 row = branch->depth;
-  guint32 n_bars;
+  guint32 row, n_bars;
 
+  ember_graph_find_fold(self, branch, &row);
   if (branch->parent && ember_graph_is_list(self))
     row =
         (guint32)(branch - ember_view_tree_get_children(self->view_tree, branch->parent, &n_bars)) +
@@ -197,6 +203,24 @@ is_fitted(EmberGraph *self)
   return fabs(get_span(fitted) - get_span(self->viewport)) <= get_span(fitted) * 1e-9;
 }
 
+/* As near the root as leaves the top hotspot in view, with what it is mostly in if there is room.
+ */
+static double
+scroll_to_hotspot(EmberGraph *self, const EmberHotspot *hotspot)
+{
+  EmberBranch *mostly;
+  EmberBranch *branch = ember_view_tree_locate_hotspot(self->view_tree, hotspot, &mostly);
+  double row_height = self->style.row_height;
+  double scroll;
+
+  if (!branch)
+    return 0;
+  scroll = get_row_start(self, mostly ? mostly : branch) + CONTEXT_ROWS * row_height -
+           ember_graph_get_scene(self).height;
+  scroll = MIN(ceil(scroll / row_height) * row_height, get_row_start(self, branch) - row_height);
+  return CLAMP(scroll, 0, get_last_scroll(self));
+}
+
 void
 ember_graph_refit(EmberGraph *self)
 {
@@ -210,6 +234,9 @@ ember_graph_refit(EmberGraph *self)
     if (self->selection && ember_branch_is_within(self->selection, self->zoom))
       scroll = scroll_to_show(self, self->selection, scroll);
   }
+  if (self->follows_hotspot && is_ready(self) && !self->selection && !ember_graph_is_zoomed(self) &&
+      ember_graph_get_top_hotspot(self) && !ember_view_tree_is_inverted(self->view_tree))
+    scroll = scroll_to_hotspot(self, ember_graph_get_top_hotspot(self));
   if (ember_graph_is_animating(self))
     self->destination.scroll = scroll;
   else
@@ -220,11 +247,13 @@ ember_graph_refit(EmberGraph *self)
 void
 ember_graph_follow_zoom(EmberGraph *self)
 {
+  self->follows_hotspot = FALSE;
   if (!is_ready(self)) {
     self->wants_framing = TRUE;
     jump_to(self, 0);
   } else if (self->is_steering) {
     jump_to(self, self->camera.scroll);
+    self->is_moving = TRUE;
     g_clear_handle_id(&self->recount_source, g_source_remove);
     self->recount_source = g_timeout_add(RECOUNT_MILLISECONDS, recount, self);
   } else {
@@ -261,7 +290,8 @@ find_nearest_hit(const EmberLayout *layout, double first_row, double last_row)
     double distance = MAX(MAX(first_row - box->row, box->row - last_row), 0) +
                       (box->n_merged ? (double)G_MAXUINT32 : 0);
 
-    if (box->emphasis == EMBER_EMPHASIS_HIT && distance < least) {
+    if (box->emphasis == EMBER_EMPHASIS_HIT && !(box->flags & EMBER_BOX_COMMON) &&
+        distance < least) {
       nearest = box;
       least = distance;
     }

@@ -11,6 +11,7 @@ void
 ember_graph_invalidate(EmberGraph *self)
 {
   self->hovered = NULL;
+  g_clear_pointer(&self->lit, g_array_unref);
   g_clear_pointer(&self->layout, ember_layout_free);
   ember_canvas_invalidate(self);
   ember_graph_queue_hover(self);
@@ -65,6 +66,31 @@ ember_graph_draw(EmberCanvas *canvas, EmberDisplayList *list)
   ember_layout_draw(EMBER_GRAPH(canvas)->layout, list);
 }
 
+PangoLayout *
+ember_graph_create_text(EmberGraph *self, const char *text, int width)
+{
+  PangoLayout *layout = gtk_widget_create_pango_layout(GTK_WIDGET(self), text);
+  g_autoptr(PangoFontDescription) font = pango_font_description_new();
+
+  pango_font_description_set_absolute_size(font, self->style.font_size * PANGO_SCALE);
+  pango_layout_set_font_description(layout, font);
+  pango_layout_set_auto_dir(layout, FALSE);
+  pango_layout_set_ellipsize(layout, PANGO_ELLIPSIZE_END);
+  pango_layout_set_width(layout, width < 0 ? -1 : width * PANGO_SCALE);
+  return layout;
+}
+
+void
+ember_graph_append_text(GtkSnapshot *snapshot, PangoLayout *text, double x, double y,
+                        EmberColor color)
+{
+  gtk_snapshot_save(snapshot);
+  gtk_snapshot_translate(snapshot, &GRAPHENE_POINT_INIT(x, y));
+  gtk_snapshot_append_layout(
+      snapshot, text, &(GdkRGBA){color.red / 255.0F, color.green / 255.0F, color.blue / 255.0F, 1});
+  gtk_snapshot_restore(snapshot);
+}
+
 /* The picture is opaque, and a software renderer would spend a millisecond on what it covers. */
 static void
 draw_margins(EmberGraph *self, GtkSnapshot *snapshot)
@@ -98,10 +124,12 @@ mark_hover(EmberGraph *self, GtkSnapshot *snapshot)
   guint n_marks = 0;
 
   mark_box(self, snapshot, hovered, line);
-  for (guint i = 0; !hovered->n_merged && i < self->layout->n_boxes && n_marks < MAX_MARKS; i++) {
+  for (guint i = 0;
+       !hovered->n_merged && !hovered->n_folded && i < self->layout->n_boxes && n_marks < MAX_MARKS;
+       i++) {
     const EmberBox *box = &self->layout->boxes[i];
 
-    if (box->width >= LEAST_MARKED_WIDTH && !box->n_merged && box != hovered &&
+    if (box->width >= LEAST_MARKED_WIDTH && !box->n_merged && !box->n_folded && box != hovered &&
         box->branch->function == hovered->branch->function) {
       mark_box(self, snapshot, box, line);
       n_marks++;
@@ -124,9 +152,11 @@ ember_graph_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
       &(graphene_rect_t){ember_graph_get_origin(self),
                          GRAPHENE_SIZE_INIT(layout->scene.width, layout->height)});
 
+  ember_graph_draw_lighting(self, snapshot);
   if (self->hovered)
     mark_hover(self, snapshot);
   selected = self->selection ? ember_layout_find(layout, self->selection) : NULL;
   if (selected)
     mark_box(self, snapshot, selected, self->style.high_contrast ? 4 : 2);
+  ember_graph_draw_overview(self, snapshot);
 }

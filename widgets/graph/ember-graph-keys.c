@@ -46,11 +46,13 @@ find_cousin(EmberGraph *self, const EmberBranch *branch, int direction)
 {
   const EmberLayout *layout = ember_graph_get_layout(self);
   EmberBranch *nearest = NULL;
+  guint32 row;
 
+  ember_graph_find_fold(self, branch, &row);
   for (guint i = 0; layout && i < layout->n_boxes; i++) {
     const EmberBox *box = &layout->boxes[i];
 
-    if (box->row == branch->depth && !box->n_merged &&
+    if (box->row == row && !box->n_merged && !(box->flags & EMBER_BOX_COMMON) &&
         (box->branch->offset - branch->offset) * direction > 0 && (!nearest || direction < 0))
       nearest = box->branch;
   }
@@ -68,12 +70,27 @@ find_in_list(EmberGraph *self, EmberBranch *from, int direction)
   return sibling || direction > 0 ? sibling : from->parent;
 }
 
+/* What stands on a closed fold: where the keys came from, or else what its last frame calls. */
+static EmberBranch *
+find_beyond_fold(EmberGraph *self, const EmberFold *fold)
+{
+  for (EmberBranch *step = self->trail; step && step->depth > fold->first->depth;
+       step = step->parent)
+    if (ember_branch_is_within(fold->last, step->parent) &&
+        !ember_branch_is_within(fold->last, step) && step->parent->depth >= fold->first->depth)
+      return step;
+  return find_child(self, fold->last);
+}
+
 static EmberBranch *
 find_neighbour(EmberGraph *self, EmberBranch *from, GtkDirectionType arrow)
 {
   int direction = arrow == GTK_DIR_RIGHT || arrow == GTK_DIR_DOWN ? 1 : -1;
+  EmberFold fold = ember_graph_find_fold(self, from, NULL);
+  gboolean is_folded = fold.n_frames && !fold.is_open;
   EmberBranch *sibling;
 
+  from = is_folded ? fold.first : from;
   if (ember_graph_is_list(self))
     return ember_view_tree_has_children(self->view_tree, ember_view_tree_get_root(self->view_tree))
                ? find_in_list(self, from, direction)
@@ -83,7 +100,7 @@ find_neighbour(EmberGraph *self, EmberBranch *from, GtkDirectionType arrow)
     return sibling ? sibling : find_cousin(self, from, direction);
   }
   if ((arrow == GTK_DIR_DOWN) == ember_graph_hangs(self))
-    return find_child(self, from);
+    return is_folded ? find_beyond_fold(self, &fold) : find_child(self, from);
   if (!self->trail || !ember_branch_is_within(self->trail, from))
     self->trail = from;
   return from->parent;
@@ -96,20 +113,25 @@ is_visible_in(EmberGraph *self, const EmberBranch *branch, EmberViewport viewpor
   double shown = MIN(own.right, viewport.right) - MAX(own.left, viewport.left);
 
   return shown / (viewport.right - viewport.left) * ember_graph_get_scene(self).width >=
-         LEAST_VISIBLE_WIDTH;
+         MAX(LEAST_VISIBLE_WIDTH, self->style.min_width);
 }
 
 static void
 go_to(EmberGraph *self, EmberBranch *branch)
 {
-  EmberBranch *parent = branch->parent;
+  EmberFold fold = ember_graph_find_fold(self, branch, NULL);
+  gboolean is_folded = fold.n_frames && !fold.is_open;
 
+  branch = is_folded ? fold.first : branch;
+  EmberBranch *parent = branch->parent;
   self->hovered = NULL;
   if (parent && !is_visible_in(self, branch, self->viewport))
     ember_graph_zoom_to(
         self, is_visible_in(self, branch, ember_viewport_of_branch(self->view_tree, parent))
                   ? parent
                   : branch);
+  self->selects_fold = is_folded;
+  self->selection = branch;
   ember_graph_select(self, branch);
   ember_graph_update_hover_text(self);
   ember_graph_scroll_to_selection(self);
@@ -135,13 +157,45 @@ go_home(gpointer self, int unused)
   return TRUE;
 }
 
+static gboolean
+go_to_hotspot(gpointer self, int unused)
+{
+  const EmberHotspot *hotspot = ember_graph_get_top_hotspot(self);
+  EmberBranch *branch =
+      hotspot ? ember_view_tree_locate(EMBER_GRAPH(self)->view_tree, hotspot->node) : NULL;
+
+  if (branch)
+    go_to(self, branch);
+  return branch != NULL;
+}
+
+static gboolean
+toggle_fold(gpointer widget, int unused)
+{
+  EmberGraph *self = widget;
+  EmberFold fold =
+      self->selection ? ember_graph_find_fold(self, self->selection, NULL) : (EmberFold){0};
+
+  if (!fold.n_frames) {
+    gtk_widget_error_bell(widget);
+    return TRUE;
+  }
+  ember_graph_set_fold_open(self, fold.first, !fold.is_open);
+  go_to(self, fold.first);
+  ember_graph_show_selection(self);
+  return TRUE;
+}
+
 /* Enter on the frame that already fills the view stands in for a double click. */
 static gboolean
 enter(gpointer widget, int unused)
 {
   EmberGraph *self = widget;
 
-  if (self->selection == self->zoom && self->is_detached && self->zoom->parent)
+  if (self->selects_fold && self->selection &&
+      !ember_graph_find_fold(self, self->selection, NULL).is_open)
+    toggle_fold(self, 0);
+  else if (self->selection == self->zoom && self->is_detached && self->zoom->parent)
     g_signal_emit_by_name(self, "function-activated", self->selection->function);
   else if (self->selection)
     ember_graph_zoom_to(self, self->selection);
@@ -165,6 +219,8 @@ ember_graph_class_init_keys(EmberCanvasClass *klass)
       {"Right|KP_Right", walk, GTK_DIR_RIGHT},
       {"Home", go_home},
       {"Return|KP_Enter|space", enter},
+      {"o", toggle_fold},
+      {"h", go_to_hotspot},
       {"BackSpace", leave},
   };
 

@@ -36,10 +36,22 @@ struct _EmberGraph {
   guint recount_source;
   gboolean is_steering;
   gboolean wants_framing; /* the zoom or the selection moved while there was no size */
+  gboolean is_moving;
+  gboolean follows_hotspot; /* until the user goes elsewhere */
+
+  /* ember-graph-folds.c */
+  EmberFolds folds;
+  GPtrArray *unfolded;
+  guint8 *opened;        /* the same per function */
+  gboolean selects_fold; /* the selection stands for the closed fold that it starts */
 
   /* ember-graph-drawing.c; each is NULL until it is needed */
   EmberKeptColor *colors;
   EmberLayout *layout;
+  GskRenderNode *overview;
+  GArray *lit; /* of EmberBox */
+  EmberFunctionId lit_function;
+  gboolean lights_runs;
 
   /* ember-graph-pointer.c */
   const EmberBox *hovered; /* in `layout` */
@@ -53,6 +65,7 @@ struct _EmberGraph {
 
 /* ember-graph.c */
 void ember_graph_select(EmberGraph *self, EmberBranch *branch);
+void ember_graph_show_selection(EmberGraph *self);
 void ember_graph_update_hover_text(EmberGraph *self);
 gboolean ember_graph_is_list(EmberGraph *self);
 /* Whether the root is at the top. */
@@ -82,6 +95,31 @@ graphene_point_t ember_graph_get_origin(EmberGraph *self);
 graphene_rect_t ember_graph_get_box_bounds(EmberGraph *self, const EmberBox *box);
 void ember_graph_draw(EmberCanvas *canvas, EmberDisplayList *list);
 void ember_graph_snapshot(GtkWidget *widget, GtkSnapshot *snapshot);
+/* In the font of the labels, and cut to `width` unless that is -1. */
+PangoLayout *ember_graph_create_text(EmberGraph *self, const char *text, int width);
+void ember_graph_append_text(GtkSnapshot *snapshot, PangoLayout *text, double x, double y,
+                             EmberColor color);
+
+/* ember-graph-folds.c */
+/* After a change of view tree or style. */
+void ember_graph_plan_folds(EmberGraph *self);
+/* As ember_folds_find(). */
+EmberFold ember_graph_find_fold(EmberGraph *self, const EmberBranch *branch, guint32 *row);
+void ember_graph_set_fold_open(EmberGraph *self, EmberBranch *first, gboolean is_open);
+/* Opens the fold that hides the selection, if one does. */
+void ember_graph_unfold_selection(EmberGraph *self);
+
+/* ember-graph-lighting.c */
+/* NULL if this graph does not point one out. */
+const EmberHotspot *ember_graph_get_top_hotspot(EmberGraph *self);
+char *ember_graph_describe_hotspot(EmberGraph *self, const EmberHotspot *hotspot);
+void ember_graph_draw_lighting(EmberGraph *self, GtkSnapshot *snapshot);
+
+/* ember-graph-overview.c */
+void ember_graph_draw_overview(EmberGraph *self, GtkSnapshot *snapshot);
+gboolean ember_graph_overview_contains(EmberGraph *self, double x, double y);
+/* Centres the view on the rows that the overview has at `y`. */
+void ember_graph_drag_overview(EmberGraph *self, double y);
 
 /* ember-graph-pointer.c */
 void ember_graph_class_init_pointer(EmberCanvasClass *klass);

@@ -22,7 +22,15 @@ ember_graph_hangs(EmberGraph *self)
 static char *
 describe_selection(EmberGraph *self)
 {
-  return ember_describe_branch(self->view_tree, self->selection, self->zoom, &self->style);
+  EmberFold fold = ember_graph_find_fold(self, self->selection, NULL);
+
+  if (!self->selects_fold || !fold.n_frames || fold.is_open)
+    return ember_describe_branch(self->view_tree, self->selection, self->zoom, &self->style);
+  g_autofree char *frames = ember_describe_fold(self->view_tree, fold.first, fold.n_frames, TRUE);
+  g_autofree char *figures =
+      ember_describe_figures(self->view_tree, fold.first, &self->style, EMBER_NUMBERS_LOCAL);
+  /* Translators: "12 runtime frames" with the first and last of them, and their figures. */
+  return g_strdup_printf(_("%s (%s), folded; Enter opens"), frames, figures);
 }
 
 void
@@ -42,6 +50,14 @@ describe_for_screen_reader(EmberGraph *self)
   const EmberBranch *siblings;
   guint32 n_siblings;
 
+  if (!branch && ember_graph_get_top_hotspot(self)) {
+    frame = ember_graph_describe_hotspot(self, ember_graph_get_top_hotspot(self));
+    return g_strdup_printf(
+        /* Translators: %s is as in "parse: 17% in all". */
+        _("No frame is selected. The arrow keys move from frame to frame, and H goes to the top "
+          "hotspot, %s."),
+        frame);
+  }
   if (!branch)
     return g_strdup(_("No frame is selected. The arrow keys move from frame to frame."));
   frame = describe_selection(self);
@@ -55,8 +71,8 @@ describe_for_screen_reader(EmberGraph *self)
                          (guint)(branch - siblings) + 1, n_siblings);
 }
 
-static void
-show_selection(EmberGraph *self)
+void
+ember_graph_show_selection(EmberGraph *self)
 {
   g_autofree char *description = describe_for_screen_reader(self);
 
@@ -71,7 +87,7 @@ ember_graph_select(EmberGraph *self, EmberBranch *branch)
 {
   if (self->is_detached) {
     self->selection = branch;
-    show_selection(self);
+    ember_graph_show_selection(self);
   } else {
     ember_analysis_select(self->analysis, branch);
   }
@@ -88,8 +104,9 @@ show_view_tree(EmberGraph *self, EmberViewTree *view_tree)
 {
   ember_graph_invalidate(self);
   self->clicked = self->trail = self->selection = NULL;
-  if (get_profile(view_tree) != get_profile(self->view_tree))
-    g_clear_pointer(&self->colors, g_free);
+  self->selects_fold = FALSE;
+  self->follows_hotspot |= get_profile(view_tree) != get_profile(self->view_tree);
+  g_clear_pointer(&self->colors, g_free);
   g_set_object(&self->view_tree, view_tree);
   self->zoom = view_tree ? ember_view_tree_get_root(view_tree) : NULL;
   self->viewport = (EmberViewport){0, 1};
@@ -99,26 +116,32 @@ show_view_tree(EmberGraph *self, EmberViewTree *view_tree)
     self->selection = ember_analysis_get_selection(self->analysis);
   }
 
+  ember_graph_plan_folds(self);
   if (ember_graph_is_animating(self))
     adw_animation_skip(self->animation);
   self->camera.viewport = self->viewport;
   self->wants_framing = TRUE;
+  ember_graph_unfold_selection(self);
   ember_graph_refit(self);
-  show_selection(self);
+  ember_graph_show_selection(self);
 }
 
 static void
 update_style(EmberGraph *self)
 {
   gboolean icicle = self->style.icicle;
+  gboolean was_compact = self->style.compact;
 
   self->style = ember_canvas_get_style(self);
-  self->style.min_width = 1.0 / gtk_widget_get_scale_factor(GTK_WIDGET(self));
+  self->style.min_width = self->style.compact ? EMBER_COMPACT_MIN_WIDTH
+                                              : 1.0 / gtk_widget_get_scale_factor(GTK_WIDGET(self));
   if (self->is_detached)
     self->style.icicle = icicle;
   g_clear_pointer(&self->colors, g_free);
+  ember_graph_plan_folds(self);
+  self->wants_framing |= self->style.compact != was_compact;
   ember_graph_refit(self);
-  show_selection(self);
+  ember_graph_show_selection(self);
 }
 
 static void
@@ -145,11 +168,19 @@ ember_graph_update(gpointer widget, EmberStale stale)
     ember_graph_follow_zoom(self);
   }
   if (stale & EMBER_STALE_SELECTION) {
+    self->selects_fold &= self->selection == ember_analysis_get_selection(self->analysis);
     self->selection = ember_analysis_get_selection(self->analysis);
-    show_selection(self);
+    self->follows_hotspot = FALSE;
+    ember_graph_unfold_selection(self);
+    ember_graph_show_selection(self);
   }
-  if (stale & EMBER_STALE_SEARCH)
+  if (stale & EMBER_STALE_SEARCH) {
+    /* Hits leave their folds. */
+    self->follows_hotspot = FALSE;
+    if (self->style.compact)
+      ember_graph_refit(self);
     ember_graph_scroll_to_hits(self);
+  }
   if (stale & EMBER_STALE_REVEAL)
     ember_graph_scroll_to_selection(self);
 }
@@ -184,6 +215,10 @@ ember_graph_dispose(GObject *object)
   ember_graph_invalidate(self);
   self->zoom = self->selection = NULL;
   g_clear_pointer(&self->colors, g_free);
+  g_clear_pointer(&self->overview, gsk_render_node_unref);
+  g_clear_pointer(&self->opened, g_free);
+  g_clear_pointer(&self->unfolded, g_ptr_array_unref);
+  self->folds = (EmberFolds){0};
   g_clear_object(&self->tooltip);
   g_clear_object(&self->view_tree);
   self->analysis = NULL;
@@ -223,6 +258,7 @@ ember_graph_init(EmberGraph *self)
   gtk_widget_set_has_tooltip(GTK_WIDGET(self), TRUE);
   gtk_accessible_update_property(GTK_ACCESSIBLE(self), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                  _("Flame graph"), -1);
+  self->unfolded = g_ptr_array_new_with_free_func(g_free);
   ember_graph_init_camera(self);
 }
 
@@ -235,6 +271,8 @@ create(EmberAnalysis *analysis, gboolean is_detached, gboolean icicle)
   self->is_detached = is_detached;
   self->style.icicle = icicle;
   ember_canvas_bind(self, analysis);
+  g_signal_connect_object(analysis, "highlight-changed", G_CALLBACK(gtk_widget_queue_draw), self,
+                          G_CONNECT_SWAPPED);
   return GTK_WIDGET(self);
 }
 

@@ -26,7 +26,12 @@ EmberBranch *ember_graph_get_zoom(EmberGraph *self);
 gboolean ember_graph_is_zoomed(EmberGraph *self);
 void ember_graph_reset_zoom(EmberGraph *self);
 
-/* Where `branch` is now, in the widget's coordinates; FALSE if it is out of view or too narrow. */
+/* The folds that are open, as in EmberViewState, and a way to open more. */
+const GPtrArray *ember_graph_get_unfolded(EmberGraph *self);
+void ember_graph_unfold(EmberGraph *self, const GPtrArray *keys);
+
+/* Where `branch`, or the fold that holds it, is now, in the widget's coordinates; FALSE if it is
+ * out of view or too narrow. */
 gboolean ember_graph_get_branch_bounds(EmberGraph *self, const EmberBranch *branch,
                                        graphene_rect_t *bounds);
 gboolean ember_graph_is_animating(EmberGraph *self);

@@ -2,6 +2,7 @@
 #include "widgets/render/ember-colors.h"
 
 #include "model/tree/ember-changes.h"
+#include "widgets/render/ember-families.h"
 
 #include <math.h>
 
@@ -136,9 +137,60 @@ lacks_family(const EmberStyle *style, const EmberProfile *profile, const EmberFu
 }
 
 EmberColor
-ember_color_of_function(const EmberStyle *style, const EmberProfile *profile,
+ember_color_of_origin(const EmberStyle *style, EmberOrigin origin, gboolean is_kernel)
+{
+  static const EmberColor library[] = {EMBER_RGB(0xe9dfc9), EMBER_RGB(0x57503f)};
+  static const EmberColor runtime[] = {EMBER_RGB(0xd3dce8), EMBER_RGB(0x3d4859)};
+  static const EmberColor kernel[] = {EMBER_RGB(0xe6cfd0), EMBER_RGB(0x5a4346)};
+  static const EmberColor safe_kernel[] = {EMBER_RGB(0xbdb8b4), EMBER_RGB(0x33302e)};
+  const EmberColor *colors = origin == EMBER_ORIGIN_LIBRARY ? library : runtime;
+
+  if (is_kernel)
+    colors = style->color_blind ? safe_kernel : kernel;
+  return heighten(style, colors[style->dark ? 1 : 0]);
+}
+
+EmberColor
+ember_color_of_family(const EmberStyle *style, guint rank)
+{
+  return adapt(style, ember_palette_pick_own(style, rank, "", NULL));
+}
+
+static EmberColor
+pick_by_owner(const EmberStyle *style, const EmberCallTree *tree, EmberFunctionId id,
+              EmberKind kind)
+{
+  const EmberFunction *function = &tree->profile->functions[id];
+  const EmberFamilies *families = ember_families_obtain(tree);
+  EmberOrigin origin = ember_call_tree_get_origins(tree)[id];
+  guint rank = 0;
+
+  if (origin == EMBER_ORIGIN_NONE)
+    return ember_color_of_kind(style, EMBER_KIND_GROUP);
+  if (origin != EMBER_ORIGIN_OWN)
+    return ember_color_of_origin(style, origin, kind == EMBER_KIND_KERNEL);
+
+  g_autofree char *family = ember_families_dup_name(families, tree->profile, function);
+  while (rank < families->n_ranked && !g_str_equal(families->ranked[rank], family))
+    rank++;
+  return adapt(style, ember_palette_pick_own(style, rank < families->n_ranked ? rank : G_MAXUINT,
+                                             family, function->name));
+}
+
+EmberColorScheme
+ember_style_get_scheme(const EmberStyle *style, const EmberCallTree *tree)
+{
+  if (style->colors != EMBER_COLORS_AUTO)
+    return style->colors;
+  return style->compact && !ember_families_obtain(tree)->prefers_kinds ? EMBER_COLORS_OWN
+                                                                       : EMBER_COLORS_KIND;
+}
+
+EmberColor
+ember_color_of_function(const EmberStyle *style, const EmberCallTree *tree,
                         EmberFunctionId function, EmberKind kind)
 {
+  const EmberProfile *profile = tree->profile;
   const EmberFunction *details = &profile->functions[function];
   const EmberColor *fixed =
       style->fixed_colors ? g_hash_table_lookup(style->fixed_colors, details->name) : NULL;
@@ -150,16 +202,18 @@ ember_color_of_function(const EmberStyle *style, const EmberProfile *profile,
   if ((kind == EMBER_KIND_GROUP && style->colors < EMBER_COLORS_HOT) ||
       lacks_family(style, profile, details))
     return ember_color_of_kind(style, EMBER_KIND_GROUP);
+  if (ember_style_get_scheme(style, tree) == EMBER_COLORS_OWN)
+    return pick_by_owner(style, tree, function, kind);
   return adapt(style, ember_palette_pick(style, profile, details, kind));
 }
 
 EmberColor
-ember_color_recall(EmberKeptColor *kept, const EmberStyle *style, const EmberProfile *profile,
+ember_color_recall(EmberKeptColor *kept, const EmberStyle *style, const EmberCallTree *tree,
                    EmberFunctionId function, EmberKind kind)
 {
   if (kept[function].kind_plus_one != kind + 1)
     kept[function] =
-        (EmberKeptColor){ember_color_of_function(style, profile, function, kind), kind + 1};
+        (EmberKeptColor){ember_color_of_function(style, tree, function, kind), kind + 1};
   return kept[function].color;
 }
 
@@ -201,7 +255,7 @@ ember_color_of_branch(const EmberStyle *style, EmberViewTree *view_tree, const E
 
   if (tree->baseline)
     return ember_color_of_change(style, get_change_strength(style, tree, branch));
-  return ember_color_of_function(style, tree->profile, branch->function, branch->kind);
+  return ember_color_of_function(style, tree, branch->function, branch->kind);
 }
 
 EmberColor

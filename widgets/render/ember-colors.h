@@ -1,6 +1,7 @@
 /* The colours of frames and of what surrounds them. They are the same from run to run. */
 #pragma once
 
+#include "model/symbols/ember-origin.h"
 #include "model/tree/ember-view-tree.h"
 #include "widgets/render/ember-palettes.h"
 
@@ -24,8 +25,14 @@ const EmberTheme *ember_style_get_theme(const EmberStyle *style);
 
 /* The colour of a kind in the legend of EMBER_COLORS_KIND. */
 EmberColor ember_color_of_kind(const EmberStyle *style, EmberKind kind);
+/* The same for code that is not the user's, under EMBER_COLORS_OWN. */
+EmberColor ember_color_of_origin(const EmberStyle *style, EmberOrigin origin, gboolean is_kernel);
+/* And for a family of own code: see EmberFamilies.ranked. */
+EmberColor ember_color_of_family(const EmberStyle *style, guint rank);
+/* The style's scheme, with EMBER_COLORS_AUTO decided. */
+EmberColorScheme ember_style_get_scheme(const EmberStyle *style, const EmberCallTree *tree);
 /* Under the style's scheme. `kind` is the frame's own, or EMBER_KIND_UNKNOWN for the function's. */
-EmberColor ember_color_of_function(const EmberStyle *style, const EmberProfile *profile,
+EmberColor ember_color_of_function(const EmberStyle *style, const EmberCallTree *tree,
                                    EmberFunctionId function, EmberKind kind);
 /* From -1, the most less, through 0 to 1, the most more. */
 EmberColor ember_color_of_change(const EmberStyle *style, double strength);
@@ -34,7 +41,7 @@ EmberColor ember_color_of_branch(const EmberStyle *style, EmberViewTree *view_tr
                                  const EmberBranch *branch);
 
 /* An entry per function, zero at first, spares hashing a name for each of its boxes. It holds for
- * one style and one profile. */
+ * one style and one tree. */
 typedef struct {
   EmberColor color;
   guint8 kind_plus_one;
@@ -42,8 +49,7 @@ typedef struct {
 
 /* ember_color_of_function(), by way of such an array. */
 EmberColor ember_color_recall(EmberKeptColor *kept, const EmberStyle *style,
-                              const EmberProfile *profile, EmberFunctionId function,
-                              EmberKind kind);
+                              const EmberCallTree *tree, EmberFunctionId function, EmberKind kind);
 
 EmberColor ember_color_emphasize(const EmberStyle *style, EmberColor fill, EmberEmphasis emphasis);
 /* Of the query's range, its baseline range, search hits and rules. */

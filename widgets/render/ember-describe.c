@@ -3,11 +3,14 @@
 
 #include "model/profile/ember-units.h"
 #include "model/tree/ember-changes.h"
+#include "widgets/render/ember-brief.h"
 #include "widgets/render/ember-label.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 #define LONGEST_NAME 1000
+#define MOST_LISTED_FRAMES 12
 
 typedef struct {
   EmberViewTree *view_tree;
@@ -163,6 +166,62 @@ ember_describe_run_length(const EmberBox *box)
   return g_strdup_printf(ngettext("%s narrow frame", "%s narrow frames", box->n_merged), number);
 }
 
+static char *
+count_folded(EmberViewTree *view_tree, EmberBranch *branch, guint32 count)
+{
+  const guint8 *origins = ember_call_tree_get_origins(ember_view_tree_get_tree(view_tree));
+  g_autofree char *number = ember_format_number(count, 0, EMBER_NUMBERS_LOCAL);
+  guint32 n_by_origin[EMBER_ORIGIN_NONE + 1] = {0}, n_kernel = 0;
+
+  for (guint32 i = 0; i < count; i++, branch = ember_view_tree_get_main_child(view_tree, branch)) {
+    n_by_origin[origins[branch->function]]++;
+    n_kernel += branch->kind == EMBER_KIND_KERNEL;
+  }
+  if (n_kernel == count)
+    /* Translators: this and the next four name a row into which so many frames are folded. */
+    return g_strdup_printf(ngettext("%s kernel frame", "%s kernel frames", count), number);
+  if (n_by_origin[EMBER_ORIGIN_RUNTIME] == count)
+    return g_strdup_printf(ngettext("%s runtime frame", "%s runtime frames", count), number);
+  if (n_by_origin[EMBER_ORIGIN_LIBRARY] == count)
+    return g_strdup_printf(ngettext("%s library frame", "%s library frames", count), number);
+  if (n_by_origin[EMBER_ORIGIN_OWN] == 0)
+    return g_strdup_printf(
+        ngettext("%s library and runtime frame", "%s library and runtime frames", count), number);
+  return g_strdup_printf(ngettext("%s frame", "%s frames", count), number);
+}
+
+char *
+ember_describe_fold(EmberViewTree *view_tree, EmberBranch *first, guint32 n_frames,
+                    gboolean names_ends)
+{
+  g_autofree char *text = count_folded(view_tree, first, n_frames);
+  EmberBranch *last = first;
+
+  if (!names_ends)
+    return g_steal_pointer(&text);
+  for (guint32 i = 1; i < n_frames; i++)
+    last = ember_view_tree_get_main_child(view_tree, last);
+  g_autofree char *from = ember_function_dup_brief(ember_view_tree_get_function(view_tree, first));
+  g_autofree char *to = ember_function_dup_brief(ember_view_tree_get_function(view_tree, last));
+  /* Translators: "12 runtime frames", then the names of the first and the last of them. */
+  return g_strdup_printf(_("%s: %s … %s"), text, from, to);
+}
+
+char *
+ember_describe_rough_share(gint64 part, gint64 whole, EmberNumberStyle numbers)
+{
+  double percent = 100 * (double)part / (double)MAX(whole, 1);
+  /* Nothing but the whole reads 100%, and nothing but nothing 0%. */
+  gboolean is_nearly_all = percent >= 99.5 && part < whole;
+  gboolean is_nearly_none = percent < 0.05 && part > 0;
+  g_autofree char *number = ember_format_fixed(is_nearly_all    ? 99
+                                               : is_nearly_none ? 0.1
+                                                                : percent,
+                                               fabs(percent) < 9.95 ? 1 : 0, FALSE, numbers);
+
+  return g_strconcat(is_nearly_all ? ">" : is_nearly_none ? "<" : "", number, "%", NULL);
+}
+
 char *
 ember_describe_figures(EmberViewTree *view_tree, const EmberBranch *branch, const EmberStyle *style,
                        EmberNumberStyle numbers)
@@ -184,5 +243,64 @@ ember_describe_box(const EmberLayout *layout, const EmberBox *box)
   Context context = {scene->view_tree, scene->zoom, &layout->style, EMBER_NUMBERS_LOCAL,
                      scene->whole};
 
-  return box->n_merged ? describe_run(&context, box) : describe_branch(&context, box->branch);
+  if (box->n_merged)
+    return describe_run(&context, box);
+  if (box->n_folded) {
+    g_autofree char *fold = ember_describe_fold(scene->view_tree, box->branch, box->n_folded, TRUE);
+    g_autofree char *figures = describe_figures(&context, box->branch);
+
+    return g_strdup_printf("%s (%s)", fold, figures);
+  }
+
+  g_autofree char *text = describe_branch(&context, box->branch);
+  if (!(box->flags & EMBER_BOX_COMMON))
+    return g_steal_pointer(&text);
+  /* Translators: %s is a function and its figures. */
+  return g_strdup_printf(_("%s, summed over the narrow frames that lead to it"), text);
+}
+
+static void
+list_folded(GString *text, EmberViewTree *view_tree, const EmberBox *box)
+{
+  EmberBranch *branch = box->branch;
+
+  for (guint i = 0; i < MIN(box->n_folded, MOST_LISTED_FRAMES); i++) {
+    g_autofree char *name =
+        ember_function_dup_brief(ember_view_tree_get_function(view_tree, branch));
+
+    g_string_append_printf(text, "\n  %s", name);
+    branch = ember_view_tree_get_main_child(view_tree, branch);
+  }
+  g_string_append_printf(text, "%s\n%s", box->n_folded > MOST_LISTED_FRAMES ? "\n  …" : "",
+                         _("Click to open"));
+}
+
+char *
+ember_describe_box_fully(const EmberLayout *layout, const EmberBox *box)
+{
+  EmberViewTree *view_tree = layout->scene.view_tree;
+  const EmberFunction *function = ember_view_tree_get_function(view_tree, box->branch);
+  Context context = {view_tree, NULL, &layout->style, EMBER_NUMBERS_LOCAL};
+  g_autofree char *head = ember_describe_box(layout, box);
+  GString *text = g_string_new(head);
+
+  if (box->n_folded)
+    list_folded(text, view_tree, box);
+  if (box->n_folded || box->n_merged || box->branch->kind == EMBER_KIND_GROUP)
+    return g_string_free(text, FALSE);
+  /* Towards callers, only the innermost frame has a self weight. */
+  if (!layout->is_list && (!ember_view_tree_is_inverted(view_tree) || box->branch->self)) {
+    g_autofree char *self = describe_total(&context, box->branch, box->branch->self);
+
+    /* Translators: %s is a weight and its share. */
+    g_string_append_printf(g_string_append_c(text, '\n'), _("Self: %s"), self);
+  }
+  if (*function->module || *function->file) {
+    g_autofree char *place =
+        ember_cut_text(*function->module ? function->module : function->file, LONGEST_NAME);
+
+    g_string_append_printf(g_string_append_c(text, '\n'),
+                           *function->module ? _("Module: %s") : _("File: %s"), place);
+  }
+  return g_string_free(text, FALSE);
 }

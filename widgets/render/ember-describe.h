@@ -18,5 +18,12 @@ char *ember_describe_branch(EmberViewTree *view_tree, const EmberBranch *branch,
                             const EmberBranch *zoom, const EmberStyle *style);
 /* The same for a box, or "12 narrow frames (30 samples, 1.15%)" for a run of them. */
 char *ember_describe_box(const EmberLayout *layout, const EmberBox *box);
+/* The same on several lines, with the frame's self weight and module, or the frames of a fold. */
+char *ember_describe_box_fully(const EmberLayout *layout, const EmberBox *box);
+/* "12 runtime frames". With `names_ends`, its first and last function follow. */
+char *ember_describe_fold(EmberViewTree *view_tree, EmberBranch *first, guint32 n_frames,
+                          gboolean names_ends);
+/* "17%" or "4.2%". */
+char *ember_describe_rough_share(gint64 part, gint64 whole, EmberNumberStyle numbers);
 /* "12 narrow frames", for a run. */
 char *ember_describe_run_length(const EmberBox *box);

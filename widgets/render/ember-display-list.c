@@ -52,8 +52,8 @@ ember_display_list_has_room(const EmberDisplayList *self, double width)
 }
 
 /* The script of an SVG works out the same inset and room. */
-static double
-get_inset(const EmberDisplayList *self)
+double
+ember_display_list_get_inset(const EmberDisplayList *self)
 {
   return round(self->style.font_size / 3);
 }
@@ -62,7 +62,7 @@ void
 ember_display_list_add_label(EmberDisplayList *self, const EmberItem *box, EmberColor ink,
                              const char *name)
 {
-  double inset = get_inset(self);
+  double inset = ember_display_list_get_inset(self);
   g_autoptr(GString) label = g_string_new(NULL);
   (self->style.raw_names ? ember_label_shorten_raw : ember_label_shorten)(
       label, name, box->width - 1 - 1.5 * inset, self->measure, self);
@@ -76,8 +76,9 @@ ember_display_list_add_labels(EmberDisplayList *self, const EmberItem *box, Embe
                               const char *name, const char *figure)
 {
   EmberItem rest = *box;
-  rest.width -= ember_display_list_measure(self, figure) + 2 * get_inset(self);
+  rest.width -= ember_display_list_measure(self, figure) + 2 * ember_display_list_get_inset(self);
   ember_display_list_add_label(self, &rest, ink, name);
-  self->add(self, &(EmberItem){EMBER_ITEM_LABEL, ink, box->x + box->width - 1 - get_inset(self),
-                               box->y, .text = figure, .anchor = EMBER_ANCHOR_END});
+  self->add(self, &(EmberItem){EMBER_ITEM_LABEL, ink,
+                               box->x + box->width - 1 - ember_display_list_get_inset(self), box->y,
+                               .text = figure, .anchor = EMBER_ANCHOR_END});
 }

@@ -75,6 +75,8 @@ double ember_display_list_measure(EmberDisplayList *self, const char *text);
 void ember_display_list_add_border(EmberDisplayList *self, const EmberItem *box);
 /* Whether a box this wide is worth finding a name and an ink for. */
 gboolean ember_display_list_has_room(const EmberDisplayList *self, double width);
+/* How far a label starts from the edge of its box. */
+double ember_display_list_get_inset(const EmberDisplayList *self);
 /* `name`, shortened to fit; nothing if no useful part does. */
 void ember_display_list_add_label(EmberDisplayList *self, const EmberItem *box, EmberColor ink,
                                   const char *name);

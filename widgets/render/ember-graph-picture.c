@@ -1,7 +1,10 @@
 /* Turns a layout's boxes into items: the frames, then the runs of narrow ones. */
 #include "widgets/render/ember-graph-picture.h"
 
+#include "widgets/render/ember-brief.h"
 #include "widgets/render/ember-describe.h"
+
+#include <math.h>
 
 static EmberItem
 get_item(const EmberBox *box)
@@ -23,13 +26,119 @@ get_ink(const EmberStyle *style, EmberColor fill, EmberEmphasis emphasis)
   return ember_color_get_ink(fill);
 }
 
+void
+ember_box_get_label(const EmberLayout *layout, const EmberBox *box, GString *label)
+{
+  EmberViewTree *view_tree = layout->scene.view_tree;
+  if (box->n_folded) {
+    g_autofree char *text = ember_describe_fold(view_tree, box->branch, box->n_folded, FALSE);
+    g_string_assign(label, text);
+  } else if (layout->style.raw_names) {
+    g_string_assign(label, get_name(layout, box));
+  } else {
+    ember_function_get_brief(ember_view_tree_get_function(view_tree, box->branch), label);
+  }
+}
+
+char *
+ember_box_dup_share(const EmberLayout *layout, const EmberBox *box, EmberNumberStyle numbers)
+{
+  const EmberCallTree *tree = ember_view_tree_get_tree(layout->scene.view_tree);
+  /* In a comparison it would be taken for the change. */
+  if (tree->baseline || box->n_folded || box->branch->function == EMBER_ROOT)
+    return NULL;
+  return ember_describe_rough_share(
+      box->branch->total, MAX(ember_call_tree_get_whole(tree), layout->scene.whole), numbers);
+}
+
+double
+ember_box_get_handle_width(const EmberLayout *layout, const EmberBox *box)
+{
+  double width = round(layout->style.font_size * 1.1);
+  return (box->n_folded || box->flags & EMBER_BOX_OPENS_FOLD) && box->width >= width * 1.4 ? width
+                                                                                           : 0;
+}
+
+/* A plus or a minus, where no script moves the box from under it. Returns the room that it took. */
+static double
+add_handle(const EmberLayout *layout, const EmberBox *box, EmberColor ink, EmberDisplayList *list)
+{
+  double width = list->is_interactive ? 0 : ember_box_get_handle_width(layout, box);
+  double arm = floor(list->style.font_size / 4);
+  double x = round(box->x) + ember_display_list_get_inset(list) + arm + 1;
+  double y = box->y + floor((list->style.row_height - 2) / 2);
+  if (width > 0)
+    ember_display_list_add_area(list, x - arm, y, 2 * arm + 1, 1, ink);
+  if (width > 0 && box->n_folded)
+    ember_display_list_add_area(list, x, y - arm, 1, 2 * arm + 1, ink);
+  return width;
+}
+
+/* The fullest wording that fits whole: part of one would pass for a name. */
+static void
+get_fold_label(const EmberLayout *layout, const EmberBox *box, double room, EmberDisplayList *list,
+               GString *label)
+{
+  for (int step = layout->style.raw_names ? 1 : 0; step < 3; step++) {
+    g_autofree char *text =
+        step < 2 ? ember_describe_fold(layout->scene.view_tree, box->branch, box->n_folded, !step)
+                 : ember_format_number(box->n_folded, 0, list->numbers);
+    if (ember_display_list_measure(list, text) <= room) {
+      g_string_assign(label, text);
+      return;
+    }
+  }
+}
+
+static void
+add_compact_label(const EmberLayout *layout, const EmberBox *box, EmberDisplayList *list)
+{
+  EmberColor ink =
+      get_ink(&list->style, box->fill, box->n_folded ? EMBER_EMPHASIS_DIMMED : box->emphasis);
+  double inset = ember_display_list_get_inset(list);
+  double handle = add_handle(layout, box, ink, list);
+  double room = box->width - 1 - 1.5 * inset - handle;
+  if (!ember_display_list_has_room(list, box->width - handle))
+    return;
+
+  g_autoptr(GString) label = g_string_new(NULL);
+  if (box->n_folded) {
+    get_fold_label(layout, box, room, list, label);
+  } else if (list->style.raw_names) {
+    ember_label_shorten_raw(label, get_name(layout, box), room, list->measure, list);
+  } else {
+    ember_box_get_label(layout, box, label);
+    ember_label_cut(label, room, list->measure, list);
+  }
+  if (label->len == 0)
+    return;
+
+  double taken = ember_display_list_measure(list, label->str) + 1.5 * inset;
+  g_autofree char *share = room - taken > list->style.font_size * 1.5 && !strstr(label->str, "…")
+                               ? ember_box_dup_share(layout, box, list->numbers)
+                               : NULL;
+  if (share && taken + ember_display_list_measure(list, share) > room)
+    g_clear_pointer(&share, g_free);
+  /* An SVG cannot tell where the name ends. */
+  if (share && list->is_interactive)
+    g_string_append_printf(label, " %s", share);
+  EmberItem item = {EMBER_ITEM_LABEL, ink, box->x + inset + handle, box->y, .text = label->str};
+  list->add(list, &item);
+  if (share && !list->is_interactive)
+    list->add(list, &(EmberItem){EMBER_ITEM_LABEL,
+                                 get_ink(&list->style, box->fill, EMBER_EMPHASIS_DIMMED),
+                                 item.x + taken, box->y, .text = share});
+}
+
 static void
 add_frame(const EmberLayout *layout, const EmberBox *box, EmberDisplayList *list)
 {
   EmberItem item = get_item(box);
   list->add(list, &item);
   ember_display_list_add_border(list, &item);
-  if (ember_display_list_has_room(list, box->width))
+  if (list->style.compact && box->width >= list->style.font_size && list->style.font_size > 0)
+    add_compact_label(layout, box, list);
+  else if (ember_display_list_has_room(list, box->width))
     ember_display_list_add_label(list, &item, get_ink(&list->style, box->fill, box->emphasis),
                                  get_name(layout, box));
 }

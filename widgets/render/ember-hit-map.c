@@ -4,9 +4,11 @@
 #include "model/tree/ember-view-tree-private.h"
 
 #define KEY "ember-hit-map"
+#define FUNCTION_KEY "ember-function-map"
 
 struct _EmberHitMap {
-  EmberSearch *search;
+  EmberSearch *search; /* or NULL, for `function` */
+  EmberFunctionId function;
   guint8 *leads_to_hit; /* per node */
 };
 
@@ -28,25 +30,48 @@ free_map(gpointer data)
 {
   EmberHitMap *self = data;
 
-  ember_search_unref(self->search);
+  g_clear_pointer(&self->search, ember_search_unref);
   g_free(self->leads_to_hit);
   g_free(self);
+}
+
+static EmberHitMap *
+create(EmberViewTree *view_tree, const char *key, const guint8 *functions)
+{
+  const EmberCallTree *tree = ember_view_tree_get_tree(view_tree);
+  EmberHitMap *self = g_new0(EmberHitMap, 1);
+
+  self->leads_to_hit = ember_view_tree_is_inverted(view_tree)
+                           ? ember_call_tree_mark_functions(tree, functions)
+                           : mark_callers(tree, functions);
+  g_object_set_data_full(G_OBJECT(view_tree), key, self, free_map);
+  return self;
+}
+
+const EmberHitMap *
+ember_hit_map_obtain_for_function(EmberViewTree *view_tree, EmberFunctionId function)
+{
+  EmberHitMap *self = g_object_get_data(G_OBJECT(view_tree), FUNCTION_KEY);
+
+  if (self && self->function == function)
+    return self;
+  g_autofree guint8 *functions =
+      g_new0(guint8, ember_view_tree_get_tree(view_tree)->profile->n_functions);
+  functions[function] = TRUE;
+  self = create(view_tree, FUNCTION_KEY, functions);
+  self->function = function;
+  return self;
 }
 
 const EmberHitMap *
 ember_hit_map_obtain(EmberViewTree *view_tree, const EmberSearch *search)
 {
-  const EmberCallTree *tree = ember_view_tree_get_tree(view_tree);
   EmberHitMap *self = g_object_get_data(G_OBJECT(view_tree), KEY);
 
   if (self && self->search == search)
     return self;
-  self = g_new(EmberHitMap, 1);
+  self = create(view_tree, KEY, search->functions);
   self->search = ember_search_ref((EmberSearch *)search);
-  self->leads_to_hit = ember_view_tree_is_inverted(view_tree)
-                           ? ember_call_tree_mark_functions(tree, search->functions)
-                           : mark_callers(tree, search->functions);
-  g_object_set_data_full(G_OBJECT(view_tree), KEY, self, free_map);
   return self;
 }
 

@@ -460,9 +460,14 @@ void
 ember_label_cut(GString *label, double width, EmberMeasureFunc measure, gpointer data)
 {
   Room room = {width, measure, data};
+  gsize class_start;
+  gsize method_start;
 
-  if (measure_text(&room, label->str, label->len) > width)
-    cut(label, &room, LEAST_TELLING_CHARACTERS);
+  if (measure_text(&room, label->str, label->len) <= width)
+    return;
+  find_last_parts(label, &class_start, &method_start);
+  g_string_erase(label, 0, (gssize)method_start);
+  cut(label, &room, LEAST_TELLING_CHARACTERS);
 }
 
 void

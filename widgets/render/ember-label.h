@@ -20,7 +20,7 @@ void ember_label_shorten_raw(GString *label, const char *symbol, double width,
                              EmberMeasureFunc measure, gpointer data);
 /* The shortest form that is still whole: `Class.method`, with no generated numbers. */
 void ember_label_strip(GString *label, const char *name);
-/* Cuts such a form to `width`, or to nothing if only a stub would be left. */
+/* Cuts such a form to `width`: to its method, then to the start of that, but never to a stub. */
 void ember_label_cut(GString *label, double width, EmberMeasureFunc measure, gpointer data);
 /* `text`, or its first `most` characters and an ellipsis. */
 char *ember_cut_text(const char *text, guint most);

@@ -5,10 +5,24 @@
 
 #include <math.h>
 
+/* In font sizes: a narrower run has no room to name what its frames call. */
+#define LEAST_RUN_WITH_CALLEES 4
+/* Each run among common callees takes another pass over their nodes. */
+#define MOST_NESTED_COMMONS 2
+#define MOST_KEPT_COMMONS 256
+#define COMMONS_KEY "ember-layout-commons"
+
 /* The children of a branch that are still to be visited. */
 typedef struct {
   EmberBranch *next;
   EmberBranch *end;
+  guint32 row;
+  /* The one that carries on a fold, if any, and how many frames that still has. */
+  EmberBranch *folded;
+  guint32 n_folded;
+  gboolean is_open;
+  EmberViewTree *common; /* where they are from, if not from the scene's view tree */
+  guint n_commons;       /* how many runs they stand on */
 } Siblings;
 
 typedef struct {
@@ -18,7 +32,9 @@ typedef struct {
   EmberColor muted;
   const guint8 *hits;         /* per function; NULL without a search */
   const EmberHitMap *hit_map; /* likewise */
-  GArray *boxes;              /* NULL when only counting rows */
+  EmberFolds folds;
+  GPtrArray *commons;
+  GArray *boxes; /* NULL when only counting rows */
 
   /* The left edge on the view tree's axis is `origin` + `fraction`. Keeping the integer apart keeps
    * a deep zoom exact, whatever the weights. */
@@ -113,7 +129,7 @@ get_fill(const Walk *walk, const EmberBranch *branch)
 {
   if (!walk->scene->colors || walk->tree->baseline)
     return ember_color_of_branch(walk->style, walk->scene->view_tree, branch);
-  return ember_color_recall(walk->scene->colors, walk->style, walk->tree->profile, branch->function,
+  return ember_color_recall(walk->scene->colors, walk->style, walk->tree, branch->function,
                             branch->kind);
 }
 
@@ -136,6 +152,9 @@ add_box(Walk *walk, EmberBox box, gint64 end)
   box.width = walk->scale == 0 && row == 0 ? limit : project(walk, end);
   box.width = CLAMP(box.width, box.x, limit) - box.x;
   box.fill = box.n_merged ? walk->muted : get_fill(walk, branch);
+  if (box.n_folded)
+    box.fill = ember_color_mix(box.fill, ember_style_get_theme(walk->style)->background,
+                               walk->style->high_contrast ? 0 : 0.45);
   box.fill = ember_color_emphasize(walk->style, box.fill, box.emphasis);
   g_array_append_val(walk->boxes, box);
 }
@@ -171,11 +190,13 @@ seek(Siblings siblings, gint64 position)
 }
 
 static Siblings
-get_visible_children(const Walk *walk, EmberBranch *parent)
+get_visible_children(const Walk *walk, EmberViewTree *common, EmberBranch *parent, guint32 row)
 {
   guint32 n_children;
-  EmberBranch *children = ember_view_tree_get_children(walk->scene->view_tree, parent, &n_children);
-  Siblings visible = {children, n_children ? children + n_children : children};
+  EmberBranch *children =
+      ember_view_tree_get_children(common ? common : walk->scene->view_tree, parent, &n_children);
+  Siblings visible = {children, n_children ? children + n_children : children, row,
+                      .common = common};
   double width = walk->scene->width;
 
   if (parent->offset < walk->origin)
@@ -191,9 +212,9 @@ get_visible_children(const Walk *walk, EmberBranch *parent)
 }
 
 static EmberEmphasis
-get_run_emphasis(const Walk *walk, const EmberBranch *first, const EmberBranch *end)
+get_run_emphasis(const Walk *walk, guint32 row, const EmberBranch *first, const EmberBranch *end)
 {
-  if (!walk->hit_map || first->depth < walk->first_row)
+  if (!walk->hit_map || row < walk->first_row)
     return EMBER_EMPHASIS_NORMAL;
   for (const EmberBranch *branch = first; branch < end; branch++) {
     if (branch->width > 0 && ember_hit_map_holds(walk->hit_map, branch))
@@ -204,14 +225,15 @@ get_run_emphasis(const Walk *walk, const EmberBranch *first, const EmberBranch *
 
 /* Takes the narrow siblings that come next, as far as they are alike in holding hits. No wide one
  * fits between two probes, so without a search the cost follows the run's width on screen. */
-static void
+static EmberBox
 add_run(Walk *walk, Siblings *siblings)
 {
-  EmberBox run = {siblings->next, .row = siblings->next->depth};
+  EmberBox run = {siblings->next, .row = siblings->row,
+                  .flags = siblings->common ? EMBER_BOX_COMMON : 0};
 
   while (siblings->next < siblings->end && siblings->next->width < walk->least_width) {
     EmberBranch *probe = seek(*siblings, siblings->next->offset + walk->least_width - 1);
-    EmberEmphasis emphasis = get_run_emphasis(walk, siblings->next, probe);
+    EmberEmphasis emphasis = get_run_emphasis(walk, run.row, siblings->next, probe);
 
     if (siblings->next != run.branch && emphasis != run.emphasis)
       break;
@@ -221,6 +243,64 @@ add_run(Walk *walk, Siblings *siblings)
   run.n_merged = (guint32)(siblings->next - run.branch);
   if (get_end(siblings->next - 1) > run.branch->offset)
     add_box(walk, run, get_end(siblings->next - 1));
+  return run;
+}
+
+typedef struct {
+  guint32 n_siblings;
+  EmberViewTree *view_tree;
+} Common;
+
+static void
+free_common(gpointer data)
+{
+  g_object_unref(((Common *)data)->view_tree);
+  g_free(data);
+}
+
+/* What the frames of a run call, which their view tree keeps from one layout to the next. */
+static EmberViewTree *
+obtain_common(const EmberScene *scene, EmberViewTree *source, const EmberBox *run)
+{
+  GHashTable *kept = g_object_get_data(G_OBJECT(source), COMMONS_KEY);
+  Common *common = kept ? g_hash_table_lookup(kept, run->branch) : NULL;
+
+  if (common && common->n_siblings == run->n_merged)
+    return common->view_tree;
+  if (scene->is_moving)
+    return NULL;
+  if (!kept || g_hash_table_size(kept) >= MOST_KEPT_COMMONS) {
+    kept = g_hash_table_new_full(NULL, NULL, NULL, free_common);
+    g_object_set_data_full(G_OBJECT(source), COMMONS_KEY, kept, (GDestroyNotify)g_hash_table_unref);
+  }
+  common = g_new(Common, 1);
+  *common = (Common){run->n_merged, ember_view_tree_new_common(source, run->branch, run->n_merged)};
+  g_hash_table_insert(kept, run->branch, common);
+  return common->view_tree;
+}
+
+/* Adds a run, and returns the callees to show beyond it. */
+static Siblings
+visit_run(Walk *walk, Siblings *siblings)
+{
+  EmberBox run = add_run(walk, siblings);
+  double width = (double)(get_end(siblings->next - 1) - run.branch->offset) * walk->scale;
+  EmberViewTree *common = NULL;
+
+  if (walk->style->compact && siblings->n_commons < MOST_NESTED_COMMONS &&
+      run.row < walk->last_row && width >= LEAST_RUN_WITH_CALLEES * walk->style->font_size &&
+      !ember_view_tree_is_inverted(walk->scene->view_tree))
+    common = obtain_common(walk->scene,
+                           siblings->common ? siblings->common : walk->scene->view_tree, &run);
+  if (!common)
+    return (Siblings){0};
+  if (walk->commons)
+    g_ptr_array_add(walk->commons, g_object_ref(common));
+
+  Siblings callees =
+      get_visible_children(walk, common, ember_view_tree_get_root(common), run.row + 1);
+  callees.n_commons = siblings->n_commons + 1;
+  return callees;
 }
 
 /* Counts what lies beyond a branch that is wholly in view, if that spares unfolding it. */
@@ -239,6 +319,39 @@ survey_beyond(Walk *walk, const EmberBranch *branch)
   return TRUE;
 }
 
+/* Adds the next of the siblings unless a fold hides it, and returns its children. Those that leave
+ * a closed fold on the way stand on it, so a gap is still self weight and nothing else. */
+static Siblings
+visit_frame(Walk *walk, Siblings *siblings)
+{
+  EmberBranch *branch = siblings->next++;
+  gboolean carries_on = branch == siblings->folded;
+  EmberFold fold = {.n_frames = siblings->n_folded, .is_open = siblings->is_open};
+  guint32 row = siblings->row;
+
+  if (!carries_on)
+    fold = siblings->common ? (EmberFold){0} : ember_folds_measure(&walk->folds, branch);
+  if (!carries_on || fold.is_open) {
+    EmberBox box = {branch, .row = row++, .emphasis = get_emphasis(walk, branch),
+                    .n_folded = fold.is_open ? 0 : fold.n_frames,
+                    .flags = siblings->common ? EMBER_BOX_COMMON : 0};
+
+    box.flags |= fold.is_open && !carries_on ? EMBER_BOX_OPENS_FOLD : 0;
+    add_box(walk, box, get_end(branch));
+  }
+  if (row > walk->last_row || walk->scale == 0 || survey_beyond(walk, branch))
+    return (Siblings){0};
+
+  Siblings children = get_visible_children(walk, siblings->common, branch, row);
+  children.n_commons = siblings->n_commons;
+  if (fold.n_frames > 1) {
+    children.folded = ember_view_tree_get_main_child(walk->scene->view_tree, branch);
+    children.n_folded = fold.n_frames - 1;
+    children.is_open = fold.is_open;
+  }
+  return children;
+}
+
 static void
 walk_tree(Walk *walk)
 {
@@ -246,25 +359,22 @@ walk_tree(Walk *walk)
   EmberBranch *root = ember_view_tree_get_root(walk->scene->view_tree);
   Siblings siblings = {root, root + 1};
 
-  while (siblings.next < siblings.end || stack->len) {
-    EmberBranch *branch = siblings.next;
-
+  while (siblings.next != siblings.end || stack->len) {
     if (walk->most_boxes && walk->n_boxes > walk->most_boxes)
       return;
-    if (branch == siblings.end) {
+    if (siblings.next == siblings.end) {
       siblings = g_array_index(stack, Siblings, stack->len - 1);
       g_array_set_size(stack, stack->len - 1);
-    } else if (branch->width < walk->least_width && branch != root) {
-      add_run(walk, &siblings);
-    } else {
-      siblings.next++;
-      add_frame(walk, branch, branch->depth);
-      if (branch->depth >= walk->last_row || walk->scale == 0 || survey_beyond(walk, branch))
-        continue;
-      if (siblings.next < siblings.end)
-        g_array_append_val(stack, siblings);
-      siblings = get_visible_children(walk, branch);
+      continue;
     }
+    Siblings children = siblings.next->width < walk->least_width && siblings.next != root
+                            ? visit_run(walk, &siblings)
+                            : visit_frame(walk, &siblings);
+    if (children.next == children.end)
+      continue;
+    if (siblings.next != siblings.end)
+      g_array_append_val(stack, siblings);
+    siblings = children;
   }
 }
 
@@ -281,11 +391,32 @@ walk_list(Walk *walk)
   walk->n_rows = n_bars + 1;
 }
 
+static const guint8 *
+get_hits(const EmberScene *scene)
+{
+  const EmberSearch *search = scene->search;
+
+  return search && search->tree->profile == ember_view_tree_get_tree(scene->view_tree)->profile
+             ? search->functions
+             : NULL;
+}
+
+EmberFolds
+ember_scene_get_folds(const EmberScene *scene)
+{
+  EmberFolds folds = scene->folds;
+
+  folds.hits = get_hits(scene);
+  folds.zoom = scene->zoom;
+  return folds;
+}
+
 static void
 run_walk(Walk *walk)
 {
   walk->tree = ember_view_tree_get_tree(walk->scene->view_tree);
   walk->muted = ember_style_get_theme(walk->style)->muted;
+  walk->folds = ember_scene_get_folds(walk->scene);
   aim(walk);
   if (is_list(walk->scene->view_tree))
     walk_list(walk);
@@ -350,9 +481,8 @@ ember_layout_new(const EmberScene *scene, const EmberStyle *style)
     self->scene.zoom = NULL;
 
   walk.boxes = g_array_sized_new(FALSE, FALSE, sizeof(EmberBox), 1024);
-  if (scene->search &&
-      scene->search->tree->profile == ember_view_tree_get_tree(scene->view_tree)->profile)
-    walk.hits = scene->search->functions;
+  walk.commons = self->commons = g_ptr_array_new_with_free_func(g_object_unref);
+  walk.hits = get_hits(scene);
   if (walk.hits && !self->is_list)
     walk.hit_map = ember_hit_map_obtain(scene->view_tree, scene->search);
   if (scene->height > 0) {
@@ -364,6 +494,7 @@ ember_layout_new(const EmberScene *scene, const EmberStyle *style)
   run_walk(&walk);
 
   self->height = scene->height > 0 ? scene->height : walk.n_rows * style->row_height;
+  self->scale = walk.scale;
   self->n_boxes = walk.boxes->len;
   self->boxes = (EmberBox *)g_array_free(walk.boxes, FALSE);
   place_rows(self);
@@ -373,8 +504,10 @@ ember_layout_new(const EmberScene *scene, const EmberStyle *style)
 void
 ember_layout_free(EmberLayout *self)
 {
-  if (self)
-    g_free(self->boxes);
+  if (!self)
+    return;
+  g_ptr_array_unref(self->commons);
+  g_free(self->boxes);
   g_free(self);
 }
 
@@ -396,6 +529,11 @@ ember_layout_pick(const EmberLayout *self, double x, double y)
 const EmberBox *
 ember_layout_find(const EmberLayout *self, const EmberBranch *branch)
 {
+  EmberFolds folds = ember_scene_get_folds(&self->scene);
+  EmberFold fold = ember_folds_find(&folds, branch, NULL);
+
+  if (fold.n_frames && !fold.is_open)
+    branch = fold.first;
   for (guint i = 0; i < self->n_boxes; i++) {
     if (self->boxes[i].branch == branch)
       return self->boxes[i].n_merged ? NULL : &self->boxes[i];

@@ -2,6 +2,7 @@
 #include "widgets/render/ember-legend.h"
 
 #include "model/symbols/ember-symbol.h"
+#include "widgets/render/ember-families.h"
 #include "widgets/render/ember-label.h"
 
 #include <glib/gi18n.h>
@@ -94,9 +95,64 @@ add_families(GArray *legend, const EmberStyle *style, const EmberCallTree *tree)
     area[largest] = 0;
     ember_label_shorten(label, profile->functions[largest].name, MAX_LABEL_CHARACTERS,
                         ember_measure_by_average, &character_width);
-    add_entry(legend, ember_color_of_function(style, profile, member[largest], EMBER_KIND_UNKNOWN),
+    add_entry(legend, ember_color_of_function(style, tree, member[largest], EMBER_KIND_UNKNOWN),
               label->str);
   }
+}
+
+/* The last part of a path, with its folder if another ends alike. */
+static const char *
+name_family(const EmberFamilies *families, guint rank)
+{
+  const char *name = families->ranked[rank];
+  const char *start = strrchr(name, '/');
+
+  if (g_str_equal(name, EMBER_NO_MODULE))
+    return _("Other own code");
+  if (!start || !start[1] || families->level == EMBER_FAMILY_FUNCTION)
+    return name;
+  for (guint i = 0; i < families->n_ranked; i++)
+    if (i != rank && g_str_has_suffix(families->ranked[i], start)) {
+      const char *folder = g_strrstr_len(name, start - name, "/");
+
+      return folder ? folder + 1 : name;
+    }
+  return start + 1;
+}
+
+/* The largest families of own code, then whatever else the tree has. */
+static void
+add_owners(GArray *legend, const EmberStyle *style, const EmberCallTree *tree)
+{
+  const EmberFamilies *families = ember_families_obtain(tree);
+  const guint8 *origins = ember_call_tree_get_origins(tree);
+  gboolean has_origin[EMBER_ORIGIN_NONE + 1] = {FALSE};
+  gboolean has_kernel = FALSE;
+
+  for (EmberNodeId node = 1; node < tree->shape->n_nodes; node++) {
+    EmberFunctionId function = tree->shape->function[node];
+    EmberKind kind = tree->shape->kind[node];
+
+    if (!is_drawn(tree, node))
+      node = tree->shape->end[node] - 1;
+    else if (origins[function] == EMBER_ORIGIN_RUNTIME &&
+             (kind ? kind : tree->profile->functions[function].kind) == EMBER_KIND_KERNEL)
+      has_kernel = TRUE;
+    else
+      has_origin[origins[function]] = TRUE;
+  }
+  for (guint i = 0; i < families->n_ranked; i++) {
+    g_autofree char *label = ember_cut_text(name_family(families, i), MAX_LABEL_CHARACTERS);
+
+    add_entry(legend, ember_color_of_family(style, i), label);
+  }
+  if (has_origin[EMBER_ORIGIN_LIBRARY])
+    add_entry(legend, ember_color_of_origin(style, EMBER_ORIGIN_LIBRARY, FALSE), _("Libraries"));
+  if (has_origin[EMBER_ORIGIN_RUNTIME])
+    add_entry(legend, ember_color_of_origin(style, EMBER_ORIGIN_RUNTIME, FALSE), _("Runtime"));
+  if (has_kernel)
+    add_entry(legend, ember_color_of_origin(style, EMBER_ORIGIN_RUNTIME, TRUE),
+              ember_kind_get_label(EMBER_KIND_KERNEL));
 }
 
 GArray *
@@ -108,7 +164,9 @@ ember_legend_new(const EmberStyle *style, EmberViewTree *view_tree)
   g_array_set_clear_func(legend, clear_entry);
   if (tree->baseline)
     add_changes(legend, style);
-  else if (style->colors == EMBER_COLORS_KIND)
+  else if (ember_style_get_scheme(style, tree) == EMBER_COLORS_OWN)
+    add_owners(legend, style, tree);
+  else if (ember_style_get_scheme(style, tree) == EMBER_COLORS_KIND)
     add_kinds(legend, style, tree);
   else if (style->colors < EMBER_COLORS_HOT)
     add_families(legend, style, tree);

@@ -64,6 +64,20 @@ static const Range safe_family_ranges[] = {
     RANGE(0xcc84b0, 0xe6c2d8),
 };
 
+/* Own code, in the order of its families' size: neighbours in this list are far apart. */
+static const Range own_ranges[] = {
+    RANGE(0xff9a3d, 0xffb261), RANGE(0x5aaefa, 0x7fc1fc), RANGE(0x5ccb7c, 0x83d995),
+    RANGE(0xfa7f9e, 0xfc9db5), RANGE(0xf2ce30, 0xf6dc60), RANGE(0xb59af7, 0xc6b1fa),
+    RANGE(0x35cbc8, 0x69dad6),
+};
+
+static const Range safe_own_ranges[] = {
+    RANGE(0xe69f00, 0xedb030), RANGE(0x56b4e9, 0x70c0ee), RANGE(0xf0e442, 0xf4ea66),
+    RANGE(0x14649e, 0x1c70ae), RANGE(0xb04a08, 0xbc5410), RANGE(0x1fae88, 0x3cba98),
+    RANGE(0xcc79a7, 0xd48cb4),
+};
+G_STATIC_ASSERT(G_N_ELEMENTS(own_ranges) == G_N_ELEMENTS(safe_own_ranges));
+
 /* The plain palettes of flamegraph.pl. */
 static const Range plain_ranges[EMBER_N_COLOR_SCHEMES] = {
     [EMBER_COLORS_MEM] = RANGE(0x14c828, 0x14e6d2),
@@ -146,6 +160,22 @@ pick_family(const EmberStyle *style, const char *name)
   if (style->color_blind)
     return pick_within(&safe_family_ranges[hash % G_N_ELEMENTS(safe_family_ranges)], tone);
   return pick_within(&family_ranges[hash % G_N_ELEMENTS(family_ranges)], tone);
+}
+
+EmberColor
+ember_palette_pick_own(const EmberStyle *style, guint rank, const char *family, const char *member)
+{
+  const Range *ranges = style->color_blind ? safe_own_ranges : own_ranges;
+  double shade = member ? (double)(hash_name(member, 1) & 0xff) / 0xff : 0.4;
+  guint64 hash = hash_name(family, 0);
+
+  if (rank < G_N_ELEMENTS(own_ranges))
+    return pick_within(&ranges[rank], shade);
+  /* Other tones than the legend's. */
+  return pick_within(style->color_blind
+                         ? &safe_family_ranges[hash % G_N_ELEMENTS(safe_family_ranges)]
+                         : &family_ranges[hash % G_N_ELEMENTS(family_ranges)],
+                     0.2 + shade * 0.3);
 }
 
 static EmberColor
@@ -245,7 +275,7 @@ ember_palette_pick(const EmberStyle *style, const EmberProfile *profile,
 
   if (family != EMBER_NONE)
     return pick_family(style, profile->functions[family].name);
-  if (style->colors == EMBER_COLORS_KIND)
+  if (style->colors < EMBER_COLORS_HOT)
     return ember_palette_pick_kind(style, kind, shade_name(style, function->name));
   return pick_classic(style, function->name, kind);
 }

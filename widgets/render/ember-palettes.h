@@ -16,5 +16,9 @@ EmberColor ember_color_mix(EmberColor from, EmberColor to, double share);
 EmberFunctionId ember_palette_get_family(const EmberStyle *style, const EmberFunction *function);
 /* `shade` runs from 0 to 1. */
 EmberColor ember_palette_pick_kind(const EmberStyle *style, EmberKind kind, double shade);
+/* For a family of own code. `rank` is G_MAXUINT for all but the largest; `member` (nullable) names
+ * the function, which picks the shade. */
+EmberColor ember_palette_pick_own(const EmberStyle *style, guint rank, const char *family,
+                                  const char *member);
 EmberColor ember_palette_pick(const EmberStyle *style, const EmberProfile *profile,
                               const EmberFunction *function, EmberKind kind);

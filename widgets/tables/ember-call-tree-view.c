@@ -69,7 +69,8 @@ fit_indentation(EmberCallTreeView *self)
   guint32 shallowest = G_MAXUINT32;
   guint32 deepest = 0;
   for (guint position = first; position < MIN(first + in_view, count); position++) {
-    guint32 depth = ember_view_tree_rows_get_branch(self->tree_rows, position)->depth;
+    guint32 depth = ember_view_tree_rows_get_level(
+        self->tree_rows, ember_view_tree_rows_get_branch(self->tree_rows, position));
     shallowest = MIN(shallowest, depth);
     deepest = MAX(deepest, depth);
   }
@@ -137,7 +138,7 @@ fill_cell(gpointer owner, guint column, GtkWidget *cell, guint position)
 {
   EmberCallTreeView *self = owner;
   EmberViewTree *view_tree = ember_view_tree_rows_get_view_tree(self->tree_rows);
-  const EmberBranch *branch = ember_view_tree_rows_get_branch(self->tree_rows, position);
+  EmberBranch *branch = ember_view_tree_rows_get_branch(self->tree_rows, position);
   if (!branch)
     return;
   const EmberCallTree *tree = ember_view_tree_get_tree(view_tree);
@@ -146,15 +147,18 @@ fill_cell(gpointer owner, guint column, GtkWidget *cell, guint position)
     return;
   }
 
-  g_autofree char *text = ember_tree_column_format(column, view_tree, branch,
-                                                   ember_analysis_get_raw_names(self->analysis));
+  g_autofree char *text = ember_tree_columns_format_row(
+      column, self->tree_rows, branch, ember_analysis_get_raw_names(self->analysis));
   EmberCellContent content = {.is_dim = column == EMBER_TREE_COLUMN_SELF && branch->self == 0};
   if (column == EMBER_TREE_COLUMN_NAME) {
     content =
         ember_cell_describe_function(self->analysis, tree->profile, branch->function, branch->kind);
     content.color = ember_color_of_branch(
         ember_appearance_get_style(ember_appearance_get_default()), view_tree, branch);
-    ember_tree_cell_set(EMBER_TREE_CELL(cell), branch->depth,
+    if (ember_view_tree_rows_count_folded(self->tree_rows, branch))
+      content = (EmberCellContent){.is_dim = TRUE};
+    ember_tree_cell_set(EMBER_TREE_CELL(cell),
+                        ember_view_tree_rows_get_level(self->tree_rows, branch),
                         ember_view_tree_has_children(view_tree, branch),
                         ember_view_tree_rows_is_expanded(self->tree_rows, branch));
     cell = ember_tree_cell_get_child(EMBER_TREE_CELL(cell));
@@ -187,6 +191,23 @@ prepare_menu(gpointer owner, guint position)
   return is_selected(owner, position);
 }
 
+/* On the way to the top hotspot and what it is mostly in. */
+static void
+open_hot_path(EmberCallTreeView *self, EmberViewTree *view_tree)
+{
+  const EmberHotspots *hotspots = ember_analysis_get_hotspots(self->analysis);
+  EmberFolds folds = ember_folds_plan(view_tree, hotspots);
+  EmberBranch *mostly = NULL;
+  EmberBranch *hotspot =
+      hotspots->n_hotspots ? ember_view_tree_locate_hotspot(view_tree, hotspots->hotspots, &mostly)
+                           : NULL;
+  if (!hotspot)
+    hotspot = ember_view_tree_follow_hot_path(view_tree, ember_view_tree_get_root(view_tree));
+  if (hotspot->parent)
+    ember_list_scroll_to(self->table, ember_view_tree_rows_open_on(
+                                          self->tree_rows, mostly ? mostly : hotspot, &folds));
+}
+
 static void
 show_view_tree(EmberCallTreeView *self)
 {
@@ -200,7 +221,12 @@ show_view_tree(EmberCallTreeView *self)
     ember_columns_show(self->table, ember_tree_columns_find(view_tree), EMBER_TREE_COLUMN_TOTAL);
   EmberColumnOrder order = ember_columns_get_order(self->table);
   EmberSort sort = {ember_tree_column_get_sort_key(order.column), order.ascending};
+  gboolean is_untouched = !ember_view_tree_rows_get_view_tree(self->tree_rows) ||
+                          ember_view_tree_rows_is_as_opened(self->tree_rows);
   ember_view_tree_rows_set_view_tree(self->tree_rows, has_tree ? view_tree : NULL, sort);
+  if (has_tree && is_untouched && !ember_view_tree_is_inverted(view_tree) &&
+      ember_appearance_get_style(ember_appearance_get_default())->compact)
+    open_hot_path(self, view_tree);
   if (had_focus && ember_list_get_focus(self->table) == GTK_INVALID_LIST_POSITION)
     gtk_widget_child_focus(GTK_WIDGET(self->table), GTK_DIR_TAB_FORWARD);
 

@@ -66,6 +66,19 @@ ember_tree_column_format(EmberTreeColumn column, EmberViewTree *view_tree,
   }
 }
 
+char *
+ember_tree_columns_format_row(EmberTreeColumn column, EmberViewTreeRows *rows, EmberBranch *branch,
+                              gboolean raw_names)
+{
+  EmberViewTree *view_tree = ember_view_tree_rows_get_view_tree(rows);
+  guint32 n_folded = ember_view_tree_rows_count_folded(rows, branch);
+  if (n_folded && column == EMBER_TREE_COLUMN_NAME)
+    return ember_describe_fold(view_tree, branch, n_folded, FALSE);
+  if (n_folded && column >= EMBER_TREE_COLUMN_SELF && column <= EMBER_TREE_COLUMN_AVERAGE)
+    return g_strdup("");
+  return ember_tree_column_format(column, view_tree, branch, raw_names);
+}
+
 static void
 print_figure(GString *text, const char *figure)
 {
@@ -75,17 +88,18 @@ print_figure(GString *text, const char *figure)
 
 /* The name comes last, so that neither its length nor its depth moves the figures. */
 static void
-print_row(GString *text, EmberViewTree *view_tree, const EmberBranch *branch, guint32 level,
+print_row(GString *text, EmberViewTreeRows *rows, EmberBranch *branch, guint32 level,
           gboolean raw_names)
 {
+  EmberViewTree *view_tree = ember_view_tree_rows_get_view_tree(rows);
   for (guint column = EMBER_TREE_COLUMN_TOTAL; column < EMBER_N_TREE_COLUMNS; column++) {
     if (ember_tree_columns_find(view_tree) >> column & 1) {
-      g_autofree char *figure = ember_tree_column_format(column, view_tree, branch, raw_names);
+      g_autofree char *figure = ember_tree_columns_format_row(column, rows, branch, raw_names);
       print_figure(text, figure);
     }
   }
   g_autofree char *name =
-      ember_tree_column_format(EMBER_TREE_COLUMN_NAME, view_tree, branch, raw_names);
+      ember_tree_columns_format_row(EMBER_TREE_COLUMN_NAME, rows, branch, raw_names);
   g_string_append_printf(text, "  %*s%s\n", (int)level * 2, "", name);
 }
 
@@ -106,14 +120,17 @@ ember_tree_columns_print(GtkColumnView *view, EmberViewTreeRows *rows, guint fir
   first = is_subtree ? first : 0;
   const EmberBranch *top = ember_view_tree_rows_get_branch(rows, first);
   for (guint position = first; position < ember_view_tree_rows_get_count(rows); position++) {
-    const EmberBranch *branch = ember_view_tree_rows_get_branch(rows, position);
+    EmberBranch *branch = ember_view_tree_rows_get_branch(rows, position);
     if (is_subtree && position > first && branch->depth <= top->depth)
       break;
     if (position - first == MAX_PRINTED_ROWS) {
       g_string_append_printf(text, "%s\n", _("Further rows are left out."));
       break;
     }
-    print_row(text, view_tree, branch, branch->depth - top->depth, raw_names);
+    print_row(text, rows, branch,
+              ember_view_tree_rows_get_level(rows, branch) -
+                  ember_view_tree_rows_get_level(rows, top),
+              raw_names);
   }
   return g_string_free(text, FALSE);
 }

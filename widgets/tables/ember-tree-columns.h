@@ -20,6 +20,9 @@ guint ember_tree_columns_find(EmberViewTree *view_tree);
 EmberSortKey ember_tree_column_get_sort_key(EmberTreeColumn column);
 char *ember_tree_column_format(EmberTreeColumn column, EmberViewTree *view_tree,
                                const EmberBranch *branch, gboolean raw_names);
+/* The same, but a fold has its own name and no figures of a single frame. */
+char *ember_tree_columns_format_row(EmberTreeColumn column, EmberViewTreeRows *rows,
+                                    EmberBranch *branch, gboolean raw_names);
 
 /* The row at `first` with those expanded beneath it, or all rows if `first` is G_MAXUINT, as
  * aligned lines under the view's titles. */

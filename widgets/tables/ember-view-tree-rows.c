@@ -19,6 +19,12 @@ typedef struct _Level {
   guint n_rows;    /* under it, at any depth */
 } Level;
 
+/* Rows that a fold hides. */
+typedef struct {
+  guint start;
+  guint end;
+} Gap;
+
 struct _EmberViewTreeRows {
   EmberRows *rows;
   EmberViewTree *view_tree;
@@ -26,6 +32,9 @@ struct _EmberViewTreeRows {
   EmberBranch *base;
   Level *top;
   GHashTable *expanded; /* EmberBranch → Level */
+  GArray *folds; /* of EmberFold, along one path, outermost first; their frames are all expanded */
+  GArray *gaps;  /* in order */
+  gboolean is_as_opened;
 };
 
 static Level *
@@ -53,6 +62,8 @@ ember_view_tree_rows_new(EmberRows *rows)
 {
   EmberViewTreeRows *self = g_new0(EmberViewTreeRows, 1);
   self->rows = rows;
+  self->folds = g_array_new(FALSE, FALSE, sizeof(EmberFold));
+  self->gaps = g_array_new(FALSE, FALSE, sizeof(Gap));
   self->expanded = g_hash_table_new_full(NULL, NULL, NULL, free_level);
   return self;
 }
@@ -60,6 +71,8 @@ ember_view_tree_rows_new(EmberRows *rows)
 void
 ember_view_tree_rows_free(EmberViewTreeRows *self)
 {
+  g_array_unref(self->folds);
+  g_array_unref(self->gaps);
   g_hash_table_unref(self->expanded);
   g_clear_pointer(&self->top, free_level);
   g_clear_object(&self->view_tree);
@@ -81,7 +94,10 @@ ember_view_tree_rows_get_base(EmberViewTreeRows *self)
 guint
 ember_view_tree_rows_get_count(EmberViewTreeRows *self)
 {
-  return self->top ? self->top->n_rows : 0;
+  guint count = self->top ? self->top->n_rows : 0;
+  for (guint i = 0; i < self->gaps->len; i++)
+    count -= g_array_index(self->gaps, Gap, i).end - g_array_index(self->gaps, Gap, i).start;
+  return count;
 }
 
 EmberBranch *
@@ -89,6 +105,10 @@ ember_view_tree_rows_get_branch(EmberViewTreeRows *self, guint position)
 {
   if (position >= ember_view_tree_rows_get_count(self))
     return NULL;
+  for (guint i = 0; i < self->gaps->len; i++) {
+    Gap gap = g_array_index(self->gaps, Gap, i);
+    position += position >= gap.start ? gap.end - gap.start : 0;
+  }
 
   const Level *level = self->top;
   for (guint i = 0; i < level->open->len;) {
@@ -107,26 +127,55 @@ ember_view_tree_rows_get_branch(EmberViewTreeRows *self, guint position)
   return ember_node_get_branch(node);
 }
 
+static const EmberFold *
+get_fold(EmberViewTreeRows *self, guint index)
+{
+  return &g_array_index(self->folds, EmberFold, index);
+}
+
+guint32
+ember_view_tree_rows_count_folded(EmberViewTreeRows *self, const EmberBranch *branch)
+{
+  for (guint i = 0; i < self->folds->len; i++)
+    if (get_fold(self, i)->first == branch)
+      return get_fold(self, i)->n_frames;
+  return 0;
+}
+
+guint32
+ember_view_tree_rows_get_level(EmberViewTreeRows *self, const EmberBranch *branch)
+{
+  guint32 level = branch->depth;
+  for (guint i = 0; i < self->folds->len; i++)
+    if (ember_branch_is_within(branch, get_fold(self, i)->last))
+      level -= get_fold(self, i)->n_frames - 1;
+  return level;
+}
+
+gboolean
+ember_view_tree_rows_is_as_opened(EmberViewTreeRows *self)
+{
+  return self->is_as_opened;
+}
+
 gboolean
 ember_view_tree_rows_is_expanded(EmberViewTreeRows *self, const EmberBranch *branch)
 {
-  return g_hash_table_contains(self->expanded, branch);
+  return g_hash_table_contains(self->expanded, branch) &&
+         !ember_view_tree_rows_count_folded(self, branch);
 }
 
 static void
 start_over(EmberViewTreeRows *self, EmberBranch *base)
 {
   g_hash_table_remove_all(self->expanded);
+  g_array_set_size(self->folds, 0);
+  g_array_set_size(self->gaps, 0);
+  self->is_as_opened = FALSE;
   g_clear_pointer(&self->top, free_level);
   self->base = base;
   if (self->view_tree)
     self->top = create_level(self, base);
-}
-
-static void
-publish(EmberViewTreeRows *self)
-{
-  ember_rows_set_count(self->rows, ember_view_tree_rows_get_count(self));
 }
 
 /* The level that lists `branch`, or NULL. */
@@ -161,14 +210,53 @@ find_position(EmberViewTreeRows *self, const EmberBranch *branch)
   return position;
 }
 
+/* Of the row after all that are under `branch`; 0 if it is collapsed. */
+static guint
+find_end(EmberViewTreeRows *self, const EmberBranch *branch)
+{
+  const Level *level = g_hash_table_lookup(self->expanded, branch);
+  return level ? find_position(self, branch) + 1 + level->n_rows : 0;
+}
+
+/* A fold hides the rows from its first frame to its last, and what they call besides. */
+static void
+publish(EmberViewTreeRows *self)
+{
+  g_array_set_size(self->gaps, 0);
+  for (guint i = self->folds->len; i > 0; i--) {
+    const EmberFold *fold = get_fold(self, i - 1);
+    Gap after = {find_end(self, fold->last), find_end(self, fold->first)};
+    if (after.start == 0) {
+      g_array_remove_index(self->folds, i - 1);
+      continue;
+    }
+    Gap before = {find_position(self, fold->first) + 1, find_position(self, fold->last) + 1};
+    g_array_prepend_val(self->gaps, before);
+    g_array_append_val(self->gaps, after);
+  }
+  ember_rows_set_count(self->rows, ember_view_tree_rows_get_count(self));
+}
+
+static guint
+find_shown_position(EmberViewTreeRows *self, const EmberBranch *branch)
+{
+  guint position = find_position(self, branch);
+  for (guint i = self->gaps->len; i > 0; i--) {
+    Gap gap = g_array_index(self->gaps, Gap, i - 1);
+    position -= position >= gap.end ? gap.end - gap.start : 0;
+  }
+  return position;
+}
+
 static void
 expand(EmberViewTreeRows *self, EmberBranch *branch)
 {
   Level *parent = find_holder(self, branch);
-  if (!parent || ember_view_tree_rows_is_expanded(self, branch) ||
+  if (!parent || g_hash_table_contains(self->expanded, branch) ||
       !ember_view_tree_has_children(self->view_tree, branch))
     return;
 
+  self->is_as_opened = FALSE;
   Level *level = create_level(self, branch);
   guint place = parent->open->len;
   level->parent = parent;
@@ -243,9 +331,36 @@ ember_view_tree_rows_reveal(EmberViewTreeRows *self, EmberBranch *branch)
     g_ptr_array_add(ancestors, above);
   for (guint i = ancestors->len; i > 0; i--)
     expand(self, ancestors->pdata[i - 1]);
+  for (guint i = self->folds->len; i > 0; i--) {
+    const EmberFold *fold = get_fold(self, i - 1);
+    if (branch->parent && ember_branch_is_within(branch->parent, fold->first) &&
+        !ember_branch_is_within(branch->parent, fold->last))
+      g_array_remove_index(self->folds, i - 1);
+  }
 
   publish(self);
-  return find_position(self, branch);
+  return find_shown_position(self, branch);
+}
+
+guint
+ember_view_tree_rows_open_on(EmberViewTreeRows *self, EmberBranch *branch, const EmberFolds *folds)
+{
+  for (EmberBranch *above = branch->parent; above; above = above->parent) {
+    guint32 n_children = 0;
+    ember_view_tree_get_children(self->view_tree, above, &n_children);
+    if (n_children > MAX_CHILDREN_OPEN_UNASKED || above->depth >= MAX_LEVELS)
+      branch = above;
+  }
+  start_over(self, NULL);
+  ember_view_tree_rows_reveal(self, branch);
+  for (EmberBranch *above = branch->parent; above; above = above->parent) {
+    EmberFold fold = ember_folds_find(folds, above, NULL);
+    if (fold.last == above && !fold.is_open)
+      g_array_prepend_val(self->folds, fold);
+  }
+  publish(self);
+  self->is_as_opened = TRUE;
+  return find_shown_position(self, branch);
 }
 
 void
@@ -254,6 +369,7 @@ ember_view_tree_rows_set_expanded(EmberViewTreeRows *self, EmberBranch *branch, 
   guint32 n_children = 0;
   Level *level = g_hash_table_lookup(self->expanded, branch);
 
+  self->is_as_opened = FALSE;
   if (expanded) {
     EmberBranch *children = ember_view_tree_get_children(self->view_tree, branch, &n_children);
     if (n_children)

@@ -4,6 +4,7 @@
  * levels. To reach a deeper frame, the rows start again from one of its callers, the base. */
 #pragma once
 
+#include "model/tree/ember-folds.h"
 #include "model/tree/ember-node.h"
 #include "widgets/tables/list/ember-rows.h"
 
@@ -27,6 +28,16 @@ EmberBranch *ember_view_tree_rows_get_branch(EmberViewTreeRows *self, guint posi
 gboolean ember_view_tree_rows_is_expanded(EmberViewTreeRows *self, const EmberBranch *branch);
 void ember_view_tree_rows_set_expanded(EmberViewTreeRows *self, EmberBranch *branch,
                                        gboolean expanded);
+/* Starts over with only the way to `branch` expanded, and returns its position. Each closed fold on
+ * the way is one row, which counts as collapsed; what its last frame calls comes next. */
+guint ember_view_tree_rows_open_on(EmberViewTreeRows *self, EmberBranch *branch,
+                                   const EmberFolds *folds);
+/* Whether nothing has been expanded or collapsed since. */
+gboolean ember_view_tree_rows_is_as_opened(EmberViewTreeRows *self);
+/* How many frames the row of `branch` stands for; 0 unless it is a fold. */
+guint32 ember_view_tree_rows_count_folded(EmberViewTreeRows *self, const EmberBranch *branch);
+/* Its depth, less the frames that are folded away. */
+guint32 ember_view_tree_rows_get_level(EmberViewTreeRows *self, const EmberBranch *branch);
 /* Expands its ancestors, and returns its position. */
 guint ember_view_tree_rows_reveal(EmberViewTreeRows *self, EmberBranch *branch);
 

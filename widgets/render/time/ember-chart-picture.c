@@ -54,8 +54,7 @@ get_fill(const Artist *artist, EmberNodeId node)
   const EmberCallTree *tree = artist->timeline->tree;
   const guint8 *matches = artist->scene->matches;
   EmberFunctionId id = tree->shape->function[node];
-  EmberColor fill =
-      ember_color_recall(artist->colors, style, tree->profile, id, tree->shape->kind[node]);
+  EmberColor fill = ember_color_recall(artist->colors, style, tree, id, tree->shape->kind[node]);
   if (!matches)
     return fill;
   return ember_color_emphasize(style, fill,

@@ -218,7 +218,10 @@ ember_cell_describe_function(EmberAnalysis *analysis, const EmberProfile *profil
                                                       : profile->functions[function].name,
       .is_raw = ember_analysis_get_raw_names(analysis),
       .has_color = TRUE,
-      .color = ember_color_of_function(style, profile, function, kind),
+      .color =
+          ember_analysis_shows(analysis, profile)
+              ? ember_color_of_function(style, ember_analysis_get_tree(analysis), function, kind)
+              : ember_style_get_theme(style)->muted,
       .is_hit = search && search->tree->profile == profile && search->functions[function],
   };
 }
