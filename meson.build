@@ -15,6 +15,12 @@ zstd_dep = dependency('libzstd')
 # Loaded on demand, so only its headers are built against.
 archive_dep = dependency('libarchive', version: '>= 3.6')
 archive_loader_dep = [archive_dep.partial_dependency(compile_args: true), dependency('dl')]
+elfutils_dep = [
+  dependency('libdw', version: '>= 0.188'),
+  dependency('libelf'),
+  # Loaded only when it is asked for.
+  dependency('libdebuginfod').partial_dependency(compile_args: true),
+]
 xxhash_dep = dependency('libxxhash')
 iberty_dep = cc.find_library('iberty', static: true, has_headers: 'libiberty/demangle.h')
 math_dep = cc.find_library('m', required: false)

@@ -22,11 +22,13 @@ subdir('support')
 
 foreach folder : ['model', 'time', 'input', 'stacks', 'json', 'pictures', 'trees', 'binary',
                   'dumps', 'memory', 'render', 'export', 'cli', 'graph', 'panels', 'window', 'desktop',
-                  'robust']
+                  'native', 'robust']
   tests = []
   widget_tests = []
   # Sources that all of the folder's tests share.
   shared_sources = []
+  # What they need to have been built, beside the program.
+  needs = []
   subdir(folder)
 
   foreach name : tests
@@ -35,7 +37,7 @@ foreach folder : ['model', 'time', 'input', 'stacks', 'json', 'pictures', 'trees
       dependencies: support_dep,
     )
     test(name, program, suite: folder, env: test_env, protocol: 'tap', timeout: 300,
-         depends: emberscope)
+         depends: [emberscope] + needs)
   endforeach
 
   foreach name : have_gui ? widget_tests : []

@@ -97,6 +97,7 @@ ember_run_thumbnail(EmberCommand *command, GError **error)
   command->loading.limits.most[EMBER_LIMIT_MEMORY] = MAX_MEMORY;
   command->loading.load.n_threads = 1;
   command->loading.load.no_subprocesses = TRUE;
+  command->loading.load.no_symbols = TRUE;
   if (!ember_command_parse(command, error))
     return FALSE;
   GFile *const *files = (GFile *const *)command->files->pdata;

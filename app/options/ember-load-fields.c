@@ -65,6 +65,33 @@ write_size(const EmberField *field, gconstpointer value, GPtrArray *options)
   ember_field_write(field, options, g_strdup_printf("%" G_GUINT64_FORMAT, *(const guint64 *)value));
 }
 
+/* Options are copied as they are, so their text is interned. */
+static gboolean
+read_folder(const EmberField *field, const char *option, const char *text, gpointer value,
+            GError **error)
+{
+  const char **folders = value;
+  g_autofree char *path = g_canonicalize_filename(text, NULL);
+  g_autofree char *shown = ember_argument_dup_text(text);
+  g_autofree char *joined = *folders ? g_strconcat(*folders, "\n", path, NULL) : NULL;
+
+  if (!g_file_test(path, G_FILE_TEST_IS_DIR) || strchr(path, '\n'))
+    return ember_usage_error(error, _("%s takes a folder, not “%s”."), option, shown);
+  *folders = g_intern_string(joined ? joined : path);
+  return TRUE;
+}
+
+static void
+write_folders(const EmberField *field, gconstpointer value, GPtrArray *options)
+{
+  const char *folders = *(const char *const *)value;
+  g_auto(GStrv) paths = g_strsplit(folders ? folders : "", "\n", -1);
+
+  for (char **path = paths; *path; path++)
+    ember_field_write(field, options, g_strdup(*path));
+}
+
+static const EmberFieldType folders_type = {read_folder, write_folders};
 static const EmberFieldType format_type = {read_format, write_word};
 static const EmberFieldType entry_type = {read_entry, write_word};
 static const EmberFieldType size_type = {read_size, write_size};
@@ -79,6 +106,11 @@ const EmberField ember_load_fields[] = {
      N_("Of an archive, read only this profile")},
     {"stacks-reversed", EMBER_FIELD_ALL, &ember_field_switch, AT(load.stacks_reversed), NULL,
      N_("The file’s stacks run leaf first: turn them round")},
+    {"symbols", EMBER_FIELD_ALL | EMBER_FIELD_FILENAME | EMBER_FIELD_YIELDS, &folders_type,
+     AT(load.symbol_folders), N_("DIR"),
+     N_("Look for binaries and debug files in this folder too")},
+    {"debuginfod", EMBER_FIELD_ALL | EMBER_FIELD_YIELDS, &ember_field_switch,
+     AT(load.use_debuginfod), NULL, N_("Ask the servers in DEBUGINFOD_URLS for missing symbols")},
     {"jobs", EMBER_FIELD_ALL | EMBER_FIELD_UNWRITTEN, &ember_field_integer, AT(load.n_threads), "N",
      N_("Load on N threads (0: one per core)"), .most = MAX_JOBS},
     {"max-line", LIMIT(LINE), N_("SIZE"), N_("Allow lines of this size, such as 256M")},

@@ -48,12 +48,14 @@ copy_frame(const EmberCopy *self, const EmberFrame *frame)
 
   const EmberAddress *address = &self->from->addresses[frame->address];
   const EmberMapping *mapping = &self->from->mappings[address->mapping];
-  return ember_profile_builder_frame_at(
-      self->to, function, frame->line, frame->kind,
-      ember_profile_builder_mapping(self->to, ember_text(mapping->path),
-                                    ember_text(mapping->build_id), mapping->start, mapping->end,
-                                    mapping->offset),
-      address->address);
+  guint32 copy = ember_profile_builder_mapping(self->to, ember_text(mapping->path),
+                                               ember_text(mapping->build_id), mapping->start,
+                                               mapping->end, mapping->offset);
+  ember_profile_builder_set_gap(self->to, copy, mapping->gap);
+  if (mapping->counts_from_base)
+    ember_profile_builder_count_from_base(self->to, copy);
+  return ember_profile_builder_frame_at(self->to, function, frame->line, frame->kind, copy,
+                                        address->address);
 }
 
 static EmberStackId *

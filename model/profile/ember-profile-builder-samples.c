@@ -420,6 +420,15 @@ ember_profile_builder_set_held(EmberProfileBuilder *self, EmberSampleId sample, 
 }
 
 void
+ember_profile_builder_replace_stacks(EmberProfileBuilder *self, const EmberStackId *image)
+{
+  EmberProfile *profile = self->profile;
+
+  for (EmberSampleId sample = 0; sample < profile->n_samples; sample++)
+    profile->sample_stack[sample] = image[profile->sample_stack[sample]];
+}
+
+void
 ember_profile_builder_set_calls(EmberProfileBuilder *self, EmberSampleId sample, gint64 calls)
 {
   if (!self->error && ensure_column(self, &self->profile->sample_calls, EMBER_UNKNOWN))

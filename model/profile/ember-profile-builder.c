@@ -406,6 +406,22 @@ ember_profile_builder_mapping(EmberProfileBuilder *self, EmberText path, EmberTe
                                           offset});
 }
 
+void
+ember_profile_builder_set_gap(EmberProfileBuilder *self, guint32 mapping, EmberSymbolGap gap)
+{
+  EmberSymbolGap *known = mapping ? &self->profile->mappings[mapping].gap : NULL;
+
+  if (known && gap != EMBER_GAP_NONE && (*known == EMBER_GAP_NONE || *known == EMBER_GAP_NO_LINES))
+    *known = gap;
+}
+
+void
+ember_profile_builder_count_from_base(EmberProfileBuilder *self, guint32 mapping)
+{
+  if (mapping)
+    self->profile->mappings[mapping].counts_from_base = TRUE;
+}
+
 EmberFrameId
 ember_profile_builder_frame_at(EmberProfileBuilder *self, EmberFunctionId function, guint32 line,
                                EmberKind kind, guint32 mapping, guint64 address)

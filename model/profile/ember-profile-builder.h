@@ -97,6 +97,9 @@ EmberFrameId ember_profile_builder_frame(EmberProfileBuilder *self, EmberFunctio
 /* Returns its index in EmberProfile.mappings. */
 guint32 ember_profile_builder_mapping(EmberProfileBuilder *self, EmberText path, EmberText build_id,
                                       guint64 start, guint64 end, guint64 offset);
+/* See EmberMapping. Of several gaps, one in names counts before one in lines. */
+void ember_profile_builder_set_gap(EmberProfileBuilder *self, guint32 mapping, EmberSymbolGap gap);
+void ember_profile_builder_count_from_base(EmberProfileBuilder *self, guint32 mapping);
 /* A frame that also knows its address. `mapping` is 0 if that is unknown. */
 EmberFrameId ember_profile_builder_frame_at(EmberProfileBuilder *self, EmberFunctionId function,
                                             guint32 line, EmberKind kind, guint32 mapping,
@@ -175,6 +178,8 @@ void ember_profile_builder_set_calls(EmberProfileBuilder *self, EmberSampleId sa
 /* Makes the sample a part of the metric's history (see ember-history.h), and gives it its time. */
 void ember_profile_builder_set_held(EmberProfileBuilder *self, EmberSampleId sample, guint metric,
                                     gint64 amount, gint64 time, gint64 duration);
+/* Gives each sample so far the stack that `image` has for its own. */
+void ember_profile_builder_replace_stacks(EmberProfileBuilder *self, const EmberStackId *image);
 /* See EmberProfile.sample_stated_self. */
 void ember_profile_builder_set_stated_self(EmberProfileBuilder *self, EmberSampleId sample,
                                            gint64 weight);

@@ -10,6 +10,7 @@
 
 #include "model/base/ember-absent.h"
 #include "model/symbols/ember-kind.h"
+#include "model/symbols/ember-symbol-gap.h"
 
 #include <gio/gio.h>
 
@@ -56,7 +57,9 @@ typedef struct {
   const char *build_id; /* in hexadecimal, or "" */
   guint64 start;
   guint64 end;
-  guint64 offset; /* in the file, of `start` */
+  guint64 offset;            /* in the file, of `start` */
+  gboolean counts_from_base; /* `offset` is from the binary's lowest address, not in its file */
+  EmberSymbolGap gap;        /* why some of its frames lack names or lines */
 } EmberMapping;
 
 typedef struct {

@@ -187,6 +187,8 @@ const EmberField ember_view_state_fields[] = {
      N_("Count what matches as own code too"), .check = check_pattern},
     {"not-own", QUERY | YIELDS, &ember_field_names, IN_QUERY(not_own), N_("REGEX"),
      N_("Count what matches as a library"), .check = check_pattern},
+    {"fold-inlined", QUERY | YIELDS, &ember_field_switch, IN_QUERY(folds_inlined), NULL,
+     N_("Count inlined frames as the function that holds them")},
     TRANSFORM("focus", FOCUS, N_("Keep stacks with a match, starting from it")),
     {"focus-subtree", QUERY, &transform_type, 0, get_query, N_("PATH"),
      N_("Keep the subtree at a path like a;b;c"), .constant = EMBER_TRANSFORM_FOCUS_SUBTREE},

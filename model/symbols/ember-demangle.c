@@ -54,8 +54,8 @@ unescape_rust(const char *symbol)
   return g_string_free(name, FALSE);
 }
 
-char *
-ember_symbol_demangle(const char *symbol)
+static char *
+demangle(const char *symbol, int options)
 {
   /* macOS puts one more underscore in front. */
   const char *start = g_str_has_prefix(symbol, "__") ? symbol + 1 : symbol;
@@ -73,8 +73,19 @@ ember_symbol_demangle(const char *symbol)
   g_autoptr(GString) name = g_string_new(NULL);
 
   if (!run(rust_demangle_callback, mangled, DMGL_NO_OPTS, name) &&
-      !run(cplus_demangle_v3_callback, mangled, DMGL_PARAMS | DMGL_ANSI | DMGL_NO_RECURSE_LIMIT,
-           name))
+      !run(cplus_demangle_v3_callback, mangled, options | DMGL_NO_RECURSE_LIMIT, name))
     return NULL;
   return g_strconcat(name->str, start + length, NULL);
+}
+
+char *
+ember_symbol_demangle(const char *symbol)
+{
+  return demangle(symbol, DMGL_PARAMS | DMGL_ANSI);
+}
+
+char *
+ember_symbol_demangle_name(const char *symbol)
+{
+  return demangle(symbol, DMGL_NO_OPTS);
 }

@@ -7,6 +7,8 @@
 
 /* The readable form of a C++ or Rust symbol, or NULL if it is not mangled. */
 char *ember_symbol_demangle(const char *symbol);
+/* The same without its return type and parameters, as perf shows it. */
+char *ember_symbol_demangle_name(const char *symbol);
 
 EmberKind ember_symbol_guess_kind(const char *name, const char *module, const char *file);
 

@@ -3,5 +3,6 @@ model_sources += files(
   'ember-origin-rules.c',
   'ember-origin.c',
   'ember-redact.c',
+  'ember-symbol-gap.c',
   'ember-symbol.c',
 )

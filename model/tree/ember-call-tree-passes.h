@@ -34,6 +34,9 @@ gboolean ember_filter_init(EmberFilter *self, const EmberProfile *profile, const
  * `grouping`. They end in the rows of `leaf_key`, unless that is 0. */
 EmberShape *ember_shape_new(const EmberProfile *profile, EmberGrouping grouping,
                             EmberLabelId head_key, EmberLabelId leaf_key);
+/* The same, with each inlined frame folded into the function that holds it. */
+EmberShape *ember_shape_new_without_inlined(const EmberProfile *profile, EmberGrouping grouping,
+                                            EmberLabelId head_key, EmberLabelId leaf_key);
 /* With `keep_rows`, focusing leaves the rows that head threads in place. */
 EmberShape *ember_shape_transform(const EmberShape *shape, const EmberProfile *profile,
                                   const EmberTransform *transform, gboolean keep_rows,

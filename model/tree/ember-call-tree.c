@@ -172,15 +172,17 @@ make_shape(EmberCallTree *self, const EmberCallTree *previous, GCancellable *can
   const char *head = get_head_key(self), *leaf = self->query->leaf_key;
   gboolean same_stacks = previous && previous->grouping == self->grouping &&
                          g_strcmp0(get_head_key(previous), head) == 0 &&
-                         g_strcmp0(previous->query->leaf_key, leaf) == 0;
+                         g_strcmp0(previous->query->leaf_key, leaf) == 0 &&
+                         !previous->query->folds_inlined == !self->query->folds_inlined;
   EmberLabelId head_key = 0, leaf_key = 0;
 
   if ((head && !(head_key = ember_profile_find_key(self->profile, head, error))) ||
       (leaf && !(leaf_key = ember_profile_find_key(self->profile, leaf, error))))
     return FALSE;
-  self->untransformed = same_stacks
-                            ? g_atomic_rc_box_acquire((gpointer)previous->untransformed)
-                            : ember_shape_new(self->profile, self->grouping, head_key, leaf_key);
+  self->untransformed = same_stacks ? g_atomic_rc_box_acquire((gpointer)previous->untransformed)
+                                    : (self->query->folds_inlined ? ember_shape_new_without_inlined
+                                                                  : ember_shape_new)(
+                                          self->profile, self->grouping, head_key, leaf_key);
   if (same_stacks && ember_query_transforms_equal(previous->query, self->query) &&
       is_in_file_order(previous) == is_in_file_order(self) &&
       keeps_rows(previous) == keeps_rows(self)) {

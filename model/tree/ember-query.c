@@ -150,7 +150,7 @@ ember_query_equal(const EmberQuery *a, const EmberQuery *b)
          g_strcmp0(a->leaf_key, b->leaf_key) == 0 && !a->inverted == !b->inverted &&
          strings_equal(a->own, b->own) && strings_equal(a->also_own, b->also_own) &&
          strings_equal(a->not_own, b->not_own) && a->order == b->order && a->widths == b->widths &&
-         a->scaling == b->scaling;
+         !a->folds_inlined == !b->folds_inlined && a->scaling == b->scaling;
 }
 
 void

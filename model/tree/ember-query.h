@@ -75,7 +75,8 @@ typedef struct {
   /* If any of it is set, compares `during` with this part of the same profile. Without a name it
    * takes that of `during`. */
   EmberDuring baseline_during;
-  GArray *transforms; /* of EmberTransform, applied in order */
+  gboolean folds_inlined; /* inlined frames count as the function that holds them */
+  GArray *transforms;     /* of EmberTransform, applied in order */
   EmberGrouping grouping;
   char *group_key; /* under EMBER_GROUP_NONE, the label whose value heads each stack; or NULL */
   char *leaf_key;  /* the label whose value ends each stack; or NULL */

@@ -6,6 +6,7 @@ model_sources += files(
   'ember-findings-causes.c',
   'ember-findings.c',
   'ember-folds.c',
+  'ember-fold-inlined.c',
   'ember-function-table.c',
   'ember-hotspots.c',
   'ember-label-figures.c',

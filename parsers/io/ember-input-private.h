@@ -18,10 +18,6 @@ struct _EmberInput {
   gboolean has_ended;
   GError *error;
 
-  /* For a stream of unknown size, progress can be told from the samples built so far. */
-  double expected_samples;
-  double reported_share;
-
   /* buffer[position, end) is yet to be consumed. */
   char *buffer;
   gsize capacity; /* without the padding */

@@ -107,20 +107,16 @@ ember_input_get_options(EmberInput *self)
   return &self->options;
 }
 
+GCancellable *
+ember_input_get_cancellable(EmberInput *self)
+{
+  return self->context.cancellable;
+}
+
 const EmberLimits *
 ember_input_get_limits(EmberInput *self)
 {
   return &self->context.limits;
-}
-
-static void
-report_samples(EmberInput *self)
-{
-  guint32 n_samples = ember_profile_builder_peek(self->builder)->n_samples;
-  double share = MIN(n_samples / self->expected_samples, 1);
-
-  ember_progress_advance(self->context.progress, 0, share - self->reported_share);
-  self->reported_share = share;
 }
 
 void
@@ -131,8 +127,6 @@ ember_input_settle(EmberInput *self)
 
   ember_profile_builder_credit(self->builder, file_bytes - self->credited_bytes);
   self->credited_bytes = file_bytes;
-  if (self->expected_samples > 0)
-    report_samples(self);
   while ((warning = g_async_queue_try_pop(self->context.warnings))) {
     ember_profile_builder_warn(self->builder, 0, "%s", warning);
     g_free(warning);

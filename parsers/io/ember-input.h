@@ -50,4 +50,5 @@ void ember_input_refuse(EmberInput *self, EmberLimit limit);
 /* At the end: whether the content is known to stop early, as a truncated download does. */
 gboolean ember_input_is_cut_short(EmberInput *self);
 const EmberLoadOptions *ember_input_get_options(EmberInput *self);
+GCancellable *ember_input_get_cancellable(EmberInput *self);
 const EmberLimits *ember_input_get_limits(EmberInput *self);

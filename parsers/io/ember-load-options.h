@@ -14,6 +14,10 @@ typedef struct {
   gboolean stacks_reversed; /* the file's stacks run leaf first: turn them round */
   gboolean keep_addresses;  /* frames with no symbol stay apart by address: collapse --addrs */
   gboolean no_subprocesses; /* refuse what needs another program: for thumbnails and fuzzing */
+  gboolean no_symbols;      /* read no binaries, and refuse what needs them: for thumbnails */
+  gboolean use_debuginfod;  /* ask the servers in $DEBUGINFOD_URLS for what is not found */
+  /* Where else binaries and debug files are: absolute paths, one to a line, or NULL. */
+  const char *symbol_folders;
   EmberProgress *progress;
   /* Is shown each profile of an archive that has several, before they are merged. It runs on the
    * loading thread. */

@@ -3,6 +3,7 @@
 
 #include "model/combine/ember-combine.h"
 #include "parsers/loader/ember-detect.h"
+#include "parsers/native/ember-symbolize.h"
 
 #include <glib/gi18n.h>
 
@@ -81,8 +82,10 @@ ember_parse(EmberInput *input, gboolean *is_sure, GError **error)
   if (!ember_input_check(input, error))
     return NULL;
 
-  if (found.format && run_parser(input, found, &cause))
+  if (found.format && run_parser(input, found, &cause)) {
+    ember_symbolize(input->builder, &input->options, input->file, input->caller_cancellable);
     profile = ember_profile_builder_finish(input->builder, &cause);
+  }
   if (profile && input->options.stacks_reversed)
     return ember_profile_reverse(profile, &input->context.limits, input->caller_cancellable, error);
   if (profile)

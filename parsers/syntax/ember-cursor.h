@@ -54,6 +54,27 @@ ember_cursor_big_endian(EmberCursor *self, guint size)
   return value;
 }
 
+/* These two are in this machine's byte order. */
+static inline guint32
+ember_cursor_u32(EmberCursor *self)
+{
+  guint32 value = 0;
+  EmberText taken = ember_cursor_take(self, sizeof value);
+  if (taken.length)
+    memcpy(&value, taken.data, sizeof value);
+  return value;
+}
+
+static inline guint64
+ember_cursor_u64(EmberCursor *self)
+{
+  guint64 value = 0;
+  EmberText taken = ember_cursor_take(self, sizeof value);
+  if (taken.length)
+    memcpy(&value, taken.data, sizeof value);
+  return value;
+}
+
 /* Seven bits a byte, least significant first, in at most ten bytes: LEB128. */
 static inline guint64
 ember_cursor_varint(EmberCursor *self)

@@ -14,6 +14,10 @@ benchmark('commands',
   env: benchmark_env, timeout: 0, verbose: true, depends: emberscope,
 )
 
+benchmark('perf-data', find_program('benchmark-perf-data'),
+  env: benchmark_env, timeout: 0, verbose: true, depends: emberscope,
+)
+
 foreach name : have_gui ? ['window', 'frames'] : []
   benchmark(name, with_display,
     args: executable('benchmark-' + name, 'benchmark-' + name + '.c',

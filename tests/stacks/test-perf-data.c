@@ -1,11 +1,11 @@
-/* perf.data, with a shell script standing in for perf. */
+/* The perf.data that only perf can read, with a shell script standing in for it. */
 #include "tests/support/ember-test-archive.h"
 #include "tests/support/ember-test-formats.h"
 #include "tests/support/ember-test-home.h"
 
 #include <glib/gstdio.h>
 
-#define RECORDING "PERFILE2 and what only perf understands"
+#define RECORDING "2ELIFREP and what only perf understands"
 #define PRINT_SAMPLE "printf 'cook 1/2 5.000001: cs:\\n\\t10 stir (/a)\\n\\t20 main (/a)\\n\\n'\n"
 
 static char *
@@ -69,30 +69,17 @@ test_stream_is_copied(void)
   ember_test_assert_warning(profile, 0, "perf said: /memfd:");
 }
 
-/* The recording holds four samples, of which perf prints one. */
 static void
-test_progress(void)
+test_hardware_trace(void)
 {
-  struct {
-    char magic[8];
-    guint64 size, attributes[3], data_offset, data_size, rest[6];
-    struct {
-      guint32 type;
-      guint16 misc, size;
-    } records[5];
-  } recording = {
-      .size = 104,
-      .data_offset = 104,
-      .data_size = 40,
-      .records = {{3, 0, 8}, {9, 0, 8}, {9, 0, 8}, {9, 0, 8}, {9, 0, 8}},
-  };
-  g_autoptr(EmberProgress) progress = ember_progress_new();
+  /* A pipe's header, and PERF_RECORD_AUXTRACE_INFO */
+  static const char recording[] = "PERFILE2\x10\0\0\0\0\0\0\0\x46\0\0\0\0\0\x08\0";
+  g_autoptr(EmberProfile) profile = NULL;
 
-  memcpy(recording.magic, RECORDING, sizeof recording.magic);
   install_perf(PRINT_SAMPLE);
-  g_object_unref(load_from_disk((EmberText){(const char *)&recording, sizeof recording},
-                                &(EmberLoadOptions){.progress = progress}));
-  g_assert_cmpfloat_with_epsilon(ember_progress_get_fraction(progress), 0.25, 1e-6);
+  profile = load_from_disk((EmberText){recording, sizeof recording - 1}, NULL);
+  ember_test_assert_stacks(profile, NULL, "main;stir 1\n");
+  g_assert_nonnull(strstr(profile->notes->pdata[0], "a hardware trace, so it was read by running"));
 }
 
 static void
@@ -193,7 +180,7 @@ main(int argc, char **argv)
   g_test_init(&argc, &argv, NULL);
   ember_test_add_with_home("/perf-data/file", test_file);
   ember_test_add_with_home("/perf-data/stream-is-copied", test_stream_is_copied);
-  ember_test_add_with_home("/perf-data/progress", test_progress);
+  ember_test_add_with_home("/perf-data/hardware-trace", test_hardware_trace);
   ember_test_add_with_home("/perf-data/failures", test_failures);
   ember_test_add_with_home("/perf-data/dying", test_dying);
   ember_test_add_with_home("/perf-data/cancel", test_cancel);

@@ -108,10 +108,25 @@ read_address(EmberJson *json)
   return address >= 0 && address < (double)G_MAXUINT64 ? (guint64)address : 0;
 }
 
+/* Breakpad keeps 16 bytes of a build id, read as a GUID, and adds an age of 0. */
+static char *
+dup_build_id(const char *breakpad_id)
+{
+  static const guint8 order[] = {3, 2, 1, 0, 5, 4, 7, 6, 8, 9, 10, 11, 12, 13, 14, 15};
+  char digits[2 * sizeof order];
+
+  if (strlen(breakpad_id) != sizeof digits + 1 || strspn(breakpad_id, "0") > sizeof digits)
+    return NULL;
+  for (gsize i = 0; i < sizeof order; i++)
+    memcpy(digits + 2 * i, breakpad_id + 2 * order[i], 2);
+  return g_ascii_strdown(digits, sizeof digits);
+}
+
 static EmberFirefoxLibrary
 read_library(Reader *self, EmberJson *json)
 {
   EmberFirefoxLibrary library = {0};
+  g_autofree char *breakpad_id = NULL;
   EmberText key;
 
   for (gboolean is_object = ember_json_enter_object(json);
@@ -122,6 +137,8 @@ read_library(Reader *self, EmberJson *json)
       ember_json_read_dup(json, &library.path, self->builder);
     else if (ember_text_is(key, "codeId"))
       ember_json_read_dup(json, &library.build_id, self->builder);
+    else if (ember_text_is(key, "breakpadId"))
+      ember_json_read_dup(json, &breakpad_id, self->builder);
     else if (ember_text_is(key, "start"))
       library.start = read_address(json);
     else if (ember_text_is(key, "end"))
@@ -131,6 +148,8 @@ read_library(Reader *self, EmberJson *json)
     else
       ember_json_skip(json);
   }
+  if (!library.build_id && breakpad_id)
+    library.build_id = dup_build_id(breakpad_id);
   return library;
 }
 

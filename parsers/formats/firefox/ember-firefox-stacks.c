@@ -151,9 +151,11 @@ find_mapping(Resolver *self, guint32 frame, EmberFunctionId function, guint64 *a
   }
   if (!library)
     return 0;
-  return ember_profile_builder_mapping(
+  guint32 mapping = ember_profile_builder_mapping(
       self->builder, use_text(self, library->path ? library->path : library->name),
       use_text(self, library->build_id), place.start, place.end, place.offset);
+  ember_profile_builder_count_from_base(self->builder, mapping);
+  return mapping;
 }
 
 static EmberFrameId

@@ -1,60 +1,24 @@
-/* perf's own binary recordings, read by running `perf script`: only perf can find the symbols. */
+/* perf's own binary recordings. The few that only perf can read go through `perf script`. */
 #include "parsers/formats/perf/ember-perf-data.h"
 
 #include "parsers/ember-format.h"
 #include "parsers/formats/perf/ember-perf-process.h"
+#include "parsers/formats/perf/ember-perf-recording.h"
 #include "parsers/io/ember-input-private.h"
 #include "parsers/io/ember-progress.h"
+#include "parsers/native/ember-regular-file.h"
 
 #include <errno.h>
 #include <gio/gunixoutputstream.h>
 #include <glib/gi18n.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 extern const EmberFormat ember_format_perf_script;
 
 #define MAGIC "PERFILE2"
 #define SWAPPED_MAGIC "2ELIFREP"
-
-/* From the kernel's tools/perf/Documentation/perf.data-file-format.txt */
-#define FILE_HEADER_SIZE 104
-#define DATA_OFFSET_AT 40
-#define DATA_SIZE_AT 48
-#define RECORD_SAMPLE 9
-
-typedef struct {
-  guint32 type;
-  guint16 misc;
-  guint16 size;
-} RecordHeader;
-
-#define SURVEY_SIZE (16 * 1024 * 1024)
-
-/* A guess from the first records, for the progress bar; 0 if there is none to make. */
-static double
-estimate_samples(EmberText head)
-{
-  guint64 n_samples = 0;
-  guint64 start;
-  guint64 size;
-  gsize length = 0;
-  RecordHeader record;
-
-  if (head.length < FILE_HEADER_SIZE || !ember_text_has_prefix(head, MAGIC) ||
-      head.data[strlen(MAGIC)] != FILE_HEADER_SIZE)
-    return 0;
-  memcpy(&start, head.data + DATA_OFFSET_AT, sizeof start);
-  memcpy(&size, head.data + DATA_SIZE_AT, sizeof size);
-  head = ember_text_after(head, start);
-  for (; length + sizeof record <= MIN(head.length, size); length += record.size) {
-    memcpy(&record, head.data + length, sizeof record);
-    if (record.size < sizeof record)
-      return 0;
-    n_samples += record.type == RECORD_SAMPLE;
-  }
-  return length ? (double)n_samples * (double)size / (double)length : 0;
-}
 
 GFile *
 ember_perf_data_find_header(GFile *folder)
@@ -69,7 +33,7 @@ ember_perf_data_find_header(GFile *folder)
   return NULL;
 }
 
-/* The folder whose header is at `path`, or NULL. perf cannot read the header alone. */
+/* The folder whose header is at `path`, or NULL. */
 static char *
 dup_folder(const char *path)
 {
@@ -80,7 +44,7 @@ dup_folder(const char *path)
   return header && g_file_equal(header, file) ? g_file_get_path(folder) : NULL;
 }
 
-/* The file itself, if perf can read it by name. Some recordings refer to files beside them. */
+/* The file itself, if it can be read by name. Some recordings refer to files beside them. */
 static char *
 dup_path_on_disk(EmberInput *input)
 {
@@ -95,7 +59,7 @@ dup_path_on_disk(EmberInput *input)
   return NULL;
 }
 
-/* perf needs to seek, so what is piped or packed is copied to a file in memory. */
+/* A recording is read out of order, so what is piped or packed is copied to a file in memory. */
 static GOutputStream *
 copy_content(EmberInput *input, GError **error)
 {
@@ -117,30 +81,61 @@ copy_content(EmberInput *input, GError **error)
 }
 
 static gboolean
-parse_output(EmberInput *input, GInputStream *output, double n_samples, GError **error)
+parse_output(EmberInput *input, GInputStream *output, GError **error)
 {
-  EmberByteFilterContext *file = &input->context;
   g_autoptr(EmberInput) text =
-      ember_input_new(output, NULL, &input->options, input->builder, file->cancellable);
+      ember_input_new(output, NULL, &input->options, input->builder, input->context.cancellable);
 
-  /* Reading the recording was the quick part, so progress starts again. */
-  if (file->file_size)
-    ember_progress_advance(file->progress, 0, -(double)file->file_bytes / (double)file->file_size);
-  text->expected_samples = n_samples;
   /* perf ends every line and stack, so one that is left open is from a perf that died. */
   text->context.is_cut_short = TRUE;
   return ember_format_perf_script.parse(text, input->builder, error);
 }
 
+/* `path` is NULL for a copy, which perf gets as its standard input. */
 static gboolean
-run_perf(EmberInput *input, const char *path, int fd, double n_samples, GError **error)
+run_perf(EmberInput *input, const char *path, int fd, const char *obstacle, GError **error)
 {
-  g_autoptr(EmberPerfProcess) perf = ember_perf_process_start(path, fd, error);
   const EmberProfile *profile = ember_profile_builder_peek(input->builder);
+  g_autoptr(EmberPerfProcess) perf = NULL;
+  g_autofree char *note = NULL;
 
-  return perf && parse_output(input, ember_perf_process_get_output(perf), n_samples, error) &&
+  if (input->options.no_subprocesses) {
+    g_set_error(error, EMBER_ERROR, EMBER_ERROR_UNSUPPORTED,
+                _("The recording has %s, which only perf can read, and running perf is not allowed "
+                  "here."),
+                obstacle);
+    return FALSE;
+  }
+  perf = ember_perf_process_start(path ? path : "/proc/self/fd/0", path ? -1 : fd, error);
+  if (!perf) {
+    g_prefix_error(error, _("The recording has %s. "), obstacle);
+    return FALSE;
+  }
+  note = g_strdup_printf(_("The recording has %s, so it was read by running “perf script”. It has "
+                           "no source lines, and --symbols does not apply."),
+                         obstacle);
+  ember_profile_builder_note(input->builder, note);
+  return parse_output(input, ember_perf_process_get_output(perf), error) &&
          ember_perf_process_finish(perf, input->builder, profile->n_samples > 0,
                                    input->context.cancellable, error);
+}
+
+static gboolean
+read_recording(EmberInput *input, const EmberPerfOrigin *origin, const char *path, GError **error)
+{
+  EmberByteFilterContext *file = &input->context;
+  char magic[sizeof SWAPPED_MAGIC] = "";
+  const char *obstacle = NULL;
+
+  /* What was read so far was the quick part, so progress starts again. */
+  if (file->file_size)
+    ember_progress_advance(file->progress, 0, -(double)file->file_bytes / (double)file->file_size);
+  if (pread(origin->fd, magic, sizeof magic - 1, 0) > 0 && g_str_equal(magic, SWAPPED_MAGIC))
+    obstacle = _("another byte order");
+  else if (ember_perf_recording_read(origin, input, input->builder, &obstacle, error))
+    return TRUE;
+  return obstacle &&
+         run_perf(input, origin->folder ? origin->folder : path, origin->fd, obstacle, error);
 }
 
 static gboolean
@@ -148,24 +143,30 @@ parse(EmberInput *input, EmberProfileBuilder *builder, GError **error)
 {
   g_autofree char *path = dup_path_on_disk(input);
   g_autofree char *folder = path ? dup_folder(path) : NULL;
+  g_autofree char *beside = path ? g_path_get_dirname(folder ? folder : path) : NULL;
   g_autoptr(GOutputStream) copy = NULL;
-  double n_samples;
+  struct stat status;
+  gboolean is_read;
+  int fd;
 
-  if (input->options.no_subprocesses) {
+  if (input->options.no_symbols) {
     g_set_error_literal(error, EMBER_ERROR, EMBER_ERROR_UNSUPPORTED,
-                        _("This perf recording can be read only by running perf, which is not "
-                          "allowed here."));
+                        _("A perf recording needs the binaries that it names, which may not be "
+                          "read here."));
     return FALSE;
   }
-  if (folder)
-    return run_perf(input, folder, -1, 0, error);
-  n_samples = estimate_samples(ember_input_peek(input, SURVEY_SIZE));
-  if (path)
-    return run_perf(input, path, -1, n_samples, error);
+  fd = path ? ember_regular_file_open(path, &status) : -1;
+  if (fd >= 0) {
+    is_read =
+        read_recording(input, &(EmberPerfOrigin){fd, folder, beside, status.st_mtime}, path, error);
+    close(fd);
+    return is_read;
+  }
   copy = copy_content(input, error);
   return copy &&
-         run_perf(input, "/proc/self/fd/0", g_unix_output_stream_get_fd(G_UNIX_OUTPUT_STREAM(copy)),
-                  n_samples, error);
+         read_recording(input,
+                        &(EmberPerfOrigin){g_unix_output_stream_get_fd(G_UNIX_OUTPUT_STREAM(copy))},
+                        NULL, error);
 }
 
 static EmberConfidence

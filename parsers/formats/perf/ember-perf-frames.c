@@ -62,8 +62,8 @@ ember_perf_frames_find_all(const EmberPerfFrames *self, EmberDigestBatch *lines)
 
 /* Modules */
 
-static EmberKind
-get_module_kind(EmberText module)
+EmberKind
+ember_perf_get_module_kind(EmberText module)
 {
   EmberText name = ember_text_get_base_name(module);
 
@@ -176,7 +176,7 @@ add_entry(EmberPerfFrames *self, const Entry *entry, EmberText module)
 
   if (!ember_text_is(module, EMBER_PERF_UNKNOWN))
     info.module = module;
-  kind = get_module_kind(info.module);
+  kind = ember_perf_get_module_kind(info.module);
   /* The language of compiled-at-run-time code is better guessed from its name. */
   info.kind = kind == EMBER_KIND_KERNEL ? kind : EMBER_KIND_UNKNOWN;
   if (info.symbol.length == 0 || ember_text_is(info.symbol, EMBER_PERF_UNKNOWN)) {
@@ -186,6 +186,12 @@ add_entry(EmberPerfFrames *self, const Entry *entry, EmberText module)
     add_inlined_chain(self, &info);
   }
   add_frame(self, &info, source, entry->frame.is_inlined ? EMBER_KIND_INLINED : kind);
+}
+
+void
+ember_perf_frames_add(EmberPerfFrames *self, const EmberPerfFrame *frame)
+{
+  add_entry(self, &(Entry){*frame}, frame->module);
 }
 
 /* `real` is the frame that follows the inlined ones, or NULL. */

@@ -38,7 +38,12 @@ void ember_perf_frames_find_all(const EmberPerfFrames *self, EmberDigestBatch *l
  * `line`, or EMBER_NONE. Returns how many lines it took: 0 if `line` is no frame. */
 guint ember_perf_frames_read(EmberPerfFrames *self, EmberText line, EmberFrameId known,
                              EmberText below);
+/* Appends what a line with these fields would give. */
+void ember_perf_frames_add(EmberPerfFrames *self, const EmberPerfFrame *frame);
 /* Appends the inlined frames that still wait for a real one. */
 void ember_perf_frames_flush(EmberPerfFrames *self);
 /* Whether any frame so far came with its module. */
 gboolean ember_perf_frames_have_modules(const EmberPerfFrames *self);
+
+/* EMBER_KIND_KERNEL, EMBER_KIND_JIT or EMBER_KIND_UNKNOWN. */
+EmberKind ember_perf_get_module_kind(EmberText module);

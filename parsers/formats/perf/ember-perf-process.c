@@ -2,6 +2,7 @@
 #include "parsers/formats/perf/ember-perf-process.h"
 
 #include "parsers/ember-format.h"
+#include "parsers/native/ember-finder.h"
 
 #include <fcntl.h>
 #include <gio/gfiledescriptorbased.h>
@@ -28,30 +29,12 @@ prepare_child(gpointer unused)
   signal(SIGPIPE, SIG_DFL);
 }
 
-/* Where the user's settings have perf keep copies of programs, or NULL. */
-static char *
-dup_build_id_folder(void)
-{
-  g_autofree char *own = g_build_filename(g_get_home_dir(), ".perfconfig", NULL);
-  const char *only = g_getenv("PERF_CONFIG");
-  const char *paths[] = {only ? only : own, only ? NULL : "/etc/perfconfig", NULL};
-  char *folder = NULL;
-
-  for (gsize i = 0; paths[i] && !folder; i++) {
-    g_autoptr(GKeyFile) settings = g_key_file_new();
-
-    if (g_key_file_load_from_file(settings, paths[i], G_KEY_FILE_NONE, NULL))
-      folder = g_key_file_get_value(settings, "buildid", "dir", NULL);
-  }
-  return folder ? g_strstrip(g_strdelimit(folder, "\"", ' ')) : NULL;
-}
-
 static GSubprocess *
 spawn(const char *program, const char *path, int stdin_fd, int stderr_fd, GError **error)
 {
   g_autoptr(GSubprocessLauncher) launcher = g_subprocess_launcher_new(
       G_SUBPROCESS_FLAGS_STDOUT_PIPE | (stderr_fd < 0 ? G_SUBPROCESS_FLAGS_STDERR_SILENCE : 0));
-  g_autofree char *build_ids = dup_build_id_folder();
+  g_autofree char *build_ids = ember_dup_build_id_folder();
   /* --force reads a file that belongs to someone else, as one recorded with sudo does. */
   const char *const script[] = {"script",      "--force",   "--ns", "--show-lost-events",
                                 "--max-stack", MOST_FRAMES, "-F",   "+pid",
@@ -87,7 +70,7 @@ ember_perf_process_start(const char *path, int stdin_fd, GError **error)
   self->complaints = memfd_create("perf-stderr", MFD_CLOEXEC);
   if (!program) {
     g_set_error_literal(error, EMBER_ERROR, EMBER_ERROR_UNSUPPORTED,
-                        _("Reading a perf recording needs perf, which is not installed. Install it "
+                        _("Reading this recording needs perf, which is not installed. Install it "
                           "(the package is linux-perf, perf or linux-tools), or run “perf script > "
                           "out.txt” where it was recorded and open that."));
     return NULL;

@@ -1,7 +1,6 @@
 /* The text that `perf script` prints. ember-perf-profile.h says what becomes of it. */
 #include "model/profile/ember-label-names.h"
-#include "parsers/formats/perf/ember-perf-event.h"
-#include "parsers/formats/perf/ember-perf-profile.h"
+#include "parsers/formats/perf/ember-perf-metrics.h"
 #include "parsers/formats/perf/ember-perf-stacks.h"
 #include "parsers/io/ember-chunks.h"
 
@@ -10,22 +9,12 @@
 #define SURVEY_SIZE (128 * 1024)
 
 typedef struct {
-  char *name; /* "" if none is printed */
-  guint samples_metric;
-  guint period_metric; /* or EMBER_NONE */
-} Event;
-
-typedef struct {
   EmberProfileBuilder *builder;
   EmberPerfLayout layout;
   EmberPerfStacks *stacks;
-  GHashTable *events;    /* from name to Event */
-  GHashTable *spellings; /* from what is printed to one of those */
-  GArray *cpu_labels;    /* of EmberLabelSetId, by processor; 0 until one is seen */
-  const char *last_spelling;
+  EmberPerfMetrics *metrics;
+  GArray *cpu_labels; /* of EmberLabelSetId, by processor; 0 until one is seen */
   gboolean has_sums;
-  Event *first_event;
-  Event *last_event;
   guint last_fields; /* see check_fields() */
   /* A record that a chunk left open */
   GString *pending;
@@ -33,112 +22,6 @@ typedef struct {
   guint64 pending_line;
   guint64 n_pending_frames;
 } Parser;
-
-/* Events */
-
-static void
-event_free(gpointer data)
-{
-  Event *event = data;
-
-  g_free(event->name);
-  g_free(event);
-}
-
-static guint
-state_measure(Parser *self, guint metric, const char *event)
-{
-  g_autofree char *measure = ember_perf_event_dup_measure(event);
-
-  ember_profile_builder_set_measure(self->builder, metric, measure);
-  return metric;
-}
-
-static guint
-add_samples_metric(Parser *self, const char *event)
-{
-  g_autofree char *name = g_strconcat(EMBER_PERF_SAMPLES_PREFIX, event, NULL);
-
-  return state_measure(
-      self, ember_profile_builder_metric(self->builder, name, EMBER_UNIT_SAMPLES, NULL), event);
-}
-
-static Event *
-add_spelling(Parser *self, const char *spelling)
-{
-  g_autofree char *name = ember_perf_event_join_cores(spelling);
-  Event *event = g_hash_table_lookup(self->events, name);
-
-  if (!event) {
-    event = g_new(Event, 1);
-    event->name = g_steal_pointer(&name);
-    event->samples_metric = self->first_event ? add_samples_metric(self, event->name)
-                                              : state_measure(self, 0, event->name);
-    event->period_metric = EMBER_NONE;
-    g_hash_table_insert(self->events, event->name, event);
-  }
-  if (!self->first_event)
-    self->first_event = event;
-  return event;
-}
-
-static Event *
-find_event(Parser *self, EmberText name)
-{
-  g_autofree char *key = NULL;
-
-  if (self->last_event && ember_text_is(name, self->last_spelling))
-    return self->last_event;
-  key = ember_text_sanitize(name);
-  if (!g_hash_table_lookup_extended(self->spellings, key, (gpointer *)&self->last_spelling,
-                                    (gpointer *)&self->last_event)) {
-    self->last_event = add_spelling(self, key);
-    self->last_spelling = key;
-    g_hash_table_insert(self->spellings, g_steal_pointer(&key), self->last_event);
-  }
-  return self->last_event;
-}
-
-/* At a set frequency perf varies the period, and then samples stand for unequal shares. */
-static void
-choose_default_metric(Parser *self)
-{
-  const EmberProfile *profile = ember_profile_builder_peek(self->builder);
-  guint metric = self->first_event ? self->first_event->period_metric : EMBER_NONE;
-  gint64 first = 0;
-
-  for (EmberSampleId i = 0; metric != EMBER_NONE && i < profile->n_samples; i++) {
-    gint64 period = ember_metric_get_value(&profile->metrics[metric], i);
-
-    if (first && period && period != first) {
-      ember_profile_builder_set_default_metric(self->builder, metric);
-      return;
-    }
-    first = first ? first : period;
-  }
-}
-
-static void
-explain_events(Parser *self)
-{
-  const EmberProfile *profile = ember_profile_builder_peek(self->builder);
-  g_autofree char *note = NULL;
-  guint named;
-
-  if (g_hash_table_size(self->events) < 2 || !*self->first_event->name)
-    return;
-  /* Translators: %s is the name of a perf event, such as "cycles". "samples" is a metric's name. */
-  note = g_strdup_printf(_("Several events were recorded. The metric “samples” counts only the "
-                           "first, %s; the others have metrics of their own."),
-                         self->first_event->name);
-  ember_profile_builder_note(self->builder, note);
-  if (self->first_event->period_metric != EMBER_NONE)
-    return;
-  named = add_samples_metric(self, self->first_event->name);
-  for (EmberSampleId sample = 0; sample < profile->n_samples; sample++)
-    ember_profile_builder_add_value(self->builder, sample, named,
-                                    profile->metrics[0].values[sample]);
-}
 
 /* Samples */
 
@@ -176,24 +59,18 @@ static void
 add_sample(Parser *self, const EmberPerfHeader *header, EmberStackId stack)
 {
   EmberProfileBuilder *builder = self->builder;
-  Event *event = find_event(self, header->event);
   EmberThreadId thread = EMBER_NONE;
   EmberSampleId sample;
 
   if (header->comm.length || header->tid != EMBER_UNKNOWN)
     thread = ember_profile_builder_thread(builder, header->comm, header->pid, header->tid);
   sample = ember_profile_builder_sample(builder, stack, thread);
-  ember_profile_builder_add_value(builder, sample, event->samples_metric, 1);
+  ember_perf_metrics_weigh(self->metrics, sample, header->event, header->period);
   if (header->cpu != EMBER_NONE)
     ember_profile_builder_set_labels(builder, sample, find_cpu_labels(self, header->cpu));
   self->has_sums |= header->is_sum;
   if (header->time != EMBER_UNKNOWN && !header->is_sum)
     ember_profile_builder_set_time(builder, sample, header->time, 0);
-  if (header->period == EMBER_UNKNOWN)
-    return;
-  if (event->period_metric == EMBER_NONE)
-    event->period_metric = ember_perf_event_add_periods(event->name, builder);
-  ember_profile_builder_add_value(builder, sample, event->period_metric, header->period);
 }
 
 static void
@@ -386,15 +263,10 @@ parse(EmberInput *input, EmberProfileBuilder *builder, GError **error)
 {
   static const EmberChunkFuncs funcs = {new_chunk, ember_perf_chunk_free, ember_perf_chunk_scan,
                                         commit_chunk};
-  g_autoptr(GHashTable) events = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, event_free);
-  g_autoptr(GHashTable) spellings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr(EmberPerfMetrics) metrics = ember_perf_metrics_new(builder);
   g_autoptr(GString) pending = g_string_new(NULL);
   g_autoptr(GArray) cpu_labels = g_array_new(FALSE, TRUE, sizeof(EmberLabelSetId));
-  Parser self = {builder,
-                 survey(input),
-                 .events = events,
-                 .spellings = spellings,
-                 .cpu_labels = cpu_labels,
+  Parser self = {builder, survey(input), .metrics = metrics, .cpu_labels = cpu_labels,
                  .pending = pending};
   g_autoptr(EmberPerfStacks) stacks =
       ember_perf_stacks_new(builder, &self.layout, ember_input_get_options(input)->keep_addresses);
@@ -402,16 +274,11 @@ parse(EmberInput *input, EmberProfileBuilder *builder, GError **error)
 
   self.stacks = stacks;
   self.pending_chunk = pending_chunk;
-  ember_profile_builder_metric(builder, "samples", EMBER_UNIT_SAMPLES, NULL);
-  ember_profile_builder_set_grouping(builder, EMBER_GROUP_COMMAND);
-  ember_profile_builder_set_ordered(builder);
-  ember_profile_builder_set_perf_events(builder);
   ember_input_parse_chunks(input, &funcs, &self);
   if (!ember_input_check(input, error))
     return FALSE;
   add_last_record(&self, ember_input_is_cut_short(input));
-  choose_default_metric(&self);
-  explain_events(&self);
+  ember_perf_metrics_finish(metrics);
   if (self.has_sums)
     ember_profile_builder_note(
         builder,

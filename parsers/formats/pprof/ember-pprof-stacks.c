@@ -121,11 +121,12 @@ address_function(EmberPprofStacks *self, EmberText module, guint64 address)
     g_string_append_printf(name, "%s0x%" G_GINT64_MODIFIER "x", module.length ? "+" : "", address);
   else
     g_string_assign(name, "[unknown]");
-  if (!self->noted_addresses)
+  /* Those in a module may still get names. */
+  if (!self->noted_addresses && !(module.length && address))
     ember_profile_builder_note(self->pprof->builder,
                                _("Some locations have no symbol and are shown by address. “pprof "
                                  "-proto PROGRAM PROFILE” writes a copy with names."));
-  self->noted_addresses = TRUE;
+  self->noted_addresses |= !(module.length && address);
   return ember_profile_builder_function(
       self->pprof->builder,
       &(EmberFunctionInfo){.symbol = {name->str, name->len}, .module = module});

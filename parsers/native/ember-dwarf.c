@@ -1,0 +1,435 @@
+/* libdw's own search for an address walks a whole unit each time, and needs .debug_aranges, which
+ * clang leaves out. So units, their functions and what is inlined in each are indexed here, each
+ * when it is first met. */
+#include "parsers/native/ember-dwarf.h"
+
+#include "model/base/ember-absent.h"
+#include "parsers/native/ember-range-index.h"
+#include "parsers/native/ember-regular-file.h"
+
+#include <dwarf.h>
+#include <stdlib.h>
+
+#define MOST_NESTING 512
+
+/* A function, or a copy of one inlined in it. */
+typedef struct {
+  Dwarf_Die die;
+  guint32 parent; /* EMBER_NONE for the function */
+  gboolean is_read;
+  const char *symbol;
+  const char *file;
+  const char *call_file;
+  guint32 call_line;
+} Scope;
+
+typedef struct {
+  Dwarf_Die die;
+  GArray *scopes; /* NULL until it is met */
+  EmberRangeIndex scope_ranges;
+} Function;
+
+typedef struct {
+  Dwarf_Die die;  /* has the lines */
+  Dwarf_Die root; /* has the functions: the same, unless they are in a .dwo file */
+  GArray *functions;
+  EmberRangeIndex function_ranges;
+  gboolean is_searched_fully;
+} Unit;
+
+struct _EmberDwarf {
+  Dwarf *dwarf;
+  Dwarf *supplement;
+  char *real_path;
+  GArray *units;
+  EmberRangeIndex unit_ranges;
+  GHashTable *paths; /* from libdw's string to ours */
+  GStringChunk *strings;
+};
+
+/* Opening */
+
+const char *
+ember_dwarf_get_supplement(const EmberElf *elf, char **build_id)
+{
+  EmberText link = ember_elf_get_content(ember_elf_find_section(elf, ".gnu_debugaltlink", NULL));
+  gsize length = link.length ? strnlen(link.data, link.length) : 0;
+
+  if (length + 1 >= link.length)
+    return NULL;
+  *build_id = ember_build_id_to_string(ember_text_after(link, length + 1));
+  return link.data;
+}
+
+/* libdw decompresses every section that it knows, and would open the supplement by itself, whatever
+ * sort of file that is and whatever its build id. */
+static Dwarf *
+begin(EmberElf *elf)
+{
+  static const char *const unwanted[] = {".debug_loc",     ".debug_loclists",   ".debug_macro",
+                                         ".debug_types",   ".debug_macinfo",    ".debug_pubnames",
+                                         ".debug_aranges", ".gnu_debugaltlink", NULL};
+  Elf_Scn *section = NULL;
+  GElf_Shdr header;
+
+  for (const char *name; (name = ember_elf_next_section(elf, &section, &header));) {
+    header.sh_type = SHT_NOBITS;
+    if (g_strv_contains(unwanted, name) && !gelf_update_shdr(section, &header))
+      return NULL;
+  }
+  return dwarf_begin_elf(elf->elf, DWARF_C_READ, NULL);
+}
+
+/* Where ranges overlap, the one with the highest `rank` is found. */
+static gboolean
+add_ranges(EmberRangeIndex *index, Dwarf_Die *die, guint32 value, gint64 rank)
+{
+  Dwarf_Addr base, start, end;
+  gboolean has_any = FALSE;
+
+  for (ptrdiff_t at = 0; (at = dwarf_ranges(die, at, &base, &start, &end)) > 0;) {
+    /* The linker leaves 0 or 1 for code that it dropped. */
+    if (start > 1)
+      ember_range_index_add(index, (EmberRange){start, end, rank, value});
+    has_any |= start > 1;
+  }
+  return has_any;
+}
+
+EmberDwarf *
+ember_dwarf_new(EmberElf *elf, EmberElf *supplement)
+{
+  Dwarf *dwarf = begin(elf);
+  EmberDwarf *self;
+  Unit unit = {0};
+  guint8 type;
+
+  if (!dwarf)
+    return NULL;
+  self = g_new0(EmberDwarf, 1);
+  self->dwarf = dwarf;
+  self->supplement = supplement ? begin(supplement) : NULL;
+  self->real_path = realpath(elf->path, NULL);
+  self->units = g_array_new(FALSE, FALSE, sizeof(Unit));
+  self->paths = g_hash_table_new(NULL, NULL);
+  self->strings = g_string_chunk_new(4096);
+  if (self->supplement)
+    dwarf_setalt(dwarf, self->supplement);
+  /* Of several copies of a template, the linker keeps the first. */
+  for (Dwarf_CU *cu = NULL; dwarf_get_units(dwarf, cu, &cu, NULL, &type, &unit.die, NULL) == 0;) {
+    if ((type == DW_UT_compile || type == DW_UT_skeleton) &&
+        add_ranges(&self->unit_ranges, &unit.die, self->units->len, -(gint64)self->units->len))
+      g_array_append_val(self->units, unit);
+  }
+  return self;
+}
+
+static void
+clear_function(gpointer data)
+{
+  Function *function = data;
+
+  g_clear_pointer(&function->scopes, g_array_unref);
+  ember_range_index_clear(&function->scope_ranges);
+}
+
+void
+ember_dwarf_free(EmberDwarf *self)
+{
+  for (guint i = 0; i < self->units->len; i++) {
+    Unit *unit = &g_array_index(self->units, Unit, i);
+
+    g_clear_pointer(&unit->functions, g_array_unref);
+    ember_range_index_clear(&unit->function_ranges);
+  }
+  g_array_unref(self->units);
+  ember_range_index_clear(&self->unit_ranges);
+  g_hash_table_unref(self->paths);
+  g_string_chunk_free(self->strings);
+  dwarf_end(self->dwarf);
+  dwarf_end(self->supplement);
+  free(self->real_path);
+  g_free(self);
+}
+
+Dwarf_CFI *
+ember_dwarf_get_cfi(EmberDwarf *self)
+{
+  return dwarf_getcfi(self->dwarf);
+}
+
+/* Attributes */
+
+static const char *
+get_string(Dwarf_Die *die, guint name)
+{
+  Dwarf_Attribute attribute;
+
+  return dwarf_formstring(dwarf_attr_integrate(die, name, &attribute));
+}
+
+/* One spelling for a file, whichever folder it was reached from. */
+static const char *
+resolve_path(EmberDwarf *self, Dwarf_Die *unit, const char *name)
+{
+  const char *path = name ? g_hash_table_lookup(self->paths, name) : NULL;
+  g_autofree char *joined = NULL;
+  g_autofree char *plain = NULL;
+  const char *folder;
+
+  if (path || !name)
+    return path;
+  folder = get_string(unit, DW_AT_comp_dir);
+  if (!folder || g_path_is_absolute(name) ||
+      (g_str_has_prefix(name, folder) && name[strlen(folder)] == '/'))
+    folder = "";
+  joined = g_build_filename(folder, name, NULL);
+  plain = g_canonicalize_filename(joined, "/");
+  path = g_string_chunk_insert_const(self->strings, plain + !g_path_is_absolute(joined));
+  g_hash_table_insert(self->paths, (gpointer)name, (gpointer)path);
+  return path;
+}
+
+/* The number is of a file in the attribute's own unit, which after LTO or dwz is another. */
+static const char *
+get_file(EmberDwarf *self, Dwarf_Attribute *attribute)
+{
+  Dwarf_Files *files;
+  Dwarf_Word index;
+  Dwarf_Half version;
+  Dwarf_Die unit;
+
+  if (dwarf_formudata(attribute, &index) != 0 ||
+      !dwarf_cu_die(attribute->cu, &unit, &version, NULL, NULL, NULL, NULL, NULL) ||
+      (index == 0 && version < 5) || dwarf_getsrcfiles(&unit, &files, NULL) != 0)
+    return NULL;
+  return resolve_path(self, &unit, dwarf_filesrc(files, index, NULL, NULL));
+}
+
+static void
+read_scope(EmberDwarf *self, Scope *scope)
+{
+  static const guint names[] = {DW_AT_linkage_name, DW_AT_MIPS_linkage_name, DW_AT_name};
+  Dwarf_Attribute attribute;
+  Dwarf_Word line;
+
+  for (gsize i = 0; i < G_N_ELEMENTS(names) && !scope->symbol; i++)
+    scope->symbol = get_string(&scope->die, names[i]);
+  scope->file = get_file(self, dwarf_attr_integrate(&scope->die, DW_AT_decl_file, &attribute));
+  scope->call_file = get_file(self, dwarf_attr(&scope->die, DW_AT_call_file, &attribute));
+  if (dwarf_formudata(dwarf_attr(&scope->die, DW_AT_call_line, &attribute), &line) == 0)
+    scope->call_line = (guint32)line;
+  scope->is_read = TRUE;
+}
+
+/* Indexing */
+
+/* Goes through the entries below one, in the order of the file. */
+typedef struct {
+  Dwarf_Die path[MOST_NESTING];
+  guint depth; /* path[depth] is the current entry */
+} Walk;
+
+static Dwarf_Die *
+walk_on(Walk *walk, gboolean should_enter)
+{
+  Dwarf_Die *path = walk->path;
+
+  if (should_enter && walk->depth + 1 < MOST_NESTING &&
+      dwarf_child(&path[walk->depth], &path[walk->depth + 1]) == 0)
+    return &path[++walk->depth];
+  for (; walk->depth > 0; walk->depth--) {
+    const char *last = path[walk->depth].addr;
+
+    if (dwarf_siblingof(&path[walk->depth], &path[walk->depth]) == 0 &&
+        (const char *)path[walk->depth].addr > last)
+      return &path[walk->depth];
+  }
+  return NULL;
+}
+
+static Dwarf_Die *
+walk_into(Walk *walk, const Dwarf_Die *root)
+{
+  walk->depth = 0;
+  walk->path[0] = *root;
+  return walk_on(walk, TRUE);
+}
+
+/* Most functions lie in namespaces. Those in types and other functions take far longer to find. */
+static void
+index_functions(Unit *unit, gboolean is_full)
+{
+  gboolean should_enter;
+  const char *last = NULL;
+  Walk walk;
+
+  for (Dwarf_Die *die = walk_into(&walk, &unit->root); die && (const char *)die->addr > last;
+       die = walk_on(&walk, should_enter)) {
+    int tag = dwarf_tag(die);
+
+    last = die->addr;
+    should_enter = is_full ? tag != DW_TAG_inlined_subroutine && tag != DW_TAG_enumeration_type
+                           : tag == DW_TAG_namespace || tag == DW_TAG_module;
+    if (tag == DW_TAG_subprogram && add_ranges(&unit->function_ranges, die, unit->functions->len,
+                                               -(gint64)unit->functions->len))
+      g_array_append_vals(unit->functions, &(Function){*die}, 1);
+  }
+  unit->is_searched_fully = is_full;
+}
+
+static void
+index_scopes(Function *function)
+{
+  guint32 holders[MOST_NESTING] = {0};
+  gboolean should_enter;
+  const char *last = NULL;
+  Walk walk;
+
+  function->scopes = g_array_new(FALSE, FALSE, sizeof(Scope));
+  g_array_append_vals(function->scopes, &(Scope){function->die, EMBER_NONE}, 1);
+  for (Dwarf_Die *die = walk_into(&walk, &function->die); die && (const char *)die->addr > last;
+       die = walk_on(&walk, should_enter)) {
+    int tag = dwarf_tag(die);
+    guint32 holder = holders[walk.depth - 1];
+
+    last = die->addr;
+    holders[walk.depth] = holder;
+    should_enter = tag == DW_TAG_inlined_subroutine || tag == DW_TAG_lexical_block ||
+                   tag == DW_TAG_try_block || tag == DW_TAG_catch_block;
+    if (tag != DW_TAG_inlined_subroutine)
+      continue;
+    holders[walk.depth] = function->scopes->len;
+    add_ranges(&function->scope_ranges, die, function->scopes->len, walk.depth);
+    g_array_append_vals(function->scopes, &(Scope){*die, holder}, 1);
+  }
+}
+
+static gboolean
+is_special_file(const char *base, const char *folder, const char *name)
+{
+  g_autofree char *path = g_path_is_absolute(name)     ? g_strdup(name)
+                          : g_path_is_absolute(folder) ? g_build_filename(folder, name, NULL)
+                                                       : g_build_filename(base, folder, name, NULL);
+  struct stat status;
+
+  return stat(path, &status) == 0 && (!S_ISREG(status.st_mode) || status.st_size == 0);
+}
+
+/* libdw opens a split unit by itself and checks its id, but not what sort of file it is. */
+static gboolean
+may_open_split_unit(EmberDwarf *self, Dwarf_Die *skeleton)
+{
+  const char *name = get_string(skeleton, DW_AT_dwo_name);
+  const char *folder = get_string(skeleton, DW_AT_comp_dir);
+  g_autofree char *base = self->real_path ? g_path_get_dirname(self->real_path) : NULL;
+  g_autofree char *package = g_strconcat(self->real_path, ".dwp", NULL);
+
+  name = name ? name : get_string(skeleton, DW_AT_GNU_dwo_name);
+  return name && base && !is_special_file(base, "", package) && !is_special_file(base, "", name) &&
+         !is_special_file(base, folder ? folder : "", name);
+}
+
+static Unit *
+find_unit(EmberDwarf *self, guint64 address)
+{
+  const EmberRange *range = ember_range_index_find(&self->unit_ranges, address, G_MAXINT64, NULL);
+  Unit *unit = range ? &g_array_index(self->units, Unit, range->value) : NULL;
+  Dwarf_Die split = {0};
+
+  if (!unit || unit->functions)
+    return unit;
+  if (may_open_split_unit(self, &unit->die))
+    dwarf_cu_info(unit->die.cu, NULL, NULL, NULL, &split, NULL, NULL, NULL);
+  unit->root = split.addr ? split : unit->die;
+  unit->functions = g_array_new(FALSE, FALSE, sizeof(Function));
+  g_array_set_clear_func(unit->functions, clear_function);
+  index_functions(unit, FALSE);
+  return unit;
+}
+
+static Function *
+find_function(Unit *unit, guint64 address)
+{
+  const EmberRange *range =
+      ember_range_index_find(&unit->function_ranges, address, G_MAXINT64, NULL);
+  Function *function;
+
+  if (!range && !unit->is_searched_fully) {
+    index_functions(unit, TRUE);
+    range = ember_range_index_find(&unit->function_ranges, address, G_MAXINT64, NULL);
+  }
+  if (!range)
+    return NULL;
+  function = &g_array_index(unit->functions, Function, range->value);
+  if (!function->scopes)
+    index_scopes(function);
+  return function;
+}
+
+/* Looking up */
+
+static EmberLineEntry
+read_line(EmberDwarf *self, Unit *unit, Dwarf_Line *row, guint64 address)
+{
+  int line = 0;
+
+  if (!row || dwarf_lineno(row, &line) != 0 || line <= 0)
+    return (EmberLineEntry){address};
+  return (EmberLineEntry){address, resolve_path(self, &unit->die, dwarf_linesrc(row, NULL, NULL)),
+                          line};
+}
+
+void
+ember_dwarf_describe(EmberDwarf *self, guint64 address, GArray *frames)
+{
+  Unit *unit = find_unit(self, address);
+  Function *function = unit ? find_function(unit, address) : NULL;
+  const EmberRange *innermost;
+  EmberLineEntry place;
+
+  if (!unit)
+    return;
+  place = read_line(self, unit, dwarf_getsrc_die(&unit->die, address), address);
+  if (!function) {
+    g_array_append_vals(frames, &(EmberSourceFrame){NULL, NULL, place.file, place.line}, 1);
+    return;
+  }
+  innermost = ember_range_index_find(&function->scope_ranges, address, G_MAXINT64, NULL);
+  for (guint32 i = innermost ? innermost->value : 0; i != EMBER_NONE;) {
+    Scope *scope = &g_array_index(function->scopes, Scope, i);
+
+    if (!scope->is_read)
+      read_scope(self, scope);
+    g_array_append_vals(frames,
+                        &(EmberSourceFrame){scope->symbol, scope->file, place.file, place.line}, 1);
+    place = (EmberLineEntry){address, scope->call_file, scope->call_line};
+    i = scope->parent;
+  }
+}
+
+void
+ember_dwarf_list_lines(EmberDwarf *self, guint64 start, guint64 end, GArray *lines)
+{
+  Unit *unit = find_unit(self, start);
+  EmberLineEntry last = {0};
+  Dwarf_Lines *rows;
+  size_t n_rows;
+
+  if (!unit || dwarf_getsrclines(&unit->die, &rows, &n_rows) != 0)
+    return;
+  for (size_t i = 0; i < n_rows; i++) {
+    Dwarf_Addr address;
+    EmberLineEntry entry;
+
+    if (dwarf_lineaddr(dwarf_onesrcline(rows, i), &address) != 0 || address >= end)
+      break;
+    address = MAX(address, start);
+    if (address == last.address)
+      continue;
+    entry = read_line(self, unit, dwarf_getsrc_die(&unit->die, address), address);
+    if (entry.file != last.file || entry.line != last.line)
+      g_array_append_val(lines, entry);
+    last = entry;
+  }
+}

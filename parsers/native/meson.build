@@ -1,0 +1,15 @@
+parser_sources += files(
+  'ember-binary.c',
+  'ember-debuginfod.c',
+  'ember-dwarf.c',
+  'ember-elf.c',
+  'ember-finder.c',
+  'ember-jit.c',
+  'ember-kernel.c',
+  'ember-native-frames.c',
+  'ember-range-index.c',
+  'ember-regular-file.c',
+  'ember-symbol-table.c',
+  'ember-symbolize.c',
+  'ember-unwind.c',
+)
