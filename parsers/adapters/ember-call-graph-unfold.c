@@ -308,7 +308,7 @@ add_negatives(Unfolder *self, guint32 node)
 }
 
 void
-ember_call_graph_unfold(EmberCallGraph *self, EmberThreadId thread, guint spare_nodes)
+ember_call_graph_unfold(EmberCallGraph *self, EmberThreadId thread, gint64 most_nodes)
 {
   const gsize n_nodes = self->nodes->len, n_edges = self->edges->len;
   g_autofree gboolean *is_cut = g_new0(gboolean, n_edges);
@@ -319,17 +319,8 @@ ember_call_graph_unfold(EmberCallGraph *self, EmberThreadId thread, guint spare_
   g_autofree gint64 *shares = g_new0(gint64, n_edges * self->n_events);
   g_autofree gint64 *totals = g_new0(gint64, self->n_events);
   g_autoptr(GSequence) queue = g_sequence_new(NULL);
-  Unfolder unfolder = {self,
-                       thread,
-                       is_cut,
-                       postorder,
-                       outside,
-                       own,
-                       left,
-                       shares,
-                       totals,
-                       queue,
-                       (gint64)n_edges + spare_nodes};
+  Unfolder unfolder = {self, thread, is_cut, postorder, outside,   own,
+                       left, shares, totals, queue,     most_nodes};
 
   find_outside(&unfolder);
   cut_cycles(&unfolder);

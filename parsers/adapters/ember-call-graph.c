@@ -103,18 +103,21 @@ ember_call_graph_add_call(EmberCallGraph *self, guint32 caller, guint32 callee, 
                           const gint64 *costs)
 {
   guint64 pair = (guint64)caller << 32 | callee;
-  const EmberInternEntry *known = ember_intern_find(&self->edge_ids, EMBER_INTERN_KEY(pair));
+  const EmberInternEntry *known =
+      self->lists_calls_once ? NULL : ember_intern_find(&self->edge_ids, EMBER_INTERN_KEY(pair));
+  const guint32 index = known ? known->value : self->edges->len;
 
   ember_call_graph_get_node(self, caller)->is_defined = TRUE;
   if (!known) {
     EmberCallEdge edge = {caller, callee, self->edges->len};
     if (!add_row(self, self->edge_costs))
       return FALSE;
-    known = ember_intern_add(&self->edge_ids, EMBER_INTERN_KEY(pair), edge.row);
+    if (!self->lists_calls_once)
+      ember_intern_add(&self->edge_ids, EMBER_INTERN_KEY(pair), edge.row);
     g_array_append_val(self->edges, edge);
   }
 
-  EmberCallEdge *edge = ember_call_graph_get_edge(self, known->value);
+  EmberCallEdge *edge = ember_call_graph_get_edge(self, index);
   return !__builtin_add_overflow(edge->calls, calls, &edge->calls) &&
          add_costs(self, ember_call_graph_row(self, self->edge_costs, edge->row), costs);
 }
@@ -230,13 +233,14 @@ known_text(const char *text)
 static void
 name_node(EmberCallGraph *self, EmberCallNode *node)
 {
+  if (node->function != EMBER_ROOT)
+    return;
+
   EmberFunctionInfo info = {ember_text(node->key.name), known_text(node->key.module),
                             known_text(node->key.file), node->key.line};
   EmberText name, rest;
   gint64 level;
 
-  if (node->function != EMBER_ROOT)
-    return;
   node->is_reentry =
       ember_dump_split_last(info.symbol, "'", &name, &rest) && ember_text_to_int64(rest, &level);
   if (node->is_reentry)

@@ -40,6 +40,7 @@ typedef struct {
   gint64 *totals;       /* of the self costs */
   gint64 *magnitudes;   /* of all costs. They stay within EMBER_MAX_WEIGHT, so no sum overflows. */
   gboolean is_complete; /* the file states totals, and the self costs add up to them */
+  gboolean lists_calls_once; /* so none has to be looked up */
   EmberIntern node_ids;
   EmberIntern edge_ids;
   GStringChunk *keys; /* of those two */
@@ -68,8 +69,8 @@ void ember_call_graph_arrange(EmberCallGraph *self);
 gboolean ember_call_graph_finish(EmberCallGraph *self);
 
 /* Gives the builder a tree for a finished graph. Its weights add up to the totals, and it has
- * about `spare_nodes` more nodes than the graph has edges, at most. */
-void ember_call_graph_unfold(EmberCallGraph *self, EmberThreadId thread, guint spare_nodes);
+ * about `most_nodes` below its roots, at most. */
+void ember_call_graph_unfold(EmberCallGraph *self, EmberThreadId thread, gint64 most_nodes);
 
 static inline gint64 *
 ember_call_graph_row(const EmberCallGraph *self, GArray *costs, guint32 row)

@@ -103,7 +103,8 @@ end_part(Reader *self)
       ember_profile_builder_note(self->builder,
                                  _("Some functions call each other in a cycle. Their totals are "
                                    "upper bounds, at most the cost of the whole cycle."));
-    ember_call_graph_unfold(self->graph, thread, SPARE_NODES / ++self->n_parts);
+    ember_call_graph_unfold(self->graph, thread,
+                            (gint64)self->graph->edges->len + SPARE_NODES / ++self->n_parts);
   }
   g_clear_pointer(&self->graph, ember_call_graph_free);
   g_clear_pointer(&self->events, ember_callgrind_events_free);

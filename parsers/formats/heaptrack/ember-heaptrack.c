@@ -30,6 +30,7 @@ typedef struct {
   GArray *frames;        /* of EmberFrameId: those of every location, innermost first */
   GArray *location_ends; /* of guint */
   GArray *traces;        /* of Trace */
+  guint64 n_hurried;     /* lines that the input has not counted */
   gboolean has_ended;
 } Reader;
 
@@ -182,10 +183,16 @@ read_kind(Reader *self, EmberText line)
 
 /* Lines */
 
+static guint64
+get_line_number(Reader *self)
+{
+  return ember_input_get_line_number(self->input) + self->n_hurried;
+}
+
 static void
 skip_line(Reader *self)
 {
-  ember_profile_builder_warn(self->builder, ember_input_get_line_number(self->input),
+  ember_profile_builder_warn(self->builder, get_line_number(self),
                              _("Skipped a line that does not fit the lines before it."));
 }
 
@@ -279,13 +286,37 @@ read_version(Reader *self, GError **error)
   return FALSE;
 }
 
+/* Nearly all lines allocate or free. This takes the plain ones that come next straight from the
+ * buffer, whose padding stops it, and returns the offset that it reached. */
+static guint64
+hurry(Reader *self)
+{
+  const char *start = ember_input_peek(self->input, 1).data, *line = start;
+
+  while ((line[0] == '+' || line[0] == '-') && line[1] == ' ') {
+    const char *at = line + 2;
+    guint64 kind = 0;
+
+    for (; g_ascii_isxdigit(*at); at++)
+      kind = kind << 4 | ((*at & 0xf) + 9 * (*at >> 6));
+    if (*at != '\n' || at == line + 2 || at > line + 2 + 16 ||
+        !(line[0] == '+' ? ember_heap_replay_allocate(self->replay, kind)
+                         : ember_heap_replay_release(self->replay, kind)))
+      break;
+    line = at + 1;
+    self->n_hurried++;
+  }
+  ember_input_skip(self->input, line - start);
+  return ember_input_get_offset(self->input);
+}
+
 static gboolean
 read_lines(Reader *self, GError **error)
 {
-  guint64 offset = ember_input_get_offset(self->input);
   EmberText line;
 
-  for (; ember_input_next_line(self->input, &line); offset = ember_input_get_offset(self->input)) {
+  for (guint64 offset = hurry(self); ember_input_next_line(self->input, &line);
+       offset = hurry(self)) {
     /* Half a line can pass for a whole one. A whole file ends with comments. */
     if (line.length == 0 ||
         (line.data[0] != '#' && ember_input_get_offset(self->input) - offset <= line.length))
@@ -300,7 +331,7 @@ read_lines(Reader *self, GError **error)
         ember_input_peek(self->input, 1).length > 0) {
       g_set_error(error, EMBER_ERROR, EMBER_ERROR_MALFORMED,
                   _("Line %llu is damaged, and the lines after it depend on it."),
-                  (unsigned long long)ember_input_get_line_number(self->input));
+                  (unsigned long long)get_line_number(self));
       return FALSE;
     }
   }
@@ -328,7 +359,7 @@ parse(EmberInput *input, EmberProfileBuilder *builder, GError **error)
     return FALSE;
   if (!reader.has_ended) {
     ember_profile_builder_set_cut_short(builder);
-    ember_profile_builder_warn(builder, ember_input_get_line_number(input),
+    ember_profile_builder_warn(builder, get_line_number(&reader),
                                _("The file is cut short, so it cannot tell what leaked."));
   }
   ember_heap_replay_finish(replay, reader.has_ended);

@@ -7,7 +7,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#define SPARE_NODES 100000
+#define MOST_NODES 150000
 #define NANOSECONDS 1e9
 
 typedef struct {
@@ -131,7 +131,7 @@ add_graph(Reader *self, EmberProfileBuilder *builder)
     if (!self->is_sampled)
       ember_profile_builder_add_exact_calls(builder, function, figures->calls);
   }
-  ember_call_graph_unfold(self->graph, EMBER_NONE, SPARE_NODES);
+  ember_call_graph_unfold(self->graph, EMBER_NONE, MOST_NODES);
 }
 
 static gboolean
@@ -142,7 +142,7 @@ parse(EmberInput *input, EmberProfileBuilder *builder, GError **error)
   Reader reader = {ember_marshal_init(input, builder),
                    ember_call_graph_new(input, builder, &metric, 1), figures};
 
-  reader.graph->is_complete = TRUE;
+  reader.graph->is_complete = reader.graph->lists_calls_once = TRUE;
   ember_profile_builder_set_structure(builder, EMBER_STRUCTURE_ESTIMATED);
   ember_marshal_enter_dict(&reader.marshal);
   while (ember_marshal_next_entry(&reader.marshal))

@@ -79,6 +79,8 @@ add_function(Reader *self, EmberFunctionInfo info)
     return EMBER_ROOT;
   if (ember_text_is(info.file, "<built-in>"))
     info.file.length = 0;
+  else if (info.file.length > 0) /* which may be "<string>", or a script with no ending */
+    info.kind = EMBER_KIND_SCRIPT;
   return ember_profile_builder_function(self->builder, &info);
 }
 
