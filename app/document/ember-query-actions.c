@@ -2,6 +2,7 @@
 #include "app/dialogs/ember-dialogs.h"
 #include "app/document/ember-document-view-private.h"
 #include "app/settings/ember-settings.h"
+#include "widgets/common/ember-own-code-actions.h"
 
 #define MOST_METRICS 100
 
@@ -187,6 +188,7 @@ ember_document_view_add_query_actions(EmberDocumentView *self)
     g_action_map_add_action_entries(
         map, &(GActionEntry){ember_transform_type_get_option(type), transform_selection}, 1, self);
   gtk_menu_button_set_create_popup_func(self->metric, make_metric_menu, self, NULL);
+  ember_own_code_actions_insert(GTK_WIDGET(self), self->analysis);
   ember_document_view_follow(self, "tree-changed", update_options);
   ember_document_view_follow(self, "query-changed", update_options);
   ember_document_view_follow(self, "selection-changed", update_transforms);

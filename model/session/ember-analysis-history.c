@@ -103,6 +103,8 @@ ember_analysis_set_query(EmberAnalysis *self, const EmberQuery *query)
   /* A path from the root means nothing once the leaves come first. */
   gboolean turns_over = !place->state.query->inverted != !wanted->inverted;
 
+  if (self->shown.tree)
+    ember_query_default_leaf(wanted, place->state.query, self->profile);
   if (self->shown.tree && !ember_query_equal(place->state.query, wanted))
     place = ember_analysis_add_place(self);
   ember_query_free(place->state.query);

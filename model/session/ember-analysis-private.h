@@ -74,6 +74,11 @@ void ember_analysis_update_tree(EmberAnalysis *self, gboolean interrupt);
 void ember_analysis_update_search(EmberAnalysis *self);
 void ember_result_clear(EmberResult *result);
 
+/* Ends the stacks in the class if the query's metric is about classes, and stops doing so if only
+ * that of `old` was. `old` is NULL for a tab's first query. */
+void ember_query_default_leaf(EmberQuery *query, const EmberQuery *old,
+                              const EmberProfile *profile);
+
 /* Navigation */
 void ember_analysis_restore_zoom(EmberAnalysis *self);
 /* FALSE if the place asks for none. */

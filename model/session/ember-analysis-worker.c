@@ -126,6 +126,8 @@ compute(Job *job, GCancellable *cancellable, GError **error)
 
   if (job->adapts)
     adapt_query(job->query, profile);
+  if (!job->previous)
+    ember_query_default_leaf(job->query, NULL, profile);
   if (result->baseline && !job->joined)
     job->joined =
         ember_profile_compare(result->baseline, profile, (const char *[]){NULL, job->query->metric},

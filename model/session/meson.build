@@ -1,5 +1,6 @@
 model_sources += files(
   'ember-analysis-history.c',
+  'ember-analysis-leaf.c',
   'ember-analysis-navigation.c',
   'ember-analysis-worker.c',
   'ember-analysis.c',

@@ -2,6 +2,7 @@ model_sources += files(
   'ember-calibration.c',
   'ember-call-tree.c',
   'ember-changes.c',
+  'ember-event-figures.c',
   'ember-filter.c',
   'ember-findings-causes.c',
   'ember-findings.c',

@@ -5,6 +5,7 @@ widget_sources += files(
   'ember-canvas.c',
   'ember-frame-menu.c',
   'ember-image-node.c',
+  'ember-own-code-actions.c',
   'ember-wording.c',
 )
 widget_sources += gnome.compile_resources('ember-common-resources', 'common.gresource.xml',

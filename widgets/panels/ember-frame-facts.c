@@ -220,7 +220,6 @@ describe_comparison(EmberFacts *facts, const EmberCallTree *tree)
   g_autofree char *method = ember_verdict_dup_method(tree);
 
   facts->title = ember_verdict_dup_totals(tree, EMBER_NUMBERS_LOCAL);
-  facts->verdict = ember_verdict_dup_summary(tree, "\n");
   add_note(facts, method);
 }
 
@@ -263,21 +262,32 @@ describe_profile(EmberFacts *facts, EmberAnalysis *analysis)
   }
 }
 
-EmberFacts *
-ember_facts_new(EmberAnalysis *analysis, const EmberZoomWeights *in_zoom)
+static EmberFacts *
+new_facts(void)
 {
-  const EmberBranch *selection = ember_analysis_get_selection(analysis);
   EmberFacts *self = g_new0(EmberFacts, 1);
   self->details = g_array_new(FALSE, FALSE, sizeof(EmberFact));
   self->figures = g_array_new(FALSE, FALSE, sizeof(EmberFact));
   self->notes = g_string_new(NULL);
   g_array_set_clear_func(self->details, clear_fact);
   g_array_set_clear_func(self->figures, clear_fact);
+  return self;
+}
 
-  if (selection && selection->parent)
-    describe_selection(self, analysis, selection, in_zoom);
-  else
-    describe_profile(self, analysis);
+EmberFacts *
+ember_facts_new(EmberAnalysis *analysis, const EmberZoomWeights *in_zoom)
+{
+  EmberFacts *self = new_facts();
+  describe_selection(self, analysis, ember_analysis_get_selection(analysis), in_zoom);
+  add_note(self, ember_wording_structure(ember_analysis_get_tree(analysis)->profile));
+  return self;
+}
+
+EmberFacts *
+ember_facts_new_for_profile(EmberAnalysis *analysis)
+{
+  EmberFacts *self = new_facts();
+  describe_profile(self, analysis);
   add_note(self, ember_wording_structure(ember_analysis_get_tree(analysis)->profile));
   return self;
 }
@@ -286,7 +296,6 @@ void
 ember_facts_free(EmberFacts *self)
 {
   g_free(self->title);
-  g_free(self->verdict);
   g_array_unref(self->details);
   g_array_unref(self->figures);
   g_string_free(self->notes, TRUE);

@@ -13,7 +13,6 @@ typedef struct {
 
 typedef struct {
   char *title;
-  char *verdict;   /* of a comparison as a whole; else NULL */
   GArray *details; /* of EmberFact, each a label and a text */
   GArray *figures; /* of EmberFact */
   GString *notes;  /* paragraphs */
@@ -25,9 +24,10 @@ typedef struct {
   gint64 self;
 } EmberZoomWeights;
 
-/* Of the selection or, without one, of the profile. The analysis must have a tree. `in_zoom` is
- * NULL while it is not known. */
+/* The analysis must have a selection. `in_zoom` is NULL while it is not known. */
 EmberFacts *ember_facts_new(EmberAnalysis *analysis, const EmberZoomWeights *in_zoom);
+/* The analysis must have a tree. */
+EmberFacts *ember_facts_new_for_profile(EmberAnalysis *analysis);
 void ember_facts_free(EmberFacts *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberFacts, ember_facts_free)
 

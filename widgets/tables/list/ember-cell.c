@@ -2,6 +2,7 @@
 #include "widgets/tables/list/ember-cell.h"
 
 #include "model/profile/ember-units.h"
+#include "model/tree/ember-verdict.h"
 #include "widgets/common/ember-appearance.h"
 #include "widgets/common/ember-wording.h"
 #include "widgets/render/ember-colors.h"
@@ -37,6 +38,8 @@ count_chars(const EmberCell *self)
   guint count = 0;
   for (const char *c = self->text; is_number(self) && *c; c = g_utf8_next_char(c))
     count += g_unichar_iswide(g_utf8_get_char(c)) ? 2 : 1;
+  /* "≥" and "%" are wider than a digit, and a bar has padding. */
+  count += self->type == EMBER_CELL_BAR && g_str_has_prefix(self->text, "≥");
   return MAX(count, self->chars);
 }
 
@@ -205,6 +208,29 @@ ember_cell_set_weight(gpointer cell, const EmberCallTree *tree, gint64 weight, g
                                           .tooltip = tooltip,
                                           .bar = whole ? ABS((double)weight / (double)whole) : 0,
                                           .is_dim = weight == 0});
+}
+
+void
+ember_cell_set_change(gpointer cell, const EmberDifference *difference, double largest_points,
+                      const char *tooltip)
+{
+  const EmberStyle *style = ember_appearance_get_style(ember_appearance_get_default());
+  g_autofree char *text = ember_format_change(difference->points, EMBER_NUMBERS_LOCAL);
+  gboolean is_real = difference->verdict != EMBER_SAME;
+  ember_cell_set(cell,
+                 (EmberCellContent){.text = text,
+                                    .tooltip = tooltip,
+                                    .bar = is_real ? ABS(difference->points) / largest_points : 0,
+                                    .has_color = TRUE,
+                                    .color = ember_color_of_change(style, difference->verdict),
+                                    .is_dim = !is_real});
+}
+
+void
+ember_cell_set_bar(gpointer cell, double bar)
+{
+  EMBER_CELL(cell)->content.bar = bar;
+  gtk_widget_queue_draw(cell);
 }
 
 EmberCellContent

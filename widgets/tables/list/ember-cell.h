@@ -3,6 +3,7 @@
 #pragma once
 
 #include "model/session/ember-style.h"
+#include "model/tree/ember-changes.h"
 #include "widgets/common/ember-analysis-binding.h"
 
 #include <gtk/gtk.h>
@@ -41,6 +42,12 @@ gboolean ember_cell_is_hit(EmberCell *self);
 /* For an EMBER_CELL_BAR: the share that `weight` is of `whole`, with the weight as tooltip. */
 void ember_cell_set_weight(gpointer cell, const EmberCallTree *tree, gint64 weight, gint64 whole,
                            gboolean is_lower_bound);
+/* For an EMBER_CELL_BAR: a change, whose bar is full at `largest_points`. Noise is dim and has
+ * none. */
+void ember_cell_set_change(gpointer cell, const EmberDifference *difference, double largest_points,
+                           const char *tooltip);
+/* Puts the bar on another scale than its text. */
+void ember_cell_set_bar(gpointer cell, double bar);
 /* Name, colour and whether the search matches, for a function of `profile`, which the analysis may
  * have left behind. `kind` is the frame's, or EMBER_KIND_UNKNOWN. */
 EmberCellContent ember_cell_describe_function(EmberAnalysis *analysis, const EmberProfile *profile,
