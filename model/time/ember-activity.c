@@ -216,3 +216,24 @@ ember_activity_free(EmberActivity *self)
   g_free(self->weights);
   g_free(self);
 }
+
+EmberActivity *
+ember_activity_new_per_label(const EmberCallTree *tree, EmberBuckets buckets, EmberLabelId key,
+                             const guint32 *series, guint n_series)
+{
+  const EmberProfile *profile = tree->profile;
+  gsize size = (gsize)n_series * buckets.count;
+  EmberActivity self = {buckets, n_series, .weights = g_new0(gint64, size)};
+  g_autofree gint32 *filled = g_new0(gint32, size);
+  g_autofree EmberLabelId *picked = ember_profile_pick_labels(profile, key);
+  Accumulator sums = {tree, &self, filled};
+
+  for (EmberSampleId i = 0; i < profile->n_samples; i++) {
+    EmberLabelId label = picked[ember_profile_get_labels(profile, i)];
+    label = label ? label : picked[profile->threads[profile->sample_thread[i]].labels];
+    if (series[label ? label : key] < n_series && ember_sampling_keeps(tree, i))
+      add_sample(&sums, series[label ? label : key], i);
+  }
+  settle(&sums, size);
+  return g_memdup2(&self, sizeof self);
+}

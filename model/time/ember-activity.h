@@ -32,6 +32,11 @@ EmberActivity *ember_activity_new(const EmberCallTree *tree, EmberBuckets bucket
 /* A series per thread, under its EmberThread.latest. Ignores the thread filter. */
 EmberActivity *ember_activity_new_per_thread(const EmberCallTree *tree, EmberBuckets buckets,
                                              GCancellable *cancellable);
+/* A series per value of `key`. `series` gives each label's; those from `n_series` on are left out.
+ */
+EmberActivity *ember_activity_new_per_label(const EmberCallTree *tree, EmberBuckets buckets,
+                                            EmberLabelId key, const guint32 *series,
+                                            guint n_series);
 void ember_activity_free(EmberActivity *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberActivity, ember_activity_free)
 

@@ -469,6 +469,26 @@ ember_change_of_branch(const EmberCallTree *tree, const EmberBranch *branch)
                                               .baseline_total = branch->baseline_total});
 }
 
+EmberDifference *
+ember_differences_measure(const EmberCallTree *tree, const EmberPair *pairs, guint count)
+{
+  const EmberComparison *self = tree->comparison;
+  EmberDifference *differences = g_new(EmberDifference, count + 1);
+  guint n_tests = 0;
+
+  for (guint i = 0; i < count; i++)
+    n_tests += ember_noise_count(&self->noise, &pairs[i]) >= LEAST_TESTABLE;
+  double threshold = MAX(ember_noise_get_threshold(n_tests), EMBER_NOISE_SINGLE_TEST);
+  for (guint i = 0; i < count; i++) {
+    double amount = get_amount(self, &pairs[i]), points = get_points(tree, amount);
+
+    differences[i] =
+        (EmberDifference){pairs[i].weight[EMBER_BEFORE], amount, points,
+                          points == 0 ? EMBER_SAME : judge(self, &pairs[i], 0, threshold)};
+  }
+  return differences;
+}
+
 double
 ember_change_get_slowdown(const EmberCallTree *tree, EmberFunctionId function)
 {

@@ -63,6 +63,9 @@ EmberChange ember_change_measure(const EmberCallTree *tree, EmberFunctionId func
 EmberChange ember_change_of_branch(const EmberCallTree *tree, const EmberBranch *branch);
 /* The total's, unless callees hide or turn round what changed in self. */
 const EmberDifference *ember_change_get_main(const EmberChange *change);
+/* Judges other parts of the profile than functions, such as threads, as `count` tests at once. */
+EmberDifference *ember_differences_measure(const EmberCallTree *tree, const EmberPair *pairs,
+                                           guint count);
 /* The points by which the function's total grew, without noise and work that only moved there. */
 double ember_change_get_slowdown(const EmberCallTree *tree, EmberFunctionId function);
 

@@ -10,6 +10,7 @@ add_figures(EmberLabelFigures *sum, const EmberLabelFigures *part)
   sum->total += part->total;
   sum->baseline += part->baseline;
   sum->marked += part->marked;
+  sum->squares += part->squares;
 }
 
 static int
@@ -52,9 +53,11 @@ ember_call_tree_weigh_labels(const EmberCallTree *tree, EmberLabelId key, const 
       continue;
     part.total = ember_weigh_sample(profile, tree->metric, tree->query->range, tree->windows, i);
     part.marked = marks && marks[node] ? part.total : 0;
-    if (before)
+    if (before) {
       part.baseline =
           ember_weigh_sample(profile, before->metric, before->range, before->windows, i);
+      part.squares = ember_calibration_weigh(&tree->comparison->calibration, profile, i).squares;
+    }
     add_figures(&of_set[own], &part);
     add_figures(&of_set[shared], &part);
     if (key && !picked[own] && !picked[shared])

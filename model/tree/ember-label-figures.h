@@ -8,6 +8,7 @@ typedef struct {
   gint64 total;
   gint64 baseline; /* unscaled; 0 outside comparisons */
   gint64 marked;   /* the part of `total` that ends in the marked nodes */
+  double squares;  /* in comparisons: see EmberPair */
 } EmberLabelFigures;
 
 /* The values of `key` that have weight, or those of every key if it is 0: by key, then heaviest

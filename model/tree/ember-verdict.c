@@ -109,10 +109,9 @@ ember_verdict_dup_summary(const EmberCallTree *tree, const char *separator)
   return even_change ? g_strconcat(even_change, separator, counts, NULL) : g_strdup(counts);
 }
 
-char *
-ember_verdict_dup_change(const EmberCallTree *tree, const EmberChange *change)
+static char *
+describe_difference(const EmberCallTree *tree, const EmberDifference *shown, gboolean is_self)
 {
-  const EmberDifference *shown = ember_change_get_main(change);
   double n_runs = tree->comparison->calibration.sides[EMBER_BEFORE].recording.n_runs;
   double before = shown->before;
   gint64 after = ember_difference_round((before + shown->amount) / n_runs);
@@ -125,9 +124,23 @@ ember_verdict_dup_change(const EmberCallTree *tree, const EmberChange *change)
   g_autofree char *points = ember_format_change(shown->points, EMBER_NUMBERS_LOCAL);
 
   /* Translators: as in "120 ms → 240 ms, +100% (+24% of the whole)". */
-  return g_strdup_printf(shown == &change->self ? _("self %s → %s, %s (%s of the whole)")
-                                                : _("%s → %s, %s (%s of the whole)"),
+  return g_strdup_printf(is_self ? _("self %s → %s, %s (%s of the whole)")
+                                 : _("%s → %s, %s (%s of the whole)"),
                          from, to, own, points);
+}
+
+char *
+ember_verdict_dup_change(const EmberCallTree *tree, const EmberChange *change)
+{
+  const EmberDifference *shown = ember_change_get_main(change);
+
+  return describe_difference(tree, shown, shown == &change->self);
+}
+
+char *
+ember_verdict_dup_difference(const EmberCallTree *tree, const EmberDifference *difference)
+{
+  return describe_difference(tree, difference, FALSE);
 }
 
 const char *

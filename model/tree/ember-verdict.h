@@ -12,6 +12,7 @@ char *ember_verdict_dup_even_change(const EmberCallTree *tree);
 char *ember_verdict_dup_summary(const EmberCallTree *tree, const char *separator);
 /* "120 ms → 240 ms, +100% (+24% of the whole)", after scaling. */
 char *ember_verdict_dup_change(const EmberCallTree *tree, const EmberChange *change);
+char *ember_verdict_dup_difference(const EmberCallTree *tree, const EmberDifference *difference);
 /* Two sentences: the scale, and how noise is told from change. */
 char *ember_verdict_dup_method(const EmberCallTree *tree);
 

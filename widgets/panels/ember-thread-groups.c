@@ -80,7 +80,7 @@ static guint32
 add_group(GArray *groups, EmberThreadGroupKind kind, const char *name, guint32 parent,
           guint32 n_threads)
 {
-  EmberThreadGroup group = {kind, name, parent, groups->len + 1, 0, n_threads, EMBER_NONE};
+  EmberThreadGroup group = {kind, name, parent, groups->len + 1, 0, n_threads, EMBER_NONE, name};
   if (groups->len)
     group.depth = g_array_index(groups, EmberThreadGroup, parent).depth + 1;
   g_array_append_val(groups, group);
@@ -139,6 +139,29 @@ add_members(EmberThreadGroups *self, GArray *groups, const Member *members, guin
   }
 }
 
+static void
+shorten_titles(EmberThreadGroups *self)
+{
+  g_autoptr(GHashTable) has_twin = g_hash_table_new(g_str_hash, g_str_equal);
+  const EmberThread *threads = self->profile->threads;
+
+  for (EmberThreadId id = 0; id < self->profile->n_threads; id++)
+    if (threads[id].latest == id)
+      g_hash_table_insert(has_twin, (gpointer)threads[id].name,
+                          GINT_TO_POINTER(g_hash_table_contains(has_twin, threads[id].name)));
+  for (EmberThreadGroup *group = self->groups; group < self->groups + self->n_groups; group++) {
+    const EmberThread *thread = group->thread == EMBER_NONE ? NULL : &threads[group->thread];
+    if (!thread || thread->origin != EMBER_THREAD_RECORDED || !*thread->name ||
+        thread->tid == EMBER_UNKNOWN)
+      continue;
+    g_autofree char *numbered =
+        g_strdup_printf("%s [%" G_GINT64_FORMAT "]", thread->name, thread->tid);
+    group->title = g_hash_table_lookup(has_twin, thread->name)
+                       ? g_string_chunk_insert(self->names, numbered)
+                       : thread->name;
+  }
+}
+
 EmberThreadGroups *
 ember_thread_groups_new(EmberProfile *profile)
 {
@@ -160,6 +183,7 @@ ember_thread_groups_new(EmberProfile *profile)
     self->thread_group[id] = self->thread_group[profile->threads[id].latest];
   self->n_groups = groups->len;
   self->groups = (gpointer)g_array_free(groups, FALSE);
+  shorten_titles(self);
   return self;
 }
 

@@ -19,6 +19,7 @@ typedef struct {
   guint32 depth;
   guint32 n_threads;
   EmberThreadId thread; /* EMBER_NONE unless it is one thread */
+  const char *title;    /* `name`, with only the id that a thread needs to be told from others */
 } EmberThreadGroup;
 
 /* In preorder; group 0 holds every thread. A group that would hold the same threads as its parent

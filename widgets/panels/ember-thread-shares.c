@@ -1,10 +1,7 @@
 /* Weighs the groups of threads, and shows one of them in a row. */
 #include "widgets/panels/ember-thread-shares.h"
 
-#include "model/profile/ember-units.h"
 #include "widgets/common/ember-wording.h"
-#include "widgets/tables/list/ember-cell.h"
-#include "widgets/time/ember-sparkline.h"
 
 #include <glib/gi18n.h>
 
@@ -31,6 +28,38 @@ weigh_groups(const EmberThreadShares *self, const guint8 *marks)
   return ember_thread_groups_weigh(self->groups, thread_weights);
 }
 
+/* Against all threads, whichever are chosen. */
+static void
+compare_sides(EmberThreadShares *self)
+{
+  EmberProfile *profile = self->tree->profile;
+  const EmberThreadGroups *groups = self->groups;
+  g_autoptr(EmberQuery) query = ember_query_copy(self->tree->query);
+  g_autofree EmberPair *pairs = g_new0(EmberPair, groups->n_groups);
+
+  g_ptr_array_set_size(query->thread_patterns, 0);
+  g_ptr_array_set_size(query->thread_labels, 0);
+  g_autoptr(EmberCallTree) open = ember_query_filters_threads(self->tree->query)
+                                      ? ember_call_tree_new(profile, query, self->tree, NULL, NULL)
+                                      : g_object_ref(self->tree);
+  if (!open)
+    return;
+  for (EmberSampleId i = 0; i < profile->n_samples; i++) {
+    EmberPair pair = ember_calibration_weigh(&open->comparison->calibration, profile, i);
+    if (ember_call_tree_find_end(open, i) != EMBER_NONE)
+      ember_pair_add(&pairs[groups->thread_group[profile->sample_thread[i]]], &pair);
+  }
+  for (guint32 i = groups->n_groups - 1; i > 0; i--)
+    ember_pair_add(&pairs[groups->groups[i].parent], &pairs[i]);
+
+  self->differences = ember_differences_measure(open, pairs, groups->n_groups);
+  self->largest_points =
+      ember_differences_find_largest(self->differences + 1, groups->n_groups - 1);
+  self->ranks = g_new(gint64, groups->n_groups);
+  for (guint32 i = 0; i < groups->n_groups; i++)
+    self->ranks[i] = ember_difference_get_rank(&self->differences[i]);
+}
+
 void
 ember_thread_shares_weigh(gpointer shares, GCancellable *cancellable)
 {
@@ -42,6 +71,8 @@ ember_thread_shares_weigh(gpointer shares, GCancellable *cancellable)
   self->weights = weigh_groups(self, NULL);
   if (self->marks)
     self->selected = weigh_groups(self, self->marks);
+  if (self->tree->baseline && !self->tree->metric->has_negatives)
+    compare_sides(self);
 
   for (guint32 i = 0; i < self->groups->n_groups; i++)
     if (self->groups->groups[i].thread != EMBER_NONE)
@@ -67,35 +98,14 @@ clear_shares(gpointer data)
   g_free(self->marks);
   g_free(self->weights);
   g_free(self->selected);
+  g_free(self->differences);
+  g_free(self->ranks);
 }
 
 void
 ember_thread_shares_unref(EmberThreadShares *self)
 {
   g_rc_box_release_full(self, clear_shares);
-}
-
-/* A row is a grid: name and share above; details, sparkline and the selected frame's share below.
- */
-static GtkWidget *
-get_part(GtkWidget *row, int column, int line)
-{
-  return gtk_grid_get_child_at(GTK_GRID(row), column, line);
-}
-
-GtkWidget *
-ember_thread_row_new(void)
-{
-  GtkGrid *row = g_object_new(GTK_TYPE_GRID, "column-spacing", 6, "row-spacing", 1, NULL);
-  gtk_grid_attach(row, ember_cell_new(EMBER_CELL_TEXT, 8), 0, 0, 2, 1);
-  gtk_grid_attach(row, ember_cell_new(EMBER_CELL_BAR, 8), 2, 0, 1, 1);
-  gtk_grid_attach(row, ember_cell_new(EMBER_CELL_TEXT, 8), 0, 1, 1, 1);
-  gtk_grid_attach(row, g_object_new(EMBER_TYPE_SPARKLINE, NULL), 1, 1, 1, 1);
-  gtk_grid_attach(row, ember_cell_new(EMBER_CELL_BAR, 8), 2, 1, 1, 1);
-  gtk_widget_set_hexpand(get_part(GTK_WIDGET(row), 1, 1), TRUE);
-  gtk_widget_add_css_class(get_part(GTK_WIDGET(row), 0, 1), "caption");
-  gtk_widget_add_css_class(get_part(GTK_WIDGET(row), 2, 1), "caption");
-  return GTK_WIDGET(row);
 }
 
 /* Samples that name no thread have a row too, which the window's title does not count either. */
@@ -115,7 +125,7 @@ describe_group(const EmberThreadShares *shares, guint32 index, guint32 n_chosen)
 {
   const EmberThreadGroup *group = &shares->groups->groups[index];
   if (group->thread != EMBER_NONE || !ember_profile_has_threads(shares->tree->profile))
-    return ember_format_weight(shares->tree->metric, shares->weights[index], EMBER_NUMBERS_LOCAL);
+    return NULL;
 
   if (n_chosen > 0 && n_chosen < group->n_threads) {
     g_autofree char *count = ember_wording_count(group->n_threads);
@@ -128,49 +138,25 @@ describe_group(const EmberThreadShares *shares, guint32 index, guint32 n_chosen)
   return g_strdup_printf(ngettext("%s thread", "%s threads", n_threads), count);
 }
 
-static void
-show_selected_share(GtkWidget *cell, const EmberThreadShares *shares, guint32 group)
-{
-  static const EmberColor blue = {53, 132, 228};
-  gint64 whole = shares->weights[group];
-  if (!shares->selected || whole == 0) {
-    ember_cell_set(cell, (EmberCellContent){0});
-    return;
-  }
-  gint64 part = shares->selected[group];
-  g_autofree char *share = ember_format_share(part, whole, EMBER_NUMBERS_LOCAL);
-  g_autofree char *weight = ember_format_weight(shares->tree->metric, part, EMBER_NUMBERS_LOCAL);
-  g_autofree char *tooltip =
-      /* Translators: a percentage, and a weight such as "1.2 s". */
-      g_strdup_printf(_("The selected frame takes %s of this row: %s"), share, weight);
-  ember_cell_set(cell, (EmberCellContent){.text = share,
-                                          .tooltip = tooltip,
-                                          .bar = ABS((double)part / (double)whole),
-                                          .has_color = TRUE,
-                                          .color = blue,
-                                          .is_dim = part == 0});
-}
-
 void
 ember_thread_row_fill(GtkWidget *row, const EmberThreadShares *shares, guint32 group,
                       guint32 n_chosen)
 {
   const EmberThreadGroup *entry = &shares->groups->groups[group];
-  const char *name = group == 0 ? _("<All threads>") : entry->name;
   g_autofree char *details = describe_group(shares, group, n_chosen);
-  gboolean has_sparkline = entry->thread != EMBER_NONE && shares->sparklines;
 
-  ember_cell_set(get_part(row, 0, 0),
-                 (EmberCellContent){.text = name, .is_dim = shares->weights[group] == 0});
-  ember_cell_set_weight(get_part(row, 2, 0), shares->tree, shares->weights[group], shares->whole,
-                        FALSE);
-  ember_cell_set(get_part(row, 0, 1), (EmberCellContent){.text = details, .is_dim = TRUE});
-  /* A row without a sparkline gives its place to the details. */
-  GtkWidget *sparkline = gtk_widget_get_prev_sibling(get_part(row, 2, 1));
-  ember_sparkline_set(EMBER_SPARKLINE(sparkline), shares->sparklines, entry->thread);
-  gtk_widget_set_child_visible(sparkline, has_sparkline);
-  GtkLayoutChild *place =
-      gtk_layout_manager_get_layout_child(gtk_widget_get_layout_manager(row), get_part(row, 0, 1));
-  gtk_grid_layout_child_set_column_span(GTK_GRID_LAYOUT_CHILD(place), has_sparkline ? 1 : 2);
-  show_selected_share(get_part(row, 2, 1), shares, group);
+  ember_share_row_fill(
+      row, shares->tree,
+      &(EmberShare){
+          .name = group == 0 ? _("<All threads>") : entry->title,
+          .tooltip = g_str_equal(entry->title, entry->name) ? NULL : entry->name,
+          .details = details,
+          .weight = shares->weights[group],
+          .whole = shares->whole,
+          .selected = shares->selected ? &shares->selected[group] : NULL,
+          .difference = shares->differences && group > 0 ? &shares->differences[group] : NULL,
+          .largest_points = shares->largest_points,
+          .sparklines = shares->sparklines,
+          .series = entry->thread,
+      });
 }

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "model/session/ember-analysis.h"
+#include "widgets/panels/ember-share-row.h"
 #include "widgets/panels/ember-thread-groups.h"
 #include "widgets/tables/list/ember-tree-cell.h"
-#include "widgets/time/ember-time-data.h"
 
 /* Reference counted. */
 typedef struct {
@@ -16,6 +16,9 @@ typedef struct {
   gint64 *weights;
   gint64 *selected; /* the selected frame's; NULL without one */
   gint64 whole;
+  EmberDifference *differences; /* these two are NULL outside comparisons */
+  gint64 *ranks;
+  double largest_points;
   EmberTimeData *sparklines; /* NULL without times */
 } EmberThreadShares;
 
@@ -29,7 +32,6 @@ EmberThreadShares *ember_thread_shares_ref(EmberThreadShares *self);
 void ember_thread_shares_unref(EmberThreadShares *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberThreadShares, ember_thread_shares_unref)
 
-/* The child of a row's EmberTreeCell. */
-GtkWidget *ember_thread_row_new(void);
+/* `row` is from ember_share_row_new(). */
 void ember_thread_row_fill(GtkWidget *row, const EmberThreadShares *shares, guint32 group,
                            guint32 n_chosen);

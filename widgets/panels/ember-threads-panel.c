@@ -1,9 +1,13 @@
-/* The Threads panel: lists the groups of threads, and turns a choice of them into the query. */
+/* The Threads panel: lists the groups of threads, and turns a choice of them into the query.
+ * Its chooser puts the values of a label in their place. */
 #include "widgets/panels/ember-threads-panel.h"
 
 #include "widgets/common/ember-analysis-binding.h"
 #include "widgets/common/ember-wording.h"
+#include "widgets/panels/ember-label-list.h"
+#include "widgets/panels/ember-label-shares.h"
 #include "widgets/panels/ember-thread-shares.h"
+#include "widgets/render/ember-label.h"
 #include "widgets/tables/list/ember-cell.h"
 #include "widgets/tables/list/ember-list.h"
 
@@ -11,10 +15,13 @@
 
 /* With no more threads than this, every group starts open. */
 #define FEW_THREADS 12
+#define LONGEST_KEY 24
 
 struct _EmberThreadsPanel {
   AdwBin parent_instance;
 
+  GtkDropDown *chooser;
+  GtkWidget *threads;
   GtkEditable *filter;
   GtkLabel *note;
   GtkLabel *selection_label;
@@ -22,6 +29,8 @@ struct _EmberThreadsPanel {
 
   EmberAnalysis *analysis;
   EmberAnalysisBinding *binding;
+  EmberLabelList *values;
+  GStrv keys; /* in the chooser, after the threads */
   EmberRows *rows;
   EmberThreadShares *shares;
   GArray *listed; /* of groups */
@@ -39,6 +48,15 @@ get_index(EmberThreadsPanel *self, guint position)
   return position < self->listed->len ? g_array_index(self->listed, guint32, position) : 0;
 }
 
+/* NULL for the threads. */
+static const char *
+get_key(EmberThreadsPanel *self)
+{
+  guint chosen = gtk_drop_down_get_selected(self->chooser);
+  return self->keys && chosen > 0 && chosen <= g_strv_length(self->keys) ? self->keys[chosen - 1]
+                                                                         : NULL;
+}
+
 static gboolean
 is_narrowed(EmberThreadsPanel *self)
 {
@@ -50,8 +68,9 @@ list_groups(EmberThreadsPanel *self)
 {
   const EmberThreadGroups *groups = self->shares->groups;
   g_array_unref(self->listed);
-  self->listed = ember_thread_groups_list(groups, self->shares->weights, self->is_expanded,
-                                          gtk_editable_get_text(self->filter));
+  self->listed = ember_thread_groups_list(
+      groups, self->shares->ranks ? self->shares->ranks : self->shares->weights, self->is_expanded,
+      gtk_editable_get_text(self->filter));
   g_free(self->is_listed);
   self->is_listed = g_new0(guint8, groups->n_groups);
   for (guint i = 0; i < self->listed->len; i++)
@@ -93,7 +112,7 @@ create_row(gpointer owner, guint column)
 {
   static const EmberIndent indent = {.first = 1, .count = 3};
   EmberThreadsPanel *self = owner;
-  GtkWidget *cell = ember_tree_cell_new(ember_thread_row_new(), &indent);
+  GtkWidget *cell = ember_tree_cell_new(ember_share_row_new(), &indent);
   g_signal_connect_swapped(cell, "toggled", G_CALLBACK(on_expander_toggled), self);
   return cell;
 }
@@ -174,6 +193,11 @@ select_rows(gpointer owner, GtkBitset *selected, GtkBitset *mask)
 static void
 choose_listed(EmberThreadsPanel *self)
 {
+  if (get_key(self)) {
+    ember_label_list_set(self->values, get_key(self), gtk_editable_get_text(self->filter));
+    ember_label_list_choose_listed(self->values);
+    return;
+  }
   if (!can_choose(self))
     return;
   list_groups(self);
@@ -186,8 +210,8 @@ choose_listed(EmberThreadsPanel *self)
 static const char *
 explain_rows(EmberThreadsPanel *self)
 {
-  const EmberProfile *profile = self->shares->tree->profile;
-  if (is_narrowed(self) && self->listed->len == 1)
+  const EmberProfile *profile = ember_analysis_get_tree(self->analysis)->profile;
+  if (!get_key(self) && is_narrowed(self) && self->listed->len == 1)
     return _("No name contains this text.");
   if (profile->structure == EMBER_STRUCTURE_NONE)
     return ember_profile_has_threads(profile)
@@ -195,21 +219,24 @@ explain_rows(EmberThreadsPanel *self)
                : _("This list of frames names no threads.");
   if (is_narrowed(self))
     return _("Press Enter to choose all that are listed.");
+  if (get_key(self))
+    return _("Choose values to filter every view. Hold Ctrl or Shift for several.");
   if (ember_profile_has_threads(profile))
     return _("Choose threads to filter every view. Hold Ctrl or Shift for several.");
-  if (profile->sample_labels)
-    return _("This profile has no threads, so it is broken down by root frame. To filter it by its "
-             "labels, open it with --where KEY=VALUE.");
   return _("This profile has no threads, so it is broken down by root frame.");
 }
 
 static void
 on_filter_changed(EmberThreadsPanel *self)
 {
-  if (!self->shares)
+  if (!self->keys)
     return;
-  list_groups(self);
-  ember_list_scroll_to(self->list, 0);
+  if (get_key(self)) {
+    ember_label_list_set(self->values, get_key(self), gtk_editable_get_text(self->filter));
+  } else if (self->shares) {
+    list_groups(self);
+    ember_list_scroll_to(self->list, 0);
+  }
   gtk_label_set_text(self->note, explain_rows(self));
 }
 
@@ -217,6 +244,41 @@ static void
 clear_filter(EmberThreadsPanel *self)
 {
   gtk_editable_set_text(self->filter, "");
+}
+
+static void
+on_key_chosen(EmberThreadsPanel *self)
+{
+  if (gtk_drop_down_get_selected(self->chooser) == GTK_INVALID_LIST_POSITION)
+    return;
+  gtk_widget_set_visible(self->threads, !get_key(self));
+  gtk_widget_set_visible(GTK_WIDGET(self->values), get_key(self) != NULL);
+  clear_filter(self);
+  on_filter_changed(self);
+  ember_analysis_binding_invalidate(self->binding, EMBER_STALE_OPTIONS);
+}
+
+/* The chosen key stays if the profile has it. One without threads starts on its first key. */
+static void
+offer_keys(EmberThreadsPanel *self, const EmberProfile *profile)
+{
+  g_auto(GStrv) keys = ember_profile_dup_breakdown_keys(profile);
+  gboolean has_threads = ember_profile_has_threads(profile);
+  guint chosen = !has_threads && keys[0];
+
+  if (self->keys && g_strv_equal((const char **)keys, (const char **)self->keys))
+    return;
+  g_autoptr(GtkStringList) titles =
+      gtk_string_list_new((const char *[]){has_threads ? _("Threads") : _("Root Frames"), NULL});
+  for (guint i = 0; keys[i]; i++) {
+    gtk_string_list_take(titles, ember_cut_text(keys[i], LONGEST_KEY));
+    chosen = g_strcmp0(keys[i], get_key(self)) == 0 ? i + 1 : chosen;
+  }
+  gtk_widget_set_visible(GTK_WIDGET(self->chooser), keys[0] != NULL);
+  g_strfreev(self->keys);
+  self->keys = g_steal_pointer(&keys);
+  gtk_drop_down_set_model(self->chooser, G_LIST_MODEL(titles));
+  gtk_drop_down_set_selected(self->chooser, chosen);
 }
 
 /* Opens the groups of a few threads, and any that would hide most of the profile. */
@@ -249,11 +311,13 @@ show_selection(EmberThreadsPanel *self)
 {
   EmberFunctionId function = ember_analysis_get_selected_function(self->analysis);
   g_autofree char *text = NULL;
-  if (self->shares->selected && function != EMBER_NONE) {
+  gboolean has_stacks =
+      ember_analysis_get_tree(self->analysis)->profile->structure != EMBER_STRUCTURE_NONE;
+  if (has_stacks && function != EMBER_NONE && function != EMBER_ROOT) {
     g_autofree char *name = ember_wording_bound(ember_analysis_get_name(self->analysis, function));
     /* Translators: the legend of a second bar in each row; %s is a function. */
     text = g_strdup_printf(_("Lower bars: %s"), name);
-  } else if (can_choose(self)) {
+  } else if (has_stacks) {
     text = g_strdup(_("Select a frame to see its share in each."));
   }
   /* It always takes one line, so that the rows do not move under the pointer. */
@@ -277,7 +341,6 @@ show_shares(gpointer widget, gpointer job)
     read_choice(self);
   list_groups(self);
   gtk_label_set_text(self->note, explain_rows(self));
-  show_selection(self);
 }
 
 static void
@@ -286,8 +349,14 @@ update(gpointer widget, EmberStale stale)
   static const EmberJobType type = {ember_thread_shares_weigh, show_shares,
                                     (GDestroyNotify)ember_thread_shares_unref};
   EmberThreadsPanel *self = widget;
-  if (ember_analysis_get_tree(self->analysis) &&
-      (stale & (EMBER_STALE_SELECTION | EMBER_STALE_LOOKS | EMBER_STALE_QUERY)))
+  const EmberCallTree *tree = ember_analysis_get_tree(self->analysis);
+  if (!tree || !(stale & (EMBER_STALE_SELECTION | EMBER_STALE_LOOKS | EMBER_STALE_QUERY |
+                          EMBER_STALE_OPTIONS)))
+    return;
+  if (stale & EMBER_STALE_TREE)
+    offer_keys(self, tree->profile);
+  show_selection(self);
+  if (!get_key(self))
     ember_analysis_binding_run(self->binding, &type,
                                ember_thread_shares_new(self->analysis, self->shares));
 }
@@ -301,6 +370,9 @@ ember_threads_panel_new(EmberAnalysis *analysis)
   self->analysis = analysis;
   self->listed = g_array_new(FALSE, FALSE, sizeof(guint32));
   self->binding = ember_analysis_binding_new(self, analysis, update);
+  self->values = EMBER_LABEL_LIST(ember_label_list_new(analysis));
+  gtk_widget_hide(GTK_WIDGET(self->values));
+  gtk_box_append(GTK_BOX(gtk_widget_get_parent(self->threads)), GTK_WIDGET(self->values));
   self->rows = ember_list_bind(self->list, &type, &selection, self);
   return GTK_WIDGET(self);
 }
@@ -314,6 +386,7 @@ ember_threads_panel_finalize(GObject *object)
   g_free(self->is_expanded);
   g_free(self->chosen);
   g_free(self->is_listed);
+  g_strfreev(self->keys);
   G_OBJECT_CLASS(ember_threads_panel_parent_class)->finalize(object);
 }
 
@@ -325,11 +398,14 @@ ember_threads_panel_class_init(EmberThreadsPanelClass *klass)
 
   gtk_widget_class_set_template_from_resource(
       widget_class, "/org/emberscope/Emberscope/ui/ember-threads-panel.ui");
+  gtk_widget_class_bind_template_child(widget_class, EmberThreadsPanel, chooser);
+  gtk_widget_class_bind_template_child(widget_class, EmberThreadsPanel, threads);
   gtk_widget_class_bind_template_child(widget_class, EmberThreadsPanel, filter);
   gtk_widget_class_bind_template_child(widget_class, EmberThreadsPanel, note);
   gtk_widget_class_bind_template_child(widget_class, EmberThreadsPanel, selection_label);
   gtk_widget_class_bind_template_child(widget_class, EmberThreadsPanel, list);
   gtk_widget_class_bind_template_callback(widget_class, on_filter_changed);
+  gtk_widget_class_bind_template_callback(widget_class, on_key_chosen);
   gtk_widget_class_bind_template_callback(widget_class, choose_listed);
   gtk_widget_class_bind_template_callback(widget_class, clear_filter);
   gtk_widget_class_bind_template_callback(widget_class, toggle_row);
