@@ -1,4 +1,4 @@
-widget_tests += ['call-tree-view', 'functions-view', 'panels']
+widget_tests += ['call-tree-view', 'functions-view', 'panels', 'causes']
 
 if have_gui
   # These three need no display, so each is built with just the file that it tests.

@@ -2,6 +2,7 @@
 #include "tests/panels/ember-test-fixture.h"
 #include "tests/panels/ember-test-samples.h"
 #include "tests/support/ember-test-profiles.h"
+#include "widgets/panels/ember-frame-details.h"
 #include "widgets/panels/ember-frame-panel.h"
 #include "widgets/panels/ember-search-panel.h"
 #include "widgets/panels/ember-source-list.h"
@@ -22,12 +23,31 @@ show_page(EmberFixture *fixture, const char *name)
 }
 
 static void
+expect_about(EmberFixture *fixture, const char *text)
+{
+  GtkMenuButton *about = ember_fixture_find(fixture, GTK_TYPE_MENU_BUTTON, "About This Profile");
+  gtk_menu_button_popup(about);
+  ember_fixture_expect(fixture, text);
+  gtk_menu_button_popdown(about);
+}
+
+/* The details' list comes after the hotspots. */
+static void
+activate_relative(EmberFixture *fixture, guint position)
+{
+  GtkWidget *details = ember_fixture_find(fixture, EMBER_TYPE_FRAME_DETAILS, NULL);
+  g_signal_emit_by_name(ember_test_find_widget(details, GTK_TYPE_LIST_VIEW, NULL), "activate",
+                        position);
+  ember_fixture_settle(fixture);
+}
+
+static void
 test_frame(void)
 {
   g_autoptr(EmberFixture) fixture =
       ember_fixture_new(ember_frame_panel_new, ember_test_profile(STACKS));
-  ember_fixture_expect(fixture, "Total|10 samples|Threads|3|Functions|4|");
-  ember_fixture_expect(fixture, "\nalloc|60.00%|\nmain|30.00%|");
+  ember_fixture_expect(fixture, "\nalloc|60.00%|6 samples|\nmain|30.00%|3 samples|");
+  expect_about(fixture, "Total|10 samples|Threads|3|Functions|4|");
 
   ember_analysis_zoom_to(fixture->analysis, ember_fixture_get_branch(fixture, "main;parse"));
   ember_analysis_select(fixture->analysis, ember_fixture_get_branch(fixture, "main;parse;alloc"));
@@ -36,10 +56,10 @@ test_frame(void)
                                 "All 2 Frames|Total|Self|Samples|6|6|Of profile|60.00%|60.00%|"
                                 "Of zoom|80.00%|80.00%|");
   ember_fixture_expect(fixture, "\nparse|66.67%|\ndraw|33.33%|");
-  ember_fixture_activate_row(fixture, 1);
+  activate_relative(fixture, 1);
   show_page(fixture, "stack");
   ember_fixture_expect(fixture, "\ndraw|20.00%|\nmain|100.00%|");
-  ember_fixture_activate_row(fixture, 1);
+  activate_relative(fixture, 1);
   show_page(fixture, "callees");
   ember_fixture_expect(fixture, "\nparse|50.00%|\ndraw|20.00%|");
 }
@@ -66,7 +86,8 @@ test_stated_self_and_source(void)
 {
   g_autoptr(EmberFixture) fixture =
       ember_fixture_new(ember_frame_panel_new, ember_test_counted_profile("/absent/io.c"));
-  ember_fixture_expect(fixture, "A <b>note</b>.");
+  ember_fixture_expect(fixture, "Hotspots");
+  expect_about(fixture, "A <b>note</b>.");
   ember_analysis_select(fixture->analysis, ember_fixture_get_branch(fixture, "run"));
   ember_fixture_expect(fixture, "Time|10 ms|4 ms|");
   ember_fixture_expect(fixture, "Stated in file||1 ms|Calls|1|");

@@ -155,6 +155,20 @@ ember_finding_list_new(EmberAnalysis *analysis)
   return GTK_WIDGET(self);
 }
 
+/* A scrolled window does not ask its child how high it is at a width. */
+int
+ember_finding_list_get_height(EmberFindingList *self, int width)
+{
+  int least = 0, height = 0;
+  if (!gtk_widget_get_visible(GTK_WIDGET(self)))
+    return 0;
+  gtk_widget_measure(GTK_WIDGET(self->rows), GTK_ORIENTATION_HORIZONTAL, -1, &least, NULL, NULL,
+                     NULL);
+  gtk_widget_measure(GTK_WIDGET(self->rows), GTK_ORIENTATION_VERTICAL, MAX(width, least), NULL,
+                     &height, NULL, NULL);
+  return height;
+}
+
 static void
 ember_finding_list_finalize(GObject *object)
 {

@@ -9,3 +9,5 @@
 G_DECLARE_FINAL_TYPE(EmberFindingList, ember_finding_list, EMBER, FINDING_LIST, AdwBin)
 
 GtkWidget *ember_finding_list_new(EmberAnalysis *analysis);
+/* What it needs so as not to scroll; 0 while it is hidden. */
+int ember_finding_list_get_height(EmberFindingList *self, int width);

@@ -202,6 +202,10 @@ ember_frame_list_refresh(EmberFrameList *self)
   for (guint position = 0; get_entry(self, position); position++)
     if (is_selected(self, position))
       ember_list_scroll_to(self->list, position);
+  /* GTK would keep that row at the same fraction of the height, and so move it from under the
+   * pointer. This makes it hold on to the scroll position instead. */
+  g_signal_emit_by_name(gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(self->list)),
+                        "value-changed");
 }
 
 static GStrv

@@ -31,11 +31,9 @@ get_least(GtkWidget *part, GtkOrientation orientation)
 }
 
 static int
-fit_height(GtkWidget *part, int width, double most)
+fit_height(GtkWidget *part, int wanted, double most)
 {
-  int least = 0, natural = 0;
-  gtk_widget_measure(part, GTK_ORIENTATION_VERTICAL, width, &least, &natural, NULL, NULL);
-  return MAX(least, MIN(natural, (int)most));
+  return MAX(get_least(part, GTK_ORIENTATION_VERTICAL), MIN(wanted, (int)most));
 }
 
 static void
@@ -77,9 +75,13 @@ static void
 lay_out_tall(EmberFramePanel *self, int width, int height)
 {
   gboolean has_details = gtk_widget_get_visible(self->details);
-  int top = fit_height(self->findings, width, height * MOST_FOR_FINDINGS);
+  int wanted = 0;
+  gtk_widget_measure(self->hotspots, GTK_ORIENTATION_VERTICAL, -1, NULL, &wanted, NULL, NULL);
+  int top = fit_height(self->findings,
+                       ember_finding_list_get_height(EMBER_FINDING_LIST(self->findings), width),
+                       height * MOST_FOR_FINDINGS);
   int bottom = has_details
-                   ? top + fit_height(self->hotspots, width, (height - top) * MOST_FOR_HOTSPOTS)
+                   ? top + fit_height(self->hotspots, wanted, (height - top) * MOST_FOR_HOTSPOTS)
                    : height;
 
   place(self, self->findings, (GtkAllocation){0, 0, width, top});
