@@ -103,6 +103,9 @@ find_origins(const EmberProfile *self)
        next <= EMBER_ORIGIN_RUNTIME && measure_own_share(self, origins) < LEAST_OWN_SHARE; next++)
     for (EmberFunctionId id = 0; id < self->n_functions; id++)
       origins[id] = origins[id] == next ? EMBER_ORIGIN_OWN : origins[id];
+  /* A class that ends a stack is no code, and must not hide the function that allocates it. */
+  for (EmberLabelId id = 1; id < self->n_labels; id++)
+    origins[self->labels[id].leaf_row] = EMBER_ORIGIN_NONE;
   return origins;
 }
 

@@ -2,6 +2,7 @@ model_sources += files(
   'ember-history.c',
   'ember-kind-votes.c',
   'ember-lack.c',
+  'ember-lock-holders.c',
   'ember-metric-title.c',
   'ember-own-code.c',
   'ember-profile-builder-finish.c',

@@ -1,6 +1,7 @@
 #include "model/tree/ember-event-figures.h"
 
 #include "model/profile/ember-label-names.h"
+#include "model/profile/ember-lock-holders.h"
 #include "model/symbols/ember-origin.h"
 
 /* In nanoseconds. It only serves to choose between a metric of samples and one of time. */
@@ -237,17 +238,16 @@ EmberLockHolder
 ember_call_tree_find_holder(const EmberCallTree *tree, const guint8 *marks)
 {
   const EmberProfile *profile = tree->profile;
-  EmberLabelId key = ember_profile_find_key(profile, EMBER_KEY_OWNER, NULL);
+  g_autofree EmberLabelId *owners =
+      has_durations(tree) ? ember_profile_find_lock_holders(profile, tree->metric) : NULL;
   gint64 total = 0;
 
-  if (!key || !has_durations(tree))
+  if (!owners)
     return (EmberLockHolder){0};
-  g_autofree EmberLabelId *owners = ember_profile_pick_labels(profile, key);
   g_autofree gint64 *weights = g_new0(gint64, profile->n_labels);
   for (EmberSampleId i = 0; i < profile->n_samples; i++)
     if (is_counted(tree, marks, i)) {
-      weights[owners[ember_profile_get_labels(profile, i)]] +=
-          ember_call_tree_weigh_sample(tree, i);
+      weights[owners[i]] += ember_call_tree_weigh_sample(tree, i);
       total += ember_call_tree_weigh_sample(tree, i);
     }
   weights[0] = 0;
@@ -263,8 +263,7 @@ ember_call_tree_find_holder(const EmberCallTree *tree, const guint8 *marks)
     const char *file = profile->threads[profile->sample_thread[i]].source;
 
     /* Merged files share a clock but no locks, so the first with such a wait stands for all. */
-    if (!is_counted(tree, marks, i) || owners[ember_profile_get_labels(profile, i)] != owner ||
-        (source && !g_str_equal(source, file)))
+    if (!is_counted(tree, marks, i) || owners[i] != owner || (source && !g_str_equal(source, file)))
       continue;
     EmberRange wait = get_time(profile, i);
     if (range.is_set)

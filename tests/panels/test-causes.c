@@ -67,9 +67,10 @@ new_lock_profile(void)
   ember_profile_builder_set_measure(builder, WAIT, EMBER_MEASURE_LOCKS);
   ember_profile_builder_set_spread(builder, WAIT);
   add_tick(builder, flusher, "rest", 0);
-  add_wait(builder, one, "flusher", 100, 300);
-  add_wait(builder, two, "flusher", 200, 600);
-  add_wait(builder, one, "worker", 700, 850);
+  add_wait(builder, one, "flusher", 100, 590);
+  /* This one queued behind the first, which hands the lock over but is not to blame. */
+  add_wait(builder, two, "worker", 200, 600);
+  add_wait(builder, one, "worker", 700, 810);
   /* The first two fall where both wait, and count once. The last falls in another owner's wait. */
   add_tick(builder, flusher, "flush;write", 210);
   add_tick(builder, flusher, "flush;checksum", 220);
@@ -99,16 +100,16 @@ static void
 test_lock(void)
 {
   g_autoptr(EmberFixture) fixture = ember_fixture_new(ember_frame_panel_new, new_lock_profile());
-  ember_fixture_expect(fixture, "750 ms waiting for Ledger");
+  ember_fixture_expect(fixture, "1 s waiting for Ledger");
   press(fixture, "Show Where");
   g_assert_cmpstr(get_tree(fixture)->query->leaf_key, ==, "class");
 
   ember_fixture_click_row(fixture, 0, FALSE);
   ember_fixture_expect(fixture, "\n>post|100.00%|");
-  ember_fixture_expect(fixture, "3 events, 250 ms on average, the longest 400 ms");
+  ember_fixture_expect(fixture, "3 events, 333 ms on average, the longest 490 ms");
   ember_fixture_expect(
       fixture,
-      "Held by flusher for 80.00% of the wait. It was then in:\nchecksum 75.00%\nwrite 25.00%|");
+      "Held by flusher for 89.00% of the wait. It was then in:\nchecksum 75.00%\nwrite 25.00%|");
 
   press(fixture, "Show Holder");
   g_assert_cmpstr(get_tree(fixture)->metric->name, ==, "cpu");
@@ -121,8 +122,8 @@ test_lock(void)
   ember_fixture_settle(fixture);
   press(fixture, "Go to Longest");
   g_assert_true(
-      ember_range_equal(get_tree(fixture)->query->range, (EmberRange){TRUE, 200 * MS, 600 * MS}));
-  ember_fixture_expect(fixture, "1 event, 400 ms on average");
+      ember_range_equal(get_tree(fixture)->query->range, (EmberRange){TRUE, 100 * MS, 590 * MS}));
+  ember_fixture_expect(fixture, "1 event, 490 ms on average");
 }
 
 static void

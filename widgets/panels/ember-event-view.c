@@ -19,19 +19,19 @@ typedef struct {
   EmberLockHolder holder;
 } Job;
 
-/* A sentence or two, and a button. */
+/* A sentence or two, and the button that goes with it. */
 typedef struct {
-  GtkWidget *box;
   GtkWidget *text;
-} Card;
+  GtkWidget *button;
+} Part;
 
 struct _EmberEventView {
   AdwBin parent_instance;
 
   EmberAnalysis *analysis;
   EmberJobRunner jobs;
-  Card events;
-  Card holder;
+  Part events;
+  Part holder;
   Job shown; /* its tree is NULL while that is not the selection's */
 };
 
@@ -119,16 +119,14 @@ describe_holder(const EmberProfile *profile, const EmberLockHolder *holder)
   return g_string_free(text, FALSE);
 }
 
-/* Takes `text`; NULL hides the card. */
+/* Takes `text`, which is nullable. */
 static void
-set_card(Card card, char *text, gboolean has_button)
+set_part(Part part, char *text, gboolean has_button)
 {
-  GtkWidget *button = gtk_widget_get_last_child(card.box);
-  ember_paragraph_set(card.text, text);
-  gtk_accessible_update_property(GTK_ACCESSIBLE(button), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
+  ember_paragraph_set(part.text, text);
+  gtk_accessible_update_property(GTK_ACCESSIBLE(part.button), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
                                  text ? text : "", -1);
-  gtk_widget_set_visible(button, has_button);
-  gtk_widget_set_visible(card.box, text != NULL);
+  gtk_widget_set_visible(part.button, has_button);
   g_free(text);
 }
 
@@ -141,8 +139,8 @@ show_figures(gpointer widget, gpointer data)
 
   g_clear_object(&self->shown.tree);
   self->shown = (Job){g_object_ref(job->tree), .events = job->events, .holder = job->holder};
-  set_card(self->events, has_events ? describe_events(&job->events) : NULL, TRUE);
-  set_card(self->holder,
+  set_part(self->events, has_events ? describe_events(&job->events) : NULL, TRUE);
+  set_part(self->holder,
            job->holder.name ? describe_holder(job->tree->profile, &job->holder) : NULL,
            job->holder.metric != NULL);
   gtk_widget_set_visible(widget, has_events);
@@ -185,21 +183,18 @@ ember_event_view_update(EmberEventView *self)
   ember_job_runner_run(&self->jobs, &type, g_memdup2(&job, sizeof job), self);
 }
 
-static Card
-add_card(EmberEventView *self, const char *label, const char *tooltip,
+static Part
+add_part(EmberEventView *self, const char *label, const char *tooltip,
          void (*clicked)(EmberEventView *self))
 {
-  Card card = {gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 8), ember_paragraph_new(NULL, "numeric")};
-  GtkWidget *button = g_object_new(GTK_TYPE_BUTTON, "label", label, "tooltip-text", tooltip,
-                                   "valign", GTK_ALIGN_CENTER, NULL);
+  GtkWidget *card = adw_bin_get_child(ADW_BIN(self));
+  Part part = {ember_paragraph_new(NULL, NULL),
+               g_object_new(GTK_TYPE_BUTTON, "label", label, "tooltip-text", tooltip, NULL)};
 
-  g_signal_connect_swapped(button, "clicked", G_CALLBACK(clicked), self);
-  gtk_widget_set_hexpand(card.text, TRUE);
-  gtk_widget_add_css_class(card.box, "finding");
-  gtk_box_append(GTK_BOX(card.box), card.text);
-  gtk_box_append(GTK_BOX(card.box), button);
-  gtk_box_append(GTK_BOX(adw_bin_get_child(ADW_BIN(self))), card.box);
-  return card;
+  g_signal_connect_swapped(part.button, "clicked", G_CALLBACK(clicked), self);
+  gtk_box_prepend(GTK_BOX(gtk_widget_get_last_child(card)), part.button);
+  gtk_box_prepend(GTK_BOX(card), part.text);
+  return part;
 }
 
 GtkWidget *
@@ -227,10 +222,13 @@ ember_event_view_class_init(EmberEventViewClass *klass)
 static void
 ember_event_view_init(EmberEventView *self)
 {
-  adw_bin_set_child(ADW_BIN(self), gtk_box_new(GTK_ORIENTATION_VERTICAL, 4));
-  self->holder =
-      add_card(self, _("Show Holder"),
-               _("Show what that thread did during one stretch of this waiting"), go_to_holder);
+  GtkWidget *card = gtk_box_new(GTK_ORIENTATION_VERTICAL, 6);
+  gtk_widget_add_css_class(card, "finding");
+  gtk_box_append(GTK_BOX(card), gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 6));
+  adw_bin_set_child(ADW_BIN(self), card);
   self->events =
-      add_card(self, _("Go to Longest"), _("Choose its time and its thread"), go_to_longest);
+      add_part(self, _("Go to Longest"), _("Choose its time and its thread"), go_to_longest);
+  self->holder =
+      add_part(self, _("Show Holder"),
+               _("Show what that thread did during one stretch of this waiting"), go_to_holder);
 }

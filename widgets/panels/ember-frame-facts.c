@@ -195,7 +195,8 @@ describe_selection(EmberFacts *facts, EmberAnalysis *analysis, const EmberBranch
   facts->title = ember_wording_bound(ember_analysis_get_name(analysis, branch->function));
   if (branch->kind != EMBER_KIND_UNKNOWN)
     add_detail(facts, _("Kind"), ember_kind_get_label(branch->kind));
-  add_detail(facts, _("Module"), function->module);
+  if (!function->is_row)
+    add_detail(facts, _("Module"), function->module);
   add_detail(facts, _("File"), place);
 
   gboolean has_frames = profile->structure != EMBER_STRUCTURE_NONE;

@@ -20,6 +20,7 @@ struct _EmberFrameList {
 
   EmberAnalysis *analysis;
   gboolean is_ranking;
+  gboolean was_clicked; /* since the entries were set or refreshed */
   EmberRows *rows;
   EmberViewTree *view_tree;
   GArray *entries;
@@ -65,7 +66,7 @@ fill_pair(EmberFrameList *self, GtkWidget *pair, guint position, gint64 full)
   EmberCellContent name = ember_cell_describe_function(
       self->analysis, tree->profile, entry->function, entry->branch ? entry->branch->kind : 0);
 
-  if (!name.is_raw && position < MOST_BRIEFS) {
+  if (!name.is_raw && position < MOST_BRIEFS && !g_str_equal(name.text, self->briefs[position])) {
     name.tooltip = name.text;
     name.text = self->briefs[position];
   }
@@ -181,6 +182,7 @@ static void
 on_row_activated(gpointer owner, guint position)
 {
   EmberFrameList *self = owner;
+  self->was_clicked = ember_list_get_focus(self->list) == position;
   if (select_entry(self, position))
     ember_analysis_reveal(self->analysis, ember_analysis_get_selection(self->analysis));
 }
@@ -202,10 +204,12 @@ ember_frame_list_refresh(EmberFrameList *self)
   for (guint position = 0; get_entry(self, position); position++)
     if (is_selected(self, position))
       ember_list_scroll_to(self->list, position);
-  /* GTK would keep that row at the same fraction of the height, and so move it from under the
-   * pointer. This makes it hold on to the scroll position instead. */
-  g_signal_emit_by_name(gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(self->list)),
-                        "value-changed");
+  /* GTK would keep a clicked row at the same fraction of the height, and so move it from under the
+   * pointer. This makes it hold on to the scroll position instead, which needs rows laid out. */
+  GtkAdjustment *scroll = gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(self->list));
+  if (self->was_clicked && gtk_adjustment_get_page_size(scroll) > 0)
+    g_signal_emit_by_name(scroll, "value-changed");
+  self->was_clicked = FALSE;
 }
 
 static GStrv
@@ -226,6 +230,7 @@ ember_frame_list_set(EmberFrameList *self, EmberViewTree *view_tree, GArray *ent
   g_clear_pointer(&self->entries, g_array_unref);
   self->entries = entries ? g_array_ref(entries) : NULL;
   self->whole = whole;
+  self->was_clicked = FALSE;
   g_clear_pointer(&self->hotspots, ember_hotspots_unref);
   self->hotspots = ember_hotspots_ref(ember_analysis_get_hotspots(self->analysis));
   g_strfreev(self->briefs);

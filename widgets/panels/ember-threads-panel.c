@@ -7,6 +7,7 @@
 #include "widgets/panels/ember-label-list.h"
 #include "widgets/panels/ember-label-shares.h"
 #include "widgets/panels/ember-thread-shares.h"
+#include "widgets/render/ember-brief.h"
 #include "widgets/render/ember-label.h"
 #include "widgets/tables/list/ember-cell.h"
 #include "widgets/tables/list/ember-list.h"
@@ -311,10 +312,11 @@ show_selection(EmberThreadsPanel *self)
 {
   EmberFunctionId function = ember_analysis_get_selected_function(self->analysis);
   g_autofree char *text = NULL;
-  gboolean has_stacks =
-      ember_analysis_get_tree(self->analysis)->profile->structure != EMBER_STRUCTURE_NONE;
+  const EmberProfile *profile = ember_analysis_get_tree(self->analysis)->profile;
+  gboolean has_stacks = profile->structure != EMBER_STRUCTURE_NONE;
   if (has_stacks && function != EMBER_NONE && function != EMBER_ROOT) {
-    g_autofree char *name = ember_wording_bound(ember_analysis_get_name(self->analysis, function));
+    g_autofree char *brief = ember_function_dup_brief(&profile->functions[function]);
+    g_autofree char *name = ember_wording_bound(brief);
     /* Translators: the legend of a second bar in each row; %s is a function. */
     text = g_strdup_printf(_("Lower bars: %s"), name);
   } else if (has_stacks) {
