@@ -55,7 +55,7 @@ ember_document_view_show_asked(EmberDocumentView *self)
     ember_timeline_view_show(EMBER_TIMELINE_VIEW(gtk_stack_get_visible_child(self->views)),
                              is_heat_map, asked->time_window);
   if (asked->view == EMBER_VIEW_GRAPH)
-    ember_graph_unfold(
+    ember_graph_set_unfolded(
         ember_graph_view_get_graph(EMBER_GRAPH_VIEW(gtk_stack_get_visible_child(self->views))),
         asked->unfolded);
   ember_search_bar_show(self->search_bar, asked->search, ember_view_state_get_search_flags(asked));

@@ -5,6 +5,7 @@
  * "graph" is the part up to the finished picture; "whole" adds GTK putting it on screen. */
 #include "parsers/loader/ember-loader.h"
 #include "tests/benchmark/ember-benchmark.h"
+#include "widgets/common/ember-appearance.h"
 #include "widgets/graph/ember-graph-view.h"
 
 #include <adwaita.h>
@@ -190,9 +191,14 @@ main(int argc, char **argv)
   settle(&timer);
 
   g_print("renderer: %s\n", G_OBJECT_TYPE_NAME(gtk_native_get_renderer(GTK_NATIVE(window))));
-  measure(&timer, "zoom", zoom, N_ZOOMS, 1);
-  measure(&timer, "pan", pan, N_STEPS, 0.25);
-  measure(&timer, "hover", hover, N_STEPS, 1);
+  for (int classic = 0; classic < 2; classic++) {
+    g_print("%s graph\n", classic ? "classic" : "compact");
+    g_object_set(ember_appearance_get_default(), "classic", classic, "color-scheme", "auto", NULL);
+    g_rand_set_seed(random, 1);
+    measure(&timer, "zoom", zoom, N_ZOOMS, 1);
+    measure(&timer, "pan", pan, N_STEPS, 0.25);
+    measure(&timer, "hover", hover, N_STEPS, 1);
+  }
   gtk_window_destroy(window);
   return 0;
 }

@@ -115,6 +115,9 @@ assert_round_trip(const EmberViewState *state)
   g_test_message("%s", line);
   ember_view_state_init(&read);
   g_assert_false(ember_view_state_equal(&read, state));
+  /* As the window starts. */
+  read.style.compact = TRUE;
+  read.style.colors = EMBER_COLORS_AUTO;
   ember_arguments_init(&arguments, NULL);
   ember_arguments_add_fields(&arguments, "view", "", ember_view_state_fields, EMBER_FIELD_ALL,
                              &read);

@@ -15,6 +15,7 @@ test_spellings(void)
       {"shop.Router$$Lambda.0x00007f12a8c01234.accept", "", "Router$$Lambda.accept"},
       {"java.lang.invoke.LambdaForm$DMH/0x0000000800c0.invoke", "", "LambdaForm$DMH.invoke"},
       {"net/http.(*conn).serve", "", "conn.serve"},
+      {"core::cmp::impls::<impl core::cmp::PartialOrd for usize>::lt", "", "usize::lt"},
       {"time.Now", "", "time.Now"},
       {"void gc::Table::iterate<Klass>(Closure*) const", "", "Table::iterate"},
       {"render (app/views.py:12)", "", "render"},
@@ -68,6 +69,12 @@ test_twins(void)
                                              "Table::iterate · Old", "main", NULL}));
   ember_label_shorten(label, briefs[1], 16, ember_measure_by_average, &(double){1});
   g_assert_cmpstr(label->str, ==, "iterate · Object");
+
+  g_autoptr(EmberQuery) query = ember_query_new();
+  g_autoptr(EmberCallTree) tree = ember_call_tree_new(profile, query, NULL, NULL, NULL);
+  g_autoptr(EmberFunctionTable) table = ember_function_table_new(tree, EMBER_TABLE_FUNCTIONS);
+  g_assert_nonnull(strstr(ember_function_table_get_telling_name(table, functions[2]), "Old"));
+  g_assert_null(ember_function_table_get_telling_name(table, functions[3]));
 }
 
 int

@@ -68,11 +68,12 @@ ember_graph_get_unfolded(EmberGraph *self)
 }
 
 void
-ember_graph_unfold(EmberGraph *self, const GPtrArray *keys)
+ember_graph_set_unfolded(EmberGraph *self, const GPtrArray *keys)
 {
+  g_ptr_array_set_size(self->unfolded, 0);
   for (guint i = 0; i < keys->len; i++)
-    if (!g_ptr_array_find_with_equal_func(self->unfolded, keys->pdata[i], g_str_equal, NULL))
-      g_ptr_array_add(self->unfolded, g_strdup(keys->pdata[i]));
+    g_ptr_array_add(self->unfolded, g_strdup(keys->pdata[i]));
   mark_opened(self);
+  ember_graph_unfold_selection(self);
   ember_graph_refit(self);
 }

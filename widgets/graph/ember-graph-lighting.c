@@ -159,7 +159,7 @@ covers_boxes(EmberGraph *self, const graphene_rect_t *card, double least_width)
         box->x + box->width > left && box->y < top + card->size.height + 2 &&
         box->y + layout->style.row_height > top - 2)
       return TRUE;
-  return ember_graph_overview_contains(self, card->origin.x + card->size.width, card->origin.y);
+  return ember_graph_overview_meets(self, card);
 }
 
 /* The nearest place beyond `target` that covers no box of any size, or else no labelled one. */

@@ -43,14 +43,20 @@ get_card(EmberGraph *self, graphene_rect_t bounds)
 }
 
 gboolean
-ember_graph_overview_contains(EmberGraph *self, double x, double y)
+ember_graph_overview_meets(EmberGraph *self, const graphene_rect_t *area)
 {
   graphene_rect_t bounds;
 
   if (!get_bounds(self, &bounds))
     return FALSE;
   bounds = get_card(self, bounds);
-  return graphene_rect_contains_point(&bounds, &GRAPHENE_POINT_INIT(x, y));
+  return graphene_rect_intersection(&bounds, area, NULL);
+}
+
+gboolean
+ember_graph_overview_contains(EmberGraph *self, double x, double y)
+{
+  return ember_graph_overview_meets(self, &GRAPHENE_RECT_INIT(x, y, 1, 1));
 }
 
 void

@@ -117,6 +117,7 @@ void ember_graph_draw_lighting(EmberGraph *self, GtkSnapshot *snapshot);
 
 /* ember-graph-overview.c */
 void ember_graph_draw_overview(EmberGraph *self, GtkSnapshot *snapshot);
+gboolean ember_graph_overview_meets(EmberGraph *self, const graphene_rect_t *area);
 gboolean ember_graph_overview_contains(EmberGraph *self, double x, double y);
 /* Centres the view on the rows that the overview has at `y`. */
 void ember_graph_drag_overview(EmberGraph *self, double y);

@@ -26,9 +26,9 @@ EmberBranch *ember_graph_get_zoom(EmberGraph *self);
 gboolean ember_graph_is_zoomed(EmberGraph *self);
 void ember_graph_reset_zoom(EmberGraph *self);
 
-/* The folds that are open, as in EmberViewState, and a way to open more. */
+/* The folds that are open, as in EmberViewState. */
 const GPtrArray *ember_graph_get_unfolded(EmberGraph *self);
-void ember_graph_unfold(EmberGraph *self, const GPtrArray *keys);
+void ember_graph_set_unfolded(EmberGraph *self, const GPtrArray *keys);
 
 /* Where `branch`, or the fold that holds it, is now, in the widget's coordinates; FALSE if it is
  * out of view or too narrow. */

@@ -4,7 +4,10 @@
 
 #define HEX_DIGITS "0123456789abcdefABCDEF"
 #define LONGEST_DISTINCTION 32
+#define LEAST_HASH_LENGTH 12
 #define MOST_DISTINCTIONS 3
+#define MOST_COMPARED 500
+#define NAMES_KEY "ember-telling-names"
 
 static const char *
 get_base_name(const char *path)
@@ -76,6 +79,9 @@ dup_word(const char *text, gsize at, const char *other)
   for (end = start; is_word(*end);)
     end++;
   g_autofree char *word = g_strndup(start, end - start);
+  /* A hash or an address would tell a reader nothing. */
+  if (strlen(word) >= LEAST_HASH_LENGTH && !word[2 + strspn(word + 2, HEX_DIGITS)])
+    return g_strdup("");
   return ember_cut_text(word, LONGEST_DISTINCTION);
 }
 
@@ -149,4 +155,27 @@ ember_profile_dup_briefs(const EmberProfile *profile, const EmberFunctionId *fun
     if (!tell_twins_apart(profile, functions, names, round == MOST_DISTINCTIONS))
       break;
   return names;
+}
+
+const char *
+ember_function_table_get_telling_name(const EmberFunctionTable *table, EmberFunctionId function)
+{
+  const EmberProfile *profile = table->tree->profile;
+  GHashTable *names = g_object_get_data(G_OBJECT(table->tree), NAMES_KEY);
+  gpointer key = GUINT_TO_POINTER(function);
+
+  if (!names) {
+    g_auto(GStrv) briefs =
+        ember_profile_dup_briefs(profile, table->listed, MIN(table->n_listed, MOST_COMPARED));
+
+    names = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    for (guint i = 0; briefs[i]; i++)
+      if (strstr(briefs[i], EMBER_LABEL_JOINT))
+        g_hash_table_insert(names, GUINT_TO_POINTER(table->listed[i]), g_strdup(briefs[i]));
+    g_object_set_data_full(G_OBJECT(table->tree), NAMES_KEY, names,
+                           (GDestroyNotify)g_hash_table_unref);
+  }
+  if (is_address(profile->functions[function].name) && !g_hash_table_contains(names, key))
+    g_hash_table_insert(names, key, ember_function_dup_brief(&profile->functions[function]));
+  return g_hash_table_lookup(names, key);
 }

@@ -1,7 +1,7 @@
 /* A function's name as people say it: `Class.method`, however the profiler spelled it. */
 #pragma once
 
-#include "model/profile/ember-profile.h"
+#include "model/tree/ember-function-table.h"
 
 /* Replaces the contents of `brief`. It has no package, arguments or generated numbers, and a bare
  * address gains its module: `libc.so.6+0xfc26f`. */
@@ -12,3 +12,7 @@ char *ember_function_dup_brief(const EmberFunction *function);
  * `Table::iterate · InstanceKlass`, which ember_label_shorten() keeps. */
 GStrv ember_profile_dup_briefs(const EmberProfile *profile, const EmberFunctionId *functions,
                                guint n_functions);
+/* For a table that shortens full names: the brief name of a bare address, or of a function that has
+ * a twin among the heaviest; otherwise NULL. The table's tree keeps it. Main thread only. */
+const char *ember_function_table_get_telling_name(const EmberFunctionTable *table,
+                                                  EmberFunctionId function);

@@ -430,6 +430,20 @@ respell_joint(GString *label)
   }
 }
 
+/* Rust's `module::<impl Trait for Type>::method` becomes `<Type>::method`. */
+static void
+drop_impl(GString *label)
+{
+  const char *open = strstr(label->str, "::<impl ");
+  const char *type;
+
+  if (!open)
+    return;
+  type = g_strrstr_len(open, skip_brackets(open + 2, '>') - open, " for ");
+  erase_to(label, 0, type ? type + strlen(" for ") : open + strlen("::<impl "));
+  g_string_prepend_c(label, '<');
+}
+
 /* In `<module> (app.py:3)` and `(anonymous app.js:1:2)`, only the place tells anything. */
 static gboolean
 is_nameless(const char *name)
@@ -448,6 +462,7 @@ ember_label_strip(GString *label, const char *name)
     return;
   }
   drop_lambda_numbers(label);
+  drop_impl(label);
   respell_jvm_method(label);
   respell_joint(label);
   drop_arguments(label);

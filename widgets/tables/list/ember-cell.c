@@ -5,6 +5,7 @@
 #include "model/tree/ember-verdict.h"
 #include "widgets/common/ember-appearance.h"
 #include "widgets/common/ember-wording.h"
+#include "widgets/render/ember-brief.h"
 #include "widgets/render/ember-colors.h"
 #include "widgets/render/ember-label.h"
 
@@ -18,9 +19,10 @@ struct _EmberCell {
 
   EmberCellType type;
   guint chars;
-  EmberCellContent content; /* its strings are the two below */
+  EmberCellContent content; /* its strings are the three below */
   char *text;
   char *tooltip;
+  char *brief;
   gboolean is_cut;
 };
 
@@ -75,8 +77,11 @@ create_layout(EmberCell *self, int room)
     g_autoptr(GString) label = g_string_new(NULL);
     (self->content.is_raw ? ember_label_shorten_raw : ember_label_shorten)(label, self->text, room,
                                                                            measure_text, layout);
-    pango_layout_set_text(layout, label->str, (int)label->len);
     self->is_cut = !g_str_equal(label->str, self->text);
+    if (self->brief && !self->content.is_raw &&
+        (self->is_cut || g_str_has_suffix(self->brief, self->text)))
+      ember_label_shorten(label, self->brief, room, measure_text, layout);
+    pango_layout_set_text(layout, label->str, (int)label->len);
   } else if (!is_number(self)) {
     pango_layout_set_width(layout, MAX(room, 1) * PANGO_SCALE);
     pango_layout_set_ellipsize(layout, self->type == EMBER_CELL_CODE ? PANGO_ELLIPSIZE_END
@@ -173,7 +178,10 @@ ember_cell_set(gpointer cell, EmberCellContent content)
   self->text = ember_wording_bound(content.text ? content.text : "");
   g_free(self->tooltip);
   self->tooltip = content.tooltip ? ember_wording_bound(content.tooltip) : NULL;
+  g_free(self->brief);
+  self->brief = g_strdup(content.brief);
   self->content = content;
+  self->content.brief = self->brief;
   self->content.text = self->text;
   self->content.tooltip = self->tooltip;
 
@@ -242,6 +250,10 @@ ember_cell_describe_function(EmberAnalysis *analysis, const EmberProfile *profil
   return (EmberCellContent){
       .text = ember_analysis_shows(analysis, profile) ? ember_analysis_get_name(analysis, function)
                                                       : profile->functions[function].name,
+      .brief = ember_analysis_shows(analysis, profile)
+                   ? ember_function_table_get_telling_name(ember_analysis_get_functions(analysis),
+                                                           function)
+                   : NULL,
       .is_raw = ember_analysis_get_raw_names(analysis),
       .has_color = TRUE,
       .color =
@@ -281,6 +293,7 @@ ember_cell_finalize(GObject *object)
 {
   g_free(EMBER_CELL(object)->text);
   g_free(EMBER_CELL(object)->tooltip);
+  g_free(EMBER_CELL(object)->brief);
   G_OBJECT_CLASS(ember_cell_parent_class)->finalize(object);
 }
 

@@ -19,6 +19,7 @@ typedef enum {
 typedef struct {
   const char *text;
   const char *tooltip; /* NULL for the whole text, if some was cut */
+  const char *brief;   /* nullable: stands in for a name that would be cut, or that is part of it */
   double bar;          /* from 0 to 1 */
   gboolean has_color;  /* shows a swatch, or colours the bar */
   EmberColor color;
