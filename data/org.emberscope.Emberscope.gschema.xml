@@ -39,6 +39,7 @@
         <choice value="call-tree"/>
         <choice value="functions"/>
         <choice value="timeline"/>
+        <choice value="markers"/>
       </choices>
       <default>'graph'</default>
       <summary>The view that a new tab starts with, if its profile has it</summary>

@@ -1,5 +1,6 @@
 #include "app/dialogs/ember-dialogs.h"
 
+#include "app/dialogs/ember-problem.h"
 #include "app/dialogs/ember-toolkit-labels.h"
 #include "app/settings/ember-settings.h"
 #include "ember-config.h"
@@ -73,10 +74,13 @@ ember_show_toast(GtkWidget *widget, const char *text)
 void
 ember_show_problem(GtkWidget *widget, const char *text)
 {
-  g_autofree char *valid = g_utf8_make_valid(text, -1);
+  g_autofree char *details = NULL;
+  g_autofree char *cause = ember_problem_split(text, &details);
   GtkWidget *dialog = adw_message_dialog_new(GTK_WINDOW(gtk_widget_get_root(widget)),
-                                             _("That Did Not Work"), valid);
+                                             _("That Did Not Work"), cause);
 
+  if (details)
+    adw_message_dialog_set_extra_child(ADW_MESSAGE_DIALOG(dialog), ember_problem_fold(details));
   adw_message_dialog_add_response(ADW_MESSAGE_DIALOG(dialog), "close", _("_Close"));
   gtk_window_present(GTK_WINDOW(dialog));
 }

@@ -2,6 +2,7 @@ window_sources += files(
   'ember-dialogs.c',
   'ember-file-chooser.c',
   'ember-pattern-dialog.c',
+  'ember-problem.c',
   'ember-toolkit-labels.c',
 )
 window_sources += gnome.compile_resources('ember-dialogs-resources', 'dialogs.gresource.xml',

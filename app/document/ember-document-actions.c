@@ -4,6 +4,7 @@
 #include "app/document/ember-export-dialog.h"
 #include "app/document/ember-export-job.h"
 #include "app/settings/ember-settings.h"
+#include "widgets/tables/ember-markers-view.h"
 
 #include <glib/gi18n.h>
 
@@ -17,16 +18,35 @@ static void
 change_page(GSimpleAction *action, GVariant *name, gpointer data)
 {
   EmberDocumentView *self = data;
+  const char *reason = ember_document_view_explain_off(self, g_variant_get_string(name, NULL));
 
+  if (reason) {
+    ember_show_toast(data, reason);
+    return;
+  }
   /* The settings know which names there are. */
   if (!g_settings_set_value(ember_settings_get(), g_action_get_name(G_ACTION(action)), name) &&
       g_settings_is_writable(ember_settings_get(), g_action_get_name(G_ACTION(action))))
     return;
   if (is_called(action, "panel")) {
+    self->is_panel_wanted = TRUE;
     ember_document_view_show_panel(self, g_variant_get_string(name, NULL));
+    if (!gtk_widget_get_visible(GTK_WIDGET(self->panels)))
+      ember_document_view_queue_arrange(self);
     return;
   }
   ember_document_view_show_view(self, g_variant_get_string(name, NULL));
+  ember_document_view_focus_view(self);
+}
+
+static void
+show_markers(GSimpleAction *action, GVariant *name, gpointer data)
+{
+  EmberDocumentView *self = data;
+
+  ember_document_view_show_view(self, "markers");
+  ember_markers_view_show(EMBER_MARKERS_VIEW(gtk_stack_get_visible_child(self->views)),
+                          g_variant_get_string(name, NULL));
   ember_document_view_focus_view(self);
 }
 
@@ -162,15 +182,16 @@ update(EmberDocumentView *self)
 {
   static const char *const need_tree[] = {
       "view",   "panel",       "export",   "copy-image",   "copy-command", "copy-window-command",
-      "search", "show-search", "next-hit", "previous-hit", "switch-focus"};
+      "search", "show-search", "next-hit", "previous-hit", "switch-focus", "markers"};
   const EmberCallTree *tree = ember_analysis_get_tree(self->analysis);
   const EmberBranch *selection = ember_analysis_get_selection(self->analysis);
-  gboolean has_stacks = tree && tree->profile->structure != EMBER_STRUCTURE_NONE;
+  gboolean has_stacks = tree && ember_profile_has_stacks(tree->profile);
   gboolean is_function = selection && selection->function != EMBER_ROOT;
   gboolean can_reload = ember_document_can_reload(self->document);
 
   for (gsize i = 0; i < G_N_ELEMENTS(need_tree); i++)
     ember_document_view_enable_action(self, need_tree[i], tree != NULL);
+  ember_document_view_update_switch(self);
   ember_document_view_enable_action(self, "reload", can_reload);
   ember_document_view_enable_action(self, "stacks-reversed", can_reload && has_stacks);
   ember_document_view_enable_action(self, "zoom-to-selection", selection && has_stacks);
@@ -189,6 +210,7 @@ ember_document_view_add_actions(EmberDocumentView *self)
   static const GActionEntry entries[] = {
       {"view", NULL, "s", "'graph'", change_page},
       {"panel", NULL, "s", "'frame'", change_page},
+      {"markers", show_markers, "s"},
       {"switch-focus", switch_focus},
       {"focus-view", switch_focus},
       {"reload", change_loading},

@@ -1,29 +1,65 @@
 /* A tab's views and side panels, and how the two share its room. */
 #include "app/document/ember-document-view-private.h"
 #include "app/settings/ember-settings.h"
+#include "model/profile/ember-lack.h"
 #include "widgets/graph/ember-graph-view.h"
 #include "widgets/panels/ember-frame-panel.h"
 #include "widgets/panels/ember-search-panel.h"
 #include "widgets/panels/ember-threads-panel.h"
 #include "widgets/tables/ember-call-tree-view.h"
 #include "widgets/tables/ember-functions-view.h"
+#include "widgets/tables/ember-markers-view.h"
 #include "widgets/time/ember-timeline-view.h"
 
 /* Below this width the panel would leave the view too little. */
 #define SIDE_BY_SIDE_WIDTH 740
+/* And below this one the view bar would leave the filters too little. */
+#define ONE_BAR_WIDTH 1060
 #define WIDEST_PANEL_SHARE 0.35
-#define STACKED_VIEW_SHARE 0.67
-#define WIDTH_KEY "ember-arranged-width"
+#define STACKED_VIEW_SHARE 0.6
+/* In less than this, a table has no room for a panel below it. */
+#define STACKED_TABLE_HEIGHT 620
 
 static const struct {
   const char *name;
   GtkWidget *(*make)(EmberAnalysis *analysis);
+  EmberNeed need;
 } pages[] = {
-    {"graph", ember_graph_view_new},         {"call-tree", ember_call_tree_view_new},
-    {"functions", ember_functions_view_new}, {"timeline", ember_timeline_view_new},
-    {"frame", ember_frame_panel_new},        {"search", ember_search_panel_new},
+    {"graph", ember_graph_view_new},
+    {"call-tree", ember_call_tree_view_new, EMBER_NEED_STACKS},
+    {"functions", ember_functions_view_new},
+    {"timeline", ember_timeline_view_new, EMBER_NEED_ORDER},
+    {"markers", ember_markers_view_new, EMBER_NEED_MARKERS},
+    {"frame", ember_frame_panel_new},
+    {"search", ember_search_panel_new},
     {"threads", ember_threads_panel_new},
 };
+
+const char *
+ember_document_view_explain_off(EmberDocumentView *self, const char *name)
+{
+  const EmberCallTree *tree = ember_analysis_get_tree(self->analysis);
+
+  for (gsize i = 0; tree && i < G_N_ELEMENTS(pages); i++)
+    if (g_str_equal(pages[i].name, name))
+      return ember_profile_explain_lack(tree->profile, tree->metric, pages[i].need);
+  return NULL;
+}
+
+void
+ember_document_view_update_switch(EmberDocumentView *self)
+{
+  for (GtkWidget *button = gtk_widget_get_first_child(self->view_switch); button;
+       button = gtk_widget_get_next_sibling(button)) {
+    GVariant *name = gtk_actionable_get_action_target_value(GTK_ACTIONABLE(button));
+    const char *reason = ember_document_view_explain_off(self, g_variant_get_string(name, NULL));
+
+    gtk_widget_set_sensitive(button, !reason);
+    gtk_widget_set_tooltip_text(button, reason);
+    gtk_accessible_update_property(GTK_ACCESSIBLE(button), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
+                                   reason ? reason : "", -1);
+  }
+}
 
 static void
 show_page(EmberDocumentView *self, GtkStack *stack, const char *name, const char *action)
@@ -39,14 +75,19 @@ show_page(EmberDocumentView *self, GtkStack *stack, const char *name, const char
   ember_document_view_set_action_state(self, action, g_variant_new_string(name));
 }
 
+static gboolean
+is_stacked(EmberDocumentView *self)
+{
+  return gtk_orientable_get_orientation(GTK_ORIENTABLE(self->paned)) == GTK_ORIENTATION_VERTICAL;
+}
+
 void
 ember_document_view_show_view(EmberDocumentView *self, const char *name)
 {
-  const EmberCallTree *tree = ember_analysis_get_tree(self->analysis);
-
   show_page(self, self->views, name, "view");
-  gtk_widget_set_visible(self->layout_switch, g_str_equal(name, "graph") &&
-                                                  tree->profile->structure != EMBER_STRUCTURE_NONE);
+  self->is_panel_wanted = FALSE;
+  if (is_stacked(self))
+    ember_document_view_queue_arrange(self);
 }
 
 void
@@ -79,34 +120,47 @@ ember_document_view_switch_focus(EmberDocumentView *self)
     gtk_widget_child_focus(self->side, GTK_DIR_TAB_FORWARD);
 }
 
-static int
-get_arranged_width(EmberDocumentView *self)
+static void
+place_filters(EmberDocumentView *self, gboolean is_wide)
 {
-  return GPOINTER_TO_INT(g_object_get_data(G_OBJECT(self->paned), WIDTH_KEY));
+  GtkBox *place = is_wide ? self->filter_slot : self->main;
+  GtkBox *parent = GTK_BOX(gtk_widget_get_parent(self->filter_bar));
+
+  gtk_widget_set_visible(self->bottom_up, is_wide);
+  if (parent == place)
+    return;
+
+  g_autoptr(GtkWidget) bar = g_object_ref(self->filter_bar);
+  gtk_box_remove(parent, bar);
+  gtk_box_append(place, bar);
 }
 
 static void
 arrange(gpointer data)
 {
   EmberDocumentView *self = data;
-  int width = gtk_widget_get_width(GTK_WIDGET(self->paned));
+  int width = gtk_widget_get_width(GTK_WIDGET(self));
+  int height = gtk_widget_get_height(GTK_WIDGET(self->paned));
   int wanted = g_settings_get_int(ember_settings_get(), "panel-width");
+  gboolean stacks = width < SIDE_BY_SIDE_WIDTH;
+  /* Down to its tabs, which bring it back. */
+  gboolean folds = stacks && height < STACKED_TABLE_HEIGHT && !self->is_panel_wanted &&
+                   g_strcmp0(gtk_stack_get_visible_child_name(self->views), "graph") != 0;
 
-  g_object_set_data(G_OBJECT(self->paned), WIDTH_KEY, GINT_TO_POINTER(width));
-  if (width < SIDE_BY_SIDE_WIDTH) {
-    gtk_orientable_set_orientation(GTK_ORIENTABLE(self->paned), GTK_ORIENTATION_VERTICAL);
-    gtk_paned_set_position(self->paned,
-                           gtk_widget_get_height(GTK_WIDGET(self->paned)) * STACKED_VIEW_SHARE);
-  } else {
-    gtk_orientable_set_orientation(GTK_ORIENTABLE(self->paned), GTK_ORIENTATION_HORIZONTAL);
-    gtk_paned_set_position(self->paned, width - MIN(wanted, width * WIDEST_PANEL_SHARE));
-  }
+  self->arranged_width = width;
+  place_filters(self, width >= ONE_BAR_WIDTH);
+  gtk_widget_set_visible(GTK_WIDGET(self->panels), !folds);
+  gtk_orientable_set_orientation(GTK_ORIENTABLE(self->paned),
+                                 stacks ? GTK_ORIENTATION_VERTICAL : GTK_ORIENTATION_HORIZONTAL);
+  gtk_paned_set_position(self->paned, folds    ? height
+                                      : stacks ? height * STACKED_VIEW_SHARE
+                                               : width - MIN(wanted, width * WIDEST_PANEL_SHARE));
   self->arrange_source = 0;
 }
 
-/* GtkPaned reports this on every change of size, during which nothing may be moved. */
-static void
-on_resized(EmberDocumentView *self)
+/* Sizes change during a layout, when nothing may be moved. */
+void
+ember_document_view_queue_arrange(EmberDocumentView *self)
 {
   if (!self->arrange_source)
     self->arrange_source = g_idle_add_once(arrange, self);
@@ -116,7 +170,7 @@ static void
 on_moved(EmberDocumentView *self)
 {
   int width = gtk_widget_get_width(GTK_WIDGET(self->paned));
-  gboolean is_by_user = !self->arrange_source && width == get_arranged_width(self);
+  gboolean is_by_user = !self->arrange_source && width == self->arranged_width;
 
   if (is_by_user && width >= SIDE_BY_SIDE_WIDTH && gtk_widget_get_visible(self->side))
     g_settings_set_int(ember_settings_get(), "panel-width",
@@ -139,6 +193,7 @@ ember_document_view_manage_panel(EmberDocumentView *self)
   g_signal_connect_swapped(ember_settings_get(), "changed::show-panel",
                            G_CALLBACK(show_or_hide_panel), self);
   show_or_hide_panel(self);
-  g_signal_connect_swapped(self->paned, "notify::max-position", G_CALLBACK(on_resized), self);
+  g_signal_connect_swapped(self->paned, "notify::max-position",
+                           G_CALLBACK(ember_document_view_queue_arrange), self);
   g_signal_connect_swapped(self->paned, "notify::position", G_CALLBACK(on_moved), self);
 }

@@ -4,6 +4,8 @@
 #include "app/document/ember-search-bar.h"
 #include "app/document/ember-status-line.h"
 
+#include <adwaita.h>
+
 struct _EmberDocumentView {
   GtkWidget parent_instance;
 
@@ -13,7 +15,9 @@ struct _EmberDocumentView {
   GtkProgressBar *progress;
   GtkLabel *loading_detail;
   GtkBox *content;
-  GtkWidget *layout_switch;
+  GtkWidget *view_switch;
+  GtkBox *filter_slot;
+  GtkWidget *bottom_up;
   GtkMenuButton *metric;
   GtkLabel *metric_label;
   GtkMenuButton *view_button;
@@ -22,15 +26,18 @@ struct _EmberDocumentView {
   GtkStack *views;
   GtkWidget *side;
   GtkStack *panels;
+  GtkWidget *filter_bar;
   EmberSearchBar *search_bar;
   EmberStatusLine *status_line;
-  GtkLabel *failure_message; /* NULL until a load fails */
+  AdwBin *failure_message; /* NULL until a load fails */
 
   EmberDocument *document;
   EmberAnalysis *analysis;
   GSimpleActionGroup *actions;
   EmberViewState asked; /* all zero once it has been shown and checked */
   gboolean has_shown_content;
+  gboolean is_panel_wanted; /* since the view was chosen */
+  int arranged_width;
   guint progress_source;
   guint arrange_source;
   guint panel_source;
@@ -45,7 +52,14 @@ void ember_document_view_show_asked(EmberDocumentView *self);
 void ember_document_view_watch_state(EmberDocumentView *self);
 /* From the view to the side panel, or back. */
 void ember_document_view_switch_focus(EmberDocumentView *self);
-/* Gives the side panel its remembered width, or puts it below the view where that is cramped. */
+/* Why the profile cannot fill a view; NULL if it can. */
+const char *ember_document_view_explain_off(EmberDocumentView *self, const char *name);
+/* Turns those views off, with the reason. */
+void ember_document_view_update_switch(EmberDocumentView *self);
+
+/* Gives the side panel its remembered width and the filters a place in the view bar, or puts them
+ * below the view where that is cramped. */
+void ember_document_view_queue_arrange(EmberDocumentView *self);
 void ember_document_view_manage_panel(EmberDocumentView *self);
 
 /* Each adds its share of the actions and keeps their state up to date. */

@@ -1,10 +1,12 @@
 /* Assembling a tab, and switching it between loading, failure and content. */
 #include "app/dialogs/ember-dialogs.h"
+#include "app/dialogs/ember-problem.h"
 #include "app/document/ember-document-view-private.h"
 #include "app/document/ember-entry-dialog.h"
 #include "app/document/ember-filter-bar.h"
 #include "app/document/ember-notice.h"
 #include "app/settings/ember-settings.h"
+#include "model/base/ember-error.h"
 #include "widgets/time/ember-activity-strip.h"
 
 #include <glib/gi18n.h>
@@ -43,10 +45,25 @@ show_loading(EmberDocumentView *self)
   self->progress_source = g_timeout_add(PROGRESS_INTERVAL_MS, show_progress, self);
 }
 
+static const char *
+suggest(const GError *error)
+{
+  if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND))
+    return _("Check whether it has been moved or renamed.");
+  if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_PERMISSION_DENIED))
+    return _("Make the file readable; one recorded with sudo belongs to root.");
+  if (g_error_matches(error, EMBER_ERROR, EMBER_ERROR_MALFORMED))
+    return _("Copy or export it again, and let the profiler finish writing.");
+  if (g_error_matches(error, EMBER_ERROR, EMBER_ERROR_EMPTY))
+    return _("Record again, for longer and while the program is at work.");
+  if (g_error_matches(error, EMBER_ERROR, EMBER_ERROR_UNKNOWN_FORMAT))
+    return _("Open a file that a profiler wrote.");
+  return NULL;
+}
+
 static void
 show_failure(EmberDocumentView *self, const GError *error)
 {
-  g_autofree char *message = g_utf8_make_valid(error->message, -1);
   gboolean was_asked_for = g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
 
   if (!self->failure_message) {
@@ -55,25 +72,13 @@ show_failure(EmberDocumentView *self, const GError *error)
 
     gtk_stack_add_named(self->states, GTK_WIDGET(gtk_builder_get_object(builder, "failure")),
                         "failure");
-    self->failure_message = GTK_LABEL(gtk_builder_get_object(builder, "message"));
+    self->failure_message = ADW_BIN(gtk_builder_get_object(builder, "message"));
   }
   g_object_set(gtk_stack_get_child_by_name(self->states, "failure"), "icon-name",
                was_asked_for ? "process-stop-symbolic" : "dialog-warning-symbolic", "title",
                was_asked_for ? _("Not Opened") : _("Cannot Open the Profile"), NULL);
-  gtk_label_set_text(self->failure_message, message);
+  adw_bin_set_child(self->failure_message, ember_problem_new(error->message, suggest(error)));
   gtk_stack_set_visible_child_name(self->states, "failure");
-}
-
-/* The remembered view, unless this profile would only say why it has none. */
-static char *
-dup_first_view(const EmberProfile *profile)
-{
-  g_autofree char *view = g_settings_get_string(ember_settings_get(), "view");
-
-  if ((g_str_equal(view, "timeline") && profile->timing == EMBER_TIMING_NONE) ||
-      profile->structure == EMBER_STRUCTURE_NONE)
-    return g_strdup("graph");
-  return g_steal_pointer(&view);
 }
 
 static gboolean
@@ -98,15 +103,16 @@ on_first_frame(GtkWidget *content, GdkFrameClock *clock, gpointer data)
 }
 
 static void
-show_content(EmberDocumentView *self, const EmberProfile *profile)
+show_content(EmberDocumentView *self)
 {
-  g_autofree char *view = dup_first_view(profile);
+  g_autofree char *view = g_settings_get_string(ember_settings_get(), "view");
 
   self->has_shown_content = TRUE;
   if (self->asked.query)
     ember_document_view_show_asked(self);
   else
-    ember_document_view_show_view(self, view);
+    ember_document_view_show_view(self,
+                                  ember_document_view_explain_off(self, view) ? "graph" : view);
   gtk_widget_add_tick_callback(GTK_WIDGET(self->content), on_first_frame, self, NULL);
   gtk_stack_set_visible_child_name(self->states, "content");
   if (gtk_widget_get_child_visible(GTK_WIDGET(self)))
@@ -124,7 +130,7 @@ on_document_changed(EmberDocumentView *self)
   if (tree || error)
     g_clear_handle_id(&self->progress_source, g_source_remove);
   if (tree)
-    show_content(self, tree->profile);
+    show_content(self);
   else if (error)
     show_failure(self, error);
   else
@@ -152,6 +158,32 @@ ember_document_view_grab_focus(GtkWidget *widget)
   if (self->has_shown_content)
     ember_document_view_focus_view(self);
   return self->has_shown_content;
+}
+
+static GtkSizeRequestMode
+ember_document_view_get_request_mode(GtkWidget *widget)
+{
+  return gtk_widget_get_request_mode(gtk_widget_get_first_child(widget));
+}
+
+static void
+ember_document_view_measure(GtkWidget *widget, GtkOrientation orientation, int for_size,
+                            int *minimum, int *natural, int *minimum_baseline,
+                            int *natural_baseline)
+{
+  gtk_widget_measure(gtk_widget_get_first_child(widget), orientation, for_size, minimum, natural,
+                     minimum_baseline, natural_baseline);
+}
+
+/* Nothing else tells of a new width while the panel is below the view. */
+static void
+ember_document_view_size_allocate(GtkWidget *widget, int width, int height, int baseline)
+{
+  EmberDocumentView *self = EMBER_DOCUMENT_VIEW(widget);
+
+  if (width != self->arranged_width)
+    ember_document_view_queue_arrange(self);
+  gtk_widget_allocate(GTK_WIDGET(self->states), width, height, baseline, NULL);
 }
 
 static void
@@ -183,6 +215,9 @@ ember_document_view_class_init(EmberDocumentViewClass *klass)
 
   G_OBJECT_CLASS(klass)->dispose = ember_document_view_dispose;
   widget_class->grab_focus = ember_document_view_grab_focus;
+  widget_class->get_request_mode = ember_document_view_get_request_mode;
+  widget_class->measure = ember_document_view_measure;
+  widget_class->size_allocate = ember_document_view_size_allocate;
   /* A box lets Tab visit each child, where a plain widget would jump to what it grabs. */
   widget_class->focus = GTK_WIDGET_CLASS(g_type_class_ref(GTK_TYPE_BOX))->focus;
 
@@ -194,7 +229,9 @@ ember_document_view_class_init(EmberDocumentViewClass *klass)
   gtk_widget_class_bind_template_child(widget_class, EmberDocumentView, progress);
   gtk_widget_class_bind_template_child(widget_class, EmberDocumentView, loading_detail);
   gtk_widget_class_bind_template_child(widget_class, EmberDocumentView, content);
-  gtk_widget_class_bind_template_child(widget_class, EmberDocumentView, layout_switch);
+  gtk_widget_class_bind_template_child(widget_class, EmberDocumentView, view_switch);
+  gtk_widget_class_bind_template_child(widget_class, EmberDocumentView, filter_slot);
+  gtk_widget_class_bind_template_child(widget_class, EmberDocumentView, bottom_up);
   gtk_widget_class_bind_template_child(widget_class, EmberDocumentView, metric);
   gtk_widget_class_bind_template_child(widget_class, EmberDocumentView, metric_label);
   gtk_widget_class_bind_template_child(widget_class, EmberDocumentView, view_button);
@@ -220,10 +257,12 @@ add_bars(EmberDocumentView *self)
 
   self->search_bar = ember_search_bar_new(self->analysis);
   self->status_line = ember_status_line_new(self->document);
-  gtk_box_prepend(self->main, ember_filter_bar_new(self->document));
+  self->filter_bar = ember_filter_bar_new(self->document);
+  gtk_box_append(self->filter_slot, self->filter_bar);
   gtk_box_prepend(self->main, strip);
-  gtk_box_prepend(self->main, ember_notice_new(self->document));
-  gtk_box_prepend(self->main, GTK_WIDGET(self->search_bar));
+  /* What comes and goes does so below the view. */
+  gtk_box_append(self->main, GTK_WIDGET(self->search_bar));
+  gtk_box_append(self->content, ember_notice_new(self->document));
   gtk_box_append(self->content, GTK_WIDGET(self->status_line));
   ember_status_line_follow(self->status_line, strip);
 }

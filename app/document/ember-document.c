@@ -361,6 +361,22 @@ ember_document_get_error(EmberDocument *self)
   return self->error;
 }
 
+static char *
+dup_total(const EmberProfile *profile, const EmberCallTree *tree)
+{
+  const EmberMetric *metric = tree->metric;
+  const char *title = ember_metric_get_title(profile, metric);
+  /* Other weights name what they count. */
+  gboolean needs_title = metric->unit == EMBER_UNIT_NANOSECONDS ||
+                         metric->unit == EMBER_UNIT_BYTES ||
+                         (*metric->measure && !*metric->label && title != metric->name);
+  g_autofree char *amount = ember_format_amount(metric, tree->weights->whole, EMBER_NUMBERS_LOCAL);
+
+  /* Translators: a metric and its total, as in "CPU time: 1.24 s". */
+  return needs_title ? g_strdup_printf(C_("total", "%s: %s"), title, amount)
+                     : ember_format_weight(metric, tree->weights->whole, EMBER_NUMBERS_LOCAL);
+}
+
 char *
 ember_document_dup_summary(EmberDocument *self)
 {
@@ -372,11 +388,11 @@ ember_document_dup_summary(EmberDocument *self)
   if (!tree)
     return NULL;
   n_threads = ember_profile_count_threads(ember_analysis_get_profile(self->analysis));
-  total = ember_format_weight(tree->metric, tree->weights->whole, EMBER_NUMBERS_LOCAL);
+  total = dup_total(ember_analysis_get_profile(self->analysis), tree);
   if (n_threads == 0)
     return g_steal_pointer(&total);
   count = ember_format_number(n_threads, 0, EMBER_NUMBERS_LOCAL);
-  /* Translators: the first %s is a total such as "2,607 samples", the second a number. */
+  /* Translators: the first %s is a total such as "CPU samples: 2,607", the second a number. */
   return g_strdup_printf(ngettext("%s · %s thread", "%s · %s threads", n_threads), total, count);
 }
 

@@ -19,6 +19,10 @@ typedef enum {
   CHIP_BASELINE_DURING,
   CHIP_GROUP,
   CHIP_LEAF,
+  CHIP_WAITING,
+  CHIP_OWN,
+  CHIP_ALSO_OWN,
+  CHIP_NOT_OWN,
   CHIP_LISTED,
 } Chip;
 
@@ -40,6 +44,12 @@ clear_during(EmberDuring *during)
 {
   g_free(during->name);
   *during = (EmberDuring){0};
+}
+
+static GPtrArray *
+get_own_patterns(const EmberQuery *query, Chip chip)
+{
+  return chip == CHIP_OWN ? query->own : chip == CHIP_ALSO_OWN ? query->also_own : query->not_own;
 }
 
 static void
@@ -70,6 +80,10 @@ on_remove(GtkButton *button, EmberFilterBar *self)
     ember_query_set_group(query, NULL);
   } else if (chip == CHIP_LEAF) {
     g_clear_pointer(&query->leaf_key, g_free);
+  } else if (chip == CHIP_WAITING) {
+    query->hides_waiting = FALSE;
+  } else if (chip == CHIP_OWN || chip == CHIP_ALSO_OWN || chip == CHIP_NOT_OWN) {
+    g_ptr_array_set_size(get_own_patterns(query, chip), 0);
   } else if (chip - CHIP_LISTED < query->where->len) {
     g_ptr_array_remove_index(query->where, chip - CHIP_LISTED);
   } else {
@@ -165,14 +179,14 @@ add_range_chip(EmberFilterBar *self, Chip chip, const char *kind, EmberRange ran
 static void
 add_during_chip(EmberFilterBar *self, Chip chip, const char *kind, const EmberDuring *during)
 {
-  g_autofree char *least = ember_format_number(during->least, 9, EMBER_NUMBERS_LOCAL);
-  g_autofree char *too_long = ember_format_number(during->too_long, 9, EMBER_NUMBERS_LOCAL);
+  g_autofree char *least = ember_format_number(during->least, 6, EMBER_NUMBERS_LOCAL);
+  g_autofree char *too_long = ember_format_number(during->too_long, 6, EMBER_NUMBERS_LOCAL);
   g_autoptr(GString) detail = g_string_new(during->name);
 
   if (during->least)
-    g_string_append_printf(detail, " ≥ %s s", least);
+    g_string_append_printf(detail, " ≥ %s ms", least);
   if (during->too_long)
-    g_string_append_printf(detail, "%s < %s s", during->least ? "," : "", too_long);
+    g_string_append_printf(detail, "%s < %s ms", during->least ? "," : "", too_long);
   if (during->name || detail->len > 0)
     add_chip(self, chip, kind, g_strchug(detail->str));
 }
@@ -180,14 +194,26 @@ add_during_chip(EmberFilterBar *self, Chip chip, const char *kind, const EmberDu
 static void
 add_label_chips(EmberFilterBar *self, const EmberQuery *query)
 {
-  add_during_chip(self, CHIP_BASELINE_DURING, C_("filter", "Baseline"), &query->baseline_during);
   add_during_chip(self, CHIP_DURING, C_("filter", "During"), &query->during);
+  add_during_chip(self, CHIP_BASELINE_DURING, C_("filter", "Baseline"), &query->baseline_during);
   for (guint i = 0; i < query->where->len; i++)
     add_chip(self, CHIP_LISTED + i, C_("filter", "Where"), query->where->pdata[i]);
   if (query->group_key)
     add_chip(self, CHIP_GROUP, C_("filter", "Group by"), query->group_key);
   if (query->leaf_key)
     add_chip(self, CHIP_LEAF, C_("filter", "End in"), query->leaf_key);
+}
+
+static void
+add_own_chip(EmberFilterBar *self, Chip chip, const char *kind, const EmberQuery *query)
+{
+  const GPtrArray *patterns = get_own_patterns(query, chip);
+  g_autoptr(GString) detail = g_string_new(NULL);
+
+  for (guint i = 0; i < patterns->len; i++)
+    g_string_append_printf(detail, "%s“%s”", i ? ", " : "", (const char *)patterns->pdata[i]);
+  if (patterns->len > 0)
+    add_chip(self, chip, kind, detail->str);
 }
 
 static void
@@ -281,6 +307,12 @@ update(EmberFilterBar *self)
   add_threads_chip(self, query, tree->profile);
   add_label_chips(self, query);
   add_transform_chips(self, query->transforms, CHIP_LISTED + query->where->len);
+  if (query->hides_waiting)
+    /* Translators: these two make one label, "Hide waiting". */
+    add_chip(self, CHIP_WAITING, C_("filter", "Hide"), C_("filter", "waiting"));
+  add_own_chip(self, CHIP_OWN, C_("filter", "Own code"), query);
+  add_own_chip(self, CHIP_ALSO_OWN, C_("filter", "Also own"), query);
+  add_own_chip(self, CHIP_NOT_OWN, C_("filter", "Not own"), query);
   remove_spare_chips(self);
 
   show_filtered_share(self, tree);

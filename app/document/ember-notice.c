@@ -1,5 +1,8 @@
 #include "app/document/ember-notice.h"
 
+#include "app/dialogs/ember-problem.h"
+#include "widgets/common/ember-wording.h"
+
 #include <glib/gi18n.h>
 
 struct _EmberNotice {
@@ -20,11 +23,19 @@ dup_text(const EmberProfile *profile, const GError *error)
 {
   g_autoptr(GString) text = g_string_new(NULL);
 
-  if (error)
+  if (error) {
+    g_autofree char *cause = ember_problem_split(error->message, NULL);
+
     /* Translators: %s is a sentence that gives the cause. */
-    g_string_printf(text, _("This is the profile as it was last read. %s"), error->message);
+    g_string_printf(text, _("This is the profile as it was last read. %s"), cause);
+  } else if (profile->structure == EMBER_STRUCTURE_ESTIMATED || profile->notes->len == 0) {
+    /* The notes of a list of frames say as much. */
+    const char *structure = ember_wording_structure(profile);
+
+    g_string_append(text, structure ? structure : "");
+  }
   for (guint i = 0; !error && i < profile->notes->len; i++)
-    g_string_append(g_string_append(text, i ? " " : ""), profile->notes->pdata[i]);
+    g_string_append(g_string_append(text, text->len ? " " : ""), profile->notes->pdata[i]);
   if (text->len == 0 && profile->may_be_reversed)
     g_string_append(text, _("The file does not record which way its stacks run."));
   return g_utf8_make_valid(text->str, -1);

@@ -2,7 +2,10 @@
 #include "app/dialogs/ember-dialogs.h"
 #include "app/document/ember-document-view-private.h"
 #include "app/settings/ember-settings.h"
+#include "model/profile/ember-units.h"
 #include "widgets/common/ember-own-code-actions.h"
+
+#include <glib/gi18n.h>
 
 #define MOST_METRICS 100
 
@@ -94,7 +97,7 @@ update_transforms(EmberDocumentView *self)
 {
   const EmberCallTree *tree = ember_analysis_get_tree(self->analysis);
   const EmberBranch *selection = ember_analysis_get_selection(self->analysis);
-  gboolean has_stacks = tree && tree->profile->structure != EMBER_STRUCTURE_NONE;
+  gboolean has_stacks = tree && ember_profile_has_stacks(tree->profile);
   const EmberFunction *function = has_stacks && selection && selection->parent
                                       ? &tree->profile->functions[selection->function]
                                       : NULL;
@@ -132,9 +135,23 @@ make_metric_menu(GtkMenuButton *button, gpointer data)
   g_autoptr(GMenu) menu = g_menu_new();
 
   for (guint i = 0; i < MIN(profile->n_metrics, MOST_METRICS); i++)
-    ember_menu_append_text(menu, profile->metrics[i].name, "document.metric",
-                           g_variant_new_string(profile->metrics[i].name));
+    ember_menu_append_text(menu, ember_metric_get_title(profile, &profile->metrics[i]),
+                           "document.metric", g_variant_new_string(profile->metrics[i].name));
   gtk_menu_button_set_menu_model(button, G_MENU_MODEL(menu));
+}
+
+static void
+show_metric(EmberDocumentView *self, const EmberProfile *profile, const EmberMetric *metric)
+{
+  const char *title = ember_metric_get_title(profile, metric);
+  /* Translators: %s is the file's own name for a metric, such as "inuse_space". */
+  g_autofree char *tooltip = g_strdup_printf(_("Metric: %s"), metric->name);
+
+  gtk_label_set_text(self->metric_label, title);
+  gtk_widget_set_tooltip_text(GTK_WIDGET(self->metric), tooltip);
+  gtk_accessible_update_property(GTK_ACCESSIBLE(self->metric), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
+                                 title, -1);
+  gtk_widget_set_visible(GTK_WIDGET(self->metric), profile->n_metrics > 1);
 }
 
 static void
@@ -143,7 +160,7 @@ update_options(EmberDocumentView *self)
   const EmberCallTree *tree = ember_analysis_get_tree(self->analysis);
   const EmberProfile *profile = tree ? ember_analysis_get_profile(self->analysis) : NULL;
   g_autoptr(EmberQuery) query = ember_query_copy(ember_analysis_get_query(self->analysis));
-  gboolean has_stacks = profile && profile->structure != EMBER_STRUCTURE_NONE;
+  gboolean has_stacks = profile && ember_profile_has_stacks(profile);
 
   ember_document_view_enable_action(self, "inverted", has_stacks);
   ember_document_view_enable_action(self, "order", has_stacks);
@@ -166,8 +183,7 @@ update_options(EmberDocumentView *self)
     ember_document_view_set_action_state(self, choices[i],
                                          g_variant_new_take_string(text ? text : g_strdup("")));
   }
-  gtk_label_set_text(self->metric_label, tree->metric->name);
-  gtk_widget_set_visible(GTK_WIDGET(self->metric), profile->n_metrics > 1);
+  show_metric(self, profile, tree->metric);
 }
 
 void

@@ -111,6 +111,7 @@ static const Shortcut yielding_shortcuts[] = {
     {"2", "document.view", "call-tree"},
     {"3", "document.view", "functions"},
     {"4", "document.view", "timeline"},
+    {"5", "document.view", "markers"},
     {"b", "document.inverted"},
     {"g", "app.classic-graph"},
     {"t", "document.transform-by-pattern"},

@@ -13,6 +13,7 @@ typedef enum {
   /* These two are tables, of which there is no picture. */
   EMBER_VIEW_CALL_TREE,
   EMBER_VIEW_FUNCTIONS,
+  EMBER_VIEW_MARKERS,
 } EmberView;
 
 /* Their names. NULL-terminated. */

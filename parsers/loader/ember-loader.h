@@ -21,3 +21,6 @@ GStrv ember_load_dup_short_names(GFile *const *files, guint n_files);
 /* What stands for a file in thread names and pictures, which get passed on: no folder, host or
  * user. NULL is standard input. */
 char *ember_file_dup_public_name(GFile *file);
+
+/* The sentence that ends the error about a file that is no profile. */
+char *ember_dup_supported_formats(void);

@@ -1,6 +1,7 @@
 /* Says what a file looks like when it is no profile. */
 #include "parsers/io/ember-byte-filter.h"
 #include "parsers/loader/ember-detect.h"
+#include "parsers/loader/ember-loader.h"
 
 #include <glib/gi18n.h>
 
@@ -63,14 +64,14 @@ describe(EmberText head, EmberText text)
   return g_strdup_printf(_("It looks like this type: %s."), name);
 }
 
-static char *
-list_formats(void)
+char *
+ember_dup_supported_formats(void)
 {
-  GString *list = g_string_new(NULL);
+  g_autoptr(GString) list = g_string_new(NULL);
 
   for (const EmberFormat *const *format = ember_registry_list(); *format; format++)
     g_string_append_printf(list, "%s%s", list->len ? ", " : "", (*format)->id);
-  return g_string_free(list, FALSE);
+  return g_strdup_printf(_("The supported formats are: %s."), list->str);
 }
 
 void
@@ -78,12 +79,13 @@ ember_refuse_unknown(EmberText head, GError **error)
 {
   g_autoptr(GError) cause = NULL;
   g_autoptr(GString) text = ember_decode_text(head, &cause);
-  g_autofree char *formats = list_formats();
+  g_autofree char *formats = ember_dup_supported_formats();
   g_autofree char *description =
       cause ? g_strdup(cause->message)
             : describe(head, ember_text_trim((EmberText){text->str, text->len}));
 
-  g_set_error(error, EMBER_ERROR, EMBER_ERROR_UNKNOWN_FORMAT,
-              /* Translators: the first %s is a sentence such as "It is empty." */
-              _("This is not a profile. %s The supported formats are: %s."), description, formats);
+  g_set_error(
+      error, EMBER_ERROR, EMBER_ERROR_UNKNOWN_FORMAT,
+      /* Translators: two sentences follow. Keep the second, which lists the formats, last. */
+      _("This is not a profile. %s %s"), description, formats);
 }

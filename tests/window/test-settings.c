@@ -38,7 +38,9 @@ test_remembered(void)
   WAIT_UNTIL(get_panel_width() > 360);
   int width = get_panel_width();
   desk_click("Threads");
-  desk_click("Icicle");
+  desk_click("View");
+  desk_choose("Layout");
+  desk_choose("Icicle");
   desk_press("3 ctrl+q");
   WAIT_UNTIL(!desk_window());
 

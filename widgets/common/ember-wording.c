@@ -1,6 +1,7 @@
 /* Words figures for the tables and panels. */
 #include "widgets/common/ember-wording.h"
 
+#include "model/profile/ember-lack.h"
 #include "model/profile/ember-units.h"
 
 #include <glib/gi18n.h>
@@ -29,8 +30,10 @@ ember_wording_count(gint64 count)
 char *
 ember_wording_amount(const EmberCallTree *tree, gint64 weight)
 {
-  return weight == EMBER_UNKNOWN ? g_strdup(EMBER_WORDING_NONE)
-                                 : ember_format_amount(tree->metric, weight, EMBER_NUMBERS_LOCAL);
+  return weight == EMBER_UNKNOWN
+             ? g_strdup(EMBER_WORDING_NONE)
+             : ember_format_amount_among(tree->metric, weight, ember_call_tree_get_whole(tree),
+                                         EMBER_NUMBERS_LOCAL);
 }
 
 char *
@@ -41,9 +44,11 @@ ember_wording_average(const EmberCallTree *tree, gint64 total, gint64 calls)
 
   double average = (double)total / (double)calls;
   double scale = pow(10, tree->metric->decimals);
-  /* In whatever unit suits it: an average is often far below the unit that the file uses. */
+  /* Not in the file's unit, which an average is often far below. */
   if (tree->metric->unit == EMBER_UNIT_NANOSECONDS)
-    return ember_format_duration(llround(average / scale), EMBER_NUMBERS_LOCAL);
+    return ember_format_duration_among(llround(average / scale),
+                                       llround(ember_call_tree_get_whole(tree) / scale),
+                                       EMBER_NUMBERS_LOCAL);
   if (tree->metric->unit == EMBER_UNIT_BYTES)
     return ember_wording_amount(tree, llround(average));
   return ember_format_fixed(average / scale, fabs(average / scale) < 1000 ? 2 : 0, FALSE,
@@ -76,13 +81,7 @@ ember_wording_change(const EmberCallTree *tree, const EmberDifference *differenc
 const char *
 ember_wording_structure(const EmberProfile *profile)
 {
-  switch (profile->structure) {
-  case EMBER_STRUCTURE_ESTIMATED:
+  if (profile->structure == EMBER_STRUCTURE_ESTIMATED)
     return _("Stacks are estimated: the file records who calls whom, but not whole stacks.");
-  case EMBER_STRUCTURE_NONE:
-    return _("This file lists frames without their nesting, so callers, callees and self weights "
-             "are unknown.");
-  default:
-    return NULL;
-  }
+  return ember_profile_explain_lack(profile, NULL, EMBER_NEED_STACKS);
 }

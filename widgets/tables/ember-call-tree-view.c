@@ -1,6 +1,7 @@
 /* The Call Tree page: its table, toolbar and keys. */
 #include "widgets/tables/ember-call-tree-view.h"
 
+#include "model/profile/ember-lack.h"
 #include "widgets/common/ember-analysis-binding.h"
 #include "widgets/common/ember-appearance.h"
 #include "widgets/common/ember-wording.h"
@@ -213,8 +214,9 @@ show_view_tree(EmberCallTreeView *self)
 {
   EmberViewTree *view_tree = ember_analysis_get_view_tree(self->analysis);
   const EmberCallTree *tree = ember_analysis_get_tree(self->analysis);
-  const char *note = tree ? ember_wording_structure(tree->profile) : NULL;
-  gboolean has_tree = tree && tree->profile->structure != EMBER_STRUCTURE_NONE;
+  const char *lack =
+      tree ? ember_profile_explain_lack(tree->profile, NULL, EMBER_NEED_STACKS) : NULL;
+  gboolean has_tree = tree && !lack;
   gboolean had_focus = ember_list_get_focus(self->table) != GTK_INVALID_LIST_POSITION;
 
   if (has_tree)
@@ -231,15 +233,10 @@ show_view_tree(EmberCallTreeView *self)
     gtk_widget_child_focus(GTK_WIDGET(self->table), GTK_DIR_TAB_FORWARD);
 
   gtk_stack_set_visible_child_name(self->stack, has_tree ? "table" : tree ? "status" : "blank");
-  adw_status_page_set_description(self->status, NULL);
-  if (note) {
-    g_autofree char *markup = g_markup_escape_text(note, -1);
-    adw_status_page_set_description(self->status, markup);
-  } else if (has_tree && ember_view_tree_is_inverted(view_tree)) {
-    note = _("Bottom-up: each row expands to its callers.");
-  }
-  gtk_label_set_text(self->note, note ? note : "");
-  gtk_widget_set_tooltip_text(GTK_WIDGET(self->note), note);
+  adw_status_page_set_description(self->status, lack);
+  gtk_label_set_text(self->note, has_tree && ember_view_tree_is_inverted(view_tree)
+                                     ? _("Bottom-up: each row expands to its callers.")
+                                     : "");
 }
 
 static gboolean

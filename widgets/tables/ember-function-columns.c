@@ -19,7 +19,7 @@ ember_function_columns_find(const EmberFunctionRows *rows)
   guint columns = BIT(NAME) | (rows->has_modules ? BIT(MODULE) : 0);
   if (tree->baseline)
     return columns | BIT(BEFORE) | BIT(AFTER) | BIT(CHANGE) | BIT(VERDICT);
-  if (tree->profile->structure != EMBER_STRUCTURE_NONE)
+  if (ember_profile_has_stacks(tree->profile))
     columns |= BIT(SELF) | BIT(SELF_SHARE);
   return columns | BIT(TOTAL) | BIT(TOTAL_SHARE) | (rows->has_calls ? BIT(CALLS) : 0);
 }

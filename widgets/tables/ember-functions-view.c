@@ -10,6 +10,9 @@
 
 #include <glib/gi18n.h>
 
+/* Its bar, its titles and six rows. */
+#define LEAST_TABLE_HEIGHT 210
+
 struct _EmberFunctionsView {
   AdwBin parent_instance;
 
@@ -133,11 +136,11 @@ show_selection(EmberFunctionsView *self)
 {
   EmberFunctionId function = get_selected(self);
   gboolean has_sandwich = function != EMBER_NONE && function != EMBER_ROOT && !shows_groups(self) &&
-                          self->shown->table->tree->profile->structure != EMBER_STRUCTURE_NONE;
+                          ember_profile_has_stacks(self->shown->table->tree->profile);
   int height = gtk_widget_get_height(GTK_WIDGET(self));
 
   if (has_sandwich && !self->has_split && height > 0) {
-    gtk_paned_set_position(self->paned, height * 2 / 5);
+    gtk_paned_set_position(self->paned, MAX(height * 2 / 5, LEAST_TABLE_HEIGHT));
     self->has_split = TRUE;
   }
   gtk_widget_set_visible(self->sandwich, has_sandwich);
@@ -160,11 +163,8 @@ show_summary(EmberFunctionsView *self)
   gtk_label_set_text(self->summary, summary);
 
   const EmberProfile *profile = rows->table->tree->profile;
-  const char *note = ember_wording_structure(profile);
-  if (profile->structure == EMBER_STRUCTURE_ESTIMATED && rows->table->is_exact)
-    note = _("These figures are the file’s own. The graphs of callers and callees are estimated.");
-  gtk_label_set_text(self->note, note ? note : "");
-  gtk_widget_set_visible(GTK_WIDGET(self->note), note != NULL);
+  gboolean is_more_exact = profile->structure == EMBER_STRUCTURE_ESTIMATED && rows->table->is_exact;
+  gtk_widget_set_visible(GTK_WIDGET(self->note), is_more_exact);
 
   g_autofree char *scope = ember_wording_bound(profile->functions[rows->options.scope].name);
   gtk_label_set_text(self->scope_label, scope);
@@ -192,7 +192,7 @@ show_sides(EmberFunctionsView *self)
   label_side(self->improvements_button, improvements);
   gtk_widget_set_visible(self->comparison_bar, self->shown->table->tree->baseline != NULL);
   gtk_widget_set_visible(GTK_WIDGET(self->basis_choice),
-                         self->shown->table->tree->profile->structure != EMBER_STRUCTURE_NONE);
+                         ember_profile_has_stacks(self->shown->table->tree->profile));
 }
 
 static const char *
@@ -210,8 +210,8 @@ get_default_column(const EmberCallTree *tree)
 {
   if (tree->baseline)
     return EMBER_FUNCTION_COLUMN_CHANGE;
-  return tree->profile->structure == EMBER_STRUCTURE_NONE ? EMBER_FUNCTION_COLUMN_TOTAL
-                                                          : EMBER_FUNCTION_COLUMN_SELF;
+  return !ember_profile_has_stacks(tree->profile) ? EMBER_FUNCTION_COLUMN_TOTAL
+                                                  : EMBER_FUNCTION_COLUMN_SELF;
 }
 
 static void
@@ -247,7 +247,7 @@ static EmberFunctionOptions
 read_options(EmberFunctionsView *self, const EmberCallTree *tree)
 {
   EmberColumnOrder order = ember_columns_get_order(self->table);
-  gboolean has_self = tree->profile->structure != EMBER_STRUCTURE_NONE;
+  gboolean has_self = ember_profile_has_stacks(tree->profile);
   EmberFunctionOptions options = {
       .kind = gtk_drop_down_get_selected(self->kind_choice),
       .scope = is_current(self) ? self->scope : EMBER_ROOT,

@@ -3,6 +3,8 @@ widget_sources += files(
   'ember-function-columns.c',
   'ember-function-rows.c',
   'ember-functions-view.c',
+  'ember-marker-rows.c',
+  'ember-markers-view.c',
   'ember-sandwich.c',
   'ember-tree-columns.c',
   'ember-view-tree-rows.c',

@@ -154,9 +154,9 @@ create_menu(GtkMenuButton *button, gpointer data)
   gtk_menu_button_set_menu_model(button, G_MENU_MODEL(menu));
 }
 
-/* Titles stand over their figures, at the right. GTK has no property for that. */
-static void
-align_titles(GtkColumnView *view, guint text_columns)
+/* GTK has no property for this. */
+void
+ember_columns_align_titles(GtkColumnView *view, guint text_columns)
 {
   GtkWidget *header = gtk_widget_get_first_child(GTK_WIDGET(view));
   for (GtkWidget *title = gtk_widget_get_first_child(header); title;
@@ -187,7 +187,7 @@ ember_columns_make_sortable(GtkColumnView *view, GtkMenuButton *button, guint te
         gtk_custom_sorter_new(answer_probe, GUINT_TO_POINTER(i), NULL);
     gtk_column_view_column_set_sorter(ember_columns_get(view, i), GTK_SORTER(sorter));
   }
-  align_titles(view, text_columns);
+  ember_columns_align_titles(view, text_columns);
   g_signal_connect_object(gtk_column_view_get_sorter(view), "changed",
                           G_CALLBACK(on_header_clicked), view, 0);
 

@@ -12,6 +12,8 @@ typedef struct {
  * Those whose bit is set in `text_columns` start ascending, the rest descending. */
 void ember_columns_make_sortable(GtkColumnView *view, GtkMenuButton *button, guint text_columns,
                                  void (*changed)(gpointer owner), gpointer owner);
+/* Puts the other titles over their figures, at the right. Sortable columns have that already. */
+void ember_columns_align_titles(GtkColumnView *view, guint text_columns);
 EmberColumnOrder ember_columns_get_order(GtkColumnView *view);
 void ember_columns_set_order(GtkColumnView *view, EmberColumnOrder order);
 
