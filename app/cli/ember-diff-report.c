@@ -79,7 +79,7 @@ void
 ember_diff_report_write_text(const EmberDiffReport *report, EmberSink *sink)
 {
   const EmberCallTree *tree = report->table->tree;
-  g_autofree char *totals = ember_verdict_dup_totals(tree, EMBER_NUMBERS_LOCAL);
+  g_autofree char *totals = ember_verdict_dup_totals(tree, tree->metric->name, EMBER_NUMBERS_LOCAL);
   g_autofree char *summary = ember_verdict_dup_summary(tree, "\n");
   g_autofree char *method = ember_verdict_dup_method(tree);
   ember_sink_printf(sink, "%s. %s\n", totals, summary);

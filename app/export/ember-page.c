@@ -120,7 +120,8 @@ dup_caption(const EmberPage *self)
   g_autofree char *weight = dup_weight(self, total);
   GString *caption = g_string_new(NULL);
   if (tree->baseline) {
-    g_autofree char *totals = ember_verdict_dup_totals(tree, EMBER_NUMBERS_ENGLISH);
+    g_autofree char *totals =
+        ember_verdict_dup_totals(tree, tree->metric->name, EMBER_NUMBERS_ENGLISH);
     g_autofree char *factor =
         ember_format_fixed(tree->baseline_scale, 2, FALSE, EMBER_NUMBERS_ENGLISH);
     /* Translators: the scale of a comparison. */

@@ -93,7 +93,8 @@ ember_metric_get_title(const EmberProfile *profile, const EmberMetric *metric)
     const EmberMetric *other = &profile->metrics[i];
     const char *its_title = find_title(other);
 
-    if (!g_str_equal(other->name, metric->name) &&
+    /* The two sides of a comparison are one metric to the reader. */
+    if (i != profile->baseline_metric && !g_str_equal(other->name, metric->name) &&
         g_str_equal(its_title ? its_title : other->name, title)) {
       g_autofree char *distinct = g_strdup_printf("%s (%s)", translated, metric->name);
 

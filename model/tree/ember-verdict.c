@@ -29,7 +29,7 @@ get_total_per_run(const EmberCallTree *tree, guint side)
 }
 
 char *
-ember_verdict_dup_totals(const EmberCallTree *tree, EmberNumberStyle style)
+ember_verdict_dup_totals(const EmberCallTree *tree, const char *metric_name, EmberNumberStyle style)
 {
   const EmberComparedSide *sides = tree->comparison->calibration.sides;
   gint64 before = get_total_per_run(tree, EMBER_BEFORE);
@@ -38,7 +38,7 @@ ember_verdict_dup_totals(const EmberCallTree *tree, EmberNumberStyle style)
   g_autofree char *to = ember_format_amount(tree->metric, after, style);
   GString *text = g_string_new(NULL);
 
-  g_string_printf(text, "%s: %s → %s", tree->metric->name, from, to);
+  g_string_printf(text, "%s: %s → %s", metric_name, from, to);
   if (before > 0) {
     g_autofree char *change =
         ember_format_change(100 * ((double)after - (double)before) / (double)before, style);

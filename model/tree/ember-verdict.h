@@ -5,7 +5,8 @@
 #include "model/tree/ember-changes.h"
 
 /* "cpu: 496 ms → 445 ms, −10%". */
-char *ember_verdict_dup_totals(const EmberCallTree *tree, EmberNumberStyle style);
+char *ember_verdict_dup_totals(const EmberCallTree *tree, const char *metric_name,
+                               EmberNumberStyle style);
 /* That all of the profile grew or shrank, and what may be why; NULL if it did not. */
 char *ember_verdict_dup_even_change(const EmberCallTree *tree);
 /* That, then after `separator`: "2 functions are slower. 1 function is faster." */

@@ -87,6 +87,38 @@ test_numbers(void)
 }
 
 static void
+test_one_unit(void)
+{
+  const EmberMetric stated = {"cpu", "", EMBER_UNIT_NANOSECONDS, "us"};
+
+  assert_text(ember_format_duration_among(1240000000, 1240000000, EMBER_NUMBERS_LOCAL),
+              "1,240.0 ms");
+  assert_text(ember_format_duration_among(400000, 1240000000, EMBER_NUMBERS_LOCAL), "0.4 ms");
+  assert_text(ember_format_duration_among(3000, 1240000000, EMBER_NUMBERS_LOCAL), "0.003 ms");
+  assert_text(ember_format_duration_among(500000000, 200000000000, EMBER_NUMBERS_LOCAL), "0.50 s");
+  assert_text(ember_format_amount_among(&stated, 2500000, 1240000000, EMBER_NUMBERS_LOCAL),
+              "2,500 us");
+}
+
+static void
+test_titles(void)
+{
+  EmberMetric metrics[] = {
+      {"jdk.ExecutionSample", EMBER_MEASURE_CPU, EMBER_UNIT_SAMPLES},
+      {"inuse_space", EMBER_MEASURE_IN_USE, EMBER_UNIT_BYTES},
+      {"cpu-clock", EMBER_MEASURE_CPU, EMBER_UNIT_NANOSECONDS},
+      {"task-clock", EMBER_MEASURE_CPU, EMBER_UNIT_NANOSECONDS},
+      {"branch-misses", "branch-misses", EMBER_UNIT_COUNT},
+  };
+  const char *titles[] = {"CPU samples", "Memory in use", "CPU time (cpu-clock)",
+                          "CPU time (task-clock)", "branch-misses"};
+  EmberProfile profile = {.n_metrics = G_N_ELEMENTS(metrics), .metrics = metrics};
+
+  for (guint i = 0; i < profile.n_metrics; i++)
+    g_assert_cmpstr(ember_metric_get_title(&profile, &metrics[i]), ==, titles[i]);
+}
+
+static void
 test_weights(void)
 {
   static const struct {
@@ -228,6 +260,8 @@ main(int argc, char **argv)
   g_test_add_func("/text/decimals", test_decimals);
   g_test_add_func("/numbers/plain", test_numbers);
   g_test_add_func("/numbers/weights", test_weights);
+  g_test_add_func("/numbers/one-unit", test_one_unit);
+  g_test_add_func("/numbers/titles", test_titles);
   g_test_add_func("/numbers/german", test_german_numbers);
   g_test_add_func("/symbol/demangle", test_demangle);
   g_test_add_func("/symbol/exponential", test_exponential_symbol);

@@ -181,7 +181,7 @@ test_compare_with_file(void)
   desk_choose_file("a.folded");
   desk_expect("|Baseline a.folded|");
   WAIT_UNTIL(get_baseline_total() == 100);
-  desk_expect("samples: 100 → 200, +100%");
+  desk_expect("Samples: 100 → 200, +100%");
   desk_click_frame("main;parse", GDK_BUTTON_PRIMARY);
   desk_click("Comparison");
   desk_choose("Shares of the Totals");

@@ -1,6 +1,7 @@
 /* Looks for findings on a worker, and takes the step of the one whose button is pressed. */
 #include "widgets/panels/ember-finding-list.h"
 
+#include "model/profile/ember-units.h"
 #include "model/tree/ember-findings.h"
 #include "model/tree/ember-verdict.h"
 #include "widgets/common/ember-analysis-binding.h"
@@ -108,7 +109,8 @@ show_findings(gpointer widget, gpointer data)
 static void
 show_verdict(EmberFindingList *self, const EmberCallTree *tree)
 {
-  g_autofree char *totals = ember_verdict_dup_totals(tree, EMBER_NUMBERS_LOCAL);
+  g_autofree char *totals = ember_verdict_dup_totals(
+      tree, ember_metric_get_title(tree->profile, tree->metric), EMBER_NUMBERS_LOCAL);
   g_autofree char *summary = ember_verdict_dup_summary(tree, "\n");
   GtkWidget *card = gtk_box_new(GTK_ORIENTATION_VERTICAL, 4);
 

@@ -220,7 +220,8 @@ describe_comparison(EmberFacts *facts, const EmberCallTree *tree)
 {
   g_autofree char *method = ember_verdict_dup_method(tree);
 
-  facts->title = ember_verdict_dup_totals(tree, EMBER_NUMBERS_LOCAL);
+  facts->title = ember_verdict_dup_totals(tree, ember_metric_get_title(tree->profile, tree->metric),
+                                          EMBER_NUMBERS_LOCAL);
   add_note(facts, method);
 }
 

@@ -383,6 +383,9 @@ ember_markers_view_grab_focus(GtkWidget *widget)
 {
   EmberMarkersView *self = EMBER_MARKERS_VIEW(widget);
 
+  /* Until there are rows. The search entry would take the next keys for text. */
+  if (!gtk_widget_get_focus_child(widget))
+    gtk_widget_grab_focus(GTK_WIDGET(self->sort_button));
   return ember_list_grab_focus(self->name ? self->table : self->summary);
 }
 
