@@ -138,7 +138,7 @@ ember_run_report(EmberCommand *command, GError **error)
   g_autoptr(EmberProfile) profile = ember_command_load(command, 0, command->files->len, error);
   if (!profile)
     return FALSE;
-  if (arguments.as_tree && profile->structure == EMBER_STRUCTURE_NONE) {
+  if (arguments.as_tree && !ember_profile_has_stacks(profile)) {
     g_set_error_literal(error, EMBER_ERROR, EMBER_ERROR_QUERY,
                         _("This is a list of frames, which has no call tree."));
     return FALSE;

@@ -210,7 +210,7 @@ static void
 write_functions(const EmberReport *report, EmberSink *sink)
 {
   const EmberFunctionTable *functions = report->table;
-  gboolean has_self = report->tree->profile->structure != EMBER_STRUCTURE_NONE;
+  gboolean has_self = ember_profile_has_stacks(report->tree->profile);
   gboolean has_calls = FALSE;
   for (guint i = 0; i < functions->n_listed; i++)
     has_calls |= functions->figures[functions->listed[i]].calls != EMBER_UNKNOWN;

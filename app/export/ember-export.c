@@ -26,7 +26,7 @@ ember_export_check(const EmberCallTree *tree, EmberExportFormat format, GError *
   const char *reason = NULL;
   if (ember_export_format_get_info(format)->is_picture)
     return TRUE;
-  if (tree->profile->structure == EMBER_STRUCTURE_NONE)
+  if (!ember_profile_has_stacks(tree->profile))
     reason = _("A list of frames has no stacks to write. It can be exported as a picture.");
   else if (format == EMBER_EXPORT_SPEEDSCOPE && tree->metric->has_negatives)
     reason = _("speedscope cannot hold negative weights. pprof and folded stacks can.");

@@ -23,7 +23,7 @@ ember_thumbnail_render(EmberCallTree *tree, guint size)
 
   style.min_width = scene.width * TELLING_SHARE;
   guint n_rows = ember_scene_count_rows(&scene, &style);
-  if (tree->profile->structure == EMBER_STRUCTURE_NONE)
+  if (!ember_profile_has_stacks(tree->profile))
     n_rows = MIN(n_rows, MAX_BARS);
   style.row_height = MAX(1, scene.height / MAX(n_rows, MIN_ROWS));
   style.min_width = 0.5;

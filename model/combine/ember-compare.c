@@ -312,7 +312,7 @@ ember_profile_compare(EmberProfile *before, EmberProfile *after, const char *con
   Side sides[2] = {{before}, {after}};
   guint metrics[2];
 
-  if (before->structure == EMBER_STRUCTURE_NONE || after->structure == EMBER_STRUCTURE_NONE) {
+  if (!ember_profile_has_stacks(before) || !ember_profile_has_stacks(after)) {
     g_set_error_literal(error, EMBER_ERROR, EMBER_ERROR_INCOMPATIBLE,
                         _("A list of frames cannot be compared: without stacks, its totals are "
                           "only lower bounds."));

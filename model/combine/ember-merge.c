@@ -106,7 +106,7 @@ static gboolean
 check_parts(EmberProfile *const *parts, const char *const *names, guint n_parts, GError **error)
 {
   for (guint i = 0; i < n_parts; i++)
-    if (parts[i]->structure == EMBER_STRUCTURE_NONE) {
+    if (!ember_profile_has_stacks(parts[i])) {
       g_set_error(error, EMBER_ERROR, EMBER_ERROR_INCOMPATIBLE,
                   _("“%s” is a list of frames without stacks, so it cannot be merged."), names[i]);
       return FALSE;

@@ -86,7 +86,7 @@ ember_profile_reverse(EmberProfile *profile, const EmberLimits *limits, GCancell
   g_autofree EmberThreadId *threads = NULL;
   Reversal reversal = {reversed, USUAL_GROWTH * (guint64)profile->n_stacks, cancellable};
 
-  if (profile->structure == EMBER_STRUCTURE_NONE) {
+  if (!ember_profile_has_stacks(profile)) {
     g_set_error_literal(error, EMBER_ERROR, EMBER_ERROR_QUERY,
                         _("A list of frames has no stacks to turn round."));
     return NULL;

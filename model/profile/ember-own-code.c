@@ -2,8 +2,9 @@
 
 #include <math.h>
 
-/* With less of the weight under own code, the profile is about something else. */
-#define LEAST_OWN_SHARE 0.05
+/* With less of the weight under own code, the profile is about its libraries, or its runtime. */
+static const double least_own_shares[] = {
+    [EMBER_ORIGIN_LIBRARY] = 0.15, [EMBER_ORIGIN_RUNTIME] = 0.08};
 
 /* What the profile's functions say about each other. */
 typedef struct {
@@ -100,7 +101,8 @@ find_origins(const EmberProfile *self)
   origins[EMBER_ROOT] = EMBER_ORIGIN_NONE;
 
   for (EmberOrigin next = EMBER_ORIGIN_LIBRARY;
-       next <= EMBER_ORIGIN_RUNTIME && measure_own_share(self, origins) < LEAST_OWN_SHARE; next++)
+       next <= EMBER_ORIGIN_RUNTIME && measure_own_share(self, origins) < least_own_shares[next];
+       next++)
     for (EmberFunctionId id = 0; id < self->n_functions; id++)
       origins[id] = origins[id] == next ? EMBER_ORIGIN_OWN : origins[id];
   /* A class that ends a stack is no code, and must not hide the function that allocates it. */

@@ -130,7 +130,7 @@ give_samples_threads(EmberProfileBuilder *self)
   EmberProfile *profile = self->profile;
   g_autofree EmberThreadId *owner = NULL;
 
-  if (profile->n_threads == 0 && profile->structure != EMBER_STRUCTURE_NONE)
+  if (profile->n_threads == 0 && ember_profile_has_stacks(profile))
     owner = split_by_root(self);
 
   for (guint64 i = 0; i < (guint64)profile->n_samples + profile->n_spans; i++) {

@@ -239,7 +239,7 @@ find_fault_in_samples(const EmberProfile *self)
         (self->sample_time[i] < 0 || self->sample_time[i] + MAX(duration, 1) > self->duration))
       return "a sample lies outside the profile's duration";
   }
-  for (guint m = 0; m < self->n_metrics && self->structure != EMBER_STRUCTURE_NONE; m++) {
+  for (guint m = 0; m < self->n_metrics && ember_profile_has_stacks(self); m++) {
     EmberValues column = ember_profile_get_column(self, &self->metrics[m]);
     gint64 total = 0;
 

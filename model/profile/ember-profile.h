@@ -380,6 +380,12 @@ EmberSampleId ember_profile_get_run_end(const EmberProfile *self, guint run);
 
 gboolean ember_profile_check(const EmberProfile *self, GError **error);
 
+static inline gboolean
+ember_function_heads_thread(const EmberFunction *function)
+{
+  return function->is_row && function->kind == EMBER_KIND_GROUP;
+}
+
 /* Text that picks out a function in any profile of the same program: its name or, where that is
  * ambiguous, "symbol`module`file:line". */
 char *ember_function_dup_key(const EmberFunction *function);

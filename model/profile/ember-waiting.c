@@ -1,5 +1,6 @@
 #include "model/profile/ember-waiting.h"
 
+#include "model/profile/ember-label-names.h"
 #include "model/symbols/ember-origin.h"
 
 /* Anyone may call a function `poll`, so a plain word counts only in the runtime's files. */
@@ -16,9 +17,9 @@ is_wait(const EmberFunction *function, gboolean is_on_cpu)
 static gboolean
 says_waiting(const EmberLabel *label, gboolean is_on_cpu)
 {
-  if (g_str_equal(label->name, "category"))
+  if (g_str_equal(label->name, EMBER_KEY_CATEGORY))
     return g_str_equal(label->value, "Idle");
-  return !is_on_cpu && g_str_equal(label->name, "state") && *label->value &&
+  return !is_on_cpu && g_str_equal(label->name, EMBER_KEY_STATE) && *label->value &&
          g_ascii_strncasecmp(label->value, "run", strlen("run")) != 0;
 }
 

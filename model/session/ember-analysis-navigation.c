@@ -16,7 +16,7 @@ get_root(EmberAnalysis *self)
 static gboolean
 can_zoom(EmberAnalysis *self)
 {
-  return self->shown.tree && self->shown.tree->profile->structure != EMBER_STRUCTURE_NONE;
+  return self->shown.tree && ember_profile_has_stacks(self->shown.tree->profile);
 }
 
 static EmberViewport

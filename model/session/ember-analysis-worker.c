@@ -94,7 +94,7 @@ adapt_query(EmberQuery *query, const EmberProfile *profile)
     g_clear_pointer(&query->metric, g_free);
   if (!profile->sample_time)
     query->range.is_set = query->baseline_range.is_set = FALSE;
-  if (profile->structure == EMBER_STRUCTURE_NONE) {
+  if (!ember_profile_has_stacks(profile)) {
     query->inverted = FALSE;
     ember_query_remove_filters(query);
   }

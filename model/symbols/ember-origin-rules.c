@@ -33,7 +33,8 @@ const EmberOriginRule ember_origin_rules[] = {
     /* C, C++ and the system */
     RUNTIME(NAME,
             "std:: __gnu_cxx:: __cxx __cxa_ operator␣new operator␣delete _start. start. "
-            "start_thread. clone. clone3. __clone __libc_ __GI_ _IO_ _dl_ _int_malloc _int_free "
+            "start_thread. clone. clone3. __clone __libc_ __GI_ _IO_ new_do_write _pt_root _dl_ "
+            "_int_malloc _int_free "
             "__mem __str __pthread _pthread_ pthread_ thread_start. malloc. calloc. realloc. free. "
             "cfree. memcpy. memmove. memset. memcmp. strlen. strcmp. qsort. qsort_r. "
             "msort_with_tmp syscall. entry_SYSCALL do_syscall_ __x64_sys_ __arm64_sys_ objc_ dyld "
@@ -57,7 +58,7 @@ const EmberOriginRule ember_origin_rules[] = {
                     "libtcmalloc libopenblas libcuda"),
     LIBRARY(FILE, "/usr/include/ /third_party/ /vendor/ /_deps/ /.conan"),
     /* Rust */
-    RUNTIME(NAME, "core:: alloc:: hashbrown:: __rust __rdl_"),
+    RUNTIME(NAME, "core:: alloc:: collections:: hashbrown:: __rust __rdl_"),
     RUNTIME(FILE, "/rustc/"),
     LIBRARY(NAME,
             "tokio:: tokio_util:: futures:: futures_util:: futures_core:: hyper:: axum:: actix_ "

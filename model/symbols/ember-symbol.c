@@ -96,10 +96,13 @@ is_java_method(const char *name)
 gboolean
 ember_symbol_is_unresolved(const char *name)
 {
+  const char *offset = strstr(name, "+0x");
+
   if (name[0] == '[')
     return g_str_has_prefix(name, "[unknown") || g_str_has_suffix(name, ">]") ||
            (!strchr(name, ' ') && g_str_has_suffix(name, "]") && !g_str_equal(name, "[truncated]"));
-  return g_str_has_prefix(name, "??") || g_str_has_prefix(name, "0x") || strstr(name, "+0x");
+  return g_str_has_prefix(name, "??") || g_str_has_prefix(name, "0x") ||
+         (offset && !offset[3 + strspn(offset + 3, "0123456789abcdef")]);
 }
 
 /* That, or any other name that a tool made up. */

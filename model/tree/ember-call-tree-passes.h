@@ -59,18 +59,3 @@ EmberWeights *ember_weights_new(const EmberCallTree *tree, const EmberMetric *me
 void ember_weights_unref(const EmberWeights *self);
 gint64 *ember_weights_count_calls(const EmberCallTree *tree);
 gint64 *ember_weights_add_stated_self(const EmberCallTree *tree);
-
-/* ember_call_tree_has_node(), for the loops over every node. */
-static inline gboolean
-ember_node_is_present(const EmberCallTree *tree, EmberNodeId node)
-{
-  return tree->weights->magnitude[node] != 0 ||
-         (tree->baseline && tree->baseline->magnitude[node] != 0) ||
-         (tree->is_called && tree->is_called[node]);
-}
-
-static inline gboolean
-ember_function_heads_thread(const EmberFunction *function)
-{
-  return function->is_row && function->kind == EMBER_KIND_GROUP;
-}

@@ -79,7 +79,13 @@ gint64 ember_call_tree_get_whole(const EmberCallTree *self);
 /* An EmberOrigin per function. The first call may take a while. */
 const guint8 *ember_call_tree_get_origins(const EmberCallTree *self);
 /* Whether the node weighs anything, on either side of a comparison, or was called. */
-gboolean ember_call_tree_has_node(const EmberCallTree *self, EmberNodeId node);
+static inline gboolean
+ember_call_tree_has_node(const EmberCallTree *self, EmberNodeId node)
+{
+  return self->weights->magnitude[node] != 0 ||
+         (self->baseline && self->baseline->magnitude[node] != 0) ||
+         (self->is_called && self->is_called[node]);
+}
 
 /* The sample's weight in the query's metric, range and windows; 0 if its own labels leave it out.
  * Threads and transforms are left to the caller: see `thread_is_kept` and `sample_node`. */

@@ -1,7 +1,7 @@
 /* Which threads and samples a query keeps by their labels. */
 #include "model/profile/ember-waiting.h"
 #include "model/tree/ember-call-tree-passes.h"
-#include "model/tree/ember-search.h"
+#include "model/tree/ember-pattern.h"
 
 /* What a label, or a set of them, says of a clause. */
 enum {

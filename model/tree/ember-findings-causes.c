@@ -1,13 +1,16 @@
 /* The findings that name a cause: a pause, a lock, a class. */
+#include "model/profile/ember-label-names.h"
+#include "model/profile/ember-lock-holders.h"
 #include "model/profile/ember-units.h"
 #include "model/tree/ember-findings-private.h"
 
 #include <glib/gi18n.h>
 
-#define PAUSE "GC pause"
 /* Of the time recorded. */
 #define NOTABLE_PAUSES 0.05
 #define NOTABLE_WAIT 0.1
+/* A thread's first allocation sample stands for all that it allocated before. */
+#define LEAST_ALLOCATIONS 20
 /* A person notices one this long, in nanoseconds. */
 #define NOTABLE_PAUSE 100000000
 
@@ -30,7 +33,8 @@ find_pauses(GArray *findings, const EmberCallTree *tree)
 
   for (const EmberMarker *at = profile->markers;
        profile->n_runs <= 1 && at && at < profile->markers + profile->n_markers; at++)
-    if (at->end > counted_until && at->start < span.to && g_str_equal(at->name, PAUSE)) {
+    if (at->end > counted_until && at->start < span.to &&
+        g_str_equal(at->name, EMBER_MARKER_GC_PAUSE)) {
       total += MIN(at->end, span.to) - MAX(at->start, counted_until);
       counted_until = MIN(at->end, span.to);
       longest = MAX(longest, at->end - at->start);
@@ -44,7 +48,7 @@ find_pauses(GArray *findings, const EmberCallTree *tree)
   /* Translators: a percentage, and a duration. GC is the garbage collector. */
   ember_findings_add(findings, "pauses", _("List Them"),
                      g_strdup_printf(_("GC pauses take %s, the longest %s"), percent, time))
-      ->marker = PAUSE;
+      ->marker = EMBER_MARKER_GC_PAUSE;
 }
 
 /* The first that the file has: readers put the best first. */
@@ -63,40 +67,46 @@ find_metric(const EmberCallTree *tree, const char *measure, EmberUnit unit)
 }
 
 typedef struct {
-  EmberLabelId label; /* 0 if no sample has the key */
+  EmberLabelId label; /* 0 if no sample has any */
   gint64 weight;
   gint64 of; /* all that was weighed */
+  guint32 n_samples;
 } Heaviest;
 
-/* The heaviest value of `key` in `metric`, among the samples that have `within` unless that is 0.
- */
+/* Per sample, its class; NULL if the profile has none or `metric` is NULL. */
+static EmberLabelId *
+list_classes(const EmberProfile *profile, const EmberMetric *metric)
+{
+  EmberLabelId key = metric ? ember_profile_find_key(profile, EMBER_KEY_CLASS, NULL) : 0;
+  g_autofree EmberLabelId *of_set = key ? ember_profile_pick_labels(profile, key) : NULL;
+  EmberLabelId *classes = key ? g_new(EmberLabelId, profile->n_samples) : NULL;
+
+  for (EmberSampleId i = 0; key && i < profile->n_samples; i++)
+    classes[i] = of_set[ember_profile_get_labels(profile, i)];
+  return classes;
+}
+
+/* The heaviest of `labels` (per sample; nullable) in `metric`. */
 static Heaviest
-find_heaviest(const EmberCallTree *tree, const EmberMetric *metric, const char *key,
-              EmberLabelId within)
+find_heaviest(const EmberCallTree *tree, const EmberMetric *metric, const EmberLabelId *labels)
 {
   const EmberProfile *profile = tree->profile;
-  EmberLabelId id = metric ? ember_profile_find_key(profile, key, NULL) : 0;
+  g_autofree gint64 *weights = g_new0(gint64, profile->n_labels);
   Heaviest heaviest = {0};
 
-  if (id == 0)
-    return heaviest;
-  g_autofree EmberLabelId *values = ember_profile_pick_labels(profile, id);
-  g_autofree EmberLabelId *conditions =
-      within ? ember_profile_pick_labels(profile, profile->labels[within].key) : NULL;
-  g_autofree gint64 *weights = g_new0(gint64, profile->n_labels);
-  for (EmberSampleId i = 0; i < profile->n_samples; i++) {
-    EmberLabelSetId labels = ember_profile_get_labels(profile, i);
+  for (EmberSampleId i = 0; labels && i < profile->n_samples; i++) {
+    gint64 weight = ember_call_tree_find_end(tree, i) == EMBER_NONE
+                        ? 0
+                        : ember_call_tree_weigh_sample_in(tree, metric, i);
 
-    if (ember_call_tree_find_end(tree, i) == EMBER_NONE ||
-        (conditions && conditions[labels] != within))
-      continue;
-    gint64 weight = ember_call_tree_weigh_sample_in(tree, metric, i);
-    weights[values[labels]] += weight;
+    weights[labels[i]] += weight;
     heaviest.of += weight;
+    heaviest.n_samples += weight != 0;
+    if (labels[i] && weights[labels[i]] > heaviest.weight) {
+      heaviest.label = labels[i];
+      heaviest.weight = weights[labels[i]];
+    }
   }
-  for (EmberLabelId label = 1; label < profile->n_labels; label++)
-    if (weights[label] > heaviest.weight)
-      heaviest = (Heaviest){label, weights[label], heaviest.of};
   return heaviest;
 }
 
@@ -125,12 +135,16 @@ find_lock(GArray *findings, const EmberCallTree *tree)
 {
   const EmberLabel *labels = tree->profile->labels;
   const EmberMetric *metric = find_metric(tree, EMBER_MEASURE_LOCKS, EMBER_UNIT_NANOSECONDS);
-  Heaviest lock = find_heaviest(tree, metric, "class", 0);
+  g_autofree EmberLabelId *classes = list_classes(tree->profile, metric);
+  Heaviest lock = find_heaviest(tree, metric, classes);
   EmberRange span = get_span(tree);
 
   if (!lock.label || (double)lock.weight < NOTABLE_WAIT * (double)(span.to - span.from))
     return;
-  Heaviest owner = find_heaviest(tree, metric, "owner", lock.label);
+  g_autofree EmberLabelId *holders = ember_profile_find_lock_holders(tree->profile, metric);
+  for (EmberSampleId i = 0; holders && i < tree->profile->n_samples; i++)
+    holders[i] = classes[i] == lock.label ? holders[i] : 0;
+  Heaviest owner = find_heaviest(tree, metric, holders);
   g_autofree char *time = ember_format_weight(metric, lock.weight, EMBER_NUMBERS_LOCAL);
   const char *name = get_class_name(&labels[lock.label]);
   char *text;
@@ -151,9 +165,10 @@ static void
 find_allocated_class(GArray *findings, const EmberCallTree *tree)
 {
   const EmberMetric *metric = find_metric(tree, EMBER_MEASURE_ALLOCATED, EMBER_UNIT_BYTES);
-  Heaviest class = find_heaviest(tree, metric, "class", 0);
+  g_autofree EmberLabelId *classes = list_classes(tree->profile, metric);
+  Heaviest class = find_heaviest(tree, metric, classes);
 
-  if (!class.label || class.weight <= class.of / 2)
+  if (!class.label || class.weight <= class.of / 2 || class.n_samples < LEAST_ALLOCATIONS)
     return;
   const EmberLabel *label = &tree->profile->labels[class.label];
   g_autofree char *percent = ember_findings_dup_percent((double)class.weight / (double)class.of);
@@ -167,7 +182,7 @@ static gboolean
 chooses_class(const EmberQuery *query)
 {
   for (guint i = 0; i < query->where->len; i++)
-    if (g_str_has_prefix(query->where->pdata[i], "class="))
+    if (g_str_has_prefix(query->where->pdata[i], EMBER_KEY_CLASS "="))
       return TRUE;
   return FALSE;
 }

@@ -55,25 +55,28 @@ weigh_work(const EmberCallTree *tree, const guint8 *waits, const guint8 *marks)
 }
 
 static void
-find_missing_symbols(GArray *findings, const EmberCallTree *tree)
+find_missing_symbols(GArray *findings, const EmberCallTree *tree, const guint8 *waits)
 {
   const EmberProfile *profile = tree->profile;
   g_autofree gint64 *by_function = g_new0(gint64, profile->n_functions);
   g_autofree gint64 *balance = g_new0(gint64, profile->n_functions);
   g_autofree guint32 *n_addresses = g_new0(guint32, profile->n_functions);
   g_autoptr(GString) modules = g_string_new(NULL);
-  gint64 weight = 0;
+  g_autofree guint8 *is_bare = g_new0(guint8, profile->n_functions);
+  g_autofree guint8 *marks = g_new(guint8, tree->shape->n_nodes);
 
   for (EmberNodeId node = 1; node < tree->shape->n_nodes; node++)
     by_function[tree->shape->function[node]] += tree->weights->self[node];
   for (EmberFunctionId id = 1; id < profile->n_functions; id++) {
     const EmberFunction *function = &profile->functions[id];
-    gboolean is_bare = !function->is_row && ember_symbol_is_unresolved(function->name);
 
-    weight += is_bare ? by_function[id] : 0;
-    balance[function->module_row] += is_bare ? by_function[id] : -by_function[id];
-    n_addresses[function->module_row] += is_bare && *function->module;
+    is_bare[id] = !function->is_row && ember_symbol_is_unresolved(function->name);
+    balance[function->module_row] += is_bare[id] ? by_function[id] : -by_function[id];
+    n_addresses[function->module_row] += is_bare[id] && *function->module;
   }
+  for (EmberNodeId node = 0; node < tree->shape->n_nodes; node++)
+    marks[node] = is_bare[tree->shape->function[node]];
+  gint64 weight = weigh_work(tree, waits, marks);
   if (get_share(tree, weight) < 2 * NOTABLE)
     return;
   for (EmberFunctionId row = 1; row < profile->n_functions; row++)
@@ -277,7 +280,7 @@ ember_findings_new(const EmberCallTree *tree, const EmberHotspots *hotspots)
   g_autofree guint8 *waits = ember_profile_mark_waiting(tree->profile, tree->metric);
   find_waiting(findings, tree, waits);
   ember_findings_add_causes(findings, tree);
-  find_missing_symbols(findings, tree);
+  find_missing_symbols(findings, tree, waits);
   find_few_samples(findings, tree);
   find_lopsided_pool(findings, tree);
   find_cut_stacks(findings, tree);

@@ -21,7 +21,7 @@ add_nodes(EmberFunctionTable *self, EmberTableKind kind)
   g_autofree EmberNodeId *counted_until = g_new0(EmberNodeId, tree->profile->n_functions);
 
   for (EmberNodeId node = 0; node < shape->n_nodes; node++) {
-    if (node > 0 && !ember_node_is_present(tree, node)) {
+    if (node > 0 && !ember_call_tree_has_node(tree, node)) {
       node = shape->end[node] - 1;
       continue;
     }
@@ -173,7 +173,7 @@ ember_function_table_new(EmberCallTree *tree, EmberTableKind kind)
   self->figures = g_new0(EmberFigures, profile->n_functions);
   for (EmberFunctionId id = 0; id < profile->n_functions; id++)
     self->figures[id].calls = EMBER_UNKNOWN;
-  if (profile->structure == EMBER_STRUCTURE_NONE)
+  if (!ember_profile_has_stacks(profile))
     add_listed_frames(self, kind);
   else
     add_nodes(self, kind);

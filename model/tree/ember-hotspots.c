@@ -18,8 +18,9 @@ weigh_until_own_code(const EmberCallTree *tree, const guint8 *origins)
 
 typedef struct {
   EmberNodeId counted_until; /* so that recursion counts once */
-  EmberNodeId last;          /* later is further in, among those that weigh the same */
+  gint64 self;
   gint64 total;
+  double depth; /* the sum of its frames' depths, each times its weight */
 } Callee;
 
 /* Adds what lies beneath `owner` until the next own functions to `callees`, keyed by function. */
@@ -28,6 +29,8 @@ add_callees(const EmberCallTree *tree, const guint8 *origins, const gint64 *weig
             EmberNodeId owner, GHashTable *callees)
 {
   const EmberShape *shape = tree->shape;
+  EmberNodeId last = owner;
+  guint depth = 0;
 
   for (EmberNodeId node = owner + 1; node < shape->end[owner]; node++) {
     gpointer function = GUINT_TO_POINTER(shape->function[node]);
@@ -39,29 +42,44 @@ add_callees(const EmberCallTree *tree, const guint8 *origins, const gint64 *weig
     Callee *callee = g_hash_table_lookup(callees, function);
     if (!callee)
       g_hash_table_insert(callees, function, callee = g_new0(Callee, 1));
-    if (node >= callee->counted_until)
-      *callee = (Callee){shape->end[node], node, callee->total + weights[node]};
+    for (; last != shape->parent[node]; last = shape->parent[last])
+      depth--;
+    last = node;
+    depth++;
+    callee->self += tree->weights->self[node];
+    if (node >= callee->counted_until) {
+      callee->counted_until = shape->end[node];
+      callee->total += weights[node];
+      callee->depth += (double)depth * (double)weights[node];
+    }
   }
 }
 
+/* The callee that does more than half of `total` itself or, if `may_call`, the deepest that does so
+ * with its own callees. */
 static EmberFunctionId
-find_mostly(const EmberCallTree *tree, const guint8 *origins, GHashTable *callees, gint64 total)
+find_mostly(GHashTable *callees, const guint8 *origins, gint64 total, gboolean may_call)
 {
-  const Callee *best = NULL;
+  EmberFunctionId found = EMBER_NONE;
+  double deepest = 0;
   GHashTableIter iter;
-  gpointer function, value;
+  gpointer key, value;
 
   g_hash_table_iter_init(&iter, callees);
-  while (g_hash_table_iter_next(&iter, &function, &value)) {
+  while (total > 0 && g_hash_table_iter_next(&iter, &key, &value)) {
     const Callee *callee = value;
+    EmberFunctionId function = GPOINTER_TO_UINT(key);
 
-    if (total > 0 && callee->total > total / 2 &&
-        origins[GPOINTER_TO_UINT(function)] != EMBER_ORIGIN_NONE &&
-        (!best || callee->total < best->total ||
-         (callee->total == best->total && callee->last > best->last)))
-      best = callee;
+    if (callee->total <= total / 2 || origins[function] == EMBER_ORIGIN_NONE)
+      continue;
+    if (callee->self > total / 2)
+      return function;
+    if (may_call && callee->depth / (double)callee->total > deepest) {
+      deepest = callee->depth / (double)callee->total;
+      found = function;
+    }
   }
-  return best ? tree->shape->function[best->last] : EMBER_NONE;
+  return found;
 }
 
 /* Nodes are linked by function, so that
@@ -88,11 +106,11 @@ explain(GArray *hotspots, EmberHotspot *outside, const EmberCallTree *tree, cons
       continue;
     for (EmberNodeId node = first[hotspot->function]; node; node = next[node])
       add_callees(tree, origins, weights, node, callees);
-    hotspot->mostly = find_mostly(tree, origins, callees, hotspot->total);
+    hotspot->mostly = find_mostly(callees, origins, hotspot->total, TRUE);
     g_hash_table_remove_all(callees);
   }
   add_callees(tree, origins, weights, EMBER_ROOT, callees);
-  outside->mostly = find_mostly(tree, origins, callees, outside->total);
+  outside->mostly = find_mostly(callees, origins, outside->total, FALSE);
 }
 
 static int

@@ -38,7 +38,7 @@ ember_call_tree_weigh_labels(const EmberCallTree *tree, EmberLabelId key, const 
   EmberFilter filter;
 
   /* The frames of a list overlap, so they add up to nothing. */
-  if (profile->n_labels == 1 || profile->structure == EMBER_STRUCTURE_NONE)
+  if (profile->n_labels == 1 || !ember_profile_has_stacks(profile))
     return listed;
   ember_filter_init(&filter, profile, tree->query,
                     ignores_choice ? profile->labels[key].name : NULL, NULL);

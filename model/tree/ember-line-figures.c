@@ -93,7 +93,7 @@ ember_call_tree_weigh_lines(const EmberCallTree *tree, EmberFunctionId function)
   GArray *lines = g_array_new(FALSE, FALSE, sizeof(EmberLineFigures));
   g_autoptr(GArray) visits = NULL;
 
-  if (tree->profile->structure == EMBER_STRUCTURE_NONE)
+  if (!ember_profile_has_stacks(tree->profile))
     return lines;
   visits = find_visits(tree, function);
   g_array_sort(visits, compare_visits);

@@ -1,7 +1,7 @@
 /* The query's corrections to what the profile takes for own code. */
 #include "model/profile/ember-own-code.h"
 #include "model/tree/ember-call-tree-passes.h"
-#include "model/tree/ember-search.h"
+#include "model/tree/ember-pattern.h"
 
 /* Turns the functions that match by name, module or source file into own code, or out of it. */
 static gboolean

@@ -1,7 +1,7 @@
 #include "model/tree/ember-query.h"
 
 #include "model/base/ember-error.h"
-#include "model/tree/ember-search.h"
+#include "model/tree/ember-pattern.h"
 
 #include <glib/gi18n.h>
 

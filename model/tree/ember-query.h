@@ -19,7 +19,7 @@ typedef enum {
 
 typedef struct {
   EmberTransformType type;
-  /* A regular expression (see ember-search.h) or, if `is_key`, an ember_function_dup_key().
+  /* A regular expression (see ember-pattern.h) or, if `is_key`, an ember_function_dup_key().
    * For EMBER_TRANSFORM_FOCUS_SUBTREE, an ember_path_to_string(). */
   char *target;
   gboolean is_key;

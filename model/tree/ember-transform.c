@@ -1,7 +1,7 @@
 /* Transforms: each maps one shape onto another in a single pass. */
 #include "model/base/ember-memory.h"
 #include "model/tree/ember-call-tree-passes.h"
-#include "model/tree/ember-search.h"
+#include "model/tree/ember-pattern.h"
 
 typedef struct {
   const EmberShape *from;

@@ -139,7 +139,7 @@ list_below(const EmberCallTree *tree, const EmberBranch *branch, EmberMember *be
     EmberNodeId node = branch->members[i].origin;
 
     for (EmberNodeId child = node + 1; child < end[node]; child = end[child]) {
-      if (!ember_node_is_present(tree, child))
+      if (!ember_call_tree_has_node(tree, child))
         continue;
       if (below)
         below[count] = (EmberMember){child, child};
@@ -306,7 +306,7 @@ ember_view_tree_has_children(EmberViewTree *self, const EmberBranch *branch)
       continue;
     }
     for (EmberNodeId child = node + 1; child < shape->end[node]; child = shape->end[child])
-      if (ember_node_is_present(self->tree, child))
+      if (ember_call_tree_has_node(self->tree, child))
         return TRUE;
   }
   return FALSE;

@@ -121,7 +121,7 @@ find_outermost(const EmberCallTree *tree, EmberFunctionId function)
   GArray *members = new_members();
 
   for (EmberNodeId node = 0; node < tree->shape->n_nodes; node++)
-    if (tree->shape->function[node] == function && ember_node_is_present(tree, node)) {
+    if (tree->shape->function[node] == function && ember_call_tree_has_node(tree, node)) {
       add_member(members, node);
       node = tree->shape->end[node] - 1;
     }

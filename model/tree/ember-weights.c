@@ -110,13 +110,13 @@ ember_weights_new(const EmberCallTree *tree, const EmberMetric *metric, EmberRan
 
     if (weight == 0)
       continue;
-    if (profile->structure == EMBER_STRUCTURE_NONE)
+    if (!ember_profile_has_stacks(profile))
       self->total[node] = MAX(self->total[node], weight);
     else
       self->total[node] = self->self[node] += weight;
   }
 
-  if (profile->structure == EMBER_STRUCTURE_NONE) {
+  if (!ember_profile_has_stacks(profile)) {
     self->total[EMBER_ROOT] = metric->total;
     return self;
   }
@@ -225,7 +225,7 @@ ember_call_tree_weigh_threads(const EmberCallTree *self, const guint8 *marks)
     if (node == EMBER_NONE || (marks && !marks[node]))
       continue;
     gint64 weight = ember_call_tree_weigh_sample(self, sample);
-    if (profile->structure != EMBER_STRUCTURE_NONE)
+    if (ember_profile_has_stacks(profile))
       weights[thread->latest] += weight;
     else if (ember_thread_is_real(thread))
       weights[thread->latest] = MAX(weights[thread->latest], weight);

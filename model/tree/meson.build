@@ -1,5 +1,6 @@
 model_sources += files(
   'ember-calibration.c',
+  'ember-call-tree-new.c',
   'ember-call-tree.c',
   'ember-changes.c',
   'ember-event-figures.c',
@@ -15,6 +16,7 @@ model_sources += files(
   'ember-node.c',
   'ember-noise.c',
   'ember-origins.c',
+  'ember-pattern.c',
   'ember-query.c',
   'ember-scale.c',
   'ember-search.c',

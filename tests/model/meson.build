@@ -5,6 +5,8 @@ tests += [
   'combine-properties',
   'compare',
   'extremes',
+  'findings',
+  'hotspots',
   'job-runner',
   'kinds',
   'label-properties',
