@@ -50,7 +50,7 @@ read_peak(MemrayPage *self, EmberText fact)
   EmberText digits = ember_dump_span(&fact, EMBER_DIGITS ".");
   EmberText unit = ember_text_trim(fact);
   const char *prefix =
-      unit.length ? memchr(prefixes, g_ascii_toupper(unit.data[0]), strlen(prefixes)) : NULL;
+      unit.length && unit.data[0] ? strchr(prefixes, g_ascii_toupper(unit.data[0])) : NULL;
   g_autofree char *number = g_strndup(digits.data, digits.length);
 
   if (!prefix || !number)
