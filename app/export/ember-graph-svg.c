@@ -23,7 +23,8 @@ typedef struct {
   const EmberLayout *recorded;
   EmberGraphRecord *record;
   gboolean is_recording;
-  GHashTable *figures; /* weight → words */
+  gboolean shows_labels; /* of a compact picture */
+  GHashTable *figures;   /* weight → words */
 } Writer;
 
 static const EmberLayout *
@@ -132,7 +133,7 @@ write_box(Writer *writer, const EmberItem *item, const char *stated_name)
     ember_svg_put_integer(sink, "ember:total", total);
   if (writer->is_recording)
     ember_graph_record_write(writer->record, item->frame, sink);
-  else
+  if (writer->shows_labels)
     write_label(get_layout(page), item->frame, sink);
   if (stated_name)
     ember_svg_put_attribute(sink, "ember:name", stated_name);
@@ -283,12 +284,22 @@ write_button(Writer *writer, const char *id, double x, EmberAnchor anchor, const
   ember_svg_put_text(&writer->svg, &item, " role=\"button\" tabindex=\"0\" display=\"none\"");
 }
 
+static gboolean
+hides_frames(const EmberLayout *layout)
+{
+  for (guint i = 0; layout->style.compact && i < layout->n_boxes; i++)
+    if (layout->boxes[i].n_merged || layout->boxes[i].n_folded)
+      return TRUE;
+  return FALSE;
+}
+
 static void
 write_hidden_record(Writer *writer)
 {
   const EmberLayout *layout = writer->recorded;
   EmberDisplayList *list = &writer->svg.list;
   writer->is_recording = TRUE;
+  writer->shows_labels = FALSE;
   ember_sink_put(writer->svg.sink, "\n<g id=\"record\" display=\"none\">");
   for (const EmberBox *box = layout->boxes; box < layout->boxes + layout->n_boxes; box++)
     if (!box->n_merged)
@@ -301,12 +312,13 @@ void
 ember_graph_write_svg(const EmberPage *page, const EmberSvg *svg)
 {
   g_autoptr(GHashTable) figures = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, g_free);
-  g_autoptr(EmberLayout) classic = page->style.compact && !get_layout(page)->is_list
-                                       ? ember_graph_content_lay_out_classic(page)
-                                       : NULL;
+  g_autoptr(EmberLayout) classic =
+      hides_frames(get_layout(page)) ? ember_graph_content_lay_out_classic(page) : NULL;
   const EmberLayout *recorded = classic ? classic : get_layout(page);
   g_autoptr(EmberGraphRecord) record = ember_graph_record_new(recorded);
-  Writer writer = {*svg, page, recorded, record, !classic, figures};
+  Writer writer = {*svg,   page,     recorded,
+                   record, !classic, page->style.compact && !get_layout(page)->is_list,
+                   figures};
   EmberSink *sink = svg->sink;
   writer.svg.write_frame = write_frame;
   ember_page_draw(page, &writer.svg.list);

@@ -195,7 +195,8 @@ enter(gpointer widget, int unused)
   if (self->selects_fold && self->selection &&
       !ember_graph_find_fold(self, self->selection, NULL).is_open)
     toggle_fold(self, 0);
-  else if (self->selection == self->zoom && self->is_detached && self->zoom->parent)
+  else if (self->selection && self->selection == self->zoom && self->is_detached &&
+           self->zoom->parent)
     g_signal_emit_by_name(self, "function-activated", self->selection->function);
   else if (self->selection)
     ember_graph_zoom_to(self, self->selection);
