@@ -18,6 +18,7 @@ archive_loader_dep = [archive_dep.partial_dependency(compile_args: true), depend
 elfutils_dep = [
   dependency('libdw', version: '>= 0.188'),
   dependency('libelf'),
+  dependency('libdeflate'),
   # Loaded only when it is asked for.
   dependency('libdebuginfod').partial_dependency(compile_args: true),
 ]

@@ -66,15 +66,29 @@ ember_dwarf_get_supplement(const EmberElf *elf, char **build_id)
 static Dwarf *
 begin(EmberElf *elf)
 {
-  static const char *const unwanted[] = {".debug_loc",     ".debug_loclists",   ".debug_macro",
-                                         ".debug_types",   ".debug_macinfo",    ".debug_pubnames",
-                                         ".debug_aranges", ".gnu_debugaltlink", NULL};
+  static const char *const unwanted[] = {".debug_loc",
+                                         ".debug_loclists",
+                                         ".debug_macro",
+                                         ".debug_types",
+                                         ".debug_macinfo",
+                                         ".debug_pubnames",
+                                         ".debug_aranges",
+                                         ".debug_pubtypes",
+                                         ".debug_names",
+                                         ".debug_gnu_pubnames",
+                                         ".debug_gnu_pubtypes",
+                                         ".gnu_debugaltlink",
+                                         NULL};
   Elf_Scn *section = NULL;
   GElf_Shdr header;
 
   for (const char *name; (name = ember_elf_next_section(elf, &section, &header));) {
+    gboolean is_compressed = header.sh_flags & SHF_COMPRESSED && g_str_has_prefix(name, ".debug_");
+
+    if (!g_strv_contains(unwanted, name) && (!is_compressed || ember_elf_decompress(elf, section)))
+      continue;
     header.sh_type = SHT_NOBITS;
-    if (g_strv_contains(unwanted, name) && !gelf_update_shdr(section, &header))
+    if (!gelf_update_shdr(section, &header))
       return NULL;
   }
   return dwarf_begin_elf(elf->elf, DWARF_C_READ, NULL);

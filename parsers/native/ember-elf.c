@@ -1,12 +1,18 @@
 #include "parsers/native/ember-elf.h"
 
+#include "model/base/ember-memory.h"
 #include "parsers/native/ember-regular-file.h"
 
 #include <elfutils/libdwelf.h>
+#include <libdeflate.h>
 #include <link.h>
 #include <sys/auxv.h>
 #include <unistd.h>
+#include <zstd.h>
 
+#define COMPRESSED_BY_ZSTD 2
+/* The most that zlib can reach. */
+#define MOST_EXPANSION 1032
 #define PERF_DIGITS 40
 #define BREAKPAD_DIGITS 32
 
@@ -152,6 +158,52 @@ ember_elf_get_content(Elf_Scn *section)
   Elf_Data *data = section ? elf_getdata(section, NULL) : NULL;
 
   return data && data->d_buf ? (EmberText){data->d_buf, data->d_size} : (EmberText){0};
+}
+
+static gboolean
+expand(guint method, EmberText packed, char *buffer, gsize size)
+{
+  struct libdeflate_decompressor *zlib;
+  gboolean is_whole;
+
+  if (method != ELFCOMPRESS_ZLIB)
+    return method == COMPRESSED_BY_ZSTD &&
+           ZSTD_decompress(buffer, size, packed.data, packed.length) == size;
+  zlib = libdeflate_alloc_decompressor();
+  is_whole = zlib && libdeflate_zlib_decompress(zlib, packed.data, packed.length, buffer, size,
+                                                NULL) == LIBDEFLATE_SUCCESS;
+  libdeflate_free_decompressor(zlib);
+  return is_whole;
+}
+
+/* libelf can do it too, but its zlib would take a quarter of a recording's whole load. */
+gboolean
+ember_elf_decompress(EmberElf *self, Elf_Scn *section)
+{
+  Elf_Data *views[] = {elf_getdata(section, NULL), elf_rawdata(section, NULL)};
+  GElf_Shdr header;
+  GElf_Chdr method;
+  EmberText packed;
+  char *buffer;
+
+  if (!views[0] || !views[1] || !gelf_getshdr(section, &header) || !gelf_getchdr(section, &method))
+    return FALSE;
+  packed = ember_text_after((EmberText){views[1]->d_buf, views[1]->d_size},
+                            gelf_fsize(self->elf, ELF_T_CHDR, 1, EV_CURRENT));
+  buffer = method.ch_size / MOST_EXPANSION < packed.length ? g_try_malloc(method.ch_size) : NULL;
+  if (!buffer)
+    return FALSE;
+  g_ptr_array_add(self->buffers, ember_prefer_huge_pages(buffer, method.ch_size));
+  if (!expand(method.ch_type, packed, buffer, method.ch_size))
+    return FALSE;
+  for (gsize i = 0; i < G_N_ELEMENTS(views); i++) {
+    views[i]->d_buf = buffer;
+    views[i]->d_size = method.ch_size;
+    views[i]->d_type = ELF_T_BYTE;
+  }
+  header.sh_flags &= ~SHF_COMPRESSED;
+  header.sh_size = method.ch_size;
+  return gelf_update_shdr(section, &header);
 }
 
 gboolean

@@ -32,6 +32,8 @@ const char *ember_elf_next_section(const EmberElf *self, Elf_Scn **section, GElf
 /* NULL if it is absent or has no content in this file. `header` may be NULL. */
 Elf_Scn *ember_elf_find_section(const EmberElf *self, const char *name, GElf_Shdr *header);
 EmberText ember_elf_get_content(Elf_Scn *section);
+/* Makes a compressed section read as a plain one. FALSE if it cannot be. */
+gboolean ember_elf_decompress(EmberElf *self, Elf_Scn *section);
 
 /* Whether it holds instructions, as a separate debug file does not. */
 gboolean ember_elf_has_code(const EmberElf *self);

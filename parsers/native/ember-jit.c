@@ -10,6 +10,10 @@
 #define DUMP_MAGIC 0x4a695444
 #define DUMP_HAS_PROCESSOR_CLOCK 1
 #define RECORD_HEADER_SIZE 16
+/* V8 marks its dumps so. It gives lines the addresses that they will have in the ELF files of
+ * `perf inject`, after the header. */
+#define V8_MARK 0xdeadbeef
+#define V8_LINE_SHIFT 64
 
 enum {
   CODE_LOAD,
@@ -30,6 +34,7 @@ struct _EmberJit {
   GArray *codes;
   EmberRangeIndex ranges;
   gboolean has_times;
+  guint line_shift;
 };
 
 static EmberJit *
@@ -150,7 +155,9 @@ ember_jit_new_from_dump(GBytes *content, gboolean has_same_clock)
   }
   ember_cursor_u32(&header);
   ember_cursor_take(&file, ember_cursor_u32(&header));
-  ember_cursor_take(&header, 20);
+  ember_cursor_u32(&header);
+  self->line_shift = ember_cursor_u32(&header) == V8_MARK ? V8_LINE_SHIFT : 0;
+  ember_cursor_take(&header, 12);
   self->has_times = has_same_clock && !(ember_cursor_u64(&header) & DUMP_HAS_PROCESSOR_CLOCK);
   while (file.rest.length) {
     guint32 type = ember_cursor_u32(&file);
@@ -197,7 +204,7 @@ ember_jit_describe(EmberJit *self, guint32 code, guint64 address)
   const char *last_file = NULL;
 
   while (lines.rest.length) {
-    guint64 start = ember_cursor_u64(&lines);
+    guint64 start = ember_cursor_u64(&lines) - self->line_shift;
     guint32 line = ember_cursor_u32(&lines);
     const char *file;
 
@@ -207,6 +214,9 @@ ember_jit_describe(EmberJit *self, guint32 code, guint64 address)
       break;
     /* This stands for the name before. */
     last_file = g_str_equal(file, "\xff") ? last_file : file;
+    /* Some versions of Node write garbage for a script's name. */
+    if (!last_file || !*last_file || !ember_text_is_clean(ember_text(last_file)))
+      return (EmberSourceFrame){found->name};
     frame.function_file = frame.function_file ? frame.function_file : last_file;
     if (start > address - found->start + found->first_start)
       break;

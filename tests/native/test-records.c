@@ -257,7 +257,7 @@ test_lost(void)
   g_autoptr(EmberProfile) profile = ember_test_perf_load(perf, NULL);
   ember_test_assert_warning(profile, 0, "lost 42 samples");
   g_assert_cmpuint(profile->n_markers, ==, 1);
-  g_assert_cmpstr(profile->markers[0].name, ==, "lost samples");
+  g_assert_cmpstr(profile->markers[0].name, ==, "Lost samples");
   g_assert_cmpint(profile->markers[0].start, ==, 2);
 }
 

@@ -180,8 +180,8 @@ test_firefox(void)
       "'samples':{'schema':{'stack':0,'time':1},'data':[[1,0]]}}]}",
       ember_test_build_id(ID));
 
-  expect_names(ember_text(g_strdelimit(processed, "'", '"')), "0x1004;0x1104 1\n");
-  expect_names(ember_text(g_strdelimit(gecko, "'", '"')), "0x1004;0x1104 1\n");
+  expect_names(ember_text(g_strdelimit(processed, "'", '"')), "cook+0x1004;cook+0x1104 1\n");
+  expect_names(ember_text(g_strdelimit(gecko, "'", '"')), "cook+0x1004;cook+0x1104 1\n");
 }
 
 /* debuginfod */

@@ -269,7 +269,7 @@ get_labels(Reader *self, GHashTable *known, gint32 cpu, gboolean is_running)
                                                    ember_text(""));
   if (is_running)
     labels[1] = ember_profile_builder_label(self->builder, ember_text(EMBER_KEY_STATE),
-                                            ember_text(EMBER_PERF_RUNNING));
+                                            ember_text(EMBER_STATE_RUNNING));
   set = GUINT_TO_POINTER(ember_profile_builder_label_set(self->builder, labels, 2));
   g_hash_table_insert(known, key, set);
   return GPOINTER_TO_UINT(set);

@@ -327,10 +327,10 @@ make_up_stack(EmberPerfSwitches *self)
 void
 ember_perf_switches_add_samples(EmberPerfSwitches *self, EmberPerfTasks *tasks)
 {
-  static const char *const names[] = {[RUNNING] = EMBER_PERF_RUNNING,
-                                      [SLEEPING] = "sleeping",
-                                      [BLOCKED] = "blocked",
-                                      [IN_IO] = "in I/O",
+  static const char *const names[] = {[RUNNING] = EMBER_STATE_RUNNING,
+                                      [SLEEPING] = EMBER_STATE_SLEEPING,
+                                      [BLOCKED] = EMBER_STATE_BLOCKED,
+                                      [IN_IO] = EMBER_STATE_IO,
                                       [RUNNABLE] = "runnable"};
   EmberProfileBuilder *builder = self->builder;
   guint metric = ember_profile_builder_metric(builder, "off-cpu", EMBER_UNIT_NANOSECONDS, NULL);

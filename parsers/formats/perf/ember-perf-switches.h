@@ -5,8 +5,6 @@
 #include "parsers/formats/perf/ember-perf-sample.h"
 #include "parsers/formats/perf/ember-perf-tasks.h"
 
-#define EMBER_PERF_RUNNING "running"
-
 typedef struct _EmberPerfSwitches EmberPerfSwitches;
 
 /* Borrows its arguments. `info` must have all its events. */
