@@ -74,7 +74,7 @@ new_lock_profile(void)
   /* The first two fall where both wait, and count once. The last falls in another owner's wait. */
   add_tick(builder, flusher, "flush;write", 210);
   add_tick(builder, flusher, "flush;checksum", 220);
-  add_tick(builder, flusher, "flush;checksum;java.util.zip.CRC32.update", 400);
+  add_tick(builder, flusher, "flush;checksum;std::accumulate", 400);
   add_tick(builder, flusher, "flush;checksum", 500);
   add_tick(builder, one, "serve", 450);
   add_tick(builder, flusher, "rest", 800);
@@ -225,6 +225,31 @@ test_values_by_change(void)
   ember_fixture_expect(fixture, "5 values||\n/3|+5");
 }
 
+static EmberProfile *
+new_list_of_processes(void)
+{
+  g_autoptr(EmberProfileBuilder) builder = ember_profile_builder_new(NULL);
+  EmberThreadId java =
+      ember_profile_builder_thread(builder, ember_text("java-7"), 7, EMBER_UNKNOWN);
+
+  ember_profile_builder_metric(builder, "samples", EMBER_UNIT_SAMPLES, NULL);
+  ember_profile_builder_set_structure(builder, EMBER_STRUCTURE_NONE);
+  ember_profile_builder_set_thread_origin(builder, java, EMBER_THREAD_FRAME);
+  ember_profile_builder_add_value(builder, add_sample(builder, java, "java-7", NULL), 0, 95);
+  ember_profile_builder_add_value(builder, add_sample(builder, EMBER_NONE, "copy", NULL), 0, 30);
+  ember_profile_builder_set_total(builder, 0, (EmberDecimal){100, 0});
+  return ember_profile_builder_finish(builder, NULL);
+}
+
+static void
+test_processes_are_no_hotspots(void)
+{
+  g_autoptr(EmberFixture) fixture =
+      ember_fixture_new(ember_frame_panel_new, new_list_of_processes());
+  ember_fixture_expect(fixture, "Widest Frames|\ncopy|30.00%|");
+  g_assert_false(ember_fixture_shows(fixture, "java-7"));
+}
+
 static void
 test_thread_titles(void)
 {
@@ -244,5 +269,6 @@ main(int argc, char **argv)
   g_test_add_func("/causes/many-values", test_many_values);
   g_test_add_func("/causes/values-by-change", test_values_by_change);
   g_test_add_func("/causes/thread-titles", test_thread_titles);
+  g_test_add_func("/causes/processes-are-no-hotspots", test_processes_are_no_hotspots);
   return g_test_run();
 }

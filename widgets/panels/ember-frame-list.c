@@ -20,7 +20,7 @@ struct _EmberFrameList {
 
   EmberAnalysis *analysis;
   gboolean is_ranking;
-  gboolean was_clicked; /* since the entries were set or refreshed */
+  double held_scroll; /* until the next layout */
   EmberRows *rows;
   EmberViewTree *view_tree;
   GArray *entries;
@@ -179,10 +179,32 @@ select_entry(gpointer owner, guint position)
 }
 
 static void
+restore_scroll(EmberFrameList *self, GdkFrameClock *clock)
+{
+  g_signal_handlers_disconnect_by_func(clock, restore_scroll, self);
+  gtk_adjustment_set_value(gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(self->list)),
+                           self->held_scroll);
+}
+
+/* When the details take room from the list, GTK keeps the clicked row at the same fraction of its
+ * height, and so moves it from under the pointer. */
+static void
+hold_scroll(EmberFrameList *self)
+{
+  GdkFrameClock *clock = gtk_widget_get_frame_clock(self->list);
+  self->held_scroll =
+      gtk_adjustment_get_value(gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(self->list)));
+  if (clock)
+    g_signal_connect_object(clock, "layout", G_CALLBACK(restore_scroll), self,
+                            G_CONNECT_SWAPPED | G_CONNECT_AFTER);
+}
+
+static void
 on_row_activated(gpointer owner, guint position)
 {
   EmberFrameList *self = owner;
-  self->was_clicked = ember_list_get_focus(self->list) == position;
+  if (self->is_ranking && !ember_analysis_get_selection(self->analysis))
+    hold_scroll(self);
   if (select_entry(self, position))
     ember_analysis_reveal(self->analysis, ember_analysis_get_selection(self->analysis));
 }
@@ -204,12 +226,6 @@ ember_frame_list_refresh(EmberFrameList *self)
   for (guint position = 0; get_entry(self, position); position++)
     if (is_selected(self, position))
       ember_list_scroll_to(self->list, position);
-  /* GTK would keep a clicked row at the same fraction of the height, and so move it from under the
-   * pointer. This makes it hold on to the scroll position instead, which needs rows laid out. */
-  GtkAdjustment *scroll = gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(self->list));
-  if (self->was_clicked && gtk_adjustment_get_page_size(scroll) > 0)
-    g_signal_emit_by_name(scroll, "value-changed");
-  self->was_clicked = FALSE;
 }
 
 static GStrv
@@ -230,7 +246,6 @@ ember_frame_list_set(EmberFrameList *self, EmberViewTree *view_tree, GArray *ent
   g_clear_pointer(&self->entries, g_array_unref);
   self->entries = entries ? g_array_ref(entries) : NULL;
   self->whole = whole;
-  self->was_clicked = FALSE;
   g_clear_pointer(&self->hotspots, ember_hotspots_unref);
   self->hotspots = ember_hotspots_ref(ember_analysis_get_hotspots(self->analysis));
   g_strfreev(self->briefs);

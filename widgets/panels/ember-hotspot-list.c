@@ -6,8 +6,11 @@
 #include "widgets/panels/ember-frame-list.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 #define MOST_ROWS 30
+/* Of the heaviest hotspot. */
+#define LEAST_SHARE 0.002
 
 struct _EmberHotspotList {
   AdwBin parent_instance;
@@ -22,6 +25,14 @@ struct _EmberHotspotList {
 
 G_DEFINE_FINAL_TYPE(EmberHotspotList, ember_hotspot_list, ADW_TYPE_BIN)
 
+static GtkWidget *
+create_paragraph(const char *text, const char *style)
+{
+  GtkWidget *label = ember_paragraph_new(text, style);
+  g_object_set(label, "width-chars", 30, "max-width-chars", 36, NULL);
+  return label;
+}
+
 static void
 describe_profile(EmberHotspotList *self)
 {
@@ -34,10 +45,10 @@ describe_profile(EmberHotspotList *self)
 
   ember_fact_view_show_details(GTK_GRID(details), facts->details);
   gtk_widget_add_css_class(box, "panel-section");
-  gtk_box_append(GTK_BOX(box), ember_paragraph_new(facts->title, "heading"));
+  gtk_box_append(GTK_BOX(box), create_paragraph(facts->title, "heading"));
   gtk_box_append(GTK_BOX(box), details);
-  gtk_box_append(GTK_BOX(box), ember_paragraph_new(facts->notes->str, "caption"));
-  g_object_set(scroller, "width-request", 320, "max-content-height", 480, NULL);
+  gtk_box_append(GTK_BOX(box), create_paragraph(facts->notes->str, "caption"));
+  g_object_set(scroller, "propagate-natural-width", TRUE, "max-content-height", 480, NULL);
   gtk_popover_set_child(self->about, scroller);
 }
 
@@ -46,6 +57,8 @@ list_hotspots(GArray *entries, const EmberHotspots *hotspots)
 {
   for (guint32 i = 0; i < MIN(hotspots->n_hotspots, MOST_ROWS); i++) {
     const EmberHotspot *hotspot = &hotspots->hotspots[i];
+    if (fabs((double)hotspot->total) < LEAST_SHARE * fabs((double)hotspots->hotspots->total))
+      continue;
     EmberFrameEntry entry = {hotspot->function, NULL, hotspot->total, .hotspot = hotspot};
     g_array_append_val(entries, entry);
   }
@@ -54,13 +67,19 @@ list_hotspots(GArray *entries, const EmberHotspots *hotspots)
 static void
 list_heaviest(GArray *entries, const EmberFunctionTable *table, gboolean by_self)
 {
+  const EmberProfile *profile = table->tree->profile;
+  g_autoptr(GHashTable) threads = g_hash_table_new(g_str_hash, g_str_equal);
+
+  for (EmberThreadId id = 0; id < profile->n_threads; id++)
+    if (profile->threads[id].origin == EMBER_THREAD_FRAME)
+      g_hash_table_add(threads, (gpointer)profile->threads[id].name);
   for (guint32 i = 0; i < table->n_listed && entries->len < MOST_ROWS; i++) {
     EmberFunctionId function = table->listed[i];
     const EmberFigures *figures = &table->figures[function];
     EmberFrameEntry entry = {function, NULL, by_self ? figures->self : figures->total,
                              figures->is_lower_bound};
     /* Processes and threads are no code; the Threads panel ranks them. */
-    if (entry.weight != 0 && table->tree->profile->functions[function].kind != EMBER_KIND_GROUP)
+    if (entry.weight != 0 && !g_hash_table_contains(threads, profile->functions[function].symbol))
       g_array_append_val(entries, entry);
   }
 }
