@@ -66,11 +66,8 @@ fill_pair(EmberFrameList *self, GtkWidget *pair, guint position, gint64 full)
   EmberCellContent name = ember_cell_describe_function(
       self->analysis, tree->profile, entry->function, entry->branch ? entry->branch->kind : 0);
 
-  if (!name.is_raw && position < MOST_BRIEFS && !g_str_equal(name.text, self->briefs[position])) {
-    name.tooltip = name.text;
-    name.text = self->briefs[position];
-  }
-  ember_cell_set(gtk_widget_get_first_child(pair), name);
+  ember_cell_set_brief(gtk_widget_get_first_child(pair), name,
+                       position < MOST_BRIEFS ? self->briefs[position] : NULL);
   if (entry->change) {
     g_autofree char *tooltip = ember_verdict_dup_change(tree, entry->change);
     ember_cell_set_change(bar, ember_change_get_main(entry->change),

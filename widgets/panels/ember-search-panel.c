@@ -4,10 +4,13 @@
 #include "model/profile/ember-units.h"
 #include "widgets/common/ember-analysis-binding.h"
 #include "widgets/common/ember-wording.h"
+#include "widgets/render/ember-brief.h"
 #include "widgets/tables/ember-function-columns.h"
 #include "widgets/tables/list/ember-list.h"
 
 #include <glib/gi18n.h>
+
+#define MOST_BRIEFS 200
 
 struct _EmberSearchPanel {
   AdwBin parent_instance;
@@ -23,6 +26,7 @@ struct _EmberSearchPanel {
   EmberAnalysisBinding *binding;
   EmberRows *rows;
   EmberFunctionRows *shown;
+  GStrv briefs; /* of its first rows */
 };
 
 G_DEFINE_FINAL_TYPE(EmberSearchPanel, ember_search_panel, ADW_TYPE_BIN)
@@ -46,8 +50,14 @@ static void
 fill_row(gpointer owner, guint column, GtkWidget *row, guint position)
 {
   EmberSearchPanel *self = owner;
-  ember_function_column_fill(EMBER_FUNCTION_COLUMN_NAME, gtk_widget_get_first_child(row),
-                             self->analysis, self->shown, position);
+  EmberFunctionId function = ember_function_rows_get(self->shown, position);
+  if (function == EMBER_NONE)
+    return;
+  ember_cell_set_brief(gtk_widget_get_first_child(row),
+                       ember_cell_describe_function(self->analysis,
+                                                    self->shown->table->tree->profile, function,
+                                                    EMBER_KIND_UNKNOWN),
+                       position < MOST_BRIEFS ? self->briefs[position] : NULL);
   ember_function_column_fill(EMBER_FUNCTION_COLUMN_TOTAL_SHARE, gtk_widget_get_last_child(row),
                              self->analysis, self->shown, position);
 }
@@ -178,6 +188,10 @@ show_rows(gpointer widget, gpointer job)
   g_autoptr(EmberFunctionRows) old = self->shown;
   EmberFunctionRows *rows = self->shown = ember_function_rows_ref(job);
 
+  g_strfreev(self->briefs);
+  self->briefs =
+      ember_profile_dup_briefs(rows->table->tree->profile, (gpointer)rows->functions->data,
+                               MIN(rows->functions->len, MOST_BRIEFS));
   ember_rows_set_count(self->rows, rows->functions->len);
   ember_list_refresh(self->list);
   if (rows->functions->len == 0) {
@@ -243,6 +257,7 @@ ember_search_panel_finalize(GObject *object)
 {
   EmberSearchPanel *self = EMBER_SEARCH_PANEL(object);
   g_clear_pointer(&self->shown, ember_function_rows_unref);
+  g_strfreev(self->briefs);
   G_OBJECT_CLASS(ember_search_panel_parent_class)->finalize(object);
 }
 

@@ -235,6 +235,16 @@ ember_cell_set_change(gpointer cell, const EmberDifference *difference, double l
 }
 
 void
+ember_cell_set_brief(gpointer cell, EmberCellContent name, const char *brief)
+{
+  if (brief && !name.is_raw && !g_str_equal(name.text, brief)) {
+    name.tooltip = name.text;
+    name.text = brief;
+  }
+  ember_cell_set(cell, name);
+}
+
+void
 ember_cell_set_bar(gpointer cell, double bar)
 {
   EMBER_CELL(cell)->content.bar = bar;

@@ -47,6 +47,8 @@ void ember_cell_set_weight(gpointer cell, const EmberCallTree *tree, gint64 weig
  * none. */
 void ember_cell_set_change(gpointer cell, const EmberDifference *difference, double largest_points,
                            const char *tooltip);
+/* Shows `brief` (nullable) in place of a name that is not raw, which becomes the tooltip. */
+void ember_cell_set_brief(gpointer cell, EmberCellContent name, const char *brief);
 /* Puts the bar on another scale than its text. */
 void ember_cell_set_bar(gpointer cell, double bar);
 /* Name, colour and whether the search matches, for a function of `profile`, which the analysis may
