@@ -68,7 +68,9 @@ ember_range_index_find(EmberRangeIndex *self, guint64 address, gint64 time, gint
 {
   const EmberRange *best = NULL;
 
-  if (self->ranges && !self->is_sorted)
+  if (!self->ranges)
+    return NULL;
+  if (!self->is_sorted)
     g_array_sort(self->ranges, compare_ranges);
   self->is_sorted = TRUE;
   for (guint64 classes = self->size_classes; classes; classes &= classes - 1) {
