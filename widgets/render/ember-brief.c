@@ -97,7 +97,7 @@ dup_difference(const EmberFunction *function, const EmberFunction *other)
   if (!g_str_equal(file, get_base_name(other->file)))
     return g_strdup(file);
   if (function->line != other->line)
-    return g_strdup_printf("%s:%u", file, function->line);
+    return function->line ? g_strdup_printf("%s:%u", file, function->line) : g_strdup(file);
   if (!g_str_equal(function->file, other->file))
     return dup_word(function->file, count_alike(function->file, other->file), other->file);
   return dup_word(function->module, count_alike(function->module, other->module), other->module);
