@@ -31,31 +31,32 @@ choose_ruler(const EmberPage *page, const EmberTimeline *timeline)
     window = query->range;
   if (!window.is_set || window.from >= timeline->extent || window.to <= MAX(window.from, 0))
     window = (EmberRange){TRUE, 0, timeline->extent};
-  return (EmberRuler){MAX(window.from, 0), MIN(window.to, timeline->extent), 0,
-                      page->content_width};
+  return ember_chart_make_ruler(
+      (EmberRange){TRUE, MAX(window.from, 0), MIN(window.to, timeline->extent)},
+      page->content_width);
 }
 
-/* Expands as many tracks as there is room for. */
-static EmberTrackList *
-fit_tracks(const EmberPage *page, EmberTimeline *timeline, double height)
+/* Expands as many lanes as there is room for. */
+static EmberLaneLayout *
+fit_lanes(const EmberPage *page, EmberLanes *lanes, double height, guint *n_collapsed)
 {
-  EmberTrackList *tracks = ember_track_list_new(timeline, &page->style, G_MAXUINT64);
-  double room = height - ember_chart_get_ruler_height(tracks);
-  for (guint kept = timeline->n_tracks; kept > 1; kept--) {
-    if (tracks->tops[kept] + (timeline->n_tracks - kept) * tracks->header_height <= room)
-      break;
-    tracks->is_expanded[kept - 1] = FALSE;
+  EmberLaneLayout *layout = ember_lane_layout_new(lanes, &page->style);
+  memset(layout->is_expanded, TRUE, lanes->count);
+  ember_lane_layout_arrange(layout, &page->style);
+  double excess =
+      ember_chart_get_ruler_height(layout) + ember_lane_layout_get_height(layout) - height;
+  for (guint lane = lanes->count; excess > 0 && lane > lanes->first_track + 1; lane--) {
+    excess -= ember_lane_layout_get_body_height(layout, lane - 1);
+    *n_collapsed += layout->is_expanded[lane - 1];
+    layout->is_expanded[lane - 1] = FALSE;
   }
-  ember_track_list_arrange(tracks, &page->style);
-  return tracks;
+  ember_lane_layout_arrange(layout, &page->style);
+  return layout;
 }
 
 static char *
-explain_omissions(const EmberTrackList *tracks, gboolean is_cut)
+explain_omissions(guint n_collapsed, gboolean is_cut)
 {
-  guint n_collapsed = 0;
-  for (guint track = 0; track < tracks->timeline->n_tracks; track++)
-    n_collapsed += !tracks->is_expanded[track];
   if (is_cut)
     return g_strdup(_("The chart is cut off at the bottom."));
   if (n_collapsed == 0)
@@ -75,38 +76,40 @@ prepare_chart(EmberPage *page, GCancellable *cancellable, GError **error)
     return FALSE;
   }
   g_autoptr(EmberTimeline) timeline = ember_timeline_new(page->tree, cancellable);
-  if (!timeline)
+  g_autoptr(EmberLanes) lanes = timeline ? ember_lanes_new(timeline, cancellable) : NULL;
+  if (!lanes)
     return !g_cancellable_set_error_if_cancelled(cancellable, error);
 
   double tallest = page->has_fixed_height ? page->max_content_height
                                           : MIN(page->max_content_height, TALLEST_CHART);
-  EmberTrackList *tracks = fit_tracks(page, timeline, tallest);
-  double needed = ember_chart_get_ruler_height(tracks) + ember_track_list_get_height(tracks);
-  page->content = tracks;
+  guint n_collapsed = 0;
+  EmberLaneLayout *layout = fit_lanes(page, lanes, tallest, &n_collapsed);
+  double needed = ember_chart_get_ruler_height(layout) + ember_lane_layout_get_height(layout);
+  page->content = layout;
   set_height(page, MIN(needed, tallest));
 
   g_autoptr(EmberViewTree) view_tree = ember_view_tree_new(page->tree);
   page->legend = page->tree->baseline ? NULL : ember_legend_new(&page->style, view_tree);
   page->default_title = _("Timeline");
-  page->remark = explain_omissions(tracks, needed > tallest);
+  page->remark = explain_omissions(n_collapsed, needed > tallest);
   return TRUE;
 }
 
 static void
 draw_chart(const EmberPage *page, EmberDisplayList *list)
 {
-  const EmberTrackList *tracks = page->content;
+  const EmberLaneLayout *layout = page->content;
   const guint8 *matches = page->search ? page->search->functions : NULL;
   g_autoptr(EmberMinima) hits =
-      matches ? ember_timeline_find_hits(tracks->timeline, matches) : NULL;
+      matches ? ember_timeline_find_hits(layout->timeline, matches) : NULL;
   EmberChartScene scene = {
-      tracks,    choose_ruler(page, tracks->timeline), 0, page->tree->query, matches, hits,
+      layout,    choose_ruler(page, layout->timeline), 0, page->tree->query, matches, hits,
       EMBER_NONE};
   ember_chart_draw(&scene, list);
 }
 
 const EmberContentKind ember_timeline_content = {"timeline", prepare_chart, draw_chart,
-                                                 (GDestroyNotify)ember_track_list_free};
+                                                 (GDestroyNotify)ember_lane_layout_free};
 
 /* The heat map */
 

@@ -6,6 +6,10 @@
 
 #define FEWEST_BUCKETS 16
 #define FEWEST_SAMPLES_PER_BUCKET 2
+/* A spike is one of at most a bar in twenty, and over three times as tall as the rest. */
+#define BARS_PER_SPIKE 20
+#define SPIKE_FACTOR 3
+#define FEWEST_BARS_WITH_SPIKE 8
 
 static gint64
 divide_up(gint64 value, gint64 divisor)
@@ -162,8 +166,8 @@ weigh_history(const EmberCallTree *tree, EmberActivity *self, const guint8 *mark
 }
 
 static EmberActivity *
-weigh(const EmberCallTree *tree, EmberBuckets buckets, const guint8 *marks, gboolean per_thread,
-      GCancellable *cancellable)
+weigh(const EmberCallTree *tree, EmberBuckets buckets, const guint8 *marks, const guint8 *idle,
+      gboolean per_thread, GCancellable *cancellable)
 {
   const EmberProfile *profile = tree->profile;
   g_autoptr(EmberActivity) self = g_new0(EmberActivity, 1);
@@ -186,7 +190,7 @@ weigh(const EmberCallTree *tree, EmberBuckets buckets, const guint8 *marks, gboo
     guint steps = 0;
     if (per_thread && node != EMBER_NONE && (!tree->item_is_kept || tree->item_is_kept[i]))
       steps = add_sample(&sums, profile->threads[profile->sample_thread[i]].latest, i);
-    else if (ember_sampling_keeps(tree, i) && (!marks || marks[node]))
+    else if (ember_sampling_keeps(tree, i) && (!marks || marks[node]) && !(idle && idle[i]))
       steps = add_sample(&sums, 0, i);
     was_slow = steps > 100;
   }
@@ -198,8 +202,15 @@ EmberActivity *
 ember_activity_new(const EmberCallTree *tree, EmberBuckets buckets, const guint8 *marks,
                    GCancellable *cancellable)
 {
+  return ember_activity_new_busy(tree, buckets, marks, NULL, cancellable);
+}
+
+EmberActivity *
+ember_activity_new_busy(const EmberCallTree *tree, EmberBuckets buckets, const guint8 *marks,
+                        const guint8 *idle, GCancellable *cancellable)
+{
   g_return_val_if_fail(ember_metric_has_times(tree->metric), NULL);
-  return weigh(tree, buckets, marks, FALSE, cancellable);
+  return weigh(tree, buckets, marks, idle, FALSE, cancellable);
 }
 
 EmberActivity *
@@ -207,7 +218,30 @@ ember_activity_new_per_thread(const EmberCallTree *tree, EmberBuckets buckets,
                               GCancellable *cancellable)
 {
   g_return_val_if_fail(ember_metric_has_times(tree->metric), NULL);
-  return weigh(tree, buckets, NULL, TRUE, cancellable);
+  return weigh(tree, buckets, NULL, NULL, TRUE, cancellable);
+}
+
+static int
+compare_weights(gconstpointer a, gconstpointer b)
+{
+  const gint64 *first = a, *second = b;
+  return (*first < *second) - (*first > *second);
+}
+
+gint64
+ember_activity_find_ceiling(const EmberActivity *self)
+{
+  g_autoptr(GArray) bars = g_array_new(FALSE, FALSE, sizeof(gint64));
+  for (guint i = 0; i < self->buckets.count; i++) {
+    gint64 bar = ABS(self->weights[i]);
+    if (bar > 0)
+      g_array_append_val(bars, bar);
+  }
+  if (bars->len < FEWEST_BARS_WITH_SPIKE)
+    return self->peak;
+  g_array_sort(bars, compare_weights);
+  gint64 usual = g_array_index(bars, gint64, MAX(bars->len / BARS_PER_SPIKE, 1));
+  return self->peak > usual * SPIKE_FACTOR ? usual + (usual + 1) / 2 : self->peak;
 }
 
 void

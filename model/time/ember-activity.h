@@ -29,6 +29,10 @@ typedef struct {
  * NULL if cancelled. */
 EmberActivity *ember_activity_new(const EmberCallTree *tree, EmberBuckets buckets,
                                   const guint8 *marks, GCancellable *cancellable);
+/* The same without the samples that are set in `idle`, a byte each, unless that is NULL. */
+EmberActivity *ember_activity_new_busy(const EmberCallTree *tree, EmberBuckets buckets,
+                                       const guint8 *marks, const guint8 *idle,
+                                       GCancellable *cancellable);
 /* A series per thread, under its EmberThread.latest. Ignores the thread filter. */
 EmberActivity *ember_activity_new_per_thread(const EmberCallTree *tree, EmberBuckets buckets,
                                              GCancellable *cancellable);
@@ -39,6 +43,10 @@ EmberActivity *ember_activity_new_per_label(const EmberCallTree *tree, EmberBuck
                                             guint n_series);
 void ember_activity_free(EmberActivity *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberActivity, ember_activity_free)
+
+/* What a full bar of the first series should weigh: the peak, or less if a few spikes would flatten
+ * the rest. */
+gint64 ember_activity_find_ceiling(const EmberActivity *self);
 
 static inline gint64 *
 ember_activity_get_series(const EmberActivity *self, guint series)

@@ -327,36 +327,44 @@ ember_piece_is_call(const EmberSweep *sweep, const EmberPiece *piece, const Embe
   return call->start - piece->start <= slack && piece->end - call->end <= slack;
 }
 
-/* Crowds of the slices whose entry in `minima` is under G_MAXUINT32. */
-static void
-sweep_runs(const Sweeper *self, const EmberMinima *minima, gboolean are_hits)
+void
+ember_sweep_leaves(const EmberSweep *sweep, EmberPieceFunc func, gpointer data)
 {
-  const EmberTimeline *timeline = self->sweep->timeline;
+  const EmberTimeline *timeline = sweep->timeline;
+  Sweeper self = {sweep, func, data};
   EmberPiece crowd = {0};
   gsize slice, last;
-  find_slices(self->sweep, &slice, &last);
-  while ((slice = ember_minima_find_first(minima, slice, last, G_MAXUINT32)) < last) {
-    /* Whatever is on the stack stays there until its call ends. */
-    guint32 level = are_hits ? ember_minima_get(minima, slice) : 1;
-    gsize end = MAX(find_group_end(self->sweep, slice, last),
-                    ember_minima_find_first(timeline->shared, slice + 1, last, level));
-    grow_crowd(
-        self, &crowd,
-        (EmberPiece){1, EMBER_NONE, slice, timeline->start[slice], timeline->end[end - 1], TRUE});
+  find_slices(sweep, &slice, &last);
+  while (slice < last) {
+    gsize end = find_group_end(sweep, slice, last);
+    gsize typical = end == slice + 1 ? slice : find_typical_slice(timeline, slice, end);
+    grow_crowd(&self, &crowd,
+               (EmberPiece){1, timeline->node[typical], typical, timeline->start[slice],
+                            timeline->end[end - 1], TRUE});
     slice = end;
   }
-  flush_crowd(self, &crowd);
-}
-
-void
-ember_sweep_busy(const EmberSweep *sweep, EmberPieceFunc func, gpointer data)
-{
-  sweep_runs(&(Sweeper){sweep, func, data}, sweep->timeline->headroom, FALSE);
+  flush_crowd(&self, &crowd);
 }
 
 void
 ember_sweep_hits(const EmberSweep *sweep, EmberPieceFunc func, gpointer data)
 {
-  if (sweep->hits)
-    sweep_runs(&(Sweeper){sweep, func, data}, sweep->hits, TRUE);
+  const EmberTimeline *timeline = sweep->timeline;
+  Sweeper self = {sweep, func, data};
+  EmberPiece crowd = {0};
+  gsize slice, last;
+  if (!sweep->hits)
+    return;
+  find_slices(sweep, &slice, &last);
+  while ((slice = ember_minima_find_first(sweep->hits, slice, last, G_MAXUINT32)) < last) {
+    /* Whatever is on the stack stays there until its call ends. */
+    guint32 level = ember_minima_get(sweep->hits, slice);
+    gsize end = MAX(find_group_end(sweep, slice, last),
+                    ember_minima_find_first(timeline->shared, slice + 1, last, level));
+    grow_crowd(
+        &self, &crowd,
+        (EmberPiece){1, EMBER_NONE, slice, timeline->start[slice], timeline->end[end - 1], TRUE});
+    slice = end;
+  }
+  flush_crowd(&self, &crowd);
 }

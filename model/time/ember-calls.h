@@ -63,6 +63,6 @@ EmberCall ember_piece_get_call(const EmberSweep *sweep, const EmberPiece *piece,
 /* Whether `call` is all there is to the piece, as far as the grain tells. */
 gboolean ember_piece_is_call(const EmberSweep *sweep, const EmberPiece *piece,
                              const EmberCall *call);
-/* As crowds, whatever the level: when the track is busy, or when a hit is on its stack. */
-void ember_sweep_busy(const EmberSweep *sweep, EmberPieceFunc func, gpointer data);
+/* As crowds, whatever the level: the innermost call, or when a hit is on the stack. */
+void ember_sweep_leaves(const EmberSweep *sweep, EmberPieceFunc func, gpointer data);
 void ember_sweep_hits(const EmberSweep *sweep, EmberPieceFunc func, gpointer data);

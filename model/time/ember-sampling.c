@@ -67,14 +67,13 @@ compare_probes(gconstpointer a, gconstpointer b)
 
 /* The time that every sample stands for, where a metric says so as perf's clocks do; else 0. */
 static gint64
-find_stated_period(const EmberCallTree *tree)
+find_stated_period(const EmberProfile *profile, const gint64 *values)
 {
-  const EmberProfile *profile = tree->profile;
   for (guint i = 0; i < profile->n_metrics; i++) {
     gint64 period = 0;
     gboolean is_period = profile->metrics[i].unit == EMBER_UNIT_NANOSECONDS;
     for (EmberSampleId k = 0; is_period && k < MIN(profile->n_samples, MOST_PROBES); k++) {
-      if (tree->metric->values[k] == 0)
+      if (values[k] == 0)
         continue;
       gint64 value = ember_metric_get_value(&profile->metrics[i], k);
       period = period ? period : value;
@@ -89,12 +88,18 @@ find_stated_period(const EmberCallTree *tree)
 gint64
 ember_sampling_get_interval(const EmberCallTree *tree)
 {
-  const EmberProfile *profile = tree->profile;
+  return ember_sampling_get_metric_interval(tree->profile, tree->metric);
+}
+
+gint64
+ember_sampling_get_metric_interval(const EmberProfile *profile, const EmberMetric *metric)
+{
+  const gint64 *values = ember_profile_get_values(profile, metric);
   g_autofree EmberThreadId *lanes = ember_sampling_list_lanes(profile);
   g_autoptr(GArray) probes = g_array_new(FALSE, FALSE, sizeof(Probe));
   for (EmberSampleId i = 0; i < profile->n_samples && probes->len < MOST_PROBES; i++) {
     Probe probe = {lanes[profile->sample_thread[i]], profile->sample_time[i]};
-    if (tree->metric->values[i] != 0)
+    if (values[i] != 0)
       g_array_append_val(probes, probe);
   }
   g_array_sort(probes, compare_probes);
@@ -111,7 +116,7 @@ ember_sampling_get_interval(const EmberCallTree *tree)
   /* Idle stretches lengthen many gaps, and a profiler finding its rate shortens a few. */
   gint64 usual = gaps->len ? g_array_index(gaps, gint64, gaps->len / 4) : 0;
   /* A thread that mostly sleeps may never have two samples in a row. */
-  gint64 stated = find_stated_period(tree);
+  gint64 stated = find_stated_period(profile, values);
   return stated > 0 && stated < usual ? stated : usual;
 }
 

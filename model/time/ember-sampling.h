@@ -24,6 +24,7 @@ gboolean ember_sampling_has_durations(const EmberCallTree *tree);
 /* An estimate of the time between a busy thread's samples, for a profile that has times. It is 0
  * if there are too few to tell. */
 gint64 ember_sampling_get_interval(const EmberCallTree *tree);
+gint64 ember_sampling_get_metric_interval(const EmberProfile *profile, const EmberMetric *metric);
 
 /* The same, but 0 where samples last, so that any stretch of time takes its exact share. */
 gint64 ember_sampling_get_resolution(const EmberCallTree *tree);

@@ -33,11 +33,11 @@ move_view(EmberCanvas *self, const EmberViewport *from, double factor, double fr
     return FALSE;
   view = from ? *from : view;
 
-  double width = MAX(gtk_widget_get_width(GTK_WIDGET(self)) - 2 * zoom->margin, 1);
+  double start = zoom->margin + (zoom->get_gutter ? zoom->get_gutter(self) : 0);
+  double width = MAX(gtk_widget_get_width(GTK_WIDGET(self)) - start - zoom->margin, 1);
   double old_span = view.right - view.left;
   double span = CLAMP(old_span / factor, least_span, 1);
-  double left =
-      view.left + (old_span * (from_x - zoom->margin) - span * (to_x - zoom->margin)) / width;
+  double left = view.left + (old_span * (from_x - start) - span * (to_x - start)) / width;
 
   left = CLAMP(left, 0, 1 - span);
   zoom->set(self, (EmberViewport){left, MIN(left + span, 1)}, animate);

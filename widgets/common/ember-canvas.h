@@ -18,6 +18,8 @@ typedef struct {
   void (*set)(EmberCanvas *self, EmberViewport viewport, gboolean animate);
   /* FALSE if there was no zoom to reset. */
   gboolean (*reset)(EmberCanvas *self);
+  /* Nullable: the width of what stands before the picture and its margin. */
+  double (*get_gutter)(EmberCanvas *self);
 } EmberCanvasZoom;
 
 /* The first four are required. The rest are called only while `has_picture` holds. */

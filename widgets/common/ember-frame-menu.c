@@ -20,8 +20,13 @@ ember_frame_menu_popup(GtkWidget *widget, double x, double y)
 {
   g_autoptr(GtkBuilder) builder =
       gtk_builder_new_from_resource("/org/emberscope/Emberscope/ui/ember-frame-menu.ui");
-  GtkWidget *popover =
-      gtk_popover_menu_new_from_model(G_MENU_MODEL(gtk_builder_get_object(builder, "frame_menu")));
+  ember_menu_popup(widget, G_MENU_MODEL(gtk_builder_get_object(builder, "frame_menu")), x, y);
+}
+
+GtkWidget *
+ember_menu_popup(GtkWidget *widget, GMenuModel *menu, double x, double y)
+{
+  GtkWidget *popover = gtk_popover_menu_new_from_model(menu);
   /* An action may replace the clicked row, and only a layout manager sizes a popover. */
   GtkWidget *paned = gtk_widget_get_ancestor(widget, GTK_TYPE_PANED);
   GtkWidget *anchor = paned ? gtk_widget_get_ancestor(paned, GTK_TYPE_BOX) : NULL;
@@ -45,6 +50,7 @@ ember_frame_menu_popup(GtkWidget *widget, double x, double y)
   g_signal_connect_object(anchor, "unrealize", G_CALLBACK(remove_popover), popover,
                           G_CONNECT_SWAPPED);
   gtk_popover_popup(GTK_POPOVER(popover));
+  return popover;
 }
 
 static void

@@ -1,6 +1,7 @@
-/* The activity plot, with the button that compares two ranges. */
+/* The activity card: its title, the plot, and the button that compares two ranges. */
 #include "widgets/time/ember-activity-strip.h"
 
+#include "model/profile/ember-units.h"
 #include "widgets/time/ember-activity-plot.h"
 
 #include <glib/gi18n.h>
@@ -8,6 +9,8 @@
 struct _EmberActivityStrip {
   GtkBox parent_instance;
 
+  GtkLabel *title;
+  GtkLabel *caption;
   EmberTimeCanvas *plot;
   GtkWidget *compare_button;
 };
@@ -32,13 +35,23 @@ update(gpointer widget, EmberStale stale)
     return;
   EmberAnalysis *analysis = ember_canvas_get_analysis(self->plot);
   gboolean has_times = ember_time_data_get_timing(analysis) == EMBER_TIMING_TIMES;
-  gtk_widget_set_visible(GTK_WIDGET(self), has_times);
-  if (!has_times)
+  gtk_widget_set_visible(GTK_WIDGET(self), ember_time_data_has_strip(analysis));
+  if (!ember_time_data_has_strip(analysis))
     return;
+
+  g_autofree char *length = ember_format_duration(
+      ember_analysis_get_tree(analysis)->profile->duration, EMBER_NUMBERS_LOCAL);
+  /* Translators: under “Activity”. %s is the length of the recording. */
+  g_autofree char *caption = g_strdup_printf(_("over %s"), length);
+  gtk_label_set_text(self->title, has_times && !ember_analysis_get_tree(analysis)->metric->history
+                                      ? _("Activity")
+                                      : _("Memory"));
+  /* Translators: under “Memory”. */
+  gtk_label_set_text(self->caption, has_times ? caption : _("over the run"));
 
   const EmberQuery *query = ember_analysis_get_query(analysis);
   GtkWidget *button = self->compare_button;
-  gtk_widget_set_visible(button, !ember_analysis_get_baseline(analysis));
+  gtk_widget_set_visible(button, has_times && !ember_analysis_get_baseline(analysis));
   gtk_widget_set_sensitive(button, query->range.is_set || query->baseline_range.is_set);
   gtk_widget_set_tooltip_text(button, explain_button(query));
   gtk_toggle_button_set_active(GTK_TOGGLE_BUTTON(button), query->baseline_range.is_set);
@@ -72,6 +85,8 @@ ember_activity_strip_class_init(EmberActivityStripClass *class)
   g_type_ensure(EMBER_TYPE_ACTIVITY_PLOT);
   gtk_widget_class_set_template_from_resource(
       widget_class, "/org/emberscope/Emberscope/ui/ember-activity-strip.ui");
+  gtk_widget_class_bind_template_child(widget_class, EmberActivityStrip, title);
+  gtk_widget_class_bind_template_child(widget_class, EmberActivityStrip, caption);
   gtk_widget_class_bind_template_child(widget_class, EmberActivityStrip, plot);
   gtk_widget_class_bind_template_child(widget_class, EmberActivityStrip, compare_button);
   gtk_widget_class_bind_template_callback(widget_class, on_compare_toggled);

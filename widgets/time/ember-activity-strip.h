@@ -1,5 +1,6 @@
-/* Weight over the whole run, above every view. Dragging on it sets the query's range, and a button
- * pins that range as the baseline of a comparison. Hides itself when the profile has no times. */
+/* A card of the whole run, above every view. Dragging on it sets the query's range, and a button
+ * pins that range as the baseline of a comparison. Hides itself when the profile has no times and
+ * no heap. */
 #pragma once
 
 #include "model/session/ember-analysis.h"

@@ -10,7 +10,8 @@
 typedef struct {
   EmberTimeData *data;
   EmberTimeData *pending; /* being computed */
-  gboolean is_choosing;   /* the hover text tells the range being dragged */
+  char *details;
+  gboolean is_choosing; /* the hover text tells the range being dragged */
 } EmberTimeCanvasPrivate;
 
 G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE(EmberTimeCanvas, ember_time_canvas, EMBER_TYPE_CANVAS)
@@ -28,12 +29,28 @@ ember_time_canvas_hover(EmberCanvas *canvas)
   EmberTimeCanvasPrivate *priv = get_private(self);
   char *text = NULL;
   double x, y;
+  g_clear_pointer(&priv->details, g_free);
   if (priv->is_choosing)
     return;
   if (priv->data && ember_canvas_get_pointer(self, &x, &y))
     text = EMBER_TIME_CANVAS_GET_CLASS(self)->describe_point(self, priv->data, x, y);
   ember_canvas_set_hover_text(self, text);
   gtk_widget_queue_draw(GTK_WIDGET(self));
+}
+
+void
+ember_time_canvas_set_details(EmberTimeCanvas *self, const char *text)
+{
+  g_free(get_private(self)->details);
+  get_private(self)->details = g_strdup(text);
+}
+
+static gboolean
+ember_time_canvas_query_tooltip(GtkWidget *widget, int x, int y, gboolean by_keys,
+                                GtkTooltip *tooltip)
+{
+  gtk_tooltip_set_text(tooltip, get_private(widget)->details);
+  return get_private(widget)->details && !by_keys;
 }
 
 static void
@@ -150,6 +167,7 @@ ember_time_canvas_finalize(GObject *object)
   EmberTimeCanvasPrivate *priv = get_private(object);
   g_clear_pointer(&priv->data, ember_time_data_unref);
   g_clear_pointer(&priv->pending, ember_time_data_unref);
+  g_free(priv->details);
   G_OBJECT_CLASS(ember_time_canvas_parent_class)->finalize(object);
 }
 
@@ -161,6 +179,7 @@ ember_time_canvas_class_init(EmberTimeCanvasClass *class)
   object_class->finalize = ember_time_canvas_finalize;
   widget_class->snapshot = ember_time_canvas_snapshot;
   widget_class->state_flags_changed = ember_time_canvas_state_flags_changed;
+  widget_class->query_tooltip = ember_time_canvas_query_tooltip;
   widget_class->unmap = ember_time_canvas_unmap;
   EMBER_CANVAS_CLASS(class)->update = ember_time_canvas_update;
   EMBER_CANVAS_CLASS(class)->has_picture = ember_time_canvas_has_picture;
@@ -171,6 +190,7 @@ ember_time_canvas_class_init(EmberTimeCanvasClass *class)
 static void
 ember_time_canvas_init(EmberTimeCanvas *self)
 {
+  gtk_widget_set_has_tooltip(GTK_WIDGET(self), TRUE);
 }
 
 const EmberTimeData *

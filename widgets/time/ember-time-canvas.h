@@ -24,6 +24,9 @@ struct _EmberTimeCanvasClass {
 /* NULL until it is ready, or if the profile cannot give it. Always of the analysis's profile. */
 const EmberTimeData *ember_time_canvas_get_data(gpointer self);
 
+/* For `describe_point`: what a tooltip should say there. */
+void ember_time_canvas_set_details(EmberTimeCanvas *self, const char *text);
+
 /* Sets the query's range. Only one that `is_final` makes a step in the history. */
 void ember_time_canvas_choose_range(gpointer self, EmberRange range, gboolean is_final);
 /* For a key; FALSE if there is no range. */

@@ -1,85 +1,142 @@
-/* The time-order chart from the keyboard. The arrows walk its calls and the headers of its tracks.
- */
+/* The time-order chart from the keyboard: its lanes, and their calls, markers and states. */
+#include "widgets/time/ember-marker-choice.h"
 #include "widgets/time/ember-time-chart-private.h"
 
-static void
-move_to(EmberTimeChart *self, EmberCall call)
+static const EmberLane *
+get_lane(EmberTimeChart *self)
 {
-  ember_time_chart_select(self, call);
+  return &self->layout->lanes->lanes[self->cursor.lane];
+}
+
+static void
+move_to(EmberTimeChart *self, EmberChartSpot spot)
+{
+  ember_time_chart_select(self, spot);
   ember_time_chart_show_cursor(self);
 }
 
-static void
-move_to_track(EmberTimeChart *self, gint64 track)
+static gboolean
+move_to_call(EmberTimeChart *self, EmberCall call)
 {
-  move_to(self, (EmberCall){CLAMP(track, 0, (gint64)self->tracks->timeline->n_tracks - 1)});
+  if (call.level > 0)
+    move_to(self, ember_chart_spot_of_call(self->layout, call));
+  return call.level > 0;
 }
 
 static void
-toggle_track(EmberTimeChart *self, gboolean expanded)
+move_to_lane(EmberTimeChart *self, gint64 lane)
 {
-  ember_time_chart_expand(self, self->cursor.track, expanded);
-  move_to_track(self, self->cursor.track);
+  move_to(self, (EmberChartSpot){EMBER_PART_HEADER,
+                                 CLAMP(lane, 0, (gint64)self->layout->lanes->count - 1)});
+}
+
+static void
+toggle_lane(EmberTimeChart *self, gboolean expanded)
+{
+  ember_time_chart_expand(self, self->cursor.lane, expanded);
+  move_to_lane(self, self->cursor.lane);
+}
+
+/* Along the lane's markers or states: from the cursor, or else from the edge of the view. */
+static gboolean
+step_along(EmberTimeChart *self, EmberChartPart part, int direction)
+{
+  if (self->layout->lanes->count == 0)
+    return FALSE;
+  const EmberStretches *row =
+      part == EMBER_PART_MARKER ? get_lane(self)->markers : get_lane(self)->states;
+  const EmberStretch *now = self->cursor.cluster.typical, *next = NULL;
+  if (!row)
+    return FALSE;
+  if (self->cursor.part == part && part == EMBER_PART_MARKER) {
+    next = ember_stretches_step(row, now->item, direction);
+  } else {
+    EmberRuler ruler = ember_time_chart_get_ruler(self);
+    gint64 index = direction > 0 ? (gint64)ember_stretches_find(row, ruler.from)
+                                 : (gint64)ember_stretches_find(row, ruler.to) - 1;
+    index = self->cursor.part == part ? now - row->items + direction : index;
+    next = &row->items[CLAMP(index, 0, (gint64)row->length - 1)];
+  }
+  if (next)
+    move_to(self, (EmberChartSpot){part, self->cursor.lane, .cluster = {next, 1}});
+  return TRUE;
+}
+
+static gboolean
+step_marker(gpointer self, int direction)
+{
+  return step_along(self, EMBER_PART_MARKER, direction);
+}
+
+static gboolean
+step_state(gpointer self, int direction)
+{
+  return step_along(self, EMBER_PART_STATE, direction);
 }
 
 static void
 move_sideways(EmberTimeChart *self, int direction)
 {
-  if (self->cursor.level == 0) {
-    toggle_track(self, direction > 0);
-    return;
-  }
-  EmberCall neighbor = ember_call_get_neighbor(self->tracks->timeline, &self->cursor, direction);
-  if (neighbor.level > 0)
-    move_to(self, neighbor);
+  const EmberChartSpot *cursor = &self->cursor;
+  if (cursor->part == EMBER_PART_CALL)
+    move_to_call(self, ember_call_get_neighbor(self->layout->timeline, &cursor->call, direction));
+  else if (cursor->part != EMBER_PART_HEADER)
+    step_along(self, cursor->part, direction);
+  else if (ember_lane_layout_get_body_height(self->layout, cursor->lane) > 0)
+    toggle_lane(self, direction > 0);
+  else
+    step_along(self, get_lane(self)->markers ? EMBER_PART_MARKER : EMBER_PART_STATE, direction);
 }
 
 static void
 move_up(EmberTimeChart *self)
 {
-  const EmberCall *call = &self->cursor;
+  const EmberCall *call = &self->cursor.call;
   if (call->level > 1)
-    move_to(self,
-            ember_call_of_slice(self->tracks->timeline, call->track, call->first, call->level - 1));
+    move_to_call(self, ember_call_of_slice(self->layout->timeline, call->track, call->first,
+                                           call->level - 1));
   else
-    move_to_track(self, (gint64)call->track - (call->level == 0));
+    move_to_lane(self, (gint64)self->cursor.lane - (self->cursor.part == EMBER_PART_HEADER));
 }
 
 static void
 move_down(EmberTimeChart *self)
 {
-  const EmberTimeline *timeline = self->tracks->timeline;
-  const EmberCall *call = &self->cursor;
+  const EmberTimeline *timeline = self->layout->timeline;
+  guint lane = self->cursor.lane, track = get_lane(self)->track;
+  EmberRange range = ember_chart_spot_get_range(&self->cursor);
   gint64 time = ember_time_chart_get_ruler(self).from;
   EmberCall below = {0};
-  if (call->level > 0)
-    below = ember_call_get_callee(timeline, call, time);
-  else if (self->tracks->is_expanded[call->track])
-    below = ember_call_at(timeline, call->track, 1, time, G_MAXINT64 - 1);
+  if (self->cursor.part == EMBER_PART_CALL)
+    below = ember_call_get_callee(timeline, &self->cursor.call, time);
+  else if (self->layout->is_expanded[lane] && track != EMBER_NONE)
+    below = ember_call_at(timeline, track, 1, MAX(time, range.from), G_MAXINT64 - 1);
 
-  if (below.level > 0)
-    move_to(self, below);
-  else if (call->track + 1 < timeline->n_tracks)
-    move_to_track(self, call->track + 1);
+  if (!move_to_call(self, below) && lane + 1 < self->layout->lanes->count)
+    move_to_lane(self, lane + 1);
 }
 
 static void
 activate(EmberTimeChart *self, gboolean as_range)
 {
-  const EmberCall *call = &self->cursor;
-  if (call->level == 0)
-    toggle_track(self, !self->tracks->is_expanded[call->track]);
+  const EmberTimeline *timeline = self->layout->timeline;
+  EmberRange range = ember_chart_spot_get_range(&self->cursor);
+  EmberRuler ruler = ember_time_chart_get_ruler(self);
+  if (!range.is_set)
+    toggle_lane(self, !self->layout->is_expanded[self->cursor.lane]);
   else if (!as_range)
-    ember_time_chart_fit(self, call->start, call->end);
-  else if (self->tracks->timeline->axis != EMBER_AXIS_ORDER && call->end > call->start)
-    ember_time_canvas_choose_range(self, (EmberRange){TRUE, call->start, call->end}, TRUE);
+    ember_time_chart_fit(self, range.from, range.to);
+  else if (self->cursor.part != EMBER_PART_CALL)
+    ember_marker_choose(self, self->cursor.cluster.typical, &ruler);
+  else if (timeline->axis != EMBER_AXIS_ORDER && range.to > range.from)
+    ember_time_canvas_choose_range(self, range, TRUE);
 }
 
 static gboolean
 press_key(gpointer widget, int key)
 {
   EmberTimeChart *self = widget;
-  if (self->tracks->timeline->n_tracks == 0)
+  if (self->layout->lanes->count == 0)
     return FALSE;
 
   if (key == GDK_KEY_Left || key == GDK_KEY_Right)
@@ -89,10 +146,11 @@ press_key(gpointer widget, int key)
   else if (key == GDK_KEY_Down)
     move_down(self);
   else if (key == GDK_KEY_Page_Up || key == GDK_KEY_Page_Down)
-    move_to_track(self, (gint64)self->cursor.track +
-                            (key == GDK_KEY_Page_Down ? 1 : -(self->cursor.level == 0)));
+    move_to_lane(self,
+                 (gint64)self->cursor.lane +
+                     (key == GDK_KEY_Page_Down ? 1 : -(self->cursor.part == EMBER_PART_HEADER)));
   else if (key == GDK_KEY_Home || key == GDK_KEY_End)
-    move_to_track(self, key == GDK_KEY_Home ? 0 : G_MAXUINT);
+    move_to_lane(self, key == GDK_KEY_Home ? 0 : G_MAXUINT);
   else
     activate(self, key == GDK_KEY_space);
   return TRUE;
@@ -112,6 +170,10 @@ ember_time_chart_class_init_keys(EmberCanvasClass *class)
       {"End", press_key, GDK_KEY_End},
       {"Return|KP_Enter", press_key, GDK_KEY_Return},
       {"space", press_key, GDK_KEY_space},
+      {"comma", step_marker, -1},
+      {"period", step_marker, 1},
+      {"<Ctrl>Left", step_state, -1},
+      {"<Ctrl>Right", step_state, 1},
   };
   ember_canvas_class_add_keys(class, keys, G_N_ELEMENTS(keys));
 }

@@ -1,4 +1,5 @@
-/* What the pointer does to the calls of the time-order chart: click, range and menu. */
+/* What the pointer does to the time-order chart: click, range and menu. */
+#include "widgets/time/ember-marker-choice.h"
 #include "widgets/time/ember-time-chart-private.h"
 
 static void
@@ -7,14 +8,19 @@ click(EmberCanvas *canvas, int n_presses, double x, double y)
   EmberTimeChart *self = EMBER_TIME_CHART(canvas);
   EmberChartScene scene = ember_time_chart_get_scene(self);
   EmberChartSpot spot = ember_chart_pick(&scene, x, y);
-  if (spot.is_header)
-    ember_time_chart_expand(self, spot.track, !self->tracks->is_expanded[spot.track]);
-  if (spot.call.level > 0 && n_presses == 2)
-    ember_time_chart_fit(self, spot.call.start, spot.call.end);
-  if (spot.is_header || spot.call.level > 0)
-    ember_time_chart_select(self, spot.call);
-  else if (spot.track != EMBER_NONE)
+  EmberRange range = ember_chart_spot_get_range(&spot);
+  if (spot.part == EMBER_PART_CALL || spot.part == EMBER_PART_MARKER) {
+    if (n_presses == 2)
+      ember_time_chart_fit(self, range.from, range.to);
+    else if (spot.part == EMBER_PART_MARKER)
+      ember_marker_choose(self, spot.cluster.typical, &scene.ruler);
+    ember_time_chart_select(self, spot);
+  } else if (spot.part != EMBER_PART_NONE) {
+    ember_time_chart_expand(self, spot.lane, !self->layout->is_expanded[spot.lane]);
+    ember_time_chart_select(self, (EmberChartSpot){EMBER_PART_HEADER, spot.lane});
+  } else if (spot.lane != EMBER_NONE) {
     ember_analysis_select(ember_canvas_get_analysis(self), NULL);
+  }
 }
 
 static gboolean
@@ -23,8 +29,8 @@ press(EmberCanvas *canvas, double x, double y, GdkModifierType held)
   EmberTimeChart *self = EMBER_TIME_CHART(canvas);
   EmberRuler ruler = ember_time_chart_get_ruler(self);
   self->anchor = ember_ruler_get_round_time(&ruler, x);
-  return self->tracks->timeline->axis != EMBER_AXIS_ORDER &&
-         (y < ember_chart_get_ruler_height(self->tracks) || held & GDK_SHIFT_MASK);
+  return self->layout->timeline->axis != EMBER_AXIS_ORDER &&
+         (y < ember_chart_get_ruler_height(self->layout) || held & GDK_SHIFT_MASK);
 }
 
 static void
@@ -37,20 +43,28 @@ drag_range(EmberCanvas *canvas, double x, double y, gboolean is_final)
   ember_time_canvas_choose_range(self, time != self->anchor ? range : (EmberRange){0}, is_final);
 }
 
+/* A marker has a menu of its own, in place of the frame's. */
 static gboolean
 prepare_menu(EmberCanvas *canvas, const graphene_point_t *point)
 {
   EmberTimeChart *self = EMBER_TIME_CHART(canvas);
   EmberChartScene scene = ember_time_chart_get_scene(self);
-  EmberCall call = point ? ember_chart_pick(&scene, point->x, point->y).call : self->cursor;
-  if (call.level == 0)
+  EmberChartSpot spot = point ? ember_chart_pick(&scene, point->x, point->y) : self->cursor;
+  if (spot.part != EMBER_PART_CALL && spot.part != EMBER_PART_MARKER)
     return FALSE;
   if (point)
-    ember_time_chart_select(self, call);
+    ember_time_chart_select(self, spot);
   else
     ember_time_chart_show_cursor(self);
-  return ember_time_chart_is_current(self) &&
-         ember_analysis_get_selection(ember_canvas_get_analysis(self));
+  if (spot.part == EMBER_PART_CALL)
+    return ember_time_chart_is_current(self) &&
+           ember_analysis_get_selection(ember_canvas_get_analysis(self));
+
+  scene = ember_time_chart_get_scene(self);
+  cairo_rectangle_t area = ember_chart_locate(&scene, &spot);
+  ember_marker_show_menu(self, spot.cluster.typical, point ? point->x : area.x,
+                         area.y + area.height);
+  return FALSE;
 }
 
 static gboolean
@@ -58,8 +72,8 @@ locate_selection(EmberCanvas *canvas, graphene_rect_t *bounds)
 {
   EmberTimeChart *self = EMBER_TIME_CHART(canvas);
   EmberChartScene scene = ember_time_chart_get_scene(self);
-  if (self->cursor.level == 0 || self->cursor.end < scene.ruler.from ||
-      self->cursor.start > scene.ruler.to)
+  EmberRange range = ember_chart_spot_get_range(&self->cursor);
+  if (!range.is_set || range.to < scene.ruler.from || range.from > scene.ruler.to)
     return FALSE;
   cairo_rectangle_t area = ember_chart_locate(&scene, &self->cursor);
   *bounds = GRAPHENE_RECT_INIT(area.x, area.y, area.width, area.height);

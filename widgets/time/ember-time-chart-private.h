@@ -6,11 +6,11 @@
 struct _EmberTimeChart {
   EmberTimeCanvas parent_instance;
 
-  EmberTrackList *tracks; /* NULL without data */
-  GHashTable *choices;    /* thread label → whether the user has expanded its track */
+  EmberLaneLayout *layout; /* NULL without data */
+  GHashTable *choices;     /* a lane's name → whether the user has expanded it */
   EmberRange window;
   EmberViewport viewport; /* as last asked for, so that steps of less than a unit add up */
-  EmberCall cursor;       /* the selected call or, at level 0, a track's header */
+  EmberChartSpot cursor;
   gboolean is_selecting;
 
   gint64 anchor; /* of the range being dragged */
@@ -20,9 +20,9 @@ struct _EmberTimeChart {
 
 EmberRuler ember_time_chart_get_ruler(EmberTimeChart *self);
 void ember_time_chart_fit(EmberTimeChart *self, gint64 from, gint64 to);
-void ember_time_chart_expand(EmberTimeChart *self, guint track, gboolean expanded);
-/* Moves the cursor, and selects the call's frame in the analysis. */
-void ember_time_chart_select(EmberTimeChart *self, EmberCall call);
+void ember_time_chart_expand(EmberTimeChart *self, guint lane, gboolean expanded);
+/* Moves the cursor, and selects a call's frame in the analysis. */
+void ember_time_chart_select(EmberTimeChart *self, EmberChartSpot spot);
 void ember_time_chart_show_cursor(EmberTimeChart *self);
 /* Whether the analysis's nodes are the timeline's, as they are not while a new one is made. */
 gboolean ember_time_chart_is_current(EmberTimeChart *self);

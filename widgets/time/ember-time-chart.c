@@ -1,4 +1,4 @@
-/* The time-order chart: its view, its tracks and its selection. */
+/* The time-order chart: its view, its lanes and its selection. */
 #include "model/time/ember-sampling.h"
 #include "widgets/render/time/ember-time-words.h"
 #include "widgets/time/ember-time-chart-private.h"
@@ -8,7 +8,6 @@
 
 #define SHORTEST_WINDOW 1000
 #define SHORTEST_ORDER_WINDOW 4
-#define ROWS_EXPANDED_AT_FIRST 80
 #define READABLE_WIDTH 40
 
 G_DEFINE_FINAL_TYPE(EmberTimeChart, ember_time_chart, EMBER_TYPE_TIME_CANVAS)
@@ -21,8 +20,8 @@ EmberRuler
 ember_time_chart_get_ruler(EmberTimeChart *self)
 {
   EmberRange window =
-      self->window.is_set ? self->window : (EmberRange){TRUE, 0, self->tracks->timeline->extent};
-  return (EmberRuler){window.from, window.to, 0, MAX(gtk_widget_get_width(GTK_WIDGET(self)), 1)};
+      self->window.is_set ? self->window : (EmberRange){TRUE, 0, self->layout->timeline->extent};
+  return ember_chart_make_ruler(window, gtk_widget_get_width(GTK_WIDGET(self)));
 }
 
 EmberChartScene
@@ -30,7 +29,7 @@ ember_time_chart_get_scene(EmberTimeChart *self)
 {
   const EmberTimeData *data = ember_time_canvas_get_data(self);
   return (EmberChartScene){
-      .tracks = self->tracks,
+      .layout = self->layout,
       .ruler = ember_time_chart_get_ruler(self),
       .scroll = floor(
           gtk_adjustment_get_value(ember_canvas_get_adjustment(self, GTK_ORIENTATION_VERTICAL))),
@@ -45,20 +44,20 @@ ember_time_chart_get_scene(EmberTimeChart *self)
 static void
 update_adjustments(EmberTimeChart *self)
 {
-  if (!self->tracks)
+  if (!self->layout)
     return;
   EmberRuler ruler = ember_time_chart_get_ruler(self);
   double pixels_per_unit = ruler.width / (double)(ruler.to - ruler.from);
   double page =
-      gtk_widget_get_height(GTK_WIDGET(self)) - ember_chart_get_ruler_height(self->tracks);
+      gtk_widget_get_height(GTK_WIDGET(self)) - ember_chart_get_ruler_height(self->layout);
   GtkAdjustment *vertical = ember_canvas_get_adjustment(self, GTK_ORIENTATION_VERTICAL);
 
   ember_canvas_configure(
       self, GTK_ORIENTATION_HORIZONTAL, (double)ruler.from * pixels_per_unit,
-      self->window.is_set ? (double)self->tracks->timeline->extent * pixels_per_unit : 0,
+      self->window.is_set ? (double)self->layout->timeline->extent * pixels_per_unit : 0,
       ruler.width);
   ember_canvas_configure(self, GTK_ORIENTATION_VERTICAL, gtk_adjustment_get_value(vertical),
-                         ember_track_list_get_height(self->tracks), MAX(page, 1));
+                         ember_lane_layout_get_height(self->layout), MAX(page, 1));
 }
 
 static void
@@ -85,10 +84,10 @@ get_shortest_length(const EmberTimeline *timeline)
 void
 ember_time_chart_set_window(EmberTimeChart *self, EmberRange window)
 {
-  if (self->tracks && window.is_set) {
-    gint64 extent = self->tracks->timeline->extent;
+  if (self->layout && window.is_set) {
+    gint64 extent = self->layout->timeline->extent;
     gint64 length =
-        CLAMP(window.to - window.from, get_shortest_length(self->tracks->timeline), extent);
+        CLAMP(window.to - window.from, get_shortest_length(self->layout->timeline), extent);
     gint64 from = window.from - (length - (window.to - window.from)) / 2;
     from = CLAMP(from, 0, extent - length);
     window = (EmberRange){length < extent, from, from + length};
@@ -107,7 +106,7 @@ ember_time_chart_fit(EmberTimeChart *self, gint64 from, gint64 to)
 static EmberRange
 get_window_of(EmberTimeChart *self, EmberViewport viewport)
 {
-  double extent = (double)self->tracks->timeline->extent;
+  double extent = (double)self->layout->timeline->extent;
   double span = viewport.right - viewport.left;
   gint64 from = llround(viewport.left * extent);
   return (EmberRange){span < 1, from, from + llround(span * extent)};
@@ -117,13 +116,13 @@ static gboolean
 get_view(EmberCanvas *canvas, EmberViewport *viewport, double *least_span)
 {
   EmberTimeChart *self = EMBER_TIME_CHART(canvas);
-  double extent = (double)self->tracks->timeline->extent;
+  double extent = (double)self->layout->timeline->extent;
   EmberRuler ruler = ember_time_chart_get_ruler(self);
   EmberRange last = get_window_of(self, self->viewport);
   *viewport = last.from == ruler.from && last.to == ruler.to
                   ? self->viewport
                   : (EmberViewport){(double)ruler.from / extent, (double)ruler.to / extent};
-  *least_span = (double)get_shortest_length(self->tracks->timeline) / extent;
+  *least_span = (double)get_shortest_length(self->layout->timeline) / extent;
   return TRUE;
 }
 
@@ -144,6 +143,12 @@ reset_view(EmberCanvas *canvas)
   return TRUE;
 }
 
+static double
+get_gutter(EmberCanvas *canvas)
+{
+  return ember_time_chart_get_ruler(EMBER_TIME_CHART(canvas)).left;
+}
+
 static void
 on_scrolled(EmberCanvas *canvas, GtkOrientation orientation, GtkAdjustment *adjustment)
 {
@@ -157,67 +162,76 @@ on_scrolled(EmberCanvas *canvas, GtkOrientation orientation, GtkAdjustment *adju
   ember_canvas_invalidate(self);
 }
 
-/* Tracks */
+/* Lanes */
 
-static const char *
-get_label(EmberTimeChart *self, guint track)
+static char *
+dup_key(EmberTimeChart *self, guint lane)
 {
-  const EmberTimeline *timeline = self->tracks->timeline;
-  return timeline->tree->profile->threads[timeline->tracks[track].thread].label;
+  const EmberLane *own = &self->layout->lanes->lanes[lane];
+  if (own->kind == EMBER_LANE_THREAD)
+    return g_strdup(self->layout->timeline->tree->profile->threads[own->thread].label);
+  return g_strconcat("\n", own->name, NULL);
+}
+
+static gboolean
+is_in_body(const EmberChartSpot *spot)
+{
+  return spot->part == EMBER_PART_CALL || spot->row > 0;
 }
 
 static void
 rearrange(EmberTimeChart *self)
 {
   EmberStyle style = ember_canvas_get_style(self);
-  ember_track_list_arrange(self->tracks, &style);
-  if (!self->tracks->is_expanded[self->cursor.track])
-    self->cursor = (EmberCall){self->cursor.track};
+  ember_lane_layout_arrange(self->layout, &style);
+  if (!self->layout->is_expanded[self->cursor.lane] && is_in_body(&self->cursor))
+    self->cursor = (EmberChartSpot){EMBER_PART_HEADER, self->cursor.lane};
   ember_time_chart_set_window(self, self->window);
 }
 
 static void
-choose(EmberTimeChart *self, guint track, gboolean expanded)
+choose(EmberTimeChart *self, guint lane, gboolean expanded)
 {
-  self->tracks->is_expanded[track] = expanded;
-  g_hash_table_insert(self->choices, g_strdup(get_label(self, track)), GINT_TO_POINTER(expanded));
+  self->layout->is_expanded[lane] = expanded;
+  g_hash_table_insert(self->choices, dup_key(self, lane), GINT_TO_POINTER(expanded));
 }
 
 void
-ember_time_chart_expand(EmberTimeChart *self, guint track, gboolean expanded)
+ember_time_chart_expand(EmberTimeChart *self, guint lane, gboolean expanded)
 {
   GtkAdjustment *vertical = ember_canvas_get_adjustment(self, GTK_ORIENTATION_VERTICAL);
-  if (!expanded && gtk_adjustment_get_value(vertical) > self->tracks->tops[track])
-    gtk_adjustment_set_value(vertical, self->tracks->tops[track]);
-  choose(self, track, expanded);
+  if (!expanded && gtk_adjustment_get_value(vertical) > self->layout->tops[lane])
+    gtk_adjustment_set_value(vertical, self->layout->tops[lane]);
+  choose(self, lane, expanded);
   rearrange(self);
 }
 
 gboolean
-ember_time_chart_has_expanded_track(EmberTimeChart *self)
+ember_time_chart_has_expanded_lane(EmberTimeChart *self)
 {
-  return self->tracks && memchr(self->tracks->is_expanded, TRUE, self->tracks->timeline->n_tracks);
+  return self->layout && memchr(self->layout->is_expanded, TRUE, self->layout->lanes->count);
 }
 
 void
 ember_time_chart_expand_all(EmberTimeChart *self, gboolean expanded)
 {
-  if (!self->tracks)
+  if (!self->layout)
     return;
-  for (guint track = 0; track < self->tracks->timeline->n_tracks; track++)
-    choose(self, track, expanded);
+  for (guint lane = 0; lane < self->layout->lanes->count; lane++)
+    choose(self, lane, expanded);
   rearrange(self);
 }
 
 static void
-adopt(EmberTimeChart *self, EmberTimeline *timeline)
+adopt(EmberTimeChart *self, EmberLanes *lanes)
 {
   EmberStyle style = ember_canvas_get_style(self);
-  self->tracks = ember_track_list_new(timeline, &style, ROWS_EXPANDED_AT_FIRST);
-  for (guint track = 0; track < timeline->n_tracks; track++) {
+  self->layout = ember_lane_layout_new(lanes, &style);
+  for (guint lane = 0; lane < lanes->count; lane++) {
+    g_autofree char *key = dup_key(self, lane);
     gpointer choice;
-    if (g_hash_table_lookup_extended(self->choices, get_label(self, track), NULL, &choice))
-      self->tracks->is_expanded[track] = GPOINTER_TO_INT(choice);
+    if (g_hash_table_lookup_extended(self->choices, key, NULL, &choice))
+      self->layout->is_expanded[lane] = GPOINTER_TO_INT(choice);
   }
 }
 
@@ -226,12 +240,12 @@ ember_time_chart_changed(EmberTimeCanvas *canvas)
 {
   EmberTimeChart *self = EMBER_TIME_CHART(canvas);
   const EmberTimeData *data = ember_time_canvas_get_data(canvas);
-  if (self->tracks && (!data || data->timeline != self->tracks->timeline)) {
-    g_clear_pointer(&self->tracks, ember_track_list_free);
-    self->cursor = (EmberCall){0};
+  if (self->layout && (!data || data->timeline != self->layout->timeline)) {
+    g_clear_pointer(&self->layout, ember_lane_layout_free);
+    self->cursor = (EmberChartSpot){EMBER_PART_HEADER};
   }
-  if (data && !self->tracks)
-    adopt(self, data->timeline);
+  if (data && !self->layout)
+    adopt(self, data->lanes);
   if (data)
     rearrange(self);
 }
@@ -242,55 +256,86 @@ gboolean
 ember_time_chart_is_current(EmberTimeChart *self)
 {
   EmberCallTree *tree = ember_analysis_get_tree(ember_canvas_get_analysis(self));
-  return self->tracks && tree && ember_sampling_agrees(tree, self->tracks->timeline->tree);
+  return self->layout && tree && ember_sampling_agrees(tree, self->layout->timeline->tree);
 }
 
 static char *
-describe(EmberTimeChart *self, const EmberCall *call)
+describe_header(EmberTimeChart *self, guint lane)
 {
-  const EmberTimeline *timeline = self->tracks->timeline;
-  if (call->level > 0)
-    return ember_describe_call(timeline, call,
-                               ember_analysis_get_raw_names(ember_canvas_get_analysis(self)),
-                               EMBER_NUMBERS_LOCAL);
-  g_autofree char *label = ember_describe_track(timeline, call->track);
-  return g_strdup_printf(self->tracks->is_expanded[call->track]
-                             /* Translators: the name of a thread, the position of its track, and
-                                the number of tracks. */
-                             ? _("%s (track %u of %u, expanded)")
-                             : _("%s (track %u of %u, collapsed)"),
-                         label, call->track + 1, timeline->n_tracks);
+  const EmberLanes *lanes = self->layout->lanes;
+  g_autofree char *name = ember_describe_lane(lanes, lane);
+  if (lanes->lanes[lane].curve) {
+    g_autofree char *scale = ember_describe_scale(lanes->lanes[lane].curve, EMBER_NUMBERS_LOCAL);
+    g_autofree char *counter = g_steal_pointer(&name);
+    name = g_strconcat(counter, ", ", scale, NULL);
+  }
+  if (ember_lane_layout_get_body_height(self->layout, lane) == 0) {
+    /* Translators: the name of a lane, its position, and the number of lanes. */
+    return g_strdup_printf(_("%s (lane %u of %u)"), name, lane + 1, lanes->count);
+  }
+  return g_strdup_printf(self->layout->is_expanded[lane] ? _("%s (lane %u of %u, expanded)")
+                                                         : _("%s (lane %u of %u, collapsed)"),
+                         name, lane + 1, lanes->count);
+}
+
+static char *
+describe(EmberTimeChart *self, const EmberChartSpot *spot)
+{
+  const EmberTimeline *timeline = self->layout->timeline;
+  gboolean raw = ember_analysis_get_raw_names(ember_canvas_get_analysis(self));
+  switch (spot->part) {
+  case EMBER_PART_HEADER:
+    return describe_header(self, spot->lane);
+  case EMBER_PART_LEAF:
+    return ember_describe_leaf(timeline, &spot->crowd, raw);
+  case EMBER_PART_STATE:
+    return ember_describe_states(timeline->tree->profile, &spot->cluster, EMBER_NUMBERS_LOCAL);
+  case EMBER_PART_MARKER:
+    return ember_describe_markers(timeline->tree->profile, &spot->cluster, EMBER_NUMBERS_LOCAL);
+  case EMBER_PART_COUNTER:
+    return ember_describe_point(self->layout->lanes->lanes[spot->lane].curve, spot->point,
+                                EMBER_NUMBERS_LOCAL);
+  case EMBER_PART_CALL:
+    return spot->crowd.level > 0
+               ? ember_describe_crowd(timeline, &spot->crowd, raw, EMBER_NUMBERS_LOCAL)
+               : ember_describe_call(timeline, &spot->call, raw, EMBER_NUMBERS_LOCAL);
+  default:
+    return NULL;
+  }
 }
 
 void
-ember_time_chart_select(EmberTimeChart *self, EmberCall call)
+ember_time_chart_select(EmberTimeChart *self, EmberChartSpot spot)
 {
   EmberAnalysis *analysis = ember_canvas_get_analysis(self);
-  self->cursor = call;
+  spot.crowd.level = 0;
+  self->cursor = spot;
   self->is_selecting = TRUE;
-  if (call.level > 0 && ember_time_chart_is_current(self))
+  if (spot.part == EMBER_PART_CALL && ember_time_chart_is_current(self))
     ember_analysis_select(
-        analysis, ember_view_tree_locate(ember_analysis_get_view_tree(analysis), call.node));
+        analysis, ember_view_tree_locate(ember_analysis_get_view_tree(analysis), spot.call.node));
   self->is_selecting = FALSE;
-  ember_canvas_announce(self, describe(self, &call));
+  ember_canvas_announce(self, describe(self, &spot));
   gtk_widget_queue_draw(GTK_WIDGET(self));
 }
 
 void
 ember_time_chart_show_cursor(EmberTimeChart *self)
 {
-  const EmberCall *call = &self->cursor;
-  const EmberTrackList *tracks = self->tracks;
-  double top = tracks->tops[call->track];
-  if (call->level > 0)
-    top = ember_track_list_get_row_top(tracks, call->track, call->level) - tracks->header_height;
+  const EmberChartSpot *spot = &self->cursor;
+  const EmberLaneLayout *layout = self->layout;
+  double header = ember_lane_layout_get_header_height(layout, spot->lane);
+  double top = layout->tops[spot->lane];
+  if (spot->part == EMBER_PART_CALL)
+    top = ember_lane_layout_get_level_top(layout, spot->lane, spot->call.level) - header;
   gtk_adjustment_clamp_page(ember_canvas_get_adjustment(self, GTK_ORIENTATION_VERTICAL), top,
-                            top + tracks->header_height + tracks->row_height);
+                            top + header + layout->row_height);
 
   EmberRuler ruler = ember_time_chart_get_ruler(self);
+  EmberRange range = ember_chart_spot_get_range(spot);
   gint64 length = ruler.to - ruler.from;
-  gint64 from = (call->end <= ruler.from ? call->end : call->start) - length / 2;
-  if (call->level > 0 && (call->end <= ruler.from || call->start >= ruler.to))
+  gint64 from = (range.to <= ruler.from ? range.to : range.from) - length / 2;
+  if (range.is_set && (range.to <= ruler.from || range.from >= ruler.to))
     ember_time_chart_set_window(self, (EmberRange){TRUE, from, from + length});
 }
 
@@ -303,19 +348,19 @@ on_revealed(EmberTimeChart *self)
     return;
   g_autofree guint8 *marks = ember_view_tree_mark(ember_analysis_get_view_tree(analysis), branch);
   EmberRange range = ember_analysis_get_tree(analysis)->query->range;
-  EmberCall call = ember_call_find(self->tracks->timeline, marks, branch->function,
+  EmberCall call = ember_call_find(self->layout->timeline, marks, branch->function,
                                    range.is_set ? range.from : -1);
   if (call.level == 0)
     return;
 
-  ember_time_chart_expand(self, call.track, TRUE);
-  self->cursor = call;
+  self->cursor = ember_chart_spot_of_call(self->layout, call);
+  ember_time_chart_expand(self, self->cursor.lane, TRUE);
   EmberRuler ruler = ember_time_chart_get_ruler(self);
   gint64 length = call.end - call.start;
   if ((double)length / (double)(ruler.to - ruler.from) * ruler.width < READABLE_WIDTH)
     ember_time_chart_fit(self, call.start - 2 * length, call.end + 2 * length);
   ember_time_chart_show_cursor(self);
-  ember_canvas_announce(self, describe(self, &call));
+  ember_canvas_announce(self, describe(self, &self->cursor));
 }
 
 static void
@@ -323,8 +368,8 @@ ember_time_chart_update(gpointer widget, EmberStale stale)
 {
   EmberTimeChart *self = widget;
   EMBER_CANVAS_CLASS(ember_time_chart_parent_class)->update(self, stale);
-  if (stale & EMBER_STALE_SELECTION && !self->is_selecting)
-    self->cursor = (EmberCall){self->cursor.track};
+  if (stale & EMBER_STALE_SELECTION && !self->is_selecting && self->cursor.part == EMBER_PART_CALL)
+    self->cursor = (EmberChartSpot){EMBER_PART_HEADER, self->cursor.lane};
   if (stale & (EMBER_STALE_SELECTION | EMBER_STALE_TREE))
     ember_canvas_invalidate(widget);
   if (stale & EMBER_STALE_REVEAL)
@@ -342,11 +387,12 @@ ember_time_chart_draw(EmberTimeCanvas *canvas, const EmberTimeData *data, EmberD
 
 static void
 draw_outline(EmberTimeCanvas *canvas, GtkSnapshot *snapshot, const EmberChartScene *scene,
-             const EmberCall *call, gboolean is_focus)
+             const EmberChartSpot *spot, gboolean is_focus)
 {
-  cairo_rectangle_t area = ember_chart_locate(scene, call);
-  double covered = ember_chart_get_ruler_height(scene->tracks) +
-                   (call->level ? scene->tracks->header_height : 0);
+  cairo_rectangle_t area = ember_chart_locate(scene, spot);
+  double covered =
+      ember_chart_get_ruler_height(scene->layout) +
+      (is_in_body(spot) ? ember_lane_layout_get_header_height(scene->layout, spot->lane) : 0);
   if (area.width > 0 && area.y >= covered && area.y < gtk_widget_get_height(GTK_WIDGET(canvas)))
     ember_time_canvas_draw_outline(canvas, snapshot, area, is_focus);
 }
@@ -364,11 +410,11 @@ ember_time_chart_draw_over(EmberTimeCanvas *canvas, const EmberTimeData *data,
       spot.call.start = spot.crowd.start;
       spot.call.end = spot.crowd.end;
     }
-    if (spot.call.level > 0)
-      draw_outline(canvas, snapshot, &scene, &spot.call, FALSE);
+    if (ember_chart_spot_get_range(&spot).is_set)
+      draw_outline(canvas, snapshot, &scene, &spot, FALSE);
   }
-  if (data->timeline->n_tracks > 0 &&
-      (self->cursor.level > 0 || gtk_widget_has_visible_focus(GTK_WIDGET(self))))
+  if (data->lanes->count > 0 &&
+      (self->cursor.part == EMBER_PART_CALL || gtk_widget_has_visible_focus(GTK_WIDGET(self))))
     draw_outline(canvas, snapshot, &scene, &self->cursor, TRUE);
 }
 
@@ -379,13 +425,12 @@ ember_time_chart_describe_point(EmberTimeCanvas *canvas, const EmberTimeData *da
   EmberTimeChart *self = EMBER_TIME_CHART(canvas);
   EmberChartScene scene = ember_time_chart_get_scene(self);
   EmberChartSpot spot = ember_chart_pick(&scene, x, y);
-  if (spot.crowd.level > 0)
-    return ember_describe_crowd(data->timeline, &spot.crowd,
-                                ember_analysis_get_raw_names(ember_canvas_get_analysis(self)),
-                                EMBER_NUMBERS_LOCAL);
-  if (spot.is_header || spot.call.level > 0)
-    return describe(self, &spot.call);
-  if (y < ember_chart_get_ruler_height(self->tracks) && data->timeline->axis != EMBER_AXIS_ORDER)
+  char *text = describe(self, &spot);
+  if (spot.part != EMBER_PART_HEADER || x < scene.ruler.left)
+    ember_time_canvas_set_details(canvas, text);
+  if (text)
+    return text;
+  if (y < ember_chart_get_ruler_height(self->layout) && data->timeline->axis != EMBER_AXIS_ORDER)
     return g_strdup(_("Drag along the ruler to select a time range"));
   return NULL;
 }
@@ -402,7 +447,7 @@ static void
 ember_time_chart_finalize(GObject *object)
 {
   EmberTimeChart *self = EMBER_TIME_CHART(object);
-  g_clear_pointer(&self->tracks, ember_track_list_free);
+  g_clear_pointer(&self->layout, ember_lane_layout_free);
   g_hash_table_unref(self->choices);
   G_OBJECT_CLASS(ember_time_chart_parent_class)->finalize(object);
 }
@@ -410,7 +455,7 @@ ember_time_chart_finalize(GObject *object)
 static void
 ember_time_chart_class_init(EmberTimeChartClass *class)
 {
-  static const EmberCanvasZoom zoom = {0, get_view, set_view, reset_view};
+  static const EmberCanvasZoom zoom = {0, get_view, set_view, reset_view, get_gutter};
   GObjectClass *object_class = G_OBJECT_CLASS(class);
   EmberTimeCanvasClass *canvas_class = EMBER_TIME_CANVAS_CLASS(class);
   object_class->finalize = ember_time_chart_finalize;
@@ -433,5 +478,6 @@ ember_time_chart_class_init(EmberTimeChartClass *class)
 static void
 ember_time_chart_init(EmberTimeChart *self)
 {
+  self->cursor.part = EMBER_PART_HEADER;
   self->choices = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 }

@@ -1,5 +1,5 @@
 /* The time-order chart. It scrolls both ways, so put it in a GtkScrolledWindow.
- * Signal: "view-changed", when its window or its tracks do. */
+ * Signal: "view-changed", when its window or its lanes do. */
 #pragma once
 
 #include "widgets/render/time/ember-chart-picture.h"
@@ -12,7 +12,7 @@ G_DECLARE_FINAL_TYPE(EmberTimeChart, ember_time_chart, EMBER, TIME_CHART, EmberT
 EmberRange ember_time_chart_get_window(EmberTimeChart *self);
 void ember_time_chart_set_window(EmberTimeChart *self, EmberRange window);
 
-gboolean ember_time_chart_has_expanded_track(EmberTimeChart *self);
+gboolean ember_time_chart_has_expanded_lane(EmberTimeChart *self);
 void ember_time_chart_expand_all(EmberTimeChart *self, gboolean expanded);
 
 /* What is in view. Only while it has data. */

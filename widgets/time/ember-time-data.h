@@ -3,7 +3,7 @@
 
 #include "model/session/ember-analysis.h"
 #include "model/time/ember-heat-map.h"
-#include "model/time/ember-timeline.h"
+#include "model/time/ember-lanes.h"
 
 typedef enum {
   EMBER_TIME_DATA_STRIP,
@@ -23,8 +23,14 @@ typedef struct {
   EmberActivity *activity;          /* the strip's, or the threads' */
   EmberActivity *hit_activity;      /* with a search */
   EmberActivity *function_activity; /* with a selection */
-  EmberTimeline *timeline;
-  EmberMinima *hits; /* with a search */
+  gint64 ceiling;                   /* see ember_activity_find_ceiling() */
+  gboolean omits_idle;
+  EmberStretches *pauses;
+  EmberStretches *markers;
+  EmberCurve *heap; /* all that the strip has, if the metric has no times */
+  EmberLanes *lanes;
+  EmberTimeline *timeline; /* theirs */
+  EmberMinima *hits;       /* with a search */
   EmberHeatMap *heat_map;
 } EmberTimeData;
 
@@ -38,5 +44,7 @@ gboolean ember_time_data_agrees(const EmberTimeData *a, const EmberTimeData *b);
 void ember_time_data_compute(gpointer data, GCancellable *cancellable);
 void ember_time_data_unref(gpointer data);
 
+/* Whether there is activity or a heap to plot. */
+gboolean ember_time_data_has_strip(EmberAnalysis *analysis);
 /* EMBER_TIMING_NONE while there is no tree. */
 EmberTiming ember_time_data_get_timing(EmberAnalysis *analysis);

@@ -61,10 +61,10 @@ update_tools(EmberTimelineView *self)
   gtk_widget_action_set_enabled(widget, "timeline.zoom-reset", is_zoomed);
   gtk_widget_action_set_enabled(widget, "timeline.zoom-range",
                                 ember_analysis_get_query(self->analysis)->range.is_set);
-  gtk_widget_set_visible(self->expand_button, data && data->timeline->n_tracks > 1);
+  gtk_widget_set_visible(self->expand_button, data && data->lanes->count > 1);
 
   const char *label =
-      ember_time_chart_has_expanded_track(self->chart) ? _("Collapse All") : _("Expand All");
+      ember_time_chart_has_expanded_lane(self->chart) ? _("Collapse All") : _("Expand All");
   if (g_strcmp0(gtk_button_get_label(GTK_BUTTON(self->expand_button)), label) != 0)
     gtk_button_set_label(GTK_BUTTON(self->expand_button), label);
 }
@@ -77,7 +77,7 @@ explain_absence(EmberTimelineView *self, EmberTiming timing)
              "itself to see its timeline.");
   if (ember_analysis_get_tree(self->analysis)->metric->history)
     return _("Memory that is held makes no sequence of calls. Select a moment on the activity "
-             "strip or the heat map to see what was held then.");
+             "card or the heat map to see what was held then.");
   if (timing == EMBER_TIMING_ORDER)
     return _(
         "A heat map needs the time of each sample, and this profile records only their order.");
@@ -116,7 +116,7 @@ on_action(GtkWidget *widget, const char *name, GVariant *parameter)
 {
   EmberTimelineView *self = EMBER_TIMELINE_VIEW(widget);
   if (g_str_equal(name, "timeline.expand"))
-    ember_time_chart_expand_all(self->chart, !ember_time_chart_has_expanded_track(self->chart));
+    ember_time_chart_expand_all(self->chart, !ember_time_chart_has_expanded_lane(self->chart));
   else if (g_str_equal(name, "timeline.zoom-range"))
     ember_time_chart_set_window(self->chart, ember_analysis_get_query(self->analysis)->range);
   else if (g_str_equal(name, "timeline.zoom-reset"))

@@ -2,6 +2,7 @@ widget_sources += files(
   'ember-activity-plot.c',
   'ember-activity-strip.c',
   'ember-heat-map-view.c',
+  'ember-marker-choice.c',
   'ember-sparkline.c',
   'ember-time-canvas.c',
   'ember-time-chart-keys.c',

@@ -4,4 +4,7 @@
     <file>ember-activity-strip.ui</file>
     <file>ember-timeline-view.ui</file>
   </gresource>
+  <gresource prefix="/org/emberscope/Emberscope/styles">
+    <file>time.css</file>
+  </gresource>
 </gresources>

@@ -1,14 +1,12 @@
-/* The time-order chart: a ruler, and under it the tracks that are in view. */
-#include "widgets/render/time/ember-chart-picture.h"
-
+/* The time-order chart: a ruler, and under it the lanes that are in view. */
+#include "widgets/render/time/ember-chart-private.h"
 #include "widgets/render/time/ember-time-words.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
 
-#define GRAIN_PIXELS 2
-#define RULER_PADDING 4
-#define BAND_HEIGHT 4
+#define HIT_HEIGHT 5
+#define PAUSE_OPACITY 0.13f
 #define ARROW_SIZE 4
 #define MARGIN 8
 #define CROWD_FADE 0.35
@@ -19,25 +17,11 @@ typedef struct {
   const EmberTimeline *timeline;
   EmberDisplayList *list;
   EmberKeptColor *colors;
-  guint track;
+  guint lane;
   EmberSweep sweep;
-  EmberColor band_color;
-  double shift; /* from the track list's coordinates to the picture's */
-  double band_top;
+  EmberBand band;
+  double calls_top;
 } Artist;
-
-double
-ember_chart_get_ruler_height(const EmberTrackList *tracks)
-{
-  guint rows = tracks->timeline->axis == EMBER_AXIS_ORDER ? 2 : 1;
-  return ceil(tracks->row_height * rows) + RULER_PADDING;
-}
-
-static gint64
-get_grain(const EmberRuler *ruler)
-{
-  return MAX((gint64)((double)(ruler->to - ruler->from) / MAX(ruler->width, 1) * GRAIN_PIXELS), 1);
-}
 
 static EmberItem
 place(const Artist *artist, EmberItemType type, const EmberPiece *piece, double y, EmberColor color)
@@ -65,7 +49,8 @@ static char *
 describe_piece(const Artist *artist, const EmberPiece *piece)
 {
   EmberDisplayList *list = artist->list;
-  EmberCall call = ember_call_of_slice(artist->timeline, artist->track, piece->slice, piece->level);
+  EmberCall call =
+      ember_call_of_slice(artist->timeline, artist->sweep.track, piece->slice, piece->level);
   if (ember_piece_is_call(&artist->sweep, piece, &call))
     return ember_describe_call(artist->timeline, &call, list->style.raw_names, list->numbers);
   return ember_describe_crowd(artist->timeline, piece, list->style.raw_names, list->numbers);
@@ -101,10 +86,9 @@ static void
 add_piece(const EmberPiece *piece, gpointer data)
 {
   Artist *artist = data;
-  const EmberTrackList *tracks = artist->scene->tracks;
   if (piece->end == artist->scene->ruler.from && piece->start < piece->end)
     return;
-  double y = ember_track_list_get_row_top(tracks, artist->track, piece->level) + artist->shift;
+  double y = artist->calls_top + (piece->level - 1) * artist->scene->layout->row_height;
   if (piece->node != EMBER_NONE) {
     add_calls(artist, piece, y);
     return;
@@ -115,12 +99,81 @@ add_piece(const EmberPiece *piece, gpointer data)
 }
 
 static void
-add_band(const EmberPiece *piece, gpointer data)
+add_body(Artist *artist)
+{
+  const EmberChartScene *scene = artist->scene;
+  const EmberLaneLayout *layout = scene->layout;
+  const EmberLane *lane = &layout->lanes->lanes[artist->lane];
+  for (guint row = 0; row < lane->n_rows; row++) {
+    EmberBand band = ember_chart_get_marker_band(scene, artist->lane, row + 1);
+    if (band.y + band.height > 0 && band.y < artist->list->height)
+      ember_band_draw_markers(&band, lane->rows[row], artist->list);
+  }
+  if (lane->track == EMBER_NONE)
+    return;
+  double top = ember_lane_layout_get_level_top(layout, artist->lane, 1);
+  double hidden = scene->scroll + ember_lane_layout_get_header_height(layout, artist->lane) - top;
+  artist->calls_top = top + ember_chart_get_shift(scene);
+  artist->sweep = ember_chart_plan_sweep(scene, artist->lane, artist->list->height,
+                                         (guint32)MAX(hidden / layout->row_height, 0) + 1);
+  ember_sweep_calls(&artist->sweep, add_piece, artist);
+}
+
+static void
+add_leaf(const EmberPiece *piece, gpointer data)
 {
   Artist *artist = data;
-  EmberItem band = place(artist, EMBER_ITEM_AREA, piece, artist->band_top, artist->band_color);
-  band.height = BAND_HEIGHT;
-  artist->list->add(artist->list, &band);
+  const EmberLanes *lanes = artist->scene->layout->lanes;
+  const EmberStyle *style = &artist->list->style;
+  EmberItem area = place(artist, EMBER_ITEM_AREA, piece, artist->band.y, (EmberColor){0});
+  area.height = artist->band.height;
+  /* A function's colour must not pass for a state of the legend. */
+  if (lanes->is_idle && lanes->is_idle[piece->node])
+    area.color = ember_color_of_state(style, EMBER_THREAD_SLEEPING);
+  else if (lanes->seen_states)
+    area.color = ember_color_of_state(style, EMBER_THREAD_OTHER);
+  else
+    area.color = get_fill(artist, piece->node);
+  artist->list->add(artist->list, &area);
+}
+
+static void
+add_hit(const EmberPiece *piece, gpointer data)
+{
+  Artist *artist = data;
+  EmberItem area =
+      place(artist, EMBER_ITEM_AREA, piece, artist->band.y + artist->band.height - HIT_HEIGHT,
+            ember_color_of_hits(&artist->list->style));
+  area.height = HIT_HEIGHT;
+  artist->list->add(artist->list, &area);
+}
+
+static void
+add_header(Artist *artist)
+{
+  const EmberChartScene *scene = artist->scene;
+  EmberDisplayList *list = artist->list;
+  const EmberLane *lane = &scene->layout->lanes->lanes[artist->lane];
+  cairo_rectangle_t area =
+      ember_chart_locate(scene, &(EmberChartSpot){EMBER_PART_HEADER, artist->lane});
+  EmberBand markers = ember_chart_get_marker_band(scene, artist->lane, 0);
+  artist->band = ember_chart_get_band(scene, artist->lane);
+
+  if (scene->layout->is_expanded[artist->lane])
+    ember_display_list_add_area(list, 0, area.y, area.width, area.height, list->theme->background);
+  ember_display_list_add_area(list, 0, area.y + area.height - 1, area.width, 1,
+                              ember_color_mix(list->theme->background, list->theme->text,
+                                              list->style.high_contrast ? 0.4 : 0.08));
+  if (lane->curve)
+    ember_band_draw_curve(&artist->band, lane->curve, TRUE, list);
+  ember_band_draw_states(&artist->band, lane->states, list);
+  ember_band_draw_markers(&markers, lane->markers, list);
+  if (lane->track == EMBER_NONE)
+    return;
+  EmberSweep sweep = ember_chart_plan_sweep(scene, artist->lane, list->height, 1);
+  if (!lane->states)
+    ember_sweep_leaves(&sweep, add_leaf, artist);
+  ember_sweep_hits(&sweep, add_hit, artist);
 }
 
 /* A triangle in steps, which needs no font and no item of its own. */
@@ -137,87 +190,63 @@ add_arrow(EmberDisplayList *list, double x, double y, gboolean points_down)
   }
 }
 
-static double
-get_header_top(const Artist *artist)
-{
-  const EmberChartScene *scene = artist->scene;
-  return ember_track_list_get_header_top(scene->tracks, artist->track, scene->scroll) +
-         artist->shift;
-}
-
 static void
-add_header(Artist *artist)
+add_name(Artist *artist)
 {
-  const EmberTheme *theme = artist->list->theme;
-  double y = get_header_top(artist);
-  double height = artist->scene->tracks->header_height - 1;
-  ember_display_list_add_area(artist->list, 0, y, artist->list->width, height,
-                              ember_color_mix(theme->background, theme->text, 0.05));
-  artist->band_top = y + height - BAND_HEIGHT;
-  artist->band_color = ember_color_mix(theme->muted, theme->faint_text, 0.4);
-  ember_sweep_busy(&artist->sweep, add_band, artist);
-  artist->band_color = ember_color_of_hits(&artist->list->style);
-  ember_sweep_hits(&artist->sweep, add_band, artist);
-}
-
-static void
-add_track_name(Artist *artist)
-{
-  const EmberTrackList *tracks = artist->scene->tracks;
+  const EmberLaneLayout *layout = artist->scene->layout;
+  const EmberLane *lane = &layout->lanes->lanes[artist->lane];
   EmberDisplayList *list = artist->list;
-  double y = get_header_top(artist) + 1;
-  g_autofree char *name = ember_describe_track(artist->timeline, artist->track);
-  add_arrow(list, MARGIN + ARROW_SIZE, round(y + tracks->row_height / 2),
-            tracks->is_expanded[artist->track]);
-  ember_display_list_add_text(list, 2 * (MARGIN + ARROW_SIZE), y, EMBER_ANCHOR_START,
-                              list->theme->text, name);
-}
+  double x = 2 * ARROW_SIZE + MARGIN + MARGIN / 2.0, y = artist->band.y;
+  double room = artist->scene->ruler.left - x - MARGIN / 2.0;
+  g_autofree char *name = ember_describe_lane(layout->lanes, artist->lane);
+  const char *shown = name;
 
-static EmberSweep
-plan_sweep(const EmberChartScene *scene, guint track, double height, guint32 first_level)
-{
-  const EmberTrackList *tracks = scene->tracks;
-  double first_top = ember_track_list_get_row_top(tracks, track, 1) - scene->scroll +
-                     ember_chart_get_ruler_height(tracks);
-  double rows_to_bottom = ceil((height - first_top) / tracks->row_height);
-  return (EmberSweep){
-      .timeline = tracks->timeline,
-      .hits = scene->hits,
-      .track = track,
-      .from = scene->ruler.from,
-      .to = scene->ruler.to - 1,
-      .grain = get_grain(&scene->ruler),
-      .first_level = first_level,
-      .last_level = CLAMP(rows_to_bottom, 0, tracks->timeline->tracks[track].depth),
-  };
+  /* A thread's ids go before its name is cut. */
+  if (lane->kind == EMBER_LANE_THREAD && ember_display_list_measure(list, name) > room) {
+    const EmberThread *thread = &layout->timeline->tree->profile->threads[lane->thread];
+    shown = ember_thread_is_real(thread) && *thread->name ? thread->name : name;
+  }
+  g_autofree char *fitted = ember_fit_text(list, shown, room);
+  if (ember_lane_layout_get_body_height(layout, artist->lane) > 0)
+    add_arrow(list, MARGIN + ARROW_SIZE, round(y + layout->row_height / 2),
+              layout->is_expanded[artist->lane]);
+  ember_display_list_add_text(list, x, y, EMBER_ANCHOR_START, list->theme->text, fitted);
+  if (!lane->curve)
+    return;
+  g_autofree char *scale = ember_describe_scale(lane->curve, list->numbers);
+  g_autofree char *fitted_scale = ember_fit_text(list, scale, room);
+  ember_display_list_add_text(list, x, y + layout->row_height - 2, EMBER_ANCHOR_START,
+                              list->theme->faint_text, fitted_scale);
 }
 
 static void
-add_track(Artist *artist)
+add_legend(const EmberLanes *lanes, EmberDisplayList *list)
 {
-  const EmberChartScene *scene = artist->scene;
-  const EmberTrackList *tracks = scene->tracks;
-  double first_top = ember_track_list_get_row_top(tracks, artist->track, 1);
-  double rows_above = (scene->scroll + tracks->header_height - first_top) / tracks->row_height;
-  artist->sweep =
-      plan_sweep(scene, artist->track, artist->list->height, (guint32)MAX(rows_above, 0) + 1);
-  if (tracks->is_expanded[artist->track])
-    ember_sweep_calls(&artist->sweep, add_piece, artist);
-  add_header(artist);
+  double x = MARGIN;
+  for (EmberThreadState state = 0; state < EMBER_N_THREAD_STATES; state++) {
+    if (lanes->seen_states >> state & 1)
+      x += ember_draw_key(list, x, 0, ember_color_of_state(&list->style, state),
+                          ember_thread_state_get_title(state));
+  }
+  const char *blank = _("Blank: nothing recorded");
+  if (x + ember_display_list_measure(list, blank) <= list->width)
+    ember_display_list_add_text(list, x, 0, EMBER_ANCHOR_START, list->theme->faint_text, blank);
 }
 
 static void
 add_ruler(const EmberChartScene *scene, EmberDisplayList *list, double height)
 {
-  const EmberTimeline *timeline = scene->tracks->timeline;
-  gboolean is_order = timeline->axis == EMBER_AXIS_ORDER;
-  double top = is_order ? ceil(list->style.row_height) + 2 : 2;
+  const EmberLanes *lanes = scene->layout->lanes;
+  gboolean is_order = lanes->timeline->axis == EMBER_AXIS_ORDER;
+  double top = is_order || lanes->seen_states ? ceil(list->style.row_height) + 2 : 2;
   ember_display_list_add_area(list, 0, 0, list->width, height, list->theme->background);
   if (is_order)
     ember_display_list_add_text(list, 4, 0, EMBER_ANCHOR_START, list->theme->text,
                                 _("Order of each thread’s samples, not time"));
+  if (lanes->seen_states)
+    add_legend(lanes, list);
   ember_ruler_draw(&scene->ruler, list, top, height - top,
-                   is_order ? timeline->tree->metric : NULL);
+                   is_order ? lanes->timeline->tree->metric : NULL);
   ember_display_list_add_area(list, 0, height - 1, list->width, 1,
                               ember_color_of_rule(&list->style));
 }
@@ -225,95 +254,31 @@ add_ruler(const EmberChartScene *scene, EmberDisplayList *list, double height)
 void
 ember_chart_draw(const EmberChartScene *scene, EmberDisplayList *list)
 {
-  const EmberTrackList *tracks = scene->tracks;
-  double ruler_height = ember_chart_get_ruler_height(tracks);
-  g_autofree EmberKeptColor *colors =
-      g_new0(EmberKeptColor, tracks->timeline->tree->profile->n_functions);
-  Artist artist = {scene, tracks->timeline, list, colors};
-  artist.shift = ruler_height - scene->scroll;
+  const EmberLaneLayout *layout = scene->layout;
+  const EmberProfile *profile = layout->timeline->tree->profile;
+  double ruler_height = ember_chart_get_ruler_height(layout);
+  double shift = ember_chart_get_shift(scene);
+  g_autofree EmberKeptColor *colors = g_new0(EmberKeptColor, profile->n_functions);
+  Artist artist = {scene, layout->timeline, list, colors};
 
-  guint first = ember_track_list_find(tracks, scene->scroll);
-  guint last = ember_track_list_find(tracks, list->height - artist.shift - 1) + 1;
-  last = MIN(last, tracks->timeline->n_tracks);
-  for (artist.track = first; artist.track < last; artist.track++)
-    add_track(&artist);
-  if (tracks->timeline->axis != EMBER_AXIS_ORDER)
+  guint last = ember_lane_layout_find(layout, list->height - shift - 1) + 1;
+  for (artist.lane = ember_lane_layout_find(layout, scene->scroll);
+       artist.lane < MIN(last, layout->lanes->count); artist.lane++) {
+    if (layout->is_expanded[artist.lane])
+      add_body(&artist);
+    add_header(&artist);
+    add_name(&artist);
+  }
+
+  double bottom = MIN(list->height, ember_lane_layout_get_height(layout) + shift);
+  EmberBand all = {profile, &scene->ruler, ruler_height, bottom - ruler_height};
+  ember_band_draw_pauses(&all, layout->lanes->pauses, PAUSE_OPACITY, list);
+  if (layout->timeline->axis != EMBER_AXIS_ORDER)
     ember_ruler_draw_ranges(&scene->ruler, list, ruler_height, list->height - ruler_height,
                             scene->query);
-  for (artist.track = first; artist.track < last; artist.track++)
-    add_track_name(&artist);
   add_ruler(scene, list, ruler_height);
-  if (tracks->timeline->n_tracks == 0)
-    ember_display_list_add_text(list, list->width / 2, (ruler_height + list->height) / 2,
+  if (layout->lanes->n_threads == 0)
+    ember_display_list_add_text(list, list->width / 2, (bottom + list->height) / 2,
                                 EMBER_ANCHOR_MIDDLE, list->theme->faint_text,
                                 _("The filters leave no calls to show"));
-}
-
-typedef struct {
-  guint32 level;
-  gint64 time;
-  EmberPiece found;
-} Finder;
-
-static void
-find_piece(const EmberPiece *piece, gpointer data)
-{
-  Finder *finder = data;
-  if (piece->level == finder->level && piece->start <= finder->time && finder->time < piece->end)
-    finder->found = *piece;
-}
-
-/* Sweeps as the picture did, so that what is picked is what was drawn there. */
-static void
-pick_call(const EmberChartScene *scene, guint32 level, gint64 time, EmberChartSpot *spot)
-{
-  EmberSweep sweep = plan_sweep(scene, spot->track, scene->height, level);
-  Finder finder = {level, time};
-  ember_sweep_calls(&sweep, find_piece, &finder);
-  if (finder.found.level == 0 || finder.found.node == EMBER_NONE) {
-    spot->call = ember_call_at(sweep.timeline, spot->track, level, time, sweep.grain);
-    return;
-  }
-  spot->call = ember_piece_get_call(&sweep, &finder.found, time);
-  if (!ember_piece_is_call(&sweep, &finder.found, &spot->call))
-    spot->crowd = finder.found;
-}
-
-EmberChartSpot
-ember_chart_pick(const EmberChartScene *scene, double x, double y)
-{
-  const EmberTrackList *tracks = scene->tracks;
-  y += scene->scroll - ember_chart_get_ruler_height(tracks);
-  guint track = ember_track_list_find(tracks, y);
-  if (y < scene->scroll || track == tracks->timeline->n_tracks)
-    return (EmberChartSpot){EMBER_NONE};
-
-  double header_top = ember_track_list_get_header_top(tracks, track, scene->scroll);
-  EmberChartSpot spot = {track, y < header_top + tracks->header_height, {track}};
-  if (!spot.is_header) {
-    double row = (y - ember_track_list_get_row_top(tracks, track, 1)) / tracks->row_height;
-    pick_call(scene, (guint32)row + 1, ember_ruler_get_time(&scene->ruler, x), &spot);
-  }
-  return spot;
-}
-
-cairo_rectangle_t
-ember_chart_locate(const EmberChartScene *scene, const EmberCall *call)
-{
-  const EmberTrackList *tracks = scene->tracks;
-  const EmberRuler *ruler = &scene->ruler;
-  double shift = ember_chart_get_ruler_height(tracks) - scene->scroll;
-  if (call->level == 0) {
-    double top = ember_track_list_get_header_top(tracks, call->track, scene->scroll);
-    return (cairo_rectangle_t){ruler->left, top + shift, ruler->width, tracks->header_height - 1};
-  }
-
-  double left = ember_ruler_get_x(ruler, call->start);
-  gboolean is_beside = call->end < ruler->from || call->start > ruler->to;
-  return (cairo_rectangle_t){
-      left,
-      ember_track_list_get_row_top(tracks, call->track, call->level) + shift,
-      is_beside ? 0 : MAX(ember_ruler_get_x(ruler, call->end) - left, GRAIN_PIXELS),
-      tracks->row_height - 1,
-  };
 }

@@ -6,6 +6,7 @@
 
 #include <math.h>
 
+#define GRAIN_PIXELS 2
 #define LABEL_INSET 4
 #define VEIL_OPACITY 0.55f
 
@@ -27,6 +28,12 @@ static double
 get_time_per_pixel(const EmberRuler *self)
 {
   return (double)(self->to - self->from) / MAX(self->width, 1);
+}
+
+gint64
+ember_ruler_get_grain(const EmberRuler *self)
+{
+  return MAX((gint64)(get_time_per_pixel(self) * GRAIN_PIXELS), 1);
 }
 
 gint64

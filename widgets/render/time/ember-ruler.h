@@ -16,6 +16,8 @@ double ember_ruler_get_x(const EmberRuler *self, gint64 time);
 gint64 ember_ruler_get_time(const EmberRuler *self, double x);
 /* The same, rounded to a power of ten of about a pixel, so that it reads well as a bound. */
 gint64 ember_ruler_get_round_time(const EmberRuler *self, double x);
+/* The time of the few pixels within which things are not told apart; at least 1. */
+gint64 ember_ruler_get_grain(const EmberRuler *self);
 /* The least of 1, 2, 5, 10, 20… that covers `pixels`. */
 gint64 ember_ruler_choose_step(const EmberRuler *self, double pixels);
 

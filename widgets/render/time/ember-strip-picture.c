@@ -1,11 +1,17 @@
 /* Activity as bars along a ruler. */
 #include "widgets/render/time/ember-strip-picture.h"
 
+#include "widgets/render/time/ember-time-words.h"
+
 #include <glib/gi18n.h>
 #include <math.h>
 
 #define HANDLE_WIDTH 5
 #define HANDLE_HEIGHT 14
+#define BREAK_DEPTH 5
+#define PAUSE_OPACITY 0.85f
+#define KEY_MARGIN 10
+#define KEY_EXTRA 18
 
 typedef struct {
   EmberRuler ruler;
@@ -29,6 +35,26 @@ add_bars(const Plot *plot, EmberDisplayList *list, const gint64 *weights, EmberC
     double height = CLAMP(share * plot->height, 1, plot->height);
     ember_display_list_add_area(list, left, list->height - height, width,
                                 plot->thickness ? MIN(height, plot->thickness) : height, color);
+  }
+}
+
+/* A bar that is cut short has a gap under a dark tip, as a broken axis has. */
+static void
+add_breaks(const Plot *plot, EmberDisplayList *list, const gint64 *weights)
+{
+  for (guint i = 0; i < plot->buckets.count; i++) {
+    if (ABS(weights[i]) <= plot->peak)
+      continue;
+    EmberRange range = ember_buckets_get_range(plot->buckets, i);
+    double left = ember_ruler_get_x(&plot->ruler, range.from);
+    double width = ember_ruler_get_x(&plot->ruler, range.to) - left;
+    double top = list->height - plot->height;
+    ember_display_list_add_area(list, left, top + BREAK_DEPTH, width, 2, list->theme->background);
+    for (int step = 0; step < BREAK_DEPTH; step++) {
+      double half = (step + 1) * (width + 4) / BREAK_DEPTH / 2;
+      ember_display_list_add_area(list, left + width / 2 - half, top + step, 2 * half, 1,
+                                  list->theme->text);
+    }
   }
 }
 
@@ -59,7 +85,7 @@ add_baseline_label(const EmberStripScene *scene, EmberDisplayList *list, double 
   EmberColor color = ember_color_of_baseline(&list->style);
   double left = ember_ruler_get_x(&scene->ruler, range.from);
   double width = ember_ruler_get_x(&scene->ruler, range.to) - left;
-  ember_display_list_add_veil(list, left, top, width, list->height - top, color, 0.15f);
+  ember_display_list_add_veil(list, left, 0, width, list->height, color, 0.15f);
 
   const char *label = _("Baseline");
   double needed = ember_display_list_measure(list, label) + 8;
@@ -70,30 +96,88 @@ add_baseline_label(const EmberStripScene *scene, EmberDisplayList *list, double 
                               ember_color_get_ink(color), label);
 }
 
-void
-ember_strip_draw(const EmberStripScene *scene, EmberDisplayList *list)
+static const char *
+get_pause_title(void)
 {
-  const EmberStyle *style = &list->style;
-  double top = ceil(style->row_height);
-  Plot plot = {scene->ruler, scene->all->buckets, scene->all->peak, MAX(list->height - top - 2, 1)};
+  return _("GC pause");
+}
 
-  if (scene->hint)
-    ember_display_list_add_text(list, scene->ruler.left, 0, EMBER_ANCHOR_START, list->theme->text,
-                                scene->hint);
-  else
-    ember_ruler_draw(&scene->ruler, list, 0, list->height, NULL);
+static const char *
+get_heap_title(void)
+{
+  return _("In use");
+}
 
+double
+ember_strip_get_key_width(const EmberStripScene *scene, const EmberStyle *style)
+{
+  double letter = style->font_size * 0.62;
+  double pauses =
+      scene->pauses ? ember_measure_by_average(ember_text(get_pause_title()), &letter) : 0;
+  double heap = scene->heap ? ember_measure_by_average(ember_text(get_heap_title()), &letter) : 0;
+  return scene->pauses || scene->heap ? ceil(MAX(pauses, heap)) + KEY_MARGIN + KEY_EXTRA : 0;
+}
+
+static void
+add_keys(const EmberStripScene *scene, EmberDisplayList *list)
+{
+  double x = scene->ruler.left + scene->ruler.width + KEY_MARGIN;
+  double row = MIN(list->style.row_height, list->height / 2);
+  double y = (list->height - list->style.row_height - (scene->pauses && scene->heap ? row : 0)) / 2;
+  if (scene->pauses)
+    ember_draw_key(list, x, y, ember_color_of_pauses(&list->style), get_pause_title());
+  if (scene->heap)
+    ember_draw_key(list, x, y + (scene->pauses ? row : 0), ember_color_of_counters(&list->style),
+                   get_heap_title());
+}
+
+static void
+add_activity(const EmberStripScene *scene, EmberDisplayList *list, double height)
+{
+  Plot plot = {scene->ruler, scene->all->buckets, scene->ceiling, height};
   add_bars(&plot, list, scene->all->weights, get_bar_color(list));
   if (scene->hits)
-    add_bars(&plot, list, scene->hits->weights, ember_color_of_hits(style));
+    add_bars(&plot, list, scene->hits->weights, ember_color_of_hits(&list->style));
   /* Over hits the selection is only a line, so that neither hides the other. */
   plot.thickness = scene->hits ? 2 : 0;
   if (scene->selected)
     add_bars(&plot, list, scene->selected->weights, (EmberColor){237, 125, 25});
+  add_breaks(&plot, list, scene->all->weights);
+}
 
-  ember_ruler_draw_ranges(&scene->ruler, list, top, list->height - top, scene->query);
-  add_baseline_label(scene, list, top);
-  add_handles(scene, list, (top + list->height) / 2);
+static void
+add_hint(const EmberStripScene *scene, EmberDisplayList *list)
+{
+  g_autofree char *text = ember_fit_text(list, scene->hint, scene->ruler.width - 8);
+  double width = ember_display_list_measure(list, text) + 8;
+  double middle = scene->ruler.left + scene->ruler.width / 2;
+  ember_display_list_add_veil(list, middle - width / 2, 0, width, list->style.row_height,
+                              list->theme->background, 0.85f);
+  ember_display_list_add_text(list, middle, 0, EMBER_ANCHOR_MIDDLE, list->theme->text, text);
+}
+
+void
+ember_strip_draw(const EmberStripScene *scene, EmberDisplayList *list)
+{
+  double top = scene->markers ? EMBER_STRIP_MARKER_HEIGHT : 2;
+  EmberBand plot = {scene->profile, &scene->ruler, top, MAX(list->height - top, 1)};
+  EmberBand markers = {scene->profile, &scene->ruler, 1, EMBER_STRIP_MARKER_HEIGHT - 3};
+
+  ember_display_list_add_area(list, scene->ruler.left, list->height - 1, scene->ruler.width, 1,
+                              ember_color_of_rule(&list->style));
+  ember_band_draw_pauses(&plot, scene->pauses, PAUSE_OPACITY, list);
+  if (scene->all)
+    add_activity(scene, list, plot.height);
+  if (scene->heap)
+    ember_band_draw_curve(&plot, scene->heap, !scene->all, list);
+  ember_band_draw_markers(&markers, scene->markers, list);
+  add_keys(scene, list);
+
+  ember_ruler_draw_ranges(&scene->ruler, list, 0, list->height, scene->query);
+  add_baseline_label(scene, list, list->height - ceil(list->style.row_height));
+  add_handles(scene, list, list->height / 2);
+  if (scene->hint)
+    add_hint(scene, list);
 }
 
 void
