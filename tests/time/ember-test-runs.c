@@ -122,6 +122,56 @@ ember_test_stalling_run(guint seconds)
   return finish(builder);
 }
 
+/* `pairs` are keys and values in turn. */
+static void
+add_labelled(EmberProfileBuilder *builder, guint metric, EmberThreadId thread, EmberRange when,
+             const char *const *pairs)
+{
+  EmberLabelId labels[3];
+  guint count = 0;
+  for (; *pairs; pairs += 2)
+    labels[count++] =
+        ember_profile_builder_label(builder, ember_text(pairs[0]), ember_text(pairs[1]));
+  EmberSampleId sample =
+      ember_profile_builder_sample(builder, call(builder, EMBER_ROOT, "serve"), thread);
+  ember_profile_builder_add_value(builder, sample, metric, MAX(when.to - when.from, 1));
+  ember_profile_builder_set_time(builder, sample, when.from, when.to - when.from);
+  ember_profile_builder_set_labels(builder, sample,
+                                   ember_profile_builder_label_set(builder, labels, count));
+}
+
+EmberProfile *
+ember_test_service_run(void)
+{
+  g_autoptr(EmberProfileBuilder) builder = ember_profile_builder_new(NULL);
+  ember_profile_builder_metric(builder, "samples", EMBER_UNIT_SAMPLES, NULL);
+  guint waits = ember_profile_builder_metric(builder, "waits", EMBER_UNIT_NANOSECONDS, NULL);
+  EmberThreadId worker = ember_profile_builder_thread(builder, ember_text("worker"), 1, 1);
+  EmberThreadId janitor = ember_profile_builder_thread(builder, ember_text("janitor"), 1, 2);
+  guint32 heap =
+      ember_profile_builder_counter(builder, ember_text("heap used"), ember_text("bytes"));
+
+  for (gint64 time = 0; time < 4 * SECOND; time += 10 * MILLISECOND) {
+    if (time < SECOND || time >= 1500 * MILLISECOND)
+      add_labelled(builder, 0, worker, (EmberRange){TRUE, time, time},
+                   (const char *[]){"state", "running", NULL});
+  }
+  add_labelled(builder, waits, worker, (EmberRange){TRUE, 995 * MILLISECOND, 1500 * MILLISECOND},
+               (const char *[]){"state", "blocked", "class", "Ledger", "owner", "janitor", NULL});
+  add_labelled(builder, waits, janitor, (EmberRange){TRUE, 2 * SECOND, 4 * SECOND},
+               (const char *[]){"state", "sleeping", NULL});
+  ember_profile_builder_marker(builder, ember_text("request"), ember_text("/cart"), worker,
+                               500 * MILLISECOND, 200 * MILLISECOND);
+  ember_profile_builder_marker(builder, ember_text("request"), ember_text("/pay"), worker,
+                               600 * MILLISECOND, SECOND);
+  ember_profile_builder_marker(builder, ember_text("GC pause"), ember_text("Young"), EMBER_NONE,
+                               2 * SECOND, 200 * MILLISECOND);
+  ember_profile_builder_add_point(builder, heap, 0, 1024);
+  ember_profile_builder_add_point(builder, heap, 2 * SECOND, 4096);
+  ember_profile_builder_add_point(builder, heap, 3 * SECOND, 2048);
+  return finish(builder);
+}
+
 EmberProfile *
 ember_test_ordered_run(const char *const *stacks)
 {

@@ -20,5 +20,9 @@ EmberQuery *ember_test_random_query(GRand *dice);
 /* Thread "main", sampled every 10 ms for `seconds`. It is in "main;stall" from 400 to 600 ms of
  * each second, and otherwise in "main;work". */
 EmberProfile *ember_test_stalling_run(guint seconds);
+/* Four seconds of a service. "worker" is sampled every 10 ms, but from 995 to 1500 ms is blocked
+ * on Ledger, which "janitor" holds; that one only sleeps. Waits are in the metric "waits". There
+ * are two overlapping "request" markers on the worker, a GC pause at 2 s for 200 ms, and a heap. */
+EmberProfile *ember_test_service_run(void);
 /* A sample for each of `stacks`, such as "a;b", in an order but without times. */
 EmberProfile *ember_test_ordered_run(const char *const *stacks);

@@ -1,3 +1,3 @@
-tests = ['activity', 'timeline', 'pictures']
+tests = ['activity', 'timeline', 'lanes', 'pictures']
 widget_tests = ['widgets']
 shared_sources = files('ember-test-runs.c')

@@ -60,6 +60,16 @@ test_svg(void)
 }
 
 static void
+test_lanes(void)
+{
+  g_autoptr(EmberProfile) profile = ember_test_service_run();
+  assert_svg(profile, EMBER_VIEW_TIMELINE,
+             (const char *[]){"title: GC pause, 200 ms at 2 s: Young\n", "text: up to 4 KiB\n",
+                              "title: Blocked, 505 ms at 995 ms, on Ledger, held by janitor\n",
+                              "text: Sleeping\n", "text: request\n", NULL});
+}
+
+static void
 test_order_is_labelled(void)
 {
   g_autoptr(EmberProfile) profile =
@@ -123,15 +133,25 @@ pick_box(EmberDisplayList *list, const EmberItem *box)
   Picker *picker = (Picker *)list;
   if (box->type != EMBER_ITEM_BOX || box->width < 8 || !box->tooltip)
     return;
-  const EmberCallTree *tree = picker->scene->tracks->timeline->tree;
-  EmberCall call = ember_chart_pick(picker->scene, box->x + box->width / 2, box->y + 2).call;
-  cairo_rectangle_t area = ember_chart_locate(picker->scene, &call);
+  const EmberCallTree *tree = picker->scene->layout->timeline->tree;
+  EmberChartSpot spot = ember_chart_pick(picker->scene, box->x + box->width / 2, box->y + 2);
+  cairo_rectangle_t area = ember_chart_locate(picker->scene, &spot);
   g_autofree char *start =
-      g_strconcat(tree->profile->functions[tree->shape->function[call.node]].name, " (", NULL);
+      g_strconcat(tree->profile->functions[tree->shape->function[spot.call.node]].name, " (", NULL);
   g_assert_true(g_str_has_prefix(box->tooltip, start));
   g_assert_cmpfloat(area.y, ==, box->y);
   g_assert_cmpfloat_with_epsilon(area.x, box->x, 4);
   picker->n_boxes++;
+}
+
+static EmberLaneLayout *
+expand_all(EmberTimeline *timeline, const EmberStyle *style)
+{
+  g_autoptr(EmberLanes) lanes = ember_lanes_new(timeline, NULL);
+  EmberLaneLayout *layout = ember_lane_layout_new(lanes, style);
+  memset(layout->is_expanded, TRUE, lanes->count);
+  ember_lane_layout_arrange(layout, style);
+  return layout;
 }
 
 static void
@@ -142,8 +162,8 @@ test_boxes_are_picked(void)
   g_autoptr(EmberCallTree) tree = ember_test_tree(profile, NULL);
   g_autoptr(EmberTimeline) timeline = ember_timeline_new(tree, NULL);
   EmberStyle style = ember_style_default();
-  g_autoptr(EmberTrackList) tracks = ember_track_list_new(timeline, &style, 100);
-  EmberChartScene scene = {tracks,      {SECOND, 3 * SECOND, 0, 800}, 0,
+  g_autoptr(EmberLaneLayout) layout = expand_all(timeline, &style);
+  EmberChartScene scene = {layout,      {SECOND, 3 * SECOND, 0, 800}, 0,
                            tree->query, .selected = EMBER_NONE,       .height = 600};
   Picker picker = {{pick_box, measure_bytes, style, ember_style_get_theme(&style),
                     EMBER_NUMBERS_ENGLISH, 800, 600, .is_interactive = TRUE},
@@ -159,16 +179,16 @@ test_crowds_are_picked(void)
   g_autoptr(EmberCallTree) tree = ember_test_tree(profile, NULL);
   g_autoptr(EmberTimeline) timeline = ember_timeline_new(tree, NULL);
   EmberStyle style = ember_style_default();
-  g_autoptr(EmberTrackList) tracks = ember_track_list_new(timeline, &style, 100);
-  EmberChartScene scene = {tracks,      {0, 100 * SECOND, 0, 50}, 0,
+  g_autoptr(EmberLaneLayout) layout = expand_all(timeline, &style);
+  EmberChartScene scene = {layout,      {0, 100 * SECOND, 0, 50}, 0,
                            tree->query, .selected = EMBER_NONE,   .height = 600};
-  double top = ember_chart_get_ruler_height(tracks) + ember_track_list_get_row_top(tracks, 0, 1);
+  double top = ember_chart_get_ruler_height(layout) + ember_lane_layout_get_level_top(layout, 0, 1);
 
   EmberChartSpot outer = ember_chart_pick(&scene, 25, top + 1);
   g_assert_cmpint(outer.call.end - outer.call.start, ==, 100 * SECOND);
   g_assert_cmpuint(outer.crowd.level, ==, 0);
 
-  EmberChartSpot inner = ember_chart_pick(&scene, 25, top + tracks->row_height + 1);
+  EmberChartSpot inner = ember_chart_pick(&scene, 25, top + layout->row_height + 1);
   g_assert_cmpstr(profile->functions[tree->shape->function[inner.call.node]].name, ==, "work");
   g_assert_cmpint(inner.call.end - inner.call.start, ==, 800 * MILLISECOND);
   g_assert_cmpint(inner.crowd.end - inner.crowd.start, ==, 100 * SECOND);
@@ -193,6 +213,7 @@ main(int argc, char **argv)
 {
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/export/svg", test_svg);
+  g_test_add_func("/export/lanes", test_lanes);
   g_test_add_func("/export/order", test_order_is_labelled);
   g_test_add_func("/export/png-and-pdf", test_png_and_pdf);
   g_test_add_func("/export/no-times", test_no_times);

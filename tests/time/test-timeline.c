@@ -227,12 +227,17 @@ test_hits(void)
   g_autoptr(GArray) pieces = g_array_new(FALSE, FALSE, sizeof(EmberPiece));
   g_autoptr(GArray) expected = g_array_new(FALSE, FALSE, sizeof(EmberPiece));
   ember_sweep_hits(&sweep, collect, pieces);
-  sweep.from = 0;
-  ember_sweep_busy(&sweep, collect, pieces);
   collect(&(EmberPiece){1, EMBER_NONE, 0, 1400 * MILLISECOND, 1600 * MILLISECOND}, expected);
   collect(&(EmberPiece){1, EMBER_NONE, 0, 2400 * MILLISECOND, 2600 * MILLISECOND}, expected);
-  collect(&(EmberPiece){1, EMBER_NONE, 0, 0, 3 * SECOND}, expected);
   assert_same_pieces(pieces, expected);
+
+  g_array_set_size(pieces, 0);
+  sweep.from = 0;
+  ember_sweep_leaves(&sweep, collect, pieces);
+  g_assert_cmpuint(pieces->len, ==, 7);
+  const EmberPiece *second = &g_array_index(pieces, EmberPiece, 1);
+  g_assert_cmpuint(tree->shape->function[second->node], ==, ember_test_function(profile, "stall"));
+  g_assert_cmpint(second->end - second->start, ==, 200 * MILLISECOND);
 
   EmberFunctionId stall = ember_test_function(profile, "stall");
   g_assert_cmpint(ember_call_find(timeline, search->marks, stall, SECOND).start, ==,

@@ -10,6 +10,7 @@
 #include "widgets/time/ember-timeline-view.h"
 
 #include <adwaita.h>
+#include <math.h>
 
 #define RUN_SECONDS 8
 
@@ -106,7 +107,7 @@ point_at_time(Fixture *fixture, gint64 time)
 {
   EmberActivityPlot *plot = get_part(fixture->strip, "plot");
   EmberRuler ruler = ember_activity_plot_get_ruler(plot);
-  ember_test_point_at(plot, ember_ruler_get_x(&ruler, time), 30);
+  ember_test_point_at(plot, ember_ruler_get_x(&ruler, time), 20);
 }
 
 /* The tree has followed by the time that the button is let go. */
@@ -235,8 +236,9 @@ test_chart_pointer(Fixture *fixture, gconstpointer data)
 {
   EmberTimeChart *chart = get_part(fixture->view, "chart");
   EmberChartScene scene = ember_time_chart_get_scene(chart);
-  EmberCall call = ember_call_at(scene.tracks->timeline, 0, 2, 3500 * MILLISECOND, 0);
-  cairo_rectangle_t area = ember_chart_locate(&scene, &call);
+  EmberCall call = ember_call_at(scene.layout->timeline, 0, 2, 3500 * MILLISECOND, 0);
+  EmberChartSpot spot = ember_chart_spot_of_call(scene.layout, call);
+  cairo_rectangle_t area = ember_chart_locate(&scene, &spot);
   ember_test_point_at(chart, area.x + area.width / 2, area.y + 4);
   WAIT_UNTIL(hover_text_is(chart, "stall (starts at 3.4 s, lasts about 200 ms, 20 samples)"));
   ember_test_xdotool("click 1");
@@ -247,7 +249,8 @@ test_chart_pointer(Fixture *fixture, gconstpointer data)
   gint64 from = ember_time_chart_get_window(chart).from;
   g_assert_true(from > call.start && from < call.end);
   ember_test_xdotool("mousedown 1 mousemove_relative 90 0");
-  WAIT_UNTIL(ember_time_chart_get_window(chart).from == from - 100);
+  WAIT_UNTIL(ember_time_chart_get_window(chart).from ==
+             from - llround(90 * 1000 / scene.ruler.width));
   let_go(chart);
 }
 
@@ -263,13 +266,52 @@ test_chart_keys(Fixture *fixture, gconstpointer data)
   ember_test_xdotool("key minus");
   WAIT_UNTIL(get_window_length(fixture) == 352 * MILLISECOND);
   ember_test_xdotool("key Escape Up Up Left");
-  WAIT_UNTIL(!ember_time_chart_has_expanded_track(chart));
+  WAIT_UNTIL(!ember_time_chart_has_expanded_lane(chart));
   g_assert_cmpint(get_window_length(fixture), ==, 0);
 
   ember_analysis_step(fixture->analysis, ember_test_function(get_tree(fixture)->profile, "stall"),
                       1);
-  g_assert_true(ember_time_chart_has_expanded_track(chart));
+  g_assert_true(ember_time_chart_has_expanded_lane(chart));
   g_assert_cmpint(get_window_length(fixture), >, 0);
+}
+
+static void
+test_markers(Fixture *fixture, gconstpointer data)
+{
+  gpointer plot = get_part(fixture->strip, "plot"), chart = get_part(fixture->view, "chart");
+  show(fixture, ember_test_service_run());
+  wait_for_data(plot);
+  wait_for_data(chart);
+  ember_test_wait_for_frame(plot);
+  point_at_time(fixture, 2100 * MILLISECOND);
+  WAIT_UNTIL(hover_text_is(plot, "GC pause, 200 ms at 2 s: Young"));
+  ember_test_xdotool("click 1");
+  WAIT_UNTIL(has_range_near(fixture, 2 * SECOND, 2200 * MILLISECOND, 0));
+  focus(fixture, plot);
+  ember_test_xdotool("key comma");
+  WAIT_UNTIL(has_range_near(fixture, 600 * MILLISECOND, 1600 * MILLISECOND, 0));
+
+  focus(fixture, fixture->view);
+  ember_test_xdotool("key Down Down ctrl+Right Right space");
+  WAIT_UNTIL(has_range_near(fixture, 995 * MILLISECOND, 1500 * MILLISECOND, 0));
+  ember_test_xdotool("key period");
+  WAIT_UNTIL(hover_text_is(chart, "request, 200 ms at 500 ms: /cart"));
+  ember_test_xdotool("key Menu");
+  WAIT_UNTIL(
+      gtk_widget_get_ancestor(gtk_root_get_focus(GTK_ROOT(fixture->window)), GTK_TYPE_POPOVER));
+  ember_test_xdotool("key Return");
+  WAIT_UNTIL(g_strcmp0(get_tree(fixture)->query->during.name, "request") == 0);
+  /* From 500 ms until it blocks, and from then until 1.6 s. */
+  g_assert_cmpint(ember_call_tree_get_total(get_tree(fixture)), ==, 60);
+}
+
+static void
+test_idle_is_left_out(Fixture *fixture, gconstpointer data)
+{
+  gpointer plot = get_part(fixture->strip, "plot");
+  show(fixture, ember_test_profile("t@0|main;work 2\nt@10|(idle) 50\nt@20|main;work 3"));
+  wait_for_data(plot);
+  g_assert_cmpint(ember_time_canvas_get_data(plot)->activity->peak, ==, 3);
 }
 
 static EmberViewport
@@ -309,16 +351,20 @@ assert_navigates(Fixture *fixture, gpointer canvas)
       {"keydown shift click 5 keyup shift", 0.542, 1.6},
       {"key 0", 0.5, 1},
       {"keydown ctrl click --repeat 2 --delay 20 4 keyup ctrl", 0.5, 1.3 * 1.3},
-      {"mousedown 1 mousemove_relative 90 0 mouseup 1", 0.44, 1.3 * 1.3},
-      {"key Escape", 0.5, 1},
   };
   focus(fixture, canvas);
-  ember_test_point_at(canvas, gtk_widget_get_width(canvas) / 2.0, 100);
+  double gutter = EMBER_IS_GRAPH(canvas) ? 0 : ember_time_chart_get_scene(canvas).ruler.left;
+  double width = gtk_widget_get_width(canvas) - gutter;
+  ember_test_point_at(canvas, gutter + width / 2, 100);
   for (guint i = 0; i < G_N_ELEMENTS(steps); i++) {
     g_test_message("%s", steps[i].input);
     ember_test_xdotool("%s", steps[i].input);
     WAIT_UNTIL(has_view(fixture, canvas, steps[i].centre, steps[i].zoom));
   }
+  ember_test_xdotool("mousedown 1 mousemove_relative %d 0 mouseup 1", (int)(width / 10));
+  WAIT_UNTIL(has_view(fixture, canvas, 0.44, 1.3 * 1.3));
+  ember_test_xdotool("key Escape");
+  WAIT_UNTIL(has_view(fixture, canvas, 0.5, 1));
   ember_test_wait_for_frame(canvas);
 }
 
@@ -358,6 +404,8 @@ main(int argc, char **argv)
   g_test_add("/timeline/heat-map", Fixture, NULL, set_up, test_heat_map, tear_down);
   g_test_add("/timeline/pointer", Fixture, NULL, set_up, test_chart_pointer, tear_down);
   g_test_add("/timeline/keys", Fixture, NULL, set_up, test_chart_keys, tear_down);
+  g_test_add("/timeline/markers", Fixture, NULL, set_up, test_markers, tear_down);
+  g_test_add("/strip/idle", Fixture, NULL, set_up, test_idle_is_left_out, tear_down);
   g_test_add("/timeline/like-graph", Fixture, NULL, set_up, test_navigates_like_graph, tear_down);
   g_test_add("/timeline/without-times", Fixture, NULL, set_up, test_without_times, tear_down);
   return g_test_run();

@@ -87,8 +87,9 @@ test_menu_in_timeline(void)
   desk_press("4");
   EmberTimeChart *chart = find_canvas(EMBER_TYPE_TIME_CHART);
   EmberChartScene scene = ember_time_chart_get_scene(chart);
-  EmberCall call = ember_call_at(scene.tracks->timeline, 0, 1, 2015 * MILLISECOND, 0);
-  cairo_rectangle_t area = ember_chart_locate(&scene, &call);
+  EmberCall call = ember_call_at(scene.layout->timeline, 0, 1, 2015 * MILLISECOND, 0);
+  EmberChartSpot spot = ember_chart_spot_of_call(scene.layout, call);
+  cairo_rectangle_t area = ember_chart_locate(&scene, &spot);
 
   ember_test_point_at(chart, area.x + area.width / 2, area.y + area.height / 2);
   ember_test_xdotool("click 3");
