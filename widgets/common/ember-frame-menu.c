@@ -23,7 +23,7 @@ ember_frame_menu_popup(GtkWidget *widget, double x, double y)
   ember_menu_popup(widget, G_MENU_MODEL(gtk_builder_get_object(builder, "frame_menu")), x, y);
 }
 
-GtkWidget *
+void
 ember_menu_popup(GtkWidget *widget, GMenuModel *menu, double x, double y)
 {
   GtkWidget *popover = gtk_popover_menu_new_from_model(menu);
@@ -50,7 +50,6 @@ ember_menu_popup(GtkWidget *widget, GMenuModel *menu, double x, double y)
   g_signal_connect_object(anchor, "unrealize", G_CALLBACK(remove_popover), popover,
                           G_CONNECT_SWAPPED);
   gtk_popover_popup(GTK_POPOVER(popover));
-  return popover;
 }
 
 static void

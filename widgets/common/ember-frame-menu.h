@@ -8,8 +8,8 @@
 
 /* Select the frame first. `x` and `y` are in the coordinates of `widget`. */
 void ember_frame_menu_popup(GtkWidget *widget, double x, double y);
-/* The same for any menu. Returns its popover, which goes away by itself. */
-GtkWidget *ember_menu_popup(GtkWidget *widget, GMenuModel *menu, double x, double y);
+/* The same for any menu. */
+void ember_menu_popup(GtkWidget *widget, GMenuModel *menu, double x, double y);
 
 /* Pops the menu up for the frame at a point, or returns FALSE if there is none. */
 typedef gboolean (*EmberShowMenuFunc)(GtkWidget *widget, double x, double y);

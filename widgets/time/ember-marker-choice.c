@@ -64,6 +64,8 @@ ember_marker_show_menu(gpointer canvas, const EmberStretch *marker, double x, do
   g_signal_connect_object(during, "activate", G_CALLBACK(on_during),
                           ember_canvas_get_analysis(canvas), G_CONNECT_SWAPPED);
   g_action_map_add_action(G_ACTION_MAP(actions), G_ACTION(during));
-  gtk_widget_insert_action_group(ember_menu_popup(canvas, G_MENU_MODEL(menu), x, y), "marker",
+  /* The menu hangs from an ancestor, and its items look for their action as they are made. */
+  gtk_widget_insert_action_group(GTK_WIDGET(gtk_widget_get_root(canvas)), "marker",
                                  G_ACTION_GROUP(actions));
+  ember_menu_popup(canvas, G_MENU_MODEL(menu), x, y);
 }
