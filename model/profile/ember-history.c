@@ -1,5 +1,7 @@
 #include "model/profile/ember-history.h"
 
+#include "model/base/ember-absent.h"
+
 /* All that is held from `time` until the next step. */
 typedef struct {
   gint64 time;
@@ -7,7 +9,8 @@ typedef struct {
 } Step;
 
 struct _EmberHistory {
-  GArray *held; /* of gint64, per sample up to the last that holds anything */
+  GArray *held;                    /* of gint64, per sample up to the last that holds anything */
+  const gint64 *times, *durations; /* per sample */
   gint64 magnitude;
   guint n_steps;
   Step *steps; /* by time; the last only ends the one before */
@@ -34,9 +37,9 @@ ember_history_free(EmberHistory *self)
 }
 
 gboolean
-ember_history_set_held(EmberHistory *self, EmberSampleId sample, gint64 amount)
+ember_history_set_held(EmberHistory *self, guint32 sample, gint64 amount, gint64 limit)
 {
-  if (amount < 0 || amount > EMBER_MAX_WEIGHT - self->magnitude)
+  if (amount < 0 || amount > limit - self->magnitude)
     return FALSE;
   self->magnitude += amount;
   g_array_set_size(self->held, MAX(self->held->len, sample + 1));
@@ -45,7 +48,7 @@ ember_history_set_held(EmberHistory *self, EmberSampleId sample, gint64 amount)
 }
 
 gint64
-ember_history_get_held(const EmberHistory *self, EmberSampleId sample)
+ember_history_get_held(const EmberHistory *self, guint32 sample)
 {
   return sample < self->held->len ? g_array_index(self->held, gint64, sample) : 0;
 }
@@ -85,18 +88,20 @@ compare_steps(gconstpointer a, gconstpointer b, gpointer data)
 }
 
 void
-ember_history_finish(EmberHistory *self, const EmberProfile *profile)
+ember_history_finish(EmberHistory *self, const gint64 *times, const gint64 *durations)
 {
   g_autoptr(GHashTable) changes = g_hash_table_new_full(hash_time, g_int64_equal, g_free, NULL);
   GHashTableIter iter;
   gpointer change;
 
-  for (EmberSampleId i = 0; i < self->held->len; i++) {
+  self->times = times;
+  self->durations = durations;
+  for (guint32 i = 0; i < self->held->len; i++) {
     gint64 held = ember_history_get_held(self, i);
 
     if (held > 0) {
-      add_change(changes, profile->sample_time[i], held);
-      add_change(changes, profile->sample_time[i] + profile->sample_duration[i], -held);
+      add_change(changes, times[i], held);
+      add_change(changes, times[i] + durations[i], -held);
     }
   }
   self->steps = g_new0(Step, g_hash_table_size(changes) + 1);
@@ -149,12 +154,11 @@ ember_history_find_moment(const EmberHistory *self, gint64 from, gint64 to)
 }
 
 gint64
-ember_history_weigh(const EmberHistory *self, const EmberProfile *profile, EmberSampleId sample,
-                    gint64 from, gint64 to)
+ember_history_weigh(const EmberHistory *self, guint32 sample, gint64 from, gint64 to)
 {
   const gint64 held = ember_history_get_held(self, sample);
-  const gint64 start = profile->sample_time[sample];
-  const gint64 end = start + profile->sample_duration[sample];
+  const gint64 start = self->times[sample];
+  const gint64 end = start + self->durations[sample];
 
   if (held == 0 || end <= from || start >= to)
     return 0;

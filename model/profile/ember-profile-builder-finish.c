@@ -180,7 +180,8 @@ settle_metrics(EmberProfileBuilder *self)
     if (!profile->sample_time)
       g_clear_pointer(&profile->metrics[i].history, ember_history_free);
     if (profile->metrics[i].history)
-      ember_history_finish(profile->metrics[i].history, profile);
+      ember_history_finish(profile->metrics[i].history, profile->sample_time,
+                           profile->sample_duration);
   }
   if (profile->sample_time)
     profile->timing = EMBER_TIMING_TIMES;

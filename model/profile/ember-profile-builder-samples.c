@@ -415,7 +415,7 @@ ember_profile_builder_set_held(EmberProfileBuilder *self, EmberSampleId sample, 
     return;
   if (!*history)
     *history = ember_history_new();
-  if (!ember_history_set_held(*history, sample, amount))
+  if (!ember_history_set_held(*history, sample, amount, EMBER_MAX_WEIGHT))
     ember_profile_builder_fail_overflow(self);
 }
 

@@ -10,7 +10,7 @@ clip(const EmberProfile *profile, const EmberMetric *metric, EmberRange range,
   gint64 duration = 0;
 
   if (metric->history && range.is_set)
-    return ember_history_weigh(metric->history, profile, sample, range.from, range.to);
+    return ember_history_weigh(metric->history, sample, range.from, range.to);
   if ((!range.is_set && !windows) || value == 0)
     return value;
   if (metric->is_spread && profile->sample_duration)
@@ -86,7 +86,7 @@ weigh_whole(const EmberProfile *profile, const EmberMetric *metric, EmberRange r
   if (!metric->history || !range.is_set)
     return metric->total;
   for (EmberSampleId sample = 0; sample < profile->n_samples; sample++)
-    whole += ember_history_weigh(metric->history, profile, sample, range.from, range.to);
+    whole += ember_history_weigh(metric->history, sample, range.from, range.to);
   return whole;
 }
 
