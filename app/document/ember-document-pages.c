@@ -120,14 +120,20 @@ ember_document_view_switch_focus(EmberDocumentView *self)
     gtk_widget_child_focus(self->side, GTK_DIR_TAB_FORWARD);
 }
 
+/* In the view bar while all of them fit there: a filter out of sight would mislead. */
 static void
-place_filters(EmberDocumentView *self, gboolean is_wide)
+place_filters(EmberDocumentView *self)
 {
-  GtkBox *place = is_wide ? self->filter_slot : self->main;
   GtkBox *parent = GTK_BOX(gtk_widget_get_parent(self->filter_bar));
+  int needed;
 
-  gtk_widget_set_visible(self->bottom_up, is_wide);
-  if (parent == place)
+  gtk_widget_measure(self->filter_bar, GTK_ORIENTATION_HORIZONTAL, -1, NULL, &needed, NULL, NULL);
+  GtkBox *place = self->arranged_width >= ONE_BAR_WIDTH &&
+                          needed <= gtk_widget_get_width(GTK_WIDGET(self->filter_slot))
+                      ? self->filter_slot
+                      : self->main;
+  if (parent == place || ember_analysis_is_previewing(self->analysis) ||
+      gtk_widget_get_focus_child(self->filter_bar))
     return;
 
   g_autoptr(GtkWidget) bar = g_object_ref(self->filter_bar);
@@ -148,7 +154,8 @@ arrange(gpointer data)
                    g_strcmp0(gtk_stack_get_visible_child_name(self->views), "graph") != 0;
 
   self->arranged_width = width;
-  place_filters(self, width >= ONE_BAR_WIDTH);
+  gtk_widget_set_visible(self->bottom_up, width >= ONE_BAR_WIDTH);
+  place_filters(self);
   gtk_widget_set_visible(GTK_WIDGET(self->panels), !folds);
   gtk_orientable_set_orientation(GTK_ORIENTABLE(self->paned),
                                  stacks ? GTK_ORIENTATION_VERTICAL : GTK_ORIENTATION_HORIZONTAL);
@@ -193,6 +200,7 @@ ember_document_view_manage_panel(EmberDocumentView *self)
   g_signal_connect_swapped(ember_settings_get(), "changed::show-panel",
                            G_CALLBACK(show_or_hide_panel), self);
   show_or_hide_panel(self);
+  ember_document_view_follow(self, "tree-changed", place_filters);
   g_signal_connect_swapped(self->paned, "notify::max-position",
                            G_CALLBACK(ember_document_view_queue_arrange), self);
   g_signal_connect_swapped(self->paned, "notify::position", G_CALLBACK(on_moved), self);

@@ -173,6 +173,10 @@ ember_document_view_measure(GtkWidget *widget, GtkOrientation orientation, int f
 {
   gtk_widget_measure(gtk_widget_get_first_child(widget), orientation, for_size, minimum, natural,
                      minimum_baseline, natural_baseline);
+  /* The wide arrangement must not keep the window from the width at which it gives way. */
+  if (orientation == GTK_ORIENTATION_HORIZONTAL &&
+      gtk_widget_get_visible(EMBER_DOCUMENT_VIEW(widget)->bottom_up))
+    *minimum = 0;
 }
 
 /* Nothing else tells of a new width while the panel is below the view. */
@@ -180,10 +184,13 @@ static void
 ember_document_view_size_allocate(GtkWidget *widget, int width, int height, int baseline)
 {
   EmberDocumentView *self = EMBER_DOCUMENT_VIEW(widget);
+  int least;
 
+  gtk_widget_measure(GTK_WIDGET(self->states), GTK_ORIENTATION_HORIZONTAL, -1, &least, NULL, NULL,
+                     NULL);
   if (width != self->arranged_width)
     ember_document_view_queue_arrange(self);
-  gtk_widget_allocate(GTK_WIDGET(self->states), width, height, baseline, NULL);
+  gtk_widget_allocate(GTK_WIDGET(self->states), MAX(width, least), height, baseline, NULL);
 }
 
 static void

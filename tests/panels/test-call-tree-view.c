@@ -104,7 +104,7 @@ test_calls(void)
 {
   g_autoptr(EmberFixture) fixture =
       ember_fixture_new(ember_call_tree_view_new, ember_test_counted_profile("io.c"));
-  ember_fixture_expect(fixture, "\nread|6 ms|60.00%|6 ms|3,000|2 µs|");
+  ember_fixture_expect(fixture, "\nread|6 ms|60.00%|6 ms|3,000|0.002 ms|");
 }
 
 static void

@@ -281,7 +281,6 @@ ember_facts_new(EmberAnalysis *analysis, const EmberZoomWeights *in_zoom)
 {
   EmberFacts *self = new_facts();
   describe_selection(self, analysis, ember_analysis_get_selection(analysis), in_zoom);
-  add_note(self, ember_wording_structure(ember_analysis_get_tree(analysis)->profile));
   return self;
 }
 

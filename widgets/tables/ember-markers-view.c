@@ -15,6 +15,7 @@
 #define TEXT_COLUMNS (BIT(NAME) | BIT(THREAD) | BIT(DETAIL))
 /* An instant stands for the time around it: one part in so many of the profile, on each side. */
 #define PARTS_AROUND_INSTANT 200
+#define SUMMARY_ROWS_IN_VIEW 5
 
 enum {
   SUMMARY_NAME,
@@ -292,7 +293,7 @@ show_rows(gpointer widget, gpointer job)
   ember_list_refresh(self->table);
   if (rows->markers->len && old && old->profile == rows->profile)
     ember_list_scroll_to(self->table, 0);
-  for (guint i = 0; i < rows->summaries->len; i++)
+  for (guint i = SUMMARY_ROWS_IN_VIEW; i < rows->summaries->len; i++)
     if (is_name_selected(self, i))
       ember_list_scroll_to(self->summary, i);
   adw_status_page_set_title(self->status, lack ? _("No Markers") : _("No Matches"));
