@@ -53,10 +53,10 @@ fill_row(gpointer owner, guint column, GtkWidget *row, guint position)
   EmberFunctionId function = ember_function_rows_get(self->shown, position);
   if (function == EMBER_NONE)
     return;
-  ember_cell_set_brief(gtk_widget_get_first_child(row),
-                       ember_cell_describe_function(self->analysis,
-                                                    self->shown->table->tree->profile, function,
-                                                    EMBER_KIND_UNKNOWN),
+  EmberCellContent name = ember_cell_describe_function(
+      self->analysis, self->shown->table->tree->profile, function, EMBER_KIND_UNKNOWN);
+  name.is_hit = FALSE; /* every row is one */
+  ember_cell_set_brief(gtk_widget_get_first_child(row), name,
                        position < MOST_BRIEFS ? self->briefs[position] : NULL);
   ember_function_column_fill(EMBER_FUNCTION_COLUMN_TOTAL_SHARE, gtk_widget_get_last_child(row),
                              self->analysis, self->shown, position);
