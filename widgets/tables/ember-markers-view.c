@@ -310,7 +310,7 @@ read_least(EmberMarkersView *self)
   char *end;
   double least = g_strtod(text, &end) * 1e6;
   gboolean is_valid =
-      (!*end || g_str_equal(g_strchug(end), "ms")) && least >= 0 && least < (double)EMBER_MAX_TIME;
+      (!*end || g_str_equal(g_strchug(end), "ms")) && least >= 0 && least < (double)G_MAXINT64 / 4;
 
   (is_valid ? gtk_widget_remove_css_class : gtk_widget_add_css_class)(GTK_WIDGET(self->least),
                                                                       "error");
