@@ -38,9 +38,8 @@ test_remembered(void)
   WAIT_UNTIL(get_panel_width() > 360);
   int width = get_panel_width();
   desk_click("Threads");
-  desk_click("View");
-  desk_choose("Layout");
-  desk_choose("Icicle");
+  g_action_group_activate_action(G_ACTION_GROUP(g_application_get_default()), "layout",
+                                 g_variant_new_string("icicle"));
   desk_press("3 ctrl+q");
   WAIT_UNTIL(!desk_window());
 

@@ -87,7 +87,7 @@ static void
 test_threads(void)
 {
   desk_open("run.perf");
-  desk_expect("400 samples · 2 threads|");
+  desk_expect("CPU samples: 400 · 2 threads|");
   desk_click("Threads");
   desk_click_widget(desk_find(EMBER_TYPE_CELL, "worker"), GDK_BUTTON_PRIMARY);
   desk_expect_stacks("worker;work;hash 300\n");
