@@ -104,7 +104,7 @@ test_metric(void)
   desk_open("run.perf");
   desk_click_frame("app;main;parse", GDK_BUTTON_PRIMARY);
   desk_click("Metric");
-  desk_choose("cycles");
+  desk_choose("CPU cycles");
   g_assert_cmpint(desk_total(), ==, 400000);
   g_assert_cmpstr(desk_zoom(), ==, "parse");
   desk_press("ctrl+z");
