@@ -18,7 +18,7 @@ benchmark('perf-data', find_program('benchmark-perf-data'),
   env: benchmark_env, timeout: 0, verbose: true, depends: emberscope,
 )
 
-foreach name : have_gui ? ['window', 'frames'] : []
+foreach name : have_gui ? ['window', 'frames', 'lanes'] : []
   benchmark(name, with_display,
     args: executable('benchmark-' + name, 'benchmark-' + name + '.c',
       link_with: benchmark_lib,

@@ -6,6 +6,7 @@
 #include <math.h>
 
 #define HIT_HEIGHT 5
+#define IDLE_HEIGHT 2
 #define PAUSE_OPACITY 0.13f
 #define ARROW_SIZE 4
 #define MARGIN 8
@@ -128,12 +129,14 @@ add_leaf(const EmberPiece *piece, gpointer data)
   EmberItem area = place(artist, EMBER_ITEM_AREA, piece, artist->band.y, (EmberColor){0});
   area.height = artist->band.height;
   /* A function's colour must not pass for a state of the legend. */
-  if (lanes->is_idle && lanes->is_idle[piece->node])
+  area.color = lanes->seen_states ? ember_color_of_state(style, EMBER_THREAD_OTHER)
+                                  : get_fill(artist, piece->node);
+  /* A line, since the runtime's code is grey too. */
+  if (lanes->is_idle && lanes->is_idle[piece->node]) {
     area.color = ember_color_of_state(style, EMBER_THREAD_SLEEPING);
-  else if (lanes->seen_states)
-    area.color = ember_color_of_state(style, EMBER_THREAD_OTHER);
-  else
-    area.color = get_fill(artist, piece->node);
+    area.y += (area.height - IDLE_HEIGHT) / 2;
+    area.height = IDLE_HEIGHT;
+  }
   artist->list->add(artist->list, &area);
 }
 

@@ -62,7 +62,7 @@ static EmberColor
 get_bar_color(EmberDisplayList *list)
 {
   return ember_color_mix(list->theme->background, list->theme->text,
-                         list->style.high_contrast ? 0.65 : 0.45);
+                         list->style.high_contrast ? 0.65 : 0.33);
 }
 
 static void
@@ -159,7 +159,7 @@ add_hint(const EmberStripScene *scene, EmberDisplayList *list)
 void
 ember_strip_draw(const EmberStripScene *scene, EmberDisplayList *list)
 {
-  double top = scene->markers ? EMBER_STRIP_MARKER_HEIGHT : 2;
+  double top = scene->markers ? EMBER_STRIP_MARKER_HEIGHT : 5;
   EmberBand plot = {scene->profile, &scene->ruler, top, MAX(list->height - top, 1)};
   EmberBand markers = {scene->profile, &scene->ruler, 1, EMBER_STRIP_MARKER_HEIGHT - 3};
 
