@@ -17,6 +17,14 @@ has_picture(EmberCanvas *self)
   return EMBER_CANVAS_GET_CLASS(self)->has_picture(self);
 }
 
+static double
+get_gutter(EmberCanvas *self)
+{
+  const EmberCanvasZoom *zoom = EMBER_CANVAS_GET_CLASS(self)->zoom;
+
+  return zoom && zoom->get_gutter && has_picture(self) ? zoom->get_gutter(self) : 0;
+}
+
 /* Zoom and pan */
 
 /* Magnifies `from`, or else what is in view, so that what was at `from_x` comes to lie at `to_x`.
@@ -33,7 +41,7 @@ move_view(EmberCanvas *self, const EmberViewport *from, double factor, double fr
     return FALSE;
   view = from ? *from : view;
 
-  double start = zoom->margin + (zoom->get_gutter ? zoom->get_gutter(self) : 0);
+  double start = zoom->margin + get_gutter(self);
   double width = MAX(gtk_widget_get_width(GTK_WIDGET(self)) - start - zoom->margin, 1);
   double old_span = view.right - view.left;
   double span = CLAMP(old_span / factor, least_span, 1);
@@ -62,7 +70,8 @@ find_anchor(EmberCanvas *self)
   graphene_point_t centre;
 
   if (!has_picture(self) || !EMBER_CANVAS_GET_CLASS(self)->locate_selection(self, &bounds))
-    graphene_rect_init(&bounds, 0, 0, (float)gtk_widget_get_width(GTK_WIDGET(self)), 0);
+    graphene_rect_init(&bounds, (float)get_gutter(self), 0,
+                       (float)(gtk_widget_get_width(GTK_WIDGET(self)) - get_gutter(self)), 0);
   graphene_rect_get_center(&bounds, &centre);
   return centre;
 }
@@ -78,7 +87,9 @@ ember_canvas_step_zoom(gpointer self, int direction)
 static gboolean
 step_sideways(gpointer self, int direction)
 {
-  return move_view(self, NULL, 1, direction * PAN_PER_KEY * gtk_widget_get_width(self), 0, TRUE);
+  double width = gtk_widget_get_width(self) - get_gutter(self);
+
+  return move_view(self, NULL, 1, direction * PAN_PER_KEY * width, 0, TRUE);
 }
 
 static gboolean
