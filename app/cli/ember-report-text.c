@@ -45,7 +45,8 @@ write_heading(const EmberCallTree *tree, EmberSink *sink)
   put_line(sink, g_strdup_printf(_("Metric: %s"), tree->metric->name));
   write_other_metrics(tree, sink);
   if (ember_metric_has_times(tree->metric)) {
-    g_autofree char *duration = ember_format_duration(profile->duration, EMBER_NUMBERS_LOCAL);
+    g_autofree char *duration =
+        ember_format_elapsed(profile->duration, profile->time_unit, EMBER_NUMBERS_LOCAL);
     put_line(sink, g_strdup_printf(_("Duration: %s"), duration));
   }
   put_line(sink, g_strdup_printf(_("Total: %s"), total));
@@ -151,14 +152,16 @@ write_labels(const EmberReport *report, guint limit, EmberSink *sink)
 static void
 write_markers(const EmberCallTree *tree, guint limit, EmberSink *sink)
 {
+  const EmberTimeUnit unit = tree->profile->time_unit;
   g_autoptr(GArray) markers = ember_call_tree_sum_markers(tree);
   const char *headings[] = {_("Count"), _("Duration"), _("Longest"), _("Marker")};
   g_autoptr(EmberTextTable) table = ember_text_table_new(headings, G_N_ELEMENTS(headings));
   for (guint i = 0; i < MIN(markers->len, limit); i++) {
     const EmberMarkerFigures *figures = &g_array_index(markers, EmberMarkerFigures, i);
     ember_text_table_add_amount(table, NULL, figures->count);
-    ember_text_table_take(table, ember_format_duration(figures->duration, EMBER_NUMBERS_LOCAL));
-    ember_text_table_take(table, ember_format_duration(figures->longest, EMBER_NUMBERS_LOCAL));
+    ember_text_table_take(table,
+                          ember_format_elapsed(figures->duration, unit, EMBER_NUMBERS_LOCAL));
+    ember_text_table_take(table, ember_format_elapsed(figures->longest, unit, EMBER_NUMBERS_LOCAL));
     ember_text_table_take(table, g_strdup(figures->name));
   }
   if (markers->len > 0)

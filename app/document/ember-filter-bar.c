@@ -160,7 +160,8 @@ add_chip(EmberFilterBar *self, guint chip, const char *kind, const char *detail)
 }
 
 static void
-add_range_chip(EmberFilterBar *self, Chip chip, const char *kind, EmberRange range)
+add_range_chip(EmberFilterBar *self, Chip chip, const char *kind, EmberRange range,
+               EmberTimeUnit unit)
 {
   /* Enough decimals of a second to give the length three digits. */
   guint places = 2;
@@ -172,7 +173,8 @@ add_range_chip(EmberFilterBar *self, Chip chip, const char *kind, EmberRange ran
     places++;
   g_autofree char *from = ember_format_fixed(range.from / 1e9, places, FALSE, EMBER_NUMBERS_LOCAL);
   g_autofree char *to = ember_format_fixed(range.to / 1e9, places, FALSE, EMBER_NUMBERS_LOCAL);
-  g_autofree char *detail = g_strdup_printf("%s – %s s", from, to);
+  g_autofree char *detail =
+      g_strdup_printf("%s – %s %s", from, to, ember_time_unit_get_symbol(unit, 9));
   add_chip(self, chip, kind, detail);
 }
 
@@ -302,8 +304,9 @@ update(EmberFilterBar *self)
   self->spare_chip = gtk_widget_get_first_child(GTK_WIDGET(self->chips));
   if (baseline)
     add_chip(self, CHIP_BASELINE, C_("filter", "Baseline"), baseline->name);
-  add_range_chip(self, CHIP_BASELINE_RANGE, C_("filter", "Baseline"), query->baseline_range);
-  add_range_chip(self, CHIP_RANGE, C_("filter", "Range"), query->range);
+  add_range_chip(self, CHIP_BASELINE_RANGE, C_("filter", "Baseline"), query->baseline_range,
+                 tree->profile->time_unit);
+  add_range_chip(self, CHIP_RANGE, C_("filter", "Range"), query->range, tree->profile->time_unit);
   add_threads_chip(self, query, tree->profile);
   add_label_chips(self, query);
   add_transform_chips(self, query->transforms, CHIP_LISTED + query->where->len);

@@ -3,6 +3,7 @@
 
 #include "model/base/ember-numbers.h"
 #include "model/base/ember-text.h"
+#include "model/profile/ember-units.h"
 
 #include <glib/gi18n.h>
 
@@ -61,7 +62,7 @@ format_range(const EmberProfile *profile, EmberRange range)
     places++;
   g_autofree char *start = ember_format_fixed(from / 1e9, places, FALSE, EMBER_NUMBERS_ENGLISH);
   g_autofree char *end = ember_format_fixed(to / 1e9, places, FALSE, EMBER_NUMBERS_ENGLISH);
-  return g_strdup_printf("%s–%s s", start, end);
+  return g_strdup_printf("%s–%s %s", start, end, ember_time_unit_get_symbol(profile->time_unit, 9));
 }
 
 static void

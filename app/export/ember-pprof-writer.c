@@ -179,7 +179,8 @@ write_header(Writer *self)
   }
   put_number(self->fields, PROFILE_DEFAULT_SAMPLE_TYPE, intern_type(self, tree->metric));
   write_period_type(self);
-  if (self->profile->timing == EMBER_TIMING_TIMES && !tree->query->range.is_set)
+  if (self->profile->timing == EMBER_TIMING_TIMES && self->profile->time_unit == EMBER_TIME_REAL &&
+      !tree->query->range.is_set)
     put_number(self->fields, PROFILE_DURATION, self->profile->duration);
 
   g_autofree char *grouping =
@@ -340,7 +341,7 @@ write_sample(Writer *self, EmberSampleId sample, const gint64 *values, gboolean 
     put_varint(self->inner, (guint64)values[i]);
   put_message(self->message, SAMPLE_VALUES, self->inner);
   put_labels(self, sample);
-  if (has_time)
+  if (has_time && self->profile->time_unit == EMBER_TIME_REAL)
     put_time(self, sample);
   put_message(self->fields, PROFILE_SAMPLE, self->message);
 }

@@ -336,6 +336,7 @@ ember_profile_compare(EmberProfile *before, EmberProfile *after, const char *con
   for (guint i = 0; i < 2; i++)
     sides[i].keeps_exact_figures = sides[i].profile->structure == EMBER_STRUCTURE_EXACT ||
                                    sides[!i].profile->metrics[metrics[!i]].exact_total;
+  ember_copy_time_unit(builder, (EmberProfile *[]){before, after}, 2);
   join(builder, sides, cancellable);
   if (g_cancellable_set_error_if_cancelled(cancellable, error))
     return NULL;

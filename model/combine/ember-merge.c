@@ -154,6 +154,7 @@ describe_merged(EmberProfileBuilder *builder, EmberProfile *const *parts, guint 
   gboolean has_baselines = TRUE, is_ordered = TRUE;
 
   ember_profile_builder_set_format(builder, first->format);
+  ember_copy_time_unit(builder, parts, n_parts);
   ember_profile_builder_set_grouping(builder, first->default_grouping);
   for (guint i = 0; i < n_parts; i++) {
     if (parts[i]->structure == EMBER_STRUCTURE_ESTIMATED)

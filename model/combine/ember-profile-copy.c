@@ -1,5 +1,7 @@
 #include "model/combine/ember-profile-copy.h"
 
+#include <glib/gi18n.h>
+
 EmberProfileBuilder *
 ember_copy_builder_new(void)
 {
@@ -164,6 +166,25 @@ copy_label_set(const EmberCopy *self, const EmberLabelId *map, guint32 item)
                     ember_profile_get_labels(self->from, item));
 }
 
+void
+ember_copy_time_unit(EmberProfileBuilder *to, EmberProfile *const *parts, guint n_parts)
+{
+  for (guint i = 1; i < n_parts; i++)
+    if (parts[i]->time_unit != parts[0]->time_unit) {
+      ember_profile_builder_warn(to, 0,
+                                 _("The files count time in different units. Markers and counters "
+                                   "that are placed by instructions or bytes are left out."));
+      return;
+    }
+  ember_profile_builder_set_time_unit(to, parts[0]->time_unit);
+}
+
+static gboolean
+keeps_times(const EmberCopy *self)
+{
+  return self->from->time_unit == self->to->profile->time_unit;
+}
+
 static EmberSampleId
 copy_sample(const EmberCopy *self, EmberSampleId sample, EmberStackId stack,
             const EmberLabelId *labels)
@@ -177,7 +198,7 @@ copy_sample(const EmberCopy *self, EmberSampleId sample, EmberStackId stack,
   if (self->first_owner)
     ember_profile_builder_set_owner(self->to, copy,
                                     self->first_owner + ember_profile_get_owner(from, sample));
-  if (from->sample_time)
+  if (from->sample_time && keeps_times(self))
     ember_profile_builder_set_time(self->to, copy, from->sample_time[sample],
                                    from->sample_duration ? from->sample_duration[sample] : 0);
   if (from->sample_calls && !self->place)
@@ -194,7 +215,7 @@ copy_values(const EmberCopy *self, guint index, const EmberSampleId *samples)
   EmberValues column = ember_profile_get_column(self->from, metric);
 
   g_array_index(self->to->metric_states, EmberMetricState, self->metrics[index]).lacks_times |=
-      metric->timing != EMBER_TIMING_TIMES;
+      metric->timing != EMBER_TIMING_TIMES || !keeps_times(self);
   for (guint32 i = 0; i < column.length; i++) {
     EmberSampleId copy = samples[column.samples ? column.samples[i] : i];
 
@@ -277,7 +298,8 @@ ember_copy_contents(EmberCopy *self)
 
       samples[i] = stack == EMBER_NONE ? EMBER_NONE : copy_sample(self, i, stack, labels);
     }
-    copy_markers_and_counters(self, run);
+    if (keeps_times(self))
+      copy_markers_and_counters(self, run);
   }
   for (guint i = 0; i < from->n_metrics; i++)
     if (self->metrics[i] != EMBER_NONE)

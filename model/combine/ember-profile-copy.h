@@ -32,6 +32,8 @@ struct _EmberCopy {
   EmberFrameId *frames; /* for `place` to read */
 };
 
+/* Before any is copied. Where their units differ, only real times are kept. */
+void ember_copy_time_unit(EmberProfileBuilder *to, EmberProfile *const *parts, guint n_parts);
 /* Copies the samples and all that belongs to them: labels, times, runs, markers and counters. */
 void ember_copy_contents(EmberCopy *self);
 void ember_copy_exact_figures(EmberProfileBuilder *to, const EmberProfile *from,

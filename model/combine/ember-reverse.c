@@ -33,6 +33,7 @@ describe_reversed(EmberProfileBuilder *builder, const EmberProfile *profile)
   ember_profile_builder_set_format(builder, profile->format);
   ember_profile_builder_set_title(builder, ember_text(profile->title));
   ember_profile_builder_set_structure(builder, profile->structure);
+  ember_profile_builder_set_time_unit(builder, profile->time_unit);
   ember_profile_builder_set_grouping(builder, profile->default_grouping);
   ember_profile_builder_set_default_metric(builder, profile->default_metric);
   if (profile->baseline_metric != EMBER_NONE)

@@ -228,6 +228,12 @@ ember_profile_builder_set_structure(EmberProfileBuilder *self, EmberStructure st
 }
 
 void
+ember_profile_builder_set_time_unit(EmberProfileBuilder *self, EmberTimeUnit unit)
+{
+  self->profile->time_unit = unit;
+}
+
+void
 ember_profile_builder_set_grouping(EmberProfileBuilder *self, EmberGrouping grouping)
 {
   g_return_if_fail(grouping < EMBER_N_GROUPINGS);

@@ -43,6 +43,7 @@ const char *ember_profile_builder_get_misspelt(EmberProfileBuilder *self);
 void ember_profile_builder_set_format(EmberProfileBuilder *self, const char *id);
 void ember_profile_builder_set_title(EmberProfileBuilder *self, EmberText title);
 void ember_profile_builder_set_structure(EmberProfileBuilder *self, EmberStructure structure);
+void ember_profile_builder_set_time_unit(EmberProfileBuilder *self, EmberTimeUnit unit);
 void ember_profile_builder_set_grouping(EmberProfileBuilder *self, EmberGrouping grouping);
 void ember_profile_builder_set_may_be_reversed(EmberProfileBuilder *self);
 void ember_profile_builder_set_perf_events(EmberProfileBuilder *self);

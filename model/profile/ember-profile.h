@@ -128,6 +128,13 @@ typedef enum {
   EMBER_TIMING_TIMES,
 } EmberTiming;
 
+/* What a profile's times count. The others take the place of nanoseconds. */
+typedef enum {
+  EMBER_TIME_REAL,
+  EMBER_TIME_INSTRUCTIONS,
+  EMBER_TIME_BYTES, /* allocated and freed */
+} EmberTimeUnit;
+
 /* What metrics measure, where profilers have different names for one thing. */
 #define EMBER_MEASURE_UNSTATED ""           /* the file has bare numbers */
 #define EMBER_MEASURE_CPU "cpu"             /* running, as samples, time or cycles */
@@ -239,6 +246,7 @@ struct _EmberProfile {
   const char *title;  /* the file's own, or "" */
   EmberStructure structure;
   EmberTiming timing;
+  EmberTimeUnit time_unit;
   EmberGrouping default_grouping;
   gboolean may_be_reversed; /* a picture that does not record which way its stacks run */
   gboolean has_perf_events; /* its metrics and names follow perf's conventions */

@@ -28,15 +28,23 @@ format_rounded(double value, EmberNumberStyle style)
   return ember_format_number(llround(value * pow(10, places)), places, style);
 }
 
-static char *
-format_time(double nanoseconds, EmberNumberStyle style)
+static const TimeUnit *
+choose_time_unit(double nanoseconds)
 {
   const TimeUnit *unit = time_units;
 
-  if (nanoseconds == 0)
-    return g_strdup("0 s");
   while (unit->digits > 0 && fabs(nanoseconds) < 0.9995 * pow(10, unit->digits))
     unit++;
+  return unit;
+}
+
+static char *
+format_time(double nanoseconds, EmberNumberStyle style)
+{
+  const TimeUnit *unit = choose_time_unit(nanoseconds);
+
+  if (nanoseconds == 0)
+    return g_strdup("0 s");
   return append_unit(format_rounded(nanoseconds / pow(10, unit->digits), style), unit->symbol);
 }
 
@@ -44,6 +52,28 @@ char *
 ember_format_duration(gint64 nanoseconds, EmberNumberStyle style)
 {
   return format_time(nanoseconds, style);
+}
+
+const char *
+ember_time_unit_get_symbol(EmberTimeUnit unit, guint digits)
+{
+  static const char *const symbols[][4] = {
+      [EMBER_TIME_REAL] = {"ns", "µs", "ms", "s"},
+      [EMBER_TIME_INSTRUCTIONS] = {"instr", "k instr", "M instr", "G instr"},
+      [EMBER_TIME_BYTES] = {"B", "kB", "MB", "GB"},
+  };
+  return symbols[unit][digits / 3];
+}
+
+char *
+ember_format_elapsed(gint64 length, EmberTimeUnit unit, EmberNumberStyle style)
+{
+  if (unit == EMBER_TIME_REAL)
+    return format_time(length, style);
+
+  guint digits = choose_time_unit(length)->digits;
+  return append_unit(format_rounded(length / pow(10, digits), style),
+                     ember_time_unit_get_symbol(unit, digits));
 }
 
 static char *

@@ -11,6 +11,10 @@ char *ember_format_amount(const EmberMetric *metric, gint64 value, EmberNumberSt
 /* With no rounding: "1,567 samples", "1,240.375 ms", "40,370,176 bytes". */
 char *ember_format_exact(const EmberMetric *metric, gint64 value, EmberNumberStyle style);
 char *ember_format_duration(gint64 nanoseconds, EmberNumberStyle style);
+/* A stretch of a profile's time axis: "1.24 s", "38 M instr". */
+char *ember_format_elapsed(gint64 length, EmberTimeUnit unit, EmberNumberStyle style);
+/* For 10^digits steps of the axis, where `digits` is 0, 3, 6 or 9: "ms", "M instr". */
+const char *ember_time_unit_get_symbol(EmberTimeUnit unit, guint digits);
 /* For a column of times, all in the unit that suits the `largest` of them: "1,240.0 ms", "0.4 ms".
  * The second is ember_format_amount() for other weights, and where the file states its unit. */
 char *ember_format_duration_among(gint64 nanoseconds, gint64 largest, EmberNumberStyle style);

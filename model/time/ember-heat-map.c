@@ -45,7 +45,8 @@ ember_heat_map_new(const EmberCallTree *tree, const guint8 *marks, GCancellable 
     return NULL;
 
   EmberHeatMap *self = g_new(EmberHeatMap, 1);
-  *self = (EmberHeatMap){period, (buckets.count + n_rows - 1) / n_rows, n_rows, cells};
+  *self = (EmberHeatMap){period, (buckets.count + n_rows - 1) / n_rows, n_rows, cells,
+                         tree->profile->time_unit};
   return self;
 }
 

@@ -11,6 +11,7 @@ typedef struct {
   /* A bucket per cell: column after column, each from its lowest row up. The last column stops
    * where the run does. */
   EmberActivity *cells;
+  EmberTimeUnit unit;
 } EmberHeatMap;
 
 /* Of the marked samples, or of all if `marks` is NULL. NULL if cancelled. */

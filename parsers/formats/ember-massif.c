@@ -202,7 +202,7 @@ end_snapshot(Reader *self)
   Snapshot *current = &self->current;
   const Snapshot *peak = &self->peak;
 
-  /* Snapshots of one time follow each other by a nanosecond. */
+  /* Snapshots of one time follow each other by the least step. */
   current->time = MAX(current->time, self->last.time + 1);
   /* Even an empty heap is a state, from which the times count. */
   if (!current->has_tree || current->branches->len == 0) {
@@ -301,13 +301,15 @@ read_time_unit(Reader *self, EmberText unit, GError **error)
   if (ember_text_is(unit, "ms")) {
     self->time_step = MILLISECOND;
   } else if (ember_text_is(unit, "i")) {
-    ember_profile_builder_note(self->builder,
-                               _("Massif counted instructions instead of time, so a nanosecond "
-                                 "here is one instruction. --time-unit=ms records real time."));
+    ember_profile_builder_set_time_unit(self->builder, EMBER_TIME_INSTRUCTIONS);
+    ember_profile_builder_note(
+        self->builder, _("Massif counted instructions instead of time, so --range takes billions "
+                         "of instructions. Its --time-unit=ms records real time."));
   } else if (ember_text_is(unit, "B")) {
-    ember_profile_builder_note(self->builder,
-                               _("Massif counted bytes allocated and freed instead of time, so a "
-                                 "nanosecond here is one byte. --time-unit=ms records real time."));
+    ember_profile_builder_set_time_unit(self->builder, EMBER_TIME_BYTES);
+    ember_profile_builder_note(
+        self->builder, _("Massif counted bytes allocated and freed instead of time, so --range "
+                         "takes billions of bytes. Its --time-unit=ms records real time."));
   } else {
     g_set_error(error, EMBER_ERROR, EMBER_ERROR_UNSUPPORTED, _("The time unit “%.*s” is unknown."),
                 (int)MIN(unit.length, 40), unit.data);

@@ -1,5 +1,6 @@
 /* heaptrack, Massif and memray, and what a range chooses in them. */
 #include "model/combine/ember-combine.h"
+#include "model/profile/ember-units.h"
 #include "model/time/ember-activity.h"
 #include "tests/binary/ember-test-checks.h"
 
@@ -205,6 +206,53 @@ test_massif_damage(void)
                     EMBER_ERROR_UNSUPPORTED, "execution tree");
 }
 
+static EmberProfile *
+load_in_unit(const char *unit)
+{
+  g_autofree char *text = g_strdup_printf("desc: (none)\ncmd: a\ntime_unit: %s\n"
+                                          "snapshot=0\ntime=0\nmem_heap_B=0\nheap_tree=empty\n"
+                                          "snapshot=1\ntime=2500000\nmem_heap_B=8\nheap_tree=peak\n"
+                                          "n1: 8 (heap)\n n0: 8 0x1: a (a.c:1)\n",
+                                          unit);
+
+  return ember_test_load("massif", ember_text(text));
+}
+
+static void
+assert_marker_at(const EmberProfile *profile, guint n_markers, const char *expected)
+{
+  g_assert_cmpuint(profile->n_markers, ==, n_markers);
+  g_autofree char *found =
+      ember_format_elapsed(profile->markers[0].start, profile->time_unit, EMBER_NUMBERS_ENGLISH);
+  g_assert_cmpstr(found, ==, expected);
+}
+
+static void
+test_massif_time_units(void)
+{
+  static const char *const names[] = {"a", "b"};
+  g_autoptr(EmberProfile) instructions = load_in_unit("i");
+  g_autoptr(EmberProfile) bytes = load_in_unit("B");
+  g_autoptr(EmberProfile) real = load_in_unit("ms");
+  g_autoptr(EmberProfile) alike =
+      ember_profile_merge((EmberProfile *[]){bytes, bytes}, names, 2, NULL, NULL);
+  g_autoptr(EmberProfile) mixed =
+      ember_profile_merge((EmberProfile *[]){instructions, real}, names, 2, NULL, NULL);
+  g_autoptr(EmberProfile) compared =
+      ember_profile_compare(real, instructions, NULL, EMBER_GROUP_DEFAULT, NULL, NULL);
+
+  assert_marker_at(instructions, 1, "2.5 M instr");
+  assert_marker_at(bytes, 1, "2.5 MB");
+  assert_marker_at(real, 1, "2,500 s");
+  assert_marker_at(alike, 2, "2.5 MB");
+  assert_marker_at(mixed, 1, "2,500 s");
+  assert_marker_at(compared, 1, "2,500 s");
+  ember_test_assert_warning(mixed, 0, "different units");
+  g_assert_cmpint(mixed->metrics[0].total, ==, 16);
+  assert_no_range(mixed, NULL);
+  assert_no_range(compared, NULL);
+}
+
 static void
 test_memray(void)
 {
@@ -249,6 +297,7 @@ main(int argc, char **argv)
   g_test_add_func("/heaptrack/random-runs", test_random_runs);
   g_test_add_func("/massif/figures", test_massif);
   g_test_add_func("/massif/damage", test_massif_damage);
+  g_test_add_func("/massif/time-units", test_massif_time_units);
   g_test_add_func("/memray/figures", test_memray);
   g_test_add_func("/memray/temporal", test_memray_temporal);
   return g_test_run();

@@ -113,7 +113,7 @@ test_curve(void)
   g_assert_cmpfloat(ember_curve_get_height(curve, 3500 * MILLISECOND, 4 * SECOND), <, 0);
   g_autofree char *words =
       ember_describe_point(curve, ember_curve_pick(curve, 1900 * MILLISECOND, 1901 * MILLISECOND),
-                           EMBER_NUMBERS_ENGLISH);
+                           EMBER_TIME_REAL, EMBER_NUMBERS_ENGLISH);
   g_assert_cmpstr(words, ==, "heap used: 4 KiB at 2 s");
 }
 

@@ -243,7 +243,8 @@ describe_recording(EmberFacts *facts, EmberAnalysis *analysis)
         NULL);
   if (profile->timing == EMBER_TIMING_TIMES)
     add_fact(facts->details, _("Duration"),
-             ember_format_duration(profile->duration, EMBER_NUMBERS_LOCAL), NULL);
+             ember_format_elapsed(profile->duration, profile->time_unit, EMBER_NUMBERS_LOCAL),
+             NULL);
   add_count(facts, _("Threads"), ember_profile_count_threads(profile));
   add_count(facts, _("Functions"), ember_analysis_get_functions(analysis)->n_listed);
 }

@@ -127,7 +127,7 @@ fill_cell(gpointer owner, guint column, GtkWidget *cell, guint position)
     g_autofree char *seconds = ember_format_fixed(
         marker->start / 1e9, rows->profile->duration < 1e9 ? 6 : 3, FALSE, EMBER_NUMBERS_LOCAL);
 
-    text = g_strconcat(seconds, " s", NULL);
+    text = g_strconcat(seconds, " ", ember_time_unit_get_symbol(rows->profile->time_unit, 9), NULL);
   } else if (column == EMBER_MARKER_COLUMN_DURATION) {
     gint64 duration = marker->end - marker->start;
 

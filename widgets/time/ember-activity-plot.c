@@ -311,8 +311,9 @@ describe_bar(const EmberTimeData *data, gint64 time, GPtrArray *parts)
   EmberBuckets buckets = data->activity->buckets;
   guint bucket = ember_buckets_find(buckets, time);
   gint64 weight = data->activity->weights[bucket];
-  g_ptr_array_add(parts, ember_describe_stretch(ember_buckets_get_range(buckets, bucket),
-                                                data->tree->metric, weight, EMBER_NUMBERS_LOCAL));
+  g_ptr_array_add(
+      parts, ember_describe_stretch(ember_buckets_get_range(buckets, bucket), data->tree->metric,
+                                    weight, data->tree->profile->time_unit, EMBER_NUMBERS_LOCAL));
   if (data->omits_idle)
     g_ptr_array_add(parts, g_strdup(_("idle time is left out")));
   if (ABS(weight) > data->ceiling)
@@ -342,7 +343,7 @@ ember_activity_plot_describe_point(EmberTimeCanvas *canvas, const EmberTimeData 
   if (data->heap && cluster.count == 0)
     g_ptr_array_add(parts,
                     ember_describe_point(data->heap, ember_band_pick_point(&ruler, data->heap, x),
-                                         EMBER_NUMBERS_LOCAL));
+                                         data->tree->profile->time_unit, EMBER_NUMBERS_LOCAL));
   g_ptr_array_add(parts, NULL);
   g_autofree char *text = g_strjoinv(" · ", (char **)parts->pdata);
   ember_time_canvas_set_details(canvas, text);

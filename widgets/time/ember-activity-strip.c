@@ -39,8 +39,9 @@ update(gpointer widget, EmberStale stale)
   if (!ember_time_data_has_strip(analysis))
     return;
 
-  g_autofree char *length = ember_format_duration(
-      ember_analysis_get_tree(analysis)->profile->duration, EMBER_NUMBERS_LOCAL);
+  const EmberProfile *profile = ember_analysis_get_tree(analysis)->profile;
+  g_autofree char *length =
+      ember_format_elapsed(profile->duration, profile->time_unit, EMBER_NUMBERS_LOCAL);
   /* Translators: under “Activity”. %s is the length of the recording. */
   g_autofree char *caption = g_strdup_printf(_("over %s"), length);
   gtk_label_set_text(self->title, has_times && !ember_analysis_get_tree(analysis)->metric->history

@@ -200,12 +200,12 @@ ember_time_canvas_get_data(gpointer self)
 }
 
 static char *
-describe_choice(EmberRange range)
+describe_choice(EmberRange range, EmberTimeUnit unit)
 {
   if (!range.is_set)
     return g_strdup(_("The whole run is selected"));
-  g_autofree char *when = ember_describe_range(range, EMBER_NUMBERS_LOCAL);
-  g_autofree char *length = ember_format_duration(range.to - range.from, EMBER_NUMBERS_LOCAL);
+  g_autofree char *when = ember_describe_range(range, unit, EMBER_NUMBERS_LOCAL);
+  g_autofree char *length = ember_format_elapsed(range.to - range.from, unit, EMBER_NUMBERS_LOCAL);
   /* Translators: a stretch of time and its length, as in “Selected 1 s to 1.2 s (200 ms)”. */
   return g_strdup_printf(_("Selected %s (%s)"), when, length);
 }
@@ -221,7 +221,9 @@ ember_time_canvas_choose_range(gpointer self, EmberRange range, gboolean is_fina
     ember_analysis_set_query(analysis, query);
   else
     ember_analysis_preview_query(analysis, query);
-  ember_canvas_announce(self, describe_choice(range));
+  const EmberCallTree *tree = ember_analysis_get_tree(analysis);
+  if (tree)
+    ember_canvas_announce(self, describe_choice(range, tree->profile->time_unit));
 }
 
 gboolean

@@ -294,7 +294,7 @@ describe(EmberTimeChart *self, const EmberChartSpot *spot)
     return ember_describe_markers(timeline->tree->profile, &spot->cluster, EMBER_NUMBERS_LOCAL);
   case EMBER_PART_COUNTER:
     return ember_describe_point(self->layout->lanes->lanes[spot->lane].curve, spot->point,
-                                EMBER_NUMBERS_LOCAL);
+                                timeline->tree->profile->time_unit, EMBER_NUMBERS_LOCAL);
   case EMBER_PART_CALL:
     return spot->crowd.level > 0
                ? ember_describe_crowd(timeline, &spot->crowd, raw, EMBER_NUMBERS_LOCAL)

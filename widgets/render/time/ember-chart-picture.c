@@ -249,6 +249,7 @@ add_ruler(const EmberChartScene *scene, EmberDisplayList *list, double height)
   if (lanes->seen_states)
     add_legend(lanes, list);
   ember_ruler_draw(&scene->ruler, list, top, height - top,
+                   lanes->timeline->tree->profile->time_unit,
                    is_order ? lanes->timeline->tree->metric : NULL);
   ember_display_list_add_area(list, 0, height - 1, list->width, 1,
                               ember_color_of_rule(&list->style));

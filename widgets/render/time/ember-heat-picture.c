@@ -61,7 +61,7 @@ char *
 ember_heat_describe(const EmberHeatScene *scene, guint cell, EmberNumberStyle numbers)
 {
   return ember_describe_stretch(ember_heat_map_get_range(scene->map, cell, cell), scene->metric,
-                                scene->map->cells->weights[cell], numbers);
+                                scene->map->cells->weights[cell], scene->map->unit, numbers);
 }
 
 /* The part of a column that lies within [from, to); it has no height if there is none. */
@@ -148,7 +148,7 @@ add_axes(const EmberHeatMap *map, EmberDisplayList *list, cairo_rectangle_t plot
     gint64 time = map->period * column;
     double x = ember_ruler_get_x(&ruler, time);
     ember_display_list_add_area(list, x, plot.y + plot.height, 1, row_height + TICK, rule);
-    g_autofree char *label = ember_format_moment(time, ruler.to, list->numbers);
+    g_autofree char *label = ember_format_moment(time, ruler.to, map->unit, list->numbers);
     if (x + TICK + ember_display_list_measure(list, label) <= list->width)
       ember_display_list_add_text(list, x + TICK, plot.y + plot.height + TICK, EMBER_ANCHOR_START,
                                   ink, label);
@@ -159,7 +159,7 @@ add_axes(const EmberHeatMap *map, EmberDisplayList *list, cairo_rectangle_t plot
     double y = plot.y + plot.height * (OFFSET_TICKS - tick) / OFFSET_TICKS;
     gint64 offset = map->period / OFFSET_TICKS * tick;
     g_autofree char *label =
-        ember_format_moment(offset, tick ? offset : map->period - 1, list->numbers);
+        ember_format_moment(offset, tick ? offset : map->period - 1, map->unit, list->numbers);
     ember_display_list_add_area(list, plot.x - TICK, y, TICK, 1, rule);
     ember_display_list_add_text(list, plot.x - 2 * TICK, y - row_height / 2, EMBER_ANCHOR_END, ink,
                                 label);
@@ -172,7 +172,8 @@ add_legend(const EmberHeatScene *scene, EmberDisplayList *list, double y)
 {
   const EmberActivity *cells = scene->map->cells;
   g_autofree char *peak = ember_format_weight(scene->metric, cells->peak, list->numbers);
-  g_autofree char *length = ember_format_duration(cells->buckets.length, list->numbers);
+  g_autofree char *length =
+      ember_format_elapsed(cells->buckets.length, scene->map->unit, list->numbers);
   /* Translators: the top of a colour scale, as in “12 samples per 20 ms”. */
   g_autofree char *most = g_strdup_printf(_("%s per %s"), peak, length);
   double x = round(list->width - MARGIN - ember_display_list_measure(list, most));
@@ -195,7 +196,8 @@ dup_caption(const EmberHeatScene *scene, EmberNumberStyle numbers)
     g_autofree char *search = ember_cut_text(scene->search, LONGEST_SEARCH);
     return g_strdup_printf(_("Only stacks that match “%s”"), search);
   }
-  g_autofree char *period = ember_format_moment(scene->map->period, scene->map->period, numbers);
+  g_autofree char *period =
+      ember_format_moment(scene->map->period, scene->map->period, scene->map->unit, numbers);
   /* Translators: the placeholder is a duration, such as “1 s”. */
   return g_strdup_printf(_("Each column is %s, read upward"), period);
 }

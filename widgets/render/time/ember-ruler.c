@@ -57,20 +57,21 @@ ember_ruler_choose_step(const EmberRuler *self, double pixels)
 }
 
 static char *
-format_tick(const EmberRuler *self, EmberDisplayList *list, const EmberMetric *metric, gint64 time)
+format_tick(const EmberRuler *self, EmberDisplayList *list, EmberTimeUnit unit,
+            const EmberMetric *metric, gint64 time)
 {
   if (metric)
     return ember_format_exact(metric, time, list->numbers);
-  return ember_format_moment(time, self->to, list->numbers);
+  return ember_format_moment(time, self->to, unit, list->numbers);
 }
 
 void
 ember_ruler_draw(const EmberRuler *self, EmberDisplayList *list, double y, double height,
-                 const EmberMetric *metric)
+                 EmberTimeUnit unit, const EmberMetric *metric)
 {
   /* The further in, the more digits a label needs. */
   gint64 step = ember_ruler_choose_step(self, list->style.font_size * 6);
-  g_autofree char *longest = format_tick(self, list, metric, (self->to / step | 1) * step);
+  g_autofree char *longest = format_tick(self, list, unit, metric, (self->to / step | 1) * step);
   double room = ember_display_list_measure(list, longest) + 6 * LABEL_INSET;
   step = MAX(step, ember_ruler_choose_step(self, room));
 
@@ -78,7 +79,7 @@ ember_ruler_draw(const EmberRuler *self, EmberDisplayList *list, double y, doubl
   for (gint64 time = (self->from + step - 1) / step * step; time < self->to; time += step) {
     double x = floor(ember_ruler_get_x(self, time));
     ember_display_list_add_area(list, x, y, 1, height, rule);
-    g_autofree char *label = format_tick(self, list, metric, time);
+    g_autofree char *label = format_tick(self, list, unit, metric, time);
     if (x + LABEL_INSET + ember_display_list_measure(list, label) <= list->width)
       ember_display_list_add_text(list, x + LABEL_INSET, y, EMBER_ANCHOR_START,
                                   list->theme->faint_text, label);

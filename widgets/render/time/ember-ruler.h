@@ -24,7 +24,7 @@ gint64 ember_ruler_choose_step(const EmberRuler *self, double pixels);
 /* Ticks from `y` down for `height`, labelled in their first row: with times, or with amounts of
  * `metric` if that is not NULL. */
 void ember_ruler_draw(const EmberRuler *self, EmberDisplayList *list, double y, double height,
-                      const EmberMetric *metric);
+                      EmberTimeUnit unit, const EmberMetric *metric);
 /* Veils what lies outside the query's ranges, and marks their edges. */
 void ember_ruler_draw_ranges(const EmberRuler *self, EmberDisplayList *list, double y,
                              double height, const EmberQuery *query);

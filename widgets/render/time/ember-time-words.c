@@ -13,21 +13,20 @@
 #define FEWEST_CHARACTERS 6
 
 char *
-ember_format_moment(gint64 time, gint64 magnitude, EmberNumberStyle numbers)
+ember_format_moment(gint64 time, gint64 magnitude, EmberTimeUnit unit, EmberNumberStyle numbers)
 {
-  static const char *const units[] = {"ns", "µs", "ms", "s"};
-  guint unit = 0;
-  for (; unit + 1 < G_N_ELEMENTS(units) && magnitude >= 1000; magnitude /= 1000)
-    unit++;
-  g_autofree char *number = ember_format_number(time, unit * 3, numbers);
-  return g_strdup_printf("%s %s", number, units[unit]);
+  guint digits = 0;
+  for (; digits < 9 && magnitude >= 1000; magnitude /= 1000)
+    digits += 3;
+  g_autofree char *number = ember_format_number(time, digits, numbers);
+  return g_strdup_printf("%s %s", number, ember_time_unit_get_symbol(unit, digits));
 }
 
 char *
-ember_describe_range(EmberRange range, EmberNumberStyle numbers)
+ember_describe_range(EmberRange range, EmberTimeUnit unit, EmberNumberStyle numbers)
 {
-  g_autofree char *from = ember_format_moment(range.from, range.to, numbers);
-  g_autofree char *to = ember_format_moment(range.to, range.to, numbers);
+  g_autofree char *from = ember_format_moment(range.from, range.to, unit, numbers);
+  g_autofree char *to = ember_format_moment(range.to, range.to, unit, numbers);
   /* Translators: two times since the start of a recording, as in “1.2 s to 1.45 s”. */
   return g_strdup_printf(_("%s to %s"), from, to);
 }
@@ -45,9 +44,9 @@ round_range(EmberRange range)
 
 char *
 ember_describe_stretch(EmberRange range, const EmberMetric *metric, gint64 weight,
-                       EmberNumberStyle numbers)
+                       EmberTimeUnit unit, EmberNumberStyle numbers)
 {
-  g_autofree char *when = ember_describe_range(round_range(range), numbers);
+  g_autofree char *when = ember_describe_range(round_range(range), unit, numbers);
   g_autofree char *amount = ember_format_weight(metric, weight, numbers);
   /* Translators: a stretch of time and its weight, as in “1.2 s to 1.45 s: 25 samples”. */
   return g_strdup_printf(C_("time range", "%s: %s"), when, amount);
@@ -69,8 +68,9 @@ ember_describe_crowd(const EmberTimeline *timeline, const EmberPiece *crowd, gbo
     /* Translators: %s is a function. */
     return g_strdup_printf(_("%s (brief calls, merged with their neighbours at this zoom)"), name);
   }
-  g_autofree char *from = ember_format_duration(crowd->start, numbers);
-  g_autofree char *to = ember_format_duration(crowd->end, numbers);
+  const EmberTimeUnit unit = timeline->tree->profile->time_unit;
+  g_autofree char *from = ember_format_elapsed(crowd->start, unit, numbers);
+  g_autofree char *to = ember_format_elapsed(crowd->end, unit, numbers);
   return g_strdup_printf(
       /* Translators: a function, and two times since the start of the recording. */
       _("%s (brief calls from %s to %s, merged with their neighbours at this zoom)"), name, from,
@@ -91,8 +91,9 @@ ember_describe_call(const EmberTimeline *timeline, const EmberCall *call, gboole
     return g_strdup_printf(_("%s (%s, after %s)"), name, weight, before);
   }
 
-  g_autofree char *start = ember_format_moment(call->start, call->start, numbers);
-  g_autofree char *duration = ember_format_duration(call->end - call->start, numbers);
+  const EmberTimeUnit unit = tree->profile->time_unit;
+  g_autofree char *start = ember_format_moment(call->start, call->start, unit, numbers);
+  g_autofree char *duration = ember_format_elapsed(call->end - call->start, unit, numbers);
   if (timeline->axis == EMBER_AXIS_EXACT) {
     /* Translators: a function, a time since the start of the recording, and a duration. */
     return g_strdup_printf(_("%s (starts at %s, lasts %s)"), name, start, duration);
@@ -128,21 +129,21 @@ ember_describe_lane(const EmberLanes *lanes, guint lane)
 
 /* To the microsecond, or to about a hundredth of `length` if that is coarser. */
 static char *
-format_start(gint64 time, gint64 length, EmberNumberStyle numbers)
+format_start(gint64 time, gint64 length, EmberTimeUnit unit, EmberNumberStyle numbers)
 {
   gint64 step = time < 1000000 ? 1 : 1000;
   while (step < 1000000 && step <= length / 100)
     step *= 10;
-  return ember_format_moment(time / step * step, ABS(time), numbers);
+  return ember_format_moment(time / step * step, ABS(time), unit, numbers);
 }
 
 static GString *
-describe_event(const char *name, gint64 start, gint64 length, gboolean is_exact,
+describe_event(const char *name, gint64 start, gint64 length, gboolean is_exact, EmberTimeUnit unit,
                EmberNumberStyle numbers)
 {
   g_autofree char *cut = ember_cut_text(name, LONGEST_NAME);
-  g_autofree char *when = format_start(start, length, numbers);
-  g_autofree char *duration = ember_format_duration(length, numbers);
+  g_autofree char *when = format_start(start, length, unit, numbers);
+  g_autofree char *duration = ember_format_elapsed(length, unit, numbers);
   GString *text = g_string_new(NULL);
   if (length == 0) {
     /* Translators: an event, and a time since the start of the recording. */
@@ -174,8 +175,8 @@ ember_describe_markers(const EmberProfile *profile, const EmberCluster *cluster,
                        EmberNumberStyle numbers)
 {
   const EmberMarker *marker = &profile->markers[cluster->typical->item];
-  GString *text =
-      describe_event(marker->name, marker->start, marker->end - marker->start, TRUE, numbers);
+  GString *text = describe_event(marker->name, marker->start, marker->end - marker->start, TRUE,
+                                 profile->time_unit, numbers);
   g_autofree char *detail = ember_cut_text(marker->detail, LONGEST_NAME);
   if (*detail)
     g_string_append_printf(text, ": %s", detail);
@@ -218,7 +219,7 @@ ember_describe_states(const EmberProfile *profile, const EmberCluster *cluster,
   g_autofree char *own_word = dup_label(profile, sample, EMBER_KEY_STATE);
   GString *text = describe_event(
       stretch->kind == EMBER_THREAD_OTHER ? own_word : ember_thread_state_get_title(stretch->kind),
-      stretch->start, stretch->end - stretch->start, is_exact, numbers);
+      stretch->start, stretch->end - stretch->start, is_exact, profile->time_unit, numbers);
 
   for (gsize i = 0; i < G_N_ELEMENTS(objects) && stretch->kind != EMBER_THREAD_RUNNING; i++) {
     g_autofree char *object = dup_label(profile, sample, objects[i]);
@@ -250,12 +251,13 @@ format_value(const EmberCounter *counter, double value, EmberNumberStyle numbers
 }
 
 char *
-ember_describe_point(const EmberCurve *curve, guint point, EmberNumberStyle numbers)
+ember_describe_point(const EmberCurve *curve, guint point, EmberTimeUnit unit,
+                     EmberNumberStyle numbers)
 {
   const EmberCounterPoint *own = ember_curve_get_point(curve, point);
   g_autofree char *name = ember_cut_text(curve->counter->name, LONGEST_NAME);
   g_autofree char *value = format_value(curve->counter, own->value, numbers);
-  g_autofree char *when = format_start(own->time, own->time / 10, numbers);
+  g_autofree char *when = format_start(own->time, own->time / 10, unit, numbers);
   /* Translators: a counter, its value, and a time since the start of the recording. */
   return g_strdup_printf(_("%s: %s at %s"), name, value, when);
 }

@@ -8,12 +8,13 @@
 #include "widgets/render/ember-display-list.h"
 
 /* Unrounded, in the unit that suits `magnitude`: "1.2405 s". */
-char *ember_format_moment(gint64 time, gint64 magnitude, EmberNumberStyle numbers);
+char *ember_format_moment(gint64 time, gint64 magnitude, EmberTimeUnit unit,
+                          EmberNumberStyle numbers);
 /* "1.2 s to 1.45 s" */
-char *ember_describe_range(EmberRange range, EmberNumberStyle numbers);
+char *ember_describe_range(EmberRange range, EmberTimeUnit unit, EmberNumberStyle numbers);
 /* "1.2 s to 1.45 s: 25 samples", with the ends rounded. */
 char *ember_describe_stretch(EmberRange range, const EmberMetric *metric, gint64 weight,
-                             EmberNumberStyle numbers);
+                             EmberTimeUnit unit, EmberNumberStyle numbers);
 /* "name (starts at 1.2 s, lasts 35 ms)", or as much of that as the axis tells. */
 char *ember_describe_call(const EmberTimeline *timeline, const EmberCall *call, gboolean raw_names,
                           EmberNumberStyle numbers);
@@ -34,7 +35,8 @@ char *ember_describe_states(const EmberProfile *profile, const EmberCluster *clu
                             EmberNumberStyle numbers);
 const char *ember_thread_state_get_title(EmberThreadState state);
 /* "heap used: 38.5 MiB at 1.2 s" */
-char *ember_describe_point(const EmberCurve *curve, guint point, EmberNumberStyle numbers);
+char *ember_describe_point(const EmberCurve *curve, guint point, EmberTimeUnit unit,
+                           EmberNumberStyle numbers);
 /* "up to 197 MiB" */
 char *ember_describe_scale(const EmberCurve *curve, EmberNumberStyle numbers);
 
