@@ -340,6 +340,7 @@ assert_navigates(Fixture *fixture, gpointer canvas)
     const char *input;
     double centre;
     double zoom;
+    double pixels; /* from that centre */
   } steps[] = {
       {"key plus", 0.5, 1.6},
       {"key ctrl+plus", 0.5, 1.6 * 1.6},
@@ -348,7 +349,7 @@ assert_navigates(Fixture *fixture, gpointer canvas)
       {"key shift+Left shift+Left", 0.375, 1.6},
       {"key ctrl+0", 0.5, 1},
       {"key equal KP_Add minus", 0.5, 1.6},
-      {"keydown shift click 5 keyup shift", 0.542, 1.6},
+      {"keydown shift click 5 keyup shift", 0.5, 1.6, 60},
       {"key 0", 0.5, 1},
       {"keydown ctrl click --repeat 2 --delay 20 4 keyup ctrl", 0.5, 1.3 * 1.3},
   };
@@ -359,7 +360,8 @@ assert_navigates(Fixture *fixture, gpointer canvas)
   for (guint i = 0; i < G_N_ELEMENTS(steps); i++) {
     g_test_message("%s", steps[i].input);
     ember_test_xdotool("%s", steps[i].input);
-    WAIT_UNTIL(has_view(fixture, canvas, steps[i].centre, steps[i].zoom));
+    WAIT_UNTIL(has_view(fixture, canvas, steps[i].centre + steps[i].pixels / width / steps[i].zoom,
+                        steps[i].zoom));
   }
   ember_test_xdotool("mousedown 1 mousemove_relative %d 0 mouseup 1", (int)(width / 10));
   WAIT_UNTIL(has_view(fixture, canvas, 0.44, 1.3 * 1.3));
