@@ -240,7 +240,7 @@ static char *
 format_value(const EmberCounter *counter, double value, EmberNumberStyle numbers)
 {
   static const EmberMetric bytes = {"", "", EMBER_UNIT_BYTES, ""};
-  if (g_str_equal(counter->unit, "bytes") && fabs(value) < (double)EMBER_MAX_WEIGHT)
+  if (g_str_equal(counter->unit, "bytes") && fabs(value) < (double)G_MAXINT64)
     return ember_format_weight(&bytes, llround(value), numbers);
   /* Three digits, or all those before the point. */
   double places = value == round(value) ? 0 : 2 - floor(log10(fabs(value)));
