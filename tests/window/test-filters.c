@@ -86,6 +86,7 @@ test_menu_in_timeline(void)
   desk_open("run.perf");
   desk_press("4");
   EmberTimeChart *chart = find_canvas(EMBER_TYPE_TIME_CHART);
+  ember_time_chart_expand_all(chart, TRUE);
   EmberChartScene scene = ember_time_chart_get_scene(chart);
   EmberCall call = ember_call_at(scene.layout->timeline, 0, 1, 2015 * MILLISECOND, 0);
   EmberChartSpot spot = ember_chart_spot_of_call(scene.layout, call);
