@@ -1,10 +1,12 @@
 parser_sources += files(
+  'ember-addresses.c',
   'ember-call-graph-unfold.c',
   'ember-call-graph.c',
   'ember-counters.c',
   'ember-java.c',
   'ember-json-fields.c',
   'ember-json-frames.c',
+  'ember-late-samples.c',
   'ember-markers.c',
   'ember-slices.c',
   'ember-source-frames.c',

@@ -3,6 +3,11 @@
 # The format 'macos-sample' is ember-macos-sample.c, which defines `ember_format_macos_sample`.
 tools = [
   'jfr',
+  'simpleperf',
+  'sysprof',
+  'nettrace',
+  'otlp',
+  'perfetto',
   'pprof',
   'python',
   'heaptrack',
@@ -20,12 +25,14 @@ tools = [
   'vsprof',
   'ghc',
   'callgrind',
+  'go-text',
   'jstack',
   'gdb',
   'bpftrace',
   'bcc',
   'dtrace',
   'perf',
+  'flamegraph-json',
   'folded',
 ]
 

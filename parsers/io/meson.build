@@ -8,6 +8,7 @@ parser_sources += files(
   'ember-digest-cache.c',
   'ember-digest.c',
   'ember-faults.c',
+  'ember-inflate.c',
   'ember-input.c',
   'ember-line-index.c',
   'ember-lines.c',

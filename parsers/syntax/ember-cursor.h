@@ -75,6 +75,16 @@ ember_cursor_u64(EmberCursor *self)
   return value;
 }
 
+static inline guint64
+ember_cursor_little_endian(EmberCursor *self, guint size)
+{
+  EmberText taken = ember_cursor_take(self, size);
+  guint64 value = 0;
+  for (gsize i = taken.length; i-- > 0;)
+    value = value << 8 | (guint8)taken.data[i];
+  return value;
+}
+
 /* Seven bits a byte, least significant first, in at most ten bytes: LEB128. */
 static inline guint64
 ember_cursor_varint(EmberCursor *self)
@@ -101,4 +111,15 @@ ember_cursor_varint9(EmberCursor *self)
     if (byte < 0x80 || shift == 56)
       return self->failed ? 0 : value;
   }
+}
+
+/* IEEE 754's eight bytes, least significant first. */
+static inline double
+ember_cursor_double(EmberCursor *self)
+{
+  union {
+    guint64 bits;
+    double value;
+  } number = {ember_cursor_little_endian(self, 8)};
+  return number.value;
 }

@@ -61,3 +61,69 @@ ember_protobuf_append_numbers(const EmberProtobufField *field, GArray *numbers)
   g_array_set_size(numbers, count);
   return !cursor.failed;
 }
+
+gboolean
+ember_protobuf_find(EmberCursor *message, guint32 number, EmberProtobufField *field)
+{
+  while (ember_protobuf_next(message, field))
+    if (field->number == number)
+      return TRUE;
+  return FALSE;
+}
+
+gboolean
+ember_protobuf_read_fields(EmberText message, EmberProtobufField *fields, guint count)
+{
+  EmberCursor cursor = ember_cursor(message);
+
+  memset(fields, 0, count * sizeof *fields);
+  for (EmberProtobufField field; ember_protobuf_next(&cursor, &field);)
+    if (field.number < count)
+      fields[field.number] = field;
+  return !cursor.failed;
+}
+
+EmberProtobufField
+ember_protobuf_get(EmberText message, guint32 number)
+{
+  EmberCursor cursor = ember_cursor(message);
+  EmberProtobufField last = {0};
+
+  for (EmberProtobufField field; ember_protobuf_find(&cursor, number, &field);)
+    last = field;
+  return last;
+}
+
+double
+ember_protobuf_to_double(EmberProtobufField field)
+{
+  EmberCursor cursor = ember_cursor(field.bytes);
+  return ember_cursor_double(&cursor);
+}
+
+gboolean
+ember_protobuf_next_in_head(EmberCursor *message, EmberProtobufField *field)
+{
+  EmberCursor start = *message;
+
+  if (ember_protobuf_next(message, field))
+    return TRUE;
+  guint64 tag = ember_cursor_varint(&start);
+  ember_cursor_varint(&start);
+  if (start.failed || (tag & 7) != EMBER_WIRE_BYTES || tag < 8 || tag > G_MAXUINT32)
+    return FALSE;
+  *field = (EmberProtobufField){tag >> 3, EMBER_WIRE_BYTES, 0, start.rest};
+  return TRUE;
+}
+
+gboolean
+ember_protobuf_collect(EmberText message, guint32 number, GArray *numbers)
+{
+  EmberCursor cursor = ember_cursor(message);
+
+  g_array_set_size(numbers, 0);
+  for (EmberProtobufField field; ember_protobuf_find(&cursor, number, &field);)
+    if (!ember_protobuf_append_numbers(&field, numbers))
+      return FALSE;
+  return !cursor.failed;
+}

@@ -25,3 +25,17 @@ gboolean ember_protobuf_read_numbers(EmberText message, guint64 *values, guint c
 
 /* Appends a repeated field's varints, packed or not, to an array of guint64. FALSE at damage. */
 gboolean ember_protobuf_append_numbers(const EmberProtobufField *field, GArray *numbers);
+
+/* The next field that has this number. */
+gboolean ember_protobuf_find(EmberCursor *message, guint32 number, EmberProtobufField *field);
+
+/* Sets fields[n] to the last field n, or to zeros, for each n below `count`. FALSE at damage. */
+gboolean ember_protobuf_read_fields(EmberText message, EmberProtobufField *fields, guint count);
+/* The last field with this number, or zeros. */
+EmberProtobufField ember_protobuf_get(EmberText message, guint32 number);
+double ember_protobuf_to_double(EmberProtobufField field);
+
+/* For sniffing: like ember_protobuf_next(), but gives what there is of a field that is cut off. */
+gboolean ember_protobuf_next_in_head(EmberCursor *message, EmberProtobufField *field);
+/* Replaces `numbers` with the varints of a repeated field. FALSE at damage. */
+gboolean ember_protobuf_collect(EmberText message, guint32 number, GArray *numbers);

@@ -1,6 +1,7 @@
 parser_sources += files(
   'ember-csv.c',
   'ember-entities.c',
+  'ember-id-map.c',
   'ember-id-table.c',
   'ember-json-sniff.c',
   'ember-json-tokens.c',

@@ -2,8 +2,8 @@
 #include "parsers/formats/pprof/ember-pprof-private.h"
 
 /* Writers differ in case and separators. */
-static char *
-dup_measure(const char *type)
+char *
+ember_pprof_dup_measure(const char *type)
 {
   static const struct {
     const char *pattern;
@@ -84,7 +84,7 @@ dup_type_measure(EmberPprof *self, EmberText value_type)
   ember_protobuf_read_numbers(value_type, fields, PPROF_VALUE_TYPE_N_FIELDS);
   g_autofree char *type =
       ember_text_sanitize(ember_pprof_string(self, fields[PPROF_VALUE_TYPE_NAME]));
-  return dup_measure(type);
+  return ember_pprof_dup_measure(type);
 }
 
 void

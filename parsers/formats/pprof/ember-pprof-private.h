@@ -2,6 +2,7 @@
 #pragma once
 
 #include "parsers/ember-format.h"
+#include "parsers/formats/pprof/ember-pprof-types.h"
 #include "parsers/syntax/ember-id-table.h"
 #include "parsers/syntax/ember-protobuf.h"
 
@@ -56,9 +57,6 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(EmberPprof, ember_pprof_clear)
 
 /* Empty if there is no such string. Each use is charged, as a few bytes can name a long one. */
 EmberText ember_pprof_string(EmberPprof *self, guint64 index);
-
-/* What `name` measures, and how many nanoseconds or bytes one of it is. */
-EmberUnit ember_pprof_unit(EmberText name, gint64 *factor);
 
 /* Says what each metric measures. There must be one for each sample type, in their order. */
 void ember_pprof_set_measures(EmberPprof *self);

@@ -1,0 +1,2 @@
+formats += ['nettrace']
+parser_sources += files('ember-nettrace-events.c')

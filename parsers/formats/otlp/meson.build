@@ -1,0 +1,2 @@
+formats += ['otlp']
+parser_sources += files('ember-otlp-dictionary.c')

@@ -1,0 +1,2 @@
+formats += ['sysprof']
+parser_sources += files('ember-sysprof-events.c', 'ember-sysprof-stacks.c')
