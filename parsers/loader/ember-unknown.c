@@ -7,6 +7,30 @@
 
 #define SAMPLE_SIZE 8192
 
+/* Profiles that no format reads, by their first bytes. */
+static const struct {
+  const char *pattern;
+  const char *refusal;
+} unread_profiles[] = {
+    {"^(\\x00{8}\\x03\\x00{15}|\\x00{4}\\x03\\x00{7})(?!\\x00{4})",
+     N_("This is a CPU profile from gperftools, which is not read. “pprof -proto PROGRAM FILE > "
+        "out.pprof” converts it.")},
+    {"^heap profile: .*@ (heapprofile|heap_v2|growth)",
+     N_("This is a heap profile from gperftools, which is not read. “pprof -proto PROGRAM FILE > "
+        "out.pprof” converts it.")},
+    {"^memray\\x00|(?s)^\\x04\\x22\\x4d\\x18.{3,24}memray\\x00",
+     N_("This is a memray capture, which is not read. Open the page that “memray flamegraph FILE” "
+        "writes.")},
+    {"^\\*version\\r?\\n\\d|^SLOW[\\x01-\\x05\\xf1-\\xf5]\\x00",
+     N_("This is an ART method trace, which is not read. Record with simpleperf, or with "
+        "“Callstack Sample” in Android Studio.")},
+    {"^v8-version,\\d",
+     N_("This is a V8 log, which is not read. Record with “node --cpu-prof” instead of “--prof”.")},
+    {"^\\x14\\x00{3}!FastSerialization",
+     N_("This is a netperf trace from .NET Core 2, which is not read. Record with dotnet-trace on "
+        ".NET Core 3 or later.")},
+};
+
 /* What is near to a profile, and so gets advice. The first that fits wins. GIO names the rest. */
 static const struct {
   const char *pattern;
@@ -16,7 +40,6 @@ static const struct {
     {"^version https://git-lfs",
      N_("It is a Git LFS pointer. Run “git lfs pull” to get the file itself.")},
     {"^JAVA PROFILE 1", N_("It looks like a Java heap dump.")},
-    {"^\\x5e\\x97\\xca\\xfd", N_("It looks like a Sysprof capture, which cannot be read.")},
     {"(?s)^#.* Overhead ",
      N_("It looks like a summary from “perf report”. Open the perf.data file, or what “perf "
         "script” prints.")},
@@ -77,6 +100,16 @@ ember_dup_supported_formats(void)
 void
 ember_refuse_unknown(EmberText head, GError **error)
 {
+  for (gsize i = 0; i < G_N_ELEMENTS(unread_profiles) && head.length; i++) {
+    g_autoptr(GRegex) regex = g_regex_new(unread_profiles[i].pattern, G_REGEX_RAW, 0, NULL);
+
+    if (g_regex_match_full(regex, head.data, (gssize)head.length, 0, 0, NULL, NULL)) {
+      g_set_error_literal(error, EMBER_ERROR, EMBER_ERROR_UNSUPPORTED,
+                          _(unread_profiles[i].refusal));
+      return;
+    }
+  }
+
   g_autoptr(GError) cause = NULL;
   g_autoptr(GString) text = ember_decode_text(head, &cause);
   g_autofree char *formats = ember_dup_supported_formats();
