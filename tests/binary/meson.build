@@ -1,2 +1,2 @@
-tests = ['jfr', 'pprof', 'wire']
+tests = ['jfr', 'platforms', 'pprof', 'wire']
 shared_sources = files('ember-test-checks.c')

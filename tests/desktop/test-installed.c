@@ -97,6 +97,10 @@ test_types_by_content(void)
       {"cat " DATA "ghc-prof/ticks.prof", "text/x-ghc-profile"},
       {"cat " DATA "macos-sample/threads.txt", "text/x-macos-sample"},
       {"cat " DATA "jstack/two-dumps.txt", "text/x-java-thread-dump"},
+      {"cat " DATA "go-text/mutex.txt", "text/x-go-profile"},
+      {"cat " DATA "sysprof/shop.syscap", "application/x-sysprof-capture"},
+      {"cat " DATA "nettrace/shop.nettrace", "application/x-nettrace"},
+      {"cat " DATA "simpleperf/shop.trace", "application/x-simpleperf"},
   };
   for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
     g_autofree char *command = g_strconcat(cases[i][0], " >attachment", NULL);
