@@ -277,13 +277,13 @@ name_frame(Reader *self, EmberText entry)
 
   if (file && fields[ENTRY_SYMBOL] < file->symbols->len)
     info.symbol = g_array_index(file->symbols, EmberText, fields[ENTRY_SYMBOL]);
-  return ember_profile_builder_frame_at(
+  /* Its address is the ELF file's own, which no mapping describes. */
+  return ember_profile_builder_frame(
       self->builder,
       info.symbol.length
           ? ember_profile_builder_function(self->builder, &info)
           : ember_unnamed_function(self->builder, info.module, fields[ENTRY_ADDRESS]),
-      0, kind, ember_profile_builder_mapping(self->builder, path, ember_text(""), 0, 0, 0),
-      fields[ENTRY_ADDRESS]);
+      0, kind);
 }
 
 static EmberStackId

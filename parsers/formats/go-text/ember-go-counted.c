@@ -145,7 +145,7 @@ add_scaled(Reader *self, const Record *record, guint metric, guint index, double
 
   /* The builder refuses what is too large. */
   ember_profile_builder_add_value(self->builder, record->sample, metric,
-                                  value < EMBER_MAX_WEIGHT ? (gint64)value : G_MAXINT64);
+                                  value < 0x1p62 ? (gint64)value : G_MAXINT64);
 }
 
 /* One allocation is sampled for each `rate` bytes, so a small one stands for many. */

@@ -9,7 +9,8 @@ guint
 ember_go_add_count(EmberProfileBuilder *builder, const char *name)
 {
   g_autofree char *measure = ember_pprof_dup_measure(name);
-  guint metric = ember_profile_builder_metric(builder, name, EMBER_UNIT_COUNT, name);
+  guint metric = ember_profile_builder_metric(builder, name, EMBER_UNIT_COUNT,
+                                              g_str_equal(name, "goroutine") ? "goroutines" : name);
 
   ember_profile_builder_set_measure(builder, metric, measure);
   return metric;

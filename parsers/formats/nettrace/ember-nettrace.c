@@ -129,7 +129,7 @@ add_event(Reader *self, const EventHeader *header, EmberText payload)
       (double)(gint64)(header->ticks - self->first_tick) * (1e9 / (double)self->ticks_per_second);
 
   count_lost(self, header->writer, header->sequence, 1);
-  if (time < -EMBER_MAX_TIME / 4 || time > EMBER_MAX_TIME / 4)
+  if (time < -0x1p59 || time > 0x1p59)
     return FALSE;
 
   /* An event may precede the trace's own start. */

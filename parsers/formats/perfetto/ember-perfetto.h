@@ -74,9 +74,9 @@ void ember_perfetto_read_interned(EmberPerfetto *self, EmberPerfettoSequence *se
                                   EmberText data);
 void ember_perfetto_read_clocks(EmberPerfetto *self, EmberPerfettoSequence *sequence,
                                 EmberText snapshot);
-/* In nanoseconds since boot, or EMBER_UNKNOWN. Advances the clock if it is incremental. */
-gint64 ember_perfetto_convert_time(EmberPerfetto *self, EmberPerfettoSequence *sequence,
-                                   guint64 clock, guint64 timestamp);
+/* In nanoseconds since boot, or EMBER_UNKNOWN. Advances the clock `id` if it is incremental. */
+gint64 ember_perfetto_convert_time(EmberPerfetto *self, EmberPerfettoSequence *sequence, guint64 id,
+                                   guint64 timestamp);
 /* NULL if there is none. */
 EmberPerfettoEntry *ember_perfetto_find(const EmberPerfettoSequence *sequence,
                                         EmberPerfettoTable table, guint64 iid);
