@@ -57,6 +57,18 @@ test_flamegraph_json(void)
 }
 
 static void
+test_flamegraph_json_values(void)
+{
+  g_autoptr(EmberProfile) profile = ember_test_load(
+      "flamegraph-json", ember_text("{\"n\":\"a\",\"v\":\"5\",\"c\":[{\"n\":\"b\",\"v\":null}]}"));
+
+  ember_test_assert_stacks(profile, NULL, "a 5\n");
+  ember_test_assert_warning(profile, 1, "not a number");
+  ember_test_refuse(NULL, ember_text("{\"names\":[\"total\"],\"levels\":[[0,null,0,0]]}"),
+                    EMBER_ERROR_MALFORMED, "levels");
+}
+
+static void
 test_otlp(gconstpointer name)
 {
   g_autoptr(EmberProfile) profile = ember_test_load_file("otlp", name);
@@ -152,6 +164,7 @@ main(int argc, char **argv)
   g_test_add_func("/go-text/dump", test_go_dump);
   g_test_add_func("/go-text/scaling", test_go_scaling);
   g_test_add_func("/flamegraph-json/layouts", test_flamegraph_json);
+  g_test_add_func("/flamegraph-json/values", test_flamegraph_json_values);
   g_test_add_data_func("/otlp/1.8", "shop-1.8.otlp", test_otlp);
   g_test_add_data_func("/otlp/1.10", "shop-1.10.otlp", test_otlp);
   g_test_add_func("/sysprof/capture", test_sysprof);

@@ -40,6 +40,10 @@ read_member(EmberJson *json, EmberProfileBuilder *builder, EmberText key, Node *
       node->row.frame = ember_profile_builder_named_frame(builder, name);
   } else if (is_key(key, "value")) {
     node->has_value = ember_json_read_number(json, &node->value);
+    if (!node->has_value && !ember_json_has_stopped(json))
+      ember_profile_builder_warn(
+          builder, ember_json_get_line(json),
+          _("A value is not a number, so its node weighs only what its children do."));
   } else if (is_key(key, "children")) {
     ember_json_enter_array(json);
   } else {

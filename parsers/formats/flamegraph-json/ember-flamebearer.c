@@ -234,6 +234,11 @@ ember_flamebearer_read(EmberJson *json, EmberProfileBuilder *builder, GError **e
     g_clear_pointer(&above, g_array_unref);
     above = bars;
   }
+  if (reader.n_damaged && ember_profile_builder_peek(builder)->n_samples == 0) {
+    g_set_error_literal(error, EMBER_ERROR, EMBER_ERROR_MALFORMED,
+                        _("The “levels” are damaged: their numbers describe no graph."));
+    return FALSE;
+  }
   ember_warn_damaged_records(builder, reader.n_damaged);
   return TRUE;
 }

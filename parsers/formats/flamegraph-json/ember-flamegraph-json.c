@@ -40,8 +40,10 @@ is_d3_tree(EmberText head, const char *name, const char *value, const char *chil
       gboolean is_name = ember_text_is(key, name), is_value = ember_text_is(key, value);
 
       has_name |= is_name && ember_json_peek(json) == EMBER_JSON_STRING;
-      has_value |= is_value && ember_json_peek(json) == EMBER_JSON_NUMBER;
-      ember_json_skip(json);
+      if (is_value)
+        has_value |= ember_json_read_number(json, &(EmberNumber){0});
+      else
+        ember_json_skip(json);
     }
   }
   return has_name && has_value;
