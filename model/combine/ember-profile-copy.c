@@ -285,6 +285,7 @@ ember_copy_contents(EmberCopy *self)
   g_autofree EmberLabelId *labels = copy_labels(self);
   g_autofree EmberSampleId *samples = g_new0(EmberSampleId, from->n_samples);
 
+  self->to->is_copy = TRUE;
   self->frames = g_new0(EmberFrameId, from->n_frames);
   for (EmberFrameId id = 1; id < from->n_frames; id++)
     self->frames[id] = copy_frame(self, &from->frames[id]);

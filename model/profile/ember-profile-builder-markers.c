@@ -88,7 +88,7 @@ ember_profile_builder_finish_markers(EmberProfileBuilder *self, gint64 origin)
                     NULL);
   /* Where the samples have no times, the markers still have their own. */
   if (origin == EMBER_UNKNOWN)
-    origin = profile->n_markers ? profile->markers[0].start : 0;
+    origin = profile->n_markers && !self->is_copy ? profile->markers[0].start : 0;
   for (guint32 i = 0; i < profile->n_markers; i++) {
     EmberMarker *marker = &profile->markers[i];
 

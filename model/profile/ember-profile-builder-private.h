@@ -67,6 +67,7 @@ struct _EmberProfileBuilder {
   GArray *exact_figures; /* of EmberExactFigure */
   guint64 n_unlisted_warnings;
   gboolean grouping_is_fixed; /* the rows that head threads are already in the stacks */
+  gboolean is_copy;           /* its times count from the start of a run already */
 };
 
 /* The profile's own sanitized copy; equal texts give the same pointer. */
