@@ -19,15 +19,15 @@ typedef struct {
   gint64 *left;       /* the same, with its calls' */
   gint64 *shares;     /* the same for each edge */
   gint64 *totals;
-  GSequence *queue; /* of Path, the heaviest last */
-  gint64 budget;    /* of edges to follow */
+  GArray *queue; /* of Path: a binary heap, the heaviest first */
+  gint64 budget; /* of edges to follow */
 } Unfolder;
 
 typedef struct {
   double fraction; /* of the total, in the event where that is greatest */
   guint32 node;
   EmberStackId parent;
-  gint64 costs[];
+  gint64 *costs;
 } Path;
 
 static gint64 *
@@ -165,17 +165,44 @@ share_upwards(Unfolder *self, guint event)
 
 /* Growing the tree */
 
-static int
-compare_paths(gconstpointer a, gconstpointer b, gpointer data)
+static gboolean
+precedes(const Path *a, const Path *b)
 {
-  const Path *left = a, *right = b;
 
   /* Ties are settled, so that the same file always gives the same tree. */
-  if (left->fraction != right->fraction)
-    return left->fraction < right->fraction ? -1 : 1;
-  if (left->node != right->node)
-    return left->node > right->node ? -1 : 1;
-  return (left->parent < right->parent) - (left->parent > right->parent);
+  if (a->fraction != b->fraction)
+    return a->fraction > b->fraction;
+  return a->node != b->node ? a->node < b->node : a->parent < b->parent;
+}
+
+static void
+push_path(GArray *queue, Path path)
+{
+  gsize at = queue->len;
+  Path *paths = (Path *)g_array_append_val(queue, path)->data;
+
+  for (; at > 0 && precedes(&path, &paths[(at - 1) / 2]); at = (at - 1) / 2)
+    paths[at] = paths[(at - 1) / 2];
+  paths[at] = path;
+}
+
+static Path
+pop_path(GArray *queue)
+{
+  Path *paths = (Path *)queue->data;
+  const guint n_left = queue->len - 1;
+  const Path first = paths[0], last = paths[n_left];
+  gsize at = 0;
+
+  for (gsize child = 1; child < n_left; at = child, child = 2 * at + 1) {
+    child += child + 1 < n_left && precedes(&paths[child + 1], &paths[child]);
+    if (!precedes(&paths[child], &last))
+      break;
+    paths[at] = paths[child];
+  }
+  paths[at] = last;
+  g_array_set_size(queue, n_left);
+  return first;
 }
 
 static void
@@ -189,11 +216,7 @@ enqueue(Unfolder *self, EmberStackId parent, guint32 node, const gint64 *costs)
       fraction = MAX(fraction, (double)costs[event] / (double)self->totals[event]);
   if (fraction == 0 || !ember_profile_builder_charge(self->graph->builder, size))
     return;
-
-  Path *path = g_malloc(sizeof(Path) + size);
-  *path = (Path){fraction, node, parent};
-  memcpy(path->costs, costs, size);
-  g_sequence_insert_sorted(self->queue, path, compare_paths, NULL);
+  push_path(self->queue, (Path){fraction, node, parent, g_memdup2(costs, size)});
 }
 
 static EmberStackId
@@ -270,22 +293,21 @@ leave_folded(Unfolder *self, const Path *path, EmberStackId stack)
 static void
 grow(Unfolder *self)
 {
-  for (guint n = 0; !g_sequence_is_empty(self->queue); n++) {
-    GSequenceIter *last = g_sequence_iter_prev(g_sequence_get_end_iter(self->queue));
-    g_autofree Path *path = g_sequence_get(last);
-    const EmberCallNode *node = ember_call_graph_get_node(self->graph, path->node);
+  for (guint n = 0; self->queue->len > 0; n++) {
+    Path path = pop_path(self->queue);
+    const EmberCallNode *node = ember_call_graph_get_node(self->graph, path.node);
 
-    g_sequence_remove(last);
     if (n % 256 == 0 && !ember_input_check(self->graph->input, NULL))
       self->budget = 0;
 
-    EmberStackId stack = extend(self, path->parent, node->function);
+    EmberStackId stack = extend(self, path.parent, node->function);
     if (node->n_edges <= self->budget) {
       self->budget -= node->n_edges;
-      expand(self, path, stack);
+      expand(self, &path, stack);
     } else {
-      leave_folded(self, path, stack);
+      leave_folded(self, &path, stack);
     }
+    g_free(path.costs);
   }
 }
 
@@ -318,7 +340,7 @@ ember_call_graph_unfold(EmberCallGraph *self, EmberThreadId thread, gint64 most_
   g_autofree gint64 *left = g_new0(gint64, n_nodes * self->n_events);
   g_autofree gint64 *shares = g_new0(gint64, n_edges * self->n_events);
   g_autofree gint64 *totals = g_new0(gint64, self->n_events);
-  g_autoptr(GSequence) queue = g_sequence_new(NULL);
+  g_autoptr(GArray) queue = g_array_new(FALSE, FALSE, sizeof(Path));
   Unfolder unfolder = {self, thread, is_cut, postorder, outside,   own,
                        left, shares, totals, queue,     most_nodes};
 

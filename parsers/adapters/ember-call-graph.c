@@ -219,9 +219,43 @@ compare_edges(gconstpointer a, gconstpointer b, gpointer data)
   gint64 left_cost = *ember_call_graph_row(self, self->edge_costs, left->row);
   gint64 right_cost = *ember_call_graph_row(self, self->edge_costs, right->row);
 
-  if (left->caller != right->caller)
-    return left->caller < right->caller ? -1 : 1;
   return (left_cost < right_cost) - (left_cost > right_cost);
+}
+
+/* Puts each caller's edges together, the heaviest first. Their costs move with them, as a large
+ * graph would otherwise miss the cache at every edge. */
+static void
+group_edges(EmberCallGraph *self)
+{
+  g_autoptr(GArray) edges = g_array_copy(self->edges);
+  g_autoptr(GArray) costs = g_array_copy(self->edge_costs);
+  g_autofree guint32 *places = g_new0(guint32, self->nodes->len);
+
+  for (guint32 i = 0; i < edges->len; i++)
+    places[g_array_index(edges, EmberCallEdge, i).caller]++;
+  for (guint32 i = 0, place = 0; i < self->nodes->len; i++) {
+    EmberCallNode *node = ember_call_graph_get_node(self, i);
+
+    node->n_edges = places[i];
+    node->first_edge = places[i] = place;
+    place += node->n_edges;
+  }
+  for (guint32 i = 0; i < edges->len; i++) {
+    EmberCallEdge edge = g_array_index(edges, EmberCallEdge, i);
+    const gint64 *row = ember_call_graph_row(self, costs, edge.row);
+
+    edge.row = places[edge.caller]++;
+    *ember_call_graph_get_edge(self, edge.row) = edge;
+    memcpy(ember_call_graph_row(self, self->edge_costs, edge.row), row,
+           self->n_events * sizeof *row);
+  }
+  for (guint32 i = 0; i < self->nodes->len; i++) {
+    const EmberCallNode *node = ember_call_graph_get_node(self, i);
+
+    if (node->n_edges > 1)
+      g_qsort_with_data(ember_call_graph_get_edge(self, node->first_edge), (int)node->n_edges,
+                        sizeof(EmberCallEdge), compare_edges, self);
+  }
 }
 
 static EmberText
@@ -252,21 +286,20 @@ name_node(EmberCallGraph *self, EmberCallNode *node)
 void
 ember_call_graph_arrange(EmberCallGraph *self)
 {
-  resolve_callees(self);
-  g_array_sort_with_data(self->edges, compare_edges, self);
-  for (guint32 i = 0; i < self->nodes->len; i++)
-    if (ember_call_graph_get_node(self, i)->is_defined)
-      name_node(self, ember_call_graph_get_node(self, i));
+  gboolean are_all_defined = TRUE;
 
-  for (guint32 i = 0; i < self->edges->len; i++) {
-    const EmberCallEdge *edge = ember_call_graph_get_edge(self, i);
-    EmberCallNode *caller = ember_call_graph_get_node(self, edge->caller);
-    EmberCallNode *callee = ember_call_graph_get_node(self, edge->callee);
+  for (guint32 i = 0; i < self->nodes->len; i++) {
+    EmberCallNode *node = ember_call_graph_get_node(self, i);
 
-    if (caller->n_edges++ == 0)
-      caller->first_edge = i;
-    name_node(self, callee);
+    are_all_defined &= node->is_defined;
+    if (node->is_defined)
+      name_node(self, node);
   }
+  if (!are_all_defined)
+    resolve_callees(self);
+  group_edges(self);
+  for (guint32 i = 0; !are_all_defined && i < self->edges->len; i++)
+    name_node(self, ember_call_graph_get_node(self, ember_call_graph_get_edge(self, i)->callee));
 }
 
 /* Cycles: Tarjan's strongly connected components, without recursion. */

@@ -18,6 +18,7 @@ typedef struct {
     OBJECT_ITEM,
     OBJECT_ROW
   } kind;
+  guint32 tag; /* of a row */
 } Object;
 
 static void
@@ -75,7 +76,7 @@ take(EmberMarshal *self, gsize count)
   return text.data;
 }
 
-static guint64
+static inline guint64
 take_integer(EmberMarshal *self, gsize size)
 {
   const char *bytes = take(self, size);
@@ -321,10 +322,39 @@ ember_marshal_read_row(EmberMarshal *self)
   }
   if (ember_marshal_has_stopped(self))
     return (EmberMarshalRow){0};
-  if (has_place && ember_profile_builder_charge(self->builder, sizeof row))
+  if (has_place && ember_profile_builder_charge(self->builder, sizeof row)) {
+    row.place = place + 1;
     g_array_index(self->objects, Object, place) =
-        (Object){.row = g_memdup2(&row, sizeof row), .kind = OBJECT_ROW};
+        (Object){.row = g_memdup2(&row, sizeof row), .kind = OBJECT_ROW, .tag = EMBER_NONE};
+  }
   return row;
+}
+
+void
+ember_marshal_tag_row(EmberMarshal *self, const EmberMarshalRow *row, guint32 tag)
+{
+  if (row->place > 0)
+    g_array_index(self->objects, Object, row->place - 1).tag = tag;
+}
+
+guint32
+ember_marshal_take_tag(EmberMarshal *self)
+{
+  guint32 index;
+  EmberText next = ember_input_peek(self->input, 1 + sizeof index);
+
+  if (next.length <= sizeof index || next.data[0] != 'r')
+    return EMBER_NONE;
+  memcpy(&index, next.data + 1, sizeof index);
+  index = GUINT32_FROM_LE(index);
+  if (index >= self->objects->len)
+    return EMBER_NONE;
+
+  const Object *object = &g_array_index(self->objects, Object, index);
+  if (object->kind != OBJECT_ROW || object->tag == EMBER_NONE)
+    return EMBER_NONE;
+  ember_input_skip(self->input, 1 + sizeof index);
+  return object->tag;
 }
 
 void

@@ -30,6 +30,7 @@ typedef struct {
 typedef struct {
   guint length; /* 0 for one alone */
   EmberMarshalItem items[EMBER_MARSHAL_MOST_ITEMS];
+  guint32 place; /* among the objects that a reference can name, from 1; else 0 */
 } EmberMarshalRow;
 
 EmberMarshal ember_marshal_init(EmberInput *input, EmberProfileBuilder *builder);
@@ -46,6 +47,11 @@ gboolean ember_marshal_next_entry(EmberMarshal *self);
 void ember_marshal_enter_tuple(EmberMarshal *self, guint length);
 double ember_marshal_read_number(EmberMarshal *self);
 EmberMarshalRow ember_marshal_read_row(EmberMarshal *self);
+
+/* Notes what the caller made of a row, so that it need not be read again. */
+void ember_marshal_tag_row(EmberMarshal *self, const EmberMarshalRow *row, guint32 tag);
+/* If a reference to a tagged row comes next, reads it and gives the tag; else EMBER_NONE. */
+guint32 ember_marshal_take_tag(EmberMarshal *self);
 
 static inline gboolean
 ember_marshal_has_stopped(const EmberMarshal *self)

@@ -62,6 +62,7 @@ find_node(Reader *self, const EmberMarshalRow *row)
   guint32 node = ember_call_graph_node(self->graph, key);
   if (node == self->figures->len)
     g_array_set_size(self->figures, node + 1);
+  ember_marshal_tag_row(&self->marshal, row, node);
   return node;
 }
 
@@ -70,9 +71,16 @@ read_callers(Reader *self, guint32 callee, Figures figures)
 {
   ember_marshal_enter_dict(&self->marshal);
   while (ember_marshal_next_entry(&self->marshal)) {
-    EmberMarshalRow key = ember_marshal_read_row(&self->marshal);
+    guint32 caller = ember_marshal_take_tag(&self->marshal);
+    EmberMarshalRow key =
+        caller == EMBER_NONE ? ember_marshal_read_row(&self->marshal) : (EmberMarshalRow){0};
     EmberMarshalRow row = ember_marshal_read_row(&self->marshal);
-    guint32 caller = ember_marshal_has_stopped(&self->marshal) ? EMBER_NONE : find_node(self, &key);
+
+    if (ember_marshal_has_stopped(&self->marshal))
+      return;
+    if (caller == EMBER_NONE)
+      caller = find_node(self, &key);
+
     double calls = row.items[0].number;
     /* The profile module gives only a count, so each call is taken to cost the same. */
     gint64 cost = to_integer(self, row.length ? row.items[3].number * NANOSECONDS
@@ -84,10 +92,6 @@ read_callers(Reader *self, guint32 callee, Figures figures)
       reject(self);
       return;
     }
-    /* That is all that is known of a caller whose own entry is missing. */
-    Figures *of_caller = &g_array_index(self->figures, Figures, caller);
-    if (!of_caller->is_listed)
-      of_caller->total += cost;
   }
 }
 
@@ -118,18 +122,31 @@ read_entry(Reader *self)
   read_callers(self, node, figures);
 }
 
+/* All that is known of a caller whose own entry is missing. */
+static gint64
+sum_calls(const EmberCallGraph *graph, const EmberCallNode *node)
+{
+  gint64 sum = 0;
+
+  for (guint32 i = node->first_edge; i < node->first_edge + node->n_edges; i++)
+    sum +=
+        *ember_call_graph_row(graph, graph->edge_costs, ember_call_graph_get_edge(graph, i)->row);
+  return sum;
+}
+
 static void
 add_graph(Reader *self, EmberProfileBuilder *builder)
 {
   ember_call_graph_arrange(self->graph);
   for (guint32 node = 0; node < self->figures->len; node++) {
     const Figures *figures = &g_array_index(self->figures, Figures, node);
-    EmberFunctionId function = ember_call_graph_get_node(self->graph, node)->function;
+    const EmberCallNode *own = ember_call_graph_get_node(self->graph, node);
 
-    ember_profile_builder_add_exact(builder, function, self->graph->metrics[0], figures->self,
-                                    figures->total);
+    ember_profile_builder_add_exact(builder, own->function, self->graph->metrics[0], figures->self,
+                                    figures->is_listed ? figures->total
+                                                       : sum_calls(self->graph, own));
     if (!self->is_sampled)
-      ember_profile_builder_add_exact_calls(builder, function, figures->calls);
+      ember_profile_builder_add_exact_calls(builder, own->function, figures->calls);
   }
   ember_call_graph_unfold(self->graph, EMBER_NONE, MOST_NODES);
 }
