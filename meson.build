@@ -22,13 +22,16 @@ elfutils_dep = [
   # Loaded only when it is asked for.
   dependency('libdebuginfod').partial_dependency(compile_args: true),
 ]
+# These two are loaded on demand as well.
+capstone_dep = dependency('capstone', version: '>= 4.0').partial_dependency(compile_args: true)
+source_view_dep = dependency('gtksourceview-5', version: '>= 5.6', required: get_option('gui'))
 xxhash_dep = dependency('libxxhash')
 iberty_dep = cc.find_library('iberty', static: true, has_headers: 'libiberty/demangle.h')
 math_dep = cc.find_library('m', required: false)
 cairo_dep = [dependency('cairo'), dependency('cairo-pdf'), dependency('pangocairo')]
 gtk_dep = dependency('gtk4', version: '>= 4.8', required: get_option('gui'))
 adwaita_dep = dependency('libadwaita-1', version: '>= 1.2', required: get_option('gui'))
-have_gui = gtk_dep.found() and adwaita_dep.found()
+have_gui = gtk_dep.found() and adwaita_dep.found() and source_view_dep.found()
 
 config = configuration_data()
 config.set_quoted('EMBER_APP_ID', app_id)

@@ -59,7 +59,7 @@ parse(EmberCommand *command, ReportArguments *arguments, GError **error)
   const GOptionEntry entries[] = {
       {"json", 0, 0, G_OPTION_ARG_NONE, &arguments->as_json, N_("Print JSON, for programs")},
       EMBER_VALUE_OPTION("limit", set_limit, N_("List N functions (20; 0 for all)"), "N"),
-      EMBER_VALUE_OPTION("by", set_table, N_("List by: function, module, package or a label’s key"),
+      EMBER_VALUE_OPTION("by", set_table, N_("List by: function, module, package, line or a label’s key"),
                          N_("WHAT")),
       {"tree", 0, 0, G_OPTION_ARG_NONE, &arguments->as_tree, N_("Print the call tree")},
       EMBER_VALUE_OPTION("min-share", set_min_share,
@@ -106,6 +106,35 @@ ember_report_name_label(const EmberReport *report, const EmberLabel *label)
   return report->tree->profile->functions[label->head_row].name;
 }
 
+char *
+ember_report_locate_line(const EmberReport *report, const EmberLineFigures *line, char **text)
+{
+  const EmberProfile *profile = report->tree->profile;
+  const EmberFunction *function = &profile->functions[profile->frames[line->frame].function];
+  g_autoptr(EmberSourceFile) file =
+      text || !*function->file ? ember_source_finder_find(report->sources, function, NULL, NULL)
+                               : NULL;
+  g_auto(EmberSourceName) name = ember_source_name_of(function->name, function->file);
+
+  if (text)
+    *text = file && !file->doubt ? ember_source_file_dup_line(file, line->line) : NULL;
+  if (*function->file)
+    return g_strdup(function->file);
+  return file ? ember_text_sanitize(ember_text(file->path)) : g_steal_pointer(&name.path);
+}
+
+static GArray *
+list_lines(const EmberCallTree *tree, GError **error)
+{
+  const EmberProfile *profile = tree->profile;
+  for (EmberFrameId frame = 0; frame < profile->n_frames; frame++)
+    if (ember_profile_get_line(profile, frame) && ember_profile_has_stacks(profile))
+      return ember_call_tree_weigh_lines(tree, NULL);
+  g_set_error_literal(error, EMBER_ERROR, EMBER_ERROR_QUERY,
+                      _("The profile does not say which lines were running."));
+  return NULL;
+}
+
 EmberBranch *
 ember_report_next_branch(const EmberReport *report, EmberBranch *branch)
 {
@@ -147,6 +176,15 @@ ember_run_report(EmberCommand *command, GError **error)
   g_autoptr(EmberCallTree) tree = ember_command_query(command, profile, &search, error);
   if (!tree)
     return FALSE;
+  g_autoptr(GArray) lines = NULL;
+  if (g_strcmp0(arguments.key, "line") == 0) {
+    g_clear_pointer(&arguments.key, g_free);
+    lines = list_lines(tree, error);
+    if (!lines)
+      return FALSE;
+  }
+  g_autoptr(EmberSourceFinder) sources = ember_source_finder_new(
+      command->loading.load.source_folders, NULL, command->files->pdata[0]);
   EmberLabelId key = arguments.key ? ember_profile_find_key(profile, arguments.key, error) : 0;
   if (arguments.key && !key)
     return FALSE;
@@ -160,6 +198,8 @@ ember_run_report(EmberCommand *command, GError **error)
       .table = table,
       .kind = arguments.table,
       .rows = rows,
+      .lines = lines,
+      .sources = sources,
       .search = search,
       .view_tree = view_tree,
       .threads = threads,

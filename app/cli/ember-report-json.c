@@ -163,6 +163,24 @@ add_rows(EmberJsonOutput *json, const EmberReport *report)
   }
 }
 
+static void
+add_lines(EmberJsonOutput *json, const EmberReport *report)
+{
+  ember_json_output_begin_list(json, "functions");
+  for (guint i = 0; i < MIN(report->limit, report->lines->len); i++) {
+    const EmberLineFigures *line = &g_array_index(report->lines, EmberLineFigures, i);
+    const EmberFrame *frame = &report->tree->profile->frames[line->frame];
+    g_autofree char *file = ember_report_locate_line(report, line, NULL);
+    JsonObject *record =
+        new_record(report->tree, frame->function, line->self, line->total, EMBER_UNKNOWN);
+    json_object_set_string_member(record, "file", file);
+    json_object_set_int_member(record, "line", line->line);
+    if (!frame->line)
+      json_object_set_boolean_member(record, "line_is_definition", TRUE);
+    ember_json_output_append(json, record);
+  }
+}
+
 /* Flat, in preorder: JSON readers cannot nest as deep as stacks go. */
 static void
 add_tree(EmberJsonOutput *json, const EmberReport *report)
@@ -192,7 +210,9 @@ ember_report_write_json(const EmberReport *report, EmberSink *sink, GError **err
   add_labels(json, tree);
   add_markers(json, tree);
   add_counters(json, tree);
-  if (report->rows)
+  if (report->lines)
+    add_lines(json, report);
+  else if (report->rows)
     add_rows(json, report);
   else
     add_functions(json, report);

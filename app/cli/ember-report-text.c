@@ -233,6 +233,55 @@ write_functions(const EmberReport *report, EmberSink *sink)
 }
 
 static void
+add_line(const EmberReport *report, EmberTextTable *table, const EmberLineFigures *line)
+{
+  const EmberCallTree *tree = report->tree;
+  const EmberFrame *frame = &tree->profile->frames[line->frame];
+  g_autofree char *text = NULL;
+  g_autofree char *file = ember_report_locate_line(report, line, &text);
+  ember_text_table_add_amount(table, tree->metric, line->self);
+  ember_text_table_add_share(table, line->self, ember_call_tree_get_whole(tree));
+  ember_text_table_add_amount(table, tree->metric, line->total);
+  ember_text_table_add_share(table, line->total, ember_call_tree_get_whole(tree));
+  ember_text_table_take(table, g_strdup_printf("%s:%u%s  %s%s%s",
+                                               file ? ember_text_get_base_name(ember_text(file)).data : "?",
+                                               line->line, frame->line ? "" : "*",
+                                               tree->profile->functions[frame->function].name,
+                                               text ? "  │ " : "", text ? text : ""));
+}
+
+static void
+write_lines(const EmberReport *report, EmberSink *sink)
+{
+  const EmberCallTree *tree = report->tree;
+  const char *headings[] = {_("Self"), "%", _("Total"), "%", _("Line")};
+  g_autoptr(EmberTextTable) table = ember_text_table_new(headings, G_N_ELEMENTS(headings));
+  gint64 unplaced = ember_call_tree_get_total(tree);
+  gboolean has_definitions = FALSE;
+  guint n_listed = 0;
+  for (guint i = 0; i < report->lines->len; i++) {
+    const EmberLineFigures *line = &g_array_index(report->lines, EmberLineFigures, i);
+    const EmberFrame *frame = &tree->profile->frames[line->frame];
+    unplaced -= line->self;
+    if (!is_listed(report, frame->function) || n_listed++ >= report->limit)
+      continue;
+    add_line(report, table, line);
+    has_definitions |= !frame->line;
+  }
+  if (n_listed > 0)
+    ember_text_table_write(table, sink);
+  ember_report_write_remainder(n_listed, report->limit, sink);
+  if (has_definitions)
+    put_line(sink, g_strdup(_("* Where the function is defined: the profile does not say which of "
+                              "its lines ran.")));
+  if (unplaced != 0) {
+    g_autofree char *weight = ember_format_weight(tree->metric, unplaced, EMBER_NUMBERS_LOCAL);
+    /* Translators: %s is a weight such as "31 samples". */
+    put_line(sink, g_strdup_printf(_("Self weight without a line: %s"), weight));
+  }
+}
+
+static void
 write_hotspots(const EmberReport *report, guint limit, EmberSink *sink)
 {
   const EmberCallTree *tree = report->tree;
@@ -321,6 +370,10 @@ ember_report_write_text(const EmberReport *report, EmberSink *sink)
   ember_report_write_remarks(report->tree, report->search, sink);
   if (report->view_tree) {
     write_tree(report, sink);
+    return;
+  }
+  if (report->lines) {
+    write_lines(report, sink);
     return;
   }
   if (report->rows) {

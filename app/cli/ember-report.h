@@ -5,14 +5,18 @@
 #include "model/tree/ember-findings.h"
 #include "model/tree/ember-function-table.h"
 #include "model/tree/ember-label-figures.h"
+#include "model/tree/ember-line-figures.h"
 #include "model/tree/ember-search.h"
 #include "model/tree/ember-view-tree.h"
+#include "parsers/source/ember-source-finder.h"
 
 typedef struct {
   EmberCallTree *tree;
   EmberFunctionTable *table;
   EmberTableKind kind;
   GArray *rows; /* of EmberLabelFigures, listed instead of the table under --by KEY; or NULL */
+  GArray *lines; /* of EmberLineFigures, likewise under --by line */
+  EmberSourceFinder *sources;
   EmberSearch *search;      /* or NULL */
   EmberViewTree *view_tree; /* NULL unless the call tree is asked for */
   GArray *threads;          /* of EmberThreadWeight: those with weight, heaviest first */
@@ -27,6 +31,11 @@ typedef struct {
 
 /* What a label's row is called: its value or, for the samples without one, "(no KEY)". */
 const char *ember_report_name_label(const EmberReport *report, const EmberLabel *label);
+
+/* The file of a line's function, and in `text` what the line says; either may be NULL. The file is
+ * named as the profile names it or, where that names only a class, as it was found. */
+char *ember_report_locate_line(const EmberReport *report, const EmberLineFigures *line,
+                               char **text);
 
 void ember_report_write_text(const EmberReport *report, EmberSink *sink);
 gboolean ember_report_write_json(const EmberReport *report, EmberSink *sink, GError **error);

@@ -109,6 +109,8 @@ const EmberField ember_load_fields[] = {
     {"symbols", EMBER_FIELD_ALL | EMBER_FIELD_FILENAME | EMBER_FIELD_YIELDS, &folders_type,
      AT(load.symbol_folders), N_("DIR"),
      N_("Look for binaries and debug files in this folder too")},
+    {"source", EMBER_FIELD_ALL | EMBER_FIELD_FILENAME | EMBER_FIELD_YIELDS, &folders_type,
+     AT(load.source_folders), N_("DIR"), N_("Look for source files in this folder first")},
     {"debuginfod", EMBER_FIELD_ALL | EMBER_FIELD_YIELDS, &ember_field_switch,
      AT(load.use_debuginfod), NULL, N_("Ask the servers in DEBUGINFOD_URLS for missing symbols")},
     {"jobs", EMBER_FIELD_ALL | EMBER_FIELD_UNWRITTEN, &ember_field_integer, AT(load.n_threads), "N",

@@ -3,6 +3,7 @@ model_sources += files(
   'ember-origin-rules.c',
   'ember-origin.c',
   'ember-redact.c',
+  'ember-source-name.c',
   'ember-symbol-gap.c',
   'ember-symbol.c',
 )

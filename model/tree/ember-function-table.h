@@ -39,12 +39,3 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberFunctionTable, ember_function_table_unref)
 
 /* Whether the profile has a frame that stands for others, which may be those of any function. */
 gboolean ember_call_tree_omits_frames(const EmberCallTree *tree);
-
-typedef struct {
-  guint32 line;
-  gint64 self;
-  gint64 total;
-} EmberLineFigures;
-
-/* The lines of `function` that have weight, heaviest total first. Of EmberLineFigures. */
-GArray *ember_call_tree_weigh_lines(const EmberCallTree *tree, EmberFunctionId function);

@@ -1,15 +1,51 @@
-/* The weight of each line of a function. Trees know no lines, so this reads the profile's stacks.
- */
-#include "model/tree/ember-function-table.h"
+/* Trees know no lines, so this reads the profile's stacks. */
+#include "model/tree/ember-line-figures.h"
 
-/* A stack whose last frame is in the function. */
+#include "model/base/ember-intern.h"
+#include "model/symbols/ember-source-name.h"
+
+/* Numbers pairs of numbers, in the order that they come. */
 typedef struct {
-  guint32 line;
-  guint32 start; /* it and the stacks above it are [start, end) in preorder */
-  guint32 end;
-  gint64 self;
-  gint64 total;
-} Visit;
+  guint32 first;
+  guint32 second;
+} Pair;
+
+typedef struct {
+  GStringChunk *keys;
+  EmberIntern numbers;
+  GArray *pairs;
+} Pairs;
+
+static void
+init_pairs(Pairs *self)
+{
+  self->keys = g_string_chunk_new(4096);
+  self->pairs = g_array_new(FALSE, FALSE, sizeof(Pair));
+  ember_intern_init(&self->numbers, self->keys);
+}
+
+static void
+clear_pairs(Pairs *self)
+{
+  ember_intern_clear(&self->numbers);
+  g_string_chunk_free(self->keys);
+  g_array_unref(self->pairs);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Pairs, clear_pairs)
+
+static guint32
+number_pair(Pairs *self, Pair pair)
+{
+  const EmberInternEntry *entry = ember_intern_find(&self->numbers, EMBER_INTERN_KEY(pair));
+
+  if (entry)
+    return entry->value;
+  g_array_append_val(self->pairs, pair);
+  return ember_intern_add(&self->numbers, EMBER_INTERN_KEY(pair), self->pairs->len - 1)->value;
+}
+
+/* Weighing */
 
 static const EmberFrame *
 get_frame(const EmberProfile *profile, EmberStackId stack)
@@ -17,67 +53,123 @@ get_frame(const EmberProfile *profile, EmberStackId stack)
   return &profile->frames[profile->stack_frame[stack]];
 }
 
-/* Per stack, the weight of its samples that still contain `function`, and of those that end in it.
- * What a transform folded into the function is the self weight of the line that made the call. */
-static void
-weigh_stacks(const EmberCallTree *tree, EmberFunctionId function, gint64 *self, gint64 *total)
+static gboolean
+is_folded_away(const EmberCallTree *tree, EmberStackId stack)
+{
+  return tree->query->folds_inlined && get_frame(tree->profile, stack)->kind == EMBER_KIND_INLINED;
+}
+
+/* Fills `endings` with each stack and a node that its samples end in, and returns their weights. */
+static GArray *
+sum_endings(const EmberCallTree *tree, const EmberStackId *nearest, Pairs *endings)
 {
   const EmberProfile *profile = tree->profile;
-  g_autofree guint8 *marks = ember_call_tree_mark_function(tree, function);
+  GArray *weights = g_array_new(FALSE, TRUE, sizeof(gint64));
 
   for (EmberSampleId sample = 0; sample < profile->n_samples; sample++) {
-    EmberNodeId node = tree->shape->sample_node[sample];
+    EmberStackId stack = profile->sample_stack[sample];
+    EmberNodeId node = nearest[stack] ? ember_call_tree_find_end(tree, sample) : EMBER_NONE;
+    gint64 weight = node != EMBER_NONE ? ember_call_tree_weigh_sample(tree, sample) : 0;
 
-    if (node == EMBER_NONE || !marks[node] || !tree->thread_is_kept[profile->sample_thread[sample]])
+    if (weight == 0)
       continue;
-    gint64 weight = ember_call_tree_weigh_sample(tree, sample);
-    total[profile->sample_stack[sample]] += weight;
-    self[profile->sample_stack[sample]] += tree->shape->function[node] == function ? weight : 0;
+    guint32 ending = number_pair(endings, (Pair){stack, node});
+    g_array_set_size(weights, endings->pairs->len);
+    g_array_index(weights, gint64, ending) += weight;
   }
-  for (EmberStackId stack = profile->n_stacks - 1; stack > 0; stack--) {
-    total[profile->stack_parent[stack]] += total[stack];
-    if (get_frame(profile, stack)->function != function)
-      self[profile->stack_parent[stack]] += self[stack];
-  }
+  return weights;
 }
 
-static GArray *
-find_visits(const EmberCallTree *tree, EmberFunctionId function)
+/* The innermost frame of the function that has the self weight; the root if there is none. */
+static EmberStackId
+find_owner(const EmberCallTree *tree, EmberStackId stack, EmberFunctionId function)
 {
   const EmberProfile *profile = tree->profile;
-  GArray *visits = g_array_new(FALSE, FALSE, sizeof(Visit));
-  g_autofree gint64 *self = g_new0(gint64, profile->n_stacks);
-  g_autofree gint64 *total = g_new0(gint64, profile->n_stacks);
-  /* Counts a stack's descendants until it is placed, and then holds the place of its next child. */
-  g_autofree guint32 *room = g_new0(guint32, profile->n_stacks);
 
-  weigh_stacks(tree, function, self, total);
-  for (EmberStackId stack = profile->n_stacks - 1; stack > 0; stack--)
-    room[profile->stack_parent[stack]] += room[stack] + 1;
-  room[EMBER_ROOT] = 1;
-
-  for (EmberStackId stack = 1; stack < profile->n_stacks; stack++) {
-    const EmberFrame *frame = get_frame(profile, stack);
-    guint32 start = room[profile->stack_parent[stack]];
-    Visit visit = {frame->line, start, start + room[stack] + 1, self[stack], total[stack]};
-
-    room[profile->stack_parent[stack]] = visit.end;
-    room[stack] = start + 1;
-    if (frame->function == function && frame->line != 0)
-      g_array_append_val(visits, visit);
-  }
-  return visits;
+  if (profile->functions[function].is_row)
+    return EMBER_ROOT;
+  while (stack && (get_frame(profile, stack)->function != function || is_folded_away(tree, stack)))
+    stack = profile->stack_parent[stack];
+  return stack;
 }
 
-static int
-compare_visits(gconstpointer a, gconstpointer b)
+static void
+elect_frames(const EmberProfile *profile, const guint32 *places, const gint64 *stack_weights,
+             EmberLineFigures *figures)
 {
-  const Visit *x = a, *y = b;
+  g_autofree gint64 *weights = g_new0(gint64, profile->n_frames);
 
-  if (x->line != y->line)
-    return x->line < y->line ? -1 : 1;
-  return (x->start > y->start) - (x->start < y->start);
+  for (EmberStackId stack = 1; stack < profile->n_stacks; stack++)
+    weights[profile->stack_frame[stack]] += stack_weights[stack];
+  for (EmberStackId stack = 1; stack < profile->n_stacks; stack++) {
+    EmberFrameId frame = profile->stack_frame[stack];
+    EmberFrameId *best = stack_weights[stack] ? &figures[places[stack]].frame : NULL;
+
+    if (best && (!*best || weights[frame] > weights[*best]))
+      *best = frame;
+  }
 }
+
+/* `places` gives the place of each stack's last frame, or EMBER_NONE. */
+static EmberLineFigures *
+weigh_stacks(const EmberCallTree *tree, const guint32 *places, guint32 n_places)
+{
+  const EmberProfile *profile = tree->profile;
+  const EmberShape *shape = tree->shape;
+  gboolean is_transformed = tree->query->transforms->len > 0;
+  EmberLineFigures *figures = g_new0(EmberLineFigures, n_places + 1);
+  /* The innermost part of each stack that ends in a place, so that walks skip the rest. */
+  g_autofree EmberStackId *nearest = g_new0(EmberStackId, profile->n_stacks);
+  g_autofree gint64 *stack_weights = g_new0(gint64, profile->n_stacks);
+  /* The last turn that counted a place, and that had a function left in its stack. */
+  g_autofree guint32 *counted = g_new0(guint32, n_places + 1);
+  g_autofree guint32 *kept = g_new0(guint32, profile->n_functions);
+  g_auto(Pairs) endings;
+
+  init_pairs(&endings);
+  for (EmberStackId stack = 1; stack < profile->n_stacks && ember_profile_has_stacks(profile);
+       stack++)
+    nearest[stack] = places[stack] != EMBER_NONE && !is_folded_away(tree, stack)
+                         ? stack
+                         : nearest[profile->stack_parent[stack]];
+
+  g_autoptr(GArray) weights = sum_endings(tree, nearest, &endings);
+  for (guint32 turn = 1; turn <= weights->len; turn++) {
+    Pair ending = g_array_index(endings.pairs, Pair, turn - 1);
+    gint64 weight = g_array_index(weights, gint64, turn - 1);
+    EmberStackId owner = find_owner(tree, ending.first, shape->function[ending.second]);
+
+    if (owner && places[owner] != EMBER_NONE)
+      figures[places[owner]].self += weight;
+    for (EmberNodeId node = ending.second; is_transformed && node; node = shape->parent[node])
+      kept[shape->function[node]] = turn;
+    for (EmberStackId stack = nearest[ending.first]; stack;
+         stack = nearest[profile->stack_parent[stack]]) {
+      if (counted[places[stack]] == turn ||
+          (is_transformed && kept[get_frame(profile, stack)->function] != turn))
+        continue;
+      counted[places[stack]] = turn;
+      figures[places[stack]].total += weight;
+      stack_weights[stack] += weight;
+    }
+  }
+  elect_frames(profile, places, stack_weights, figures);
+  return figures;
+}
+
+EmberLineFigures *
+ember_call_tree_weigh_places(const EmberCallTree *tree, const guint32 *frame_places,
+                             guint32 n_places)
+{
+  const EmberProfile *profile = tree->profile;
+  g_autofree guint32 *places = g_new(guint32, profile->n_stacks);
+
+  for (EmberStackId stack = 0; stack < profile->n_stacks; stack++)
+    places[stack] = frame_places[profile->stack_frame[stack]];
+  return weigh_stacks(tree, places, n_places);
+}
+
+/* Lines */
 
 static int
 compare_totals(gconstpointer a, gconstpointer b)
@@ -87,33 +179,94 @@ compare_totals(gconstpointer a, gconstpointer b)
   return (x->total < y->total) - (x->total > y->total);
 }
 
-GArray *
-ember_call_tree_weigh_lines(const EmberCallTree *tree, EmberFunctionId function)
+static int
+compare_selves(gconstpointer a, gconstpointer b)
+{
+  const EmberLineFigures *x = a, *y = b;
+
+  return x->self != y->self ? (x->self < y->self ? 1 : -1) : compare_totals(a, b);
+}
+
+/* Takes `figures`. The second of each pair is its line. */
+static GArray *
+list_lines(EmberLineFigures *figures, const Pairs *places, GCompareFunc compare)
 {
   GArray *lines = g_array_new(FALSE, FALSE, sizeof(EmberLineFigures));
-  g_autoptr(GArray) visits = NULL;
 
-  if (!ember_profile_has_stacks(tree->profile))
-    return lines;
-  visits = find_visits(tree, function);
-  g_array_sort(visits, compare_visits);
-
-  for (guint i = 0; i < visits->len;) {
-    EmberLineFigures figures = {.line = g_array_index(visits, Visit, i).line};
-    guint32 counted_until = 0;
-
-    for (; i < visits->len && g_array_index(visits, Visit, i).line == figures.line; i++) {
-      const Visit *visit = &g_array_index(visits, Visit, i);
-
-      figures.self += visit->self;
-      if (visit->start >= counted_until) {
-        figures.total += visit->total;
-        counted_until = visit->end;
-      }
-    }
-    if (figures.self || figures.total)
-      g_array_append_val(lines, figures);
+  for (guint i = 0; i < places->pairs->len; i++) {
+    figures[i].line = g_array_index(places->pairs, Pair, i).second;
+    if (figures[i].self || figures[i].total)
+      g_array_append_val(lines, figures[i]);
   }
-  g_array_sort(lines, compare_totals);
+  g_free(figures);
+  g_array_sort(lines, compare);
   return lines;
+}
+
+/* For each function, the first that shares its file. Files of one name in two modules are one only
+ * if the name has a folder. */
+static EmberFunctionId *
+number_files(const EmberProfile *profile)
+{
+  g_autoptr(GHashTable) firsts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  EmberFunctionId *files = g_new(EmberFunctionId, profile->n_functions);
+
+  for (EmberFunctionId id = 0; id < profile->n_functions; id++) {
+    const EmberFunction *function = &profile->functions[id];
+    g_auto(EmberSourceName) name = ember_source_name_of(function->name, function->file);
+
+    files[id] = id;
+    if (!name.path)
+      continue;
+    char *key = g_strconcat(name.path, "\n", strchr(name.path, '/') ? "" : function->module, NULL);
+    const EmberFunctionId *first = g_hash_table_lookup(firsts, key);
+    files[id] = first ? *first : id;
+    g_hash_table_insert(firsts, key, &files[id]);
+  }
+  return files;
+}
+
+GArray *
+ember_call_tree_weigh_lines(const EmberCallTree *tree, const guint8 *functions)
+{
+  const EmberProfile *profile = tree->profile;
+  g_autofree EmberFunctionId *files = functions ? NULL : number_files(profile);
+  g_autofree guint32 *places = g_new(guint32, profile->n_frames);
+  g_auto(Pairs) lines;
+
+  init_pairs(&lines);
+  for (EmberFrameId frame = 0; frame < profile->n_frames; frame++) {
+    EmberFunctionId function = profile->frames[frame].function;
+    guint32 line = ember_profile_get_line(profile, frame);
+
+    places[frame] = line && (!functions || functions[function])
+                        ? number_pair(&lines, (Pair){files ? files[function] : 0, line})
+                        : EMBER_NONE;
+  }
+  return list_lines(ember_call_tree_weigh_places(tree, places, lines.pairs->len), &lines,
+                    compare_selves);
+}
+
+GArray *
+ember_call_tree_weigh_callees(const EmberCallTree *tree, const guint8 *functions)
+{
+  const EmberProfile *profile = tree->profile;
+  g_autofree guint32 *places = g_new(guint32, profile->n_stacks);
+  /* The line of each stack's last frame, if that is one of `functions`. */
+  g_autofree guint32 *lines = g_new0(guint32, profile->n_stacks);
+  g_auto(Pairs) calls;
+
+  init_pairs(&calls);
+  places[EMBER_ROOT] = EMBER_NONE;
+  for (EmberStackId stack = 1; stack < profile->n_stacks; stack++) {
+    EmberFunctionId function = get_frame(profile, stack)->function;
+    guint32 line = lines[profile->stack_parent[stack]];
+
+    places[stack] = line ? number_pair(&calls, (Pair){function, line}) : EMBER_NONE;
+    if (is_folded_away(tree, stack))
+      lines[stack] = line;
+    else if (functions[function])
+      lines[stack] = ember_profile_get_line(profile, profile->stack_frame[stack]);
+  }
+  return list_lines(weigh_stacks(tree, places, calls.pairs->len), &calls, compare_totals);
 }

@@ -15,6 +15,7 @@
   X(read_new) X(read_free) X(read_open) X(read_next_header) X(read_data_block) X(error_string) \
   X(read_support_filter_xz) X(read_support_filter_bzip2) X(read_append_filter) \
   X(read_support_format_raw) X(read_support_format_tar) X(read_support_format_zip_streamable) \
+  X(read_support_format_zip_seekable) X(read_open_fd) X(read_data) \
   X(entry_pathname) X(entry_filetype) X(entry_is_encrypted)
 /* clang-format on */
 #define DECLARE(name) __typeof__(archive_##name) *(name);
@@ -128,12 +129,19 @@ enable_packing(struct archive *archive, EmberPacking packing)
          lib.read_support_format_raw(archive) == ARCHIVE_OK;
 }
 
-static void
-open_archive(Archive *self)
+/* NULL if the library is not installed. */
+static struct archive *
+new_reader(void)
 {
   static GOnce once = G_ONCE_INIT;
 
-  self->archive = g_once(&once, load_library, NULL) ? lib.read_new() : NULL;
+  return g_once(&once, load_library, NULL) ? lib.read_new() : NULL;
+}
+
+static void
+open_archive(Archive *self)
+{
+  self->archive = new_reader();
   if (!self->archive || !enable_packing(self->archive, self->packing))
     g_set_error(&self->error, EMBER_ERROR, EMBER_ERROR_UNSUPPORTED,
                 _("Unpacking this file needs %s, with xz and bzip2 built in. Install it, or unpack "
@@ -287,4 +295,42 @@ ember_archive_entry_new(EmberByteFilter *archive, EmberByteFilterContext *contex
   self->filter.context = context;
   self->archive = (Archive *)archive;
   return &self->filter;
+}
+
+/* Zip files on disk */
+
+static GBytes *
+read_member(struct archive *archive, gsize most)
+{
+  g_autoptr(GByteArray) content = g_byte_array_new();
+  guint8 block[16 * 1024];
+  la_ssize_t count;
+
+  while ((count = lib.read_data(archive, block, sizeof block)) > 0 && content->len <= most)
+    g_byte_array_append(content, block, count);
+  return count < 0 ? NULL : g_byte_array_free_to_bytes(g_steal_pointer(&content));
+}
+
+GBytes *
+ember_zip_search(int fd, gboolean (*is_wanted)(const char *path, gpointer data), gpointer data,
+                 gsize most)
+{
+  struct archive *archive = new_reader();
+  struct archive_entry *entry;
+  GBytes *content = NULL;
+
+  if (!archive)
+    return NULL;
+  locale_t locale = uselocale(lib.utf8);
+  gboolean goes_on = lib.read_support_format_zip_seekable(archive) == ARCHIVE_OK &&
+                     lib.read_open_fd(archive, fd, 4096) == ARCHIVE_OK;
+  while (goes_on && lib.read_next_header(archive, &entry) >= ARCHIVE_WARN) {
+    const char *path = lib.entry_pathname(entry);
+
+    goes_on = !path || lib.entry_filetype(entry) != AE_IFREG || !is_wanted(path, data);
+    content = goes_on ? NULL : read_member(archive, most);
+  }
+  uselocale(locale);
+  lib.read_free(archive);
+  return content;
 }

@@ -21,3 +21,8 @@ EmberByteFilter *ember_archive_new(EmberByteFilter *packed, EmberPacking packing
 char *ember_archive_next(EmberByteFilter *archive, GError **error);
 /* Reads the current entry for another input, without owning the archive. */
 EmberByteFilter *ember_archive_entry_new(EmberByteFilter *archive, EmberByteFilterContext *context);
+
+/* Goes through the directory of the zip file at `fd`, and unpacks only the first regular file that
+ * is wanted, stopping a little past `most` bytes. NULL if there is none that can be read. */
+GBytes *ember_zip_search(int fd, gboolean (*is_wanted)(const char *path, gpointer data),
+                         gpointer data, gsize most);

@@ -18,6 +18,7 @@ typedef struct {
   gboolean use_debuginfod;  /* ask the servers in $DEBUGINFOD_URLS for what is not found */
   /* Where else binaries and debug files are: absolute paths, one to a line, or NULL. */
   const char *symbol_folders;
+  const char *source_folders; /* likewise for source files, which loading does not read */
   EmberProgress *progress;
   /* Is shown each profile of an archive that has several, before they are merged. It runs on the
    * loading thread. */

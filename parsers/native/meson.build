@@ -1,6 +1,7 @@
 parser_sources += files(
   'ember-binary.c',
   'ember-debuginfod.c',
+  'ember-disassembly.c',
   'ember-dwarf.c',
   'ember-elf.c',
   'ember-finder.c',

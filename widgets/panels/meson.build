@@ -11,8 +11,6 @@ widget_sources += files(
   'ember-label-shares.c',
   'ember-search-panel.c',
   'ember-share-row.c',
-  'ember-source-file.c',
-  'ember-source-list.c',
   'ember-thread-groups.c',
   'ember-thread-shares.c',
   'ember-threads-panel.c',

@@ -5,7 +5,6 @@
     <file>ember-frame-list.ui</file>
     <file>ember-hotspot-list.ui</file>
     <file>ember-search-panel.ui</file>
-    <file>ember-source-list.ui</file>
     <file>ember-threads-panel.ui</file>
   </gresource>
 </gresources>

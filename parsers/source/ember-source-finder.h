@@ -1,0 +1,26 @@
+/* Finds the source files of a profile's functions, and keeps what it has read. Its calls block, and
+ * are for one thread at a time. Reference counted. */
+#pragma once
+
+#include "model/profile/ember-profile.h"
+#include "parsers/source/ember-source-file.h"
+
+typedef struct _EmberSourceFinder EmberSourceFinder;
+
+/* `given` folders come before a file's own path, and `remembered` ones after it; both have one path
+ * to a line. `profile` is where the profile lies. Each may be NULL. */
+EmberSourceFinder *ember_source_finder_new(const char *given, const char *remembered,
+                                           GFile *profile);
+EmberSourceFinder *ember_source_finder_ref(EmberSourceFinder *self);
+void ember_source_finder_unref(EmberSourceFinder *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberSourceFinder, ember_source_finder_unref)
+
+/* Fails with a G_IO_ERROR whose message is for people: G_IO_ERROR_NOT_FOUND if another folder may
+ * help, and G_IO_ERROR_INVALID_FILENAME if nothing names a file. */
+EmberSourceFile *ember_source_finder_find(EmberSourceFinder *self, const EmberFunction *function,
+                                          GCancellable *cancellable, GError **error);
+
+/* A byte for each of the profile's functions, set if it shares a file with `function`. `file`
+ * (nullable) is that file. */
+guint8 *ember_source_mark_functions(const EmberProfile *profile, EmberFunctionId function,
+                                    const EmberSourceFile *file);

@@ -1,0 +1,5 @@
+parser_sources += files(
+  'ember-editor.c',
+  'ember-source-file.c',
+  'ember-source-finder.c',
+)
