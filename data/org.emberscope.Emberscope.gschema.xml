@@ -19,6 +19,10 @@
       <default>true</default>
       <summary>Whether the side panel is shown</summary>
     </key>
+    <key name="source-folders" type="as">
+      <default>[]</default>
+      <summary>Where else source files are sought, newest first</summary>
+    </key>
     <key name="panel-width" type="i">
       <range min="1" max="32767"/>
       <default>320</default>
@@ -40,6 +44,7 @@
         <choice value="functions"/>
         <choice value="timeline"/>
         <choice value="markers"/>
+        <choice value="source"/>
       </choices>
       <default>'graph'</default>
       <summary>The view that a new tab starts with, if its profile has it</summary>

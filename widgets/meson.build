@@ -16,8 +16,10 @@ subdir('time')
 subdir('tables/list')
 subdir('tables')
 subdir('panels')
+subdir('source')
 
-widgets_deps = [render_dep, gtk_dep, adwaita_dep]
+widgets_deps = [render_dep, parsers_dep, gtk_dep, adwaita_dep,
+                source_view_dep.partial_dependency(compile_args: true)]
 widgets_lib = static_library('ember-widgets', widget_sources, dependencies: widgets_deps)
 # Linked whole: nothing refers to the constructors that register the resources.
 widgets_dep = declare_dependency(link_whole: widgets_lib, dependencies: widgets_deps)

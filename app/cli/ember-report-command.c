@@ -3,6 +3,7 @@
 #include "app/cli/ember-report.h"
 #include "app/options/ember-arguments.h"
 #include "model/base/ember-error.h"
+#include "model/base/ember-text.h"
 
 #include <glib/gi18n.h>
 
@@ -59,7 +60,8 @@ parse(EmberCommand *command, ReportArguments *arguments, GError **error)
   const GOptionEntry entries[] = {
       {"json", 0, 0, G_OPTION_ARG_NONE, &arguments->as_json, N_("Print JSON, for programs")},
       EMBER_VALUE_OPTION("limit", set_limit, N_("List N functions (20; 0 for all)"), "N"),
-      EMBER_VALUE_OPTION("by", set_table, N_("List by: function, module, package, line or a label’s key"),
+      EMBER_VALUE_OPTION("by", set_table,
+                         N_("List by: function, module, package, line or a label’s key"),
                          N_("WHAT")),
       {"tree", 0, 0, G_OPTION_ARG_NONE, &arguments->as_tree, N_("Print the call tree")},
       EMBER_VALUE_OPTION("min-share", set_min_share,
@@ -183,8 +185,8 @@ ember_run_report(EmberCommand *command, GError **error)
     if (!lines)
       return FALSE;
   }
-  g_autoptr(EmberSourceFinder) sources = ember_source_finder_new(
-      command->loading.load.source_folders, NULL, command->files->pdata[0]);
+  g_autoptr(EmberSourceFinder) sources =
+      ember_source_finder_new(command->loading.load.source_folders, NULL, command->files->pdata[0]);
   EmberLabelId key = arguments.key ? ember_profile_find_key(profile, arguments.key, error) : 0;
   if (arguments.key && !key)
     return FALSE;

@@ -243,11 +243,11 @@ add_line(const EmberReport *report, EmberTextTable *table, const EmberLineFigure
   ember_text_table_add_share(table, line->self, ember_call_tree_get_whole(tree));
   ember_text_table_add_amount(table, tree->metric, line->total);
   ember_text_table_add_share(table, line->total, ember_call_tree_get_whole(tree));
-  ember_text_table_take(table, g_strdup_printf("%s:%u%s  %s%s%s",
-                                               file ? ember_text_get_base_name(ember_text(file)).data : "?",
-                                               line->line, frame->line ? "" : "*",
-                                               tree->profile->functions[frame->function].name,
-                                               text ? "  │ " : "", text ? text : ""));
+  ember_text_table_take(
+      table, g_strdup_printf(
+                 "%s:%u%s  %s%s%s", file ? ember_text_get_base_name(ember_text(file)).data : "?",
+                 line->line, frame->line ? "" : "*", tree->profile->functions[frame->function].name,
+                 text ? "  │ " : "", text ? text : ""));
 }
 
 static void

@@ -14,7 +14,7 @@ typedef struct {
   EmberCallTree *tree;
   EmberFunctionTable *table;
   EmberTableKind kind;
-  GArray *rows; /* of EmberLabelFigures, listed instead of the table under --by KEY; or NULL */
+  GArray *rows;  /* of EmberLabelFigures, listed instead of the table under --by KEY; or NULL */
   GArray *lines; /* of EmberLineFigures, likewise under --by line */
   EmberSourceFinder *sources;
   EmberSearch *search;      /* or NULL */

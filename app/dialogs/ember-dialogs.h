@@ -19,6 +19,7 @@ void ember_show_problem(GtkWidget *widget, const char *text);
 /* Called unless the user cancels. */
 typedef void (*EmberFilesChosen)(GtkWindow *parent, GFile *const *files, guint n_files);
 void ember_choose_profiles(GtkWindow *parent, const char *title, EmberFilesChosen chosen);
+void ember_choose_folder(GtkWindow *parent, const char *title, EmberFilesChosen chosen);
 /* `folder` may be NULL. */
 void ember_choose_target(GtkWindow *parent, GFile *folder, const char *name,
                          EmberFilesChosen chosen);

@@ -43,6 +43,14 @@ ember_choose_profiles(GtkWindow *parent, const char *title, EmberFilesChosen cho
 }
 
 void
+ember_choose_folder(GtkWindow *parent, const char *title, EmberFilesChosen chosen)
+{
+  run(gtk_file_chooser_native_new(title, parent, GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER,
+                                  _("_Choose"), NULL),
+      parent, chosen);
+}
+
+void
 ember_choose_target(GtkWindow *parent, GFile *folder, const char *name, EmberFilesChosen chosen)
 {
   GtkFileChooserNative *dialog =

@@ -8,6 +8,7 @@
     <file>ember-notice.ui</file>
     <file>ember-search-bar.ui</file>
     <file>ember-status-line.ui</file>
+    <file>ember-symbols-dialog.ui</file>
     <file>ember-view-menu.ui</file>
   </gresource>
 </gresources>

@@ -3,6 +3,7 @@
 #include "app/document/ember-document-view-private.h"
 #include "app/document/ember-export-dialog.h"
 #include "app/document/ember-export-job.h"
+#include "app/document/ember-symbols-dialog.h"
 #include "app/settings/ember-settings.h"
 #include "widgets/tables/ember-markers-view.h"
 
@@ -48,6 +49,13 @@ show_markers(GSimpleAction *action, GVariant *name, gpointer data)
   ember_markers_view_show(EMBER_MARKERS_VIEW(gtk_stack_get_visible_child(self->views)),
                           g_variant_get_string(name, NULL));
   ember_document_view_focus_view(self);
+}
+
+static void
+show_symbols(GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  ember_show_symbols_dialog(GTK_WINDOW(gtk_widget_get_root(data)),
+                            ((EmberDocumentView *)data)->document);
 }
 
 static void
@@ -156,7 +164,9 @@ use_selection(GSimpleAction *action, GVariant *parameter, gpointer data)
   } else {
     if (is_called(action, "zoom-to-selection"))
       ember_analysis_zoom_to(self->analysis, selection);
-    ember_document_view_show_view(self, is_called(action, "show-sandwich") ? "functions" : "graph");
+    ember_document_view_show_view(self, is_called(action, "show-sandwich") ? "functions"
+                                        : is_called(action, "show-source") ? "source"
+                                                                           : "graph");
     ember_document_view_focus_view(self);
   }
 }
@@ -196,6 +206,9 @@ update(EmberDocumentView *self)
   ember_document_view_enable_action(self, "stacks-reversed", can_reload && has_stacks);
   ember_document_view_enable_action(self, "zoom-to-selection", selection && has_stacks);
   ember_document_view_enable_action(self, "show-sandwich", is_function && has_stacks);
+  ember_document_view_enable_action(
+      self, "show-source", is_function && !ember_document_view_explain_off(self, "source"));
+  ember_document_view_enable_action(self, "symbols", tree && tree->profile->n_mappings > 0);
   ember_document_view_enable_action(self, "search-selection", is_function);
   ember_document_view_enable_action(self, "copy-name", is_function);
   ember_document_view_set_action_state(
@@ -231,6 +244,8 @@ ember_document_view_add_actions(EmberDocumentView *self)
       {"escape", escape},
       {"zoom-to-selection", use_selection},
       {"show-sandwich", use_selection},
+      {"show-source", use_selection},
+      {"symbols", show_symbols},
       {"search-selection", use_selection},
       {"copy-name", use_selection},
   };

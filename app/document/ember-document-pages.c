@@ -6,6 +6,7 @@
 #include "widgets/panels/ember-frame-panel.h"
 #include "widgets/panels/ember-search-panel.h"
 #include "widgets/panels/ember-threads-panel.h"
+#include "widgets/source/ember-source-view.h"
 #include "widgets/tables/ember-call-tree-view.h"
 #include "widgets/tables/ember-functions-view.h"
 #include "widgets/tables/ember-markers-view.h"
@@ -30,6 +31,7 @@ static const struct {
     {"functions", ember_functions_view_new},
     {"timeline", ember_timeline_view_new, EMBER_NEED_ORDER},
     {"markers", ember_markers_view_new, EMBER_NEED_MARKERS},
+    {"source", ember_source_view_new, EMBER_NEED_LINES},
     {"frame", ember_frame_panel_new},
     {"search", ember_search_panel_new},
     {"threads", ember_threads_panel_new},
@@ -62,12 +64,33 @@ ember_document_view_update_switch(EmberDocumentView *self)
 }
 
 static void
+tell_origin(EmberSourceView *view, EmberDocument *document)
+{
+  const EmberSource *source = ember_document_get_source(document);
+
+  ember_source_view_set_origin(view, &source->options.load,
+                               source->files->len ? source->files->pdata[0] : NULL);
+}
+
+static void
+connect_source_view(EmberDocumentView *self, EmberSourceView *view)
+{
+  g_settings_bind(ember_settings_get(), "source-folders", view, "remembered-folders",
+                  G_SETTINGS_BIND_NO_SENSITIVITY);
+  g_signal_connect_object(self->document, "changed", G_CALLBACK(tell_origin), view,
+                          G_CONNECT_SWAPPED);
+  tell_origin(view, self->document);
+}
+
+static void
 show_page(EmberDocumentView *self, GtkStack *stack, const char *name, const char *action)
 {
   for (gsize i = 0; i < G_N_ELEMENTS(pages) && !gtk_stack_get_child_by_name(stack, name); i++)
     if (g_str_equal(pages[i].name, name)) {
       GtkWidget *page = pages[i].make(self->analysis);
 
+      if (EMBER_IS_SOURCE_VIEW(page))
+        connect_source_view(self, EMBER_SOURCE_VIEW(page));
       gtk_stack_add_named(stack, page, name);
       ember_status_line_follow(self->status_line, page);
     }

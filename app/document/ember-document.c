@@ -431,6 +431,19 @@ ember_document_cancel(EmberDocument *self)
 }
 
 void
+ember_document_find_symbols(EmberDocument *self, const char *folder)
+{
+  EmberSource *baseline = ember_document_get_baseline(self);
+
+  if (!ember_document_can_reload(self))
+    return;
+  load(self, ember_source_new_with_symbols(self->main.source, folder), FALSE);
+  /* Names on one side only would make every function look new. */
+  if (baseline && baseline->kind->can_reload && !self->baseline.progress)
+    ember_document_compare(self, ember_source_new_with_symbols(baseline, folder));
+}
+
+void
 ember_document_reverse_stacks(EmberDocument *self)
 {
   if (ember_document_can_reload(self))

@@ -33,6 +33,8 @@ void ember_document_show_unfinished(EmberDocument *self);
 void ember_document_cancel(EmberDocument *self);
 /* Reads the profile again, the other way round. */
 void ember_document_reverse_stacks(EmberDocument *self);
+/* Reads it again, with symbols also from `folder` or, if that is NULL, from debuginfod. */
+void ember_document_find_symbols(EmberDocument *self, const char *folder);
 /* Shows one of the profiles that were offered, instead of all. */
 void ember_document_choose_entry(EmberDocument *self, const char *path, EmberProfile *profile);
 

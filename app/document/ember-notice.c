@@ -1,6 +1,7 @@
 #include "app/document/ember-notice.h"
 
 #include "app/dialogs/ember-problem.h"
+#include "app/document/ember-symbols-dialog.h"
 #include "widgets/common/ember-wording.h"
 
 #include <glib/gi18n.h>
@@ -10,6 +11,7 @@ struct _EmberNotice {
 
   GtkLabel *text;
   GtkWidget *reversed;
+  GtkWidget *symbols;
   GtkWidget *show_unfinished;
 
   EmberDocument *document;
@@ -56,6 +58,7 @@ update(EmberNotice *self)
     gtk_label_set_text(self->text, text);
     gtk_widget_set_tooltip_text(GTK_WIDGET(self->text), text);
   }
+  gtk_widget_set_visible(self->symbols, ember_profile_lacks_symbols(profile));
   gtk_widget_set_visible(self->reversed, profile->may_be_reversed);
   gtk_widget_set_visible(self->show_unfinished, ember_document_holds_unfinished(self->document));
   gtk_widget_set_visible(GTK_WIDGET(self), *text && !self->is_dismissed);
@@ -91,6 +94,7 @@ ember_notice_class_init(EmberNoticeClass *klass)
                                               "/org/emberscope/Emberscope/ui/ember-notice.ui");
   gtk_widget_class_bind_template_child(widget_class, EmberNotice, text);
   gtk_widget_class_bind_template_child(widget_class, EmberNotice, reversed);
+  gtk_widget_class_bind_template_child(widget_class, EmberNotice, symbols);
   gtk_widget_class_bind_template_child(widget_class, EmberNotice, show_unfinished);
   gtk_widget_class_bind_template_callback(widget_class, on_show_unfinished);
   gtk_widget_class_bind_template_callback(widget_class, on_dismiss);

@@ -21,6 +21,8 @@ change_option(GSimpleAction *action, GVariant *value, gpointer data)
 
   if (g_str_equal(name, "inverted"))
     query->inverted = g_variant_get_boolean(value);
+  else if (g_str_equal(name, "fold-inlined"))
+    query->folds_inlined = g_variant_get_boolean(value);
   else
     ember_field_read(ember_fields_find(ember_view_state_fields, name), &(EmberViewState){query},
                      g_variant_get_string(value, NULL), NULL);
@@ -154,6 +156,15 @@ show_metric(EmberDocumentView *self, const EmberProfile *profile, const EmberMet
   gtk_widget_set_visible(GTK_WIDGET(self->metric), profile->n_metrics > 1);
 }
 
+static gboolean
+has_inlined_frames(const EmberProfile *profile)
+{
+  for (EmberFrameId frame = 0; frame < profile->n_frames; frame++)
+    if (profile->frames[frame].kind == EMBER_KIND_INLINED)
+      return TRUE;
+  return FALSE;
+}
+
 static void
 update_options(EmberDocumentView *self)
 {
@@ -163,6 +174,8 @@ update_options(EmberDocumentView *self)
   gboolean has_stacks = profile && ember_profile_has_stacks(profile);
 
   ember_document_view_enable_action(self, "inverted", has_stacks);
+  ember_document_view_enable_action(
+      self, "fold-inlined", has_stacks && (query->folds_inlined || has_inlined_frames(profile)));
   ember_document_view_enable_action(self, "order", has_stacks);
   ember_document_view_enable_action(self, "group", has_stacks && can_group(profile));
   ember_document_view_enable_action(self, "clear-filters", ember_query_has_filters(query));
@@ -171,6 +184,8 @@ update_options(EmberDocumentView *self)
     return;
 
   ember_document_view_set_action_state(self, "inverted", g_variant_new_boolean(query->inverted));
+  ember_document_view_set_action_state(self, "fold-inlined",
+                                       g_variant_new_boolean(query->folds_inlined));
   /* The menus show what the defaults come to. */
   if (query->grouping == EMBER_GROUP_DEFAULT)
     query->grouping = profile->default_grouping;
@@ -191,6 +206,7 @@ ember_document_view_add_query_actions(EmberDocumentView *self)
 {
   static const GActionEntry entries[] = {
       {"inverted", NULL, NULL, "false", change_option},
+      {"fold-inlined", NULL, NULL, "false", change_option},
       {"transform-by-pattern", transform_by_pattern},
       {"clear-filters", clear_filters},
   };

@@ -12,6 +12,7 @@ window_sources += files(
   'ember-query-actions.c',
   'ember-search-bar.c',
   'ember-status-line.c',
+  'ember-symbols-dialog.c',
 )
 window_sources += gnome.compile_resources('ember-document-resources', 'document.gresource.xml',
   c_name: 'ember_document',

@@ -128,6 +128,22 @@ ember_source_new_reversed(const EmberSource *source)
 }
 
 EmberSource *
+ember_source_new_with_symbols(const EmberSource *source, const char *folder)
+{
+  EmberSource *self = create(source->kind, source->data, source->name, &source->options);
+  EmberLoadOptions *load = &self->options.load;
+  g_autofree char *folders =
+      g_strconcat(folder, load->symbol_folders ? "\n" : NULL, load->symbol_folders, NULL);
+
+  if (folder)
+    load->symbol_folders = g_intern_string(folders);
+  else
+    load->use_debuginfod = TRUE;
+  add_files(self, (GFile **)source->files->pdata, source->files->len);
+  return self;
+}
+
+EmberSource *
 ember_source_new_for_entry(const EmberSource *archive, const char *path)
 {
   /* Translators: a file in an archive, and the archive. */

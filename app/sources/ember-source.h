@@ -42,6 +42,8 @@ EmberSource *ember_source_new_for_stream(GInputStream *stream, const char *name,
 EmberSource *ember_source_new_for_text(const char *text);
 /* The same, with the stacks read the other way round. It must be able to reload. */
 EmberSource *ember_source_new_reversed(const EmberSource *source);
+/* The same, with symbols also from `folder` or, if that is NULL, from debuginfod. */
+EmberSource *ember_source_new_with_symbols(const EmberSource *source, const char *folder);
 /* One profile of an archive. */
 EmberSource *ember_source_new_for_entry(const EmberSource *archive, const char *path);
 EmberSource *ember_source_ref(EmberSource *self);

@@ -14,6 +14,16 @@ explain_timing(const EmberProfile *self, const EmberMetric *metric, EmberTiming 
   return _("This profile does not record when its samples were taken.");
 }
 
+static gboolean
+has_lines(const EmberProfile *self)
+{
+  for (EmberFrameId id = 0; id < self->n_frames; id++)
+    if (self->frames[id].line || self->frames[id].address ||
+        self->functions[self->frames[id].function].line)
+      return ember_profile_has_stacks(self);
+  return FALSE;
+}
+
 const char *
 ember_profile_explain_lack(const EmberProfile *self, const EmberMetric *metric, EmberNeed need)
 {
@@ -31,6 +41,8 @@ ember_profile_explain_lack(const EmberProfile *self, const EmberMetric *metric, 
     return ember_profile_has_threads(self) ? NULL : _("This profile does not record threads.");
   case EMBER_NEED_MARKERS:
     return self->n_markers ? NULL : _("This profile has no markers, such as pauses or requests.");
+  case EMBER_NEED_LINES:
+    return has_lines(self) ? NULL : _("The profile does not say which lines were running.");
   default:
     return NULL;
   }

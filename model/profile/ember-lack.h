@@ -10,6 +10,7 @@ typedef enum {
   EMBER_NEED_TIMES,
   EMBER_NEED_THREADS,
   EMBER_NEED_MARKERS,
+  EMBER_NEED_LINES, /* or addresses */
 } EmberNeed;
 
 /* One translated sentence, or NULL if the profile has what is needed. Order and times are those of

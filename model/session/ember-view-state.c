@@ -5,7 +5,7 @@
 #define MAX_FONT_SIZE 500
 
 const char *const ember_view_words[] = {"graph",     "timeline", "heatmap", "call-tree",
-                                        "functions", "markers",  NULL};
+                                        "functions", "markers",  "source",  NULL};
 
 /* Checked as it is read, so that a slip does not cost the time of loading. */
 static gboolean
@@ -221,7 +221,8 @@ const EmberField ember_view_state_fields[] = {
      WORDS("after", "before", "both")},
 
     {"view", VIEW, &ember_field_choice, AT(view), N_("VIEW"),
-     N_("Show: graph, timeline or heatmap; in the window also call-tree, functions or markers"),
+     N_("Show: graph, timeline or heatmap; in the window also call-tree, functions, markers or "
+        "source"),
      .words = ember_view_words},
     {"zoom", VIEW, &ember_field_path, AT(zoom), N_("PATH"),
      N_("Zoom to the frame at a path like a;b;c")},

@@ -10,10 +10,11 @@ typedef enum {
   EMBER_VIEW_GRAPH,
   EMBER_VIEW_TIMELINE,
   EMBER_VIEW_HEATMAP,
-  /* These two are tables, of which there is no picture. */
+  /* There is no picture of these. */
   EMBER_VIEW_CALL_TREE,
   EMBER_VIEW_FUNCTIONS,
   EMBER_VIEW_MARKERS,
+  EMBER_VIEW_SOURCE,
 } EmberView;
 
 /* Their names. NULL-terminated. */

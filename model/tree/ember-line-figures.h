@@ -1,7 +1,8 @@
 /* The weight of source lines and of instructions, under a tree's query. A list of frames has none.
  *
  * A total counts a sample once, however often recursion passes the place. What a transform or the
- * folding of inlined frames gave to a function is the self weight of the line that made the call. */
+ * folding of inlined frames gave to a function is the self weight of the line that made the call.
+ */
 #pragma once
 
 #include "model/tree/ember-call-tree.h"
@@ -19,8 +20,8 @@ typedef struct {
 GArray *ember_call_tree_weigh_lines(const EmberCallTree *tree, const guint8 *functions);
 /* The same for each function that a line calls, heaviest total first. `frame` is the callee's. */
 GArray *ember_call_tree_weigh_callees(const EmberCallTree *tree, const guint8 *functions);
-/* The figures of each of `n_places`, where `frame_places` gives a frame's place or EMBER_NONE. Their
- * `line` is 0. */
+/* The figures of each of `n_places`, where `frame_places` gives a frame's place or EMBER_NONE.
+ * Their `line` is 0. */
 EmberLineFigures *ember_call_tree_weigh_places(const EmberCallTree *tree,
                                                const guint32 *frame_places, guint32 n_places);
 

@@ -6,7 +6,8 @@
 #include <dlfcn.h>
 #include <glib/gi18n.h>
 
-/* Capstone's tables need tens of thousands of relocations, which linking would add to each start. */
+/* Capstone's tables need tens of thousands of relocations, which linking would add to each start.
+ */
 #define LIBRARY "libcapstone.so." G_STRINGIFY(CS_API_MAJOR)
 #define FUNCTIONS(X) X(open) X(close) X(option) X(malloc) X(free) X(disasm_iter) X(insn_group)
 #define DECLARE(name) __typeof__(cs_##name) *(name);
@@ -48,12 +49,9 @@ describe(csh handle, const cs_insn *decoded, gboolean is_x86)
   gboolean is_branch = is_call || lib.insn_group(handle, decoded, CS_GRP_JUMP) ||
                        lib.insn_group(handle, decoded, CS_GRP_BRANCH_RELATIVE);
 
-  return (EmberInstruction){decoded->address,
-                            decoded->size,
-                            g_strdup(decoded->mnemonic),
-                            g_strdup(decoded->op_str),
-                            is_call,
-                            is_branch ? get_target(decoded, is_x86) : 0};
+  return (EmberInstruction){
+      decoded->address,          decoded->size, g_strdup(decoded->mnemonic),
+      g_strdup(decoded->op_str), is_call,       is_branch ? get_target(decoded, is_x86) : 0};
 }
 
 /* How much to pass over where Capstone knows no instruction. On x86 that is up to the next address
@@ -146,10 +144,10 @@ compare_address(gconstpointer key, gconstpointer element)
 guint32
 ember_instructions_find(const GArray *instructions, guint64 address)
 {
-  const EmberInstruction *found =
-      instructions->len ? bsearch(&address, instructions->data, instructions->len,
-                                  sizeof(EmberInstruction), compare_address)
-                        : NULL;
+  const EmberInstruction *found = instructions->len
+                                      ? bsearch(&address, instructions->data, instructions->len,
+                                                sizeof(EmberInstruction), compare_address)
+                                      : NULL;
 
   return found ? (guint32)(found - (const EmberInstruction *)instructions->data) : EMBER_NONE;
 }

@@ -5,10 +5,10 @@
 
 typedef enum {
   LINE_UNKNOWN,
-  LINE_AFTER_PLUS,   /* +12 FILE */
-  LINE_AS_OPTION,    /* --line 12 FILE */
-  LINE_AFTER_COLON,  /* FILE:12 */
-  LINE_AFTER_GO_TO,  /* --goto FILE:12 */
+  LINE_AFTER_PLUS,  /* +12 FILE */
+  LINE_AS_OPTION,   /* --line 12 FILE */
+  LINE_AFTER_COLON, /* FILE:12 */
+  LINE_AFTER_GO_TO, /* --goto FILE:12 */
 } LineSyntax;
 
 static LineSyntax

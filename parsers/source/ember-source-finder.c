@@ -347,7 +347,8 @@ try_entries(Search *search, Place *place)
     }
     doubt_if_bare(search, score);
     if (search->file && place->is_jdk)
-      search->file->doubt = _("This is the installed JDK’s source, which fits only if that version ran.");
+      search->file->doubt =
+          _("This is the installed JDK’s source, which fits only if that version ran.");
   }
 }
 

@@ -21,6 +21,26 @@ test_json(void)
 }
 
 static void
+test_lines(void)
+{
+  ember_test_write("py.folded", "run (a.py:1);walk (b.py:2);walk (b.py:2);walk (b.py:3) 6\n"
+                                "run (a.py:1);walk (b.py:2);<lambda> (b.py:2) 3\n"
+                                "run (a.py:1);native 1\n");
+  ember_test_run(0, "mkdir src && printf 'one\\n  two\\nthree\\n' > src/b.py");
+  ember_test_expect_json(JSON "--by line py.folded", "$.functions[*].file",
+                         "['b.py','b.py','a.py']");
+  ember_test_expect_json(JSON "--by line py.folded", "$.functions[*].line", "[3,2,1]");
+  ember_test_expect_json(JSON "--by line py.folded", "$.functions[*].self", "[6,3,0]");
+  ember_test_expect_json(JSON "--by line py.folded", "$.functions[*].total", "[6,9,10]");
+  ember_test_expect_json(JSON "--by line --merge native py.folded", "$.functions[*].self",
+                         "[6,3,1]");
+  const char *text = ember_test_run(0, "emberscope report --by line --source src py.folded");
+  ember_test_assert_holds(text, "│ three");
+  ember_test_assert_holds(text, "without a line: 1");
+  ember_test_run_saying(1, "emberscope report --by line a.folded", "which lines");
+}
+
+static void
 test_threads_and_ranges(void)
 {
   ember_test_expect_json(JSON "p.perf", "$.threads[*].name", "['java','pool one']");
@@ -152,6 +172,7 @@ main(int argc, char **argv)
 {
   g_test_init(&argc, &argv, NULL);
   ember_test_add_shell("/report/json", test_json);
+  ember_test_add_shell("/report/lines", test_lines);
   ember_test_add_shell("/report/threads-and-ranges", test_threads_and_ranges);
   ember_test_add_shell("/report/transforms", test_transforms);
   ember_test_add_shell("/report/text", test_text);

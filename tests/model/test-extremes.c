@@ -2,6 +2,7 @@
 #include "model/combine/ember-combine.h"
 #include "model/profile/ember-profile-builder.h"
 #include "model/tree/ember-changes.h"
+#include "model/tree/ember-line-figures.h"
 #include "tests/support/ember-test-profiles.h"
 
 /* Every stack starts with `main` and weighs 1. */
@@ -109,7 +110,9 @@ test_extreme(gconstpointer data)
   query->grouping = EMBER_GROUP_THREAD;
   g_autoptr(EmberCallTree) tree = ember_test_tree(profile, query);
   g_autoptr(EmberFunctionTable) table = ember_function_table_new(tree, EMBER_TABLE_FUNCTIONS);
-  g_autoptr(GArray) lines = ember_call_tree_weigh_lines(tree, first);
+  g_autofree guint8 *only = g_new0(guint8, profile->n_functions);
+  only[first] = TRUE;
+  g_autoptr(GArray) lines = ember_call_tree_weigh_lines(tree, only);
   g_assert_cmpint(walk(ember_view_tree_new(tree)), ==, all);
   g_assert_cmpint(walk(ember_view_tree_new_callees(tree, first)), ==, part);
   g_assert_cmpint(walk(ember_view_tree_new_callers(tree, first)), ==,

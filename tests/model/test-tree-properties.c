@@ -1,4 +1,5 @@
 /* Holds trees, view trees, tables and searches of random queries against lists of stacks. */
+#include "model/tree/ember-line-figures.h"
 #include "model/tree/ember-search.h"
 #include "tests/model/ember-naive.h"
 
@@ -197,7 +198,9 @@ check_lines(GRand *rand)
 
   if (function == EMBER_NONE)
     return;
-  g_autoptr(GArray) lines = ember_call_tree_weigh_lines(it.tree, function);
+  g_autofree guint8 *only = g_new0(guint8, it.profile->n_functions);
+  only[function] = TRUE;
+  g_autoptr(GArray) lines = ember_call_tree_weigh_lines(it.tree, only);
   for (guint32 line = 1; line < 4; line++) {
     EmberLineFigures expected = add_up_line(it.samples, 'a', line);
 
@@ -210,7 +213,7 @@ check_lines(GRand *rand)
 
     g_assert_cmpint(figures->self, ==, expected.self);
     g_assert_cmpint(figures->total, ==, expected.total);
-    g_assert_true(i == 0 || figures[-1].total >= figures->total);
+    g_assert_true(i == 0 || figures[-1].self >= figures->self);
   }
 }
 

@@ -1,8 +1,8 @@
 widget_tests += ['call-tree-view', 'functions-view', 'panels', 'causes']
 
 if have_gui
-  # These three need no display, so each is built with just the file that it tests.
-  folders = {'thread-groups': 'panels', 'source-file': 'panels', 'function-rows': 'tables'}
+  # These two need no display, so each is built with just the file that it tests.
+  folders = {'thread-groups': 'panels', 'function-rows': 'tables'}
   foreach name, home : folders
     program = executable('test-panels-' + name,
       'test-' + name + '.c',

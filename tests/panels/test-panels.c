@@ -5,7 +5,6 @@
 #include "widgets/panels/ember-frame-details.h"
 #include "widgets/panels/ember-frame-panel.h"
 #include "widgets/panels/ember-search-panel.h"
-#include "widgets/panels/ember-source-list.h"
 #include "widgets/panels/ember-threads-panel.h"
 #include "widgets/time/ember-sparkline.h"
 
@@ -82,7 +81,7 @@ test_long_name(void)
 }
 
 static void
-test_stated_self_and_source(void)
+test_stated_self(void)
 {
   g_autoptr(EmberFixture) fixture =
       ember_fixture_new(ember_frame_panel_new, ember_test_counted_profile("/absent/io.c"));
@@ -92,18 +91,6 @@ test_stated_self_and_source(void)
   ember_fixture_expect(fixture, "Time|10 ms|4 ms|");
   ember_fixture_expect(fixture, "Stated in file||1 ms|Calls|1|");
   ember_fixture_expect(fixture, "collapsed on export");
-
-  ember_analysis_select(fixture->analysis, ember_fixture_get_branch(fixture, "run;read"));
-  show_page(fixture, "source");
-  ember_fixture_expect(fixture, "was not found.|\n2||66.67%|\n1||33.33%|");
-
-  g_autofree char *folder = g_dir_make_tmp("emberscope-XXXXXX", NULL);
-  g_autofree char *path = g_build_filename(folder, "io.c", NULL);
-  g_assert_true(g_file_set_contents(path, "seek();\n  copy();\n", -1, NULL));
-  ember_source_list_set_folder(ember_fixture_find(fixture, EMBER_TYPE_SOURCE_LIST, NULL), folder);
-  ember_fixture_expect(fixture, "\n2|copy();|66.67%|\n1|seek();|33.33%|");
-  g_remove(path);
-  g_remove(folder);
 }
 
 static void
@@ -206,7 +193,7 @@ main(int argc, char **argv)
   ember_fixture_init(&argc, &argv);
   g_test_add_func("/panels/frame", test_frame);
   g_test_add_func("/panels/long-name", test_long_name);
-  g_test_add_func("/panels/stated-self-and-source", test_stated_self_and_source);
+  g_test_add_func("/panels/stated-self", test_stated_self);
   g_test_add_func("/panels/frame-of-a-list", test_frame_of_a_list);
   g_test_add_func("/panels/search", test_search);
   g_test_add_func("/panels/threads", test_threads);

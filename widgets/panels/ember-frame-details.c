@@ -5,7 +5,6 @@
 #include "widgets/panels/ember-event-view.h"
 #include "widgets/panels/ember-fact-view.h"
 #include "widgets/panels/ember-frame-list.h"
-#include "widgets/panels/ember-source-list.h"
 
 #include <glib/gi18n.h>
 
@@ -13,7 +12,6 @@ typedef enum {
   PAGE_CALLERS,
   PAGE_CALLEES,
   PAGE_STACK,
-  PAGE_SOURCE,
   N_PAGES,
 } Page;
 
@@ -155,15 +153,6 @@ show_stack(EmberFrameDetails *self, EmberBranch *selection)
            ember_call_tree_get_whole(ember_analysis_get_tree(self->analysis)));
 }
 
-static gboolean
-names_sources(const EmberProfile *profile)
-{
-  for (EmberFunctionId id = 0; id < profile->n_functions; id++)
-    if (*profile->functions[id].file)
-      return TRUE;
-  return FALSE;
-}
-
 static void
 update(gpointer widget, EmberStale stale)
 {
@@ -178,9 +167,6 @@ update(gpointer widget, EmberStale stale)
     return;
 
   EmberBranch *selection = ember_analysis_get_selection(self->analysis);
-  if (stale & EMBER_STALE_TREE)
-    gtk_stack_page_set_visible(gtk_stack_get_page(self->pages, self->page[PAGE_SOURCE]),
-                               names_sources(tree->profile));
   if (!selection || !selection->parent)
     return;
   show_facts(self, NULL);
@@ -235,7 +221,6 @@ ember_frame_details_new(EmberAnalysis *analysis)
   add_page(self, PAGE_CALLEES, "callees", _("Callees"),
            ember_frame_list_new(analysis, _("Callees"), _("This function calls nothing.")));
   add_page(self, PAGE_STACK, "stack", _("Stack"), ember_frame_list_new(analysis, _("Stack"), ""));
-  add_page(self, PAGE_SOURCE, "source", _("Source"), ember_source_list_new(analysis));
   self->events = ember_event_view_new(analysis);
   gtk_box_insert_child_after(self->section, self->events,
                              gtk_widget_get_parent(GTK_WIDGET(self->title)));
