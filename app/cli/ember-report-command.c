@@ -48,7 +48,8 @@ set_table(const char *option, const char *value, gpointer data, GError **error)
   static const char *const words[] = {"function", "module", "package", NULL};
   ReportArguments *arguments = data;
   g_clear_pointer(&arguments->key, g_free);
-  if (g_strv_contains(words, value))
+  /* Completion learns the words from the refusal of "?". */
+  if (g_strv_contains(words, value) || g_str_equal(value, "?"))
     return ember_argument_to_choice(option, value, words, &arguments->table, error);
   arguments->key = ember_argument_dup_text(value);
   return TRUE;

@@ -65,6 +65,8 @@ ember_problem_fold(const char *details)
                                      TRUE, "child", scroller, "halign", GTK_ALIGN_CENTER, NULL);
 
   gtk_widget_set_size_request(scroller, 300, -1);
+  gtk_accessible_update_property(GTK_ACCESSIBLE(expander), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                 _("Details"), -1);
   return expander;
 }
 

@@ -26,6 +26,11 @@ static gboolean
 read_group(const EmberField *field, const char *option, const char *text, gpointer query,
            GError **error)
 {
+  static const char *const words[] = {"none", "command", "process", "thread", NULL};
+  guint index;
+  /* Completion learns the words from the refusal of "?". */
+  if (g_str_equal(text, "?"))
+    return ember_argument_to_choice(option, text, words, &index, error);
   /* The groupings' own words may be in either case, but a label's key is exact. */
   g_autofree char *word = g_ascii_strdown(text, -1);
   ember_query_set_group(query, word);

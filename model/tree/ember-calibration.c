@@ -335,4 +335,16 @@ ember_calibration_run(EmberCalibration *self, const EmberProfile *profile)
   self->lacks_side = ((before->range.is_set || before->windows) && all.weight[EMBER_BEFORE] == 0) ||
                      ((after->range.is_set || after->windows) && all.weight[EMBER_AFTER] == 0);
   self->even_change = find_even_change(self, profile, all, expected.factor);
+
+  /* Slow requests against fast ones: what does each of them do more of? */
+  if (before->windows && after->windows && before->windows != after->windows && !profile->sides) {
+    double markers =
+        (double)ember_windows_count(after->windows, before->windows, profile, after->range) /
+        ember_windows_count(before->windows, after->windows, profile, before->range);
+
+    if (isnormal(markers)) {
+      self->scale = (EmberScale){markers, EMBER_SCALE_MARKERS};
+      self->even_change = 1;
+    }
+  }
 }

@@ -359,6 +359,8 @@ list_causes(EmberComparison *self, const EmberCallTree *tree)
     const Finding *finding = &self->findings[id];
     EmberChange change = {id};
 
+    self->has_slower |=
+        finding->verdicts[TOTAL] == EMBER_SLOWER && !tree->profile->functions[id].is_row;
     for (guint i = 0; finding->is_cause && i < 2; i++) {
       double amount = get_amount(self, &finding->sums[i]);
 

@@ -39,6 +39,7 @@ struct _EmberComparison {
   /* Of EmberChange: the functions that changed, rather than only called one that did. The slower
    * come first, and among each the largest. */
   GArray *causes;
+  gboolean has_slower;   /* any function, if only because work moved to it */
   double largest_points; /* of any cause, either way */
 
   /*< private >*/

@@ -54,6 +54,7 @@ typedef enum {
   EMBER_SCALE_RATES,     /* the ratio of the sampling rates */
   EMBER_SCALE_RUNS,      /* of the numbers of runs */
   EMBER_SCALE_RANGES,    /* of the ranges' lengths */
+  EMBER_SCALE_MARKERS,   /* of the numbers of markers */
   EMBER_SCALE_DURATIONS, /* of the recordings' lengths */
   EMBER_SCALE_UNCHANGED, /* the ratio that most of the profile has */
 } EmberScaleBasis;

@@ -83,6 +83,8 @@ dup_counts(const EmberCallTree *tree, gboolean even_change)
 
   if (ember_comparison_is_empty(tree))
     return g_strdup(_("The filters leave nothing to compare."));
+  if (causes->len == 0 && tree->comparison->has_slower)
+    return g_strdup(_("Work moved between callers, but did not grow."));
   if (causes->len == 0)
     return g_strdup(even_change ? _("No function changed against the others.")
                                 : _("Nothing is slower or faster."));
@@ -94,7 +96,10 @@ dup_counts(const EmberCallTree *tree, gboolean even_change)
       n_slower
           ? g_strdup_printf(
                 ngettext("%u function is slower.", "%u functions are slower.", n_slower), n_slower)
-          : g_strdup(even_change ? "" : _("Nothing is slower."));
+          : g_strdup(tree->comparison->has_slower
+                         ? _("Work moved between callers, but did not grow.")
+                     : even_change ? ""
+                                   : _("Nothing is slower."));
   g_autofree char *faster = g_strdup_printf(
       ngettext("%u function is faster.", "%u functions are faster.", n_faster), n_faster);
   return g_strstrip(g_strjoin(" ", slower, n_faster ? faster : NULL, NULL));
@@ -154,6 +159,7 @@ ember_scale_basis_describe(EmberScaleBasis basis)
       [EMBER_SCALE_RATES] = N_("the ratio of the sampling rates"),
       [EMBER_SCALE_RUNS] = N_("the ratio of the numbers of runs"),
       [EMBER_SCALE_RANGES] = N_("the ratio of the ranges’ lengths"),
+      [EMBER_SCALE_MARKERS] = N_("the ratio of the numbers of markers"),
       [EMBER_SCALE_DURATIONS] = N_("the ratio of the recordings’ lengths"),
       [EMBER_SCALE_UNCHANGED] = N_("the ratio that most of the profile has"),
   };

@@ -16,8 +16,9 @@ typedef struct {
 struct _EmberWindows {
   guint32 n_owners;
   guint n_runs;
-  guint *run_of;  /* per owner */
-  GArray **lists; /* of Window, ascending and apart; or NULL */
+  guint *run_of;      /* per owner */
+  GArray **lists;     /* of Window, ascending and apart; or NULL */
+  EmberDuring during; /* its name is the profile's */
 };
 
 static void
@@ -88,6 +89,7 @@ ember_windows_new(const EmberProfile *profile, const EmberDuring *during, GError
   }
 
   EmberWindows *self = g_atomic_rc_box_new0(EmberWindows);
+  self->during = (EmberDuring){(char *)name, during->least, during->too_long};
   find_owners(self, profile);
   self->lists = g_new0(GArray *, self->n_owners + 2 * self->n_runs);
   for (guint32 i = 0; i < profile->n_markers; i++) {
@@ -102,6 +104,22 @@ ember_windows_new(const EmberProfile *profile, const EmberDuring *during, GError
           marker);
   }
   return self;
+}
+
+guint32
+ember_windows_count(const EmberWindows *self, const EmberWindows *other,
+                    const EmberProfile *profile, EmberRange range)
+{
+  guint32 count = 0;
+
+  for (guint32 i = 0; self->during.name == other->during.name && i < profile->n_markers; i++) {
+    const EmberMarker *marker = &profile->markers[i];
+
+    count += marker->name == self->during.name && marker->end > marker->start &&
+             ember_during_admits(&self->during, marker) &&
+             ember_range_clip(range, marker->start, 0, 1) > 0;
+  }
+  return count;
 }
 
 const EmberWindows *

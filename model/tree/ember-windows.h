@@ -23,5 +23,8 @@ gboolean ember_windows_next(const EmberWindows *self, guint32 owner, EmberRange 
 gint64 ember_windows_clip(const EmberWindows *self, guint32 owner, EmberRange range, gint64 time,
                           gint64 duration, gint64 value);
 
+/* How many of their markers start in `range`; 0 unless those of `other` have the same name. */
+guint32 ember_windows_count(const EmberWindows *self, const EmberWindows *other,
+                            const EmberProfile *profile, EmberRange range);
 /* Their length within `range`: added up over the threads, or else by the clock. */
 double ember_windows_measure(const EmberWindows *self, EmberRange range, gboolean per_thread);

@@ -65,6 +65,9 @@ test_verdicts(void)
   ember_test_expect_json(JSON "old long", "$.functions[*].verdict",
                          "['slower','slower','slower','same','same']");
   ember_test_run(0, JSON "old long | grep -E '\"factor\":(3\\.0|2\\.99999)'");
+  ember_test_assert_holds(
+      ember_test_run(0, "sed s/main/start/ old | emberscope diff --fail-above 1 old -"),
+      "Work moved between callers");
   ember_test_expect_json(JSON "old slow", "$.functions[2].change", "[20.0]");
   ember_test_expect_json(JSON "old old old --after slow slow", "$.total.*", "[30000,24020]");
   ember_test_expect_json(JSON "old old old --after slow slow", "$.noise_test", "['runs']");

@@ -78,11 +78,19 @@ test_text(void)
 {
   ember_test_expect("emberscope report --drop idle --limit 2 a.folded | tail -n +3",
                     "Total: 90 samples\n"
-                    "Filtered out: 10 of 100 samples (10.00%)\n\n"
+                    "Filtered out: 10 of 100 samples (10.00%)\n"
+                    "Finding: Only 90 samples\n\n"
+                    "Total       %  Hotspot\n"
+                    "   60  66.67%  draw\n"
+                    "   20  22.22%  lex\n\n"
                     "Self       %  Total       %  Function\n"
                     "  60  66.67%     60  66.67%  draw\n"
                     "  20  22.22%     20  22.22%  lex\n"
                     "… and 2 more; --limit 0 lists all\n");
+  ember_test_expect_json("emberscope report --json --own parse a.folded", "$.hotspots[*].name",
+                         "['parse']");
+  ember_test_expect_json("emberscope report --json --own parse a.folded", "$.hotspots[0].mostly",
+                         "['lex']");
   const char *text = ember_test_run(0, "emberscope report --metric samples --search work p.perf");
   ember_test_assert_holds(text, "Matched: 1 sample (33.33%)");
   ember_test_assert_holds(text, "66.67%  java [10/11]");

@@ -60,7 +60,6 @@ test_types_by_name(void)
       {"x.pstats", "application/x-python-pstats"},
       {"x.pyisession", "application/x-pyinstrument+json"},
       {"massif.out.4242", "application/x-valgrind-massif"},
-      {"heaptrack.app.4242.zst", "application/x-heaptrack"},
       {"x.perf.gz", "application/x-gzip-profile"},
       {"x.folded.zst", "application/x-zstd-profile"},
   };

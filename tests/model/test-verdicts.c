@@ -268,6 +268,37 @@ test_few_functions(void)
   assert_texts("f 100\ng 50", "f 100.5\ng 50", (Answer){"+f", "f", 1, 1, FALSE});
 }
 
+/* Requests follow one another, with a sample at each tick. Every tenth also rebuilds. */
+static void
+test_slow_requests(void)
+{
+  g_autoptr(EmberProfileBuilder) builder = ember_profile_builder_new(NULL);
+  g_autoptr(EmberQuery) query = ember_query_new();
+  EmberStackId root = call(builder, EMBER_ROOT, "main", -1);
+  gint64 time = 0;
+
+  ember_profile_builder_metric(builder, "samples", EMBER_UNIT_SAMPLES, NULL);
+  for (guint request = 0; request < 100; request++) {
+    gint64 length = request % 10 ? 5 : 50;
+
+    ember_profile_builder_marker(builder, ember_text("request"), ember_text(""), EMBER_NONE, time,
+                                 length);
+    for (gint64 i = 0; i < length; i++) {
+      EmberSampleId sample = ember_profile_builder_sample(
+          builder, call(builder, root, i < 5 ? "parse" : "rebuild", -1), EMBER_NONE);
+
+      ember_profile_builder_add_value(builder, sample, 0, 1);
+      ember_profile_builder_set_time(builder, sample, time++, 0);
+    }
+  }
+  query->during = (EmberDuring){g_strdup("request"), .least = 20};
+  query->baseline_during.too_long = 20;
+  g_autoptr(EmberProfile) profile = ember_profile_builder_finish(builder, NULL);
+  g_autoptr(EmberCallTree) tree = ember_test_tree(profile, query);
+  g_assert_true(gives(tree, (Answer){"+main +rebuild", "rebuild", 1.0 / 9, 1, TRUE}));
+  g_assert_cmpint(tree->comparison->scale.basis, ==, EMBER_SCALE_MARKERS);
+}
+
 int
 main(int argc, char **argv)
 {
@@ -283,6 +314,7 @@ main(int argc, char **argv)
     g_test_add_data_func(changes, GUINT_TO_POINTER(style), test_changes);
   }
   g_test_add_func("/verdicts/busy-processor", test_busy_processor);
+  g_test_add_func("/verdicts/slow-requests", test_slow_requests);
   g_test_add_func("/verdicts/callers", test_callers);
   g_test_add_func("/verdicts/variation-between-runs", test_variation_between_runs);
   g_test_add_func("/verdicts/few-functions", test_few_functions);

@@ -53,7 +53,7 @@ read_peak(MemrayPage *self, EmberText fact)
       unit.length && unit.data[0] ? strchr(prefixes, g_ascii_toupper(unit.data[0])) : NULL;
   g_autofree char *number = g_strndup(digits.data, digits.length);
 
-  if (!prefix || !number)
+  if (!prefix || digits.length == 0)
     return;
   double scale = pow(ember_text_has_suffix(unit, "iB") ? 1024 : 1000, (double)(prefix - prefixes));
   self->peak = g_ascii_strtod(number, NULL) * scale;
@@ -68,7 +68,10 @@ read_head(MemrayPage *self, EmberInput *input, EmberProfileBuilder *builder)
 
   head.length = MIN(head.length, HEAD_SIZE);
   self->shows_leaks = ember_text_find(find_fact(head, "<title>"), "leaks") != NULL;
-  read_peak(self, find_fact(head, "Peak memory usage: "));
+  EmberText peak = find_fact(head, "Peak memory usage: ");
+  read_peak(self, peak);
+  if (peak.length && (self->peak_step == 0 || self->peak > (double)EMBER_MAX_WEIGHT))
+    ember_profile_builder_warn(builder, 0, _("The peak that the page states cannot be read."));
   ember_entities_append(command, find_fact(head, "Command line: <code>"));
 
   /* Under `memray run`, the program stands somewhere among memray's own arguments. */
