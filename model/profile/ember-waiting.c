@@ -17,10 +17,14 @@ is_wait(const EmberFunction *function, gboolean is_on_cpu)
 static gboolean
 says_waiting(const EmberLabel *label, gboolean is_on_cpu)
 {
+  static const char *const states[] = {EMBER_STATE_BLOCKED, EMBER_STATE_PARKED,
+                                       EMBER_STATE_WAITING, EMBER_STATE_SLEEPING,
+                                       EMBER_STATE_IO,      NULL};
+
   if (g_str_equal(label->name, EMBER_KEY_CATEGORY))
     return g_str_equal(label->value, "Idle");
-  return !is_on_cpu && g_str_equal(label->name, EMBER_KEY_STATE) && *label->value &&
-         g_ascii_strncasecmp(label->value, "run", strlen("run")) != 0;
+  return !is_on_cpu && g_str_equal(label->name, EMBER_KEY_STATE) &&
+         g_strv_contains(states, label->value);
 }
 
 guint8 *

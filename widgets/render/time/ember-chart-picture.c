@@ -1,5 +1,5 @@
 /* The time-order chart: a ruler, and under it the lanes that are in view. */
-#include "widgets/render/time/ember-chart-private.h"
+#include "widgets/render/time/ember-chart-picture-private.h"
 #include "widgets/render/time/ember-time-words.h"
 
 #include <glib/gi18n.h>

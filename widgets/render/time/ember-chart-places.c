@@ -1,5 +1,5 @@
 /* Where the parts of the time-order chart lie, and which lies at a point. */
-#include "widgets/render/time/ember-chart-private.h"
+#include "widgets/render/time/ember-chart-picture-private.h"
 
 #include <math.h>
 
