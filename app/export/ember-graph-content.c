@@ -29,7 +29,7 @@ ember_export_find_zoom(EmberViewTree *view_tree, const EmberExportOptions *optio
 static const char *
 get_default_title(const EmberPage *page)
 {
-  if (page->tree->profile->structure == EMBER_STRUCTURE_NONE)
+  if (!ember_profile_has_stacks(page->tree->profile))
     return _("Frames by Weight");
   if (page->tree->query->order == EMBER_ORDER_FILE)
     return _("Flame Chart");

@@ -85,7 +85,7 @@ check_support(const EmberCallTree *self, GError **error)
                                    (!query->baseline_during.name &&
                                     !ember_during_equal(&query->baseline_during, &query->during))))
     reason = _("A bound on the duration of markers needs their name: add --during.");
-  else if (self->profile->structure == EMBER_STRUCTURE_NONE &&
+  else if (!ember_profile_has_stacks(self->profile) &&
            (query->transforms->len > 0 || query->inverted || ember_query_filters_samples(query) ||
             query->leaf_key))
     reason =
@@ -137,8 +137,7 @@ find_windows(EmberCallTree *self, const EmberCallTree *previous, GError **error)
 static const char *
 get_head_key(const EmberCallTree *self)
 {
-  return self->query->grouping == EMBER_GROUP_NONE &&
-                 self->profile->structure != EMBER_STRUCTURE_NONE
+  return self->query->grouping == EMBER_GROUP_NONE && ember_profile_has_stacks(self->profile)
              ? self->query->group_key
              : NULL;
 }
@@ -146,7 +145,7 @@ get_head_key(const EmberCallTree *self)
 static gboolean
 is_in_file_order(const EmberCallTree *self)
 {
-  return self->query->order == EMBER_ORDER_FILE && self->profile->structure != EMBER_STRUCTURE_NONE;
+  return self->query->order == EMBER_ORDER_FILE && ember_profile_has_stacks(self->profile);
 }
 
 /* A split that was asked for outlasts focusing; the customary first row does not. */
@@ -258,7 +257,7 @@ ember_call_tree_new(EmberProfile *profile, const EmberQuery *query, EmberCallTre
   self->query = ember_query_copy(query);
   self->grouping =
       query->grouping == EMBER_GROUP_DEFAULT ? profile->default_grouping : query->grouping;
-  if (profile->structure == EMBER_STRUCTURE_NONE)
+  if (!ember_profile_has_stacks(profile))
     self->grouping = EMBER_GROUP_NONE;
   if (previous && previous->profile != profile)
     previous = NULL;

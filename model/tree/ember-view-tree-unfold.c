@@ -243,7 +243,7 @@ static void
 arrange(EmberViewTree *self, EmberBranch *branch)
 {
   const EmberCallTree *tree = self->tree;
-  gboolean is_list = tree->profile->structure == EMBER_STRUCTURE_NONE;
+  gboolean is_list = !ember_profile_has_stacks(tree->profile);
   gint64 offset = branch->offset;
 
   if (branch->n_children > 1 && (is_list || tree->query->order != EMBER_ORDER_FILE))

@@ -108,7 +108,7 @@ ember_view_tree_new(EmberCallTree *tree)
 
   add_member(members, EMBER_ROOT);
   self = create(tree, EMBER_VIEW_TREE_DOWN, EMBER_ROOT, members);
-  if (tree->query->order == EMBER_ORDER_FILE && tree->profile->structure != EMBER_STRUCTURE_NONE &&
+  if (tree->query->order == EMBER_ORDER_FILE && ember_profile_has_stacks(tree->profile) &&
       !tree->metric->has_negatives &&
       (!tree->baseline || tree->query->widths == EMBER_WIDTHS_AFTER))
     self->file_offset = find_file_offsets(tree);

@@ -86,7 +86,7 @@ show_tree(EmberGraphView *self)
   gtk_widget_set_visible(self->empty, is_empty);
   gtk_widget_set_visible(self->scroller, !is_empty);
   /* A list of frames has no zoom. */
-  gtk_widget_set_visible(self->path_bar, !tree || tree->profile->structure != EMBER_STRUCTURE_NONE);
+  gtk_widget_set_visible(self->path_bar, !tree || ember_profile_has_stacks(tree->profile));
 }
 
 static void

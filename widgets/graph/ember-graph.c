@@ -10,7 +10,7 @@ gboolean
 ember_graph_is_list(EmberGraph *self)
 {
   return self->view_tree &&
-         ember_view_tree_get_tree(self->view_tree)->profile->structure == EMBER_STRUCTURE_NONE;
+         !ember_profile_has_stacks(ember_view_tree_get_tree(self->view_tree)->profile);
 }
 
 gboolean

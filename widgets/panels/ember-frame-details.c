@@ -172,7 +172,7 @@ update(gpointer widget, EmberStale stale)
   show_facts(self, NULL);
   if (stale & EMBER_STALE_SELECTION)
     ember_event_view_update(EMBER_EVENT_VIEW(self->events));
-  gtk_widget_set_visible(self->relatives, tree->profile->structure != EMBER_STRUCTURE_NONE);
+  gtk_widget_set_visible(self->relatives, ember_profile_has_stacks(tree->profile));
   if (!gtk_widget_get_visible(self->relatives))
     return;
 

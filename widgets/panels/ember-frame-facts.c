@@ -176,7 +176,7 @@ describe_function(EmberFacts *facts, EmberAnalysis *analysis, const EmberFigures
                ember_analysis_get_zoom(analysis)->total);
   add_calls_and_change(facts, tree, ember_analysis_get_selected_function(analysis), figures);
   if (figures->is_lower_bound)
-    add_note(facts, tree->profile->structure == EMBER_STRUCTURE_NONE
+    add_note(facts, !ember_profile_has_stacks(tree->profile)
                         ? _("Its frames may lie within one another, so only the widest is counted.")
                         : _("The frames that the picture left out may hold more of it."));
 }
@@ -199,7 +199,7 @@ describe_selection(EmberFacts *facts, EmberAnalysis *analysis, const EmberBranch
     add_detail(facts, _("Module"), function->module);
   add_detail(facts, _("File"), place);
 
-  gboolean has_frames = profile->structure != EMBER_STRUCTURE_NONE;
+  gboolean has_frames = ember_profile_has_stacks(profile);
   gboolean is_only_frame = figures->n_frames == 1 && figures->total == branch->total &&
                            figures->self == branch->self && figures->calls == branch->calls;
   if (has_frames)

@@ -98,7 +98,7 @@ static void
 rank(EmberHotspotList *self, const EmberCallTree *tree)
 {
   const EmberHotspots *hotspots = ember_analysis_get_hotspots(self->analysis);
-  gboolean has_self = tree->profile->structure != EMBER_STRUCTURE_NONE;
+  gboolean has_self = ember_profile_has_stacks(tree->profile);
   g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(EmberFrameEntry));
   const char *title = _("Hotspots"), *meaning = NULL;
 

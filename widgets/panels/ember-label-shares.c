@@ -21,8 +21,7 @@ ember_profile_dup_breakdown_keys(const EmberProfile *profile)
 
   for (EmberLabelId id = 1; id < profile->n_labels; id++)
     n_values[profile->labels[id].key] += profile->labels[id].key != id;
-  for (EmberLabelId id = 1; id < profile->n_labels && profile->structure != EMBER_STRUCTURE_NONE;
-       id++)
+  for (EmberLabelId id = 1; id < profile->n_labels && ember_profile_has_stacks(profile); id++)
     if (n_values[id] > (profile->labels[id].is_of_threads ? 1 : 0) &&
         !(profile->labels[id].is_of_threads &&
           g_str_equal(profile->labels[id].name, EMBER_KEY_THREAD)))

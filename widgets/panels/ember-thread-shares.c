@@ -12,7 +12,7 @@ ember_thread_shares_new(EmberAnalysis *analysis, const EmberThreadShares *previo
   const EmberBranch *selection = ember_analysis_get_selection(analysis);
 
   self->tree = g_object_ref(ember_analysis_get_tree(analysis));
-  if (selection && selection->parent && self->tree->profile->structure != EMBER_STRUCTURE_NONE)
+  if (selection && selection->parent && ember_profile_has_stacks(self->tree->profile))
     self->marks = ember_view_tree_mark(ember_analysis_get_view_tree(analysis), selection);
   if (previous && previous->groups->profile == self->tree->profile)
     self->groups = ember_thread_groups_ref(previous->groups);
@@ -78,7 +78,7 @@ ember_thread_shares_weigh(gpointer shares, GCancellable *cancellable)
     if (self->groups->groups[i].thread != EMBER_NONE)
       self->whole += ABS(self->weights[i]);
   /* The threads in a list of frames are only those that were wide enough to be listed. */
-  if (self->tree->profile->structure == EMBER_STRUCTURE_NONE)
+  if (!ember_profile_has_stacks(self->tree->profile))
     self->whole = self->weights[0] = self->tree->weights->whole;
 }
 

@@ -161,7 +161,7 @@ static gboolean
 can_choose(EmberThreadsPanel *self)
 {
   return self->shares && ember_analysis_shows(self->analysis, self->shares->tree->profile) &&
-         self->shares->tree->profile->structure != EMBER_STRUCTURE_NONE;
+         ember_profile_has_stacks(self->shares->tree->profile);
 }
 
 static void
@@ -214,7 +214,7 @@ explain_rows(EmberThreadsPanel *self)
   const EmberProfile *profile = ember_analysis_get_tree(self->analysis)->profile;
   if (!get_key(self) && is_narrowed(self) && self->listed->len == 1)
     return _("No name contains this text.");
-  if (profile->structure == EMBER_STRUCTURE_NONE)
+  if (!ember_profile_has_stacks(profile))
     return ember_profile_has_threads(profile)
                ? _("These frames name threads. Without nesting, they cannot filter the others.")
                : _("This list of frames names no threads.");
@@ -313,7 +313,7 @@ show_selection(EmberThreadsPanel *self)
   EmberFunctionId function = ember_analysis_get_selected_function(self->analysis);
   g_autofree char *text = NULL;
   const EmberProfile *profile = ember_analysis_get_tree(self->analysis)->profile;
-  gboolean has_stacks = profile->structure != EMBER_STRUCTURE_NONE;
+  gboolean has_stacks = ember_profile_has_stacks(profile);
   if (has_stacks && function != EMBER_NONE && function != EMBER_ROOT) {
     g_autofree char *brief = ember_function_dup_brief(&profile->functions[function]);
     g_autofree char *name = ember_wording_bound(brief);

@@ -38,7 +38,7 @@ is_lower_bound(EmberViewTree *view_tree, const EmberBranch *branch)
   EmberCallTree *tree = ember_view_tree_get_tree(view_tree);
   EmberFunctionTable *table;
 
-  if (tree->profile->structure != EMBER_STRUCTURE_NONE || branch->function == EMBER_ROOT)
+  if (ember_profile_has_stacks(tree->profile) || branch->function == EMBER_ROOT)
     return FALSE;
   table = g_object_get_data(G_OBJECT(view_tree), FUNCTION_TABLE_KEY);
   if (!table) {
@@ -72,7 +72,7 @@ describe_total(const Context *context, const EmberBranch *branch, gint64 total)
     /* Translators: a weight and its share, as in “at least 1,567 samples, 60.11%”. */
     return g_strdup_printf(SAY(context, N_("at least %s, %s")), weight, share);
 
-  if (zoom && zoom->parent && tree->profile->structure != EMBER_STRUCTURE_NONE &&
+  if (zoom && zoom->parent && ember_profile_has_stacks(tree->profile) &&
       ember_branch_is_within(branch, zoom)) {
     g_autofree char *zoom_share =
         ember_format_share(total, tree->baseline ? zoom->total : zoom->width, context->numbers);

@@ -53,7 +53,7 @@ typedef struct {
 static gboolean
 is_list(EmberViewTree *view_tree)
 {
-  return ember_view_tree_get_tree(view_tree)->profile->structure == EMBER_STRUCTURE_NONE;
+  return !ember_profile_has_stacks(ember_view_tree_get_tree(view_tree)->profile);
 }
 
 EmberViewport
