@@ -36,6 +36,7 @@ assert_no_range(EmberProfile *profile, const char *metric)
   g_autoptr(GError) error = NULL;
   g_autoptr(EmberCallTree) tree = ember_call_tree_new(profile, query, NULL, NULL, &error);
 
+  g_assert_null(tree);
   g_assert_error(error, EMBER_ERROR, EMBER_ERROR_QUERY);
 }
 

@@ -39,7 +39,9 @@ reject(Reader *self)
 static gint64
 to_integer(Reader *self, double value)
 {
-  if (fabs(value) < (double)EMBER_MAX_WEIGHT)
+  const gint64 most = EMBER_MAX_WEIGHT;
+
+  if (fabs(value) < (double)most)
     return llround(value);
   reject(self);
   return 0;
