@@ -113,7 +113,7 @@ char *
 ember_report_locate_line(const EmberReport *report, const EmberLineFigures *line, char **text)
 {
   const EmberProfile *profile = report->tree->profile;
-  const EmberFunction *function = &profile->functions[profile->frames[line->frame].function];
+  const EmberFunction *function = &profile->functions[line->function];
   g_autoptr(EmberSourceFile) file =
       text || !*function->file ? ember_source_finder_find(report->sources, function, NULL, NULL)
                                : NULL;

@@ -172,7 +172,7 @@ add_lines(EmberJsonOutput *json, const EmberReport *report)
     const EmberFrame *frame = &report->tree->profile->frames[line->frame];
     g_autofree char *file = ember_report_locate_line(report, line, NULL);
     JsonObject *record =
-        new_record(report->tree, frame->function, line->self, line->total, EMBER_UNKNOWN);
+        new_record(report->tree, line->function, line->self, line->total, EMBER_UNKNOWN);
     json_object_set_string_member(record, "file", file);
     json_object_set_int_member(record, "line", line->line);
     if (!frame->line)

@@ -246,7 +246,7 @@ add_line(const EmberReport *report, EmberTextTable *table, const EmberLineFigure
   ember_text_table_take(
       table, g_strdup_printf(
                  "%s:%u%s  %s%s%s", file ? ember_text_get_base_name(ember_text(file)).data : "?",
-                 line->line, frame->line ? "" : "*", tree->profile->functions[frame->function].name,
+                 line->line, frame->line ? "" : "*", tree->profile->functions[line->function].name,
                  text ? "  │ " : "", text ? text : ""));
 }
 
@@ -263,7 +263,7 @@ write_lines(const EmberReport *report, EmberSink *sink)
     const EmberLineFigures *line = &g_array_index(report->lines, EmberLineFigures, i);
     const EmberFrame *frame = &tree->profile->frames[line->frame];
     unplaced -= line->self;
-    if (!is_listed(report, frame->function) || n_listed++ >= report->limit)
+    if (!is_listed(report, line->function) || n_listed++ >= report->limit)
       continue;
     add_line(report, table, line);
     has_definitions |= !frame->line;

@@ -93,21 +93,24 @@ find_owner(const EmberCallTree *tree, EmberStackId stack, EmberFunctionId functi
   return stack;
 }
 
-static void
-elect_frames(const EmberProfile *profile, const guint32 *places, const gint64 *stack_weights,
-             EmberLineFigures *figures)
+/* The heaviest frame of each place; the root where none has weight. */
+static EmberFrameId *
+elect_frames(const EmberProfile *profile, const guint32 *places, guint32 n_places,
+             const gint64 *stack_weights)
 {
   g_autofree gint64 *weights = g_new0(gint64, profile->n_frames);
+  EmberFrameId *elected = g_new0(EmberFrameId, n_places + 1);
 
   for (EmberStackId stack = 1; stack < profile->n_stacks; stack++)
     weights[profile->stack_frame[stack]] += stack_weights[stack];
   for (EmberStackId stack = 1; stack < profile->n_stacks; stack++) {
     EmberFrameId frame = profile->stack_frame[stack];
-    EmberFrameId *best = stack_weights[stack] ? &figures[places[stack]].frame : NULL;
+    EmberFrameId *best = stack_weights[stack] ? &elected[places[stack]] : NULL;
 
     if (best && (!*best || weights[frame] > weights[*best]))
       *best = frame;
   }
+  return elected;
 }
 
 /* `places` gives the place of each stack's last frame, or EMBER_NONE. */
@@ -121,6 +124,7 @@ weigh_stacks(const EmberCallTree *tree, const guint32 *places, guint32 n_places)
   /* The innermost part of each stack that ends in a place, so that walks skip the rest. */
   g_autofree EmberStackId *nearest = g_new0(EmberStackId, profile->n_stacks);
   g_autofree gint64 *stack_weights = g_new0(gint64, profile->n_stacks);
+  g_autofree gint64 *stack_selves = g_new0(gint64, profile->n_stacks);
   /* The last turn that counted a place, and that had a function left in its stack. */
   g_autofree guint32 *counted = g_new0(guint32, n_places + 1);
   g_autofree guint32 *kept = g_new0(guint32, profile->n_functions);
@@ -139,8 +143,10 @@ weigh_stacks(const EmberCallTree *tree, const guint32 *places, guint32 n_places)
     gint64 weight = g_array_index(weights, gint64, turn - 1);
     EmberStackId owner = find_owner(tree, ending.first, shape->function[ending.second]);
 
-    if (owner && places[owner] != EMBER_NONE)
+    if (owner && places[owner] != EMBER_NONE) {
       figures[places[owner]].self += weight;
+      stack_selves[owner] += weight;
+    }
     for (EmberNodeId node = ending.second; is_transformed && node; node = shape->parent[node])
       kept[shape->function[node]] = turn;
     for (EmberStackId stack = nearest[ending.first]; stack;
@@ -153,7 +159,14 @@ weigh_stacks(const EmberCallTree *tree, const guint32 *places, guint32 n_places)
       stack_weights[stack] += weight;
     }
   }
-  elect_frames(profile, places, stack_weights, figures);
+
+  g_autofree EmberFrameId *by_total = elect_frames(profile, places, n_places, stack_weights);
+  g_autofree EmberFrameId *by_self = elect_frames(profile, places, n_places, stack_selves);
+  for (guint32 place = 0; place < n_places; place++) {
+    figures[place].frame = by_total[place];
+    figures[place].function =
+        profile->frames[by_self[place] ? by_self[place] : by_total[place]].function;
+  }
   return figures;
 }
 

@@ -11,14 +11,15 @@ typedef struct {
   guint32 line;
   gint64 self;
   gint64 total;
-  EmberFrameId frame; /* the heaviest one there, which tells a function and an address */
+  EmberFrameId frame;       /* the heaviest one there, which tells an address */
+  EmberFunctionId function; /* that of the frame with most self weight, or else of `frame` */
 } EmberLineFigures;
 
 /* Of EmberLineFigures, heaviest self first and then heaviest total. `functions` has a byte for each
  * function, which is set for those of one file; NULL takes every file. Frames without a line count
  * for the line that defines their function. */
 GArray *ember_call_tree_weigh_lines(const EmberCallTree *tree, const guint8 *functions);
-/* The same for each function that a line calls, heaviest total first. `frame` is the callee's. */
+/* The same for each function that a line calls, heaviest total first. `function` is the callee. */
 GArray *ember_call_tree_weigh_callees(const EmberCallTree *tree, const guint8 *functions);
 /* The figures of each of `n_places`, where `frame_places` gives a frame's place or EMBER_NONE.
  * Their `line` is 0. */

@@ -29,6 +29,8 @@ test_lines(void)
   ember_test_run(0, "mkdir src && printf 'one\\n  two\\nthree\\n' > src/b.py");
   ember_test_expect_json(JSON "--by line py.folded", "$.functions[*].file",
                          "['b.py','b.py','a.py']");
+  ember_test_expect_json(JSON "--by line py.folded", "$.functions[*].name",
+                         "['walk','<lambda>','run']");
   ember_test_expect_json(JSON "--by line py.folded", "$.functions[*].line", "[3,2,1]");
   ember_test_expect_json(JSON "--by line py.folded", "$.functions[*].self", "[6,3,0]");
   ember_test_expect_json(JSON "--by line py.folded", "$.functions[*].total", "[6,9,10]");

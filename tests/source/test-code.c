@@ -70,8 +70,7 @@ assert_lines(const EmberProfile *profile, GArray *lines, const char *expected)
   for (guint i = 0; i < lines->len; i++) {
     const EmberLineFigures *it = &g_array_index(lines, EmberLineFigures, i);
 
-    g_string_append_printf(text, "%u %s %d/%d;", it->line,
-                           profile->functions[profile->frames[it->frame].function].name,
+    g_string_append_printf(text, "%u %s %d/%d;", it->line, profile->functions[it->function].name,
                            (int)it->self, (int)it->total);
   }
   g_array_unref(lines);

@@ -74,7 +74,7 @@ draw_figure(EmberListing *self, cairo_t *cr, PangoLayout *layout, GdkRectangle c
   g_autofree char *share = ember_format_share(weight, self->whole, EMBER_NUMBERS_LOCAL);
   double length = (cell.width - 1) * fmin(fabs((double)weight) / (double)self->hottest, 1);
 
-  set_color(cr, color, 0.45);
+  set_color(cr, color, 0.3);
   cairo_rectangle(cr, cell.x + cell.width - ceil(length), cell.y + 1, ceil(length),
                   cell.height - 2);
   cairo_fill(cr);

@@ -82,8 +82,7 @@ fill_rows(EmberSourcePage *self)
     const EmberLineFigures *line = &g_array_index(self->lines, EmberLineFigures, i);
 
     if (line->line > n_lines) {
-      g_autofree char *name =
-          ember_function_dup_brief(&profile->functions[profile->frames[line->frame].function]);
+      g_autofree char *name = ember_function_dup_brief(&profile->functions[line->function]);
       add_row(self, text, line->line, name);
     }
     EmberListingRow *row = &g_array_index(

@@ -70,7 +70,7 @@ static void
 add_callee(EmberSourceView *self, const EmberLineFigures *call, GString *description)
 {
   const EmberCallTree *tree = self->page->tree;
-  EmberFunctionId function = tree->profile->frames[call->frame].function;
+  EmberFunctionId function = call->function;
   g_autofree char *name = ember_function_dup_brief(&tree->profile->functions[function]);
   g_autofree char *share =
       ember_format_share(call->total, ember_call_tree_get_whole(tree), EMBER_NUMBERS_LOCAL);
@@ -530,8 +530,8 @@ ember_source_view_init(EmberSourceView *self)
   self->trail = g_array_new(FALSE, FALSE, sizeof(Stop));
   gtk_widget_init_template(GTK_WIDGET(self));
   self->listing = ember_listing_new(_("Source text"));
-  self->code = g_object_new(EMBER_TYPE_CODE_PANE, "visible", FALSE, "width-request", 200, NULL);
-  gtk_widget_set_size_request(GTK_WIDGET(self->listing), 270, -1);
+  self->code = g_object_new(EMBER_TYPE_CODE_PANE, "visible", FALSE, "width-request", 240, NULL);
+  gtk_widget_set_size_request(GTK_WIDGET(self->listing), 240, -1);
   gtk_paned_set_start_child(self->paned, GTK_WIDGET(self->listing));
   gtk_paned_set_end_child(self->paned, GTK_WIDGET(self->code));
   g_signal_connect_swapped(self->listing, "moved", G_CALLBACK(on_moved), self);
