@@ -15,8 +15,9 @@ static LineSyntax
 get_syntax(const char *program)
 {
   static const char *const programs[] = {
-      [LINE_AFTER_PLUS] = " gnome-text-editor gedit pluma xed geany emacs emacsclient gvim vim nvim"
-                          " nano micro ",
+      [LINE_AFTER_PLUS] =
+          (" gnome-text-editor gedit pluma xed geany emacs emacsclient gvim vim nvim"
+           " nano micro "),
       [LINE_AS_OPTION] = " kate kwrite mousepad idea idea.sh clion clion.sh pycharm pycharm.sh ",
       [LINE_AFTER_COLON] = " subl sublime_text zed zeditor hx ",
       [LINE_AFTER_GO_TO] = " code code-oss codium ",

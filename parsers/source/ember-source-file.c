@@ -166,7 +166,7 @@ ember_source_file_dup_package(const EmberSourceFile *self)
 gboolean
 ember_source_file_declares(const EmberSourceFile *self, const char *class_name)
 {
-  const char *base = ember_text_get_base_name(ember_text(self->path)).data;
+  g_autofree char *base = g_path_get_basename(self->path);
   g_autofree char *stem = g_strndup(base, strcspn(base, "."));
   /* Kotlin puts a file's functions into a class of their own. */
   g_autofree char *facade = g_strdup_printf("%c%sKt", g_ascii_toupper(*stem), stem + !!*stem);

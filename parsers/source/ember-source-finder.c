@@ -296,7 +296,8 @@ static guint
 score_path(const Search *search, const char *path)
 {
   const char *class_name = search->name->class_name;
-  const char *base = ember_text_get_base_name(ember_text(path)).data;
+  const char *slash = strrchr(path, '/');
+  const char *base = slash ? slash + 1 : path;
   gsize stem = strcspn(base, ".");
 
   if (!class_name)

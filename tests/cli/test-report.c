@@ -30,7 +30,7 @@ test_lines(void)
   ember_test_expect_json(JSON "--by line py.folded", "$.functions[*].file",
                          "['b.py','b.py','a.py']");
   ember_test_expect_json(JSON "--by line py.folded", "$.functions[*].name",
-                         "['walk','<lambda>','run']");
+                         "['walk (b.py:3)','<lambda> (b.py:2)','run (a.py:1)']");
   ember_test_expect_json(JSON "--by line py.folded", "$.functions[*].line", "[3,2,1]");
   ember_test_expect_json(JSON "--by line py.folded", "$.functions[*].self", "[6,3,0]");
   ember_test_expect_json(JSON "--by line py.folded", "$.functions[*].total", "[6,9,10]");

@@ -20,6 +20,7 @@ struct _EmberListing {
   guint n_lanes;
   guint32 cursor;
   guint scroller; /* a tick callback */
+  guint n_scrolls;
   gboolean is_quiet;
 };
 

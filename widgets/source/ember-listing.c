@@ -16,6 +16,8 @@
 #define DECLARE(name) __typeof__(gtk_source_##name) *(name);
 #define FIND(name) &&(lib.name = dlsym(library, "gtk_source_" #name))
 
+#define MOST_SCROLLS 60
+
 static struct {
   FUNCTIONS(DECLARE)
 } lib;
@@ -127,9 +129,10 @@ scroll_to_cursor(GtkWidget *view, GdkFrameClock *clock, gpointer data)
   gtk_text_buffer_get_iter_at_line(self->buffer, &iter, (int)self->cursor);
   gtk_text_view_get_line_yrange(self->view, &iter, &y, &height);
   gtk_adjustment_set_value(adjustment, y - floor(0.4 * gtk_adjustment_get_page_size(adjustment)));
-  if (gtk_widget_get_height(view) == 0 || height == 0 || y < (int)self->cursor * height / 2 ||
-      gtk_adjustment_get_upper(adjustment) < self->rows->len * height / 2.0 ||
-      gtk_adjustment_get_value(adjustment) != before)
+  if (self->n_scrolls++ < MOST_SCROLLS &&
+      (gtk_widget_get_height(view) == 0 || height == 0 || y < (int)self->cursor * height / 2 ||
+       gtk_adjustment_get_upper(adjustment) < self->rows->len * height / 2.0 ||
+       gtk_adjustment_get_value(adjustment) != before))
     return G_SOURCE_CONTINUE;
   self->scroller = 0;
   return G_SOURCE_REMOVE;
@@ -146,6 +149,7 @@ ember_listing_go_to(EmberListing *self, guint32 row)
   self->is_quiet = TRUE;
   gtk_text_buffer_place_cursor(self->buffer, &iter);
   self->is_quiet = FALSE;
+  self->n_scrolls = 0;
   gtk_text_view_get_visible_rect(self->view, &visible);
   gtk_text_view_get_line_yrange(self->view, &iter, &y, &height);
   if (!self->scroller && (height == 0 || y < (int)row * height / 2 || y < visible.y + 2 * height ||

@@ -105,10 +105,10 @@ explain(const EmberSourcePage *self, const GError *error)
 {
   const EmberFrame *hottest = &self->tree->profile->frames[self->hottest_frame];
 
-  if (error && self->hottest_line)
-    return error->message;
   if (!self->hottest_line)
     return _("The profile does not say which lines were running.");
+  if (!self->file)
+    return error ? error->message : NULL;
   if (self->rows->len > self->file->lines->len)
     return _("The file found is shorter than the one that was profiled.");
   if (self->file->doubt || hottest->line)
