@@ -175,11 +175,17 @@ on_unmap(EmberStatusLine *self)
 void
 ember_status_line_follow(EmberStatusLine *self, GtkWidget *widget)
 {
-  for (GtkWidget *child = gtk_widget_get_first_child(widget); child;
-       child = gtk_widget_get_next_sibling(child))
-    ember_status_line_follow(self, child);
-  if (!EMBER_IS_CANVAS(widget))
-    return;
-  g_signal_connect_object(widget, "notify::hover-text", G_CALLBACK(on_hover), self, 0);
-  g_signal_connect_object(widget, "unmap", G_CALLBACK(on_unmap), self, G_CONNECT_SWAPPED);
+  g_autoptr(GPtrArray) widgets = g_ptr_array_new();
+
+  g_ptr_array_add(widgets, widget);
+  for (guint i = 0; i < widgets->len; i++) {
+    widget = widgets->pdata[i];
+    for (GtkWidget *child = gtk_widget_get_first_child(widget); child;
+         child = gtk_widget_get_next_sibling(child))
+      g_ptr_array_add(widgets, child);
+    if (!EMBER_IS_CANVAS(widget))
+      continue;
+    g_signal_connect_object(widget, "notify::hover-text", G_CALLBACK(on_hover), self, 0);
+    g_signal_connect_object(widget, "unmap", G_CALLBACK(on_unmap), self, G_CONNECT_SWAPPED);
+  }
 }

@@ -3,9 +3,10 @@
 
 #include "model/profile/ember-profile.h"
 
-/* The metric of `other` that measures what `metric` of `profile` does, in its unit; or EMBER_NONE.
+/* The metric of `other` that measures what the one at `index` in `profile` does, in its unit; or
+ * EMBER_NONE.
  */
-guint ember_metric_find_counterpart(const EmberProfile *profile, guint metric,
+guint ember_metric_find_counterpart(const EmberProfile *profile, guint index,
                                     const EmberProfile *other);
 
 /* Whether the default metric of `bare`, which calls its numbers samples without knowing, is

@@ -13,7 +13,7 @@ struct _EmberRecording {
   guint n_runs;
 };
 
-EmberRecording ember_profile_describe_recording(const EmberProfile *self, guint metric);
+EmberRecording ember_profile_describe_recording(const EmberProfile *self, guint index);
 
 /* The metric that measures what `metric` does in `unit`, or EMBER_NONE. */
 guint ember_profile_find_twin(const EmberProfile *self, guint metric, EmberUnit unit);

@@ -239,6 +239,17 @@ compare_widths(gconstpointer a, gconstpointer b, gpointer data)
   return x != y ? (x < y) - (x > y) : compare_names(a, b, data);
 }
 
+/* Processes are no functions, and would head a whole system's list. */
+static int
+compare_listed(gconstpointer a, gconstpointer b, gpointer data)
+{
+  const EmberFunction *functions = data;
+  int order = (functions[((const EmberBranch *)a)->function].kind == EMBER_KIND_GROUP) -
+              (functions[((const EmberBranch *)b)->function].kind == EMBER_KIND_GROUP);
+
+  return order ? order : compare_widths(a, b, data);
+}
+
 static void
 arrange(EmberViewTree *self, EmberBranch *branch)
 {
@@ -248,8 +259,9 @@ arrange(EmberViewTree *self, EmberBranch *branch)
 
   if (branch->n_children > 1 && (is_list || tree->query->order != EMBER_ORDER_FILE))
     g_qsort_with_data(branch->children, branch->n_children, sizeof(EmberBranch),
-                      is_list || tree->query->order == EMBER_ORDER_HEAVIEST ? compare_widths
-                                                                            : compare_names,
+                      is_list                                      ? compare_listed
+                      : tree->query->order == EMBER_ORDER_HEAVIEST ? compare_widths
+                                                                   : compare_names,
                       tree->profile->functions);
   for (guint32 i = 0; !is_list && i < branch->n_children; i++) {
     EmberBranch *child = &branch->children[i];

@@ -59,7 +59,7 @@ gboolean ember_view_tree_is_inverted(EmberViewTree *self);
 const EmberFunction *ember_view_tree_get_function(EmberViewTree *self, const EmberBranch *branch);
 
 /* An array of `n_children` branches, in the query's order and so by rising offset. A list of
- * frames is always heaviest first, with every offset 0. */
+ * frames is always heaviest first, its threads last, with every offset 0. */
 EmberBranch *ember_view_tree_get_children(EmberViewTree *self, EmberBranch *branch,
                                           guint32 *n_children);
 /* Cheaper than unfolding it. */

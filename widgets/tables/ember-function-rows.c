@@ -172,6 +172,8 @@ ember_function_rows_list(gpointer rows, GCancellable *cancellable)
     const EmberFunction *function = &self->table->tree->profile->functions[id];
     self->has_calls |= self->table->figures[id].calls != EMBER_UNKNOWN;
     self->has_modules |= *function->module && self->options.kind == EMBER_TABLE_FUNCTIONS;
+    if (function->kind == EMBER_KIND_GROUP && !ember_profile_has_stacks(self->table->tree->profile))
+      continue;
     if ((!matches || matches[id]) &&
         (scope == EMBER_ROOT || scope == function->module_row || scope == function->package_row))
       consider(self, keys, id);
