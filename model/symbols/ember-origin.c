@@ -99,10 +99,9 @@ ember_origin_of_name(const char *name, gboolean is_go)
     name += strspn(name, "<&*[(");
     name += g_str_has_prefix(name, "mut ") ? strlen("mut ") : 0;
     name = g_strstr_len(name, trait - name, "::") ? name : trait;
-  } else if (name[0] == '<' && strstr(name, "::")) {
-    name++;
-  } else if (name[0] == 'L' && g_ascii_islower(name[1]) && strchr(name, '/')) {
-    name++; /* the mark of a JVM class */
+  } else if ((name[0] == '<' && strstr(name, "::")) ||
+             (name[0] == 'L' && g_ascii_islower(name[1]) && strchr(name, '/'))) {
+    name++; /* the mark of a Rust type, or of a JVM class */
   }
   origin = find_at_start(EMBER_RULE_NAME, name);
   return origin == EMBER_ORIGIN_OWN ? find_at_start(EMBER_RULE_NAME, skip_return_type(name))

@@ -45,7 +45,9 @@ get_points(const EmberCallTree *tree, double amount)
 gint64
 ember_difference_round(double amount)
 {
-  return llround(CLAMP(amount, -(double)EMBER_MAX_WEIGHT, (double)EMBER_MAX_WEIGHT));
+  const gint64 most = EMBER_MAX_WEIGHT;
+
+  return llround(CLAMP(amount, -(double)most, (double)most));
 }
 
 static EmberVerdict

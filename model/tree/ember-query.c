@@ -206,7 +206,8 @@ ember_query_remove_filters(EmberQuery *self)
 void
 ember_query_set_group(EmberQuery *self, const char *text)
 {
-  g_autofree char *old = g_steal_pointer(&self->group_key);
+  /* `text` may be the old key. */
+  G_GNUC_UNUSED g_autofree char *old = g_steal_pointer(&self->group_key);
 
   for (self->grouping = 0; self->grouping <= EMBER_GROUP_DEFAULT; self->grouping++)
     if (g_strcmp0(text, group_words[self->grouping]) == 0)

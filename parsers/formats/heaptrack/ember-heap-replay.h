@@ -14,8 +14,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberHeapReplay, ember_heap_replay_free)
 /* Adds a kind of block. They are numbered from 0. */
 void ember_heap_replay_define(EmberHeapReplay *self, EmberStackId stack, gint64 size);
 /* These give FALSE for a kind that is not defined, and for freeing more than was allocated. */
-gboolean ember_heap_replay_allocate(EmberHeapReplay *self, guint64 kind);
-gboolean ember_heap_replay_release(EmberHeapReplay *self, guint64 kind);
+gboolean ember_heap_replay_allocate(EmberHeapReplay *self, guint64 index);
+gboolean ember_heap_replay_release(EmberHeapReplay *self, guint64 index);
 
 /* All so far happened before `time`, in nanoseconds. FALSE if that is earlier than the last. */
 gboolean ember_heap_replay_advance(EmberHeapReplay *self, gint64 time);

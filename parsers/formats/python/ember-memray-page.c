@@ -70,7 +70,7 @@ read_head(MemrayPage *self, EmberInput *input, EmberProfileBuilder *builder)
   self->shows_leaks = ember_text_find(find_fact(head, "<title>"), "leaks") != NULL;
   EmberText peak = find_fact(head, "Peak memory usage: ");
   read_peak(self, peak);
-  if (peak.length && (self->peak_step == 0 || self->peak > (double)EMBER_MAX_WEIGHT))
+  if (peak.length && (self->peak_step == 0 || self->peak > (double)G_MAXINT64))
     ember_profile_builder_warn(builder, 0, _("The peak that the page states cannot be read."));
   ember_entities_append(command, find_fact(head, "Command line: <code>"));
 

@@ -264,7 +264,7 @@ add_node(Reader *self, GArray *nodes, Node *node)
   if (own > rounding)
     ember_profile_builder_add_value(
         self->builder, ember_profile_builder_sample(self->builder, node->stack, EMBER_NONE),
-        self->metric, (gint64)MIN(own, 2.0 * (double)EMBER_MAX_WEIGHT));
+        self->metric, (gint64)MIN(own, (double)G_MAXINT64 / 2));
   else if (own < -rounding)
     ember_profile_builder_warn(self->builder, 0,
                                _("A frame weighs less than the frames that it calls, by more than "
