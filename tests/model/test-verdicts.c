@@ -303,7 +303,8 @@ int
 main(int argc, char **argv)
 {
   static const char *const styles[] = {"counts", "equal-periods", "sums", "timed"};
-  g_autoptr(GRand) own = dice = g_rand_new();
+
+  dice = g_rand_new();
 
   g_test_init(&argc, &argv, NULL);
   for (Style style = 0; style < N_STYLES; style++) {

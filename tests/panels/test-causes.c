@@ -119,7 +119,7 @@ test_lock(void)
   ember_analysis_undo(fixture->analysis);
   ember_fixture_expect(fixture, "post|100.00%|");
   ember_fixture_click_row(fixture, 0, FALSE);
-  ember_fixture_settle(fixture);
+  ember_fixture_expect(fixture, "3 events, 333 ms on average");
   press(fixture, "Go to Longest");
   g_assert_true(
       ember_range_equal(get_tree(fixture)->query->range, (EmberRange){TRUE, 100 * MS, 590 * MS}));
