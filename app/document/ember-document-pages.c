@@ -177,6 +177,7 @@ arrange(gpointer data)
                    g_strcmp0(gtk_stack_get_visible_child_name(self->views), "graph") != 0;
 
   self->arranged_width = width;
+  self->arranged_height = height;
   gtk_widget_set_visible(self->bottom_up, width >= ONE_BAR_WIDTH);
   place_filters(self);
   gtk_widget_set_visible(GTK_WIDGET(self->panels), !folds);

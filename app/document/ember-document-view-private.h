@@ -37,6 +37,7 @@ struct _EmberDocumentView {
   EmberViewState asked; /* all zero once it has been shown and checked */
   gboolean has_shown_content;
   gboolean is_panel_wanted; /* since the view was chosen */
+  int arranged_height;      /* of the paned, which has none until the profile is shown */
   int arranged_width;
   guint progress_source;
   guint arrange_source;

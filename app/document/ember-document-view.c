@@ -179,7 +179,7 @@ ember_document_view_measure(GtkWidget *widget, GtkOrientation orientation, int f
     *minimum = 0;
 }
 
-/* Nothing else tells of a new width while the panel is below the view. */
+/* Nothing else tells of a new size while the panel is below the view. */
 static void
 ember_document_view_size_allocate(GtkWidget *widget, int width, int height, int baseline)
 {
@@ -188,9 +188,10 @@ ember_document_view_size_allocate(GtkWidget *widget, int width, int height, int 
 
   gtk_widget_measure(GTK_WIDGET(self->states), GTK_ORIENTATION_HORIZONTAL, -1, &least, NULL, NULL,
                      NULL);
-  if (width != self->arranged_width)
-    ember_document_view_queue_arrange(self);
   gtk_widget_allocate(GTK_WIDGET(self->states), MAX(width, least), height, baseline, NULL);
+  if (width != self->arranged_width ||
+      gtk_widget_get_height(GTK_WIDGET(self->paned)) != self->arranged_height)
+    ember_document_view_queue_arrange(self);
 }
 
 static void

@@ -248,6 +248,11 @@ ember_go_read_counted(EmberInput *input, EmberProfileBuilder *builder, GError **
   if (reader.kind == KIND_HEAP) {
     gint64 rate = ember_dump_number_after(line, "@ heap/") / 2;
 
+    if (rate < 0) {
+      g_set_error_literal(error, EMBER_ERROR, EMBER_ERROR_MALFORMED,
+                          _("The sampling rate after “heap/” in its first line is no number."));
+      return FALSE;
+    }
     if (!read_records(&reader, 2, ember_dump_number_after(line, "["), error))
       return FALSE;
     weigh_heap(&reader, rate);
