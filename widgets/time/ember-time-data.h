@@ -41,7 +41,7 @@ EmberTimeData *ember_time_data_new(EmberAnalysis *analysis, EmberTimeDataKind ki
 /* Whether both come to the same. Either may be NULL, or still be computing. */
 gboolean ember_time_data_agrees(const EmberTimeData *a, const EmberTimeData *b);
 /* Does the work, once and on any thread. */
-void ember_time_data_compute(gpointer data, GCancellable *cancellable);
+void ember_time_data_compute(gpointer pointer, GCancellable *cancellable);
 void ember_time_data_unref(gpointer data);
 
 /* Whether there is activity or a heap to plot. */
