@@ -70,7 +70,7 @@ ember_graph_record_new(const EmberLayout *layout)
       .uses = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
   };
   if (layout->is_list || find_omitted(self) || tree->metric->exact_total)
-    self->table = ember_function_table_new(tree, EMBER_TABLE_FUNCTIONS);
+    self->table = ember_function_table_new_unlisted(tree, EMBER_TABLE_FUNCTIONS);
   return self;
 }
 

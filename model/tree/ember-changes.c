@@ -202,7 +202,8 @@ weigh_functions(EmberComparison *self, EmberCallTree *tree)
 {
   g_autofree EmberPair *nodes = weigh_nodes(self, tree, 0, tree->profile->n_samples);
   g_autofree EmberPair *sums = add_up(tree, nodes);
-  g_autoptr(EmberFunctionTable) table = ember_function_table_new(tree, EMBER_TABLE_FUNCTIONS);
+  g_autoptr(EmberFunctionTable) table =
+      ember_function_table_new_unlisted(tree, EMBER_TABLE_FUNCTIONS);
   guint n_tests = 0, n_frames = 0;
 
   /* The table has signs, and a call graph's exact figures. */

@@ -164,7 +164,7 @@ list_rows(EmberFunctionTable *self)
 }
 
 EmberFunctionTable *
-ember_function_table_new(EmberCallTree *tree, EmberTableKind kind)
+ember_function_table_new_unlisted(EmberCallTree *tree, EmberTableKind kind)
 {
   const EmberProfile *profile = tree->profile;
   EmberFunctionTable *self = g_atomic_rc_box_new0(EmberFunctionTable);
@@ -181,6 +181,14 @@ ember_function_table_new(EmberCallTree *tree, EmberTableKind kind)
   if (!is_stated && ember_call_tree_omits_frames(tree))
     mark_lower_bounds(self);
   self->is_exact = is_stated || profile->structure != EMBER_STRUCTURE_ESTIMATED;
+  return self;
+}
+
+EmberFunctionTable *
+ember_function_table_new(EmberCallTree *tree, EmberTableKind kind)
+{
+  EmberFunctionTable *self = ember_function_table_new_unlisted(tree, kind);
+
   list_rows(self);
   return self;
 }

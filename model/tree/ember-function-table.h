@@ -33,6 +33,8 @@ typedef struct {
 
 /* For modules and packages, the ids are EmberFunction.module_row and .package_row. */
 EmberFunctionTable *ember_function_table_new(EmberCallTree *tree, EmberTableKind kind);
+/* The figures alone, which spares the sorting. */
+EmberFunctionTable *ember_function_table_new_unlisted(EmberCallTree *tree, EmberTableKind kind);
 EmberFunctionTable *ember_function_table_ref(EmberFunctionTable *self);
 void ember_function_table_unref(EmberFunctionTable *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberFunctionTable, ember_function_table_unref)
