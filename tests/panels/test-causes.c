@@ -96,6 +96,18 @@ press(EmberFixture *fixture, const char *label)
   ember_fixture_settle(fixture);
 }
 
+/* The figures of events stay in sight while new ones are worked out, and their buttons wait. */
+static void
+press_when_current(EmberFixture *fixture, const char *label)
+{
+  g_autoptr(EmberQuery) before = ember_query_copy(get_tree(fixture)->query);
+  gint64 deadline = g_get_monotonic_time() + 60 * G_TIME_SPAN_SECOND;
+  while (ember_query_equal(get_tree(fixture)->query, before)) {
+    g_assert_cmpint(g_get_monotonic_time(), <, deadline);
+    press(fixture, label);
+  }
+}
+
 static void
 test_lock(void)
 {
@@ -111,7 +123,7 @@ test_lock(void)
       fixture,
       "Held by flusher for 89.00% of the wait. It was then in:\nchecksum 75.00%\nwrite 25.00%|");
 
-  press(fixture, "Show Holder");
+  press_when_current(fixture, "Show Holder");
   g_assert_cmpstr(get_tree(fixture)->metric->name, ==, "cpu");
   g_assert_null(get_tree(fixture)->query->leaf_key);
   g_assert_cmpint(ember_call_tree_get_total(get_tree(fixture)), ==, 4);
@@ -120,7 +132,7 @@ test_lock(void)
   ember_fixture_expect(fixture, "post|100.00%|");
   ember_fixture_click_row(fixture, 0, FALSE);
   ember_fixture_expect(fixture, "3 events, 333 ms on average");
-  press(fixture, "Go to Longest");
+  press_when_current(fixture, "Go to Longest");
   g_assert_true(
       ember_range_equal(get_tree(fixture)->query->range, (EmberRange){TRUE, 100 * MS, 590 * MS}));
   ember_fixture_expect(fixture, "1 event, 490 ms on average");
