@@ -9,6 +9,8 @@
 #define HANDICAP (MOST_COST + 0.5)
 #define N_TRIALS 64
 #define N_HEAVIEST 15
+/* With fewer samples, chance hides any variation that we would allow. */
+#define LEAST_TELLING 400
 /* Past this, the program has changed. */
 #define MOST_VARIATION 0.08
 /* Of the square of a normal score. */
@@ -150,14 +152,17 @@ widen_variation(EmberNoise *noise, const GArray *voters)
   g_autoptr(GArray) ratios = g_array_new(FALSE, FALSE, sizeof(double));
 
   EACH_PAIR (voter, voters)
-    if (is_on_both_sides(voter) && heaviest->len < N_HEAVIEST) {
+    if (is_on_both_sides(voter) && heaviest->len < N_HEAVIEST &&
+        ember_noise_count(noise, voter) >= LEAST_TELLING) {
       double ratio = get_ratio(voter);
 
       g_array_append_val(heaviest, *voter);
       g_array_append_val(ratios, ratio);
     }
   double factor = ember_median(ratios);
-  if (heaviest->len < 4 || find_median_square(noise, heaviest, factor) < 1.5 * MEDIAN_SQUARE)
+  /* The median of a few often lies well above its mean by chance. */
+  if (heaviest->len < 4 ||
+      find_median_square(noise, heaviest, factor) < MEDIAN_SQUARE * (1 + 16.0 / heaviest->len))
     return;
   while (noise->variation < MOST_VARIATION &&
          find_median_square(noise, heaviest, factor) > MEDIAN_SQUARE)

@@ -264,6 +264,10 @@ test_few_functions(void)
                (Answer){"-f -m", "f", 2.175, 1, FALSE});
   assert_texts("m;f 600\nm;g 400", "m;f 900\nm;g 600", (Answer){"", "", 1.5, 1.5, TRUE});
   assert_texts("m;f 10\nm;g 9", "m;f 14\nm;g 6", (Answer){"", "", 1, 1, FALSE});
+  /* The scatter of light functions says nothing of how runs vary. */
+  assert_texts("m;f 531\nm;a 1031\nm;b 429\nm;c 340\nm;d 91\nm;e 33\nm;g 25",
+               "m;f 866\nm;a 860\nm;b 362\nm;c 261\nm;d 91\nm;e 21\nm;g 28",
+               (Answer){"+f +m", "f", 0.83, 1, TRUE});
   /* Fractions are no counts of samples, so every difference stands. */
   assert_texts("f 100\ng 50", "f 100.5\ng 50", (Answer){"+f", "f", 1, 1, FALSE});
 }
