@@ -388,6 +388,7 @@ ember_test_perf_load(EmberTestPerf *self, const EmberLoadOptions *options)
 
   g_assert_no_error(error);
   g_assert_true(ember_profile_check(profile, NULL));
+  ember_test_keep_seed(profile->format, ember_test_bytes_text(bytes));
   return profile;
 }
 

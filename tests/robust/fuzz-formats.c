@@ -1,5 +1,6 @@
 /* The libFuzzer target, built and run by build-aux/fuzz. EMBER_FUZZ_FORMAT names the format to
- * force; without it, the format is detected. With EMBER_FUZZ_LIST set, it lists the formats. */
+ * force; without it, the format is detected. With EMBER_FUZZ_LIST set, it lists the formats,
+ * each with "binary" or "text". */
 #include "parsers/ember-format.h"
 #include "tests/robust/ember-exercise.h"
 
@@ -15,7 +16,7 @@ LLVMFuzzerInitialize(int *argc, char ***argv)
 {
   if (g_getenv("EMBER_FUZZ_LIST")) {
     for (const EmberFormat *const *each = ember_registry_list(); *each; each++)
-      g_print("%s\n", (*each)->id);
+      g_print("%s %s\n", (*each)->id, (*each)->is_binary ? "binary" : "text");
     exit(0);
   }
   g_log_set_always_fatal(G_LOG_LEVEL_WARNING | G_LOG_LEVEL_CRITICAL);

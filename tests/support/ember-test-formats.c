@@ -49,13 +49,40 @@ load_trickling(EmberText content, GError **error)
   return ember_load_stream(G_INPUT_STREAM(stream), "input", NULL, NULL, error);
 }
 
+void
+ember_test_keep_seed(const char *format, EmberText content)
+{
+  const char *seeds = g_getenv("EMBER_TEST_SEEDS");
+  g_autofree char *folder = NULL;
+  g_autofree char *name = NULL;
+  g_autofree char *path = NULL;
+
+  if (!seeds || !format || content.length == 0 || content.length > 16384)
+    return;
+  folder = g_build_filename(seeds, format, NULL);
+  name = g_compute_checksum_for_data(G_CHECKSUM_SHA1, (const guchar *)content.data, content.length);
+  path = g_build_filename(folder, name, NULL);
+  g_assert_cmpint(g_mkdir_with_parents(folder, 0777), ==, 0);
+  g_assert_true(g_file_set_contents_full(path, content.data, (gssize)content.length,
+                                         G_FILE_SET_CONTENTS_NONE, 0666, NULL));
+}
+
+static EmberProfile *
+load_bytes(GBytes *bytes, const EmberLoadOptions *options, GError **error)
+{
+  g_autoptr(GInputStream) stream = g_memory_input_stream_new_from_bytes(bytes);
+
+  return ember_load_stream(stream, "input", options, NULL, error);
+}
+
 EmberProfile *
 ember_test_try_load(EmberText content, const EmberLoadOptions *options, GError **error)
 {
   g_autoptr(GBytes) bytes = g_bytes_new_static(content.data, content.length);
-  g_autoptr(GInputStream) stream = g_memory_input_stream_new_from_bytes(bytes);
+  EmberProfile *profile = load_bytes(bytes, options, error);
 
-  return ember_load_stream(stream, "input", options, NULL, error);
+  ember_test_keep_seed(profile ? profile->format : options ? options->format : NULL, content);
+  return profile;
 }
 
 GBytes *
@@ -117,7 +144,7 @@ ember_test_load(const char *format, EmberText content)
   ember_profile_check(profile, &error);
   g_assert_no_error(error);
 
-  unzipped = ember_test_try_load(ember_test_bytes_text(gzipped), NULL, &error);
+  unzipped = load_bytes(gzipped, NULL, &error);
   g_assert_no_error(error);
   ember_test_assert_same(profile, unzipped);
   trickled = load_trickling(content, &error);

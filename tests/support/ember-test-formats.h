@@ -29,3 +29,6 @@ EmberText ember_test_bytes_text(GBytes *bytes);
 void ember_test_assert_same(const EmberProfile *a, const EmberProfile *b);
 /* Asserts what ember_test_fold() gives for a metric (NULL for the default), with no grouping. */
 void ember_test_assert_stacks(EmberProfile *profile, const char *metric, const char *expected);
+
+/* Saves a small input for the fuzzer to start from, if EMBER_TEST_SEEDS names a folder. */
+void ember_test_keep_seed(const char *format, EmberText content);
