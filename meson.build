@@ -33,12 +33,15 @@ gtk_dep = dependency('gtk4', version: '>= 4.8', required: get_option('gui'))
 adwaita_dep = dependency('libadwaita-1', version: '>= 1.2', required: get_option('gui'))
 have_gui = gtk_dep.found() and adwaita_dep.found() and source_view_dep.found()
 
+module_dir = get_option('libdir') / 'emberscope'
+
 config = configuration_data()
 config.set_quoted('EMBER_APP_ID', app_id)
 config.set_quoted('EMBER_VERSION', meson.project_version())
 config.set_quoted('EMBER_PREFIX', get_option('prefix'))
 config.set_quoted('EMBER_BIN_DIR', get_option('bindir'))
 config.set_quoted('EMBER_LOCALE_DIR', get_option('localedir'))
+config.set_quoted('EMBER_MODULE_DIR', module_dir)
 config.set10('EMBER_HAVE_GUI', have_gui)
 config.set10('EMBER_HAVE_XXHASH_DISPATCH',
   cc.has_function('XXH3_128bits_dispatch', prefix: '#include <xxh_x86dispatch.h>', dependencies: xxhash_dep),
@@ -57,7 +60,7 @@ add_project_arguments(
   '-DADW_VERSION_MIN_REQUIRED=ADW_VERSION_1_2',
   '-DADW_VERSION_MAX_ALLOWED=ADW_VERSION_1_2',
   cc.get_supported_arguments(
-    # Nothing is a shared library, and this lets a file inline its own public functions.
+    # The window's module exports one function, and a file may inline its own public ones.
     '-fvisibility=hidden',
     '-Wno-unused-parameter',
     '-Wno-missing-field-initializers',

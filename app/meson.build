@@ -11,6 +11,7 @@ cli_lib = static_library('ember-cli', cli_sources, dependencies: [export_dep, pa
 cli_dep = declare_dependency(link_with: cli_lib, dependencies: [export_dep, parsers_dep])
 
 window_dep = []
+window_module = []
 if have_gui
   window_sources = []
   subdir('settings')
@@ -23,6 +24,21 @@ if have_gui
   )
   # Linked whole: nothing refers to the constructors that register the resources.
   window_dep = declare_dependency(link_whole: window_lib, dependencies: [cli_dep, widgets_dep])
+
+  # main.c loads it on demand. Unlike shared_module(), this refuses undefined symbols.
+  window_module = shared_library('emberscope-window',
+    name_prefix: '',
+    dependencies: window_dep,
+    # Its symbols would take the place of those of a graphics driver's own copy.
+    link_args: '-Wl,--exclude-libs,libiberty.a',
+    install: true,
+    install_dir: module_dir,
+  )
 endif
 
-emberscope = executable('emberscope', 'main.c', dependencies: [cli_dep, window_dep], install: true)
+emberscope = executable('emberscope', 'main.c',
+  dependencies: [cli_dep, dependency('dl')],
+  # Building the program builds its window too.
+  link_depends: window_module,
+  install: true,
+)

@@ -1,5 +1,7 @@
-/* The entry point of the window command. */
+/* The entry point of the window's module. */
 #pragma once
 
+#include <gmodule.h>
+
 /* Returns the exit status. */
-int ember_window_main(int argc, char **argv);
+G_MODULE_EXPORT int ember_window_main(int argc, char **argv);

@@ -258,6 +258,28 @@ test_translations_move_along(void)
   ember_test_assert_holds(ember_test_run(0, IN_XX "emberscope --help"), "Commands:");
 }
 
+static void
+test_window_moves_along(void)
+{
+  ember_test_run(0, "cp -r \"$PREFIX\" moved && ln -s moved/bin/emberscope link &&"
+                    "echo 'main;work 3' >a.folded");
+  ember_test_run_saying(1, "./link a.folded", "no display");
+
+  ember_test_run(0, "find moved -name emberscope-window.so -delete");
+  ember_test_run_saying(1, "./link a.folded", "The window cannot be loaded");
+  ember_test_run_saying(1, "./link a.folded", "/emberscope/emberscope-window.so");
+  ember_test_expect("./link collapse a.folded", "main;work 3\n");
+}
+
+static void
+test_commands_load_no_toolkit(void)
+{
+#define COUNT_GTK(arguments)                                                                       \
+  "LD_DEBUG=files emberscope " arguments " 2>&1 | grep -c 'calling init.*libgtk' || true"
+  ember_test_expect(COUNT_GTK("export " SAMPLE " -o a.png"), "0\n");
+  ember_test_expect(COUNT_GTK(SAMPLE), "1\n");
+}
+
 int
 main(int argc, char **argv)
 {
@@ -279,6 +301,8 @@ main(int argc, char **argv)
   ember_test_add_shell("/installed/open-with", test_open_with);
   ember_test_add_shell("/installed/thumbnail", test_thumbnail);
   ember_test_add_shell("/installed/translations", test_translations_move_along);
+  ember_test_add_shell("/installed/window", test_window_moves_along);
+  ember_test_add_shell("/installed/no-toolkit", test_commands_load_no_toolkit);
   ember_test_add_shell("/installed/gio-open", test_gio_open);
   int status = g_test_run();
   ember_test_run(0, "rm -r \"$PREFIX\"");
