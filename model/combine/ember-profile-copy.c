@@ -43,10 +43,13 @@ ember_copy_functions(EmberProfileBuilder *to, const EmberProfile *from)
 static EmberFrameId
 copy_frame(const EmberCopy *self, const EmberFrame *frame)
 {
-  EmberFunctionId function = self->functions[frame->function];
+  EmberFrame copied = {self->functions[frame->function], frame->line, frame->kind};
 
+  if (frame->file)
+    copied.file = ember_profile_builder_file(self->to, copied.function,
+                                             ember_text(self->from->files[frame->file]));
   if (!frame->address)
-    return ember_profile_builder_frame(self->to, function, frame->line, frame->kind);
+    return ember_profile_builder_add_frame(self->to, copied);
 
   const EmberAddress *address = &self->from->addresses[frame->address];
   const EmberMapping *mapping = &self->from->mappings[address->mapping];
@@ -56,8 +59,8 @@ copy_frame(const EmberCopy *self, const EmberFrame *frame)
   ember_profile_builder_set_gap(self->to, copy, mapping->gap);
   if (mapping->counts_from_base)
     ember_profile_builder_count_from_base(self->to, copy);
-  return ember_profile_builder_frame_at(self->to, function, frame->line, frame->kind, copy,
-                                        address->address);
+  copied.address = ember_profile_builder_address(self->to, copy, address->address);
+  return ember_profile_builder_add_frame(self->to, copied);
 }
 
 static EmberStackId *

@@ -43,6 +43,7 @@ struct _EmberProfileBuilder {
   EmberIntern functions;
   EmberIntern frames;
   EmberIntern named_frames;
+  EmberIntern files;
   EmberIntern threads;
   EmberIntern mappings;
   EmberIntern addresses;
@@ -53,6 +54,7 @@ struct _EmberProfileBuilder {
 
   guint32 function_capacity;
   guint32 frame_capacity;
+  guint32 file_capacity;
   guint32 thread_capacity;
   guint32 sample_capacity;
   guint32 span_capacity;

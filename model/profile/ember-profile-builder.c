@@ -26,6 +26,7 @@ ember_profile_builder_new(const EmberLimits *limits)
   ember_intern_init(&self->functions, self->keys);
   ember_intern_init(&self->frames, self->keys);
   ember_intern_init(&self->named_frames, self->keys);
+  ember_intern_init(&self->files, self->keys);
   ember_intern_init(&self->threads, self->keys);
   ember_intern_init(&self->mappings, self->keys);
   ember_intern_init(&self->addresses, self->keys);
@@ -65,6 +66,7 @@ ember_profile_builder_free(EmberProfileBuilder *self)
   ember_intern_clear(&self->functions);
   ember_intern_clear(&self->frames);
   ember_intern_clear(&self->named_frames);
+  ember_intern_clear(&self->files);
   ember_intern_clear(&self->threads);
   ember_intern_clear(&self->mappings);
   ember_intern_clear(&self->addresses);
@@ -360,8 +362,30 @@ ember_profile_builder_row(EmberProfileBuilder *self, const char *name, const cha
   return add_function(self, &info, TRUE);
 }
 
-static EmberFrameId
-add_frame(EmberProfileBuilder *self, EmberFrame frame)
+static guint32
+add_file(EmberProfileBuilder *self, const char *file)
+{
+  return ember_profile_builder_enter(self, &self->files, EMBER_INTERN_KEY(file),
+                                     (gpointer *)&self->profile->files, &file, sizeof file,
+                                     &self->profile->n_files, &self->file_capacity);
+}
+
+guint32
+ember_profile_builder_file(EmberProfileBuilder *self, EmberFunctionId function, EmberText file)
+{
+  const char *kept = ember_profile_builder_intern(self, file);
+
+  if (!*kept || kept == self->profile->functions[function].file)
+    return 0;
+  if (self->profile->n_files == 0)
+    add_file(self, "");
+  if (self->profile->n_files == EMBER_MOST_FILES)
+    ember_profile_builder_fail_overflow(self);
+  return add_file(self, kept);
+}
+
+EmberFrameId
+ember_profile_builder_add_frame(EmberProfileBuilder *self, EmberFrame frame)
 {
   return ember_profile_builder_enter(self, &self->frames, EMBER_INTERN_KEY(frame),
                                      (gpointer *)&self->profile->frames, &frame, sizeof frame,
@@ -372,7 +396,7 @@ EmberFrameId
 ember_profile_builder_frame(EmberProfileBuilder *self, EmberFunctionId function, guint32 line,
                             EmberKind kind)
 {
-  return add_frame(self, (EmberFrame){function, line, kind});
+  return ember_profile_builder_add_frame(self, (EmberFrame){function, line, kind});
 }
 
 static guint32
@@ -428,13 +452,20 @@ ember_profile_builder_count_from_base(EmberProfileBuilder *self, guint32 mapping
     self->profile->mappings[mapping].counts_from_base = TRUE;
 }
 
+guint32
+ember_profile_builder_address(EmberProfileBuilder *self, guint32 mapping, guint64 address)
+{
+  begin_addresses(self);
+  return add_address(self, (EmberAddress){address, mapping});
+}
+
 EmberFrameId
 ember_profile_builder_frame_at(EmberProfileBuilder *self, EmberFunctionId function, guint32 line,
                                EmberKind kind, guint32 mapping, guint64 address)
 {
-  begin_addresses(self);
-  return add_frame(self, (EmberFrame){function, line, kind,
-                                      add_address(self, (EmberAddress){address, mapping})});
+  return ember_profile_builder_add_frame(
+      self, (EmberFrame){function, line, kind,
+                         .address = ember_profile_builder_address(self, mapping, address)});
 }
 
 static EmberKind

@@ -105,6 +105,13 @@ void ember_profile_builder_count_from_base(EmberProfileBuilder *self, guint32 ma
 EmberFrameId ember_profile_builder_frame_at(EmberProfileBuilder *self, EmberFunctionId function,
                                             guint32 line, EmberKind kind, guint32 mapping,
                                             guint64 address);
+/* EmberFrame.file for a line of `function` that is in `file`: 0 if that is empty or its own. */
+guint32 ember_profile_builder_file(EmberProfileBuilder *self, EmberFunctionId function,
+                                   EmberText file);
+/* EmberFrame.address. */
+guint32 ember_profile_builder_address(EmberProfileBuilder *self, guint32 mapping, guint64 address);
+/* A frame with any of its fields. */
+EmberFrameId ember_profile_builder_add_frame(EmberProfileBuilder *self, EmberFrame frame);
 /* The frame for a bare name as flame graph tools write it, in one look-up. Understands the
  * suffixes `_[k]`, `_[j]`, `_[i]`, `_[w]`, `_[0]` and `_[1]`, and a trailing ` (file.py:12)`. */
 EmberFrameId ember_profile_builder_named_frame(EmberProfileBuilder *self, EmberText name);

@@ -37,6 +37,7 @@ ember_profile_finalize(GObject *object)
   g_free(self->functions);
   g_free(self->exact_calls);
   g_free(self->frames);
+  g_free(self->files);
   g_free(self->stack_parent);
   g_free(self->stack_frame);
   g_free(self->threads);
@@ -214,6 +215,9 @@ find_fault_in_tables(const EmberProfile *self)
   for (EmberFrameId i = 0; i < self->n_frames; i++)
     if (self->frames[i].function >= self->n_functions || self->frames[i].kind >= EMBER_N_KINDS)
       return "a frame's function or kind does not exist";
+  for (EmberFrameId i = 0; i < self->n_frames; i++)
+    if (self->frames[i].file && self->frames[i].file >= self->n_files)
+      return "a frame's file does not exist";
   for (EmberStackId i = 1; i < self->n_stacks; i++)
     if (self->stack_parent[i] >= i || self->stack_frame[i] >= self->n_frames)
       return "a stack precedes its parent or has no frame";

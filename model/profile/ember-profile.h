@@ -2,7 +2,7 @@
  *
  * Invariants, checked by ember_profile_check():
  * - Function, frame and stack 0 are the root, "all". A stack's parent precedes it.
- * - Label, label set, mapping and address 0 stand for none.
+ * - Label, label set, file, mapping and address 0 stand for none.
  * - Every sample and span has a thread.
  * - Each metric's magnitudes add up to at most EMBER_MAX_WEIGHT, so no sum can overflow.
  * Every string is non-NULL unless noted, and has been through ember_text_sanitize(). */
@@ -46,10 +46,14 @@ typedef struct {
 
 typedef struct {
   EmberFunctionId function;
-  guint32 line;    /* being executed; 0 if unknown */
-  guint32 kind;    /* EmberKind as the file states it for this frame, else EMBER_KIND_UNKNOWN */
+  guint32 line;     /* being executed; 0 if unknown */
+  guint32 kind : 8; /* EmberKind as the file states it for this frame, else EMBER_KIND_UNKNOWN */
+  /* In EmberProfile.files, where `line` is outside the function's file, as in an #included body. */
+  guint32 file : 24;
   guint32 address; /* in EmberProfile.addresses */
 } EmberFrame;
+
+#define EMBER_MOST_FILES (1u << 24)
 
 /* A file of code, and where a process had it in memory; the numbers are 0 if unknown. */
 typedef struct {
@@ -263,6 +267,8 @@ struct _EmberProfile {
 
   guint32 n_frames;
   EmberFrame *frames;
+  guint32 n_files; /* 0 if every line is in its function's file */
+  const char **files;
 
   guint32 n_mappings; /* these two are 0 for a format without them */
   EmberMapping *mappings;
@@ -370,6 +376,13 @@ ember_profile_get_owner(const EmberProfile *self, guint32 item)
   return self->sample_owner && item < self->n_samples
              ? self->sample_owner[item]
              : self->threads[ember_profile_get_thread(self, item)].latest;
+}
+
+/* The source file that a frame's line is in; "" if unknown. */
+static inline const char *
+ember_profile_get_file(const EmberProfile *self, const EmberFrame *frame)
+{
+  return frame->file ? self->files[frame->file] : self->functions[frame->function].file;
 }
 
 /* FALSE for a list of frames, which has no callers, callees or self weights. */
