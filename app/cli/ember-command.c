@@ -53,9 +53,9 @@ ember_command_describe(EmberCommand *self, const char *operands, const char *sum
 void
 ember_command_add_query_options(EmberCommand *self)
 {
-  ember_arguments_add_fields(&self->arguments, "query", _("Query Options:"),
-                             ember_view_state_fields, EMBER_STATE_QUERY | EMBER_STATE_COMPARISON,
-                             self->view);
+  ember_arguments_add_fields(
+      &self->arguments, "query", _("Query Options:"), ember_view_state_fields,
+      EMBER_STATE_QUERY | EMBER_STATE_COMPARISON | EMBER_STATE_NOTES, self->view);
 }
 
 GFile *

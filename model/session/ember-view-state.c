@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #define MAX_FONT_SIZE 500
+#define KEY_MARK ":key"
 
 const char *const ember_view_words[] = {"graph",     "timeline", "heatmap", "call-tree",
                                         "functions", "markers",  "source",  NULL};
@@ -131,6 +132,25 @@ write_colors(const EmberField *field, gconstpointer value, GPtrArray *options)
                     g_strdup(ember_color_scheme_to_string(*(const EmberColorScheme *)value)));
 }
 
+static gboolean
+read_note(const EmberField *field, const char *option, const char *text, gpointer value,
+          GError **error)
+{
+  return ember_notes_read(*(GPtrArray **)value, text) ||
+         ember_usage_error(error, _("%s takes PATH=TEXT, such as “main;parse=Too slow”, not “%s”."),
+                           option, text);
+}
+
+static void
+write_notes(const EmberField *field, gconstpointer value, GPtrArray *options)
+{
+  const GPtrArray *notes = *(GPtrArray *const *)value;
+  for (guint i = 0; i < notes->len; i++)
+    ember_field_write(field, options, ember_note_to_string(notes->pdata[i]));
+}
+
+static const EmberFieldType notes_type = {read_note, write_notes, (GBoxedCopyFunc)ember_notes_copy,
+                                          (GDestroyNotify)g_ptr_array_unref};
 static const EmberFieldType group_type = {read_group, write_group};
 static const EmberFieldType transform_type = {read_transform, write_transforms};
 static const EmberFieldType lasting_type = {read_lasting, write_lasting};
@@ -239,6 +259,8 @@ const EmberField ember_view_state_fields[] = {
      N_("Show these seconds of the timeline")},
     {"select", EMBER_STATE_SELECTION | YIELDS, &ember_field_path, AT(selection), N_("PATH"),
      N_("Select the frame at a path like a;b;c")},
+    {"frame-note", EMBER_STATE_NOTES | YIELDS, &notes_type, AT(notes), N_("PATH=TEXT"),
+     N_("Put a note on the frame at a path like a;b;c")},
 
     {"inverted", LOOK, &ember_field_switch, AT(style.icicle), NULL,
      N_("An icicle graph, with the root at the top")},
@@ -265,7 +287,7 @@ ember_view_state_init(EmberViewState *self)
 {
   *self = (EmberViewState){ember_query_new(), g_ptr_array_new_with_free_func(g_free),
                            .unfolded = g_ptr_array_new_with_free_func(g_free),
-                           .style = ember_style_default()};
+                           .style = ember_style_default(), .notes = ember_notes_new()};
 }
 
 void
@@ -298,6 +320,83 @@ ember_view_state_equal(const EmberViewState *a, const EmberViewState *b)
   g_autoptr(GPtrArray) second =
       ember_fields_list(ember_view_state_fields, EMBER_FIELD_ALL, b, NULL);
   return g_strv_equal((const char *const *)first->pdata, (const char *const *)second->pdata);
+}
+
+GStrv
+ember_view_state_to_words(const EmberViewState *self, guint groups)
+{
+  GPtrArray *words = ember_fields_list(ember_view_state_fields, groups, self, NULL);
+  const GArray *transforms = self->query->transforms;
+
+  /* As an option a key is a regular expression, which may match other functions too. */
+  for (guint i = 0, next = 0; i < words->len && next < transforms->len; i++) {
+    const EmberTransform *transform = &g_array_index(transforms, EmberTransform, next);
+    const char *option = ember_transform_type_get_option(transform->type);
+    g_autofree char *start = g_strconcat("--", option, "=", NULL);
+
+    if (!g_str_has_prefix(words->pdata[i], start))
+      continue;
+    next++;
+    if (transform->is_key) {
+      g_free(words->pdata[i]);
+      words->pdata[i] = g_strconcat("--", option, KEY_MARK "=", transform->target, NULL);
+    }
+  }
+  return (GStrv)g_ptr_array_free(words, FALSE);
+}
+
+static gboolean
+read_word(EmberViewState *self, const char *word, guint groups)
+{
+  if (!g_str_has_prefix(word, "--"))
+    return FALSE;
+
+  const char *equals = strchr(word, '=');
+  const char *text = equals ? equals + 1 : NULL;
+  g_autofree char *name = g_strndup(word + 2, strcspn(word + 2, "="));
+  gboolean is_key = g_str_has_suffix(name, KEY_MARK);
+  const EmberField *field = ember_view_state_fields;
+
+  name[strlen(name) - (is_key ? strlen(KEY_MARK) : 0)] = '\0';
+  while (field->name && !g_str_equal(field->name, name))
+    field++;
+  if (!field->flags || !field->placeholder != !text || (is_key && field->type != &transform_type))
+    return FALSE;
+  if (!(field->flags & groups))
+    return TRUE;
+  if (text && !(field->flags & EMBER_FIELD_FILENAME) && !g_utf8_validate(text, -1, NULL))
+    return FALSE;
+
+  if (is_key) {
+    ember_query_add_transform(self->query, field->constant, text, TRUE);
+  } else if (field->type == &group_type) {
+    /* The option would take the label "Thread" for the grouping. */
+    ember_query_set_group(self->query, text);
+  } else {
+    /* A range or a viewport is written to as it is read, so it is tried on another first. */
+    g_auto(EmberViewState) trial = {0};
+    ember_view_state_init(&trial);
+    return ember_field_read(field, &trial, text, NULL) && ember_field_read(field, self, text, NULL);
+  }
+  return TRUE;
+}
+
+gboolean
+ember_view_state_read_words(EmberViewState *self, const char *const *words, guint groups,
+                            GPtrArray *refused)
+{
+  gboolean is_whole = TRUE;
+
+  for (; *words; words++) {
+    if (read_word(self, *words, groups))
+      continue;
+    is_whole = FALSE;
+    if (refused)
+      g_ptr_array_add(refused, ember_text_sanitize(ember_text(*words)));
+  }
+  if (groups & EMBER_STATE_LOOK)
+    ember_style_set_font_size(&self->style, self->style.font_size);
+  return is_whole;
 }
 
 gboolean

@@ -1,8 +1,10 @@
 /* All that makes a view of a profile, as one plain value. It names things by text, so it applies
- * to any profile. Its table of fields drives the options, Copy as Command and the history. */
+ * to any profile. Its table of fields drives the options, Copy as Command, the history and
+ * what is stored. */
 #pragma once
 
 #include "model/session/ember-field.h"
+#include "model/session/ember-note.h"
 #include "model/session/ember-style.h"
 #include "model/tree/ember-search.h"
 
@@ -39,6 +41,7 @@ typedef struct {
   char *search;           /* a regular expression, or NULL */
   gboolean ignores_case;
   EmberStyle style;
+  GPtrArray *notes; /* of EmberNote */
 } EmberViewState;
 
 /* The groups of fields. Each command takes those that it can use. */
@@ -49,6 +52,7 @@ enum {
   EMBER_STATE_VIEW = 1 << 3,
   EMBER_STATE_SELECTION = 1 << 4,
   EMBER_STATE_LOOK = 1 << 5,
+  EMBER_STATE_NOTES = 1 << 6,
 };
 
 extern const EmberField ember_view_state_fields[];
@@ -61,6 +65,17 @@ void ember_view_state_copy(EmberViewState *self, const EmberViewState *from);
 void ember_view_state_clear(EmberViewState *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(EmberViewState, ember_view_state_clear)
 gboolean ember_view_state_equal(const EmberViewState *a, const EmberViewState *b);
+
+/* The fields in `groups` as words to store, such as "--range=1:2". They are the options, except
+ * that a transform of one exact function is "--merge:key=KEY". Only a baseline's path may be other
+ * than UTF-8. Later releases must read them, so no field may lose its name or change its meaning.
+ */
+GStrv ember_view_state_to_words(const EmberViewState *self, guint groups);
+/* Reads those of such words that are in `groups` into a state that has none of them yet. A word
+ * that is unknown or has a bad value is passed over, gives FALSE, and is copied to `refused`
+ * (nullable). */
+gboolean ember_view_state_read_words(EmberViewState *self, const char *const *words, guint groups,
+                                     GPtrArray *refused);
 
 /* Refuses options that make no sense together, with a G_OPTION_ERROR. */
 gboolean ember_view_state_check(const EmberViewState *self, GError **error);

@@ -5,6 +5,7 @@ model_sources += files(
   'ember-analysis-worker.c',
   'ember-analysis.c',
   'ember-field.c',
+  'ember-note.c',
   'ember-style.c',
   'ember-view-state.c',
 )

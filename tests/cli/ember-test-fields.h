@@ -8,11 +8,12 @@ static inline const char *
 ember_test_get_sample(const EmberField *field)
 {
   static const char *const samples[][2] = {
-      {"metric", "cycles"},       {"group", "thread"},   {"KEY", "thread"},
-      {"REGEX", "pa?r[s=]e|app"}, {"LABEL", "10"},       {"CONDITION", "thread!~^w"},
-      {"FROM:TO", "0.5:1.25"},    {"MIN:MAX", "0.001:"}, {"NAME", "GC 'pause'"},
-      {"PATH", "app;main"},       {"FILE", "/a b"},      {"LEFT:RIGHT", "0.1:0.3"},
-      {"SCHEME", "module"},       {"PIXELS", "14"},      {"unfold", "main"},
+      {"metric", "cycles"},           {"group", "thread"},   {"KEY", "thread"},
+      {"REGEX", "pa?r[s=]e|app"},     {"LABEL", "10"},       {"CONDITION", "thread!~^w"},
+      {"FROM:TO", "0.5:1.25"},        {"MIN:MAX", "0.001:"}, {"NAME", "GC 'pause'"},
+      {"PATH", "app;main"},           {"FILE", "/a b"},      {"LEFT:RIGHT", "0.1:0.3"},
+      {"SCHEME", "module"},           {"PIXELS", "14"},      {"unfold", "main"},
+      {"PATH=TEXT", "app;main=Slow"},
   };
 
   if (field->words || !field->placeholder)

@@ -17,4 +17,5 @@ tests += [
   'text',
   'tree-properties',
   'verdicts',
+  'view-words',
 ]

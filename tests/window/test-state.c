@@ -38,8 +38,9 @@ test_every_field(void)
 {
   desk_open("run.perf");
   for (const EmberField *field = ember_view_state_fields; field->name; field++) {
-    /* The recording has no markers, and the other two have tests of their own. */
-    if (!field->flags || field->flags & (EMBER_STATE_BASELINE | EMBER_STATE_LOOK) ||
+    /* The recording has no markers, and the other groups have tests of their own. */
+    if (!field->flags ||
+        field->flags & (EMBER_STATE_BASELINE | EMBER_STATE_LOOK | EMBER_STATE_NOTES) ||
         strstr(field->name, "during") || strstr(field->name, "lasting"))
       continue;
     const char *sample = ember_test_get_sample(field);
