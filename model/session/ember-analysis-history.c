@@ -162,6 +162,8 @@ ember_analysis_set_state(EmberAnalysis *self, const EmberViewState *state)
   else
     ember_view_state_copy(&place->state, state);
   place->within_zoom = (EmberViewport){0, 1};
+  g_ptr_array_set_size(place->state.notes, 0);
+  ember_analysis_add_notes(self, state->notes);
   if (!state->selection)
     ember_analysis_select(self, NULL);
   ember_analysis_set_search(self, state->search, ember_view_state_get_search_flags(state));

@@ -123,6 +123,8 @@ ember_analysis_get_state(EmberAnalysis *self, EmberViewState *state)
                                                        : g_regex_escape_string(search->text, -1);
     state->ignores_case = !(search->flags & EMBER_SEARCH_MATCH_CASE);
   }
+  g_ptr_array_unref(state->notes);
+  state->notes = ember_notes_copy(self->notes);
   state->style.raw_names = self->raw_names;
 }
 

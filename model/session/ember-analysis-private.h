@@ -11,6 +11,7 @@ typedef enum {
   EMBER_ANALYSIS_SEARCH_CHANGED,
   EMBER_ANALYSIS_REVEALED,
   EMBER_ANALYSIS_HIGHLIGHT_CHANGED,
+  EMBER_ANALYSIS_NOTES_CHANGED,
   EMBER_ANALYSIS_FAILED,
   EMBER_ANALYSIS_N_SIGNALS,
 } EmberAnalysisSignal;
@@ -44,6 +45,7 @@ struct _EmberAnalysis {
   char *search_text; /* NULL without a search */
   EmberSearchFlags search_flags;
   gboolean raw_names;
+  GPtrArray *notes;
 
   /* What is shown. */
   EmberResult shown;
@@ -53,6 +55,7 @@ struct _EmberAnalysis {
   EmberFunctionId highlight;
   EmberSearch *search;
   GError *search_error;
+  EmberNoteMap *note_map; /* made when first needed */
 
   EmberJobRunner tree_jobs;
   EmberJobRunner search_jobs;

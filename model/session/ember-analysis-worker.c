@@ -194,6 +194,7 @@ show_result(EmberAnalysis *self, Job *job)
 
   if (!ember_job_runner_is_busy(&self->tree_jobs))
     settle_on_query(self, job->query);
+  g_clear_pointer(&self->note_map, ember_note_map_free);
   self->shown = job->result;
   self->highlight = EMBER_NONE;
   job->result = (EmberResult){0};

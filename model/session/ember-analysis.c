@@ -56,6 +56,8 @@ ember_analysis_finalize(GObject *object)
   g_clear_pointer(&self->search, ember_search_unref);
   g_clear_pointer(&self->steps, g_array_unref);
   g_clear_error(&self->search_error);
+  g_clear_pointer(&self->note_map, ember_note_map_free);
+  g_ptr_array_unref(self->notes);
   ember_result_clear(&self->shown);
   ember_query_free(self->query);
   g_ptr_array_unref(self->places);
@@ -83,6 +85,7 @@ ember_analysis_class_init(EmberAnalysisClass *klass)
       [EMBER_ANALYSIS_SEARCH_CHANGED] = "search-changed",
       [EMBER_ANALYSIS_REVEALED] = "revealed",
       [EMBER_ANALYSIS_HIGHLIGHT_CHANGED] = "highlight-changed",
+      [EMBER_ANALYSIS_NOTES_CHANGED] = "notes-changed",
   };
   GObjectClass *object_class = G_OBJECT_CLASS(klass);
 
@@ -108,6 +111,7 @@ static void
 ember_analysis_init(EmberAnalysis *self)
 {
   self->query = ember_query_new();
+  self->notes = ember_notes_new();
   self->viewport = (EmberViewport){0, 1};
   self->highlight = EMBER_NONE;
   ember_analysis_init_history(self);

@@ -10,6 +10,7 @@
  *   selection-changed  selected branch or function
  *   highlight-changed  the function that a list points at
  *   search-changed     search result or search error
+ *   notes-changed      the notes on frames
  *   revealed           the selection should be scrolled into view
  *   failed (GError)    a query was refused, and the last good one is back
  *
@@ -17,6 +18,7 @@
  * "can-redo". */
 #pragma once
 
+#include "model/session/ember-note-map.h"
 #include "model/session/ember-view-state.h"
 #include "model/tree/ember-function-table.h"
 #include "model/tree/ember-hotspots.h"
@@ -47,7 +49,8 @@ gboolean ember_analysis_is_busy(EmberAnalysis *self);
 const char *ember_analysis_get_name(EmberAnalysis *self, EmberFunctionId function);
 gboolean ember_analysis_get_raw_names(EmberAnalysis *self);
 
-/* Takes the query, zoom, viewport, selection and search of `state`, as one step in the history. */
+/* Takes the query, zoom, viewport, selection and search of `state`, as one step in the history,
+ * and adds its notes. */
 void ember_analysis_set_state(EmberAnalysis *self, const EmberViewState *state);
 /* Sets those and `raw_names` in a new `state`, as they are shown. There must be a tree. */
 void ember_analysis_get_state(EmberAnalysis *self, EmberViewState *state);
@@ -102,6 +105,17 @@ const GError *ember_analysis_get_search_error(EmberAnalysis *self);
 void ember_analysis_step(EmberAnalysis *self, EmberFunctionId function, int direction);
 /* Where stepping has got to, from 1; FALSE if the selection did not come from a step. */
 gboolean ember_analysis_get_step(EmberAnalysis *self, guint *position, guint *count);
+
+/* Notes, of EmberNote. To change them, copy them, edit the copy and set that. */
+
+const GPtrArray *ember_analysis_get_notes(EmberAnalysis *self);
+void ember_analysis_set_notes(EmberAnalysis *self, const GPtrArray *notes);
+/* As ember_notes_merge(). */
+void ember_analysis_add_notes(EmberAnalysis *self, const GPtrArray *notes);
+/* There must be a tree. */
+const EmberNoteMap *ember_analysis_get_note_map(EmberAnalysis *self);
+/* As ember_note_map_find(), for a branch (nullable) of the view tree. */
+GPtrArray *ember_analysis_find_notes(EmberAnalysis *self, const EmberBranch *branch);
 
 /* History. Back and forward take every step; undo and redo go from query to query. */
 

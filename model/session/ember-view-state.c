@@ -1,5 +1,7 @@
 #include "model/session/ember-view-state.h"
 
+#include "model/base/ember-text.h"
+
 #include <glib/gi18n.h>
 
 #define MAX_FONT_SIZE 500
