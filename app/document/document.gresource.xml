@@ -6,6 +6,7 @@
     <file>ember-failure.ui</file>
     <file>ember-filter-bar.ui</file>
     <file>ember-notice.ui</file>
+    <file>ember-partial-view.ui</file>
     <file>ember-search-bar.ui</file>
     <file>ember-status-line.ui</file>
     <file>ember-symbols-dialog.ui</file>

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "app/document/ember-document-view.h"
+#include "app/document/ember-partial-load.h"
+#include "app/document/ember-partial-view.h"
 #include "app/document/ember-search-bar.h"
 #include "app/document/ember-status-line.h"
 
@@ -29,7 +31,9 @@ struct _EmberDocumentView {
   GtkWidget *filter_bar;
   EmberSearchBar *search_bar;
   EmberStatusLine *status_line;
-  AdwBin *failure_message; /* NULL until a load fails */
+  AdwBin *failure_message;        /* NULL until a load fails */
+  EmberPartialLoad *partial_load; /* during the first load */
+  EmberPartialView *partial_view; /* once that has something to show */
 
   EmberDocument *document;
   EmberAnalysis *analysis;
@@ -43,6 +47,11 @@ struct _EmberDocumentView {
   guint arrange_source;
   guint panel_source;
 };
+
+/* With each report of the first load's progress, and after the content or the failure is shown. */
+void ember_document_view_update_partial(EmberDocumentView *self, double fraction,
+                                        const char *detail);
+void ember_document_view_end_partial(EmberDocumentView *self);
 
 /* Views and panels are made when first shown. */
 void ember_document_view_show_view(EmberDocumentView *self, const char *name);

@@ -31,6 +31,7 @@ show_progress(gpointer data)
   else
     gtk_progress_bar_set_fraction(self->progress, fraction);
   gtk_label_set_text(self->loading_detail, progress ? detail : _("Building the call tree"));
+  ember_document_view_update_partial(self, fraction, gtk_label_get_text(self->loading_detail));
   return G_SOURCE_CONTINUE;
 }
 
@@ -42,6 +43,7 @@ show_loading(EmberDocumentView *self)
   /* Unseen until the first tick, so that a small file opens without a flash. */
   gtk_widget_set_opacity(self->loading, 0);
   gtk_stack_set_visible_child_name(self->states, "loading");
+  self->partial_load = ember_partial_load_new(self->document);
   self->progress_source = g_timeout_add(PROGRESS_INTERVAL_MS, show_progress, self);
 }
 
@@ -135,6 +137,8 @@ on_document_changed(EmberDocumentView *self)
     show_failure(self, error);
   else
     show_loading(self);
+  if (tree || error)
+    ember_document_view_end_partial(self);
 }
 
 /* Most tabs never open it, and a menu is slow to build. */
@@ -157,6 +161,8 @@ ember_document_view_grab_focus(GtkWidget *widget)
 
   if (self->has_shown_content)
     ember_document_view_focus_view(self);
+  else if (self->partial_view)
+    return gtk_widget_grab_focus(GTK_WIDGET(self->partial_view));
   return self->has_shown_content;
 }
 
@@ -200,6 +206,7 @@ ember_document_view_dispose(GObject *object)
   EmberDocumentView *self = EMBER_DOCUMENT_VIEW(object);
 
   g_clear_handle_id(&self->progress_source, g_source_remove);
+  g_clear_pointer(&self->partial_load, ember_partial_load_free);
   g_clear_handle_id(&self->panel_source, g_source_remove);
   g_clear_handle_id(&self->arrange_source, g_source_remove);
   if (self->document) {

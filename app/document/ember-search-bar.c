@@ -23,12 +23,17 @@ struct _EmberSearchBar {
 
 G_DEFINE_FINAL_TYPE(EmberSearchBar, ember_search_bar, GTK_TYPE_BOX)
 
+static EmberSearchFlags
+get_flags(EmberSearchBar *self)
+{
+  return (gtk_toggle_button_get_active(self->regex) ? EMBER_SEARCH_REGEX : 0) |
+         (gtk_toggle_button_get_active(self->match_case) ? EMBER_SEARCH_MATCH_CASE : 0);
+}
+
 static void
 on_changed(EmberSearchBar *self)
 {
-  EmberSearchFlags flags =
-      (gtk_toggle_button_get_active(self->regex) ? EMBER_SEARCH_REGEX : 0) |
-      (gtk_toggle_button_get_active(self->match_case) ? EMBER_SEARCH_MATCH_CASE : 0);
+  EmberSearchFlags flags = get_flags(self);
 
   self->pending_step = 0;
   if (self->analysis)
@@ -179,6 +184,16 @@ ember_search_bar_show(EmberSearchBar *self, const char *text, EmberSearchFlags f
   }
   self->analysis = analysis;
   gtk_widget_set_visible(GTK_WIDGET(self), text != NULL);
+}
+
+void
+ember_search_bar_continue(EmberSearchBar *self, EmberSearchBar *other, gboolean takes_focus)
+{
+  ember_search_bar_show(self, gtk_editable_get_text(other->entry), get_flags(other));
+  on_changed(self);
+  if (takes_focus && gtk_widget_get_mapped(GTK_WIDGET(self)))
+    gtk_widget_grab_focus(GTK_WIDGET(self->entry));
+  gtk_editable_set_position(self->entry, gtk_editable_get_position(other->entry));
 }
 
 void

@@ -13,4 +13,6 @@ EmberSearchBar *ember_search_bar_new(EmberAnalysis *analysis);
 void ember_search_bar_open(EmberSearchBar *self, const char *name);
 /* Shows a search that the analysis has been given, or hides if `text` is NULL. */
 void ember_search_bar_show(EmberSearchBar *self, const char *text, EmberSearchFlags flags);
+/* Takes up the search of `other`, where the user may be in the middle of a word. */
+void ember_search_bar_continue(EmberSearchBar *self, EmberSearchBar *other, gboolean takes_focus);
 void ember_search_bar_close(EmberSearchBar *self);

@@ -1,6 +1,7 @@
 window_sources += files(
   'ember-document-actions.c',
   'ember-document-pages.c',
+  'ember-document-partial.c',
   'ember-document-state.c',
   'ember-document-view.c',
   'ember-document.c',
@@ -9,6 +10,8 @@ window_sources += files(
   'ember-export-job.c',
   'ember-filter-bar.c',
   'ember-notice.c',
+  'ember-partial-load.c',
+  'ember-partial-view.c',
   'ember-query-actions.c',
   'ember-search-bar.c',
   'ember-status-line.c',

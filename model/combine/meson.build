@@ -6,4 +6,5 @@ model_sources += files(
   'ember-metric-match.c',
   'ember-profile-copy.c',
   'ember-reverse.c',
+  'ember-snapshot.c',
 )

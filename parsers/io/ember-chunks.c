@@ -2,6 +2,7 @@
 #include "parsers/io/ember-chunks.h"
 
 #include "parsers/io/ember-input-private.h"
+#include "parsers/io/ember-progress-snapshot.h"
 
 /* Small enough to stay in a core's cache from the read to the commit. */
 #define CHUNK_SIZE (256 * 1024)
@@ -132,6 +133,7 @@ commit_chunk(Pipeline *self, Chunk *chunk)
 {
   EmberInput *input = self->input;
 
+  ember_progress_reclaim_builder(input->options.progress);
   ember_input_settle(input);
   if (chunk->error)
     ember_input_fail(input, g_steal_pointer(&chunk->error));
@@ -144,6 +146,7 @@ commit_chunk(Pipeline *self, Chunk *chunk)
     /* Another thread may be waiting on a pipe. */
     g_cancellable_cancel(input->context.cancellable);
   }
+  ember_progress_lend_builder(input->options.progress, input->builder);
 }
 
 /* Commits every chunk whose turn has come, unless another thread is at it and will do so. */
@@ -225,6 +228,7 @@ ember_input_parse_chunks(EmberInput *self, const EmberChunkFuncs *funcs, gpointe
   parse_all_chunks(&pipeline);
   for (guint i = 0; i < helpers->len; i++)
     g_thread_join(helpers->pdata[i]);
+  ember_progress_reclaim_builder(self->options.progress);
 
   g_mutex_clear(&pipeline.read_lock);
   g_mutex_clear(&pipeline.commit_lock);

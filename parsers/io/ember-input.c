@@ -3,6 +3,7 @@
 #include "model/base/ember-memory.h"
 #include "parsers/io/ember-archive.h"
 #include "parsers/io/ember-input-private.h"
+#include "parsers/io/ember-progress-snapshot.h"
 
 #include <glib/gi18n.h>
 
@@ -87,6 +88,9 @@ ember_input_refuse(EmberInput *self, EmberLimit limit)
 gboolean
 ember_input_check(EmberInput *self, GError **error)
 {
+  /* A parser that has read all its input pauses nowhere else. */
+  ember_progress_lend_builder(self->options.progress, self->builder);
+  ember_progress_reclaim_builder(self->options.progress);
   if (!self->error &&
       !g_cancellable_set_error_if_cancelled(self->context.cancellable, &self->error) &&
       ember_profile_builder_check(self->builder, &self->error))
@@ -165,9 +169,12 @@ read_more(EmberInput *self)
 
   if (self->has_ended || !ember_input_check(self, NULL))
     return FALSE;
-  if (make_room(self))
+  if (make_room(self)) {
+    ember_progress_lend_builder(self->options.progress, self->builder);
     count = ember_byte_filter_read(self->filter, self->buffer + self->end,
                                    MIN(self->capacity - self->end, FIRST_CAPACITY), &self->error);
+    ember_progress_reclaim_builder(self->options.progress);
+  }
   self->has_ended = count <= 0;
   self->end += MAX(count, 0);
   memset(self->buffer + self->end, 0, EMBER_INPUT_PADDING);

@@ -1,10 +1,17 @@
 #include "parsers/io/ember-progress.h"
 
+#include "parsers/io/ember-progress-snapshot.h"
+
 struct _EmberProgress {
   GMutex lock;
   guint64 bytes;
-  guint n_files;
+  _Atomic guint n_files;
   double files_done;
+
+  GMutex builder_lock;          /* apart, as the main thread must not wait for a snapshot */
+  EmberProfileBuilder *builder; /* while it is lent, until a snapshot of it is taken */
+  gboolean wants_snapshot;
+  EmberSnapshot *snapshot;
 };
 
 EmberProgress *
@@ -13,6 +20,7 @@ ember_progress_new(void)
   EmberProgress *self = g_atomic_rc_box_new0(EmberProgress);
 
   g_mutex_init(&self->lock);
+  g_mutex_init(&self->builder_lock);
   return self;
 }
 
@@ -28,6 +36,8 @@ clear_progress(gpointer data)
   EmberProgress *self = data;
 
   g_mutex_clear(&self->lock);
+  g_mutex_clear(&self->builder_lock);
+  g_clear_pointer(&self->snapshot, ember_snapshot_free);
 }
 
 void
@@ -73,4 +83,45 @@ ember_progress_advance(EmberProgress *self, guint64 bytes, double share)
   self->bytes += bytes;
   self->files_done += share;
   g_mutex_unlock(&self->lock);
+}
+
+/* With the lock held. */
+static void
+serve_snapshot(EmberProgress *self)
+{
+  if (!self->wants_snapshot || !self->builder)
+    return;
+  self->snapshot = ember_snapshot_new(g_steal_pointer(&self->builder));
+  self->wants_snapshot = FALSE;
+}
+
+EmberSnapshot *
+ember_progress_take_snapshot(EmberProgress *self)
+{
+  G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->builder_lock);
+
+  self->wants_snapshot = !self->snapshot;
+  serve_snapshot(self);
+  return g_steal_pointer(&self->snapshot);
+}
+
+void
+ember_progress_lend_builder(EmberProgress *self, EmberProfileBuilder *builder)
+{
+  if (!self || self->n_files > 1)
+    return;
+  g_mutex_lock(&self->builder_lock);
+  self->builder = builder;
+  serve_snapshot(self);
+  g_mutex_unlock(&self->builder_lock);
+}
+
+void
+ember_progress_reclaim_builder(EmberProgress *self)
+{
+  if (!self)
+    return;
+  g_mutex_lock(&self->builder_lock);
+  self->builder = NULL;
+  g_mutex_unlock(&self->builder_lock);
 }

@@ -1,0 +1,16 @@
+/* The graph of what has been read so far, marked as partial, with zoom and search and no more. */
+#pragma once
+
+#include "app/document/ember-search-bar.h"
+
+#define EMBER_TYPE_PARTIAL_VIEW (ember_partial_view_get_type())
+G_DECLARE_FINAL_TYPE(EmberPartialView, ember_partial_view, EMBER, PARTIAL_VIEW, GtkBox)
+
+/* `analysis` must have a tree. */
+EmberPartialView *ember_partial_view_new(EmberAnalysis *analysis);
+/* `fraction` is negative if it is unknown. */
+void ember_partial_view_set_progress(EmberPartialView *self, double fraction, const char *detail);
+
+/* Each passes on what the user has done here, if anything. `whole` must have a tree. */
+gboolean ember_partial_view_pass_zoom(EmberPartialView *self, EmberAnalysis *whole);
+void ember_partial_view_pass_search(EmberPartialView *self, EmberSearchBar *bar);
