@@ -3,7 +3,8 @@
 #pragma once
 
 #include "model/combine/ember-snapshot.h"
-#include "parsers/io/ember-progress.h"
+
+typedef struct _EmberProgress EmberProgress;
 
 /* For any thread. NULL if the loader has not gone on since the last one, or if it is at work: then
  * it leaves one at its next pause, for the next call. Files that are being merged give none. */
