@@ -72,17 +72,32 @@ ember_late_samples_add(EmberLateSamples *self, const EmberLateSample *sample)
     g_array_append_vals(self->samples, sample, 1);
 }
 
+EmberStackId
+ember_late_samples_name(EmberLateSamples *self, guint32 stack, EmberNameStack name_stack,
+                        gpointer reader, EmberThreadId *thread)
+{
+  /* Once the builder has failed, an id may stand for nothing. */
+  if (stack >= self->stacks->len) {
+    *thread = EMBER_NONE;
+    return EMBER_ROOT;
+  }
+
+  Stack *known = &g_array_index(self->stacks, Stack, stack);
+  if (known->stack == EMBER_NONE)
+    known->stack = name_stack(reader, known->encoded, &known->thread);
+  *thread = known->thread;
+  return known->stack;
+}
+
 void
 ember_late_samples_finish(EmberLateSamples *self, EmberNameStack name_stack, gpointer reader)
 {
   for (guint i = 0; i < self->samples->len && ember_input_check(self->input, NULL); i++) {
     const EmberLateSample *late = &g_array_index(self->samples, EmberLateSample, i);
-    Stack *stack = &g_array_index(self->stacks, Stack, late->stack);
+    EmberThreadId thread;
+    EmberStackId stack = ember_late_samples_name(self, late->stack, name_stack, reader, &thread);
+    EmberSampleId sample = ember_profile_builder_sample(self->builder, stack, thread);
 
-    if (stack->stack == EMBER_NONE)
-      stack->stack = name_stack(reader, stack->encoded, &stack->thread);
-
-    EmberSampleId sample = ember_profile_builder_sample(self->builder, stack->stack, stack->thread);
     ember_profile_builder_add_value(self->builder, sample, late->metric, late->value);
     if (late->count_metric)
       ember_profile_builder_add_value(self->builder, sample, late->count_metric - 1, 1);

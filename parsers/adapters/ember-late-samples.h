@@ -35,5 +35,9 @@ void ember_late_samples_add(EmberLateSamples *self, const EmberLateSample *sampl
 /* Names a stack and its thread. Called once for each that has samples. */
 typedef EmberStackId (*EmberNameStack)(gpointer reader, EmberLateStack stack,
                                        EmberThreadId *thread);
+/* The same for a reader that makes samples of its own. */
+EmberStackId ember_late_samples_name(EmberLateSamples *self, guint32 stack,
+                                     EmberNameStack name_stack, gpointer reader,
+                                     EmberThreadId *thread);
 /* Adds the samples to the builder. */
 void ember_late_samples_finish(EmberLateSamples *self, EmberNameStack name_stack, gpointer reader);

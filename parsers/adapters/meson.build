@@ -3,6 +3,7 @@ parser_sources += files(
   'ember-call-graph-unfold.c',
   'ember-call-graph.c',
   'ember-counters.c',
+  'ember-heap-replay.c',
   'ember-java.c',
   'ember-json-fields.c',
   'ember-json-frames.c',

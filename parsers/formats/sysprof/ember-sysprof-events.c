@@ -1,21 +1,17 @@
-/* What happens over time in a Sysprof capture: samples, allocations, marks, logs and counters. */
+/* What happens over time in a Sysprof capture: samples, calls, marks, logs and counters. */
 #include "model/profile/ember-label-names.h"
 #include "model/symbols/ember-redact.h"
+#include "parsers/adapters/ember-slices.h"
 #include "parsers/formats/sysprof/ember-sysprof.h"
 
 #define COUNTERS_PER_GROUP 8
-#define HEAP_POINT_INTERVAL 1000000
+#define CALL_IS_ENTERING (1 << 16)
 
 typedef struct {
   guint64 id;
   guint32 counter;
   gboolean is_double;
 } Counter;
-
-typedef struct {
-  guint64 address;
-  EmberLateSample allocation;
-} Block;
 
 void
 ember_sysprof_read_sample(EmberSysprof *self, EmberSysprofRecord *record)
@@ -38,58 +34,56 @@ ember_sysprof_read_sample(EmberSysprof *self, EmberSysprofRecord *record)
   ember_late_samples_add(self->samples, &sample);
 }
 
-/* A size of 0 frees the block. */
+/* From a program built with -finstrument-functions. Of its stack, the called function is wanted,
+ * which may lie under the tracer's own. */
 void
-ember_sysprof_read_allocation(EmberSysprof *self, EmberSysprofRecord *record)
+ember_sysprof_read_call(EmberSysprof *self, EmberSysprofRecord *record)
 {
-  guint64 address = ember_cursor_little_endian(&record->body, 8);
-  gint64 size = (gint64)ember_cursor_little_endian(&record->body, 8);
-  EmberLateStack stack = {record->pid, (gint32)ember_cursor_little_endian(&record->body, 4)};
+  guint64 bits = ember_cursor_little_endian(&record->body, 4);
+  EmberSysprofCall call = {record->time, record->pid,
+                           (gint32)ember_cursor_little_endian(&record->body, 4),
+                           .is_entering = (bits & CALL_IS_ENTERING) != 0};
 
-  stack.frames = ember_cursor_take(
-      &record->body, (ember_cursor_little_endian(&record->body, 4) & G_MAXUINT16) * 8);
-  if (record->body.failed)
-    return;
+  for (guint i = 0; i < MIN(bits & G_MAXUINT16, G_N_ELEMENTS(call.addresses)); i++)
+    call.addresses[i] = ember_cursor_little_endian(&record->body, 8);
+  if (!record->body.failed && ember_profile_builder_charge(self->builder, 2 * sizeof call))
+    g_array_append_val(self->calls, call);
+}
 
-  /* Processes may use the same address. Its upper 16 bits are free to tell them apart. */
-  guint64 id = address ^ (guint64)record->pid << 48;
-  Block *block = ember_id_map_find(self->blocks, id);
-  if (block) {
-    self->heap_used -= block->allocation.value;
-    ember_id_map_remove(self->blocks, id);
-  }
-  if (size > 0) {
-    block = ember_id_map_get(self->blocks, self->builder, id, sizeof *block);
-    block->allocation = (EmberLateSample){
-        ember_late_samples_stack(self->samples, stack),
-        ember_add_metric(self->builder, "allocated", EMBER_UNIT_BYTES, EMBER_MEASURE_ALLOCATED),
-        size, record->time};
-    block->allocation.count_metric =
-        1 +
-        ember_add_metric(self->builder, "allocations", EMBER_UNIT_COUNT, EMBER_MEASURE_ALLOCATED);
-    ember_late_samples_add(self->samples, &block->allocation);
-    self->heap_used += size;
-  }
-  if (record->time - self->heap_time >= HEAP_POINT_INTERVAL) {
-    ember_profile_builder_add_point(
-        self->builder,
-        ember_profile_builder_counter(self->builder, ember_text(EMBER_COUNTER_HEAP_USED),
-                                      ember_text("bytes")),
-        record->time, (double)self->heap_used);
-    self->heap_time = record->time;
-  }
+static EmberFrameId
+find_called(EmberSysprof *self, const EmberSysprofCall *call)
+{
+  const EmberProfile *profile = ember_profile_builder_peek(self->builder);
+  EmberFrameId frame = ember_sysprof_name_frame(self, call->pid, call->addresses[0], FALSE);
+
+  return g_str_has_suffix(profile->functions[profile->frames[frame].function].symbol,
+                          "profile_func_enter")
+             ? ember_sysprof_name_frame(self, call->pid, call->addresses[1], FALSE)
+             : frame;
 }
 
 void
-ember_sysprof_add_leaks(EmberSysprof *self)
+ember_sysprof_add_calls(EmberSysprof *self)
 {
-  for (GTreeNode *node = g_tree_node_first(self->blocks); node; node = g_tree_node_next(node)) {
-    EmberLateSample leak = ((const Block *)g_tree_node_value(node))->allocation;
+  if (self->calls->len == 0)
+    return;
 
-    leak.metric = ember_add_metric(self->builder, "leaked", EMBER_UNIT_BYTES, EMBER_MEASURE_IN_USE);
-    leak.count_metric = 0;
-    ember_late_samples_add(self->samples, &leak);
+  g_autoptr(EmberSlices) slices =
+      ember_slices_new(self->builder, ember_add_metric(self->builder, "wall",
+                                                       EMBER_UNIT_NANOSECONDS, EMBER_MEASURE_WALL));
+  for (guint i = 0; i < self->calls->len && ember_input_check(self->input, NULL); i++) {
+    const EmberSysprofCall *call = &g_array_index(self->calls, EmberSysprofCall, i);
+    EmberSliceEvent event = {ember_sysprof_name_thread(self, call->pid, call->tid), EMBER_NONE,
+                             call->time};
+
+    if (call->is_entering) {
+      event.frame = find_called(self, call);
+      ember_slices_enter(slices, event);
+    } else {
+      ember_slices_leave(slices, event);
+    }
   }
+  ember_slices_finish(slices, EMBER_UNKNOWN);
 }
 
 /* The rest of the record is its message. */

@@ -65,7 +65,16 @@ ember_sysprof_read_map(EmberSysprof *self, EmberSysprofRecord *record)
   map.end = ember_cursor_little_endian(&record->body, 8);
   map.detail = ember_cursor_little_endian(&record->body, 8); /* the offset */
   ember_cursor_take(&record->body, 8);
-  map.name = keep(self, take_terminated(&record->body));
+
+  /* Newer versions put "@" and the build id after the path's end. It is kept in the same place. */
+  EmberText path = take_terminated(&record->body);
+  g_autoptr(GString) name = g_string_append_c(g_string_new_len(path.data, (gssize)path.length), 0);
+  if (ember_dump_skip(&record->body.rest, "@")) {
+    EmberText build_id = take_terminated(&record->body);
+    g_string_append_len(name, build_id.data, (gssize)build_id.length);
+  }
+  map.name = g_string_chunk_insert_len(self->strings, name->str, (gssize)name->len);
+  ember_profile_builder_charge(self->builder, name->len);
   if (!record->body.failed)
     ember_address_table_add(&self->maps, self->builder, map);
 }
@@ -123,8 +132,8 @@ index_symbols(EmberSysprof *self, const GString *file)
   }
 }
 
-static EmberFrameId
-name_frame(EmberSysprof *self, gint64 pid, guint64 address, gboolean is_kernel)
+EmberFrameId
+ember_sysprof_name_frame(EmberSysprof *self, gint64 pid, guint64 address, gboolean is_kernel)
 {
   EmberProfileBuilder *builder = self->builder;
   const EmberAddressRange *map =
@@ -147,10 +156,17 @@ name_frame(EmberSysprof *self, gint64 pid, guint64 address, gboolean is_kernel)
              : ember_unnamed_function(builder, info.module,
                                       map ? address - map->start + map->detail : address),
       0, is_kernel ? EMBER_KIND_KERNEL : EMBER_KIND_UNKNOWN,
-      map ? ember_profile_builder_mapping(builder, path, ember_text(""), map->start, map->end,
-                                          map->detail)
+      map ? ember_profile_builder_mapping(builder, path, ember_text(map->name + path.length + 1),
+                                          map->start, map->end, map->detail)
           : 0,
       address);
+}
+
+EmberThreadId
+ember_sysprof_name_thread(EmberSysprof *self, gint64 pid, gint64 tid)
+{
+  return ember_profile_builder_thread(self->builder, ember_text(get_process(self, pid)->name),
+                                      pid < 0 ? EMBER_UNKNOWN : pid, tid < 0 ? EMBER_UNKNOWN : tid);
 }
 
 static EmberStackId
@@ -160,16 +176,15 @@ name_stack(gpointer reader, EmberLateStack stack, EmberThreadId *thread)
   EmberCursor addresses = ember_cursor(stack.frames);
   gboolean is_kernel = FALSE;
 
-  *thread = ember_profile_builder_thread(
-      self->builder, ember_text(get_process(self, stack.pid)->name),
-      stack.pid < 0 ? EMBER_UNKNOWN : stack.pid, stack.tid < 0 ? EMBER_UNKNOWN : stack.tid);
+  *thread = ember_sysprof_name_thread(self, stack.pid, stack.tid);
   while (addresses.rest.length) {
     guint64 address = ember_cursor_little_endian(&addresses, 8);
 
     if (address >= FIRST_CONTEXT)
       is_kernel = address == CONTEXT_KERNEL;
     else
-      ember_dump_push(self->input, self->frames, name_frame(self, stack.pid, address, is_kernel));
+      ember_dump_push(self->input, self->frames,
+                      ember_sysprof_name_frame(self, stack.pid, address, is_kernel));
   }
   return ember_dump_take_stack(self->builder, EMBER_ROOT, self->frames);
 }
@@ -177,19 +192,26 @@ name_stack(gpointer reader, EmberLateStack stack, EmberThreadId *thread)
 void
 ember_sysprof_name_samples(EmberSysprof *self)
 {
-  g_autoptr(GString) unpacked = NULL;
+  GString *file = self->symbol_file;
 
   if (self->is_symbol_file_packed) {
-    unpacked = ember_inflate((EmberText){self->symbol_file->str, self->symbol_file->len},
-                             G_ZLIB_COMPRESSOR_FORMAT_GZIP, self->builder);
-    if (unpacked)
-      index_symbols(self, unpacked);
+    g_autoptr(GString) plain = ember_inflate((EmberText){file->str, file->len},
+                                             G_ZLIB_COMPRESSOR_FORMAT_GZIP, self->builder);
+
+    g_string_truncate(file, 0);
+    if (plain)
+      g_string_append_len(file, plain->str, (gssize)plain->len);
     else
       ember_profile_builder_warn(self->builder, 0,
                                  _("The capture’s symbols are cut short or damaged."));
-  } else {
-    index_symbols(self, self->symbol_file);
   }
+  index_symbols(self, file);
   ember_profile_builder_set_grouping(self->builder, EMBER_GROUP_COMMAND);
   ember_late_samples_finish(self->samples, name_stack, self);
+}
+
+EmberStackId
+ember_sysprof_name_stack(EmberSysprof *self, guint32 stack, EmberThreadId *thread)
+{
+  return ember_late_samples_name(self->samples, stack, name_stack, self, thread);
 }

@@ -9,7 +9,11 @@
 #define SWAPPED_MAGIC "\xfd\xca\x97\x5e"
 #define HEADER_SIZE 256
 #define RECORD_HEADER_SIZE 24
-#define TYPE_TRACE 16
+#define TYPE_SAMPLE 2
+#define TYPE_READINGS 9
+/* Time stamps, exits, metadata and overlays, which say nothing of where the time went. */
+#define IDLE_TYPES (1 << 1 | 1 << 6 | 1 << 11 | 1 << 15)
+#define TYPE_BUS_MESSAGE 17
 
 static EmberSysprofRead *const readers[] = {
     [2] = ember_sysprof_read_sample,      [3] = ember_sysprof_read_map,
@@ -17,7 +21,7 @@ static EmberSysprofRead *const readers[] = {
     [7] = ember_sysprof_read_jit_names,   [8] = ember_sysprof_define_counters,
     [9] = ember_sysprof_read_counters,    [10] = ember_sysprof_read_mark,
     [12] = ember_sysprof_read_log,        [13] = ember_sysprof_read_file_chunk,
-    [14] = ember_sysprof_read_allocation,
+    [14] = ember_sysprof_read_allocation, [16] = ember_sysprof_read_call,
 };
 
 EmberText
@@ -64,7 +68,7 @@ read_header(EmberInput *input, GError **error)
 static void
 read_records(EmberSysprof *self)
 {
-  gulong n_damaged = 0;
+  gulong n_damaged = 0, n_unknown = 0;
 
   for (EmberText bytes; (bytes = ember_input_peek(self->input, G_MAXUINT16)).length;) {
     EmberCursor header = ember_cursor(bytes);
@@ -86,12 +90,21 @@ read_records(EmberSysprof *self)
       ember_cursor_fail(&record.body);
     else if (type < G_N_ELEMENTS(readers) && readers[type])
       readers[type](self, &record);
-    else if (type == TYPE_TRACE)
-      ember_profile_builder_note(self->builder, _("The capture’s traced calls are not shown."));
+    else if (type == TYPE_BUS_MESSAGE)
+      ember_profile_builder_note(self->builder, _("The capture’s D-Bus messages are not shown."));
+    else
+      n_unknown += type >= 32 || !(IDLE_TYPES & 1U << type);
+    if (!record.body.failed && (type == TYPE_SAMPLE || type == TYPE_READINGS))
+      self->end = MAX(self->end, record.time);
     n_damaged += record.body.failed;
     ember_input_skip(self->input, length);
   }
   ember_warn_damaged_records(self->builder, n_damaged);
+  if (n_unknown)
+    ember_profile_builder_warn(self->builder, 0,
+                               ngettext("Skipped %lu record of an unknown type.",
+                                        "Skipped %lu records of unknown types.", n_unknown),
+                               n_unknown);
 }
 
 static gboolean
@@ -104,16 +117,19 @@ parse(EmberInput *input, EmberProfileBuilder *builder, GError **error)
   g_autoptr(GStringChunk) strings = g_string_chunk_new(4096);
   g_autoptr(GTree) processes = ember_id_map_new(g_free);
   g_autoptr(GTree) counters = ember_id_map_new(g_free);
-  g_autoptr(GTree) blocks = ember_id_map_new(g_free);
+  g_autoptr(GArray) allocations = g_array_new(FALSE, FALSE, sizeof(EmberSysprofAllocation));
+  g_autoptr(GArray) calls = g_array_new(FALSE, FALSE, sizeof(EmberSysprofCall));
   g_autoptr(GString) symbol_file = g_string_new(NULL);
   g_autoptr(GArray) frames = g_array_new(FALSE, FALSE, sizeof(EmberFrameId));
-  EmberSysprof capture = {input,           builder,  samples, strings,
-                          processes,       counters, blocks,  .symbol_file = symbol_file,
+  EmberSysprof capture = {input,           builder,   samples,
+                          strings,         processes, counters,
+                          allocations,     calls,     .symbol_file = symbol_file,
                           .frames = frames};
 
   read_records(&capture);
-  ember_sysprof_add_leaks(&capture);
   ember_sysprof_name_samples(&capture);
+  ember_sysprof_add_calls(&capture);
+  ember_sysprof_add_allocations(&capture);
   ember_address_table_clear(&capture.maps);
   ember_address_table_clear(&capture.symbols);
   ember_address_table_clear(&capture.jit_names);

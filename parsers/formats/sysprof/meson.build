@@ -1,2 +1,2 @@
 formats += ['sysprof']
-parser_sources += files('ember-sysprof-events.c', 'ember-sysprof-stacks.c')
+parser_sources += files('ember-sysprof-events.c', 'ember-sysprof-heap.c', 'ember-sysprof-stacks.c')

@@ -1,7 +1,7 @@
 /* heaptrack's record of every allocation: a letter and hexadecimal numbers on each line. */
 #include "model/symbols/ember-redact.h"
+#include "parsers/adapters/ember-heap-replay.h"
 #include "parsers/adapters/ember-stack-dump.h"
-#include "parsers/formats/heaptrack/ember-heap-replay.h"
 
 #include <glib/gi18n.h>
 
@@ -11,12 +11,20 @@
 #define FIRST_WITH_LENGTHS 3
 /* The release that stood for version 1, before files had a version of their own. */
 #define UNVERSIONED_RELEASE 0x010200
+#define EVENTS_PER_BATCH 256
 
 /* A stack, and the same without the `operator new` at its end, as heaptrack shows it. */
 typedef struct {
   EmberStackId whole;
   EmberStackId shown;
 } Trace;
+
+/* Blocks of one size from one stack. A free names only the kind, so a leak has no time. */
+typedef struct {
+  gint64 size;
+  gint64 n_live;
+  guint32 site;
+} Kind;
 
 /* Strings, locations and traces count from 1, and each table has an entry for 0. */
 typedef struct {
@@ -30,6 +38,8 @@ typedef struct {
   GArray *frames;        /* of EmberFrameId: those of every location, innermost first */
   GArray *location_ends; /* of guint */
   GArray *traces;        /* of Trace */
+  GArray *kinds;         /* of Kind, from 0 */
+  guint64 last_kind;     /* one more than the latest allocation's, or 0 after a free */
   guint64 n_hurried;     /* lines that the input has not counted */
   gboolean has_ended;
 } Reader;
@@ -176,8 +186,30 @@ read_kind(Reader *self, EmberText line)
   if (!take_number(&line, &size) || !take_number(&line, &trace) || size > EMBER_MAX_WEIGHT ||
       trace >= self->traces->len)
     return FALSE;
-  ember_heap_replay_define(self->replay, g_array_index(self->traces, Trace, trace).shown,
-                           (gint64)size);
+
+  Kind kind = {(gint64)size, 0,
+               ember_heap_replay_site(self->replay, g_array_index(self->traces, Trace, trace).shown,
+                                      EMBER_NONE, 0)};
+  ember_profile_builder_charge(self->builder, 2 * sizeof kind);
+  g_array_append_val(self->kinds, kind);
+  return TRUE;
+}
+
+/* FALSE for a kind that is not defined, and for freeing more than was allocated. */
+static inline gboolean
+make_event(Reader *self, gboolean is_allocation, guint64 index, EmberHeapEvent *event)
+{
+  if (index >= self->kinds->len)
+    return FALSE;
+
+  Kind *kind = &g_array_index(self->kinds, Kind, index);
+  const gint64 sign = 2 * is_allocation - 1;
+  if (kind->n_live + sign < 0)
+    return FALSE;
+  kind->n_live += sign;
+  *event = (EmberHeapEvent){sign * kind->size, kind->site, is_allocation,
+                            (self->last_kind == index + 1) > is_allocation};
+  self->last_kind = (index + 1) * is_allocation;
   return TRUE;
 }
 
@@ -203,10 +235,13 @@ read_event(Reader *self, char letter, EmberText line)
 
   if (!take_number(&line, &number) || line.length > 0)
     return FALSE;
-  if (letter == '+')
-    return ember_heap_replay_allocate(self->replay, number);
-  if (letter == '-')
-    return ember_heap_replay_release(self->replay, number);
+  if (letter == '+' || letter == '-') {
+    EmberHeapEvent event;
+    gboolean is_sound = make_event(self, letter == '+', number, &event);
+
+    ember_heap_replay_run(self->replay, &event, is_sound);
+    return is_sound;
+  }
   if (letter == 'c')
     return number < EMBER_MAX_TIME / MILLISECOND / 2 &&
            ember_heap_replay_advance(self->replay, (gint64)number * MILLISECOND);
@@ -286,26 +321,56 @@ read_version(Reader *self, GError **error)
   return FALSE;
 }
 
+/* Reads one to seven digits and a line's end, eight bytes at once, as a loop would mispredict the
+ * length. Returns the number of digits, or 0 for anything else. */
+static inline guint
+scan_index(const char *text, guint64 *index)
+{
+  const guint64 ones = G_MAXUINT64 / 0xff;
+  guint64 word;
+
+  memcpy(&word, text, sizeof word);
+  word = GUINT64_FROM_LE(word);
+
+  /* Digits have bit 0x20, which the line's end lacks. */
+  const guint length = __builtin_ctzll((~word & 0x20 * ones) | 1ULL << 63) / 8;
+  if (length == 0 || text[length] != '\n')
+    return 0;
+  word <<= 8 * (8 - length);
+
+  /* They are digits if writing their values out gives the same bytes. */
+  guint64 values = ((word & 0x0f * ones) + 9 * (word >> 6 & ones)) & 0x0f * ones;
+  guint64 spelt = values + '0' * ones + ('a' - '9' - 1) * ((values + 6 * ones) >> 4 & ones);
+  if ((spelt ^ word) >> 8 * (8 - length))
+    return 0;
+  values = (values << 4 | values >> 8) & 0x00ff00ff00ff00ff;
+  values = (values << 8 | values >> 16) & 0x0000ffff0000ffff;
+  *index = (values << 16 | values >> 32) & 0xffffffff;
+  return length;
+}
+
 /* Nearly all lines allocate or free. This takes the plain ones that come next straight from the
  * buffer, whose padding stops it, and returns the offset that it reached. */
 static guint64
 hurry(Reader *self)
 {
   const char *start = ember_input_peek(self->input, 1).data, *line = start;
+  EmberHeapEvent events[EVENTS_PER_BATCH];
+  gsize count;
 
-  while ((line[0] == '+' || line[0] == '-') && line[1] == ' ') {
-    const char *at = line + 2;
-    guint64 kind = 0;
+  do {
+    for (count = 0; count < EVENTS_PER_BATCH; count++) {
+      guint64 index = 0;
+      guint length =
+          (line[0] == '+' || line[0] == '-') && line[1] == ' ' ? scan_index(line + 2, &index) : 0;
 
-    for (; g_ascii_isxdigit(*at); at++)
-      kind = kind << 4 | ((*at & 0xf) + 9 * (*at >> 6));
-    if (*at != '\n' || at == line + 2 || at > line + 2 + 16 ||
-        !(line[0] == '+' ? ember_heap_replay_allocate(self->replay, kind)
-                         : ember_heap_replay_release(self->replay, kind)))
-      break;
-    line = at + 1;
-    self->n_hurried++;
-  }
+      if (length == 0 || !make_event(self, line[0] == '+', index, &events[count]))
+        break;
+      line += length + 3;
+    }
+    ember_heap_replay_run(self->replay, events, count);
+    self->n_hurried += count;
+  } while (count == EVENTS_PER_BATCH);
   ember_input_skip(self->input, line - start);
   return ember_input_get_offset(self->input);
 }
@@ -347,13 +412,15 @@ new_table(guint element_size)
 static gboolean
 parse(EmberInput *input, EmberProfileBuilder *builder, GError **error)
 {
-  g_autoptr(EmberHeapReplay) replay = ember_heap_replay_new(builder);
+  g_autoptr(EmberHeapReplay) replay = ember_heap_replay_new(builder, 0);
   g_autoptr(GStringChunk) chunk = g_string_chunk_new(65536);
   g_autoptr(GArray) strings = new_table(sizeof(EmberText));
   g_autoptr(GArray) frames = g_array_new(FALSE, FALSE, sizeof(EmberFrameId));
   g_autoptr(GArray) location_ends = new_table(sizeof(guint));
   g_autoptr(GArray) traces = new_table(sizeof(Trace));
-  Reader reader = {input, builder, replay, 0, 0, chunk, strings, frames, location_ends, traces};
+  g_autoptr(GArray) kinds = g_array_new(FALSE, FALSE, sizeof(Kind));
+  Reader reader = {input,   builder, replay,        0,      0,    chunk,
+                   strings, frames,  location_ends, traces, kinds};
 
   if (!read_version(&reader, error) || !read_lines(&reader, error))
     return FALSE;

@@ -1,2 +1,0 @@
-formats += ['heaptrack']
-parser_sources += files('ember-heap-replay.c')
