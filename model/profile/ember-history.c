@@ -67,16 +67,19 @@ hash_time(gconstpointer time)
   return *(const guint64 *)time * G_GUINT64_CONSTANT(0x9E3779B97F4A7C15) >> 32;
 }
 
-/* There are far fewer times than samples, so only those are sorted. */
-static void
-add_change(GHashTable *changes, gint64 time, gint64 amount)
+/* There are far fewer times than samples, so only those are sorted. Neighbouring samples mostly
+ * share them: `change` is the one used before, or NULL, and the one used now is returned. */
+static Step *
+add_change(GHashTable *changes, Step *change, gint64 time, gint64 amount)
 {
-  Step *change = g_hash_table_lookup(changes, &time);
-
-  if (change)
-    change->level += amount;
-  else
-    g_hash_table_add(changes, g_memdup2(&(Step){time, amount}, sizeof(Step)));
+  if (!change || change->time != time)
+    change = g_hash_table_lookup(changes, &time);
+  if (!change) {
+    change = g_memdup2(&(Step){time}, sizeof(Step));
+    g_hash_table_add(changes, change);
+  }
+  change->level += amount;
+  return change;
 }
 
 static int
@@ -92,6 +95,7 @@ ember_history_finish(EmberHistory *self, const gint64 *times, const gint64 *dura
 {
   g_autoptr(GHashTable) changes = g_hash_table_new_full(hash_time, g_int64_equal, g_free, NULL);
   GHashTableIter iter;
+  Step *rise = NULL, *fall = NULL;
   gpointer change;
 
   self->times = times;
@@ -100,8 +104,8 @@ ember_history_finish(EmberHistory *self, const gint64 *times, const gint64 *dura
     gint64 held = ember_history_get_held(self, i);
 
     if (held > 0) {
-      add_change(changes, times[i], held);
-      add_change(changes, times[i] + durations[i], -held);
+      rise = add_change(changes, rise, times[i], held);
+      fall = add_change(changes, fall, times[i] + durations[i], -held);
     }
   }
   self->steps = g_new0(Step, g_hash_table_size(changes) + 1);

@@ -10,6 +10,8 @@
 #define PERIODS_PER_RUN 2000
 /* For what follows the last time stamp. */
 #define LAST_PERIOD 1000000
+/* How many events or sites ahead their memory is asked for. */
+#define LOOK_AHEAD 16
 
 /* What changes with every event of a site. It is kept apart from the rest, for the cache's sake. */
 typedef struct {
@@ -32,6 +34,8 @@ typedef struct {
 
 typedef struct {
   Place place;
+  EmberSampleId sample; /* for the period from `since` to `sample_end`, or EMBER_NONE */
+  gint64 sample_end;
   gint64 level; /* what it has held at each high point since `since` */
   gint64 since;
   guint64 peak; /* numbered as high points are: `at_peak` is `level` unless this is the latest */
@@ -112,7 +116,7 @@ guint32
 ember_heap_replay_site(EmberHeapReplay *self, EmberStackId stack, EmberThreadId thread,
                        EmberLabelSetId labels)
 {
-  Site site = {{stack, thread, labels}};
+  Site site = {{stack, thread, labels}, EMBER_NONE};
   const EmberInternEntry *known = ember_intern_find(&self->site_of, EMBER_INTERN_KEY(site.place));
 
   if (known)
@@ -127,6 +131,13 @@ ember_heap_replay_site(EmberHeapReplay *self, EmberStackId stack, EmberThreadId 
   g_array_set_size(self->active, self->sites->len + 1);
   return ember_intern_add(&self->site_of, EMBER_INTERN_KEY(site.place), self->sites->len - 1)
       ->value;
+}
+
+G_ALWAYS_INLINE static inline void
+prefetch(const GArray *array, gsize size, guint32 index)
+{
+  __builtin_prefetch(array->data + index * size);
+  __builtin_prefetch(array->data + index * size + size - 1);
 }
 
 /* Whether a site is new to the period or to the high point cannot be predicted, so this has no
@@ -163,21 +174,29 @@ admit(EmberHeapReplay *self, gint64 bytes)
 void
 ember_heap_replay_run(EmberHeapReplay *self, const EmberHeapEvent *events, gsize n_events)
 {
-  if (n_events == 0 || !ember_profile_builder_check(self->builder, NULL))
+  /* A copy can stay in registers. */
+  EmberHeapReplay heap = *self;
+
+  if (!ember_profile_builder_check(self->builder, NULL))
     return;
-  for (const EmberHeapEvent *event = events; event < events + n_events; event++) {
+  for (gsize i = 0; i < MIN(n_events, LOOK_AHEAD); i++)
+    prefetch(heap.accounts, sizeof(Account), events[i].site);
+  for (gsize i = 0; i < n_events; i++) {
+    const EmberHeapEvent *event = &events[i];
     gint64 allocated = MAX(event->bytes, 0);
 
-    if (!admit(self, allocated))
-      return;
+    prefetch(heap.accounts, sizeof(Account), events[MIN(i + LOOK_AHEAD, n_events - 1)].site);
+    if (!admit(&heap, allocated))
+      break;
 
-    Account *account = change(self, event->site, event->bytes);
+    Account *account = change(&heap, event->site, event->bytes);
     account->allocated += allocated;
     account->n_allocations += event->is_allocation;
     account->n_temporary += event->is_temporary;
-    self->high += self->held > self->high_bytes;
-    self->high_bytes = MAX(self->high_bytes, self->held);
+    heap.high += heap.held > heap.high_bytes;
+    heap.high_bytes = MAX(heap.high_bytes, heap.held);
   }
+  *self = heap;
 }
 
 void
@@ -198,9 +217,10 @@ add_sample(EmberHeapReplay *self, const Site *site)
   return sample;
 }
 
-/* From the start of the current period on, the site holds `level`. */
+/* From the start of the current period on, the site holds `level`. A busy site holds
+ * another in each period, so it saves half the samples to use `sample`, which is the period's. */
 static void
-set_level(EmberHeapReplay *self, Site *site, gint64 level)
+set_level(EmberHeapReplay *self, Site *site, gint64 level, EmberSampleId sample)
 {
   if (level == site->level)
     return;
@@ -208,18 +228,22 @@ set_level(EmberHeapReplay *self, Site *site, gint64 level)
     site->peak = self->peak;
     site->at_peak = site->level;
   }
+  if (site->level > 0 && (site->sample == EMBER_NONE || site->sample_end != self->start))
+    site->sample = add_sample(self, site);
   if (site->level > 0)
-    ember_profile_builder_set_held(self->builder, add_sample(self, site), self->peak_metric,
-                                   site->level, site->since, self->start - site->since);
+    ember_profile_builder_set_held(self->builder, site->sample, self->peak_metric, site->level,
+                                   site->since, self->start - site->since);
   site->level = level;
   site->since = self->start;
+  site->sample = sample;
+  site->sample_end = self->now;
 }
 
-static void
+static EmberSampleId
 add_allocations(EmberHeapReplay *self, const Site *site, Account *account)
 {
   if (account->n_allocations == 0 && account->n_temporary == 0)
-    return;
+    return EMBER_NONE;
 
   EmberProfileBuilder *builder = self->builder;
   EmberSampleId sample = add_sample(self, site);
@@ -230,6 +254,7 @@ add_allocations(EmberHeapReplay *self, const Site *site, Account *account)
     ember_profile_builder_add_value(builder, sample, self->temporary_metric, account->n_temporary);
   ember_profile_builder_set_time(builder, sample, self->start, self->now - self->start);
   account->allocated = account->n_allocations = account->n_temporary = 0;
+  return sample;
 }
 
 static void
@@ -239,11 +264,14 @@ end_period(EmberHeapReplay *self)
 
   for (guint i = 0; i < self->n_active; i++) {
     guint32 index = g_array_index(self->active, guint32, i);
+    guint32 ahead = g_array_index(self->active, guint32, MIN(i + LOOK_AHEAD, self->n_active - 1));
     Site *site = &g_array_index(self->sites, Site, index);
     Account *account = &g_array_index(self->accounts, Account, index);
 
-    add_allocations(self, site, account);
-    set_level(self, site, account->high == self->high ? account->at_high : account->held);
+    prefetch(self->sites, sizeof(Site), ahead);
+    prefetch(self->accounts, sizeof(Account), ahead);
+    set_level(self, site, account->high == self->high ? account->at_high : account->held,
+              add_allocations(self, site, account));
     account->is_active = site->level != account->held;
     if (account->is_active)
       g_array_index(self->active, guint32, n_left++) = index;
@@ -316,7 +344,7 @@ ember_heap_replay_finish(EmberHeapReplay *self, gboolean adds_leaks)
     gint64 at_peak = site->peak == self->peak ? site->at_peak : site->level;
     gint64 leaked = adds_leaks ? g_array_index(self->accounts, Account, i).held : 0;
 
-    set_level(self, site, 0);
+    set_level(self, site, 0, EMBER_NONE);
     if (at_peak == 0 && leaked == 0)
       continue;
     EmberSampleId sample = add_sample(self, site);

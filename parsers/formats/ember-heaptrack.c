@@ -11,7 +11,7 @@
 #define FIRST_WITH_LENGTHS 3
 /* The release that stood for version 1, before files had a version of their own. */
 #define UNVERSIONED_RELEASE 0x010200
-#define EVENTS_PER_BATCH 256
+#define EVENTS_PER_BATCH 128
 
 /* A stack, and the same without the `operator new` at its end, as heaptrack shows it. */
 typedef struct {
@@ -22,7 +22,7 @@ typedef struct {
 /* Blocks of one size from one stack. A free names only the kind, so a leak has no time. */
 typedef struct {
   gint64 size;
-  gint64 n_live;
+  guint32 n_live;
   guint32 site;
 } Kind;
 
@@ -204,7 +204,7 @@ make_event(Reader *self, gboolean is_allocation, guint64 index, EmberHeapEvent *
 
   Kind *kind = &g_array_index(self->kinds, Kind, index);
   const gint64 sign = 2 * is_allocation - 1;
-  if (kind->n_live + sign < 0)
+  if (kind->n_live + sign < 0 || kind->n_live + sign > G_MAXUINT32)
     return FALSE;
   kind->n_live += sign;
   *event = (EmberHeapEvent){sign * kind->size, kind->site, is_allocation,
@@ -349,28 +349,42 @@ scan_index(const char *text, guint64 *index)
   return length;
 }
 
-/* Nearly all lines allocate or free. This takes the plain ones that come next straight from the
- * buffer, whose padding stops it, and returns the offset that it reached. */
+/* Takes up to a batch of plain events from `*text`, and returns how many. All lines are scanned
+ * first, so that the waits for their kinds to come from memory overlap. */
+static gsize
+take_events(Reader *self, const char **text, EmberHeapEvent *events)
+{
+  const Kind *kinds = (const Kind *)self->kinds->data;
+  const char *lines[EVENTS_PER_BATCH + 1], *line = *text;
+  guint64 indexes[EVENTS_PER_BATCH];
+  gsize n_lines = 0, count = 0;
+
+  while (n_lines < EVENTS_PER_BATCH && (line[0] == '+' || line[0] == '-') && line[1] == ' ') {
+    guint length = scan_index(line + 2, &indexes[n_lines]);
+
+    if (length == 0 || indexes[n_lines] >= self->kinds->len)
+      break;
+    __builtin_prefetch(&kinds[indexes[n_lines]]);
+    lines[n_lines++] = line;
+    line += length + 3;
+  }
+  lines[n_lines] = line;
+  while (count < n_lines && make_event(self, *lines[count] == '+', indexes[count], &events[count]))
+    count++;
+  *text = lines[count];
+  return count;
+}
+
+/* Nearly all lines allocate or free. This takes those that come next straight from the buffer,
+ * whose padding stops it, and returns the offset that it reached. */
 static guint64
 hurry(Reader *self)
 {
   const char *start = ember_input_peek(self->input, 1).data, *line = start;
   EmberHeapEvent events[EVENTS_PER_BATCH];
-  gsize count;
 
-  do {
-    for (count = 0; count < EVENTS_PER_BATCH; count++) {
-      guint64 index = 0;
-      guint length =
-          (line[0] == '+' || line[0] == '-') && line[1] == ' ' ? scan_index(line + 2, &index) : 0;
-
-      if (length == 0 || !make_event(self, line[0] == '+', index, &events[count]))
-        break;
-      line += length + 3;
-    }
+  for (gsize count; (count = take_events(self, &line, events)) > 0; self->n_hurried += count)
     ember_heap_replay_run(self->replay, events, count);
-    self->n_hurried += count;
-  } while (count == EVENTS_PER_BATCH);
   ember_input_skip(self->input, line - start);
   return ember_input_get_offset(self->input);
 }
