@@ -196,6 +196,7 @@ ember_run_report(EmberCommand *command, GError **error)
   g_autoptr(EmberFunctionTable) table = ember_function_table_new(tree, arguments.table);
   g_autoptr(EmberViewTree) view_tree = arguments.as_tree ? ember_view_tree_new(tree) : NULL;
   g_autoptr(GArray) threads = list_threads(tree);
+  g_autoptr(EmberNoteMap) note_map = ember_note_map_new(command->view->notes, tree);
   EmberReport report = {
       .tree = tree,
       .table = table,
@@ -206,6 +207,8 @@ ember_run_report(EmberCommand *command, GError **error)
       .search = search,
       .view_tree = view_tree,
       .threads = threads,
+      .notes = command->view->notes,
+      .note_map = note_map,
       .limit = arguments.limit ? arguments.limit : G_MAXUINT,
       .min_share = arguments.min_percent / 100,
   };

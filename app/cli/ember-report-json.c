@@ -181,6 +181,25 @@ add_lines(EmberJsonOutput *json, const EmberReport *report)
   }
 }
 
+static void
+add_frame_notes(EmberJsonOutput *json, const EmberReport *report)
+{
+  ember_json_output_begin_list(json, "frame_notes");
+  for (guint i = 0; i < report->notes->len; i++) {
+    const EmberNote *note = report->notes->pdata[i];
+    JsonObject *record = json_object_new();
+    JsonArray *path = json_array_new();
+    for (GStrv key = note->path; *key; key++)
+      json_array_add_string_element(path, *key);
+    json_object_set_array_member(record, "path", path);
+    json_object_set_string_member(record, "text", note->text);
+    json_object_set_member(
+        record, "total",
+        ember_json_weight(report->tree->metric, ember_note_map_get_total(report->note_map, i)));
+    ember_json_output_append(json, record);
+  }
+}
+
 /* Flat, in preorder: JSON readers cannot nest as deep as stacks go. */
 static void
 add_tree(EmberJsonOutput *json, const EmberReport *report)
@@ -210,6 +229,7 @@ ember_report_write_json(const EmberReport *report, EmberSink *sink, GError **err
   add_labels(json, tree);
   add_markers(json, tree);
   add_counters(json, tree);
+  add_frame_notes(json, report);
   if (report->lines)
     add_lines(json, report);
   else if (report->rows)

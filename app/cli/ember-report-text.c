@@ -363,11 +363,33 @@ write_tree(const EmberReport *report, EmberSink *sink)
   }
 }
 
+static void
+write_frame_notes(const EmberReport *report, EmberSink *sink)
+{
+  for (guint i = 0; i < report->notes->len; i++) {
+    const EmberNote *note = report->notes->pdata[i];
+    gint64 total = ember_note_map_get_total(report->note_map, i);
+    g_autofree char *name = ember_note_dup_name(note);
+    g_autofree char *share =
+        total == EMBER_UNKNOWN ? g_strdup(_("not in this view"))
+                               : ember_format_share(total, ember_call_tree_get_whole(report->tree),
+                                                    EMBER_NUMBERS_LOCAL);
+    /* Set in, so that no line of it passes for one of the report's. */
+    g_autoptr(GString) text = g_string_new(note->text);
+    g_string_replace(text, "\n", "\n  │ ", 0);
+    ember_sink_put(sink, i == 0 ? "\n" : "");
+    /* Translators: a function's name, and a percentage. */
+    put_line(sink, g_strdup_printf(_("Note on %s (%s):"), name, share));
+    ember_sink_printf(sink, "  │ %s\n", text->str);
+  }
+}
+
 void
 ember_report_write_text(const EmberReport *report, EmberSink *sink)
 {
   write_heading(report->tree, sink);
   ember_report_write_remarks(report->tree, report->search, sink);
+  write_frame_notes(report, sink);
   if (report->view_tree) {
     write_tree(report, sink);
     return;

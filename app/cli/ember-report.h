@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/export/ember-sink.h"
+#include "model/session/ember-note-map.h"
 #include "model/tree/ember-findings.h"
 #include "model/tree/ember-function-table.h"
 #include "model/tree/ember-label-figures.h"
@@ -20,8 +21,10 @@ typedef struct {
   EmberSearch *search;      /* or NULL */
   EmberViewTree *view_tree; /* NULL unless the call tree is asked for */
   GArray *threads;          /* of EmberThreadWeight: those with weight, heaviest first */
-  guint limit;              /* of functions to list; G_MAXUINT for all */
-  double min_share;         /* of the branches to list, from 0 to 1 */
+  const GPtrArray *notes;
+  const EmberNoteMap *note_map;
+  guint limit;      /* of functions to list; G_MAXUINT for all */
+  double min_share; /* of the branches to list, from 0 to 1 */
 } EmberReport;
 
 typedef struct {

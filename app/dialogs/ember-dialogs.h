@@ -10,6 +10,12 @@ void ember_show_preferences(GtkWindow *parent);
 void ember_show_shortcuts(GtkWindow *parent);
 /* Asks for a transform and a regular expression, and adds them to the query. */
 void ember_show_pattern_dialog(GtkWindow *parent, EmberAnalysis *analysis);
+/* Edits `note`, or writes one for the frame at `path` if that is NULL: at first for every frame of
+ * its function, if `on_function`. */
+void ember_show_note_dialog(GtkWidget *widget, EmberAnalysis *analysis, const EmberNote *note,
+                            const char *const *path, gboolean on_function);
+/* With a toast that undoes it. */
+void ember_delete_note(GtkWidget *widget, EmberAnalysis *analysis, const EmberNote *note);
 
 /* These take plain text. `widget` lies inside an AdwToastOverlay. */
 void ember_show_toast(GtkWidget *widget, const char *text);

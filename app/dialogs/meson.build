@@ -1,6 +1,7 @@
 window_sources += files(
   'ember-dialogs.c',
   'ember-file-chooser.c',
+  'ember-note-dialog.c',
   'ember-pattern-dialog.c',
   'ember-problem.c',
   'ember-toolkit-labels.c',

@@ -5,7 +5,9 @@
     <file>ember-export-dialog.ui</file>
     <file>ember-failure.ui</file>
     <file>ember-filter-bar.ui</file>
+    <file>ember-note-list.ui</file>
     <file>ember-notice.ui</file>
+    <file>ember-resume-bar.ui</file>
     <file>ember-partial-view.ui</file>
     <file>ember-search-bar.ui</file>
     <file>ember-status-line.ui</file>

@@ -92,7 +92,7 @@ check_asked(EmberDocumentView *self)
   g_autofree char *message = g_strdup_printf(
       _("The profile is shown without these options, which do not apply to it:\n%s"), options);
   ember_view_state_clear(&self->asked);
-  if (lost->len > 0)
+  if (!ember_document_view_finish_resuming(self, lost) && lost->len > 0)
     ember_show_problem(GTK_WIDGET(self), message);
 }
 
@@ -107,7 +107,7 @@ forget_query(EmberDocumentView *self)
 }
 
 void
-ember_document_view_set_state(EmberDocumentView *self, const EmberViewState *state)
+ember_document_view_show_state(EmberDocumentView *self, const EmberViewState *state)
 {
   ember_view_state_clear(&self->asked);
   ember_analysis_set_state(self->analysis, state);
@@ -115,6 +115,13 @@ ember_document_view_set_state(EmberDocumentView *self, const EmberViewState *sta
   if (self->has_shown_content)
     ember_document_view_show_asked(self);
   check_asked(self);
+}
+
+void
+ember_document_view_set_state(EmberDocumentView *self, const EmberViewState *state)
+{
+  ember_document_view_overrule_resume(self);
+  ember_document_view_show_state(self, state);
 }
 
 void

@@ -8,6 +8,9 @@
 
 #include <adwaita.h>
 
+typedef struct _EmberResume EmberResume;
+typedef struct _EmberNoteKeeping EmberNoteKeeping;
+
 struct _EmberDocumentView {
   GtkWidget parent_instance;
 
@@ -38,6 +41,8 @@ struct _EmberDocumentView {
   EmberDocument *document;
   EmberAnalysis *analysis;
   GSimpleActionGroup *actions;
+  EmberResume *resume;
+  EmberNoteKeeping *notes;
   EmberViewState asked; /* all zero once it has been shown and checked */
   gboolean has_shown_content;
   gboolean is_panel_wanted; /* since the view was chosen */
@@ -59,6 +64,8 @@ void ember_document_view_show_panel(EmberDocumentView *self, const char *name);
 void ember_document_view_focus_view(EmberDocumentView *self);
 /* The view and the search bar of `asked`. */
 void ember_document_view_show_asked(EmberDocumentView *self);
+/* As ember_document_view_set_state(), for a state that the user did not just ask for. */
+void ember_document_view_show_state(EmberDocumentView *self, const EmberViewState *state);
 void ember_document_view_watch_state(EmberDocumentView *self);
 /* From the view to the side panel, or back. */
 void ember_document_view_switch_focus(EmberDocumentView *self);
@@ -71,6 +78,22 @@ void ember_document_view_update_switch(EmberDocumentView *self);
  * below the view where that is cramped. */
 void ember_document_view_queue_arrange(EmberDocumentView *self);
 void ember_document_view_manage_panel(EmberDocumentView *self);
+
+/* ember-document-resume.c */
+void ember_document_view_add_resume(EmberDocumentView *self);
+void ember_document_view_end_resume(EmberDocumentView *self);
+/* What is remembered gives way to a view that the user has asked for. */
+void ember_document_view_overrule_resume(EmberDocumentView *self);
+/* `asked` is shown, but for the options in `lost`. FALSE if it was no remembered view. */
+gboolean ember_document_view_finish_resuming(EmberDocumentView *self, const GPtrArray *lost);
+/* Of the content that is shown; see ember_remembered_dup_stamp(). */
+const char *ember_document_view_get_stamp(EmberDocumentView *self);
+
+/* ember-document-notes.c */
+void ember_document_view_add_notes(EmberDocumentView *self);
+void ember_document_view_end_notes(EmberDocumentView *self);
+/* Shows the notes that are stored under `key` (nullable), and keeps the tab's there from now on. */
+void ember_document_view_find_notes(EmberDocumentView *self, const char *key);
 
 /* Each adds its share of the actions and keeps their state up to date. */
 void ember_document_view_add_actions(EmberDocumentView *self);

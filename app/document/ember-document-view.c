@@ -210,6 +210,8 @@ ember_document_view_dispose(GObject *object)
   g_clear_handle_id(&self->panel_source, g_source_remove);
   g_clear_handle_id(&self->arrange_source, g_source_remove);
   if (self->document) {
+    ember_document_view_end_resume(self);
+    ember_document_view_end_notes(self);
     g_signal_handlers_disconnect_by_data(self->document, self);
     g_signal_handlers_disconnect_by_data(self->analysis, self);
     g_signal_handlers_disconnect_by_data(self->search_bar, self);
@@ -295,6 +297,8 @@ ember_document_view_new(EmberDocument *document)
   ember_document_view_watch_state(self);
   ember_document_view_add_actions(self);
   ember_document_view_add_query_actions(self);
+  ember_document_view_add_notes(self);
+  ember_document_view_add_resume(self);
   gtk_widget_insert_action_group(GTK_WIDGET(self), "document", G_ACTION_GROUP(self->actions));
   g_signal_connect_swapped(document, "changed", G_CALLBACK(on_document_changed), self);
   g_signal_connect_swapped(document, "problem", G_CALLBACK(ember_show_problem), self);

@@ -18,3 +18,6 @@ void ember_document_view_get_state(EmberDocumentView *self, EmberViewState *stat
 /* Shows `state` once the document has loaded, and says which of its fields did not apply. The
  * baseline is the document's to load, and the style is that of all tabs. */
 void ember_document_view_set_state(EmberDocumentView *self, const EmberViewState *state);
+
+/* How many of its notes would be lost if it were closed. */
+guint ember_document_view_count_unkept_notes(EmberDocumentView *self);

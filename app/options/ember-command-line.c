@@ -78,6 +78,7 @@ ember_command_line_for_window(const EmberSource *source, const EmberViewState *s
   /* The window's default order is the user's own, so it is always named. */
   usual.query->order =
       state->query->order == EMBER_ORDER_NAME ? EMBER_ORDER_FILE : EMBER_ORDER_NAME;
-  add_fields(line, ember_view_state_fields, EMBER_FIELD_ALL, state, &usual);
+  /* Notes are no part of a view, and may be private. */
+  add_fields(line, ember_view_state_fields, EMBER_FIELD_ALL & ~EMBER_STATE_NOTES, state, &usual);
   return g_string_free(line, FALSE);
 }

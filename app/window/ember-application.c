@@ -42,6 +42,8 @@ quit(GSimpleAction *action, GVariant *parameter, gpointer application)
 {
   EmberWindow *window;
 
+  if (!ember_windows_may_quit())
+    return;
   while ((window = find_window(application))) {
     ember_window_save_size(window);
     gtk_window_destroy(GTK_WINDOW(window));
@@ -169,6 +171,7 @@ on_command_line(GtkApplication *application, GApplicationCommandLine *command_li
                                            ? make_source(command_line, (char **)baseline->pdata,
                                                          baseline->len, &arguments.loading)
                                            : NULL);
+    ember_analysis_add_notes(ember_document_get_analysis(document), arguments.state.notes);
     if (arguments.has_state)
       ember_document_view_set_state(ember_window_get_view(window), &arguments.state);
   }

@@ -65,6 +65,12 @@ compare_with_tab(GSimpleAction *action, GVariant *position, gpointer data)
 }
 
 static void
+reopen_tabs(GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  ember_window_reopen_tabs(window);
+}
+
+static void
 paste(GSimpleAction *action, GVariant *parameter, gpointer window)
 {
   ember_window_paste(window);
@@ -127,12 +133,18 @@ static const Shortcut yielding_shortcuts[] = {
     {"<Shift>r", "document.collapse-direct-recursion"},
     {"<Shift>m", "document.collapse-module"},
     {"<Shift>p", "document.collapse-package"},
+    {"a", "document.note"},
+    {"<Shift>a", "document.list-notes"},
+    {"<Shift>Delete", "document.delete-note"},
     {"<Control>c", "document.copy-name"},
     {NULL},
 };
 
 static const Shortcut global_shortcuts[] = {
     {"<Control>o", "win.open"},
+    {"<Control><Shift>r", "win.record"},
+    {"<Control>l", "win.open-location"},
+    {"<Control><Shift>l", "win.open-server"},
     {"<Control>b", "win.compare"},
     {"<Control>w", "win.close-tab"},
     {"<Control>n", "app.new-window"},
@@ -173,13 +185,10 @@ void
 ember_window_add_actions(EmberWindow *self)
 {
   static const GActionEntry entries[] = {
-      {"open", choose_files},
-      {"merge", choose_files},
-      {"compare", choose_files},
-      {"open-sample", open_uri},
-      {"open-uri", open_uri, "s"},
-      {"compare-with-tab", compare_with_tab, "i"},
-      {"paste", paste},
+      {"open", choose_files},       {"merge", choose_files},
+      {"compare", choose_files},    {"open-sample", open_uri},
+      {"open-uri", open_uri, "s"},  {"compare-with-tab", compare_with_tab, "i"},
+      {"reopen-tabs", reopen_tabs}, {"paste", paste},
       {"close-tab", close_tab},
   };
   GtkGesture *buttons = gtk_gesture_click_new();

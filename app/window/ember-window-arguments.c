@@ -32,10 +32,11 @@ ember_window_arguments_parse(EmberWindowArguments *self, char **argv, GError **e
       !ember_view_state_check(state, error))
     return FALSE;
   for (const EmberField *field = ember_view_state_fields; field->name; field++)
-    self->has_state |= !(field->flags & (EMBER_STATE_BASELINE | EMBER_STATE_LOOK)) &&
-                       ember_arguments_has(&self->parsed, field->name);
+    self->has_state |=
+        !(field->flags & (EMBER_STATE_BASELINE | EMBER_STATE_LOOK | EMBER_STATE_NOTES)) &&
+        ember_arguments_has(&self->parsed, field->name);
 
-  if (self->has_state && self->parsed.operands->len == 0)
+  if ((self->has_state || state->notes->len > 0) && self->parsed.operands->len == 0)
     return ember_usage_error(error, "%s", _("Name the profile that these options are for."));
   if (state->baseline->len > 0 && ember_query_has_baseline(state->query))
     return ember_usage_error(error, "%s",

@@ -9,7 +9,7 @@ typedef struct {
   EmberArguments parsed; /* its operands are the files */
   EmberSourceOptions loading;
   EmberViewState state;
-  gboolean has_state; /* an option says what to show, beyond the baseline and the look */
+  gboolean has_state; /* an option says what to show, beyond baseline, look and notes */
   gboolean merge;
   gboolean new_window;
 } EmberWindowArguments;

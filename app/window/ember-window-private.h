@@ -36,3 +36,7 @@ void ember_window_update_compare_menu(EmberWindow *self);
 /* Profiles that arrive by drag and drop or through the clipboard. */
 void ember_window_accept_drops(EmberWindow *self);
 void ember_window_paste(EmberWindow *self);
+
+/* Keeps the list of the tabs that are open, and asks before notes are lost. */
+void ember_window_watch_closing(EmberWindow *self);
+void ember_window_reopen_tabs(EmberWindow *self);

@@ -197,6 +197,7 @@ ember_window_init(EmberWindow *self)
   ember_window_add_actions(self);
   ember_window_add_menus(self);
   ember_window_accept_drops(self);
+  ember_window_watch_closing(self);
 }
 
 EmberWindow *

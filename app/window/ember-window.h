@@ -15,3 +15,5 @@ EmberDocumentView *ember_window_get_view(EmberWindow *self);
 
 /* For the next window to start with. */
 void ember_window_save_size(EmberWindow *self);
+/* FALSE if the user has to be asked about notes first; the answer quits again. */
+gboolean ember_windows_may_quit(void);

@@ -3,6 +3,7 @@ window_sources += files(
   'ember-welcome.c',
   'ember-window-actions.c',
   'ember-window-arguments.c',
+  'ember-window-closing.c',
   'ember-window-dnd.c',
   'ember-window-main.c',
   'ember-window-menus.c',

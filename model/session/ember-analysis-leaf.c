@@ -51,3 +51,11 @@ ember_query_default_leaf(EmberQuery *query, const EmberQuery *old, const EmberPr
     g_clear_pointer(&query->leaf_key, g_free);
   }
 }
+
+void
+ember_analysis_keep_leaf(EmberAnalysis *self)
+{
+  self->keeps_leaf = TRUE;
+  if (!self->shown.tree)
+    ember_analysis_update_tree(self, TRUE);
+}

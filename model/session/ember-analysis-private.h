@@ -45,6 +45,7 @@ struct _EmberAnalysis {
   char *search_text; /* NULL without a search */
   EmberSearchFlags search_flags;
   gboolean raw_names;
+  gboolean keeps_leaf;
   GPtrArray *notes;
 
   /* What is shown. */
@@ -76,6 +77,8 @@ void ember_analysis_want_query(EmberAnalysis *self, EmberQuery *query, gboolean 
 void ember_analysis_update_tree(EmberAnalysis *self, gboolean interrupt);
 void ember_analysis_update_search(EmberAnalysis *self);
 void ember_result_clear(EmberResult *result);
+/* Another run has other ids, so a chosen thread that is gone passes to those of its name. */
+void ember_adapt_thread_labels(GPtrArray *labels, const EmberProfile *profile);
 
 /* Ends the stacks in the class if the query's metric is about classes, and stops doing so if only
  * that of `old` was. `old` is NULL for a tab's first query. */

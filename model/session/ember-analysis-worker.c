@@ -13,6 +13,7 @@ typedef struct {
   EmberCallTree *previous;
   EmberProfile *joined; /* the last comparison, if it still applies */
   gboolean adapts;      /* the profile is new, so the query bends to it rather than failing */
+  gboolean keeps_leaf;
 
   char *search_text;
   EmberSearchFlags search_flags;
@@ -61,9 +62,8 @@ new_job(EmberAnalysis *self)
   return job;
 }
 
-/* Another run has other ids, so a chosen thread that is gone passes to those of its name. */
-static void
-adapt_thread_labels(GPtrArray *labels, const EmberProfile *profile)
+void
+ember_adapt_thread_labels(GPtrArray *labels, const EmberProfile *profile)
 {
   g_autoptr(GHashTable) present = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   g_autoptr(GHashTable) lost = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -126,7 +126,7 @@ compute(Job *job, GCancellable *cancellable, GError **error)
 
   if (job->adapts)
     adapt_query(job->query, profile);
-  if (!job->previous)
+  if (!job->previous && !job->keeps_leaf)
     ember_query_default_leaf(job->query, NULL, profile);
   if (result->baseline && !job->joined)
     job->joined =
@@ -136,7 +136,7 @@ compute(Job *job, GCancellable *cancellable, GError **error)
     return FALSE;
   if (job->adapts)
     adapt_query(job->query, profile);
-  adapt_thread_labels(job->query->thread_labels, profile);
+  ember_adapt_thread_labels(job->query->thread_labels, profile);
 
   result->tree = ember_call_tree_new(profile, job->query, job->previous, cancellable, error);
   if (!result->tree || g_cancellable_set_error_if_cancelled(cancellable, error))
@@ -246,6 +246,7 @@ ember_analysis_update_tree(EmberAnalysis *self, gboolean interrupt)
 
   job = new_job(self);
   job->query = ember_query_copy(self->query);
+  job->keeps_leaf = self->keeps_leaf;
   job->adapts = self->profile != self->shown.profile || self->baseline != self->shown.baseline;
   g_set_object(&job->result.profile, self->profile);
   g_set_object(&job->result.baseline, self->baseline);

@@ -52,6 +52,8 @@ gboolean ember_analysis_get_raw_names(EmberAnalysis *self);
 /* Takes the query, zoom, viewport, selection and search of `state`, as one step in the history,
  * and adds its notes. */
 void ember_analysis_set_state(EmberAnalysis *self, const EmberViewState *state);
+/* The first tree then ends its stacks as the query says, even where they would end in the class. */
+void ember_analysis_keep_leaf(EmberAnalysis *self);
 /* Sets those and `raw_names` in a new `state`, as they are shown. There must be a tree. */
 void ember_analysis_get_state(EmberAnalysis *self, EmberViewState *state);
 

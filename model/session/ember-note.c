@@ -117,6 +117,45 @@ ember_notes_merge(GPtrArray *notes, const GPtrArray *others)
   }
 }
 
+static const char *
+find_text(const GPtrArray *notes, GStrv path)
+{
+  const EmberNote *note = ember_notes_find(notes, (const char *const *)path);
+
+  return note ? note->text : NULL;
+}
+
+void
+ember_notes_rebase(GPtrArray *notes, const GPtrArray *before, const GPtrArray *after)
+{
+  g_autoptr(GPtrArray) changed = g_ptr_array_new();
+
+  for (guint i = 0; i < before->len; i++) {
+    const EmberNote *old = before->pdata[i];
+
+    if (g_strcmp0(find_text(notes, old->path), old->text) == 0)
+      ember_notes_set(notes, (const char *const *)old->path, find_text(after, old->path));
+  }
+  for (guint i = 0; i < after->len; i++) {
+    EmberNote *note = after->pdata[i];
+
+    if (g_strcmp0(find_text(before, note->path), note->text) != 0)
+      g_ptr_array_add(changed, note);
+  }
+  ember_notes_merge(notes, changed);
+}
+
+char *
+ember_note_dup_name(const EmberNote *self)
+{
+  const char *key = self->path[g_strv_length(self->path) - 1];
+  const char *last = strrchr(key, '`');
+  const char *first = strchr(key, '`');
+
+  /* An identity has two backticks. A name such as "libc`read" has one. */
+  return g_strndup(key, first != last && first > key ? (gsize)(first - key) : strlen(key));
+}
+
 char *
 ember_note_to_string(const EmberNote *self)
 {

@@ -19,7 +19,12 @@ const EmberNote *ember_notes_find(const GPtrArray *notes, const char *const *pat
 void ember_notes_set(GPtrArray *notes, const char *const *path, const char *text);
 /* Adds those of `others`. Where two on one path differ, both texts are kept. */
 void ember_notes_merge(GPtrArray *notes, const GPtrArray *others);
+/* Makes in `notes` the changes that lead from `before` to `after`. Where `notes` has a change of
+ * its own, no text is lost. */
+void ember_notes_rebase(GPtrArray *notes, const GPtrArray *before, const GPtrArray *after);
 
+/* The name of its frame. */
+char *ember_note_dup_name(const EmberNote *self);
 /* PATH=TEXT, with PATH as ember_path_to_string() has it and `\` before any `=` in it. */
 char *ember_note_to_string(const EmberNote *self);
 /* Sets the note that such a string spells. FALSE if it spells none. */

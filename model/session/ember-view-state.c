@@ -5,6 +5,8 @@
 #include <glib/gi18n.h>
 
 #define MAX_FONT_SIZE 500
+/* They are found by going through them all. */
+#define MOST_NOTES 5000U
 #define KEY_MARK ":key"
 
 const char *const ember_view_words[] = {"graph",     "timeline", "heatmap", "call-tree",
@@ -138,6 +140,8 @@ static gboolean
 read_note(const EmberField *field, const char *option, const char *text, gpointer value,
           GError **error)
 {
+  if ((*(GPtrArray **)value)->len >= MOST_NOTES)
+    return ember_usage_error(error, _("There can be no more than %u notes."), MOST_NOTES);
   return ember_notes_read(*(GPtrArray **)value, text) ||
          ember_usage_error(error, _("%s takes PATH=TEXT, such as “main;parse=Too slow”, not “%s”."),
                            option, text);

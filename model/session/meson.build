@@ -9,5 +9,6 @@ model_sources += files(
   'ember-note-map.c',
   'ember-note.c',
   'ember-style.c',
+  'ember-view-fit.c',
   'ember-view-state.c',
 )

@@ -140,12 +140,15 @@ test_every_field(void)
   ember_view_state_init(&all);
   for (; field->name; field++) {
     g_auto(EmberViewState) state = {0};
+    if (field->flags & EMBER_STATE_NOTES)
+      continue;
     ember_view_state_init(&state);
     g_assert_true(ember_field_read(field, &state, ember_test_get_sample(field), NULL));
     assert_round_trip(&state);
   }
   while (field-- > ember_view_state_fields)
-    g_assert_true(ember_field_read(field, &all, ember_test_get_sample(field), NULL));
+    if (!(field->flags & EMBER_STATE_NOTES))
+      g_assert_true(ember_field_read(field, &all, ember_test_get_sample(field), NULL));
   assert_round_trip(&all);
 }
 

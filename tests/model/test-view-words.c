@@ -94,6 +94,29 @@ test_notes(void)
   g_assert_false(ember_notes_read(notes, "a\\=b"));
 }
 
+static void
+test_two_writers(void)
+{
+  g_autoptr(GPtrArray) before = ember_notes_new();
+
+  for (const char *const *key = WORDS("deleted", "edited", "both", "contested"); *key; key++)
+    ember_notes_set(before, WORDS(*key), "old");
+
+  g_autoptr(GPtrArray) mine = ember_notes_copy(before);
+  g_autoptr(GPtrArray) theirs = ember_notes_copy(before);
+  ember_notes_set(mine, WORDS("deleted"), NULL);
+  ember_notes_set(mine, WORDS("edited"), "o");
+  ember_notes_set(mine, WORDS("both"), "mine");
+  ember_notes_set(mine, WORDS("contested"), NULL);
+  ember_notes_set(theirs, WORDS("both"), "theirs");
+  ember_notes_set(theirs, WORDS("contested"), "theirs");
+  ember_notes_rebase(theirs, before, mine);
+  g_assert_null(ember_notes_find(theirs, WORDS("deleted")));
+  g_assert_cmpstr(ember_notes_find(theirs, WORDS("edited"))->text, ==, "o");
+  g_assert_cmpstr(ember_notes_find(theirs, WORDS("both"))->text, ==, "theirs\nmine");
+  g_assert_cmpstr(ember_notes_find(theirs, WORDS("contested"))->text, ==, "theirs");
+}
+
 int
 main(int argc, char **argv)
 {
@@ -102,5 +125,6 @@ main(int argc, char **argv)
   g_test_add_func("/view-words/what-options-blur", test_what_options_blur);
   g_test_add_func("/view-words/stored-words", test_stored_words);
   g_test_add_func("/view-words/notes", test_notes);
+  g_test_add_func("/view-words/two-writers", test_two_writers);
   return g_test_run();
 }

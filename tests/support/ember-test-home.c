@@ -25,7 +25,8 @@ void
 ember_test_add_with_home(const char *path, GTestFunc test)
 {
   static const char *const variables[] = {"HOME",          "XDG_CACHE_HOME",  "XDG_DATA_HOME",
-                                          "XDG_DATA_DIRS", "XDG_CONFIG_HOME", "XDG_CONFIG_DIRS"};
+                                          "XDG_DATA_DIRS", "XDG_CONFIG_HOME", "XDG_CONFIG_DIRS",
+                                          "XDG_STATE_HOME"};
 
   if (!home) {
     home = g_dir_make_tmp("emberscope-test-XXXXXX", NULL);

@@ -13,6 +13,8 @@ static EmberWindow *window;
 void
 desk_init(int *argc, char ***argv)
 {
+  /* with-display sets it. Without that the tests would work on the user's own views and notes. */
+  g_assert_true(g_str_has_prefix(g_get_user_state_dir(), g_get_tmp_dir()));
   gtk_test_init(argc, argv, NULL);
   g_set_application_name("Emberscope");
   application = ember_application_new();
@@ -45,6 +47,33 @@ desk_add_tab(const char *name)
 }
 
 void
+desk_reopen(const char *name)
+{
+  EmberDocument *document = desk_add_tab(name);
+
+  WAIT_UNTIL(!ember_document_get_progress(document));
+  desk_settle();
+}
+
+void
+desk_hand_over(const char *line)
+{
+  g_auto(GStrv) words = NULL;
+  int status = -1;
+
+  g_test_message("%s", line);
+  g_assert_true(g_shell_parse_argv(line, NULL, &words, NULL));
+  g_autoptr(GApplicationCommandLine) command_line =
+      g_object_new(G_TYPE_APPLICATION_COMMAND_LINE, "arguments",
+                   g_variant_new_bytestring_array((const char *const *)words, -1), NULL);
+  g_signal_emit_by_name(g_application_get_default(), "command-line", command_line, &status);
+  g_assert_cmpint(status, ==, 0);
+  WAIT_UNTIL(!ember_document_get_progress(desk_document()) &&
+             !ember_analysis_is_busy(desk_analysis()));
+  desk_settle();
+}
+
+void
 desk_open(const char *files)
 {
   g_auto(GStrv) names = g_strsplit(files, " ", 0);
@@ -54,12 +83,8 @@ desk_open(const char *files)
   g_object_add_weak_pointer(G_OBJECT(window), (gpointer *)&window);
   gtk_window_present(GTK_WINDOW(window));
   ember_test_focus_window(window);
-  for (gsize i = 0; names[i]; i++) {
-    EmberDocument *document = desk_add_tab(names[i]);
-
-    WAIT_UNTIL(!ember_document_get_progress(document));
-    desk_settle();
-  }
+  for (gsize i = 0; names[i]; i++)
+    desk_reopen(names[i]);
 }
 
 void

@@ -16,6 +16,10 @@ void desk_open(const char *files);
 void desk_close(void);
 /* Adds a tab and does not wait for it. */
 EmberDocument *desk_add_tab(const char *name);
+/* Adds one, and waits. */
+void desk_reopen(const char *name);
+/* Gives the application a command line, as a second process does, and waits. */
+void desk_hand_over(const char *line);
 
 EmberWindow *desk_window(void);
 /* The dialog on top, or else the window. Keys go there, and texts and widgets are sought there. */

@@ -26,7 +26,7 @@ test_welcome(void)
   desk_choose_file("b.folded");
   wait_for_tab("b.folded", 200);
   desk_press("ctrl+w");
-  desk_expect("Recent|b.folded|");
+  desk_expect("Recent|Clear|b.folded|");
   g_assert_false(ember_test_shows(desk_front(), "sample.perf"));
   desk_click("b.folded");
   wait_for_tab("b.folded", 200);

@@ -6,24 +6,6 @@
 #include <gio/gunixinputstream.h>
 #include <glib-unix.h>
 
-static void
-hand_over(const char *line)
-{
-  g_auto(GStrv) words = NULL;
-  int status = -1;
-
-  g_test_message("%s", line);
-  g_assert_true(g_shell_parse_argv(line, NULL, &words, NULL));
-  g_autoptr(GApplicationCommandLine) command_line =
-      g_object_new(G_TYPE_APPLICATION_COMMAND_LINE, "arguments",
-                   g_variant_new_bytestring_array((const char *const *)words, -1), NULL);
-  g_signal_emit_by_name(g_application_get_default(), "command-line", command_line, &status);
-  g_assert_cmpint(status, ==, 0);
-  WAIT_UNTIL(!ember_document_get_progress(desk_document()) &&
-             !ember_analysis_is_busy(desk_analysis()));
-  desk_settle();
-}
-
 static char *
 copy_command(void)
 {
@@ -52,16 +34,16 @@ test_every_field(void)
         g_strdup_printf("emberscope run.perf --group command %s %s", needs, option);
     g_autofree char *name = g_strconcat(" --", field->name, NULL);
 
-    hand_over(line);
+    desk_hand_over(line);
     g_assert_true(desk_front() == GTK_WINDOW(desk_window()));
     g_autofree char *copied = copy_command();
     ember_test_assert_holds(copied, name);
     ember_test_assert_holds(copied, sample ? sample : "");
 
-    hand_over("emberscope run.perf --order name");
+    desk_hand_over("emberscope run.perf --order name");
     g_autofree char *plain = copy_command();
     g_assert_true(g_str_has_suffix(plain, "run.perf --order name"));
-    hand_over(copied);
+    desk_hand_over(copied);
     g_autofree char *again = copy_command();
     g_assert_cmpstr(again, ==, copied);
   }
@@ -73,7 +55,7 @@ static void
 test_new_tab(void)
 {
   desk_open("");
-  hand_over(
+  desk_hand_over(
       "emberscope run.perf --group none --zoom 'main;parse' --search lex --where 'thread!~^w'");
   g_assert_cmpstr(desk_zoom(), ==, "parse");
   desk_expect("1 hit");
@@ -83,15 +65,15 @@ test_new_tab(void)
   desk_press("ctrl+z");
   desk_expect("|Where thread!~^w|");
 
-  hand_over("emberscope p.perf --view heatmap");
+  desk_hand_over("emberscope p.perf --view heatmap");
   g_autofree char *heat_map = copy_command();
   ember_test_assert_holds(heat_map, "--view heatmap");
 
-  hand_over("emberscope b.folded --baseline a.folded --widths both");
+  desk_hand_over("emberscope b.folded --baseline a.folded --widths both");
   desk_expect("|Baseline a.folded|");
   g_autofree char *comparison = copy_command();
   ember_test_assert_holds(comparison, "/a.folded --widths both");
-  hand_over("emberscope b.folded --reverse");
+  desk_hand_over("emberscope b.folded --reverse");
   g_assert_null(ember_document_get_baseline(desk_document()));
   desk_close();
 }
@@ -100,11 +82,11 @@ static void
 test_slips_are_told(void)
 {
   desk_open("");
-  hand_over("emberscope run.perf --metric cicles --zoom nowhere --reverse");
+  desk_hand_over("emberscope run.perf --metric cicles --zoom nowhere --reverse");
   desk_dismiss("apply to it:\n--metric=cicles\n--zoom=nowhere");
   g_assert_true(ember_analysis_get_tree(desk_analysis())->query->inverted);
 
-  hand_over("emberscope p.perf --where nokey=1");
+  desk_hand_over("emberscope p.perf --where nokey=1");
   desk_dismiss("nokey");
   WAIT_UNTIL(desk_total() > 0);
   desk_close();
@@ -137,8 +119,8 @@ test_look_is_not_stored(void)
   desk_open("a.folded");
   g_object_get(ember_settings_get(), "settings-schema", &schema, NULL);
   g_autoptr(GSettings) stored = g_settings_new_full(schema, NULL, NULL);
-  hand_over("emberscope a.folded --inverted --colors hot --color-by self --color-blind --dark "
-            "--fontsize 14 --raw-names");
+  desk_hand_over("emberscope a.folded --inverted --colors hot --color-by self --color-blind --dark "
+                 "--fontsize 14 --raw-names");
   g_autofree char *copied = copy_command();
   ember_test_assert_holds(
       copied,

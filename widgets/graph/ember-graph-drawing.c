@@ -12,6 +12,7 @@ ember_graph_invalidate(EmberGraph *self)
 {
   self->hovered = NULL;
   g_clear_pointer(&self->lit, g_array_unref);
+  g_clear_pointer(&self->noted, g_hash_table_unref);
   g_clear_pointer(&self->layout, ember_layout_free);
   ember_canvas_invalidate(self);
   ember_graph_queue_hover(self);
@@ -153,6 +154,7 @@ ember_graph_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
                          GRAPHENE_SIZE_INIT(layout->scene.width, layout->height)});
 
   ember_graph_draw_lighting(self, snapshot);
+  ember_graph_draw_notes(self, snapshot);
   if (self->hovered)
     mark_hover(self, snapshot);
   selected = self->selection ? ember_layout_find(layout, self->selection) : NULL;

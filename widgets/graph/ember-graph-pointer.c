@@ -75,7 +75,8 @@ query_tooltip(GtkWidget *widget, int x, int y, gboolean by_keyboard, GtkTooltip 
     return FALSE;
   if (!self->tooltip)
     self->tooltip = g_object_ref_sink(create_tooltip());
-  g_autofree char *text = ember_describe_box_fully(self->layout, self->hovered);
+  g_autofree char *figures = ember_describe_box_fully(self->layout, self->hovered);
+  g_autofree char *text = ember_graph_add_notes_to(self, figures, self->hovered);
   gtk_label_set_text(GTK_LABEL(self->tooltip), text);
   gtk_tooltip_set_custom(tooltip, self->tooltip);
   /* GTK centres the tooltip on this area, and a frame may be as wide as the screen. */

@@ -53,6 +53,9 @@ struct _EmberGraph {
   EmberFunctionId lit_function;
   gboolean lights_runs;
 
+  /* ember-graph-notes.c */
+  GHashTable *noted; /* a box of `layout` → its notes; NULL until it is needed */
+
   /* ember-graph-pointer.c */
   const EmberBox *hovered; /* in `layout` */
   guint hover_source;
@@ -114,6 +117,12 @@ void ember_graph_unfold_selection(EmberGraph *self);
 const EmberHotspot *ember_graph_get_top_hotspot(EmberGraph *self);
 char *ember_graph_describe_hotspot(EmberGraph *self, const EmberHotspot *hotspot);
 void ember_graph_draw_lighting(EmberGraph *self, GtkSnapshot *snapshot);
+
+/* ember-graph-notes.c */
+void ember_graph_draw_notes(EmberGraph *self, GtkSnapshot *snapshot);
+void ember_graph_forget_notes(EmberGraph *self);
+/* `text`, and then a line for each note on `box` (nullable). */
+char *ember_graph_add_notes_to(EmberGraph *self, const char *text, const EmberBox *box);
 
 /* ember-graph-overview.c */
 void ember_graph_draw_overview(EmberGraph *self, GtkSnapshot *snapshot);

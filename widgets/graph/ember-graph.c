@@ -273,6 +273,8 @@ create(EmberAnalysis *analysis, gboolean is_detached, gboolean icicle)
   ember_canvas_bind(self, analysis);
   g_signal_connect_object(analysis, "highlight-changed", G_CALLBACK(gtk_widget_queue_draw), self,
                           G_CONNECT_SWAPPED);
+  g_signal_connect_object(analysis, "notes-changed", G_CALLBACK(ember_graph_forget_notes), self,
+                          G_CONNECT_SWAPPED);
   return GTK_WIDGET(self);
 }
 

@@ -5,6 +5,7 @@ widget_sources += files(
   'ember-graph-folds.c',
   'ember-graph-keys.c',
   'ember-graph-lighting.c',
+  'ember-graph-notes.c',
   'ember-graph-overview.c',
   'ember-graph-pointer.c',
   'ember-graph-view.c',

@@ -33,6 +33,9 @@ struct _EmberEventView {
   Part events;
   Part holder;
   Job shown; /* its tree is NULL while that is not the selection's */
+  /* A button that was pressed meanwhile, and the function that it was pressed for. */
+  void (*pending)(EmberEventView *self);
+  EmberFunctionId pending_function;
 };
 
 G_DEFINE_FINAL_TYPE(EmberEventView, ember_event_view, ADW_TYPE_BIN)
@@ -47,11 +50,20 @@ choose_moment(EmberQuery *query, EmberRange range, const EmberThread *thread)
     g_ptr_array_add(query->thread_labels, g_strdup(thread->label));
 }
 
+/* While the figures are being worked out, `step` waits for them. */
+static gboolean
+must_wait(EmberEventView *self, void (*step)(EmberEventView *self))
+{
+  self->pending = self->shown.tree ? NULL : step;
+  self->pending_function = ember_analysis_get_selected_function(self->analysis);
+  return self->pending != NULL;
+}
+
 static void
 go_to_longest(EmberEventView *self)
 {
   const Job *job = &self->shown;
-  if (!job->tree)
+  if (must_wait(self, go_to_longest))
     return;
   g_autoptr(EmberQuery) query = ember_query_copy(job->tree->query);
   choose_moment(query, job->events.longest, &job->tree->profile->threads[job->events.thread]);
@@ -62,7 +74,7 @@ static void
 go_to_holder(EmberEventView *self)
 {
   const Job *job = &self->shown;
-  if (!job->tree || !job->holder.metric)
+  if (must_wait(self, go_to_holder) || !job->holder.metric)
     return;
   g_autoptr(EmberQuery) query = ember_query_copy(job->tree->query);
   /* What picked out the waits would leave nothing of the holder's work. */
@@ -144,6 +156,9 @@ show_figures(gpointer widget, gpointer data)
            job->holder.name ? describe_holder(job->tree->profile, &job->holder) : NULL,
            job->holder.metric != NULL);
   gtk_widget_set_visible(widget, has_events);
+  if (self->pending && has_events && self->pending_function == job->function)
+    self->pending(self);
+  self->pending = NULL;
 }
 
 static void
@@ -174,6 +189,7 @@ ember_event_view_update(EmberEventView *self)
   ember_job_runner_cancel(&self->jobs);
   g_clear_object(&self->shown.tree);
   if (!selection || !tree->metric->is_spread || tree->baseline) {
+    self->pending = NULL;
     gtk_widget_hide(GTK_WIDGET(self));
     return;
   }

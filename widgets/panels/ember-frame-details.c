@@ -5,6 +5,7 @@
 #include "widgets/panels/ember-event-view.h"
 #include "widgets/panels/ember-fact-view.h"
 #include "widgets/panels/ember-frame-list.h"
+#include "widgets/panels/ember-note-view.h"
 
 #include <glib/gi18n.h>
 
@@ -223,6 +224,8 @@ ember_frame_details_new(EmberAnalysis *analysis)
   add_page(self, PAGE_STACK, "stack", _("Stack"), ember_frame_list_new(analysis, _("Stack"), ""));
   self->events = ember_event_view_new(analysis);
   gtk_box_insert_child_after(self->section, self->events,
+                             gtk_widget_get_parent(GTK_WIDGET(self->title)));
+  gtk_box_insert_child_after(self->section, ember_note_view_new(analysis),
                              gtk_widget_get_parent(GTK_WIDGET(self->title)));
   return GTK_WIDGET(self);
 }

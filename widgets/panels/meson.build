@@ -9,6 +9,7 @@ widget_sources += files(
   'ember-hotspot-list.c',
   'ember-label-list.c',
   'ember-label-shares.c',
+  'ember-note-view.c',
   'ember-search-panel.c',
   'ember-share-row.c',
   'ember-thread-groups.c',
