@@ -89,7 +89,7 @@ ember_heap_replay_new(EmberProfileBuilder *builder, gint64 start)
       ember_add_metric(builder, "allocated", EMBER_UNIT_BYTES, EMBER_MEASURE_ALLOCATED);
   ember_profile_builder_set_spread(builder, self->allocated_metric);
   self->allocations_metric = add_count(builder, "allocations", EMBER_MEASURE_ALLOCATED);
-  self->temporary_metric = add_count(builder, "temporary", "temporary");
+  self->temporary_metric = EMBER_NONE;
   self->counter = ember_profile_builder_counter(builder, ember_text(EMBER_COUNTER_HEAP_USED),
                                                 ember_text("bytes"));
   self->sites = g_array_new(FALSE, FALSE, sizeof(Site));
@@ -174,6 +174,9 @@ admit(EmberHeapReplay *self, gint64 bytes)
 void
 ember_heap_replay_run(EmberHeapReplay *self, const EmberHeapEvent *events, gsize n_events)
 {
+  if (self->temporary_metric == EMBER_NONE)
+    self->temporary_metric = add_count(self->builder, "temporary", "temporary");
+
   /* A copy can stay in registers. */
   EmberHeapReplay heap = *self;
 
@@ -314,6 +317,30 @@ ember_heap_replay_wait(EmberHeapReplay *self, gint64 time)
     end_period(self);
   }
   ember_heap_replay_advance(self, time);
+}
+
+void
+ember_heap_replay_add_allocated(EmberHeapReplay *self, guint32 site, gint64 bytes, gint64 count,
+                                gint64 start, gint64 end)
+{
+  if (bytes == 0 && count == 0)
+    return;
+
+  EmberSampleId sample = add_sample(self, &g_array_index(self->sites, Site, site));
+  ember_profile_builder_add_value(self->builder, sample, self->allocated_metric, bytes);
+  ember_profile_builder_add_value(self->builder, sample, self->allocations_metric, count);
+  ember_profile_builder_set_time(self->builder, sample, start, end - start);
+}
+
+/* Adjusting makes no high point, so the period that ends shows the dump before. */
+void
+ember_heap_replay_end_dump(EmberHeapReplay *self, gint64 time)
+{
+  self->now = MAX(self->now, time);
+  if (self->now > self->start)
+    end_period(self);
+  self->high_bytes = self->held;
+  self->high++;
 }
 
 void

@@ -25,9 +25,13 @@ typedef struct {
 
 /* No block may be larger than EMBER_MAX_WEIGHT, or be freed without being allocated. */
 void ember_heap_replay_run(EmberHeapReplay *self, const EmberHeapEvent *events, gsize n_events);
-/* For a file of dumps: from the next call of ember_heap_replay_advance() on, the site holds `bytes`
- * more. A site's sum may not become negative. */
+
+/* For a file of dumps, which know the heap only now and then. A dump is a call of the second for
+ * each site that holds more or less than before, and then one of the third. */
+void ember_heap_replay_add_allocated(EmberHeapReplay *self, guint32 site, gint64 bytes,
+                                     gint64 count, gint64 start, gint64 end);
 void ember_heap_replay_adjust(EmberHeapReplay *self, guint32 site, gint64 bytes);
+void ember_heap_replay_end_dump(EmberHeapReplay *self, gint64 time);
 
 /* For a file that stamps the time now and then: all so far happened before `time`. FALSE if that is
  * earlier than the last. */

@@ -1,5 +1,7 @@
-/* Unpacks a deflated block that lies inside a profile. */
+/* Unpacks a compressed block that lies inside a profile. */
 #include "parsers/io/ember-inflate.h"
+
+#include <zstd.h>
 
 GString *
 ember_inflate(EmberText packed, GZlibCompressorFormat format, EmberProfileBuilder *builder)
@@ -20,4 +22,25 @@ ember_inflate(EmberText packed, GZlibCompressorFormat format, EmberProfileBuilde
     g_string_append_len(plain, block, (gssize)n_written);
   } while (result != G_CONVERTER_FINISHED);
   return g_steal_pointer(&plain);
+}
+
+GString *
+ember_inflate_zstd(EmberText packed, EmberProfileBuilder *builder)
+{
+  ZSTD_DCtx *context = ZSTD_createDCtx();
+  ZSTD_inBuffer in = {packed.data, packed.length};
+  g_autoptr(GString) plain = g_string_new(NULL);
+  gboolean is_sound = context != NULL;
+
+  for (size_t wanted = 1; is_sound && (wanted > 0 || in.pos < in.size);) {
+    char block[16 * 1024];
+    ZSTD_outBuffer out = {block, sizeof block};
+
+    wanted = ZSTD_decompressStream(context, &out, &in);
+    is_sound = !ZSTD_isError(wanted) && (wanted == 0 || out.pos > 0 || in.pos < in.size) &&
+               ember_profile_builder_charge(builder, out.pos);
+    g_string_append_len(plain, block, (gssize)out.pos);
+  }
+  ZSTD_freeDCtx(context);
+  return is_sound ? g_steal_pointer(&plain) : NULL;
 }

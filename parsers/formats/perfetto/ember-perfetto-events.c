@@ -1,7 +1,6 @@
-/* Decodes a Perfetto trace's track events, and the lines of Android's atrace. */
+/* Decodes a Perfetto trace's track events. */
 #include "model/profile/ember-label-names.h"
 #include "model/symbols/ember-redact.h"
-#include "parsers/adapters/ember-stack-dump.h"
 #include "parsers/formats/perfetto/ember-perfetto.h"
 
 #define LONGEST_DETAIL 512
@@ -42,18 +41,9 @@ enum {
   ANNOTATION_STRING_IID = 17,
   ANNOTATION_N_FIELDS
 };
-enum {
-  BUNDLE_EVENT = 2,
-  BUNDLE_HAS_LOST,
-  FTRACE_TIME = 1,
-  FTRACE_TID,
-  FTRACE_PRINT,
-  FTRACE_N_FIELDS,
-  PRINT_TEXT = 2
-};
 
-static void
-add_event(EmberPerfetto *self, const EmberPerfettoEvent *event)
+void
+ember_perfetto_add_event(EmberPerfetto *self, const EmberPerfettoEvent *event)
 {
   if (event->time == EMBER_UNKNOWN)
     self->n_damaged++;
@@ -200,55 +190,5 @@ ember_perfetto_read_event(EmberPerfetto *self, EmberPerfettoSequence *sequence, 
     if (fields[EVENT_ANNOTATION].number && (event.type != PERFETTO_BEGIN || !track || !track->tid))
       event.detail = describe(self, sequence, message);
   }
-  add_event(self, &event);
-}
-
-/* "B|pid|name", "E|pid", "I|pid|name", "C|pid|name|value", and "S" or "F|pid|name|cookie". */
-static void
-read_atrace(EmberPerfetto *self, EmberText line, gint64 tid, gint64 time)
-{
-  static const char phases[] = "BEICSF";
-  static const EmberPerfettoEventType types[] = {PERFETTO_BEGIN,       PERFETTO_END,
-                                                 PERFETTO_INSTANT,     PERFETTO_COUNTER,
-                                                 PERFETTO_ASYNC_BEGIN, PERFETTO_ASYNC_END};
-  const char *phase = line.length ? memchr(phases, line.data[0], G_N_ELEMENTS(types)) : NULL;
-  EmberText name = ember_text_after(line, 1), last = {0};
-  EmberDecimal value = {0};
-  gint64 pid = 0;
-
-  if (!phase || (name.length && !ember_dump_skip(&name, "|")))
-    return;
-  ember_dump_number(&name, &pid);
-  ember_dump_skip(&name, "|");
-  if (strchr("CSF", *phase) &&
-      !(ember_dump_split_last(name, "|", &name, &last) && ember_text_to_decimal(last, &value))) {
-    self->n_damaged++;
-    return;
-  }
-
-  EmberPerfettoEvent event = {ember_perfetto_get_thread_track(self, pid, tid)->uuid, time,
-                              *phase == 'E' ? "" : ember_perfetto_keep(self, name), "",
-                              .type = types[phase - phases]};
-  if (*phase == 'C')
-    event.value = ember_decimal_to_double(value);
-  else
-    event.async_id = (guint64)value.digits ^ (guint64)pid << 32;
-  add_event(self, &event);
-}
-
-void
-ember_perfetto_read_ftrace(EmberPerfetto *self, EmberText bundle)
-{
-  EmberCursor cursor = ember_cursor(bundle);
-  EmberProtobufField fields[FTRACE_N_FIELDS];
-
-  self->n_lost += ember_protobuf_get(bundle, BUNDLE_HAS_LOST).value != 0;
-  for (EmberProtobufField event; ember_protobuf_find(&cursor, BUNDLE_EVENT, &event);)
-    if (ember_protobuf_read_fields(event.bytes, fields, FTRACE_N_FIELDS) &&
-        fields[FTRACE_PRINT].number)
-      read_atrace(self,
-                  ember_text_trim(ember_protobuf_get(fields[FTRACE_PRINT].bytes, PRINT_TEXT).bytes),
-                  (guint32)fields[FTRACE_TID].value,
-                  fields[FTRACE_TIME].value <= EMBER_MAX_TIME ? (gint64)fields[FTRACE_TIME].value
-                                                              : EMBER_UNKNOWN);
+  ember_perfetto_add_event(self, &event);
 }

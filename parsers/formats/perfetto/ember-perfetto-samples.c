@@ -107,28 +107,35 @@ find_frame(EmberPerfetto *self, const EmberPerfettoSequence *sequence, guint64 i
   return entry->result = self->frames->len - 1;
 }
 
-static gboolean
-add_sample(EmberPerfetto *self, const EmberPerfettoSequence *sequence, EmberLateStack stack,
-           guint64 iid, EmberLateSample sample)
+guint32
+ember_perfetto_find_stack(EmberPerfetto *self, const EmberPerfettoSequence *sequence, gint64 pid,
+                          gint64 tid, guint64 iid)
 {
   const EmberPerfettoEntry *entry = ember_perfetto_find(sequence, PERFETTO_CALLSTACKS, iid);
 
   if (!entry || !ember_protobuf_collect(get_bytes(entry), STACK_FRAMES, self->numbers))
-    return FALSE;
+    return EMBER_NONE;
   if (self->numbers->len > ember_input_get_limits(self->input)->most[EMBER_LIMIT_DEPTH])
     ember_input_refuse(self->input, EMBER_LIMIT_DEPTH);
   for (guint i = 0; i < self->numbers->len; i++) {
     guint64 *frame = &g_array_index(self->numbers, guint64, i);
 
     if ((*frame = find_frame(self, sequence, *frame)) == EMBER_NONE)
-      return FALSE;
+      return EMBER_NONE;
     *frame = GUINT64_TO_LE(*frame);
   }
-  stack.frames = (EmberText){self->numbers->data, self->numbers->len * sizeof(guint64)};
-  sample.stack = ember_late_samples_stack(self->samples, stack);
-  sample.value = 1;
-  ember_late_samples_add(self->samples, &sample);
-  return TRUE;
+  return ember_late_samples_stack(
+      self->samples,
+      (EmberLateStack){pid, tid, {self->numbers->data, self->numbers->len * sizeof(guint64)}});
+}
+
+static void
+add_sample(EmberPerfetto *self, EmberLateSample sample)
+{
+  if (sample.stack == EMBER_NONE)
+    self->n_damaged++;
+  else
+    ember_late_samples_add(self->samples, &sample);
 }
 
 void
@@ -152,13 +159,12 @@ ember_perfetto_read_sample(EmberPerfetto *self, EmberPerfettoSequence *sequence,
           ? 0
           : ember_profile_builder_number_label(self->builder, ember_text(EMBER_KEY_CPU),
                                                (guint32)fields[SAMPLE_CPU].value, ember_text(""));
-  self->n_damaged += !add_sample(
-      self, sequence,
-      (EmberLateStack){(guint32)fields[SAMPLE_PID].value, (guint32)fields[SAMPLE_TID].value},
-      fields[SAMPLE_STACK].value,
-      (EmberLateSample){.metric = metric,
-                        .time = time,
-                        .labels = ember_profile_builder_label_set(self->builder, &cpu, 1)});
+  guint32 stack =
+      ember_perfetto_find_stack(self, sequence, (guint32)fields[SAMPLE_PID].value,
+                                (guint32)fields[SAMPLE_TID].value, fields[SAMPLE_STACK].value);
+  add_sample(self,
+             (EmberLateSample){stack, metric, 1, time,
+                               .labels = ember_profile_builder_label_set(self->builder, &cpu, 1)});
 }
 
 void
@@ -178,9 +184,9 @@ ember_perfetto_read_sample_run(EmberPerfetto *self, EmberPerfettoSequence *seque
 
     gint64 time = ember_perfetto_convert_time(self, sequence, PERFETTO_CLOCK_MONOTONIC,
                                               sequence->thread_time);
-    self->n_damaged += !add_sample(self, sequence, (EmberLateStack){track->pid, track->tid},
-                                   g_array_index(stacks, guint64, i),
-                                   (EmberLateSample){.metric = metric, .time = time});
+    guint32 stack = ember_perfetto_find_stack(self, sequence, track->pid, track->tid,
+                                              g_array_index(stacks, guint64, i));
+    add_sample(self, (EmberLateSample){stack, metric, 1, time});
   }
 }
 
@@ -274,6 +280,12 @@ name_stack(gpointer reader, EmberLateStack encoded, EmberThreadId *thread)
         self, stack,
         &g_array_index(self->frames, EmberPerfettoFrame, ember_cursor_little_endian(&frames, 8)));
   return stack;
+}
+
+EmberStackId
+ember_perfetto_name_stack(EmberPerfetto *self, guint32 stack, EmberThreadId *thread)
+{
+  return ember_late_samples_name(self->samples, stack, name_stack, self, thread);
 }
 
 void

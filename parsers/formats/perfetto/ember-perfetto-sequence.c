@@ -47,16 +47,28 @@ ember_perfetto_keep(EmberPerfetto *self, EmberText text)
 }
 
 void
+ember_perfetto_pass_over(EmberPerfetto *self, const char *name)
+{
+  if (!g_ptr_array_find_with_equal_func(self->passed_over, name, g_str_equal, NULL))
+    g_ptr_array_add(self->passed_over, (gpointer)name);
+}
+
+void
 ember_perfetto_sequence_clear(EmberPerfettoSequence *sequence)
 {
   for (guint i = 0; i < PERFETTO_N_TABLES; i++)
     g_clear_pointer(&sequence->tables[i], g_tree_unref);
-  *sequence = (EmberPerfettoSequence){sequence->id, .clocks = sequence->clocks};
+  *sequence =
+      (EmberPerfettoSequence){sequence->id, .clocks = sequence->clocks, .dump = sequence->dump};
 }
 
 void
 ember_perfetto_sequence_free(gpointer sequence)
 {
+  GString *dump = ((EmberPerfettoSequence *)sequence)->dump;
+
+  if (dump)
+    g_string_free(dump, TRUE);
   ember_perfetto_sequence_clear(sequence);
   g_clear_pointer(&((EmberPerfettoSequence *)sequence)->clocks, g_tree_unref);
   g_free(sequence);
@@ -111,26 +123,32 @@ ember_perfetto_read_defaults(EmberPerfetto *self, EmberPerfettoSequence *sequenc
 }
 
 void
+ember_perfetto_intern(EmberPerfetto *self, EmberPerfettoSequence *sequence,
+                      EmberPerfettoTable table, EmberText record)
+{
+  GTree **entries = &sequence->tables[table];
+  guint64 iid = ember_protobuf_get(record, 1).value;
+
+  if (!*entries)
+    *entries = ember_id_map_new(g_free);
+  ember_id_map_remove(*entries, iid);
+
+  EmberPerfettoEntry *entry =
+      ember_id_map_get(*entries, self->builder, iid, sizeof *entry + record.length);
+  entry->result = EMBER_NONE;
+  entry->length = record.length;
+  memcpy(entry->bytes, record.data, record.length);
+}
+
+void
 ember_perfetto_read_interned(EmberPerfetto *self, EmberPerfettoSequence *sequence, EmberText data)
 {
   EmberCursor cursor = ember_cursor(data);
 
   for (EmberProtobufField field;
-       ember_protobuf_next(&cursor, &field) && ember_profile_builder_check(self->builder, NULL);) {
-    if (field.number >= PERFETTO_N_TABLES)
-      continue;
-    GTree **table = &sequence->tables[field.number];
-    guint64 iid = ember_protobuf_get(field.bytes, 1).value;
-
-    if (!*table)
-      *table = ember_id_map_new(g_free);
-    ember_id_map_remove(*table, iid);
-    EmberPerfettoEntry *entry =
-        ember_id_map_get(*table, self->builder, iid, sizeof *entry + field.bytes.length);
-    entry->result = EMBER_NONE;
-    entry->length = field.bytes.length;
-    memcpy(entry->bytes, field.bytes.data, field.bytes.length);
-  }
+       ember_protobuf_next(&cursor, &field) && ember_profile_builder_check(self->builder, NULL);)
+    if (field.number < PERFETTO_N_TABLES)
+      ember_perfetto_intern(self, sequence, field.number, field.bytes);
   self->n_damaged += cursor.failed;
 }
 

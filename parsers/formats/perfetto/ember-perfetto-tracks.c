@@ -7,6 +7,7 @@
 
 /* Writers draw uuids at random or count from 1. */
 #define OWN_UUIDS G_GUINT64_CONSTANT(0xE3BE500000000000)
+#define OWN_COUNTERS G_GUINT64_CONSTANT(0x100000000)
 #define MOST_ANCESTORS 8
 
 enum {
@@ -125,6 +126,22 @@ ember_perfetto_get_thread_track(EmberPerfetto *self, gint64 pid, gint64 tid)
   return track;
 }
 
+EmberPerfettoTrack *
+ember_perfetto_get_counter_track(EmberPerfetto *self, gint64 pid)
+{
+  EmberPerfettoTrack *track =
+      ember_perfetto_get_track(self, OWN_UUIDS ^ OWN_COUNTERS ^ (guint64)pid);
+
+  track->pid = pid;
+  return track;
+}
+
+void
+ember_perfetto_name_task(EmberPerfetto *self, gint64 tid, EmberText name)
+{
+  name_task(self, self->threads, thread_key(0, tid), name);
+}
+
 void
 ember_perfetto_read_process(EmberPerfetto *self, EmberText descriptor)
 {
@@ -205,15 +222,20 @@ ember_perfetto_read_process_tree(EmberPerfetto *self, EmberText tree)
 EmberThreadId
 ember_perfetto_add_thread(EmberPerfetto *self, gint64 pid, gint64 tid)
 {
-  const Task *thread = pid ? NULL : ember_id_map_find(self->threads, thread_key(0, tid));
+  const Task *task = ember_id_map_find(self->threads, thread_key(0, tid));
 
-  pid = thread ? thread->pid : pid;
-  thread = ember_id_map_find(self->threads, thread_key(pid, tid));
+  if (!pid)
+    pid = task && task->pid ? task->pid : ember_id_map_find(self->processes, tid) ? tid : 0;
 
+  const Task *thread = ember_id_map_find(self->threads, thread_key(pid, tid));
   const Task *process = ember_id_map_find(self->processes, pid);
-  const char *name = thread && thread->name  ? thread->name
-                     : process && pid == tid ? process->name
-                                             : NULL;
+  const char *name = thread && thread->name ? thread->name : NULL;
+
+  if (!name && process && (pid == tid || tid == EMBER_UNKNOWN))
+    name = process->name;
+  if (!name && task)
+    name = task->name;
+
   EmberThreadId id =
       ember_profile_builder_thread(self->builder, ember_text(name), pid ? pid : EMBER_UNKNOWN, tid);
 
@@ -322,7 +344,8 @@ ember_perfetto_add_events(EmberPerfetto *self)
   g_autoptr(EmberMarkers) markers = ember_markers_new(self->builder);
   g_autoptr(EmberCounters) counters = ember_counters_new(self->builder);
   Outputs outputs = {self, NULL, markers, counters,
-                     ember_profile_builder_peek(self->builder)->n_samples > 0};
+                     self->has_switches || self->heaps ||
+                         ember_profile_builder_peek(self->builder)->n_samples > 0};
   gint64 end = EMBER_UNKNOWN;
 
   for (guint i = 0; i < self->events->len && !outputs.has_threads; i++) {

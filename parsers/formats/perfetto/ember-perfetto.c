@@ -15,7 +15,8 @@ enum {
   PACKET_PROCESS_TREE = 2,
   PACKET_CLOCKS = 6,
   PACKET_TIMESTAMP = 8,
-  PACKET_SEQUENCE = 10,
+  PACKET_PROCESS_STATS,
+  PACKET_SEQUENCE,
   PACKET_EVENT,
   PACKET_INTERNED,
   PACKET_FLAGS,
@@ -54,8 +55,10 @@ sniff(EmberText head)
         n_own += field.number == PACKET_SEQUENCE || field.number == PACKET_TIMESTAMP;
       else if (field.type == EMBER_WIRE_BYTES && field.number == PACKET_DEFLATED)
         n_own += ember_text_has_prefix(field.bytes, "\x78") ? 3 : 0;
+      else if (field.type == EMBER_WIRE_BYTES && field.number == PACKET_ZSTD)
+        n_own += ember_text_has_prefix(field.bytes, "\x28\xb5\x2f\xfd") ? 3 : 0;
       else if (field.type == EMBER_WIRE_BYTES)
-        n_own += field.number == PACKET_TRACK || field.number == PACKET_ZSTD;
+        n_own += field.number == PACKET_TRACK;
     }
     if (fields.failed && !cursor.failed)
       break;
@@ -64,6 +67,35 @@ sniff(EmberText head)
   return n_marks >= 3 ? EMBER_CONFIDENCE_LIKELY
          : n_marks    ? EMBER_CONFIDENCE_WEAK
                       : EMBER_CONFIDENCE_NONE;
+}
+
+/* Packets that have data of their own, as against settings, by the names that a trace's
+ * configuration and Perfetto's own tools give them. */
+static void
+pass_over(EmberPerfetto *self, guint32 number)
+{
+  static const char *const names[] = {
+      [7] = "sys_stats",
+      [38] = "battery",
+      [39] = "android_log",
+      [40] = "power_rails",
+      [52] = "gpu_counter_event",
+      [53] = "gpu_render_stage_event",
+      [57] = "graphics_frame_event",
+      [64] = "deobfuscation_mapping",
+      [68] = "smaps_packet",
+      [73] = "memory_tracker_snapshot",
+      [74] = "streaming_allocation",
+      [76] = "frame_timeline_event",
+      [84] = "statsd_atom",
+      [95] = "etw_events",
+      [99] = "v8_js_code",
+      [117] = "generic_kernel_task_state_event",
+      [132] = "journald_event",
+  };
+
+  if (number < G_N_ELEMENTS(names) && names[number])
+    ember_perfetto_pass_over(self, names[number]);
 }
 
 static void
@@ -98,31 +130,35 @@ read_payload(EmberPerfetto *self, EmberPerfettoSequence *sequence, EmberProtobuf
   case PACKET_SYMBOLS:
     ember_perfetto_read_symbols(self, field.bytes);
     break;
+  case PACKET_PROCESS_STATS:
+    ember_perfetto_read_process_stats(self, field.bytes, time);
+    break;
   case PACKET_HEAP_PROFILE:
+    ember_perfetto_read_heap(self, sequence, field.bytes);
+    break;
   case PACKET_HEAP_GRAPH:
   case PACKET_STACK_SAMPLE:
-    self->unread = _("The trace holds heap profiles or generic stack samples, which are not read. "
-                     "“traceconv profile FILE” converts them to pprof.");
-    break;
-  case PACKET_ZSTD:
-    self->unread = _("The trace holds packets compressed with zstd, which are not read. “traceconv "
-                     "decompress_packets FILE OUT” unpacks them.");
+    self->unread =
+        _("The trace holds Java heap dumps or generic stack samples, which are not read. "
+          "“traceconv profile FILE” converts them to pprof.");
     break;
   default:
+    pass_over(self, field.number);
     break;
   }
 }
 
-/* Gives the packets that it holds deflated, if any. */
-static EmberText
+/* Gives the packets that it holds compressed, if any. */
+static EmberProtobufField
 read_packet(EmberPerfetto *self, EmberText packet)
 {
   EmberProtobufField fields[PACKET_TRACK];
+  EmberProtobufField packed = {0};
   EmberCursor cursor = ember_cursor(packet);
 
   if (!ember_protobuf_read_fields(packet, fields, G_N_ELEMENTS(fields))) {
     self->n_damaged++;
-    return ember_text("");
+    return packed;
   }
 
   guint64 id = fields[PACKET_SEQUENCE].value;
@@ -150,20 +186,25 @@ read_packet(EmberPerfetto *self, EmberText packet)
 
   cursor = ember_cursor(packet);
   for (EmberProtobufField field; ember_protobuf_next(&cursor, &field);)
-    if (field.type == EMBER_WIRE_BYTES)
+    if (field.number == PACKET_DEFLATED || field.number == PACKET_ZSTD)
+      packed = field;
+    else if (field.type == EMBER_WIRE_BYTES)
       read_payload(self, sequence, field, time);
-  return fields[PACKET_DEFLATED].bytes;
+  return packed;
 }
 
 static void
-read_deflated(EmberPerfetto *self, EmberText deflated)
+read_packed(EmberPerfetto *self, EmberProtobufField packed)
 {
-  g_autoptr(GString) plain = ember_inflate(deflated, G_ZLIB_COMPRESSOR_FORMAT_ZLIB, self->builder);
+  g_autoptr(GString) plain =
+      packed.number == PACKET_ZSTD
+          ? ember_inflate_zstd(packed.bytes, self->builder)
+          : ember_inflate(packed.bytes, G_ZLIB_COMPRESSOR_FORMAT_ZLIB, self->builder);
   EmberCursor cursor = ember_cursor(plain ? (EmberText){plain->str, plain->len} : ember_text(""));
 
   for (EmberProtobufField packet;
        ember_protobuf_find(&cursor, 1, &packet) && ember_input_check(self->input, NULL);)
-    self->n_damaged += read_packet(self, packet.bytes).length > 0;
+    self->n_damaged += read_packet(self, packet.bytes).bytes.length > 0;
   self->n_damaged += !plain || cursor.failed;
 }
 
@@ -182,11 +223,24 @@ read_packets(EmberPerfetto *self)
       return;
     }
 
-    EmberText deflated = read_packet(self, (EmberText){head.data + start, length});
-    if (deflated.length)
-      read_deflated(self, deflated);
+    EmberProtobufField packed = read_packet(self, (EmberText){head.data + start, length});
+    if (packed.bytes.length)
+      read_packed(self, packed);
     ember_input_skip(self->input, start + length);
   }
+}
+
+static void
+note_passed_over(EmberPerfetto *self)
+{
+  if (self->passed_over->len == 0)
+    return;
+  g_ptr_array_add(self->passed_over, NULL);
+
+  g_autofree char *names = g_strjoinv(", ", (char **)self->passed_over->pdata);
+  /* Translators: a list of names from Perfetto's format. */
+  g_autofree char *note = g_strdup_printf(_("Some of the trace’s data is not shown: %s."), names);
+  ember_profile_builder_note(self->builder, note);
 }
 
 static gboolean
@@ -203,6 +257,8 @@ parse(EmberInput *input, EmberProfileBuilder *builder, GError **error)
   g_autoptr(EmberLateSamples) samples = ember_late_samples_new(input, builder);
   g_autoptr(GArray) frames = g_array_new(FALSE, FALSE, sizeof(EmberPerfettoFrame));
   g_autoptr(GTree) symbols = ember_id_map_new(ember_perfetto_symbol_free);
+  g_autoptr(GArray) switches = g_array_new(FALSE, FALSE, sizeof(EmberPerfettoSwitch));
+  g_autoptr(GPtrArray) passed_over = g_ptr_array_new();
   EmberPerfetto trace = {input,
                          builder,
                          strings,
@@ -215,12 +271,19 @@ parse(EmberInput *input, EmberProfileBuilder *builder, GError **error)
                          .events = events,
                          .samples = samples,
                          .frames = frames,
-                         .symbols = symbols};
+                         .symbols = symbols,
+                         .switches = switches,
+                         .passed_over = passed_over};
 
   ember_intern_init(&trace.known_strings, strings);
   read_packets(&trace);
   ember_perfetto_add_samples(&trace);
+
+  EmberSampleId first_slice = ember_profile_builder_peek(builder)->n_samples;
   ember_perfetto_add_events(&trace);
+  ember_perfetto_add_scheduling(&trace, first_slice);
+  ember_perfetto_add_heaps(&trace);
+  note_passed_over(&trace);
   ember_intern_clear(&trace.known_strings);
   ember_warn_damaged_records(builder, trace.n_damaged);
   ember_warn_lost_records(builder, trace.n_lost);
