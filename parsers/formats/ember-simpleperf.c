@@ -240,6 +240,8 @@ read_record(Reader *self, EmberText record)
     read_meta(self, field.bytes);
   else if (field.number == RECORD_SWITCH)
     read_switch(self, field.bytes);
+  else
+    self->n_damaged++;
 }
 
 /* FALSE if the closing length of 0 never comes. */

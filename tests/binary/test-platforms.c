@@ -1,4 +1,5 @@
 /* The profiles of Go, .NET, Android, Sysprof, OpenTelemetry and web flame graphs. */
+#include "model/profile/ember-history.h"
 #include "tests/binary/ember-test-checks.h"
 #include "tests/support/ember-test-events.h"
 
@@ -69,6 +70,43 @@ test_flamegraph_json_values(void)
 }
 
 static void
+test_d3_deltas(void)
+{
+#define TREE(main, parse)                                                                          \
+  ember_text("{\"n\":\"main\",\"v\":9,\"d\":" main ",\"c\":[{\"n\":\"parse\",\"v\":5,\"d\":" parse \
+             "}]}")
+  g_autoptr(EmberProfile) totals = ember_test_load_file("flamegraph-json", "delta.json");
+  g_autoptr(EmberProfile) own = ember_test_load("flamegraph-json", TREE("1", "-4"));
+  g_autoptr(EmberProfile) unfit = ember_test_load("flamegraph-json", TREE("0", "6"));
+  g_autoptr(EmberProfile) unchanged = ember_test_load("flamegraph-json", TREE("0", "0"));
+
+  ember_test_assert_stacks(totals, "before", "main 2\nmain;draw 3\nmain;parse 2\n");
+  ember_test_assert_stacks(totals, NULL, "main 2\nmain;draw 2\nmain;parse 5\n");
+  g_assert_cmpstr(totals->metrics[totals->baseline_metric].name, ==, "before");
+  ember_test_assert_stacks(own, "before", "main 3\nmain;parse 9\n");
+  ember_test_assert_note(own, "self value");
+  ember_test_assert_stacks(unfit, "samples", "main 4\nmain;parse 5\n");
+  ember_test_assert_warning(unfit, 0, "do not fit");
+  g_assert_cmpuint(unchanged->n_metrics, ==, 1);
+}
+
+static void
+test_otlp_cut(void)
+{
+  g_autoptr(EmberProfile) stacks = ember_test_load_file("otlp", "cut-in-stacks.otlp");
+  g_autoptr(EmberProfile) samples = ember_test_load_file("otlp", "cut-in-samples.otlp");
+
+  ember_test_assert_stacks(stacks, "cpu", "[cut off] 70\nmain 30\n");
+  ember_test_assert_warning(stacks, 0, "cut short");
+  ember_test_assert_stacks(samples, "cpu", "main 30\n");
+  ember_test_assert_warning(samples, 0, "cut short");
+  ember_test_refuse("otlp",
+                    BYTES("\x0a\x00\x12\x09\x2a\x00\x2a\x03"
+                          "cp"),
+                    EMBER_ERROR_MALFORMED, "before its table of stacks");
+}
+
+static void
 test_otlp(gconstpointer name)
 {
   g_autoptr(EmberProfile) profile = ember_test_load_file("otlp", name);
@@ -87,10 +125,76 @@ test_sysprof(void)
   ember_test_assert_stacks(profile, "samples", "main;parse 1\n");
   ember_test_assert_stacks(profile, "allocated", "main 130\n");
   ember_test_assert_stacks(profile, "leaked", "main 30\n");
-  ember_test_assert_counter_list(profile, "cpu load (percent) 2:50\n");
+  ember_test_assert_counter_list(
+      profile,
+      "cpu load (percent) 2:50\nheap used (bytes) 3:100 3:100 4:130 4:130 5:130 5:30 6:30\n");
   g_assert_cmpstr(ember_test_sample_thread(profile, 0)->name, ==, "shop");
   g_assert_cmpstr(profile->markers[0].detail, ==, "gtk: window");
   g_assert_cmpint(profile->markers[0].end - profile->markers[0].start, ==, 3000);
+}
+
+/* What the heap held when it was largest between two times, in microseconds. */
+static gint64
+weigh_moment(const EmberProfile *profile, gint64 from, gint64 to)
+{
+  const EmberHistory *history = ember_test_metric(profile, "peak")->history;
+  gint64 held = 0;
+
+  for (EmberSampleId i = 0; i < profile->n_samples; i++)
+    held += ember_history_weigh(history, i, from * 1000, to * 1000);
+  return held;
+}
+
+/* The file starts with another thread's free of the large block. */
+static void
+test_sysprof_memory(void)
+{
+  g_autoptr(EmberProfile) profile = ember_test_load_file("sysprof", "memory.syscap");
+
+  ember_test_assert_stacks(profile, NULL, "main;draw 30\nmain;parse 500\n");
+  ember_test_assert_stacks(profile, "leaked", "main;draw 30\n");
+  ember_test_assert_stacks(profile, "allocated", "main;draw 38\nmain;parse 500\n");
+  ember_test_assert_stacks(profile, "allocations", "main;draw 2\nmain;parse 1\n");
+  ember_test_assert_stacks(profile, "temporary", "main;draw 1\n");
+  g_assert_true(ember_metric_has_times(ember_test_metric(profile, "leaked")));
+  g_assert_cmpint(weigh_moment(profile, 0, 1999), ==, 30);
+  g_assert_cmpint(weigh_moment(profile, 4000, 4001), ==, 530);
+  g_assert_cmpint(weigh_moment(profile, 6001, 6999), ==, 30);
+  g_assert_cmpint(weigh_moment(profile, 6001, 9000), ==, 38);
+}
+
+/* Its symbols are gzipped, in two chunks. */
+static void
+test_sysprof_script(void)
+{
+  g_autoptr(EmberProfile) profile = ember_test_load_file("sysprof", "script.syscap");
+
+  ember_test_assert_stacks(profile, "samples", "main;onClick 1\nonClick 1\n");
+  ember_test_assert_stacks(profile, "wall", "main 4000\nmain;parse 3000\n");
+  g_assert_cmpstr(ember_test_sample_thread(profile, 1)->name, ==, "shop");
+  g_assert_cmpstr(profile->mappings[1].build_id, ==, "c0ffee");
+  g_assert_cmpstr(profile->markers[0].detail, ==, "Gjs: slow");
+  ember_test_assert_note(profile, "D-Bus");
+  ember_test_assert_warning(profile, 0, "1 record of an unknown type");
+}
+
+static void
+test_nettrace_plain_headers(void)
+{
+#define STACK "Shop.Main();Shop.Pay() "
+  g_autoptr(EmberProfile) profile = ember_test_load_file("nettrace", "plain-headers.nettrace");
+
+  ember_test_assert_stacks(profile, "managed", STACK "1\n");
+  ember_test_assert_stacks(profile, "allocated", STACK "102400\n");
+  ember_test_assert_stacks(profile, "exceptions", STACK "1\n");
+  ember_test_assert_stacks(profile, "contention", STACK "3000\n");
+  ember_test_assert_sample_labels(
+      profile, "state=running\nclass=System.Byte[]\nclass=System.Exception\nstate=blocked\n");
+  ember_test_assert_counter_list(profile, "heap used (bytes) 7:10\nthreads () 8:3\n");
+  g_assert_cmpstr(profile->markers[0].name, ==, "Checkout");
+  g_assert_cmpstr(ember_test_get_function(profile, "Shop.Pay()")->module, ==, "shop.dll");
+  ember_test_assert_note(profile, "1 other event");
+  g_assert_cmpuint(profile->warnings->len, ==, 0);
 }
 
 static void
@@ -124,6 +228,89 @@ test_atrace(void)
 
   ember_test_assert_stacks(profile, "wall", "draw 4000\n");
   ember_test_assert_counter_list(profile, "frames () 1:3\n");
+}
+
+/* Chromium's sampler, with names appended for one of two modules that share an address. */
+static void
+test_perfetto_sampler(void)
+{
+  g_autoptr(EmberProfile) profile = ember_test_load_file("perfetto", "sampler.pftrace");
+
+  ember_test_assert_stacks(profile, "wall-samples", "main;other.so+0x20 1\nmain;price;round 2\n");
+  g_assert_cmpint(ember_test_get_frame(profile, "round")->kind, ==, EMBER_KIND_INLINED);
+  g_assert_cmpuint(ember_test_get_frame(profile, "price")->line, ==, 9);
+  g_assert_cmpstr(ember_test_sample_thread(profile, 0)->name, ==, "CrRendererMain");
+  g_assert_cmpint(profile->sample_time[2], ==, 20000);
+}
+
+/* Three dumps, of which the first comes in parts before its stacks, and one that has no end. */
+static void
+test_perfetto_heap(void)
+{
+  g_autoptr(EmberProfile) profile = ember_test_load_file("perfetto", "heap.pftrace");
+
+  ember_test_assert_stacks(profile, "peak", "main;load 300\n");
+  ember_test_assert_stacks(profile, "leaked", "main;load 70\n");
+  ember_test_assert_stacks(profile, "allocated", "main;draw 58\nmain;load 400\n");
+  ember_test_assert_stacks(profile, "allocations", "main;draw 2\nmain;load 5\n");
+  ember_test_assert_counter_list(profile, "heap used (bytes) 1:130 3:300 5:70\n");
+  g_assert_cmpint(weigh_moment(profile, 2, 3), ==, 130);
+  g_assert_cmpint(weigh_moment(profile, 5, 6), ==, 70);
+  g_assert_cmpstr(ember_test_sample_thread(profile, 0)->name, ==, "shop");
+  ember_test_assert_warning(profile, 0, "has no end");
+  ember_test_assert_warning(profile, 0, "ends early");
+}
+
+/* In the layout of Android 10. */
+static void
+test_perfetto_heap_at_peak(void)
+{
+  g_autoptr(EmberProfile) profile = ember_test_load_file("perfetto", "heap-at-peak.pftrace");
+
+  ember_test_assert_stacks(profile, "peak", "main;draw 64\nmain;load 640\n");
+  g_assert_cmpint(ember_test_metric(profile, "leaked")->total, ==, 0);
+  g_assert_cmpstr(ember_test_get_function(profile, "load")->module, ==, "libshop.so");
+  ember_test_assert_note(profile, "attached");
+}
+
+static char *
+list_states(const EmberProfile *profile, gint64 tid)
+{
+  g_autofree EmberLabelId *states =
+      ember_profile_pick_labels(profile, ember_profile_find_key(profile, "state", NULL));
+  GString *list = g_string_new(NULL);
+
+  for (EmberSampleId i = 0; i < profile->n_samples; i++) {
+    const EmberThread *thread = ember_test_sample_thread(profile, i);
+    EmberLabelId state = states[ember_profile_get_labels(profile, i)];
+
+    if (state && thread->tid == tid)
+      g_string_append_printf(list, "%s %s %d, ", list->len ? "then" : thread->name,
+                             profile->labels[state].value,
+                             (int)(profile->sample_duration[i] / 1000));
+  }
+  return g_string_free(list, FALSE);
+}
+
+/* The worker's events are in the compact form, and some are lost after it starts again. */
+static void
+test_perfetto_scheduling(void)
+{
+  g_autoptr(EmberProfile) profile = ember_test_load_file("perfetto", "scheduling.pftrace");
+  g_autofree char *shop = list_states(profile, 10), *worker = list_states(profile, 11),
+                  *other = list_states(profile, 20);
+
+  g_assert_cmpstr(shop, ==,
+                  "shop running 1, then running 2, then sleeping 2, then runnable 1, then running "
+                  "1, then running 1, ");
+  g_assert_cmpstr(worker, ==, "worker running 2, then blocked 2, then runnable 1, ");
+  g_assert_cmpstr(other, ==, "other running 3, then runnable 3, ");
+  ember_test_assert_stacks(profile, NULL, "draw 6000\n");
+  ember_test_assert_stacks(profile, "cpu", "[outside slices] 7000\ndraw 3000\n");
+  ember_test_assert_stacks(profile, "off-cpu", "[outside slices] 6000\ndraw 3000\n");
+  ember_test_assert_counter_list(profile,
+                                 "cpu 0 frequency (kHz) 2:800000\nresident (bytes) 4:4096\n");
+  ember_test_assert_note(profile, "ftrace_events, android_log");
 }
 
 static void
@@ -165,12 +352,22 @@ main(int argc, char **argv)
   g_test_add_func("/go-text/scaling", test_go_scaling);
   g_test_add_func("/flamegraph-json/layouts", test_flamegraph_json);
   g_test_add_func("/flamegraph-json/values", test_flamegraph_json_values);
+  g_test_add_func("/flamegraph-json/deltas", test_d3_deltas);
+  g_test_add_func("/otlp/cut", test_otlp_cut);
   g_test_add_data_func("/otlp/1.8", "shop-1.8.otlp", test_otlp);
   g_test_add_data_func("/otlp/1.10", "shop-1.10.otlp", test_otlp);
   g_test_add_func("/sysprof/capture", test_sysprof);
+  g_test_add_func("/sysprof/memory", test_sysprof_memory);
+  g_test_add_func("/sysprof/script", test_sysprof_script);
+  g_test_add_func("/nettrace/plain-headers", test_nettrace_plain_headers);
   g_test_add_func("/nettrace/trace", test_nettrace);
   g_test_add_data_func("/perfetto/plain", "shop.pftrace", test_perfetto);
   g_test_add_data_func("/perfetto/deflated", "deflated.pftrace", test_perfetto);
+  g_test_add_data_func("/perfetto/zstd", "zstd.pftrace", test_perfetto);
+  g_test_add_func("/perfetto/sampler", test_perfetto_sampler);
+  g_test_add_func("/perfetto/heap", test_perfetto_heap);
+  g_test_add_func("/perfetto/heap-at-peak", test_perfetto_heap_at_peak);
+  g_test_add_func("/perfetto/scheduling", test_perfetto_scheduling);
   g_test_add_func("/perfetto/atrace", test_atrace);
   g_test_add_func("/simpleperf/report", test_simpleperf);
   g_test_add_func("/unread/refusals", test_refusals);

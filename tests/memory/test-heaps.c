@@ -98,6 +98,22 @@ test_heaptrack_damage(void)
   ember_test_refuse(NULL, ember_text("v 10400 3\nx 2 /a\n"), EMBER_ERROR_UNSUPPORTED, "interpret");
 }
 
+/* Kind N has the size N, so the total is the sum of the numbers that were understood. */
+static void
+test_heaptrack_numbers(void)
+{
+  g_autoptr(GString) text = g_string_new("v 10400 3\ns 1 f\ni 10 0 1\nt 1 0\n");
+
+  for (guint kind = 0; kind <= 0x1fa9; kind++)
+    g_string_append_printf(text, "a %x 1\n", kind);
+  g_string_append(text, "+ 9\n+ af\n+ 1fa9\n+ 000010b\n+ 00000010c\n+ AB\n"
+                        "+ g\n+ 1:\n+ `\n+ 1 1\n+ 1faa\n+ 1000001\n+\n# strings: 1\n");
+
+  g_autoptr(EmberProfile) profile = ember_test_load("heaptrack", ember_text(text->str));
+  g_assert_cmpint(profile->metrics[0].total, ==, 0x9 + 0xaf + 0x1fa9 + 0x10b + 0x10c + 0xab);
+  g_assert_cmpuint(profile->warnings->len, ==, 7);
+}
+
 /* Per tick, what each stack held at its first high point; the last column is their sum. */
 static GString *
 write_random_run(gint64 highs[N_TICKS][N_STACKS + 1])
@@ -296,6 +312,7 @@ main(int argc, char **argv)
   g_test_add_func("/heaptrack/merged", test_merged);
   g_test_add_func("/heaptrack/damage", test_heaptrack_damage);
   g_test_add_func("/heaptrack/random-runs", test_random_runs);
+  g_test_add_func("/heaptrack/numbers", test_heaptrack_numbers);
   g_test_add_func("/massif/figures", test_massif);
   g_test_add_func("/massif/damage", test_massif_damage);
   g_test_add_func("/massif/time-units", test_massif_time_units);

@@ -51,8 +51,9 @@ struct _EmberNettraceEvents {
   GTree *threads;
   EmberAddressTable methods; /* the detail is the module's id */
   GStringChunk *strings;
-  GString *text;  /* scratch */
-  GArray *frames; /* scratch */
+  gulong n_unshown; /* of the runtime's events */
+  GString *text;    /* scratch */
+  GArray *frames;   /* scratch */
 };
 
 EmberNettraceEvents *
@@ -389,6 +390,8 @@ ember_nettrace_events_add(EmberNettraceEvents *self, EmberNettraceEvent *event)
 
   if (type && type->read)
     type->read(self, type, event);
+  else if (type && g_str_equal(type->provider, RUNTIME))
+    self->n_unshown++;
   return type && !event->payload.failed;
 }
 
@@ -426,4 +429,12 @@ void
 ember_nettrace_events_finish(EmberNettraceEvents *self)
 {
   ember_late_samples_finish(self->samples, name_stack, self);
+  if (self->n_unshown > 0) {
+    g_autofree char *note = g_strdup_printf(
+        ngettext("%lu other event of the .NET runtime is not shown.",
+                 "%lu other events of the .NET runtime are not shown.", self->n_unshown),
+        self->n_unshown);
+
+    ember_profile_builder_note(self->builder, note);
+  }
 }

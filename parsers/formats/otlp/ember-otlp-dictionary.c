@@ -233,6 +233,15 @@ add_location(EmberOtlpDictionary *self, EmberText record)
 EmberStackId
 ember_otlp_get_stack(EmberOtlpDictionary *self, guint64 index)
 {
+  if (self->is_cut && index >= self->tables[OTLP_STACKS]->len) {
+    EmberFunctionInfo info = {ember_text("[cut off]"), .kind = EMBER_KIND_GROUP};
+    EmberFunctionId function = ember_profile_builder_function(self->builder, &info);
+
+    return ember_profile_builder_stack(
+        self->builder, EMBER_ROOT,
+        ember_profile_builder_frame(self->builder, function, 0, EMBER_KIND_UNKNOWN));
+  }
+
   Entry *entry = find_entry(self, OTLP_STACKS, index);
 
   if (!entry || entry->result != EMBER_NONE)

@@ -351,13 +351,23 @@ find_layout(Reader *self, EmberText profile, Context context)
   }
 }
 
+/* Also gives what there is of a message that the file's end cuts. */
+static gboolean
+find_child(EmberCursor *parent, guint32 number, EmberProtobufField *child)
+{
+  while (!parent->failed && ember_protobuf_next_in_head(parent, child))
+    if (child->number == number)
+      return TRUE;
+  return FALSE;
+}
+
 static void
 visit_profiles(Reader *self, EmberText content, void (*visit)(Reader *, EmberText, Context))
 {
   EmberCursor resources = ember_cursor(content);
   EmberProtobufField resource, field;
 
-  while (ember_protobuf_find(&resources, DATA_RESOURCE, &resource)) {
+  while (find_child(&resources, DATA_RESOURCE, &resource)) {
     EmberCursor pairs = ember_cursor(ember_protobuf_get(resource.bytes, RESOURCE_ITSELF).bytes);
     EmberCursor scopes = ember_cursor(resource.bytes);
     Context context = {.pid = EMBER_UNKNOWN, .tid = EMBER_UNKNOWN};
@@ -367,11 +377,12 @@ visit_profiles(Reader *self, EmberText content, void (*visit)(Reader *, EmberTex
       ember_otlp_read_attribute(self->dictionary, field.bytes, &attribute);
       apply_attribute(self, &attribute, &context);
     }
-    while (ember_protobuf_find(&scopes, CHILDREN, &field)) {
+    while (find_child(&scopes, CHILDREN, &field)) {
       EmberCursor profiles = ember_cursor(field.bytes);
 
-      while (ember_protobuf_find(&profiles, CHILDREN, &field))
-        visit(self, field.bytes, context);
+      while (find_child(&profiles, CHILDREN, &field))
+        if (!profiles.failed || is_profile(field.bytes))
+          visit(self, field.bytes, context);
       scopes.failed |= profiles.failed;
     }
     self->n_damaged += scopes.failed && visit == read_profile;
@@ -386,8 +397,8 @@ read_dictionary(EmberOtlpDictionary *dictionary, EmberText content, GError **err
   gsize sound = 0;
   guint n_found = 0;
 
-  for (EmberProtobufField field; ember_protobuf_next(&cursor, &field);) {
-    sound = content.length - cursor.rest.length;
+  for (EmberProtobufField field; !cursor.failed && ember_protobuf_next_in_head(&cursor, &field);) {
+    sound = cursor.failed ? content.length : content.length - cursor.rest.length;
     if (field.number == DATA_DICTIONARY && n_found++ == 0)
       message = field.bytes;
   }
@@ -397,9 +408,16 @@ read_dictionary(EmberOtlpDictionary *dictionary, EmberText content, GError **err
                           "give the files separately."));
     return FALSE;
   }
-  if (!ember_otlp_dictionary_read(dictionary, message) || (n_found == 0 && cursor.failed)) {
+
+  /* The stacks are the last table. Whatever it lacks of them, the weights are known. */
+  gboolean is_whole = ember_otlp_dictionary_read(dictionary, message);
+  dictionary->is_cut =
+      cursor.failed && n_found && message.data + message.length == content.data + content.length;
+  if (dictionary->is_cut || n_found == 0
+          ? cursor.failed && dictionary->tables[OTLP_STACKS]->len == 0
+          : !is_whole) {
     g_set_error(error, EMBER_ERROR, EMBER_ERROR_MALFORMED,
-                _("The profile is cut short or damaged at byte %llu, before its table of names."),
+                _("The profile is cut short or damaged at byte %llu, before its table of stacks."),
                 (unsigned long long)sound);
     return FALSE;
   }

@@ -21,10 +21,11 @@ typedef struct {
   GArray *tables[OTLP_N_TABLES];
   GArray *frames;  /* of EmberFrameId: those of the locations used so far */
   GArray *indexes; /* scratch */
+  gboolean is_cut; /* within the table of stacks */
   gboolean lacks_entries;
 } EmberOtlpDictionary;
 
-/* Needs `input` and `builder` set. FALSE if it is damaged. */
+/* Needs `input` and `builder` set. FALSE if it is cut or damaged; the entries before are kept. */
 gboolean ember_otlp_dictionary_read(EmberOtlpDictionary *self, EmberText message);
 void ember_otlp_dictionary_clear(EmberOtlpDictionary *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(EmberOtlpDictionary, ember_otlp_dictionary_clear)

@@ -2,6 +2,8 @@
 #include "parsers/adapters/ember-heap-replay.h"
 #include "parsers/formats/sysprof/ember-sysprof.h"
 
+#define MICROSECOND 1000
+
 typedef struct {
   guint64 id;
   const EmberSysprofAllocation *allocation;
@@ -90,7 +92,7 @@ ember_sysprof_add_allocations(EmberSysprof *self)
   for (guint i = 0; i < count && ember_input_check(self->input, NULL); i++)
     replay_one(self, replay, blocks,
                ember_id_map_get(threads, self->builder, all[i].tid, sizeof(Thread)), &all[i]);
-  ember_heap_replay_wait(replay, MAX(self->end, all[count - 1].time + 1));
+  ember_heap_replay_wait(replay, MAX(self->end, all[count - 1].time + MICROSECOND));
   for (GTreeNode *node = g_tree_node_first(blocks); node; node = g_tree_node_next(node)) {
     const Block *block = g_tree_node_value(node);
 
