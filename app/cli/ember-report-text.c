@@ -1,6 +1,7 @@
 /* `report` for people. */
 #include "app/cli/ember-report.h"
 #include "app/cli/ember-text-table.h"
+#include "model/profile/ember-history.h"
 #include "model/profile/ember-units.h"
 #include "parsers/ember-format.h"
 
@@ -32,6 +33,19 @@ write_other_metrics(const EmberCallTree *tree, EmberSink *sink)
     put_line(sink, g_strdup_printf(_("Other metrics: %s"), list->str));
 }
 
+/* The moment of a state that the range chose, in the profile's own unit. */
+static void
+write_moment(const EmberCallTree *tree, EmberSink *sink)
+{
+  const EmberRange *range = &tree->query->range;
+  gint64 moment = ember_history_find_moment(tree->metric->history, range->from, range->to);
+  if (moment == EMBER_UNKNOWN)
+    return;
+  g_autofree char *time =
+      ember_format_elapsed(moment, tree->profile->time_unit, EMBER_NUMBERS_LOCAL);
+  put_line(sink, g_strdup_printf(_("Moment: %s"), time));
+}
+
 static void
 write_heading(const EmberCallTree *tree, EmberSink *sink)
 {
@@ -49,6 +63,8 @@ write_heading(const EmberCallTree *tree, EmberSink *sink)
         ember_format_elapsed(profile->duration, profile->time_unit, EMBER_NUMBERS_LOCAL);
     put_line(sink, g_strdup_printf(_("Duration: %s"), duration));
   }
+  if (tree->metric->history && tree->query->range.is_set)
+    write_moment(tree, sink);
   put_line(sink, g_strdup_printf(_("Total: %s"), total));
 }
 

@@ -285,6 +285,12 @@ show_filtered_share(EmberFilterBar *self, const EmberCallTree *tree)
   /* Translators: as in "Showing 120 of 2,607 samples". */
   g_autofree char *tooltip = g_strdup_printf(_("Showing %s of %s"), part, all);
 
+  /* A range chooses a moment of a state, and leaves nothing out. */
+  if (left == whole && tree->metric->history && tree->query->range.is_set) {
+    g_free(text);
+    /* Translators: an amount of memory. */
+    text = g_strdup_printf(_("%s at its highest in this range"), all);
+  }
   /* Weights of both signs have no meaningful share. */
   gtk_label_set_text(self->filtered, tree->metric->has_negatives ? tooltip : text);
   gtk_widget_set_tooltip_text(GTK_WIDGET(self->filtered), tooltip);

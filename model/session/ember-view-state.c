@@ -195,7 +195,8 @@ const EmberField ember_view_state_fields[] = {
     {"hide-waiting", QUERY | YIELDS, &ember_field_switch, IN_QUERY(hides_waiting), NULL,
      N_("Leave out the samples of sleeping threads and idle processors")},
     {"range", QUERY, &ember_field_range, IN_QUERY(range), N_("FROM:TO"),
-     N_("Keep these seconds from the first sample, TO excluded")},
+     N_("Keep these seconds from the first sample, TO excluded (billions of instructions or bytes, "
+        "if Massif counted those)")},
     {"during", QUERY | YIELDS, &ember_field_name, IN_QUERY(during.name), N_("NAME"),
      N_("Keep the samples within markers of this name")},
     {"lasting", QUERY | YIELDS, &lasting_type, IN_QUERY(during), N_("MIN:MAX"),

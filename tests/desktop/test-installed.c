@@ -92,6 +92,8 @@ test_types_by_content(void)
       {"cat " DATA "callgrind/xdebug.out", "application/x-kcachegrind"},
       {"cat " DATA "pstats/bake.prof", "application/x-python-pstats"},
       {"cat " DATA "pyinstrument/session.json", "application/x-pyinstrument+json"},
+      {"cat " DATA "heaptrack/bake.txt", "application/x-heaptrack"},
+      {"cat " DATA "flamegraph-json/pyroscope.json", "application/x-pyroscope+json"},
       {"cat " DATA "massif/bake.txt", "application/x-valgrind-massif"},
       {"cat " DATA "ghc-prof/ticks.prof", "text/x-ghc-profile"},
       {"cat " DATA "macos-sample/threads.txt", "text/x-macos-sample"},
