@@ -36,6 +36,8 @@ ember_command_free(EmberCommand *self)
   ember_arguments_clear(&self->arguments);
   ember_export_options_free(self->export);
   g_ptr_array_unref(self->files);
+  g_clear_pointer(&self->saving, ember_saved_free);
+  g_clear_object(&self->after);
   g_free(self);
 }
 

@@ -4,6 +4,7 @@
 #include "app/export/ember-export-options.h"
 #include "app/options/ember-arguments.h"
 #include "app/sources/ember-source.h"
+#include "model/profile/ember-saved.h"
 
 typedef enum {
   EMBER_EXIT_DONE,
@@ -20,6 +21,8 @@ typedef struct {
   EmberViewState *view; /* that of `export` */
   GPtrArray *files;     /* after parsing: the operands as GFile; NULL is standard input */
   gboolean has_read_standard_input;
+  EmberSaved *saving; /* these two are the sides of a comparison that is to be saved */
+  EmberProfile *after;
   EmberExit status; /* for a command that succeeds */
 } EmberCommand;
 

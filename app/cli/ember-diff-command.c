@@ -2,10 +2,10 @@
 #include "app/cli/ember-commands.h"
 #include "app/cli/ember-diff-report.h"
 #include "app/cli/ember-export-arguments.h"
+#include "app/cli/ember-saved-arguments.h"
 #include "app/options/ember-arguments.h"
 #include "model/base/ember-error.h"
 #include "model/base/ember-numbers.h"
-#include "model/combine/ember-combine.h"
 #include "model/tree/ember-verdict.h"
 
 #include <glib/gi18n.h>
@@ -66,7 +66,8 @@ parse(EmberCommand *command, DiffArguments *arguments, GError **error)
   ember_command_describe(
       command, _("BEFORE AFTER"),
       _("Compare two profiles, in any formats that measure the same, and say what changed.\n"
-        "One file will do if it has two counts to a stack, or with --baseline-range."),
+        "One file will do if it has two counts to a stack or a saved baseline, or with\n"
+        "--baseline-range."),
       _("Examples:\n"
         "  emberscope diff last-year.svg today.perf -o changes.svg\n"
         "  emberscope diff --fail-above 5 main.pb.gz branch.pb.gz\n"
@@ -101,29 +102,65 @@ parse(EmberCommand *command, DiffArguments *arguments, GError **error)
       command, arguments->n_before < command->files->len ? arguments->n_before : 0, error);
 }
 
+static gboolean
+has_picture(const EmberCommand *command)
+{
+  return command->export->output || ember_arguments_has(&command->arguments, "to");
+}
+
+/* A side is a profile, whatever view it was saved with. */
 static EmberProfile *
-load_comparison(EmberCommand *command, const DiffArguments *arguments, GError **error)
+load_side(EmberCommand *command, guint first, guint count, GError **error)
+{
+  EmberProfile *profile = ember_command_load(command, first, count, error);
+  g_autofree char *name = ember_file_dup_public_name(command->files->pdata[first]);
+  g_autofree char *remark =
+      profile && !command->loading.is_whole ? ember_profile_dup_unused_remark(profile, name) : NULL;
+  ember_say_saved(remark, NULL);
+  return profile;
+}
+
+/* One file holds both sides. `remark` says which saved view applies. */
+static EmberProfile *
+load_lone(EmberCommand *command, const DiffArguments *arguments, char **remark, GError **error)
+{
+  g_autoptr(EmberProfile) profile = ember_command_load(command, 0, 1, error);
+  if (!profile)
+    return NULL;
+  guint left_out = has_picture(command) ? 0 : EMBER_STATE_VIEW;
+  *remark = ember_command_take_saved_export(command, profile, EMBER_FIELD_ALL & ~left_out);
+  EmberProfile *baseline = ember_command_get_saved_baseline(command, profile);
+  return baseline
+             ? ember_command_compare(command, baseline, profile, arguments->baseline_metric, error)
+             : g_steal_pointer(&profile);
+}
+
+static EmberProfile *
+load_comparison(EmberCommand *command, const DiffArguments *arguments, char **remark,
+                GError **error)
 {
   guint n_before = arguments->n_before;
-  EmberQuery *query = command->view->query;
-  g_autoptr(EmberProfile) before = ember_command_load(command, 0, n_before, error);
+  if (command->files->len == 1)
+    return load_lone(command, arguments, remark, error);
+  g_autoptr(EmberProfile) before = load_side(command, 0, n_before, error);
   if (!before || n_before == command->files->len)
     return g_steal_pointer(&before);
   g_autoptr(EmberProfile) after =
-      ember_command_load(command, n_before, command->files->len - n_before, error);
-  g_autofree char *metric = g_steal_pointer(&query->metric);
-  const char *names[] = {arguments->baseline_metric, metric};
-  return after ? ember_profile_compare(before, after, names, query->grouping, NULL, error) : NULL;
+      load_side(command, n_before, command->files->len - n_before, error);
+  return after ? ember_command_compare(command, before, after, arguments->baseline_metric, error)
+               : NULL;
 }
 
 static gboolean
-print(const EmberDiffReport *report, gboolean as_json, GError **error)
+print(const EmberDiffReport *report, const char *remark, gboolean as_json, GError **error)
 {
   g_autoptr(EmberSink) sink = ember_sink_new_for_file(NULL, NULL, error);
-  if (as_json)
+  if (as_json) {
     ember_diff_report_write_json(report, sink);
-  else
+  } else {
+    ember_say_saved(remark, sink);
     ember_diff_report_write_text(report, sink);
+  }
   return ember_sink_finish(sink, error);
 }
 
@@ -192,12 +229,14 @@ ember_run_diff(EmberCommand *command, GError **error)
   if (arguments.limit == 0 ||
       (arguments.as_json && !ember_arguments_has(&command->arguments, "limit")))
     arguments.limit = G_MAXUINT;
-  gboolean has_picture = command->export->output || ember_arguments_has(&command->arguments, "to");
-  gboolean has_table = !has_picture || !ember_command_prints_export(command);
+  gboolean has_table = !has_picture(command) || !ember_command_prints_export(command);
   if (arguments.as_json && !has_table)
     return ember_usage_error(error, "%s", _("With --json, name the picture’s file with -o."));
 
-  g_autoptr(EmberProfile) profile = load_comparison(command, &arguments, error);
+  g_autofree char *remark = NULL;
+  g_autoptr(EmberProfile) profile = load_comparison(command, &arguments, &remark, error);
+  if (!has_table || arguments.as_json)
+    ember_say_saved(remark, NULL);
   g_autoptr(EmberSearch) search = NULL;
   g_autoptr(EmberCallTree) tree =
       profile ? ember_command_query(command, profile, &search, error) : NULL;
@@ -211,13 +250,13 @@ ember_run_diff(EmberCommand *command, GError **error)
                         _("The filters leave nothing to compare."));
     return FALSE;
   }
-  if (has_picture && !ember_command_export(command, tree, error))
+  if (has_picture(command) && !ember_command_export(command, tree, error))
     return FALSE;
 
   g_autoptr(EmberFunctionTable) table = ember_function_table_new(tree, EMBER_TABLE_FUNCTIONS);
   g_autoptr(GArray) changes = ember_changes_rank(table, arguments.by_self);
   EmberDiffReport report = {table, search, changes, arguments.by_self, arguments.limit};
-  if (has_table && !print(&report, arguments.as_json, error))
+  if (has_table && !print(&report, remark, arguments.as_json, error))
     return FALSE;
   command->status = judge(&report, arguments.threshold);
   return TRUE;

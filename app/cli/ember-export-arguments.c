@@ -1,6 +1,7 @@
 /* Settles what the export options mean together, and writes the output. */
 #include "app/cli/ember-export-arguments.h"
 
+#include "app/cli/ember-saved-arguments.h"
 #include "app/export/ember-export.h"
 #include "app/export/ember-name-attributes.h"
 #include "app/export/ember-palette-map.h"
@@ -49,20 +50,25 @@ settle_format(EmberCommand *self, GError **error)
   if (!ember_command_prints_export(self) && !ember_arguments_has(&self->arguments, "to")) {
     /* A name with no ending at all, as devices and pipes have, gets SVG. */
     g_autofree char *name = g_path_get_basename(options->output);
-    if (!ember_export_format_for_name(name, &options->format) && strchr(name, '.'))
+    options->saves = ember_saved_has_ending(name);
+    if (!options->saves && !ember_export_format_for_name(name, &options->format) &&
+        strchr(name, '.'))
       return ember_usage_error(error,
                                _("The ending of “%s” names no format. Use .svg, .png, .pdf, "
-                                 ".folded, .pb.gz or .speedscope.json, or add --to."),
+                                 ".folded, .pb.gz, .speedscope.json or .ember, or add --to."),
                                name);
   }
 
   const EmberExportFormatInfo *info = ember_export_format_get_info(options->format);
-  if (self->view->view >= EMBER_VIEW_CALL_TREE)
+  if (options->has_source_text && !options->saves)
+    return ember_usage_error(error, "%s", _("Only a .ember file can hold source text."));
+  if (self->view->view >= EMBER_VIEW_CALL_TREE && !options->saves)
     return ember_usage_error(error, "%s",
                              _("Only the window has this view. “report” prints its figures."));
   if (!info->is_picture && self->view->view != EMBER_VIEW_GRAPH)
     return ember_usage_error(error, "%s", _("This view can be written only as SVG, PNG or PDF."));
-  if (info->is_binary && ember_command_prints_export(self) && isatty(STDOUT_FILENO))
+  if ((info->is_binary || options->saves) && ember_command_prints_export(self) &&
+      isatty(STDOUT_FILENO))
     return ember_usage_error(error, "%s", _("Will not write binary data to a terminal. Add -o."));
   return TRUE;
 }
@@ -113,12 +119,42 @@ ember_command_settle_export(EmberCommand *self, guint n_before, GError **error)
   return !options->keeps_palette || options->fixed_colors;
 }
 
+static void
+take_name(char **name, const char *saved)
+{
+  if (!saved)
+    return;
+  g_free(*name);
+  *name = g_strdup(saved);
+}
+
+char *
+ember_command_take_saved_export(EmberCommand *self, const EmberProfile *profile, guint groups)
+{
+  EmberExportOptions *options = self->export;
+  const EmberSaved *saved = ember_profile_get_saved(profile);
+  char *remark = ember_command_take_saved_view(self, profile, groups);
+
+  if (!saved)
+    return remark;
+  take_name(&options->source_name, saved->name);
+  if (groups & EMBER_STATE_BASELINE && ember_command_get_saved_baseline(self, profile))
+    take_name(&options->baseline_name, saved->baseline_name);
+  if (!options->saves && (self->view->view >= EMBER_VIEW_CALL_TREE ||
+                          !ember_export_format_get_info(options->format)->is_picture))
+    self->view->view = EMBER_VIEW_GRAPH;
+  settle_style(self);
+  return remark;
+}
+
 gboolean
 ember_command_export(EmberCommand *self, EmberCallTree *tree, GError **error)
 {
   EmberExportOptions *options = self->export;
   g_autoptr(GFile) output = dup_output(self);
   g_autofree char *remark = NULL;
+  if (options->saves)
+    return ember_command_save(self, tree->profile, output, error);
   if (options->keeps_palette)
     ember_palette_map_extend(options->fixed_colors, &self->view->style, tree);
   if (!ember_export_to_file(tree, options, output, &remark, NULL, error))

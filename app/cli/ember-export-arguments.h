@@ -11,3 +11,6 @@ gboolean ember_command_settle_export(EmberCommand *self, guint n_before, GError 
 /* Whether the export goes to standard output. */
 gboolean ember_command_prints_export(const EmberCommand *self);
 gboolean ember_command_export(EmberCommand *self, EmberCallTree *tree, GError **error);
+/* As ember_command_take_saved_view(), and fits the output to that view. */
+char *ember_command_take_saved_export(EmberCommand *self, const EmberProfile *profile,
+                                      guint groups);

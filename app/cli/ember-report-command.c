@@ -1,6 +1,7 @@
 /* `emberscope report`. */
 #include "app/cli/ember-commands.h"
 #include "app/cli/ember-report.h"
+#include "app/cli/ember-saved-arguments.h"
 #include "app/options/ember-arguments.h"
 #include "model/base/ember-error.h"
 #include "model/base/ember-text.h"
@@ -151,9 +152,10 @@ ember_report_next_branch(const EmberReport *report, EmberBranch *branch)
 }
 
 static gboolean
-print(const EmberReport *report, gboolean as_json, GError **error)
+print(const EmberReport *report, const char *remark, gboolean as_json, GError **error)
 {
   g_autoptr(EmberSink) sink = ember_sink_new_for_file(NULL, NULL, error);
+  ember_say_saved(remark, as_json ? NULL : sink);
   if (!as_json)
     ember_report_write_text(report, sink);
   else if (!ember_report_write_json(report, sink, error))
@@ -170,6 +172,10 @@ ember_run_report(EmberCommand *command, GError **error)
   g_autoptr(EmberProfile) profile = ember_command_load(command, 0, command->files->len, error);
   if (!profile)
     return FALSE;
+  g_autofree char *remark =
+      ember_command_take_saved_view(command, profile, EMBER_STATE_QUERY | EMBER_STATE_COMPARISON);
+  if (!command->loading.is_whole && ember_command_get_saved_baseline(command, profile))
+    ember_say_saved(_("The file also holds a baseline, which “diff” compares it with."), NULL);
   if (arguments.as_tree && !ember_profile_has_stacks(profile)) {
     g_set_error_literal(error, EMBER_ERROR, EMBER_ERROR_QUERY,
                         _("This is a list of frames, which has no call tree."));
@@ -188,6 +194,7 @@ ember_run_report(EmberCommand *command, GError **error)
   }
   g_autoptr(EmberSourceFinder) sources =
       ember_source_finder_new(command->loading.load.source_folders, NULL, command->files->pdata[0]);
+  ember_source_finder_use_saved(sources, profile);
   EmberLabelId key = arguments.key ? ember_profile_find_key(profile, arguments.key, error) : 0;
   if (arguments.key && !key)
     return FALSE;
@@ -212,5 +219,5 @@ ember_run_report(EmberCommand *command, GError **error)
       .limit = arguments.limit ? arguments.limit : G_MAXUINT,
       .min_share = arguments.min_percent / 100,
   };
-  return print(&report, arguments.as_json, error);
+  return print(&report, remark, arguments.as_json, error);
 }

@@ -1,5 +1,6 @@
 /* `emberscope thumbnail`, which a file manager runs unasked on whatever it lists. */
 #include "app/cli/ember-commands.h"
+#include "app/cli/ember-saved-arguments.h"
 #include "app/export/ember-export.h"
 #include "app/export/ember-target.h"
 #include "app/export/ember-thumbnail.h"
@@ -57,6 +58,7 @@ render(EmberCommand *command, guint size, GError **error)
   g_autoptr(EmberProfile) profile = ember_source_open(source, NULL, NULL, error);
   if (!profile)
     return NULL;
+  g_free(ember_command_take_saved_view(command, profile, EMBER_STATE_QUERY));
   g_autoptr(EmberCallTree) tree = ember_command_query(command, profile, NULL, error);
   return tree ? ember_thumbnail_render(tree, size) : NULL;
 }

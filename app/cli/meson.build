@@ -10,6 +10,7 @@ cli_sources += files(
   'ember-report-command.c',
   'ember-report-json.c',
   'ember-report-text.c',
+  'ember-saved-arguments.c',
   'ember-text-table.c',
   'ember-thumbnail-command.c',
 )

@@ -36,7 +36,9 @@ extern const char *const ember_grouping_words[];
 /* Owns its strings, each of which may be NULL for the default, and its tables. */
 typedef struct {
   EmberExportFormat format;
-  char *output; /* as a command line names it */
+  gboolean saves;           /* a .ember file instead, which is not made from a tree */
+  gboolean has_source_text; /* in that */
+  char *output;             /* as a command line names it */
 
   /* Data formats keep only the stacks of its zoom. Its style's `font_family`, `fixed_colors` and
    * `min_width` are ignored for the fields below. */

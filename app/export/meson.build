@@ -12,6 +12,7 @@ export_sources += files(
   'ember-palette-map.c',
   'ember-perf-collapse.c',
   'ember-pprof-writer.c',
+  'ember-saved-writer.c',
   'ember-sink.c',
   'ember-speedscope-writer.c',
   'ember-stacks.c',

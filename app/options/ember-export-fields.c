@@ -108,10 +108,16 @@ static gboolean
 read_format(const EmberField *field, const char *option, const char *text, gpointer value,
             GError **error)
 {
-  const char *ids[EMBER_N_EXPORT_FORMATS + 1] = {NULL};
+  EmberExportOptions *options = value;
+  const char *ids[EMBER_N_EXPORT_FORMATS + 2] = {[EMBER_N_EXPORT_FORMATS] = "ember"};
+  guint index;
   for (EmberExportFormat format = 0; format < EMBER_N_EXPORT_FORMATS; format++)
     ids[format] = ember_export_format_get_info(format)->id;
-  return ember_argument_to_choice(option, text, ids, value, error);
+  if (!ember_argument_to_choice(option, text, ids, &index, error))
+    return FALSE;
+  options->saves = index == EMBER_N_EXPORT_FORMATS;
+  options->format = options->saves ? EMBER_EXPORT_SVG : index;
+  return TRUE;
 }
 
 static gpointer
@@ -135,8 +141,10 @@ static const EmberFieldType format_type = {read_format};
 const EmberField ember_export_fields[] = {
     {"output", OUTPUT | EMBER_FIELD_FILENAME, &ember_field_name, AT(output), N_("FILE"),
      N_("Write this file, in the format of its ending"), .short_name = 'o'},
-    {"to", OUTPUT, &format_type, AT(format), N_("FORMAT"),
-     N_("Write: svg, png, pdf, folded, pprof or speedscope")},
+    {"to", OUTPUT, &format_type, WHOLE, N_("FORMAT"),
+     N_("Write: svg, png, pdf, folded, pprof, speedscope or ember")},
+    {"with-source", OUTPUT | EMBER_FIELD_YIELDS, &ember_field_switch, AT(has_source_text), NULL,
+     N_("Put the text of the source files into a .ember file")},
 
     {"title", PICTURE, &ember_field_text, AT(title), N_("TEXT"), N_("The heading")},
     {"subtitle", PICTURE, &ember_field_text, AT(subtitle), N_("TEXT"),

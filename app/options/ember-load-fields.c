@@ -104,6 +104,8 @@ const EmberField ember_load_fields[] = {
      N_("Read this format instead of recognising it")},
     {"entry", EMBER_FIELD_ALL | EMBER_FIELD_YIELDS, &entry_type, AT(load.entry), N_("PATH"),
      N_("Of an archive, read only this profile")},
+    {"whole", EMBER_FIELD_ALL | EMBER_FIELD_YIELDS, &ember_field_switch, AT(is_whole), NULL,
+     N_("Of a .ember file, take the whole profile, not its saved view")},
     {"stacks-reversed", EMBER_FIELD_ALL, &ember_field_switch, AT(load.stacks_reversed), NULL,
      N_("The file’s stacks run leaf first: turn them round")},
     {"symbols", EMBER_FIELD_ALL | EMBER_FIELD_FILENAME | EMBER_FIELD_YIELDS, &folders_type,

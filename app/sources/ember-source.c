@@ -226,6 +226,7 @@ ember_source_equal(const EmberSource *a, const EmberSource *b)
       g_strcmp0(a->options.load.entry, b->options.load.entry) != 0 ||
       a->options.load.stacks_reversed != b->options.load.stacks_reversed ||
       g_strcmp0(a->options.load.symbol_folders, b->options.load.symbol_folders) != 0 ||
+      a->options.is_whole != b->options.is_whole ||
       a->options.load.use_debuginfod != b->options.load.use_debuginfod ||
       memcmp(&a->options.limits, &b->options.limits, sizeof(EmberLimits)) != 0)
     return FALSE;

@@ -19,6 +19,7 @@ typedef struct {
 typedef struct {
   EmberLoadOptions load;
   EmberLimits limits;
+  gboolean is_whole; /* the view and baseline that a .ember file was saved with do not apply */
 } EmberSourceOptions;
 
 struct _EmberSource {

@@ -217,6 +217,7 @@ ember_profile_merge(EmberProfile *const *parts, const char *const *names, guint 
     ember_copy_begin_run(builder);
     ember_copy_contents(&(EmberCopy){builder, parts[i], functions, threads, metrics->pdata[i]});
     ember_copy_remarks(builder, parts[i], name);
+    ember_copy_note_unused_view(builder, parts[i], name);
     warn_of_lost_metrics(builder, parts[i], name, metrics->pdata[i]);
   }
   drop_partial_exact_figures(builder, parts, n_parts);

@@ -1,5 +1,7 @@
 #include "model/combine/ember-profile-copy.h"
 
+#include "model/profile/ember-saved.h"
+
 #include <glib/gi18n.h>
 
 EmberProfileBuilder *
@@ -341,4 +343,13 @@ ember_copy_remarks(EmberProfileBuilder *to, const EmberProfile *from, const char
     ember_profile_builder_warn(to, warning->line, "%s%s%s", source ? source : "",
                                source ? ": " : "", warning->message);
   }
+}
+
+void
+ember_copy_note_unused_view(EmberProfileBuilder *to, const EmberProfile *from, const char *name)
+{
+  g_autofree char *note = ember_profile_dup_unused_remark(from, name);
+
+  if (note)
+    ember_profile_builder_note(to, note);
 }

@@ -45,3 +45,6 @@ void ember_copy_remarks(EmberProfileBuilder *to, const EmberProfile *from, const
 
 /* A builder without limits, for what is no larger than profiles that were already admitted. */
 EmberProfileBuilder *ember_copy_builder_new(void);
+/* Says what of a .ember file a copy leaves behind, if anything. `name` is the file's, or NULL. */
+void ember_copy_note_unused_view(EmberProfileBuilder *to, const EmberProfile *from,
+                                 const char *name);

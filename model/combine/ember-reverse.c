@@ -45,6 +45,7 @@ describe_reversed(EmberProfileBuilder *builder, const EmberProfile *profile)
   if (profile->metrics[profile->default_metric].timing != EMBER_TIMING_NONE)
     ember_profile_builder_set_ordered(builder);
   ember_copy_remarks(builder, profile, NULL);
+  ember_copy_note_unused_view(builder, profile, NULL);
 }
 
 typedef struct {

@@ -13,6 +13,7 @@ model_sources += files(
   'ember-profile-builder.c',
   'ember-profile.c',
   'ember-recording.c',
+  'ember-saved.c',
   'ember-units.c',
   'ember-waiting.c',
 )

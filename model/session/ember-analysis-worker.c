@@ -1,6 +1,7 @@
 /* Computing trees and searches off the main thread. */
 #include "model/combine/ember-combine.h"
 #include "model/combine/ember-function-match.h"
+#include "model/profile/ember-saved.h"
 #include "model/session/ember-analysis-private.h"
 
 /* What is narrower than a pixel on a wide screen is not drawn until the user zooms. */
@@ -128,10 +129,14 @@ compute(Job *job, GCancellable *cancellable, GError **error)
     adapt_query(job->query, profile);
   if (!job->previous && !job->keeps_leaf)
     ember_query_default_leaf(job->query, NULL, profile);
-  if (result->baseline && !job->joined)
-    job->joined =
-        ember_profile_compare(result->baseline, profile, (const char *[]){NULL, job->query->metric},
-                              job->query->grouping, cancellable, error);
+  if (result->baseline && !job->joined) {
+    const char *metric = job->query->metric;
+    const char *names[] = {ember_profile_get_paired_metric(profile, result->baseline, metric),
+                           metric};
+
+    job->joined = ember_profile_compare(result->baseline, profile, names, job->query->grouping,
+                                        cancellable, error);
+  }
   if (result->baseline && !(profile = job->joined))
     return FALSE;
   if (job->adapts)

@@ -8,6 +8,7 @@ model_sources += files(
   'ember-field.c',
   'ember-note-map.c',
   'ember-note.c',
+  'ember-saved-view.c',
   'ember-style.c',
   'ember-view-fit.c',
   'ember-view-state.c',

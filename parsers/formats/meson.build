@@ -2,6 +2,7 @@
 # anything, come last. A line names a format, or a folder that lists its own in `formats`.
 # The format 'macos-sample' is ember-macos-sample.c, which defines `ember_format_macos_sample`.
 tools = [
+  'ember',
   'jfr',
   'simpleperf',
   'sysprof',

@@ -8,7 +8,8 @@
 struct _EmberInput {
   EmberLoadOptions options;
   EmberProfileBuilder *builder;
-  GFile *file; /* where the content lies just as it is read; else NULL */
+  EmberProfile *finished; /* from a parser whose file holds a profile that needs no building */
+  GFile *file;            /* where the content lies just as it is read; else NULL */
 
   EmberByteFilterContext context;
   GCancellable *caller_cancellable;

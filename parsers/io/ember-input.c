@@ -64,6 +64,7 @@ ember_input_free(EmberInput *self)
   g_async_queue_unref(self->context.warnings);
   g_clear_object(&self->caller_cancellable);
   g_clear_object(&self->file);
+  g_clear_object(&self->finished);
   g_clear_error(&self->error);
   g_free(self->buffer);
   g_free(self);

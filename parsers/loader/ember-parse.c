@@ -54,6 +54,21 @@ run_parser(EmberInput *input, EmberDetection found, GError **error)
   return is_parsed;
 }
 
+static EmberProfile *
+finish(EmberInput *input, GError **error)
+{
+  const GArray *warnings = ember_profile_builder_peek(input->builder)->warnings;
+
+  if (!input->finished) {
+    ember_symbolize(input->builder, &input->options, input->file, input->caller_cancellable);
+    return ember_profile_builder_finish(input->builder, error);
+  }
+  for (guint i = 0; i < warnings->len; i++)
+    ember_profile_add_remark(input->finished, g_array_index(warnings, EmberWarning, i).message,
+                             TRUE);
+  return g_steal_pointer(&input->finished);
+}
+
 /* Whether the error says no more than that the content made no sense. */
 static gboolean
 is_about_content(const GError *error)
@@ -82,10 +97,8 @@ ember_parse(EmberInput *input, gboolean *is_sure, GError **error)
   if (!ember_input_check(input, error))
     return NULL;
 
-  if (found.format && run_parser(input, found, &cause)) {
-    ember_symbolize(input->builder, &input->options, input->file, input->caller_cancellable);
-    profile = ember_profile_builder_finish(input->builder, &cause);
-  }
+  if (found.format && run_parser(input, found, &cause))
+    profile = finish(input, &cause);
   if (profile && input->options.stacks_reversed)
     return ember_profile_reverse(profile, &input->context.limits, input->caller_cancellable, error);
   if (profile)

@@ -112,6 +112,17 @@ ember_source_file_read(const char *path, const char *member, GError **error)
 }
 
 EmberSourceFile *
+ember_source_file_new(char *path, const char *text)
+{
+  EmberSourceFile *self = g_atomic_rc_box_new0(EmberSourceFile);
+
+  self->path = path;
+  self->is_in_archive = TRUE;
+  self->lines = split_lines(ember_text(text));
+  return self;
+}
+
+EmberSourceFile *
 ember_source_file_ref(EmberSourceFile *self)
 {
   return g_atomic_rc_box_acquire(self);

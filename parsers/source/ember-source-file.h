@@ -21,6 +21,8 @@ typedef struct {
 /* Reads `path` or, unless that is NULL, the zip file's `member`. Fails with a G_IO_ERROR whose
  * message is for people. */
 EmberSourceFile *ember_source_file_read(const char *path, const char *member, GError **error);
+/* Text that came with a profile, and lies in no file of this machine. Takes `path`. */
+EmberSourceFile *ember_source_file_new(char *path, const char *text);
 EmberSourceFile *ember_source_file_ref(EmberSourceFile *self);
 void ember_source_file_unref(EmberSourceFile *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberSourceFile, ember_source_file_unref)

@@ -28,8 +28,10 @@ typedef struct {
 struct _EmberSourceFinder {
   GArray *places;
   GStringChunk *strings;
-  GHashTable *files; /* by name; NULL for those that were not found */
-  gint64 recorded;   /* seconds since 1970, or 0 */
+  GHashTable *files;           /* by name; NULL for those that were not found */
+  gint64 recorded;             /* seconds since 1970, or 0 */
+  EmberProfile *saved_profile; /* keeps the next alive */
+  GHashTable *saved;           /* EmberSavedSource by name; nullable */
 };
 
 typedef struct {
@@ -115,12 +117,79 @@ clear_finder(gpointer data)
   g_array_unref(self->places);
   g_string_chunk_free(self->strings);
   g_hash_table_unref(self->files);
+  g_clear_pointer(&self->saved, g_hash_table_unref);
+  g_clear_object(&self->saved_profile);
 }
 
 void
 ember_source_finder_unref(EmberSourceFinder *self)
 {
   g_atomic_rc_box_release_full(self, clear_finder);
+}
+
+/* Text in a .ember file */
+
+void
+ember_source_finder_use_saved(EmberSourceFinder *self, EmberProfile *profile)
+{
+  const EmberSaved *saved = ember_profile_get_saved(profile);
+
+  if (!saved || self->saved)
+    return;
+  self->recorded = saved->recorded;
+  self->saved_profile = g_object_ref(profile);
+  self->saved = g_hash_table_new(g_str_hash, g_str_equal);
+  for (guint i = 0; i < saved->sources->len; i++) {
+    EmberSavedSource *source = saved->sources->pdata[i];
+
+    g_hash_table_insert(self->saved, source->name, source);
+  }
+}
+
+static char *
+join_lines(const EmberSourceFile *file)
+{
+  GString *text = g_string_new(file->lines->len ? NULL : "\n");
+
+  for (guint i = 0; i < file->lines->len; i++)
+    g_string_append_c(g_string_append(text, file->lines->pdata[i]), '\n');
+  return g_string_free(text, FALSE);
+}
+
+void
+ember_source_finder_collect(EmberSourceFinder *self, const EmberProfile *profile, EmberSaved *saved,
+                            GCancellable *cancellable)
+{
+  g_autofree guint8 *is_sought = g_new0(guint8, profile->n_functions);
+
+  for (EmberFrameId id = 1; id < profile->n_frames && !g_cancellable_is_cancelled(cancellable);
+       id++) {
+    const EmberFrame *frame = &profile->frames[id];
+    EmberFunction function = profile->functions[frame->function];
+
+    if (!(frame->line || function.line) || (!frame->file && is_sought[frame->function]))
+      continue;
+    is_sought[frame->function] |= !frame->file;
+    function.file = ember_profile_get_file(profile, frame);
+    unref_file(ember_source_finder_find(self, &function, cancellable, NULL));
+  }
+
+  /* The finder still has those of an earlier call. */
+  g_autoptr(GList) names = g_list_sort(g_hash_table_get_keys(self->files), (GCompareFunc)strcmp);
+  g_ptr_array_set_size(saved->sources, 0);
+  for (const GList *name = names; name; name = name->next) {
+    const EmberSourceFile *file = g_hash_table_lookup(self->files, name->data);
+    g_autofree char *text = file ? join_lines(file) : NULL;
+
+    /* Stand-ins for stray bytes can make it longer than the file was. */
+    if (text && strlen(text) <= EMBER_SOURCE_MAX_BYTES)
+      *ember_saved_add_source(saved) = (EmberSavedSource){
+          g_strdup(name->data),
+          ember_text_sanitize(ember_text_get_base_name(ember_text(file->path))),
+          g_steal_pointer(&text),
+          file->doubt != NULL,
+      };
+  }
 }
 
 /* Listing a place */
@@ -383,6 +452,23 @@ run_search(Search *search, const char *path)
     try_own_path(search, path);
 }
 
+/* Saved text gives way only where it is in doubt, and a file of this machine is not. */
+static void
+search_with_saved(Search *search, const char *path)
+{
+  GHashTable *saved = search->finder->saved;
+  const EmberSavedSource *source = saved ? g_hash_table_lookup(saved, path) : NULL;
+
+  if (!source || source->is_doubtful)
+    run_search(search, path);
+  if (!source || (search->file && !search->file->doubt))
+    return;
+  g_clear_pointer(&search->file, ember_source_file_unref);
+  search->file = ember_source_file_new(ember_saved_source_dup_path(source), source->text);
+  if (source->is_doubtful)
+    search->file->doubt = _("This text was saved with the profile, but may not be what ran.");
+}
+
 EmberSourceFile *
 ember_source_finder_find(EmberSourceFinder *self, const EmberFunction *function,
                          GCancellable *cancellable, GError **error)
@@ -405,7 +491,7 @@ ember_source_finder_find(EmberSourceFinder *self, const EmberFunction *function,
       (search.file || !error))
     return search.file ? ember_source_file_ref(search.file) : NULL;
 
-  run_search(&search, plain);
+  search_with_saved(&search, plain);
   g_autoptr(GError) refusal = search.error;
   g_autoptr(EmberSourceFile) file = search.file;
   if (g_cancellable_set_error_if_cancelled(cancellable, error))

@@ -2,7 +2,7 @@
  * are for one thread at a time. Reference counted. */
 #pragma once
 
-#include "model/profile/ember-profile.h"
+#include "model/profile/ember-saved.h"
 #include "parsers/source/ember-source-file.h"
 
 typedef struct _EmberSourceFinder EmberSourceFinder;
@@ -14,6 +14,12 @@ EmberSourceFinder *ember_source_finder_new(const char *given, const char *rememb
 EmberSourceFinder *ember_source_finder_ref(EmberSourceFinder *self);
 void ember_source_finder_unref(EmberSourceFinder *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberSourceFinder, ember_source_finder_unref)
+
+/* If `profile` is a .ember file's, the text that was saved in it comes before any folder. */
+void ember_source_finder_use_saved(EmberSourceFinder *self, EmberProfile *profile);
+/* Adds to `saved` the text of each file that is found for a line of `profile`. */
+void ember_source_finder_collect(EmberSourceFinder *self, const EmberProfile *profile,
+                                 EmberSaved *saved, GCancellable *cancellable);
 
 /* Fails with a G_IO_ERROR whose message is for people: G_IO_ERROR_NOT_FOUND if another folder may
  * help, and G_IO_ERROR_INVALID_FILENAME if nothing names a file. */

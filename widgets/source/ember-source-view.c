@@ -288,6 +288,7 @@ update(gpointer widget, EmberStale stale)
     g_autofree char *remembered = self->remembered ? g_strjoinv("\n", self->remembered) : NULL;
 
     self->finder = ember_source_finder_new(self->given, remembered, self->profile);
+    ember_source_finder_use_saved(self->finder, ember_analysis_get_profile(self->analysis));
   }
   Job job = {g_object_ref(tree), function, ember_source_finder_ref(self->finder)};
   ember_analysis_binding_run(self->binding, &type, g_memdup2(&job, sizeof job));

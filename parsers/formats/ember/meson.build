@@ -1,0 +1,6 @@
+formats += ['ember']
+parser_sources += files(
+  'ember-coder.c',
+  'ember-invariants.c',
+  'ember-tables.c',
+)
