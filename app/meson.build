@@ -4,6 +4,7 @@ export_lib = static_library('ember-export', export_sources, dependencies: [rende
 export_dep = declare_dependency(link_with: export_lib, dependencies: [render_dep, json_dep])
 
 cli_sources = []
+subdir('record')
 subdir('sources')
 subdir('options')
 subdir('cli')

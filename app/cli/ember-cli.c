@@ -19,6 +19,7 @@ static const CommandInfo commands[] = {
     {"export", ember_run_export, N_("Write a flame graph, or convert a profile")},
     {"diff", ember_run_diff, N_("Show what got slower or faster between two profiles")},
     {"collapse", ember_run_collapse, N_("Print folded stacks, as stackcollapse-perf.pl does")},
+    {"record", ember_run_record, N_("Record a command or a running process")},
     {"thumbnail", ember_run_thumbnail, N_("Draw a small picture for a file manager")},
 };
 

@@ -7,4 +7,5 @@ gboolean ember_run_report(EmberCommand *command, GError **error);
 gboolean ember_run_export(EmberCommand *command, GError **error);
 gboolean ember_run_diff(EmberCommand *command, GError **error);
 gboolean ember_run_collapse(EmberCommand *command, GError **error);
+gboolean ember_run_record(EmberCommand *command, GError **error);
 gboolean ember_run_thumbnail(EmberCommand *command, GError **error);

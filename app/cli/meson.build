@@ -7,6 +7,8 @@ cli_sources += files(
   'ember-export-arguments.c',
   'ember-export-command.c',
   'ember-json-output.c',
+  'ember-record-command.c',
+  'ember-record-output.c',
   'ember-report-command.c',
   'ember-report-json.c',
   'ember-report-text.c',
