@@ -27,7 +27,7 @@ typedef void (*EmberFilesChosen)(GtkWindow *parent, GFile *const *files, guint n
 void ember_choose_profiles(GtkWindow *parent, const char *title, EmberFilesChosen chosen);
 void ember_choose_folder(GtkWindow *parent, const char *title, EmberFilesChosen chosen);
 /* `folder` may be NULL. */
-void ember_choose_target(GtkWindow *parent, GFile *folder, const char *name,
+void ember_choose_target(GtkWindow *parent, const char *title, GFile *folder, const char *name,
                          EmberFilesChosen chosen);
 
 /* Adds an item whose label is not ours, so that an underscore in it is no mnemonic. */

@@ -51,10 +51,11 @@ ember_choose_folder(GtkWindow *parent, const char *title, EmberFilesChosen chose
 }
 
 void
-ember_choose_target(GtkWindow *parent, GFile *folder, const char *name, EmberFilesChosen chosen)
+ember_choose_target(GtkWindow *parent, const char *title, GFile *folder, const char *name,
+                    EmberFilesChosen chosen)
 {
   GtkFileChooserNative *dialog =
-      gtk_file_chooser_native_new(_("Export To"), parent, GTK_FILE_CHOOSER_ACTION_SAVE, NULL, NULL);
+      gtk_file_chooser_native_new(title, parent, GTK_FILE_CHOOSER_ACTION_SAVE, NULL, NULL);
 
   if (folder)
     gtk_file_chooser_set_current_folder(GTK_FILE_CHOOSER(dialog), folder, NULL);

@@ -9,6 +9,7 @@
     <file>ember-notice.ui</file>
     <file>ember-resume-bar.ui</file>
     <file>ember-partial-view.ui</file>
+    <file>ember-save-dialog.ui</file>
     <file>ember-search-bar.ui</file>
     <file>ember-status-line.ui</file>
     <file>ember-symbols-dialog.ui</file>

@@ -89,6 +89,8 @@ share(GSimpleAction *action, GVariant *parameter, gpointer data)
   ember_document_view_get_state(data, &state);
   if (is_called(action, "export")) {
     gtk_window_present(ember_export_dialog_new(data, document, &state));
+  } else if (is_called(action, "save")) {
+    ember_document_view_save(data, &state);
   } else if (is_called(action, "copy-image")) {
     ember_export_job_copy_image(ember_export_job_new(document, &state, FALSE), data);
   } else if (is_called(action, "copy-window-command")) {
@@ -192,7 +194,8 @@ update(EmberDocumentView *self)
 {
   static const char *const need_tree[] = {
       "view",   "panel",       "export",   "copy-image",   "copy-command", "copy-window-command",
-      "search", "show-search", "next-hit", "previous-hit", "switch-focus", "markers"};
+      "search", "show-search", "next-hit", "previous-hit", "switch-focus", "markers",
+      "save"};
   const EmberCallTree *tree = ember_analysis_get_tree(self->analysis);
   const EmberBranch *selection = ember_analysis_get_selection(self->analysis);
   gboolean has_stacks = tree && ember_profile_has_stacks(tree->profile);
@@ -229,6 +232,7 @@ ember_document_view_add_actions(EmberDocumentView *self)
       {"reload", change_loading},
       {"cancel", change_loading},
       {"stacks-reversed", change_loading, NULL, "false"},
+      {"save", share},
       {"export", share},
       {"copy-image", share},
       {"copy-command", share},

@@ -14,6 +14,8 @@
 /* A crash or a logout loses at most this much. */
 #define QUIET_MS 1000
 #define STAMP_KEY "ember-stamp"
+/* Of a baseline that came in the profile's own file. */
+#define SAVED_STAMP "saved"
 #define REMEMBERED                                                                                 \
   (EMBER_STATE_QUERY | EMBER_STATE_COMPARISON | EMBER_STATE_VIEW | EMBER_STATE_SELECTION)
 
@@ -24,7 +26,9 @@ struct _EmberResume {
   gboolean has_begun;
   gboolean is_overruled; /* the command line has said what to show */
   gboolean is_resuming;
-  GPtrArray *lost; /* options */
+  gboolean has_met_saved;
+  gboolean shows_saved; /* what is being resumed is the view that came in the file */
+  GPtrArray *lost;      /* options */
   GString *remarks;
   EmberJobRunner jobs;
 
@@ -86,10 +90,12 @@ gather(EmberDocumentView *self, EmberRememberedView *view)
   g_auto(EmberViewState) state = {0};
 
   ember_document_view_get_state(self, &state);
-  *view = (EmberRememberedView){g_strdup(ember_document_view_get_stamp(self)),
-                                ember_view_state_to_words(&state, REMEMBERED), baseline != NULL,
-                                baseline ? ember_source_ref(baseline) : NULL,
-                                g_strdup(get_stamp(ember_analysis_get_baseline(self->analysis)))};
+  *view = (EmberRememberedView){
+      g_strdup(ember_document_view_get_stamp(self)), ember_view_state_to_words(&state, REMEMBERED),
+      baseline != NULL, baseline ? ember_source_ref(baseline) : NULL,
+      g_strdup(ember_document_compares_with_saved(self->document)
+                   ? SAVED_STAMP
+                   : get_stamp(ember_analysis_get_baseline(self->analysis)))};
 
   g_autofree char *words = g_strjoinv("\n", view->words);
   return g_strjoin("\n", view->stamp, words, baseline ? baseline->location : NULL,
@@ -159,6 +165,14 @@ init_fresh(EmberDocumentView *self, EmberViewState *state)
 }
 
 static gboolean
+has_saved_view(EmberDocumentView *self)
+{
+  const EmberSaved *saved = ember_document_view_get_saved(self);
+
+  return saved && (*saved->view || saved->baseline);
+}
+
+static gboolean
 differs_in_view(const EmberViewState *state, const EmberQuery *fresh)
 {
   g_autofree char *usual = g_settings_get_string(ember_settings_get(), "view");
@@ -202,6 +216,9 @@ list_parts(EmberDocumentView *self)
   for (gsize i = 0; i < G_N_ELEMENTS(parts); i++)
     if (parts[i].is_back)
       g_string_append_printf(list, "%s%s", list->len ? C_("list", ", ") : "", parts[i].name);
+  /* The bar is also the way back to a saved view. */
+  if (list->len == 0 && has_saved_view(self))
+    g_string_append(list, C_("resumed", "view"));
   return g_string_free(list, FALSE);
 }
 
@@ -241,7 +258,10 @@ ember_document_view_finish_resuming(EmberDocumentView *self, const GPtrArray *lo
   }
   remark_on_lost(resume);
 
-  g_autofree char *parts = list_parts(self);
+  g_autofree char *parts = resume->shows_saved ? g_strdup("") : list_parts(self);
+  if (resume->shows_saved)
+    ember_document_view_show_saved_panel(self);
+  resume->shows_saved = FALSE;
   show_bar(self, parts);
   take_as_written(self);
   return TRUE;
@@ -254,6 +274,10 @@ resume_baseline(EmberDocumentView *self)
   g_autofree char *key = found->baseline ? ember_remembered_dup_key(found->baseline) : NULL;
   g_autofree char *stamp = key ? ember_remembered_dup_stamp(found->baseline) : NULL;
 
+  if (!key && g_strcmp0(found->baseline_stamp, SAVED_STAMP) == 0) {
+    ember_document_compare_with_saved(self->document);
+    return;
+  }
   if (key)
     ember_document_compare(self->document, ember_source_ref(found->baseline));
   if (key && g_strcmp0(stamp, found->baseline_stamp) != 0)
@@ -368,6 +392,33 @@ look_up(EmberDocumentView *self)
 }
 
 static void
+resume_saved(EmberDocumentView *self)
+{
+  ember_remembered_view_clear(&self->resume->found);
+  self->resume->is_resuming = self->resume->shows_saved = TRUE;
+  ember_document_view_show_saved(self);
+}
+
+/* FALSE if the file's view gives way to the command line, or to what the user has made of it. */
+static gboolean
+begin_with_saved(EmberDocumentView *self)
+{
+  const EmberResume *resume = self->resume;
+
+  ember_document_view_take_saved_look(self);
+  if (resume->is_overruled && !ember_document_get_progress(self->document) &&
+      !ember_document_get_baseline(self->document) &&
+      !ember_query_has_baseline(ember_analysis_get_query(self->analysis)))
+    ember_document_compare_with_saved(self->document);
+  if (resume->is_overruled ||
+      (resume->found.words &&
+       g_strcmp0(resume->found.stamp, ember_document_view_get_stamp(self)) == 0))
+    return FALSE;
+  resume_saved(self);
+  return TRUE;
+}
+
+static void
 on_profile_arrived(EmberDocumentView *self)
 {
   EmberResume *resume = self->resume;
@@ -375,7 +426,11 @@ on_profile_arrived(EmberDocumentView *self)
 
   look_up(self);
   ember_document_view_find_notes(self, resume->key);
-  if (resume->has_begun || !resume->key)
+  ember_document_view_take_saved_notes(self, resume->key);
+
+  gboolean meets_saved = !resume->has_met_saved && has_saved_view(self);
+  resume->has_met_saved |= meets_saved;
+  if (resume->has_begun || (!resume->key && !meets_saved))
     return;
   resume->has_begun = TRUE;
   /* A merged profile is remembered for as long as its first file is. */
@@ -386,6 +441,8 @@ on_profile_arrived(EmberDocumentView *self)
   /* What else is loading, or has loaded, is a baseline from the command line. */
   if (ember_document_get_progress(self->document) || ember_document_get_baseline(self->document))
     ember_document_view_overrule_resume(self);
+  if (meets_saved && begin_with_saved(self))
+    return;
   if (resume->found.words && !resume->is_overruled)
     start_resuming(self);
   else
@@ -429,7 +486,7 @@ ember_document_view_overrule_resume(EmberDocumentView *self)
 
   ember_job_runner_cancel(&resume->jobs);
   resume->is_overruled = TRUE;
-  resume->is_resuming = FALSE;
+  resume->is_resuming = resume->shows_saved = FALSE;
   g_ptr_array_set_size(resume->lost, 0);
   g_string_truncate(resume->remarks, 0);
   g_free(resume->written);
@@ -445,9 +502,16 @@ start_afresh(GSimpleAction *action, GVariant *parameter, gpointer data)
   EmberDocumentView *self = data;
   g_auto(EmberViewState) state = {0};
 
-  init_fresh(self, &state);
-  ember_document_compare(self->document, NULL);
-  ember_document_view_set_state(self, &state);
+  if (has_saved_view(self)) {
+    ember_document_view_overrule_resume(self);
+    ember_document_view_take_saved_look(self);
+    ember_document_view_show_saved(self);
+    ember_document_view_show_saved_panel(self);
+  } else {
+    init_fresh(self, &state);
+    ember_document_compare(self->document, NULL);
+    ember_document_view_set_state(self, &state);
+  }
   ember_document_view_focus_view(self);
 }
 

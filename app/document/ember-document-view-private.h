@@ -5,6 +5,7 @@
 #include "app/document/ember-partial-view.h"
 #include "app/document/ember-search-bar.h"
 #include "app/document/ember-status-line.h"
+#include "model/profile/ember-saved.h"
 
 #include <adwaita.h>
 
@@ -88,6 +89,18 @@ void ember_document_view_overrule_resume(EmberDocumentView *self);
 gboolean ember_document_view_finish_resuming(EmberDocumentView *self, const GPtrArray *lost);
 /* Of the content that is shown; see ember_remembered_dup_stamp(). */
 const char *ember_document_view_get_stamp(EmberDocumentView *self);
+
+/* ember-document-saved.c */
+void ember_document_view_save(EmberDocumentView *self, const EmberViewState *state);
+/* What the profile was saved with, unless the user has asked for it whole; or NULL. */
+const EmberSaved *ember_document_view_get_saved(EmberDocumentView *self);
+/* Adds any notes that came in the file. `key` (nullable) is where the tab's are stored. */
+void ember_document_view_take_saved_notes(EmberDocumentView *self, const char *key);
+/* These two need something saved. The second shows its view and baseline. */
+void ember_document_view_take_saved_look(EmberDocumentView *self);
+void ember_document_view_show_saved(EmberDocumentView *self);
+/* Comes last, as showing a search changes the panel. */
+void ember_document_view_show_saved_panel(EmberDocumentView *self);
 
 /* ember-document-notes.c */
 void ember_document_view_add_notes(EmberDocumentView *self);

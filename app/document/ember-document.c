@@ -4,6 +4,7 @@
 #include "app/settings/ember-settings.h"
 #include "app/sources/ember-file-state.h"
 #include "model/base/ember-job-runner.h"
+#include "model/profile/ember-saved.h"
 #include "model/profile/ember-units.h"
 
 #include <glib/gi18n.h>
@@ -58,6 +59,14 @@ announce(EmberDocument *self)
 {
   g_object_notify(G_OBJECT(self), "loading");
   g_signal_emit_by_name(self, "changed");
+}
+
+static const EmberSaved *
+get_saved(EmberDocument *self)
+{
+  const EmberProfile *profile = ember_analysis_get_profile(self->analysis);
+
+  return profile ? ember_profile_get_saved(profile) : NULL;
 }
 
 static void
@@ -121,9 +130,15 @@ is_whole(const EmberProfile *profile, EmberFileState state, const Reading *previ
 static void
 show(EmberDocument *self, Reading reading)
 {
+  gboolean renews_baseline = ember_document_compares_with_saved(self);
+
   g_set_object(&self->shown.profile, reading.profile);
   self->shown = reading;
   ember_analysis_set_profile(self->analysis, reading.profile);
+  if (renews_baseline) {
+    ember_analysis_set_baseline(self->analysis, NULL);
+    ember_document_compare_with_saved(self);
+  }
 }
 
 static void load(EmberDocument *self, EmberSource *source, gboolean is_automatic);
@@ -437,6 +452,12 @@ ember_document_find_symbols(EmberDocument *self, const char *folder)
 
   if (!ember_document_can_reload(self))
     return;
+  if (get_saved(self)) {
+    g_signal_emit_by_name(self, "problem",
+                          _("A .ember file keeps the names that it was saved with. Find the "
+                            "symbols for the original recording, and save that again."));
+    return;
+  }
   load(self, ember_source_new_with_symbols(self->main.source, folder), FALSE);
   /* Names on one side only would make every function look new. */
   if (baseline && baseline->kind->can_reload && !self->baseline.progress)
@@ -536,6 +557,28 @@ ember_document_compare_with_document(EmberDocument *self, EmberDocument *baselin
   stop(&self->baseline);
   use_baseline(self, profile, baseline->main.source);
   announce(self);
+}
+
+void
+ember_document_compare_with_saved(EmberDocument *self)
+{
+  const EmberSaved *saved = get_saved(self);
+
+  if (!saved || !saved->baseline || self->main.source->options.is_whole)
+    return;
+
+  g_autoptr(EmberSource) source =
+      ember_source_new_for_name(saved->baseline_name ? saved->baseline_name : _("Baseline"));
+  stop(&self->baseline);
+  use_baseline(self, saved->baseline, source);
+}
+
+gboolean
+ember_document_compares_with_saved(EmberDocument *self)
+{
+  const EmberSaved *saved = get_saved(self);
+
+  return saved && saved->baseline && saved->baseline == ember_analysis_get_baseline(self->analysis);
 }
 
 EmberSource *

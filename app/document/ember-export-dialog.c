@@ -168,6 +168,10 @@ on_target_chosen(GtkWindow *window, GFile *const *files, guint n_files)
   EmberExportFormat format;
   EmberExportJob *job;
 
+  if (ember_saved_has_ending(name)) {
+    show_outcome(self, _("To write a .ember file, choose Save in the main menu."), TRUE);
+    return;
+  }
   /* A typed ending says more than a list left as it was. */
   if (ember_export_format_for_name(name, &format))
     adw_combo_row_set_selected(self->format, format);
@@ -189,7 +193,7 @@ on_export(EmberExportDialog *self)
 
   stem[strcspn(stem, ".")] = '\0';
   name = g_strconcat(stem, g_str_has_suffix(source->name, ending) ? "-export" : "", ending, NULL);
-  ember_choose_target(GTK_WINDOW(self), folder, name, on_target_chosen);
+  ember_choose_target(GTK_WINDOW(self), _("Export To"), folder, name, on_target_chosen);
 }
 
 static void

@@ -10,9 +10,13 @@
 #define PREVIEW_WIDTH 1400
 #define PREVIEW_HEIGHT 3000
 
-static char *
-name_source(const EmberSource *source)
+char *
+ember_export_name_source(const EmberSource *source, const EmberProfile *profile)
 {
+  const EmberSaved *saved = profile ? ember_profile_get_saved(profile) : NULL;
+
+  if (saved && saved->name)
+    return g_strdup(saved->name);
   return source->files->len
              ? ember_export_name_files((GFile **)source->files->pdata, source->files->len)
              : g_strdup(source->name);
@@ -42,6 +46,7 @@ EmberExportJob *
 ember_export_job_new(EmberDocument *document, const EmberViewState *state, gboolean whole)
 {
   EmberSource *baseline = ember_document_get_baseline(document);
+  const EmberProfile *profile = ember_analysis_get_profile(ember_document_get_analysis(document));
   EmberExportJob *self = g_new0(EmberExportJob, 1);
   EmberExportOptions *options = self->options = ember_export_options_new();
 
@@ -49,10 +54,12 @@ ember_export_job_new(EmberDocument *document, const EmberViewState *state, gbool
   g_application_hold(g_application_get_default());
   self->shown = g_object_ref(ember_analysis_get_tree(ember_document_get_analysis(document)));
   self->source = ember_source_ref(ember_document_get_source(document));
-  self->baseline = baseline ? ember_source_ref(baseline) : NULL;
+  self->baseline =
+      baseline && !ember_document_compares_with_saved(document) ? ember_source_ref(baseline) : NULL;
+  self->is_saved = ember_profile_get_saved(profile) != NULL;
 
-  options->source_name = name_source(self->source);
-  options->baseline_name = baseline ? name_source(baseline) : NULL;
+  options->source_name = ember_export_name_source(self->source, profile);
+  options->baseline_name = baseline ? ember_export_name_source(baseline, NULL) : NULL;
   options->max_memory = self->source->options.limits.most[EMBER_LIMIT_MEMORY];
   ember_view_state_copy(&options->state, state);
   options->state.style.font_family = NULL;
@@ -80,8 +87,8 @@ ember_export_job_free(EmberExportJob *self)
   g_application_release(g_application_get_default());
 }
 
-static gboolean
-spares_input(GFile *target, const EmberSource *source, GError **error)
+gboolean
+ember_export_spares_input(GFile *target, const EmberSource *source, GError **error)
 {
   return !source || source->files->len == 0 ||
          ember_target_check_inputs(target, (GFile **)source->files->pdata, source->files->len,
@@ -132,8 +139,8 @@ render(EmberExportJob *self, EmberCallTree *tree, GCancellable *cancellable, GEr
 static gboolean
 write_target(EmberExportJob *self, EmberCallTree *tree, GCancellable *cancellable, GError **error)
 {
-  return spares_input(self->target, self->source, error) &&
-         spares_input(self->target, self->baseline, error) &&
+  return ember_export_spares_input(self->target, self->source, error) &&
+         ember_export_spares_input(self->target, self->baseline, error) &&
          ember_export_to_file(tree, self->options, self->target, &self->remark, cancellable, error);
 }
 
@@ -189,14 +196,22 @@ copy_command(char *command, const EmberSource *baseline, GtkWidget *widget)
 void
 ember_export_job_copy_command(const EmberExportJob *self, GtkWidget *widget)
 {
-  copy_command(
-      ember_command_line_for_export(self->source, self->options, self->shown->baseline != NULL),
-      self->baseline, widget);
+  EmberSource source = *self->source;
+
+  /* The command spells out the view, so none that was saved may add to it. */
+  source.options.is_whole = self->is_saved;
+  copy_command(ember_command_line_for_export(&source, self->options, self->shown->baseline != NULL),
+               self->baseline, widget);
 }
 
 void
 ember_copy_window_command(EmberDocument *document, const EmberViewState *state, GtkWidget *widget)
 {
-  copy_command(ember_command_line_for_window(ember_document_get_source(document), state),
-               ember_document_get_baseline(document), widget);
+  const EmberProfile *profile = ember_analysis_get_profile(ember_document_get_analysis(document));
+  gboolean has_saved_baseline = ember_document_compares_with_saved(document);
+  EmberSource source = *ember_document_get_source(document);
+
+  source.options.is_whole = ember_profile_get_saved(profile) && !has_saved_baseline;
+  copy_command(ember_command_line_for_window(&source, state),
+               has_saved_baseline ? NULL : ember_document_get_baseline(document), widget);
 }

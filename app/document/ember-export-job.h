@@ -4,6 +4,7 @@
 #include "app/document/ember-document.h"
 #include "app/export/ember-export-options.h"
 #include "model/base/ember-job-runner.h"
+#include "model/profile/ember-saved.h"
 
 #include <gtk/gtk.h>
 
@@ -11,7 +12,8 @@ typedef struct {
   EmberCallTree *shown;
   EmberExportOptions *options;
   EmberSource *source;
-  EmberSource *baseline; /* nullable */
+  EmberSource *baseline; /* NULL also for one that came in the source */
+  gboolean is_saved;     /* the source is a .ember file */
 
   GFile *target;       /* NULL renders into `texture` instead */
   gboolean is_preview; /* render no larger than a screen */
@@ -31,6 +33,11 @@ EmberExportJob *ember_export_job_new(EmberDocument *document, const EmberViewSta
                                      gboolean whole);
 void ember_export_job_free(EmberExportJob *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberExportJob, ember_export_job_free)
+
+/* What stands for a source in what is passed on. `profile` (nullable) may know an earlier name. */
+char *ember_export_name_source(const EmberSource *source, const EmberProfile *profile);
+/* Fails if `target` is one of the files of `source` (nullable). */
+gboolean ember_export_spares_input(GFile *target, const EmberSource *source, GError **error);
 
 /* The `work` and `free` of an EmberJobType. */
 void ember_export_job_work(gpointer job, GCancellable *cancellable);

@@ -197,10 +197,10 @@ ember_remembered_write_view(const EmberSource *source, const EmberRememberedView
   g_variant_dict_insert(&record, "stamp", "s", view->stamp);
   g_variant_dict_insert(&record, "words", "^as", view->words);
   g_variant_dict_insert(&record, "compares", "b", view->compares);
-  if (baseline_key) {
+  if (baseline_key)
     g_variant_dict_insert_value(&record, "baseline", pack_source(view->baseline));
+  if (view->baseline_stamp)
     g_variant_dict_insert(&record, "baseline-stamp", "s", view->baseline_stamp);
-  }
   if (!ember_store_write(name, &record, error))
     return FALSE;
 

@@ -62,8 +62,8 @@ store(GSettings *delayed, const char *key, GSettings *stored)
 }
 
 /* From the first override on, changes are held back, and a twin stores all but the overrides. */
-void
-ember_settings_override(const char *key, GVariant *value)
+static void
+set_without_storing(const char *key, GVariant *value)
 {
   static gulong handler;
   GSettings *settings = ember_settings_get();
@@ -79,6 +79,22 @@ ember_settings_override(const char *key, GVariant *value)
   g_signal_handler_block(settings, handler);
   g_settings_set_value(settings, key, value);
   g_signal_handler_unblock(settings, handler);
+}
+
+void
+ember_settings_override(const char *key, GVariant *value)
+{
+  g_object_set_data(G_OBJECT(ember_settings_get()), key, GINT_TO_POINTER(TRUE));
+  set_without_storing(key, value);
+}
+
+void
+ember_settings_suggest(const char *key, GVariant *value)
+{
+  g_autoptr(GVariant) current = g_settings_get_value(ember_settings_get(), key);
+
+  if (!g_object_get_data(G_OBJECT(ember_settings_get()), key) && !g_variant_equal(current, value))
+    set_without_storing(key, value);
 }
 
 static gboolean

@@ -12,6 +12,8 @@ EmberOrder ember_settings_get_order(void);
 
 /* Gives a key this value until the user changes it or the program ends, and does not store it. */
 void ember_settings_override(const char *key, GVariant *value);
+/* The same, unless that has been called for the key: a file's wish gives way to the user's. */
+void ember_settings_suggest(const char *key, GVariant *value);
 
 /* Keeps the style and the graphs' appearance in step with the settings. */
 void ember_settings_apply(void);

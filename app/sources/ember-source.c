@@ -157,6 +157,14 @@ ember_source_new_for_entry(const EmberSource *archive, const char *path)
 }
 
 EmberSource *
+ember_source_new_for_name(const char *name)
+{
+  static const EmberSourceKind kind = {0};
+
+  return create(&kind, NULL, name, NULL);
+}
+
+EmberSource *
 ember_source_ref(EmberSource *self)
 {
   return g_atomic_rc_box_acquire(self);

@@ -47,6 +47,8 @@ EmberSource *ember_source_new_reversed(const EmberSource *source);
 EmberSource *ember_source_new_with_symbols(const EmberSource *source, const char *folder);
 /* One profile of an archive. */
 EmberSource *ember_source_new_for_entry(const EmberSource *archive, const char *path);
+/* Only names a profile that came inside another, and cannot be opened. */
+EmberSource *ember_source_new_for_name(const char *name);
 EmberSource *ember_source_ref(EmberSource *self);
 void ember_source_unref(EmberSource *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberSource, ember_source_unref)

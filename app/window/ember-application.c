@@ -171,6 +171,9 @@ on_command_line(GtkApplication *application, GApplicationCommandLine *command_li
                                            ? make_source(command_line, (char **)baseline->pdata,
                                                          baseline->len, &arguments.loading)
                                            : NULL);
+    if (baseline->len == 0 && arguments.has_state &&
+        !ember_query_has_baseline(arguments.state.query))
+      ember_document_compare_with_saved(document);
     ember_analysis_add_notes(ember_document_get_analysis(document), arguments.state.notes);
     if (arguments.has_state)
       ember_document_view_set_state(ember_window_get_view(window), &arguments.state);
