@@ -41,6 +41,12 @@ change_page(GSimpleAction *action, GVariant *name, gpointer data)
 }
 
 static void
+change_panel(GSimpleAction *action, GVariant *is_wanted, gpointer data)
+{
+  ember_document_view_want_panel(data, g_variant_get_boolean(is_wanted));
+}
+
+static void
 show_markers(GSimpleAction *action, GVariant *name, gpointer data)
 {
   EmberDocumentView *self = data;
@@ -226,6 +232,7 @@ ember_document_view_add_actions(EmberDocumentView *self)
   static const GActionEntry entries[] = {
       {"view", NULL, "s", "'graph'", change_page},
       {"panel", NULL, "s", "'frame'", change_page},
+      {"show-panel", NULL, NULL, "true", change_panel},
       {"markers", show_markers, "s"},
       {"switch-focus", switch_focus},
       {"focus-view", switch_focus},

@@ -104,11 +104,48 @@ is_stacked(EmberDocumentView *self)
   return gtk_orientable_get_orientation(GTK_ORIENTABLE(self->paned)) == GTK_ORIENTATION_VERTICAL;
 }
 
+static gboolean
+has_focus_in_panel(EmberDocumentView *self)
+{
+  return gtk_widget_get_focus_child(GTK_WIDGET(self->paned)) == self->side;
+}
+
+/* Source beside machine code needs the whole width, so there the panel comes only on request. */
+static gboolean
+needs_whole_width(EmberDocumentView *self)
+{
+  return g_strcmp0(gtk_stack_get_visible_child_name(self->views), "source") == 0;
+}
+
+static void
+show_or_hide_panel(EmberDocumentView *self)
+{
+  gboolean is_shown = needs_whole_width(self)
+                          ? self->is_panel_wanted
+                          : g_settings_get_boolean(ember_settings_get(), "show-panel");
+
+  if (!is_shown && has_focus_in_panel(self) && gtk_widget_get_mapped(self->side))
+    ember_document_view_focus_view(self);
+  gtk_widget_set_visible(self->side, is_shown);
+  ember_document_view_set_action_state(self, "show-panel", g_variant_new_boolean(is_shown));
+}
+
+void
+ember_document_view_want_panel(EmberDocumentView *self, gboolean is_wanted)
+{
+  if (needs_whole_width(self))
+    self->is_panel_wanted = is_wanted;
+  else
+    g_settings_set_boolean(ember_settings_get(), "show-panel", is_wanted);
+  show_or_hide_panel(self);
+}
+
 void
 ember_document_view_show_view(EmberDocumentView *self, const char *name)
 {
   show_page(self, self->views, name, "view");
   self->is_panel_wanted = FALSE;
+  show_or_hide_panel(self);
   if (is_stacked(self))
     ember_document_view_queue_arrange(self);
 }
@@ -126,12 +163,6 @@ ember_document_view_focus_view(EmberDocumentView *self)
 
   if (view && !gtk_widget_grab_focus(view) && !gtk_widget_get_focus_child(view))
     gtk_widget_child_focus(view, GTK_DIR_TAB_FORWARD);
-}
-
-static gboolean
-has_focus_in_panel(EmberDocumentView *self)
-{
-  return gtk_widget_get_focus_child(GTK_WIDGET(self->paned)) == self->side;
 }
 
 void
@@ -206,16 +237,6 @@ on_moved(EmberDocumentView *self)
   if (is_by_user && width >= SIDE_BY_SIDE_WIDTH && gtk_widget_get_visible(self->side))
     g_settings_set_int(ember_settings_get(), "panel-width",
                        CLAMP(width - gtk_paned_get_position(self->paned), 1, G_MAXINT16));
-}
-
-static void
-show_or_hide_panel(EmberDocumentView *self)
-{
-  gboolean is_shown = g_settings_get_boolean(ember_settings_get(), "show-panel");
-
-  if (!is_shown && has_focus_in_panel(self) && gtk_widget_get_mapped(self->side))
-    ember_document_view_focus_view(self);
-  gtk_widget_set_visible(self->side, is_shown);
 }
 
 void

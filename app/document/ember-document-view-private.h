@@ -62,6 +62,8 @@ void ember_document_view_end_partial(EmberDocumentView *self);
 /* Views and panels are made when first shown. */
 void ember_document_view_show_view(EmberDocumentView *self, const char *name);
 void ember_document_view_show_panel(EmberDocumentView *self, const char *name);
+/* Shows or hides the side panel: for good or, in the Source view, until that is left. */
+void ember_document_view_want_panel(EmberDocumentView *self, gboolean is_wanted);
 void ember_document_view_focus_view(EmberDocumentView *self);
 /* The view and the search bar of `asked`. */
 void ember_document_view_show_asked(EmberDocumentView *self);

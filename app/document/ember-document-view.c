@@ -293,9 +293,9 @@ ember_document_view_new(EmberDocument *document)
   self->analysis = ember_document_get_analysis(document);
   gtk_label_set_text(self->loading_title, ember_document_get_source(document)->name);
   add_bars(self);
-  ember_document_view_manage_panel(self);
   ember_document_view_watch_state(self);
   ember_document_view_add_actions(self);
+  ember_document_view_manage_panel(self);
   ember_document_view_add_query_actions(self);
   ember_document_view_add_notes(self);
   ember_document_view_add_resume(self);

@@ -72,8 +72,8 @@ add_actions(GApplication *application)
       {"about", show_dialog},       {"shortcuts", show_dialog},
       {"preferences", show_dialog},
   };
-  static const char *const keys[] = {"show-panel", "layout",       "colors",      "color-blind",
-                                     "raw-names",  "diff-by-self", "auto-reload", "classic-graph"};
+  static const char *const keys[] = {"layout",       "colors",      "color-blind",  "raw-names",
+                                     "diff-by-self", "auto-reload", "classic-graph"};
 
   g_action_map_add_action_entries(G_ACTION_MAP(application), entries, G_N_ELEMENTS(entries),
                                   application);

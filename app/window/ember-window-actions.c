@@ -152,7 +152,7 @@ static const Shortcut global_shortcuts[] = {
     {"<Control>comma", "app.preferences"},
     {"<Control>question", "app.shortcuts"},
     {"F6|<Shift>F6", "document.switch-focus"},
-    {"F9", "app.show-panel"},
+    {"F9", "document.show-panel"},
     {"F5|<Control>r", "document.reload"},
     {"<Control>s", "document.save"},
     {"<Control>e", "document.export"},
