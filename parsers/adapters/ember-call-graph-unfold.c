@@ -4,7 +4,7 @@
  * among its callers in proportion to what their calls cost, from the leaves up. Last, the shares
  * are handed down again along each path, the heaviest path first, until the tree is large enough.
  * Every split is of whole numbers and leaves nothing over, so the weights add up exactly. */
-#include "parsers/adapters/ember-call-graph.h"
+#include "parsers/adapters/ember-call-graph-lines.h"
 
 #include <glib/gi18n.h>
 
@@ -21,13 +21,16 @@ typedef struct {
   gint64 *totals;
   GArray *queue; /* of Path: a binary heap, the heaviest first */
   gint64 budget; /* of edges to follow */
+  guint32 turn;
+  GArray *moved; /* pieces on their way */
 } Unfolder;
 
 typedef struct {
   double fraction; /* of the total, in the event where that is greatest */
   guint32 node;
-  EmberStackId parent;
+  guint32 parent; /* the turn in which its caller was expanded */
   gint64 *costs;
+  GArray *pieces; /* of `costs` */
 } Path;
 
 static gint64 *
@@ -41,16 +44,6 @@ edge_cost(const EmberCallGraph *graph, guint32 edge, guint event)
 {
   guint32 row = ember_call_graph_get_edge(graph, edge)->row;
   return MAX(ember_call_graph_row(graph, graph->edge_costs, row)[event], 0);
-}
-
-/* `amount` × `part` / `whole`, rounded, and never more than `amount`. */
-static gint64
-portion(gint64 amount, gint64 part, gint64 whole)
-{
-  if (part >= whole)
-    return part > 0 ? amount : 0;
-  gint64 share = (gint64)((long double)amount * part / whole + 0.5L);
-  return MIN(share, amount);
 }
 
 /* Cutting cycles */
@@ -151,7 +144,7 @@ share_upwards(Unfolder *self, guint event)
         continue;
       guint32 callee = ember_call_graph_get_edge(graph, edge)->callee;
       gint64 *unclaimed = &row_of(self, self->outside, callee)[event];
-      gint64 share = portion(*unclaimed, edge_cost(graph, edge, event), claims[callee]);
+      gint64 share = ember_portion(*unclaimed, edge_cost(graph, edge, event), claims[callee]);
 
       *unclaimed -= share;
       claims[callee] -= edge_cost(graph, edge, event);
@@ -205,8 +198,9 @@ pop_path(GArray *queue)
   return first;
 }
 
+/* Takes the pieces in `moved`. */
 static void
-enqueue(Unfolder *self, EmberStackId parent, guint32 node, const gint64 *costs)
+enqueue(Unfolder *self, guint32 node, const gint64 *costs)
 {
   const gsize size = self->graph->n_events * sizeof *costs;
   double fraction = 0;
@@ -214,9 +208,11 @@ enqueue(Unfolder *self, EmberStackId parent, guint32 node, const gint64 *costs)
   for (guint event = 0; event < self->graph->n_events; event++)
     if (costs[event] > 0)
       fraction = MAX(fraction, (double)costs[event] / (double)self->totals[event]);
-  if (fraction == 0 || !ember_profile_builder_charge(self->graph->builder, size))
-    return;
-  push_path(self->queue, (Path){fraction, node, parent, g_memdup2(costs, size)});
+  if (fraction > 0 && ember_profile_builder_charge(self->graph->builder, size))
+    push_path(self->queue, (Path){fraction, node, self->turn, g_memdup2(costs, size),
+                                  g_array_append_vals(ember_call_pieces_new(self->graph),
+                                                      self->moved->data, self->moved->len)});
+  g_array_set_size(self->moved, 0);
 }
 
 static EmberStackId
@@ -247,7 +243,7 @@ static void
 take_share(const Unfolder *self, Path *path, gint64 *part, gint64 *whole, gint64 *taken)
 {
   for (guint event = 0; event < self->graph->n_events; event++) {
-    gint64 share = portion(path->costs[event], part[event], whole[event]);
+    gint64 share = ember_portion(path->costs[event], part[event], whole[event]);
 
     whole[event] -= part[event];
     taken[event] = CLAMP(share, path->costs[event] - whole[event], part[event]);
@@ -257,10 +253,10 @@ take_share(const Unfolder *self, Path *path, gint64 *part, gint64 *whole, gint64
 }
 
 static void
-expand(Unfolder *self, Path *path, EmberStackId stack)
+expand(Unfolder *self, Path *path)
 {
-  const EmberCallGraph *graph = self->graph;
-  const EmberCallNode *node = ember_call_graph_get_node(graph, path->node);
+  EmberCallGraph *graph = self->graph;
+  EmberCallNode *node = ember_call_graph_get_node(graph, path->node);
   gint64 *left = row_of(self, self->left, path->node);
   g_autofree gint64 *whole = g_memdup2(left, graph->n_events * sizeof *left);
   g_autofree gint64 *taken = g_new(gint64, graph->n_events);
@@ -268,21 +264,36 @@ expand(Unfolder *self, Path *path, EmberStackId stack)
   for (guint event = 0; event < graph->n_events; event++)
     left[event] -= path->costs[event];
   take_share(self, path, row_of(self, self->own, path->node), whole, taken);
-  add_sample(self, stack, taken);
+  ember_call_pieces_move(graph, path->pieces, self->moved, node->function, &node->first_line,
+                         taken);
+  for (guint i = 0; i < self->moved->len; i++) {
+    const gint64 *piece = ember_call_pieces_get(self->moved, i);
+
+    add_sample(self, piece[0], piece + 1);
+  }
+  g_array_set_size(self->moved, 0);
   for (guint32 edge = node->first_edge; edge < node->first_edge + node->n_edges; edge++) {
+    EmberCallEdge *call = ember_call_graph_get_edge(graph, edge);
+
     take_share(self, path, row_of(self, self->shares, edge), whole, taken);
-    enqueue(self, stack, ember_call_graph_get_edge(graph, edge)->callee, taken);
+    ember_call_pieces_move(graph, path->pieces, self->moved, node->function, &call->first_line,
+                           taken);
+    enqueue(self, call->callee, taken);
   }
 }
 
 static void
-leave_folded(Unfolder *self, const Path *path, EmberStackId stack)
+leave_folded(Unfolder *self, const Path *path, EmberFunctionId caller)
 {
   EmberProfileBuilder *builder = self->graph->builder;
   EmberFunctionInfo info = {.symbol = ember_text("[not unfolded]"), .kind = EMBER_KIND_GROUP};
   EmberFunctionId function = ember_profile_builder_function(builder, &info);
 
-  add_sample(self, extend(self, stack, function), path->costs);
+  for (guint i = 0; i < path->pieces->len; i++) {
+    const gint64 *piece = ember_call_pieces_get(path->pieces, i);
+
+    add_sample(self, extend(self, extend(self, piece[0], caller), function), piece + 1);
+  }
   for (guint event = 0; event < self->graph->n_events; event++)
     ember_profile_builder_add_exact(builder, function, self->graph->metrics[event], 0,
                                     path->costs[event]);
@@ -293,21 +304,21 @@ leave_folded(Unfolder *self, const Path *path, EmberStackId stack)
 static void
 grow(Unfolder *self)
 {
-  for (guint n = 0; self->queue->len > 0; n++) {
+  while (self->queue->len > 0) {
     Path path = pop_path(self->queue);
     const EmberCallNode *node = ember_call_graph_get_node(self->graph, path.node);
 
-    if (n % 256 == 0 && !ember_input_check(self->graph->input, NULL))
+    if (self->turn++ % 256 == 0 && !ember_input_check(self->graph->input, NULL))
       self->budget = 0;
 
-    EmberStackId stack = extend(self, path.parent, node->function);
     if (node->n_edges <= self->budget) {
       self->budget -= node->n_edges;
-      expand(self, &path, stack);
+      expand(self, &path);
     } else {
-      leave_folded(self, &path, stack);
+      leave_folded(self, &path, node->function);
     }
     g_free(path.costs);
+    g_array_unref(path.pieces);
   }
 }
 
@@ -341,15 +352,17 @@ ember_call_graph_unfold(EmberCallGraph *self, EmberThreadId thread, gint64 most_
   g_autofree gint64 *shares = g_new0(gint64, n_edges * self->n_events);
   g_autofree gint64 *totals = g_new0(gint64, self->n_events);
   g_autoptr(GArray) queue = g_array_new(FALSE, FALSE, sizeof(Path));
-  Unfolder unfolder = {self, thread, is_cut, postorder, outside,   own,
-                       left, shares, totals, queue,     most_nodes};
+  g_autoptr(GArray) moved = ember_call_pieces_new(self);
+  Unfolder unfolder = {self, thread, is_cut, postorder, outside,    own,
+                       left, shares, totals, queue,     most_nodes, .moved = moved};
 
   find_outside(&unfolder);
   cut_cycles(&unfolder);
   for (guint event = 0; event < self->n_events; event++)
     share_upwards(&unfolder, event);
   for (guint32 node = 0; node < n_nodes; node++) {
-    enqueue(&unfolder, EMBER_ROOT, node, row_of(&unfolder, outside, node));
+    ember_call_pieces_add(moved, EMBER_ROOT, row_of(&unfolder, outside, node));
+    enqueue(&unfolder, node, row_of(&unfolder, outside, node));
     add_negatives(&unfolder, node);
   }
   grow(&unfolder);

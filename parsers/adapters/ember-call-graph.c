@@ -22,11 +22,14 @@ ember_call_graph_new(EmberInput *input, EmberProfileBuilder *builder, const guin
   self->edges = g_array_new(FALSE, FALSE, sizeof(EmberCallEdge));
   self->self_costs = g_array_new(FALSE, TRUE, sizeof(gint64));
   self->edge_costs = g_array_new(FALSE, TRUE, sizeof(gint64));
+  self->lines = g_array_set_size(g_array_new(FALSE, TRUE, sizeof(EmberCallLine)), 1);
+  self->line_costs = g_array_set_size(g_array_new(FALSE, TRUE, sizeof(gint64)), n_events);
   self->totals = g_new0(gint64, n_events);
   self->magnitudes = g_new0(gint64, n_events);
   self->keys = g_string_chunk_new(4096);
   ember_intern_init(&self->node_ids, self->keys);
   ember_intern_init(&self->edge_ids, self->keys);
+  ember_intern_init(&self->line_ids, self->keys);
   return self;
 }
 
@@ -38,10 +41,13 @@ ember_call_graph_free(EmberCallGraph *self)
   g_array_unref(self->edges);
   g_array_unref(self->self_costs);
   g_array_unref(self->edge_costs);
+  g_array_unref(self->lines);
+  g_array_unref(self->line_costs);
   g_free(self->totals);
   g_free(self->magnitudes);
   ember_intern_clear(&self->node_ids);
   ember_intern_clear(&self->edge_ids);
+  ember_intern_clear(&self->line_ids);
   g_string_chunk_free(self->keys);
   g_free(self);
 }
@@ -87,6 +93,29 @@ add_costs(EmberCallGraph *self, gint64 *sums, const gint64 *costs)
   return TRUE;
 }
 
+/* `owner` tells the list from those of other nodes and edges. add_costs() has bounded the sums. */
+static gboolean
+add_to_line(EmberCallGraph *self, guint32 owner, guint32 *first_line, const gint64 *costs)
+{
+  guint64 key[] = {GPOINTER_TO_SIZE(self->line.file), (guint64)owner << 32 | self->line.number};
+
+  if (self->line.number == 0)
+    return TRUE;
+  const EmberInternEntry *entry = ember_intern_find(&self->line_ids, EMBER_INTERN_KEY(key));
+  if (!entry) {
+    if (!add_row(self, self->line_costs))
+      return FALSE;
+    entry = ember_intern_add(&self->line_ids, EMBER_INTERN_KEY(key), self->lines->len);
+    g_array_append_vals(self->lines,
+                        &(EmberCallLine){self->line.file, self->line.number, *first_line}, 1);
+    *first_line = entry->value;
+  }
+  for (guint i = 0; i < self->n_events; i++)
+    ember_call_graph_row(self, self->line_costs, entry->value)[i] += costs[i];
+  g_array_index(self->lines, EmberCallLine, entry->value).cost += costs[0];
+  return TRUE;
+}
+
 gboolean
 ember_call_graph_add_self(EmberCallGraph *self, guint32 node, const gint64 *costs)
 {
@@ -95,7 +124,7 @@ ember_call_graph_add_self(EmberCallGraph *self, guint32 node, const gint64 *cost
     return FALSE;
   for (guint i = 0; i < self->n_events; i++)
     self->totals[i] += costs[i];
-  return TRUE;
+  return add_to_line(self, 2 * node, &ember_call_graph_get_node(self, node)->first_line, costs);
 }
 
 gboolean
@@ -119,7 +148,8 @@ ember_call_graph_add_call(EmberCallGraph *self, guint32 caller, guint32 callee, 
 
   EmberCallEdge *edge = ember_call_graph_get_edge(self, index);
   return !__builtin_add_overflow(edge->calls, calls, &edge->calls) &&
-         add_costs(self, ember_call_graph_row(self, self->edge_costs, edge->row), costs);
+         add_costs(self, ember_call_graph_row(self, self->edge_costs, edge->row), costs) &&
+         add_to_line(self, 2 * index + 1, &edge->first_line, costs);
 }
 
 /* Arranging */

@@ -19,14 +19,25 @@ typedef struct {
   EmberFunctionId function; /* shared by "f" and its recursive activations, "f'2" */
   guint32 first_edge;       /* once finished, its calls are together, the heaviest first */
   guint32 n_edges;
+  guint32 first_line; /* where its own costs are */
 } EmberCallNode;
 
 typedef struct {
   guint32 caller;
   guint32 callee;
-  guint32 row; /* in `edge_costs` */
+  guint32 row;        /* in `edge_costs` */
+  guint32 first_line; /* where the calls are made */
   gint64 calls;
 } EmberCallEdge;
+
+/* A source line in a list, which 0 ends. */
+typedef struct {
+  const char *file;
+  guint32 number;
+  guint32 next;
+  gint64 cost;        /* in the first event */
+  EmberFrameId frame; /* once it is in the tree */
+} EmberCallLine;
 
 typedef struct {
   EmberInput *input;
@@ -37,13 +48,18 @@ typedef struct {
   GArray *edges;        /* of EmberCallEdge */
   GArray *self_costs;   /* of gint64: a row of `n_events` for each node */
   GArray *edge_costs;   /* likewise; they include what the callee calls */
+  GArray *lines;        /* of EmberCallLine, from 1 */
+  GArray *line_costs;   /* a row for each */
   gint64 *totals;       /* of the self costs */
   gint64 *magnitudes;   /* of all costs. They stay within EMBER_MAX_WEIGHT, so no sum overflows. */
   gboolean is_complete; /* the file states totals, and the self costs add up to them */
   gboolean lists_calls_once; /* so none has to be looked up */
   EmberIntern node_ids;
   EmberIntern edge_ids;
-  GStringChunk *keys; /* of those two */
+  EmberIntern line_ids;
+  GStringChunk *keys;  /* of those three */
+  EmberCallLine line;  /* set it to say where the costs that are added next lie */
+  guint n_proportions; /* counted while it is unfolded */
 } EmberCallGraph;
 
 EmberCallGraph *ember_call_graph_new(EmberInput *input, EmberProfileBuilder *builder,

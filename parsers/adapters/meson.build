@@ -1,5 +1,6 @@
 parser_sources += files(
   'ember-addresses.c',
+  'ember-call-graph-lines.c',
   'ember-call-graph-unfold.c',
   'ember-call-graph.c',
   'ember-counters.c',

@@ -28,6 +28,7 @@ typedef struct {
   char *event_names;
   GPtrArray *definitions;
   guint n_positions;
+  guint line_position; /* which of them is the source line, or EMBER_NONE */
   gint64 pid;
   gint64 tid;
   gboolean has_creator; /* Cachegrind names none */
@@ -39,6 +40,7 @@ typedef struct {
   EmberCallGraph *graph;
   EmberCallKey place;     /* as "ob=" and "fl=" have it */
   const char *line_file;  /* as "fi=" and "fe=" change it */
+  gint64 line;            /* of the last cost; 0 if unknown */
   EmberCallKey function;  /* as it was at "fn=" */
   guint32 node;           /* for `function`, or EMBER_NONE until it is needed */
   EmberCallKey callee;    /* NULL where it is the caller's */
@@ -227,6 +229,21 @@ add_call(Reader *self, gint64 calls)
          ember_call_graph_add_call(self->graph, self->node, callee, calls, self->events->costs);
 }
 
+/* "12", "+2", "-2", or "*" for the line before. */
+static void
+read_position(Reader *self, EmberText text)
+{
+  gint64 sign = ember_dump_skip(&text, "+") ? 1 : ember_dump_skip(&text, "-") ? -1 : 0;
+  gint64 number;
+
+  if (ember_text_is(text, "*"))
+    return;
+  if (ember_dump_number(&text, &number) && number <= G_MAXINT32)
+    self->line = CLAMP(sign ? self->line + sign * number : number, 0, G_MAXINT32);
+  else
+    self->line = 0;
+}
+
 static void
 read_cost_line(Reader *self, EmberText line)
 {
@@ -236,7 +253,10 @@ read_cost_line(Reader *self, EmberText line)
   if (!begin_part(self))
     return;
   for (guint i = 0; i < self->n_positions; i++) {
-    ember_dump_span(&line, EMBER_HEX_DIGITS "x+-*");
+    EmberText position = ember_dump_span(&line, EMBER_HEX_DIGITS "x+-*");
+
+    if (i == self->line_position)
+      read_position(self, position);
     ember_dump_span(&line, " \t");
   }
   if (!ember_callgrind_events_read(self->events, line)) {
@@ -244,6 +264,11 @@ read_cost_line(Reader *self, EmberText line)
     return;
   }
 
+  /* Xdebug puts all of a function's own cost on its first line. */
+  gboolean has_line = self->line_position < self->n_positions &&
+                      !g_str_equal(self->line_file, "???") &&
+                      !(self->is_xdebug && calls == EMBER_UNKNOWN);
+  self->graph->line = (EmberCallLine){self->line_file, has_line ? self->line : 0};
   self->awaits_totals = TRUE;
   if (self->node == EMBER_NONE)
     self->node = ember_call_graph_node(self->graph, self->function);
@@ -292,7 +317,10 @@ read_header(Reader *self, EmberText key, EmberText value)
     if (ember_profile_builder_charge(self->builder, 32 + value.length))
       g_ptr_array_add(self->definitions, ember_text_sanitize(value));
   } else if (ember_text_is(key, "positions")) {
+    const char *word = ember_text_find(value, "line");
+
     self->n_positions = MIN(count_words(value), 3);
+    self->line_position = word ? count_words(ember_text_between(value.data, word)) : EMBER_NONE;
   } else if (ember_text_is(key, "part")) {
     end_part(self);
   } else if (ember_text_is(key, "pid") || ember_text_is(key, "thread")) {
