@@ -7,11 +7,45 @@
 
 /* In nanoseconds. V8 samples a thread even while it is idle, so no sample lasts this long. */
 #define LONGEST_LAST_SAMPLE 60000000000
+#define GOLDEN_SECTION 0.618
 
 typedef struct {
   gint64 time;
   guint32 index;
 } Tick;
+
+static EmberStackId
+end_at_line(EmberProfileBuilder *builder, EmberStackId stack, guint32 line)
+{
+  if (line == 0 || stack == EMBER_ROOT)
+    return stack;
+
+  const EmberProfile *so_far = ember_profile_builder_peek(builder);
+  EmberStackId caller = so_far->stack_parent[stack];
+  EmberFunctionId function = so_far->frames[so_far->stack_frame[stack]].function;
+  return ember_profile_builder_stack(
+      builder, caller, ember_profile_builder_frame(builder, function, line, EMBER_KIND_UNKNOWN));
+}
+
+static void
+add_weight(EmberV8Profile *self, const EmberV8Node *node, EmberStackId stack, EmberThreadId thread,
+           guint metric)
+{
+  EmberProfileBuilder *builder = self->scripts->builder;
+  gint64 placed = 0;
+
+  for (guint32 i = 0; placed < node->weight; i++) {
+    const EmberV8LineTicks *ticks =
+        i < node->n_lines ? &g_array_index(self->line_ticks, EmberV8LineTicks, node->first_line + i)
+                          : NULL;
+    gint64 end = ticks ? MIN(ticks->end, node->weight) : node->weight;
+    EmberSampleId sample = ember_profile_builder_sample(
+        builder, end_at_line(builder, stack, ticks ? ticks->line : 0), thread);
+
+    ember_profile_builder_add_value(builder, sample, metric, end - placed);
+    placed = end;
+  }
+}
 
 void
 ember_v8_profile_add_weights(EmberV8Profile *self, EmberThreadId thread, guint metric)
@@ -21,12 +55,11 @@ ember_v8_profile_add_weights(EmberV8Profile *self, EmberThreadId thread, guint m
   EmberFaultCount unusable = {0};
 
   for (guint32 i = 0; i < self->nodes->len; i++) {
-    gint64 weight = g_array_index(self->nodes, EmberV8Node, i).weight;
-    if (weight < 0)
+    const EmberV8Node *node = &g_array_index(self->nodes, EmberV8Node, i);
+    if (node->weight < 0)
       ember_fault_count_add(&unusable, 0);
-    else if (weight > 0)
-      ember_profile_builder_add_value(
-          builder, ember_profile_builder_sample(builder, stacks[i], thread), metric, weight);
+    else
+      add_weight(self, node, stacks[i], thread, metric);
   }
   ember_fault_count_warn(
       &unusable, builder,
@@ -101,11 +134,75 @@ find_end(EmberV8Profile *self, const GArray *ticks)
   return last;
 }
 
+/* Deals a node's samples out to its lines. The file counts each line's ticks, but does not say
+ * which samples they were. A stride that shares no factor with `count` visits every turn once, and
+ * spreads each line over time. */
+typedef struct {
+  guint32 count;
+  guint32 stride;
+  guint32 turn;
+} Dealer;
+
+static guint32
+choose_stride(guint32 count)
+{
+  for (guint32 stride = MAX(count * GOLDEN_SECTION, 1);; stride++) {
+    guint32 divisor = count;
+
+    for (guint32 rest = stride, next; rest; divisor = rest, rest = next)
+      next = divisor % rest;
+    if (divisor == 1)
+      return stride;
+  }
+}
+
+/* One for each node; NULL if the file has lines for its samples, or none at all. */
+static Dealer *
+new_dealers(EmberV8Profile *self)
+{
+  Dealer *dealers =
+      self->line_ticks->len && !self->lines->len ? g_new0(Dealer, self->nodes->len) : NULL;
+
+  for (guint32 i = 0; dealers && i < self->samples->len; i++) {
+    guint32 node = ember_v8_profile_find(self, g_array_index(self->samples, gint64, i));
+
+    if (node != EMBER_NONE)
+      dealers[node].count++;
+  }
+  return dealers;
+}
+
+/* Hits that no line accounts for get none. */
+static guint32
+deal_line(const EmberV8Profile *self, const EmberV8Node *node, Dealer *dealer)
+{
+  if (node->n_lines == 0)
+    return 0;
+  const EmberV8LineTicks *lines =
+      &g_array_index(self->line_ticks, EmberV8LineTicks, node->first_line);
+  guint64 n_ticks = CLAMP(node->weight, lines[node->n_lines - 1].end, G_MAXINT32);
+  guint64 tick = (2 * (guint64)dealer->turn + 1) * n_ticks / (2 * (guint64)dealer->count);
+  guint32 low = 0;
+
+  dealer->stride = dealer->stride ? dealer->stride : choose_stride(dealer->count);
+  dealer->turn = ((guint64)dealer->turn + dealer->stride) % dealer->count;
+  for (guint32 high = node->n_lines; low < high;) {
+    guint32 middle = low + (high - low) / 2;
+
+    if (lines[middle].end <= tick)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  return low < node->n_lines ? lines[low].line : 0;
+}
+
 typedef struct {
   EmberV8Profile *profile;
   const EmberStackId *stacks;
   EmberThreadId thread;
   guint count_metric;
+  Dealer *dealers;
   EmberFaultCount orphans;
 } Sampler;
 
@@ -114,7 +211,6 @@ static EmberStackId
 find_stack(Sampler *self, guint32 index)
 {
   EmberV8Profile *v8 = self->profile;
-  EmberProfileBuilder *builder = v8->scripts->builder;
   guint32 node = ember_v8_profile_find(v8, g_array_index(v8->samples, gint64, index));
 
   if (node == EMBER_NONE) {
@@ -122,17 +218,11 @@ find_stack(Sampler *self, guint32 index)
     return EMBER_ROOT;
   }
 
-  EmberStackId stack = self->stacks[node];
   guint32 line =
       index < v8->lines->len ? ember_line_from(g_array_index(v8->lines, gint64, index)) : 0;
-  if (line == 0 || stack == EMBER_ROOT)
-    return stack;
-
-  const EmberProfile *so_far = ember_profile_builder_peek(builder);
-  EmberStackId caller = so_far->stack_parent[stack];
-  EmberFunctionId function = so_far->frames[so_far->stack_frame[stack]].function;
-  return ember_profile_builder_stack(
-      builder, caller, ember_profile_builder_frame(builder, function, line, EMBER_KIND_UNKNOWN));
+  if (self->dealers)
+    line = deal_line(v8, &g_array_index(v8->nodes, EmberV8Node, node), &self->dealers[node]);
+  return end_at_line(v8->scripts->builder, self->stacks[node], line);
 }
 
 static EmberSampleId
@@ -176,8 +266,10 @@ ember_v8_profile_add_samples(EmberV8Profile *self, EmberThreadId thread, const c
   guint metric =
       ticks ? ember_add_metric(builder, time_metric, EMBER_UNIT_NANOSECONDS, EMBER_MEASURE_CPU)
             : EMBER_NONE;
+  g_autofree Dealer *dealers = new_dealers(self);
   Sampler sampler = {self, stacks, thread,
-                     ember_add_metric(builder, "samples", EMBER_UNIT_SAMPLES, EMBER_MEASURE_CPU)};
+                     ember_add_metric(builder, "samples", EMBER_UNIT_SAMPLES, EMBER_MEASURE_CPU),
+                     dealers};
 
   if (ticks) {
     add_timed(&sampler, ticks, metric);

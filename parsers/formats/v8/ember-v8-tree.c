@@ -36,6 +36,7 @@ ember_v8_profile_new(EmberScripts *scripts)
                            .deltas = new_numbers(),
                            .timestamps = new_numbers(),
                            .lines = new_numbers(),
+                           .line_ticks = g_array_new(FALSE, FALSE, sizeof(EmberV8LineTicks)),
                            .start = EMBER_UNKNOWN,
                            .end = EMBER_UNKNOWN,
                            .end_if_in_seconds = EMBER_UNKNOWN};
@@ -51,6 +52,7 @@ ember_v8_profile_free(EmberV8Profile *self)
   g_array_unref(self->deltas);
   g_array_unref(self->timestamps);
   g_array_unref(self->lines);
+  g_array_unref(self->line_ticks);
   g_clear_pointer(&self->index_of_id, g_hash_table_unref);
   g_free(self);
 }
@@ -79,6 +81,31 @@ read_frame_member(OpenNode *open, EmberJson *json, EmberText key)
 }
 
 static void
+read_position_ticks(EmberV8Profile *self, EmberV8Node *node, EmberJson *json)
+{
+  guint32 end = 0;
+
+  node->first_line = self->line_ticks->len;
+  for (gboolean is_list = ember_json_enter_array(json); is_list && ember_json_next_element(json);) {
+    gint64 line = 0, ticks = 0;
+    EmberText key;
+
+    for (gboolean is_object = ember_json_enter_object(json);
+         is_object && ember_json_next_key(json, &key);) {
+      if (ember_text_is(key, "line") || ember_text_is(key, "ticks"))
+        ember_json_read_int(json, ember_text_is(key, "line") ? &line : &ticks);
+      else
+        ember_json_skip(json);
+    }
+    if (ticks > 0 && ticks <= G_MAXINT32 - end &&
+        ember_profile_builder_charge(self->scripts->builder, sizeof(EmberV8LineTicks)))
+      g_array_append_vals(self->line_ticks,
+                          &(EmberV8LineTicks){ember_line_from(line), end += ticks}, 1);
+  }
+  node->n_lines = self->line_ticks->len - node->first_line;
+}
+
+static void
 read_node_member(EmberV8Profile *self, OpenNode *open, EmberJson *json, EmberText key)
 {
   EmberV8Node *node = get_node(self, open->index);
@@ -94,6 +121,8 @@ read_node_member(EmberV8Profile *self, OpenNode *open, EmberJson *json, EmberTex
   } else if (ember_text_is(key, "hitCount") || ember_text_is(key, "selfSize")) {
     if (!ember_json_read_int(json, &node->weight) && !ember_json_has_stopped(json))
       node->weight = EMBER_UNKNOWN;
+  } else if (ember_text_is(key, "positionTicks")) {
+    read_position_ticks(self, node, json);
   } else if (ember_text_is(key, "parent")) {
     ember_json_read_int(json, &node->parent_id);
   } else {
@@ -134,6 +163,9 @@ end_node(EmberV8Profile *self, const OpenNode *open)
   EmberText name = {open->name->str, open->name->len};
   EmberText url = {open->url->str, open->url->len};
 
+  /* V8 gives a built-in function the lines of the script that called it. */
+  if (url.length == 0)
+    get_node(self, open->index)->n_lines = 0;
   if (ember_text_is(name, "(root)") && url.length == 0)
     return;
 
@@ -268,8 +300,10 @@ ember_v8_profile_append(EmberV8Profile *self, const EmberV8Profile *chunk)
     EmberV8Node node = g_array_index(chunk->nodes, EmberV8Node, i);
     if (node.link.parent != EMBER_NONE)
       node.link.parent += first;
+    node.first_line += self->line_ticks->len;
     g_array_append_val(self->nodes, node);
   }
+  g_array_append_vals(self->line_ticks, chunk->line_ticks->data, chunk->line_ticks->len);
   for (guint i = 0; i < chunk->children->len; i++) {
     gint64 number = g_array_index(chunk->children, gint64, i) + (i % 2 == 0 ? first : 0);
     g_array_append_val(self->children, number);

@@ -10,7 +10,14 @@ typedef struct {
   gint64 parent_id; /* EMBER_UNKNOWN unless the node itself states it */
   gint64 weight;    /* its hitCount or selfSize; EMBER_UNKNOWN if that is no usable number */
   EmberLink link;
+  guint32 first_line; /* its positionTicks, in EmberV8Profile.line_ticks */
+  guint32 n_lines;
 } EmberV8Node;
+
+typedef struct {
+  guint32 line;
+  guint32 end; /* the ticks of its node's lines up to and including this one */
+} EmberV8LineTicks;
 
 /* Times are in nanoseconds. */
 typedef struct {
@@ -21,7 +28,8 @@ typedef struct {
   GArray *deltas;     /* each precedes its sample */
   GArray *timestamps; /* the old layout's alternative to deltas */
   GArray *lines;
-  gint64 start; /* these three may be EMBER_UNKNOWN */
+  GArray *line_ticks; /* of EmberV8LineTicks */
+  gint64 start;       /* these three may be EMBER_UNKNOWN */
   gint64 end;
   gint64 end_if_in_seconds;
   gboolean is_nested; /* the old layout, whose start and end are in seconds */
