@@ -15,7 +15,7 @@
   X(read_new) X(read_free) X(read_open) X(read_next_header) X(read_data_block) X(error_string) \
   X(read_support_filter_xz) X(read_support_filter_bzip2) X(read_append_filter) \
   X(read_support_format_raw) X(read_support_format_tar) X(read_support_format_zip_streamable) \
-  X(read_support_format_zip_seekable) X(read_open_fd) X(read_data) \
+  X(read_support_format_zip_seekable) X(read_open_fd) X(read_open_memory) X(read_data) \
   X(entry_pathname) X(entry_filetype) X(entry_is_encrypted)
 /* clang-format on */
 #define DECLARE(name) __typeof__(archive_##name) *(name);
@@ -297,7 +297,7 @@ ember_archive_entry_new(EmberByteFilter *archive, EmberByteFilterContext *contex
   return &self->filter;
 }
 
-/* Zip files on disk */
+/* Reading at once */
 
 static GBytes *
 read_member(struct archive *archive, gsize most)
@@ -331,6 +331,23 @@ ember_zip_search(int fd, gboolean (*is_wanted)(const char *path, gpointer data),
     content = goes_on ? NULL : read_member(archive, most);
   }
   uselocale(locale);
+  lib.read_free(archive);
+  return content;
+}
+
+GBytes *
+ember_xz_unpack(EmberText packed, gsize most)
+{
+  struct archive *archive = new_reader();
+  struct archive_entry *entry;
+  GBytes *content = NULL;
+
+  if (!archive)
+    return NULL;
+  if (enable_packing(archive, EMBER_PACKING_XZ) &&
+      lib.read_open_memory(archive, packed.data, packed.length) == ARCHIVE_OK &&
+      lib.read_next_header(archive, &entry) == ARCHIVE_OK)
+    content = read_member(archive, most);
   lib.read_free(archive);
   return content;
 }

@@ -26,3 +26,5 @@ EmberByteFilter *ember_archive_entry_new(EmberByteFilter *archive, EmberByteFilt
  * is wanted, stopping a little past `most` bytes. NULL if there is none that can be read. */
 GBytes *ember_zip_search(int fd, gboolean (*is_wanted)(const char *path, gpointer data),
                          gpointer data, gsize most);
+/* Unpacks xz data, likewise stopping a little past `most` bytes. NULL if it cannot be read. */
+GBytes *ember_xz_unpack(EmberText packed, gsize most);

@@ -9,6 +9,7 @@ struct _EmberBinary {
   EmberElf *code;
   EmberElf *debug;
   EmberElf *supplement;
+  EmberElf *embedded;
   GArray *segments; /* of GElf_Phdr: those that are loaded */
   EmberSymbolTable *symbols;
   gboolean is_stripped;
@@ -73,6 +74,9 @@ read_symbols(EmberBinary *self)
       !(self->code && ember_symbol_table_add_elf(self->symbols, self->code, ".symtab"));
   if (!self->code)
     return;
+  self->embedded = self->is_stripped ? ember_elf_open_embedded(self->code) : NULL;
+  if (self->embedded && ember_symbol_table_add_elf(self->symbols, self->embedded, ".symtab"))
+    self->is_stripped = FALSE;
   ember_symbol_table_add_elf(self->symbols, self->code, ".dynsym");
   ember_symbol_table_add_stubs(self->symbols, self->code);
 }
@@ -109,6 +113,7 @@ ember_binary_free(EmberBinary *self)
   g_clear_pointer(&self->code, ember_elf_free);
   g_clear_pointer(&self->debug, ember_elf_free);
   g_clear_pointer(&self->supplement, ember_elf_free);
+  g_clear_pointer(&self->embedded, ember_elf_free);
   g_free(self);
 }
 

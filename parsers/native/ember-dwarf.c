@@ -4,6 +4,7 @@
 #include "parsers/native/ember-dwarf.h"
 
 #include "model/base/ember-absent.h"
+#include "parsers/native/ember-line-table.h"
 #include "parsers/native/ember-range-index.h"
 #include "parsers/native/ember-regular-file.h"
 
@@ -32,12 +33,14 @@ typedef struct {
 typedef struct {
   Dwarf_Die die;  /* has the lines */
   Dwarf_Die root; /* has the functions: the same, unless they are in a .dwo file */
+  EmberLineTable *lines;
   GArray *functions;
   EmberRangeIndex function_ranges;
   gboolean is_searched_fully;
 } Unit;
 
 struct _EmberDwarf {
+  EmberElf *elf;
   Dwarf *dwarf;
   Dwarf *supplement;
   char *real_path;
@@ -121,6 +124,7 @@ ember_dwarf_new(EmberElf *elf, EmberElf *supplement)
   if (!dwarf)
     return NULL;
   self = g_new0(EmberDwarf, 1);
+  self->elf = elf;
   self->dwarf = dwarf;
   self->supplement = supplement ? begin(supplement) : NULL;
   self->real_path = realpath(elf->path, NULL);
@@ -153,6 +157,7 @@ ember_dwarf_free(EmberDwarf *self)
   for (guint i = 0; i < self->units->len; i++) {
     Unit *unit = &g_array_index(self->units, Unit, i);
 
+    g_clear_pointer(&unit->lines, ember_line_table_free);
     g_clear_pointer(&unit->functions, g_array_unref);
     ember_range_index_clear(&unit->function_ranges);
   }
@@ -353,6 +358,7 @@ find_unit(EmberDwarf *self, guint64 address)
 
   if (!unit || unit->functions)
     return unit;
+  unit->lines = ember_line_table_new(self->elf, &unit->die);
   if (may_open_split_unit(self, &unit->die))
     dwarf_cu_info(unit->die.cu, NULL, NULL, NULL, &split, NULL, NULL, NULL);
   unit->root = split.addr ? split : unit->die;
@@ -384,14 +390,13 @@ find_function(Unit *unit, guint64 address)
 /* Looking up */
 
 static EmberLineEntry
-read_line(EmberDwarf *self, Unit *unit, Dwarf_Line *row, guint64 address)
+read_line(EmberDwarf *self, Unit *unit, const EmberLineRow *row, guint64 address)
 {
-  int line = 0;
-
-  if (!row || dwarf_lineno(row, &line) != 0 || line <= 0)
+  if (!row || row->line == 0 || row->line > G_MAXINT32)
     return (EmberLineEntry){address};
-  return (EmberLineEntry){address, resolve_path(self, &unit->die, dwarf_linesrc(row, NULL, NULL)),
-                          line};
+  return (EmberLineEntry){
+      address, resolve_path(self, &unit->die, ember_line_table_get_file(unit->lines, row->file)),
+      row->line};
 }
 
 void
@@ -404,7 +409,7 @@ ember_dwarf_describe(EmberDwarf *self, guint64 address, GArray *frames)
 
   if (!unit)
     return;
-  place = read_line(self, unit, dwarf_getsrc_die(&unit->die, address), address);
+  place = read_line(self, unit, ember_line_table_find(unit->lines, address), address);
   if (!function) {
     g_array_append_vals(frames, &(EmberSourceFrame){NULL, NULL, place.file, place.line}, 1);
     return;
@@ -427,23 +432,14 @@ ember_dwarf_list_lines(EmberDwarf *self, guint64 start, guint64 end, GArray *lin
 {
   Unit *unit = find_unit(self, start);
   EmberLineEntry last = {0};
-  Dwarf_Lines *rows;
-  size_t n_rows;
 
-  if (!unit || dwarf_getsrclines(&unit->die, &rows, &n_rows) != 0)
-    return;
-  for (size_t i = 0; i < n_rows; i++) {
-    Dwarf_Addr address;
-    EmberLineEntry entry;
+  for (guint64 address = start; unit && address < end;) {
+    const EmberLineRow *row = ember_line_table_find(unit->lines, address);
+    EmberLineEntry entry = read_line(self, unit, row, address);
 
-    if (dwarf_lineaddr(dwarf_onesrcline(rows, i), &address) != 0 || address >= end)
-      break;
-    address = MAX(address, start);
-    if (address == last.address)
-      continue;
-    entry = read_line(self, unit, dwarf_getsrc_die(&unit->die, address), address);
     if (entry.file != last.file || entry.line != last.line)
       g_array_append_val(lines, entry);
     last = entry;
+    address = row ? row[1].address : end;
   }
 }

@@ -1,6 +1,7 @@
 #include "parsers/native/ember-elf.h"
 
 #include "model/base/ember-memory.h"
+#include "parsers/io/ember-archive.h"
 #include "parsers/native/ember-regular-file.h"
 
 #include <elfutils/libdwelf.h>
@@ -13,6 +14,7 @@
 #define COMPRESSED_BY_ZSTD 2
 /* The most that zlib can reach. */
 #define MOST_EXPANSION 1032
+#define LARGEST_EMBEDDED (256 * 1024 * 1024)
 #define PERF_DIGITS 40
 #define BREAKPAD_DIGITS 32
 
@@ -96,6 +98,22 @@ ember_elf_open_vdso(void)
   size = header->e_shoff + (gsize)header->e_shnum * header->e_shentsize;
   g_ptr_array_add(self->buffers, g_memdup2(header, size));
   self->elf = elf_memory(self->buffers->pdata[0], size);
+  return read_header(self) ? g_steal_pointer(&self) : NULL;
+}
+
+EmberElf *
+ember_elf_open_embedded(const EmberElf *elf)
+{
+  EmberText packed = ember_elf_get_content(ember_elf_find_section(elf, ".gnu_debugdata", NULL));
+  GBytes *content = packed.length ? ember_xz_unpack(packed, LARGEST_EMBEDDED) : NULL;
+  gsize size;
+  char *image = content ? g_bytes_unref_to_data(content, &size) : NULL;
+
+  if (!image)
+    return NULL;
+  g_autoptr(EmberElf) self = new_elf(elf->path);
+  g_ptr_array_add(self->buffers, image);
+  self->elf = elf_memory(image, size);
   return read_header(self) ? g_steal_pointer(&self) : NULL;
 }
 

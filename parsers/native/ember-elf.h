@@ -22,6 +22,8 @@ typedef struct {
 EmberElf *ember_elf_open(const char *path);
 /* The vdso of the running kernel, or NULL. */
 EmberElf *ember_elf_open_vdso(void);
+/* The symbols that `elf` holds packed in .gnu_debugdata (MiniDebugInfo), or NULL. */
+EmberElf *ember_elf_open_embedded(const EmberElf *elf);
 void ember_elf_free(EmberElf *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberElf, ember_elf_free)
 /* A recording may name more files than we may have open. libdw needs this one's until it begins. */

@@ -419,7 +419,7 @@ ember_finder_read_cached(EmberFinder *self, const char *build_id, const char *na
   for (guint i = 0; is_build_id(build_id) && i < self->caches->len && !content; i++) {
     g_autofree char *path = dup_cache_entry(self->caches->pdata[i], build_id, suffix);
 
-    content = ember_regular_file_read(path);
+    content = ember_regular_file_map(path);
   }
   return content;
 }

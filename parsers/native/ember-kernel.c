@@ -1,15 +1,12 @@
 #include "parsers/native/ember-kernel.h"
 
+#include "parsers/native/ember-kallsyms.h"
 #include "parsers/native/ember-regular-file.h"
 
 #include <sys/utsname.h>
 
-/* kallsyms gives no sizes, and has gaps. */
-#define LARGEST_FUNCTION (1024 * 1024)
-
 struct _EmberKernel {
-  char *text; /* of kallsyms, with each name ended by a zero, and then its module if it has one */
-  EmberSymbolTable *symbols;
+  EmberKallsyms *symbols;
   guint64 shift; /* from a recorded address to one of those */
   EmberBinary *binary;
   guint64 binary_shift;
@@ -43,58 +40,19 @@ dup_running_build_id(void)
   return g_strdup("");
 }
 
-/* Lines are "ffffffff81000000 T name", then a tab and "[module]" if it is in one. Returns where the
- * anchor is, which is 0 if it is absent or the addresses are hidden. */
-static guint64
-read_kallsyms(EmberKernel *self, const char *anchor)
-{
-  guint64 anchor_address = 0;
-
-  self->symbols = ember_symbol_table_new();
-  for (char *line = self->text, *end; (end = strchr(line, '\n')); line = end + 1) {
-    guint64 address = 0;
-    char *name, *tab;
-
-    for (; g_ascii_isxdigit(*line); line++)
-      address = address << 4 | ((*line & 15) + (*line >> 6) * 9);
-    if (end - line < 4)
-      continue;
-    name = line + 3;
-    tab = memchr(name, '\t', end - name);
-    *end = '\0';
-    if (tab)
-      *tab = '\0';
-    if (!anchor_address && g_str_equal(name, anchor))
-      anchor_address = address;
-    if (strchr("TtWw", line[1]) && *name != '$')
-      ember_symbol_table_add(self->symbols, (EmberSymbol){address, address + LARGEST_FUNCTION, name,
-                                                          line[1] == 'T' ? STB_GLOBAL : STB_LOCAL});
-  }
-  return anchor_address;
-}
-
-/* Takes `text`, which may be NULL. */
+/* Takes `content`, which may be NULL. */
 static gboolean
-try_kallsyms(EmberKernel *self, char *text, const EmberKernelId *id, gboolean may_have_moved)
+try_kallsyms(EmberKernel *self, GBytes *content, const EmberKernelId *id, gboolean may_have_moved)
 {
   guint64 anchor_address;
 
-  self->text = text;
-  anchor_address = text ? read_kallsyms(self, id->anchor) : 0;
+  self->symbols = content ? ember_kallsyms_new(content) : NULL;
+  anchor_address = content ? ember_kallsyms_find_name(self->symbols, id->anchor) : 0;
   self->shift = anchor_address - id->anchor_address;
   if (anchor_address && (may_have_moved || self->shift == 0))
     return TRUE;
-  g_clear_pointer(&self->symbols, ember_symbol_table_free);
-  g_clear_pointer(&self->text, g_free);
+  g_clear_pointer(&self->symbols, ember_kallsyms_free);
   return FALSE;
-}
-
-static char *
-take_text(GBytes *bytes)
-{
-  gsize length;
-
-  return bytes ? g_bytes_unref_to_data(bytes, &length) : NULL;
 }
 
 static EmberSymbolGap
@@ -102,19 +60,18 @@ open_kallsyms(EmberKernel *self, EmberFinder *finder, const EmberKernelId *id)
 {
   g_autofree char *running = NULL;
   char *text = NULL;
+  gsize length = 0;
 
-  if ((id->kallsyms &&
-       try_kallsyms(self, take_text(ember_regular_file_read(id->kallsyms)), id, FALSE)) ||
-      try_kallsyms(self, take_text(ember_finder_read_cached(finder, id->build_id, "kallsyms")), id,
-                   TRUE))
+  if ((id->kallsyms && try_kallsyms(self, ember_regular_file_map(id->kallsyms), id, FALSE)) ||
+      try_kallsyms(self, ember_finder_read_cached(finder, id->build_id, "kallsyms"), id, TRUE))
     return EMBER_GAP_NONE;
   running = dup_running_build_id();
   if (id->build_id ? !ember_build_id_matches(id->build_id, running)
                    : !ember_kernel_is_running(id->release))
     return EMBER_GAP_OTHER_KERNEL;
   /* Two builds may share a release, so without a build id it must also be where it was. */
-  g_file_get_contents("/proc/kallsyms", &text, NULL, NULL);
-  if (try_kallsyms(self, text, id, id->build_id != NULL))
+  g_file_get_contents("/proc/kallsyms", &text, &length, NULL);
+  if (try_kallsyms(self, text ? g_bytes_new_take(text, length) : NULL, id, id->build_id != NULL))
     return EMBER_GAP_NONE;
   return self->shift + id->anchor_address ? EMBER_GAP_OTHER_KERNEL : EMBER_GAP_HIDDEN_KERNEL;
 }
@@ -156,9 +113,8 @@ ember_kernel_open(EmberFinder *finder, const EmberKernelId *id, EmberSymbolGap *
 void
 ember_kernel_free(EmberKernel *self)
 {
-  g_clear_pointer(&self->symbols, ember_symbol_table_free);
+  g_clear_pointer(&self->symbols, ember_kallsyms_free);
   g_clear_pointer(&self->binary, ember_binary_free);
-  g_free(self->text);
   g_free(self);
 }
 
@@ -174,34 +130,11 @@ ember_kernel_to_binary_address(EmberKernel *self, guint64 address)
   return address + self->binary_shift;
 }
 
-/* "[snd_hda]" is both itself and /lib/modules/…/snd-hda.ko.xz. */
-static gboolean
-is_same_module(const char *bracketed, const char *module)
-{
-  const char *slash = strrchr(module, '/');
-  const char *name = slash ? slash + 1 : module + (*module == '[');
-
-  if (*bracketed++ != '[')
-    return FALSE;
-  for (; *bracketed && *bracketed != ']'; bracketed++, name++) {
-    if (*bracketed != (*name == '-' ? '_' : *name))
-      return FALSE;
-  }
-  return *name == '.' || *name == ']';
-}
-
 const char *
 ember_kernel_find(EmberKernel *self, guint64 address, const char *module)
 {
-  const EmberSymbol *symbol;
-  const char *owner;
-
   /* Modules move on their own, so they are known only within one boot. */
   if (!self->symbols || (module && self->shift != 0))
     return NULL;
-  symbol = ember_symbol_table_find(self->symbols, address + self->shift);
-  if (!symbol)
-    return NULL;
-  owner = symbol->name + strlen(symbol->name) + 1;
-  return (module ? is_same_module(owner, module) : *owner != '[') ? symbol->name : NULL;
+  return ember_kallsyms_find(self->symbols, address + self->shift, module);
 }

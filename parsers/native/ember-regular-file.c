@@ -37,3 +37,15 @@ ember_regular_file_read(const char *path)
   content[length] = '\0';
   return g_bytes_new_take(content, length);
 }
+
+GBytes *
+ember_regular_file_map(const char *path)
+{
+  struct stat status;
+  int fd = ember_regular_file_open(path, &status);
+  g_autoptr(GMappedFile) file = fd >= 0 ? g_mapped_file_new_from_fd(fd, FALSE, NULL) : NULL;
+
+  if (fd >= 0)
+    close(fd);
+  return file && g_mapped_file_get_length(file) ? g_mapped_file_get_bytes(file) : NULL;
+}

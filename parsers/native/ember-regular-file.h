@@ -12,6 +12,8 @@ int ember_regular_file_open(const char *path, struct stat *status);
 
 /* The content, which a zero byte follows. NULL if it cannot be read, or has none or over 1 GiB. */
 GBytes *ember_regular_file_read(const char *path);
+/* Maps it, for when little is looked at. No zero follows. NULL if it cannot be, or is empty. */
+GBytes *ember_regular_file_map(const char *path);
 
 static inline EmberText
 ember_bytes_get_text(GBytes *bytes)
