@@ -114,16 +114,18 @@ char *
 ember_report_locate_line(const EmberReport *report, const EmberLineFigures *line, char **text)
 {
   const EmberProfile *profile = report->tree->profile;
-  const EmberFunction *function = &profile->functions[line->function];
+  const EmberFrame *frame = &profile->frames[line->frame];
+  const char *stated = ember_profile_get_file(profile, frame);
   g_autoptr(EmberSourceFile) file =
-      text || !*function->file ? ember_source_finder_find(report->sources, function, NULL, NULL)
-                               : NULL;
-  g_auto(EmberSourceName) name = ember_source_name_of(function->name, function->file);
+      text || !*stated ? ember_source_finder_find_frame(report->sources, profile, frame, NULL, NULL)
+                       : NULL;
+  g_auto(EmberSourceName) name =
+      ember_source_name_of(profile->functions[frame->function].name, stated);
 
   if (text)
     *text = file && !file->doubt ? ember_source_file_dup_line(file, line->line) : NULL;
-  if (*function->file)
-    return g_strdup(function->file);
+  if (*stated)
+    return g_strdup(stated);
   return file ? ember_text_sanitize(ember_text(file->path)) : g_steal_pointer(&name.path);
 }
 

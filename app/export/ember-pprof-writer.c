@@ -77,8 +77,8 @@ typedef struct {
   GHashTable *strings;  /* text → index */
   GHashTable *mappings; /* EmberMapping, or else module → id */
   guint8 *has_location;
-  guint8 *has_function;
-  GPtrArray *metrics; /* those to write */
+  GHashTable *functions; /* the ids that are written */
+  GPtrArray *metrics;    /* those to write */
 } Writer;
 
 static void
@@ -220,16 +220,29 @@ write_mapping(Writer *self, guint32 index, const char *module)
   return id;
 }
 
-static void
-write_function(Writer *self, EmberFunctionId id)
+/* pprof has a function for each file that its lines are in. The low half of such an id leads our
+ * reader back to the one function. */
+static gint64
+get_function_id(const EmberFrame *frame)
 {
-  const EmberFunction *function = &self->profile->functions[id];
-  self->has_function[id] = TRUE;
+  return (gint64)frame->file << 32 | frame->function;
+}
+
+static void
+write_function(Writer *self, const EmberFrame *frame)
+{
+  const EmberFunction *function = &self->profile->functions[frame->function];
+  gint64 id = get_function_id(frame);
+
+  if (g_hash_table_contains(self->functions, &id))
+    return;
+  g_hash_table_add(self->functions, g_memdup2(&id, sizeof id));
   put_number(self->message, FUNCTION_ID, id);
   put_number(self->message, FUNCTION_NAME, intern(self, function->name));
   put_number(self->message, FUNCTION_SYMBOL, intern(self, function->symbol));
-  put_number(self->message, FUNCTION_FILE, intern(self, function->file));
-  put_number(self->message, FUNCTION_LINE, function->line);
+  put_number(self->message, FUNCTION_FILE,
+             intern(self, ember_profile_get_file(self->profile, frame)));
+  put_number(self->message, FUNCTION_LINE, frame->file ? 0 : function->line);
   put_message(self->fields, PROFILE_FUNCTION, self->message);
 }
 
@@ -242,13 +255,13 @@ write_location(Writer *self, guint32 id)
       frame.address ? self->profile->addresses[frame.address] : (EmberAddress){0};
   guint mapping =
       write_mapping(self, address.mapping, self->profile->functions[frame.function].module);
-  if (!self->has_function[frame.function])
-    write_function(self, frame.function);
+  write_function(self, &(EmberFrame){frame.function});
+  write_function(self, &frame);
   self->has_location[id] = TRUE;
   put_number(self->message, LOCATION_ID, id);
   put_number(self->message, LOCATION_MAPPING, mapping);
   put_number(self->message, LOCATION_ADDRESS, (gint64)address.address);
-  put_number(self->inner, LINE_FUNCTION, frame.function);
+  put_number(self->inner, LINE_FUNCTION, get_function_id(&frame));
   put_number(self->inner, LINE_NUMBER, frame.line);
   put_message(self->message, LOCATION_LINE, self->inner);
   put_message(self->fields, PROFILE_LOCATION, self->message);
@@ -416,9 +429,10 @@ ember_write_pprof(EmberCallTree *tree, const EmberExportOptions *options, EmberS
   g_autoptr(GHashTable) mappings = g_hash_table_new(NULL, NULL);
   g_autoptr(GPtrArray) metrics = g_ptr_array_new();
   g_autofree guint8 *has_location = g_new0(guint8, stacks.n_frames);
-  g_autofree guint8 *has_function = g_new0(guint8, tree->profile->n_functions);
-  Writer writer = {&stacks, tree->profile, fields,       message,      inner,  compressor,
-                   strings, mappings,      has_location, has_function, metrics};
+  g_autoptr(GHashTable) functions =
+      g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+  Writer writer = {&stacks, tree->profile, fields,       message,   inner,  compressor,
+                   strings, mappings,      has_location, functions, metrics};
 
   write_header(&writer);
   if (!write_samples(&writer, sink, error) || !g_output_stream_close(compressor, NULL, error))

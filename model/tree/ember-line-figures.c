@@ -216,44 +216,55 @@ list_lines(EmberLineFigures *figures, const Pairs *places, GCompareFunc compare)
   return lines;
 }
 
-/* For each function, the first that shares its file. Files of one name in two modules are one only
- * if the name has a folder. */
-static EmberFunctionId *
+/* From 1. Files of one name in two modules are one only if the name has a folder. */
+static guint32
+number_file(GHashTable *numbers, const EmberProfile *profile, const EmberFrame *frame)
+{
+  const EmberFunction *function = &profile->functions[frame->function];
+  g_auto(EmberSourceName) name =
+      ember_source_name_of(function->name, ember_profile_get_file(profile, frame));
+  char *key =
+      name.path ? g_strconcat(name.path, "\n", strchr(name.path, '/') ? "" : function->module, NULL)
+                : g_strdup_printf("%u", frame->function);
+  guint32 number = GPOINTER_TO_UINT(g_hash_table_lookup(numbers, key));
+
+  number = number ? number : g_hash_table_size(numbers) + 1;
+  g_hash_table_insert(numbers, key, GUINT_TO_POINTER(number));
+  return number;
+}
+
+/* The number of each frame's file. */
+static guint32 *
 number_files(const EmberProfile *profile)
 {
-  g_autoptr(GHashTable) firsts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-  EmberFunctionId *files = g_new(EmberFunctionId, profile->n_functions);
+  g_autoptr(GHashTable) numbers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  g_autofree guint32 *own_files = g_new0(guint32, profile->n_functions);
+  guint32 *files = g_new(guint32, profile->n_frames);
 
-  for (EmberFunctionId id = 0; id < profile->n_functions; id++) {
-    const EmberFunction *function = &profile->functions[id];
-    g_auto(EmberSourceName) name = ember_source_name_of(function->name, function->file);
+  for (EmberFrameId id = 0; id < profile->n_frames; id++) {
+    const EmberFrame *frame = &profile->frames[id];
 
-    files[id] = id;
-    if (!name.path)
-      continue;
-    char *key = g_strconcat(name.path, "\n", strchr(name.path, '/') ? "" : function->module, NULL);
-    const EmberFunctionId *first = g_hash_table_lookup(firsts, key);
-    files[id] = first ? *first : id;
-    g_hash_table_insert(firsts, key, &files[id]);
+    if (!frame->file && !own_files[frame->function])
+      own_files[frame->function] = number_file(numbers, profile, frame);
+    files[id] = frame->file ? number_file(numbers, profile, frame) : own_files[frame->function];
   }
   return files;
 }
 
 GArray *
-ember_call_tree_weigh_lines(const EmberCallTree *tree, const guint8 *functions)
+ember_call_tree_weigh_lines(const EmberCallTree *tree, const guint8 *frames)
 {
   const EmberProfile *profile = tree->profile;
-  g_autofree EmberFunctionId *files = functions ? NULL : number_files(profile);
+  g_autofree guint32 *files = frames ? NULL : number_files(profile);
   g_autofree guint32 *places = g_new(guint32, profile->n_frames);
   g_auto(Pairs) lines;
 
   init_pairs(&lines);
   for (EmberFrameId frame = 0; frame < profile->n_frames; frame++) {
-    EmberFunctionId function = profile->frames[frame].function;
     guint32 line = ember_profile_get_line(profile, frame);
 
-    places[frame] = line && (!functions || functions[function])
-                        ? number_pair(&lines, (Pair){files ? files[function] : 0, line})
+    places[frame] = line && (!frames || frames[frame])
+                        ? number_pair(&lines, (Pair){files ? files[frame] : 0, line})
                         : EMBER_NONE;
   }
   return list_lines(ember_call_tree_weigh_places(tree, places, lines.pairs->len), &lines,
@@ -261,11 +272,11 @@ ember_call_tree_weigh_lines(const EmberCallTree *tree, const guint8 *functions)
 }
 
 GArray *
-ember_call_tree_weigh_callees(const EmberCallTree *tree, const guint8 *functions)
+ember_call_tree_weigh_callees(const EmberCallTree *tree, const guint8 *frames)
 {
   const EmberProfile *profile = tree->profile;
   g_autofree guint32 *places = g_new(guint32, profile->n_stacks);
-  /* The line of each stack's last frame, if that is one of `functions`. */
+  /* The line of each stack's last frame, if that is one of `frames`. */
   g_autofree guint32 *lines = g_new0(guint32, profile->n_stacks);
   g_auto(Pairs) calls;
 
@@ -278,7 +289,7 @@ ember_call_tree_weigh_callees(const EmberCallTree *tree, const guint8 *functions
     places[stack] = line ? number_pair(&calls, (Pair){function, line}) : EMBER_NONE;
     if (is_folded_away(tree, stack))
       lines[stack] = line;
-    else if (functions[function])
+    else if (frames[profile->stack_frame[stack]])
       lines[stack] = ember_profile_get_line(profile, profile->stack_frame[stack]);
   }
   return list_lines(weigh_stacks(tree, places, calls.pairs->len), &calls, compare_totals);

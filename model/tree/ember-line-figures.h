@@ -11,16 +11,16 @@ typedef struct {
   guint32 line;
   gint64 self;
   gint64 total;
-  EmberFrameId frame;       /* the heaviest one there, which tells an address */
+  EmberFrameId frame;       /* the heaviest one there, which tells the file and an address */
   EmberFunctionId function; /* that of the frame with most self weight, or else of `frame` */
 } EmberLineFigures;
 
-/* Of EmberLineFigures, heaviest self first and then heaviest total. `functions` has a byte for each
- * function, which is set for those of one file; NULL takes every file. Frames without a line count
- * for the line that defines their function. */
-GArray *ember_call_tree_weigh_lines(const EmberCallTree *tree, const guint8 *functions);
+/* Of EmberLineFigures, heaviest self first and then heaviest total. `frames` has a byte for each
+ * frame, which is set for those of one file; NULL takes every file. Frames without a line count for
+ * the line that defines their function. */
+GArray *ember_call_tree_weigh_lines(const EmberCallTree *tree, const guint8 *frames);
 /* The same for each function that a line calls, heaviest total first. `function` is the callee. */
-GArray *ember_call_tree_weigh_callees(const EmberCallTree *tree, const guint8 *functions);
+GArray *ember_call_tree_weigh_callees(const EmberCallTree *tree, const guint8 *frames);
 /* The figures of each of `n_places`, where `frame_places` gives a frame's place or EMBER_NONE.
  * Their `line` is 0. */
 EmberLineFigures *ember_call_tree_weigh_places(const EmberCallTree *tree,

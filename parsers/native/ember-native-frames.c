@@ -57,14 +57,19 @@ void
 ember_native_frames_add(EmberNativeFrames *self, const EmberNativePlace *place,
                         const EmberSourceFrame *source, guint n_source, GArray *frames)
 {
+  guint32 address = ember_profile_builder_address(self->builder, place->mapping, place->address);
+
   for (guint i = 0; i < n_source; i++) {
     const char *file = source[i].function_file ? source[i].function_file : source[i].file;
-    EmberFrameId frame = ember_profile_builder_frame_at(
-        self->builder, get_function(self, place, source[i].symbol, file),
-        g_strcmp0(file, source[i].file) == 0 ? source[i].line : 0,
-        i + 1 < n_source ? EMBER_KIND_INLINED : place->kind, place->mapping, place->address);
+    EmberFrame frame = {get_function(self, place, source[i].symbol, file),
+                        source[i].file ? source[i].line : 0,
+                        i + 1 < n_source ? EMBER_KIND_INLINED : place->kind, .address = address};
 
-    g_array_append_val(frames, frame);
+    if (frame.line && source[i].file != file)
+      frame.file =
+          ember_profile_builder_file(self->builder, frame.function, ember_text(source[i].file));
+    g_array_append_vals(frames,
+                        &(EmberFrameId){ember_profile_builder_add_frame(self->builder, frame)}, 1);
   }
 }
 

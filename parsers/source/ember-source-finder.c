@@ -509,30 +509,69 @@ ember_source_finder_find(EmberSourceFinder *self, const EmberFunction *function,
   return NULL;
 }
 
-guint8 *
-ember_source_mark_functions(const EmberProfile *profile, EmberFunctionId function,
-                            const EmberSourceFile *file)
+EmberSourceFile *
+ember_source_finder_find_frame(EmberSourceFinder *self, const EmberProfile *profile,
+                               const EmberFrame *frame, GCancellable *cancellable, GError **error)
 {
-  const EmberFunction *own = &profile->functions[function];
-  g_auto(EmberSourceName) wanted = ember_source_name_of(own->name, own->file);
+  EmberFunction function = profile->functions[frame->function];
+
+  function.file = ember_profile_get_file(profile, frame);
+  return ember_source_finder_find(self, &function, cancellable, error);
+}
+
+/* The frames of one file */
+
+typedef struct {
+  const EmberProfile *profile;
+  const EmberFrame *frame;
+  const EmberSourceName *name;
+  const EmberSourceFile *file;
+  GHashTable *declared; /* by class: non-NULL if `file` declares it */
+} Marking;
+
+static gboolean
+shares_file(Marking *self, const EmberFrame *frame)
+{
+  const EmberFunction *own = &self->profile->functions[self->frame->function];
+  const EmberFunction *other = &self->profile->functions[frame->function];
+  const char *file = ember_profile_get_file(self->profile, frame);
+
+  if (!g_str_equal(file, ember_profile_get_file(self->profile, self->frame)))
+    return FALSE;
+  if (other == own)
+    return TRUE;
+  if (!self->name->path || other->is_row ||
+      (!strchr(self->name->path, '/') && !g_str_equal(other->module, own->module)))
+    return FALSE;
+
+  g_auto(EmberSourceName) name = ember_source_name_of(other->name, file);
+  if (g_strcmp0(name.path, self->name->path) == 0)
+    return TRUE;
+  if (!self->file || !self->name->package || g_strcmp0(name.package, self->name->package) != 0)
+    return FALSE;
+  if (!g_hash_table_contains(self->declared, name.class_name))
+    g_hash_table_insert(self->declared, g_strdup(name.class_name),
+                        ember_source_file_declares(self->file, name.class_name) ? self : NULL);
+  return g_hash_table_lookup(self->declared, name.class_name) != NULL;
+}
+
+guint8 *
+ember_source_mark_frames(const EmberProfile *profile, const EmberFrame *frame,
+                         const EmberSourceFile *file)
+{
+  g_auto(EmberSourceName) name = ember_source_name_of(profile->functions[frame->function].name,
+                                                      ember_profile_get_file(profile, frame));
   g_autoptr(GHashTable) declared = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-  guint8 *marks = g_new0(guint8, profile->n_functions);
+  g_autofree guint8 *functions = g_new0(guint8, profile->n_functions);
+  guint8 *marks = g_new0(guint8, profile->n_frames);
+  Marking marking = {profile, frame, &name, file, declared};
 
-  for (EmberFunctionId id = 1; wanted.path && id < profile->n_functions; id++) {
-    const EmberFunction *other = &profile->functions[id];
+  for (EmberFunctionId id = 1; id < profile->n_functions; id++)
+    functions[id] = shares_file(&marking, &(EmberFrame){id});
+  for (EmberFrameId id = 1; id < profile->n_frames; id++) {
+    const EmberFrame *other = &profile->frames[id];
 
-    if (other->is_row || !g_str_equal(other->file, own->file) ||
-        (!strchr(wanted.path, '/') && !g_str_equal(other->module, own->module)))
-      continue;
-    g_auto(EmberSourceName) name = ember_source_name_of(other->name, other->file);
-    marks[id] = g_strcmp0(name.path, wanted.path) == 0;
-    if (marks[id] || !file || !wanted.package || g_strcmp0(name.package, wanted.package) != 0)
-      continue;
-    if (!g_hash_table_contains(declared, name.class_name))
-      g_hash_table_insert(declared, g_strdup(name.class_name),
-                          ember_source_file_declares(file, name.class_name) ? marks : NULL);
-    marks[id] = g_hash_table_lookup(declared, name.class_name) != NULL;
+    marks[id] = other->file ? shares_file(&marking, other) : functions[other->function];
   }
-  marks[function] = TRUE;
   return marks;
 }

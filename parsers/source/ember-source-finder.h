@@ -26,7 +26,13 @@ void ember_source_finder_collect(EmberSourceFinder *self, const EmberProfile *pr
 EmberSourceFile *ember_source_finder_find(EmberSourceFinder *self, const EmberFunction *function,
                                           GCancellable *cancellable, GError **error);
 
-/* A byte for each of the profile's functions, set if it shares a file with `function`. `file`
- * (nullable) is that file. */
-guint8 *ember_source_mark_functions(const EmberProfile *profile, EmberFunctionId function,
-                                    const EmberSourceFile *file);
+/* The same for the file of a frame's line. */
+EmberSourceFile *ember_source_finder_find_frame(EmberSourceFinder *self,
+                                                const EmberProfile *profile,
+                                                const EmberFrame *frame, GCancellable *cancellable,
+                                                GError **error);
+
+/* A byte for each of the profile's frames, set if it shares a file with `frame`. `file` (nullable)
+ * is that file. */
+guint8 *ember_source_mark_frames(const EmberProfile *profile, const EmberFrame *frame,
+                                 const EmberSourceFile *file);

@@ -42,6 +42,32 @@ test_lines(void)
   ember_test_run_saying(1, "emberscope report --by line a.folded", "which lines");
 }
 
+/* The body of `run` is included from a file that `help` is defined in. */
+static void
+test_included_lines(void)
+{
+  static const char *const inputs[] = {"i.perf", "i.pb.gz"};
+
+  ember_test_write("i.perf",
+                   "app 1/1 [000] 1.000000: 1 cycles:\n\t10 run+0x1 (/app)\n  /s/run.c:2\n\n"
+                   "app 1/1 [000] 2.000000: 5 cycles:\n\t20 run+0x11 (/app)\n  /s/ops.inc:2\n\n"
+                   "app 1/1 [000] 3.000000: 2 cycles:\n\t30 help+0x1 (/app)\n  /s/ops.inc:2\n\n");
+  ember_test_run(0, "emberscope export -o i.pb.gz i.perf");
+  for (gsize i = 0; i < G_N_ELEMENTS(inputs); i++) {
+    g_autofree char *lines = g_strconcat(JSON "--metric cycles --by line ", inputs[i], NULL);
+    g_autofree char *functions = g_strconcat(JSON "--metric cycles ", inputs[i], NULL);
+
+    ember_test_expect_json(lines, "$.functions[*].file", "['/s/ops.inc','/s/run.c']");
+    ember_test_expect_json(lines, "$.functions[*].self", "[7,1]");
+    ember_test_expect_json(functions, "$.functions[*].self", "[6,2]");
+  }
+  ember_test_expect_json(JSON "--metric cycles --by line i.perf i.pb.gz", "$.functions[*].self",
+                         "[14,2]");
+  ember_test_run(0, "mkdir src && printf 'one\\nincluded\\n' > src/ops.inc");
+  ember_test_assert_holds(ember_test_run(0, "emberscope report --by line --source src i.perf"),
+                          "│ included");
+}
+
 static void
 test_threads_and_ranges(void)
 {
@@ -183,6 +209,7 @@ main(int argc, char **argv)
   g_test_init(&argc, &argv, NULL);
   ember_test_add_shell("/report/json", test_json);
   ember_test_add_shell("/report/lines", test_lines);
+  ember_test_add_shell("/report/included-lines", test_included_lines);
   ember_test_add_shell("/report/threads-and-ranges", test_threads_and_ranges);
   ember_test_add_shell("/report/transforms", test_transforms);
   ember_test_add_shell("/report/text", test_text);

@@ -110,8 +110,9 @@ test_extreme(gconstpointer data)
   query->grouping = EMBER_GROUP_THREAD;
   g_autoptr(EmberCallTree) tree = ember_test_tree(profile, query);
   g_autoptr(EmberFunctionTable) table = ember_function_table_new(tree, EMBER_TABLE_FUNCTIONS);
-  g_autofree guint8 *only = g_new0(guint8, profile->n_functions);
-  only[first] = TRUE;
+  g_autofree guint8 *only = g_new0(guint8, profile->n_frames);
+  for (EmberFrameId frame = 0; frame < profile->n_frames; frame++)
+    only[frame] = profile->frames[frame].function == first;
   g_autoptr(GArray) lines = ember_call_tree_weigh_lines(tree, only);
   g_assert_cmpint(walk(ember_view_tree_new(tree)), ==, all);
   g_assert_cmpint(walk(ember_view_tree_new_callees(tree, first)), ==, part);

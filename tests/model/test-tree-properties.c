@@ -198,8 +198,9 @@ check_lines(GRand *rand)
 
   if (function == EMBER_NONE)
     return;
-  g_autofree guint8 *only = g_new0(guint8, it.profile->n_functions);
-  only[function] = TRUE;
+  g_autofree guint8 *only = g_new0(guint8, it.profile->n_frames);
+  for (EmberFrameId frame = 0; frame < it.profile->n_frames; frame++)
+    only[frame] = it.profile->frames[frame].function == function;
   g_autoptr(GArray) lines = ember_call_tree_weigh_lines(it.tree, only);
   for (guint32 line = 1; line < 4; line++) {
     EmberLineFigures expected = add_up_line(it.samples, 'a', line);

@@ -93,15 +93,16 @@ ember_test_build_id(guint8 id)
 const char *
 ember_test_save_elf(const char *name, EmberTestElf elf)
 {
-  static const char *const names[] = {"",          ".text",   ".note.gnu.build-id",
-                                      ".eh_frame", ".symtab", ".strtab"};
+  static const char *const names[] = {
+      "", ".text", ".note.gnu.build-id", ".eh_frame", ".symtab", ".gnu_debugdata", ".strtab"};
   Elf64_Shdr sections[] = {
       {0},
       {0, elf.is_debug_file ? SHT_NOBITS : SHT_PROGBITS, SHF_ALLOC | SHF_EXECINSTR,
        EMBER_TEST_BASE + EMBER_TEST_FUNCTION(0)},
       {0, SHT_NOTE, SHF_ALLOC, .sh_addralign = 4},
       {0, SHT_PROGBITS},
-      {0, elf.functions ? SHT_SYMTAB : SHT_NOBITS, .sh_link = 5, .sh_entsize = sizeof(Elf64_Sym)},
+      {0, elf.functions ? SHT_SYMTAB : SHT_NOBITS, .sh_link = 6, .sh_entsize = sizeof(Elf64_Sym)},
+      {0, SHT_PROGBITS},
       {0, SHT_STRTAB},
   };
   Elf64_Phdr segment = {PT_LOAD, PF_R | PF_X, .p_vaddr = EMBER_TEST_BASE,
@@ -139,6 +140,8 @@ ember_test_save_elf(const char *name, EmberTestElf elf)
     else if (i == 4 && elf.functions)
       put_symbols(out, strings, elf.functions);
     else if (i == 5)
+      put(out, elf.debug_data);
+    else if (i == 6)
       put(out, (EmberText){strings->str, strings->len});
     sections[i].sh_size = i ? out->len - sections[i].sh_offset : 0;
   }

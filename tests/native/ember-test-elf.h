@@ -17,6 +17,7 @@ typedef struct {
   /* For aarch64, each function's call frame instructions, up to one of no length. They start from
    * a frame at sp, with the return address in x30. Offsets are in units of -8. */
   const EmberText *frame_programs;
+  EmberText debug_data; /* the content of .gnu_debugdata */
 } EmberTestElf;
 
 /* See ember_test_save(). */

@@ -1,5 +1,5 @@
 tests += ['records', 'unwinding', 'symbols']
-shared_sources += files('ember-test-elf.c', 'ember-test-perf.c')
+shared_sources += files('ember-test-debuginfod.c', 'ember-test-elf.c', 'ember-test-perf.c')
 
 # One library with each kind of debug information, and no frame pointers.
 foreach name, flags : {

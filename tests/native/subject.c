@@ -57,11 +57,12 @@ subject_run(int depth, SubjectFunc *func, SubjectLines *lines)
 {
   callback = func;
   handler_lines = lines;
-  if (depth > 0) {
-    subject_descend(depth, lines);
-  } else {
+  if (depth == 0) {
     signal(SIGUSR1, subject_handle);
     raise(SIGUSR1);
+  } else {
+#line SUBJECT_INCLUDED_LINE "/included/body.inc"
+    subject_descend(depth, lines);
   }
   n_calls++;
 }

@@ -1,6 +1,8 @@
 /* Which files give names, and which never do. */
+#include "tests/native/ember-test-debuginfod.h"
 #include "tests/native/ember-test-elf.h"
 #include "tests/native/ember-test-perf.h"
+#include "tests/support/ember-test-archive.h"
 #include "tests/support/ember-test-home.h"
 
 #include <glib/gstdio.h>
@@ -83,6 +85,25 @@ test_caches(void)
     ember_test_save_elf(name, WRONG);
     expect(perf, &options, EMBER_GAP_OTHER_BUILD);
   }
+}
+
+static void
+test_mini_debug_info(void)
+{
+  g_autoptr(EmberTestPerf) perf = record(TRUE, 0);
+  g_autoptr(GMappedFile) inner = g_mapped_file_new(
+      ember_test_save_elf("inner", (EmberTestElf){"main stir", .is_debug_file = TRUE}), FALSE,
+      NULL);
+  EmberText content = {g_mapped_file_get_contents(inner), g_mapped_file_get_length(inner)};
+  g_autoptr(GBytes) packed =
+      ember_test_pack("raw", "xz", NULL, (EmberTestEntry[]){{"inner", content}, {NULL}});
+  EmberTestElf stripped = {NULL, ID, .debug_data = ember_test_bytes_text(packed)};
+
+  ember_test_save_elf("bin/cook", stripped);
+  expect(perf, NULL, EMBER_GAP_NO_LINES);
+  stripped.debug_data.length = 60;
+  ember_test_save_elf("bin/cook", stripped);
+  expect(perf, NULL, EMBER_GAP_STRIPPED);
 }
 
 /* As with `perf record -z` or a pipe. */
@@ -186,69 +207,21 @@ test_firefox(void)
 
 /* debuginfod */
 
-typedef struct {
-  GSocketListener *listener;
-  GCancellable *stop;
-  EmberText file;
-  _Atomic guint n_requests;
-} Server;
-
-static gpointer
-serve(gpointer data)
-{
-  Server *self = data;
-  GSocketConnection *connection;
-
-  while ((connection = g_socket_listener_accept(self->listener, NULL, self->stop, NULL))) {
-    GOutputStream *out = g_io_stream_get_output_stream(G_IO_STREAM(connection));
-    char request[4096] = "";
-
-    self->n_requests++;
-    g_input_stream_read(g_io_stream_get_input_stream(G_IO_STREAM(connection)), request,
-                        sizeof request - 1, NULL, NULL);
-    gboolean is_found = strstr(request, "abab/debuginfo") != NULL;
-    gsize size = is_found ? self->file.length : 0;
-    g_output_stream_printf(out, NULL, NULL, NULL,
-                           "HTTP/1.1 %s\r\nContent-Length: %zu\r\nConnection: close\r\n\r\n",
-                           is_found ? "200 OK" : "404 Not Found", size);
-    g_output_stream_write_all(out, self->file.data, size, NULL, NULL, NULL);
-    g_object_unref(connection);
-  }
-  return NULL;
-}
-
 static void
 test_debuginfod(void)
 {
   g_autoptr(EmberTestPerf) perf = record(TRUE, 0);
-  g_autoptr(GSocketListener) listener = g_socket_listener_new();
-  g_autoptr(GCancellable) stop = g_cancellable_new();
-  g_autoptr(GSocketAddress) loopback = g_inet_socket_address_new_from_string("127.0.0.1", 0);
-  g_autoptr(GSocketAddress) bound = NULL;
-  g_autofree char *file = NULL;
-  Server server = {listener, stop};
   EmberLoadOptions asking = {.use_debuginfod = TRUE};
 
   g_autoptr(EmberProfile) no_server = ember_test_perf_load(perf, &asking);
   ember_test_assert_warning(no_server, 0, "DEBUGINFOD_URLS");
 
-  g_assert_true(
-      g_file_get_contents(ember_test_save_elf("served", RIGHT), &file, &server.file.length, NULL));
-  server.file.data = file;
-  g_assert_true(g_socket_listener_add_address(listener, loopback, G_SOCKET_TYPE_STREAM,
-                                              G_SOCKET_PROTOCOL_TCP, NULL, &bound, NULL));
-  g_autofree char *url = g_strdup_printf(
-      "http://127.0.0.1:%u", g_inet_socket_address_get_port(G_INET_SOCKET_ADDRESS(bound)));
-  g_setenv("DEBUGINFOD_URLS", url, TRUE);
-  g_setenv("no_proxy", "*", TRUE);
-  GThread *thread = g_thread_new("server", serve, &server);
-
+  g_autoptr(EmberTestDebuginfod) server =
+      ember_test_debuginfod_new(ember_test_build_id(ID), ember_test_save_elf("served", RIGHT));
   expect(perf, NULL, EMBER_GAP_NOT_FOUND);
-  g_assert_cmpuint(server.n_requests, ==, 0);
+  g_assert_cmpuint(server->n_requests, ==, 0);
   expect(perf, &asking, EMBER_GAP_NO_LINES);
-  g_assert_cmpuint(server.n_requests, >, 0);
-  g_cancellable_cancel(stop);
-  g_thread_join(thread);
+  g_assert_cmpuint(server->n_requests, >, 0);
 }
 
 int
@@ -259,6 +232,7 @@ main(int argc, char **argv)
   g_unsetenv("DEBUGINFOD_CACHE_PATH");
   ember_test_add_with_home("/symbols/build-id", test_build_id);
   ember_test_add_with_home("/symbols/caches", test_caches);
+  ember_test_add_with_home("/symbols/mini-debug-info", test_mini_debug_info);
   ember_test_add_with_home("/symbols/no-build-id", test_no_build_id);
   ember_test_add_with_home("/symbols/special-files", test_special_files);
   ember_test_add_with_home("/symbols/pprof", test_pprof);

@@ -130,6 +130,11 @@ test_recursion(void)
       return;
     assert_stack(profile, "^_start;.*;main;.*;subject_run;(subject_descend;){300}subject_holder;");
     assert_lines(profile);
+
+    const EmberFrame *run = get_frame(profile, 303);
+    g_assert_true(g_str_has_suffix(profile->functions[run->function].file, "native/subject.c"));
+    g_assert_cmpstr(ember_profile_get_file(profile, run), ==, "/included/body.inc");
+    g_assert_cmpuint(run->line, ==, SUBJECT_INCLUDED_LINE);
   }
 }
 

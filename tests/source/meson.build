@@ -1,4 +1,4 @@
-tests += ['files', 'code']
+tests += ['files', 'code', 'lines']
 
 if have_gui
   program = executable('test-source-view', 'test-view.c', '../panels/ember-test-fixture.c',
@@ -7,4 +7,12 @@ if have_gui
   )
   test('view', with_display, args: program, suite: ['source', 'display'], env: test_env,
        protocol: 'tap', timeout: 300)
+
+  program = executable('test-source-window', 'test-window.c',
+    '../cli/ember-test-shell.c', '../render/ember-test-view-trees.c', '../window/ember-test-desk.c',
+    '../native/ember-test-debuginfod.c', '../native/ember-test-elf.c', '../native/ember-test-perf.c',
+    dependencies: [support_dep, driver_dep, window_dep],
+  )
+  test('window', with_display, args: program, suite: ['source', 'display'], env: application_env,
+       protocol: 'tap', timeout: 300, depends: emberscope)
 endif

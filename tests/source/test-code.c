@@ -82,10 +82,10 @@ test_inlined(void)
 {
   g_autoptr(EmberProfile) profile = build_inlined();
   g_autoptr(EmberQuery) query = ember_query_new();
-  g_autofree guint8 *all = g_malloc(profile->n_functions);
+  g_autofree guint8 *all = g_malloc(profile->n_frames);
   g_autoptr(EmberCallTree) tree = ember_test_tree(profile, query);
 
-  memset(all, TRUE, profile->n_functions);
+  memset(all, TRUE, profile->n_frames);
   assert_lines(profile, ember_call_tree_weigh_lines(tree, NULL),
                "3 leaf 4/4;2 inner 3/7;1 outer 1/8;");
   assert_lines(profile, ember_call_tree_weigh_callees(tree, all), "1 inner 3/7;2 leaf 4/4;");

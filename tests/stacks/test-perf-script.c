@@ -29,7 +29,7 @@ assert_frames(const EmberProfile *profile, EmberSampleId sample, const char *exp
     const EmberFunction *function = &profile->functions[frame->function];
 
     g_string_append_printf(text, "%s %s %s:%u %s\n", function->name, function->module,
-                           function->file, frame->line, kinds[frame->kind]);
+                           ember_profile_get_file(profile, frame), frame->line, kinds[frame->kind]);
   }
   g_assert_cmpstr(text->str, ==, expected);
 }
@@ -159,7 +159,7 @@ test_source_lines(void)
 
   assert_frames(profile, 0, "mix /a a.c:0 -\nmain /a a.c:0 -\n");
   assert_frames(profile, 1, "get /a pot.h:3 inlined\nmix /a a.c:7 -\nmain /a a.c:20 -\n");
-  assert_frames(profile, 2, "mix /a a.c:0 -\n");
+  assert_frames(profile, 2, "mix /a pot.h:9 -\n");
   g_assert_cmpint(ember_test_figures(profile, NULL, "mix").total, ==, 3);
 }
 

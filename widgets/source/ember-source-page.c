@@ -28,14 +28,53 @@ ember_source_page_suggest(const EmberCallTree *tree, const EmberHotspots *hotspo
   return hotspots->n_hotspots ? hotspots->hotspots[0].function : EMBER_NONE;
 }
 
+static int
+compare_parts(gconstpointer a, gconstpointer b)
+{
+  const EmberSourcePart *x = a, *y = b;
+
+  return (x->total < y->total) - (x->total > y->total);
+}
+
+static void
+choose_part(EmberSourcePage *self, guint32 wanted)
+{
+  const EmberProfile *profile = self->tree->profile;
+  guint32 n_files = MAX(profile->n_files, 1);
+  g_autofree guint32 *places = g_new(guint32, profile->n_frames);
+
+  for (EmberFrameId id = 0; id < profile->n_frames; id++)
+    places[id] =
+        profile->frames[id].function == self->function && ember_profile_get_line(profile, id)
+            ? profile->frames[id].file
+            : EMBER_NONE;
+  g_autofree EmberLineFigures *figures = ember_call_tree_weigh_places(self->tree, places, n_files);
+  for (guint32 file = 0; file < n_files; file++)
+    if (figures[file].total)
+      g_array_append_vals(self->parts, &(EmberSourcePart){file, figures[file].total}, 1);
+  g_array_sort(self->parts, compare_parts);
+  if (wanted < n_files && figures[wanted].total)
+    self->part = wanted;
+  else if (self->parts->len)
+    self->part = g_array_index(self->parts, EmberSourcePart, 0).file;
+}
+
+const char *
+ember_source_page_name_part(const EmberSourcePage *self, guint32 part)
+{
+  return ember_profile_get_file(self->tree->profile, &(EmberFrame){self->function, .file = part});
+}
+
 static void
 find_hottest(EmberSourcePage *self)
 {
   const EmberProfile *profile = self->tree->profile;
-  g_autofree guint8 *only = g_new0(guint8, profile->n_functions);
+  g_autofree guint8 *only = g_new0(guint8, profile->n_frames);
   const EmberLineFigures *best = NULL;
 
-  only[self->function] = TRUE;
+  for (EmberFrameId id = 0; id < profile->n_frames; id++)
+    only[id] =
+        profile->frames[id].function == self->function && profile->frames[id].file == self->part;
   g_autoptr(GArray) lines = ember_call_tree_weigh_lines(self->tree, only);
   for (guint i = 0; i < lines->len; i++)
     if (!best || g_array_index(lines, EmberLineFigures, i).total > best->total)
@@ -119,23 +158,27 @@ explain(const EmberSourcePage *self, const GError *error)
 }
 
 EmberSourcePage *
-ember_source_page_new(EmberCallTree *tree, EmberFunctionId function, EmberSourceFinder *finder,
-                      GCancellable *cancellable)
+ember_source_page_new(EmberCallTree *tree, EmberFunctionId function, guint32 part,
+                      EmberSourceFinder *finder, GCancellable *cancellable)
 {
-  const EmberFunction *own = &tree->profile->functions[function];
-  g_auto(EmberSourceName) name = ember_source_name_of(own->name, own->file);
   EmberSourcePage *self = g_atomic_rc_box_new0(EmberSourcePage);
   g_autoptr(GError) error = NULL;
 
   self->tree = g_object_ref(tree);
   self->function = function;
   self->rows = g_array_new(FALSE, FALSE, sizeof(EmberListingRow));
-  self->file = ember_source_finder_find(finder, own, cancellable, &error);
+  self->parts = g_array_new(FALSE, FALSE, sizeof(EmberSourcePart));
+  choose_part(self, part);
+
+  EmberFrame own = {function, .file = self->part};
+  g_auto(EmberSourceName) name = ember_source_name_of(tree->profile->functions[function].name,
+                                                      ember_profile_get_file(tree->profile, &own));
+  self->file = ember_source_finder_find_frame(finder, tree->profile, &own, cancellable, &error);
   self->path = ember_text_sanitize(ember_text(self->file ? self->file->path : name.path));
 
-  g_autofree guint8 *functions = ember_source_mark_functions(tree->profile, function, self->file);
-  self->lines = ember_call_tree_weigh_lines(tree, functions);
-  self->callees = ember_call_tree_weigh_callees(tree, functions);
+  g_autofree guint8 *frames = ember_source_mark_frames(tree->profile, &own, self->file);
+  self->lines = ember_call_tree_weigh_lines(tree, frames);
+  self->callees = ember_call_tree_weigh_callees(tree, frames);
   find_hottest(self);
   fill_rows(self);
   self->problem = g_strdup(explain(self, error));
@@ -159,6 +202,7 @@ clear_page(gpointer data)
   g_free(self->path);
   g_free(self->problem);
   g_free(self->text);
+  g_array_unref(self->parts);
   g_array_unref(self->rows);
   g_array_unref(self->lines);
   g_array_unref(self->callees);

@@ -13,11 +13,13 @@
 
 #define MOST_CALLEES 4
 #define MOST_REMEMBERED 20
+#define MOST_PARTS 20
 
-/* A place that the user left for a callee. */
+/* A place that the user left for a callee, or asked for. */
 typedef struct {
   EmberFunctionId function;
-  guint32 line;
+  guint32 part; /* see EmberSourcePage */
+  guint32 line; /* 0 for the hottest */
 } Stop;
 
 struct _EmberSourceView {
@@ -25,6 +27,7 @@ struct _EmberSourceView {
 
   GtkLabel *title;
   GtkLabel *path;
+  GtkMenuButton *parts_button;
   GtkWidget *code_button;
   GtkWidget *banner;
   GtkLabel *problem;
@@ -42,8 +45,8 @@ struct _EmberSourceView {
   GFile *profile;
   EmberSourceFinder *finder; /* NULL when the folders or the profile have changed */
   EmberSourcePage *page;
-  GArray *trail;   /* of Stop */
-  Stop going_back; /* its line is 0 if there is none */
+  GArray *trail; /* of Stop */
+  Stop wanted;   /* its function is EMBER_ROOT if there is none */
   GtkFileChooserNative *chooser;
 };
 
@@ -52,6 +55,7 @@ G_DEFINE_FINAL_TYPE(EmberSourceView, ember_source_view, GTK_TYPE_BOX)
 typedef struct {
   EmberCallTree *tree;
   EmberFunctionId function;
+  guint32 part;
   EmberSourceFinder *finder;
   EmberSourcePage *page;
 } Job;
@@ -130,9 +134,9 @@ show_instructions(EmberSourceView *self, EmberFrameId frame)
   const EmberProfile *profile = self->page->tree->profile;
 
   if (gtk_widget_get_visible(GTK_WIDGET(self->code)))
-    ember_code_pane_show(self->code, self->page->tree,
-                         has_address(profile, frame) ? frame : EMBER_ROOT,
-                         profile->functions[self->page->function].file, row ? row->number : 0);
+    ember_code_pane_show(
+        self->code, self->page->tree, has_address(profile, frame) ? frame : EMBER_ROOT,
+        ember_source_page_name_part(self->page, self->page->part), row ? row->number : 0);
 }
 
 static void
@@ -169,6 +173,31 @@ show_problem(EmberSourceView *self, const char *problem, gboolean wants_folder)
 }
 
 static void
+list_parts(EmberSourceView *self)
+{
+  const EmberSourcePage *page = self->page;
+  guint n_parts = page ? page->parts->len : 0;
+  g_autoptr(GMenu) menu = n_parts > 1 ? g_menu_new() : NULL;
+
+  for (guint i = 0; menu && i < MIN(n_parts, MOST_PARTS); i++) {
+    const EmberSourcePart *part = &g_array_index(page->parts, EmberSourcePart, i);
+    g_autofree char *name = ember_wording_bound(
+        ember_text_get_base_name(ember_text(ember_source_page_name_part(page, part->file))).data);
+    g_autofree char *share =
+        ember_format_share(part->total, ember_call_tree_get_whole(page->tree), EMBER_NUMBERS_LOCAL);
+    g_autoptr(GString) label = g_string_new(name);
+    g_autofree char *action = g_strdup_printf("source.show-part(uint32 %u)", part->file);
+
+    /* One underscore would mark a mnemonic. */
+    g_string_replace(label, "_", "__", 0);
+    g_string_append_printf(label, "  %s", share);
+    g_menu_append(menu, label->str, action);
+  }
+  gtk_menu_button_set_menu_model(self->parts_button, G_MENU_MODEL(menu));
+  gtk_widget_set_visible(GTK_WIDGET(self->parts_button), menu != NULL);
+}
+
+static void
 arrange(EmberSourceView *self)
 {
   const EmberSourcePage *page = self->page;
@@ -202,7 +231,7 @@ read_page(gpointer data, GCancellable *cancellable)
 {
   Job *job = data;
 
-  job->page = ember_source_page_new(job->tree, job->function, job->finder, cancellable);
+  job->page = ember_source_page_new(job->tree, job->function, job->part, job->finder, cancellable);
 }
 
 static void
@@ -213,22 +242,22 @@ show_page(gpointer widget, gpointer data)
   const EmberFunction *function = &page->tree->profile->functions[page->function];
   g_autofree char *name = ember_function_dup_brief(function);
   g_autofree char *path = ember_wording_bound(page->path);
-  guint32 line = self->going_back.line && self->going_back.function == page->function
-                     ? self->going_back.line
-                     : page->hottest_line;
+  gboolean is_wanted = self->wanted.function == page->function && self->wanted.part == page->part;
+  guint32 line = is_wanted && self->wanted.line ? self->wanted.line : page->hottest_line;
   guint32 row = ember_source_page_find_row(page, line);
 
   if (!self->page || !g_str_equal(self->page->text, page->text))
     ember_listing_set_text(self->listing, page->text, page->file ? page->file->path : "?");
   g_clear_pointer(&self->page, ember_source_page_unref);
   self->page = ember_source_page_ref(page);
-  self->going_back.line = 0;
+  self->wanted = (Stop){is_wanted ? page->function : EMBER_ROOT, page->part};
   ember_listing_set_rows(self->listing, page->rows, ember_call_tree_get_whole(page->tree));
   gtk_label_set_text(self->title, name);
   gtk_label_set_text(self->path,
                      page->file ? ember_text_get_base_name(ember_text(path)).data : path);
   gtk_widget_set_tooltip_text(GTK_WIDGET(self->path), path);
   show_problem(self, page->problem, page->wants_folder);
+  list_parts(self);
   arrange(self);
   ember_listing_go_to(self->listing, row == EMBER_NONE ? 0 : row);
   describe_line(self);
@@ -260,6 +289,7 @@ show_nothing(EmberSourceView *self, const char *problem)
   gtk_label_set_text(self->title, "");
   gtk_label_set_text(self->path, "");
   show_problem(self, problem, FALSE);
+  list_parts(self);
   arrange(self);
   describe_line(self);
 }
@@ -276,6 +306,7 @@ update(gpointer widget, EmberStale stale)
   if (self->page && self->page->tree->profile != tree->profile) {
     g_clear_pointer(&self->finder, ember_source_finder_unref);
     g_array_set_size(self->trail, 0);
+    self->wanted = (Stop){EMBER_ROOT};
   }
   EmberFunctionId function = ember_analysis_get_selected_function(self->analysis);
   if (function == EMBER_NONE || function == EMBER_ROOT || tree->profile->functions[function].is_row)
@@ -290,7 +321,9 @@ update(gpointer widget, EmberStale stale)
     self->finder = ember_source_finder_new(self->given, remembered, self->profile);
     ember_source_finder_use_saved(self->finder, ember_analysis_get_profile(self->analysis));
   }
-  Job job = {g_object_ref(tree), function, ember_source_finder_ref(self->finder)};
+  Job job = {g_object_ref(tree), function,
+             self->wanted.function == function ? self->wanted.part : EMBER_NONE,
+             ember_source_finder_ref(self->finder)};
   ember_analysis_binding_run(self->binding, &type, g_memdup2(&job, sizeof job));
 }
 
@@ -312,7 +345,7 @@ follow(GtkWidget *widget, const char *action, GVariant *function)
 
   if (!row || !ember_analysis_shows(self->analysis, self->page->tree->profile))
     return;
-  g_array_append_vals(self->trail, &(Stop){self->page->function, row->number}, 1);
+  g_array_append_vals(self->trail, &(Stop){self->page->function, self->page->part, row->number}, 1);
   go_to_function(self, g_variant_get_uint32(function));
 }
 
@@ -334,9 +367,22 @@ go_back(GtkWidget *widget, const char *action, GVariant *parameter)
   if (!self->trail->len || !self->page ||
       !ember_analysis_shows(self->analysis, self->page->tree->profile))
     return;
-  self->going_back = g_array_index(self->trail, Stop, self->trail->len - 1);
+  self->wanted = g_array_index(self->trail, Stop, self->trail->len - 1);
   g_array_set_size(self->trail, self->trail->len - 1);
-  go_to_function(self, self->going_back.function);
+  go_to_function(self, self->wanted.function);
+}
+
+static void
+show_part(GtkWidget *widget, const char *action, GVariant *part)
+{
+  EmberSourceView *self = EMBER_SOURCE_VIEW(widget);
+
+  if (!self->page)
+    return;
+  self->wanted = (Stop){self->page->function, g_variant_get_uint32(part)};
+  ember_analysis_binding_invalidate(self->binding, EMBER_STALE_SELECTION);
+  gtk_menu_button_popdown(self->parts_button);
+  gtk_widget_grab_focus(widget);
 }
 
 static void
@@ -504,6 +550,7 @@ ember_source_view_class_init(EmberSourceViewClass *klass)
                                                      G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS));
 
   gtk_widget_class_install_action(widget_class, "source.follow", "u", follow);
+  gtk_widget_class_install_action(widget_class, "source.show-part", "u", show_part);
   gtk_widget_class_install_action(widget_class, "source.back", NULL, go_back);
   gtk_widget_class_install_action(widget_class, "source.hotter", NULL, step);
   gtk_widget_class_install_action(widget_class, "source.cooler", NULL, step);
@@ -515,6 +562,7 @@ ember_source_view_class_init(EmberSourceViewClass *klass)
                                               "/org/emberscope/Emberscope/ui/ember-source-view.ui");
   gtk_widget_class_bind_template_child(widget_class, EmberSourceView, title);
   gtk_widget_class_bind_template_child(widget_class, EmberSourceView, path);
+  gtk_widget_class_bind_template_child(widget_class, EmberSourceView, parts_button);
   gtk_widget_class_bind_template_child(widget_class, EmberSourceView, code_button);
   gtk_widget_class_bind_template_child(widget_class, EmberSourceView, banner);
   gtk_widget_class_bind_template_child(widget_class, EmberSourceView, problem);

@@ -113,12 +113,14 @@ static EmberFrameId
 make_frame(EmberPerfFrames *self, const EmberFunctionInfo *info, const EmberPerfSource *source,
            EmberKind kind)
 {
-  EmberFunctionId function = ember_profile_builder_function(self->builder, info);
-  gboolean is_in_its_file = source && source->file.length &&
-                            ember_profile_builder_locate(self->builder, function, source->file);
+  EmberFrame frame = {ember_profile_builder_function(self->builder, info), .kind = kind};
 
-  return ember_profile_builder_frame(self->builder, function, is_in_its_file ? source->line : 0,
-                                     kind);
+  if (source && source->file.length) {
+    frame.line = source->line;
+    if (!ember_profile_builder_locate(self->builder, frame.function, source->file) && frame.line)
+      frame.file = ember_profile_builder_file(self->builder, frame.function, source->file);
+  }
+  return ember_profile_builder_add_frame(self->builder, frame);
 }
 
 /* `source` may be NULL. */

@@ -138,9 +138,26 @@ line_number(guint64 value)
   return value <= G_MAXINT32 ? value : 0;
 }
 
-/* EMBER_NONE if the function is missing or nameless. */
+/* Our exports give the lines that a function has in another file to a namesake, whose id has the
+ * function's as its low half. Turns such a namesake's `fields` into the function's. */
+static void
+rejoin_function(EmberPprof *pprof, guint64 id, guint64 *fields)
+{
+  const EmberIdEntry *entry = id >> 32 ? ember_id_table_find(&pprof->functions, (guint32)id) : NULL;
+  guint64 own[FUNCTION_N_FIELDS];
+
+  if (!entry || !ember_profile_builder_charge(pprof->builder, entry->bytes.length / 8))
+    return;
+  ember_protobuf_read_numbers(entry->bytes, own, FUNCTION_N_FIELDS);
+  if (own[FUNCTION_NAME] == fields[FUNCTION_NAME] &&
+      own[FUNCTION_SYMBOL] == fields[FUNCTION_SYMBOL])
+    memcpy(fields, own, sizeof own);
+}
+
+/* EMBER_NONE if the function is missing or nameless. Sets `file` if the line is in another. */
 static EmberFunctionId
-named_function(EmberPprofStacks *self, guint64 id, EmberText module, gboolean *dropped)
+named_function(EmberPprofStacks *self, guint64 id, EmberText module, EmberText *file,
+               gboolean *dropped)
 {
   EmberPprof *pprof = self->pprof;
   EmberIdEntry *entry = ember_id_table_find(&pprof->functions, id);
@@ -154,6 +171,8 @@ named_function(EmberPprofStacks *self, guint64 id, EmberText module, gboolean *d
   if (!ember_profile_builder_charge(pprof->builder, entry->bytes.length / 8))
     return EMBER_NONE;
   ember_protobuf_read_numbers(entry->bytes, fields, FUNCTION_N_FIELDS);
+  guint64 line_file = fields[FUNCTION_FILE];
+  rejoin_function(pprof, id, fields);
 
   EmberText name = ember_pprof_string(pprof, fields[FUNCTION_NAME]);
   EmberFunctionInfo info = {.symbol = ember_pprof_string(pprof, fields[FUNCTION_SYMBOL]),
@@ -167,6 +186,8 @@ named_function(EmberPprofStacks *self, guint64 id, EmberText module, gboolean *d
     info.name = name;
   if (ember_text_is(name, "(anonymous)") || ember_text_is(name, "<lambda>"))
     info.line = line_number(fields[FUNCTION_LINE]);
+  if (line_file != fields[FUNCTION_FILE])
+    *file = ember_pprof_string(pprof, line_file);
   *dropped = is_dropped(self, entry, name);
   return ember_profile_builder_function(pprof->builder, &info);
 }
@@ -222,14 +243,17 @@ add_location(EmberPprofStacks *self, EmberText record)
   do {
     gboolean dropped = FALSE;
     guint32 line = line_number(next[LINE_NUMBER]);
-    EmberFunctionId function = named_function(self, next[LINE_FUNCTION], module, &dropped);
+    EmberText file = {0};
+    EmberFunctionId function = named_function(self, next[LINE_FUNCTION], module, &file, &dropped);
 
     if (function == EMBER_NONE)
       function = address_function(self, module, offset);
     has_caller = has_caller && next_line(&cursor, next);
-    EmberFrameId frame = ember_profile_builder_frame_at(
-        builder, function, line, has_caller ? EMBER_KIND_INLINED : EMBER_KIND_UNKNOWN, mapping,
-        fields[LOCATION_ADDRESS]);
+    EmberFrameId frame = ember_profile_builder_add_frame(
+        builder,
+        (EmberFrame){function, line, has_caller ? EMBER_KIND_INLINED : EMBER_KIND_UNKNOWN,
+                     ember_profile_builder_file(builder, function, file),
+                     ember_profile_builder_address(builder, mapping, fields[LOCATION_ADDRESS])});
     g_array_append_val(self->frames, frame);
     location.count++;
     if (dropped)
