@@ -56,6 +56,9 @@ ember_document_view_update_switch(EmberDocumentView *self)
     GVariant *name = gtk_actionable_get_action_target_value(GTK_ACTIONABLE(button));
     const char *reason = ember_document_view_explain_off(self, g_variant_get_string(name, NULL));
 
+    /* GTK asks the display where the pointer is whenever a tooltip is set. */
+    if (g_strcmp0(reason, gtk_widget_get_tooltip_text(button)) == 0)
+      continue;
     gtk_widget_set_sensitive(button, !reason);
     gtk_widget_set_tooltip_text(button, reason);
     gtk_accessible_update_property(GTK_ACCESSIBLE(button), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,

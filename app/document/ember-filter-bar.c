@@ -31,6 +31,7 @@ struct _EmberFilterBar {
 
   GtkBox *chips;
   GtkWidget *comparison;
+  GMenuModel *comparison_menu; /* slow to build, so it waits for a comparison */
   GtkLabel *filtered;
 
   EmberDocument *document;
@@ -325,6 +326,8 @@ update(EmberFilterBar *self)
   remove_spare_chips(self);
 
   show_filtered_share(self, tree);
+  if (tree->baseline && !gtk_menu_button_get_menu_model(GTK_MENU_BUTTON(self->comparison)))
+    gtk_menu_button_set_menu_model(GTK_MENU_BUTTON(self->comparison), self->comparison_menu);
   gtk_widget_set_visible(self->comparison, tree->baseline != NULL);
   /* Coming or going would move what is being dragged on. */
   if (!ember_analysis_is_previewing(analysis))
@@ -349,6 +352,7 @@ ember_filter_bar_class_init(EmberFilterBarClass *klass)
                                               "/org/emberscope/Emberscope/ui/ember-filter-bar.ui");
   gtk_widget_class_bind_template_child(widget_class, EmberFilterBar, chips);
   gtk_widget_class_bind_template_child(widget_class, EmberFilterBar, comparison);
+  gtk_widget_class_bind_template_child(widget_class, EmberFilterBar, comparison_menu);
   gtk_widget_class_bind_template_child(widget_class, EmberFilterBar, filtered);
 }
 

@@ -51,8 +51,11 @@ update(EmberNotice *self)
   g_autofree char *text =
       profile ? dup_text(profile, ember_document_get_error(self->document)) : NULL;
 
-  if (!text)
+  if (!text || (!*text && !self->text))
     return;
+  /* Most profiles have nothing to say, so its parts wait until one has. */
+  if (!self->text)
+    gtk_widget_init_template(GTK_WIDGET(self));
   if (!g_str_equal(text, gtk_label_get_text(self->text))) {
     self->is_dismissed = FALSE;
     gtk_label_set_text(self->text, text);
@@ -103,7 +106,7 @@ ember_notice_class_init(EmberNoticeClass *klass)
 static void
 ember_notice_init(EmberNotice *self)
 {
-  gtk_widget_init_template(GTK_WIDGET(self));
+  gtk_widget_set_visible(GTK_WIDGET(self), FALSE);
 }
 
 GtkWidget *

@@ -100,6 +100,8 @@ update(EmberSearchBar *self)
   const GError *error = ember_analysis_get_search_error(self->analysis);
   g_autofree char *hits = search ? describe_hits(self->analysis, search) : NULL;
 
+  if (!self->entry)
+    return;
   gtk_label_set_text(self->position, hits ? hits : "");
   gtk_widget_set_sensitive(self->steppers, search && search->n_frames > 0);
   gtk_label_set_text(self->problem, error ? error->message : "");
@@ -139,7 +141,15 @@ ember_search_bar_class_init(EmberSearchBarClass *klass)
 static void
 ember_search_bar_init(EmberSearchBar *self)
 {
-  gtk_widget_init_template(GTK_WIDGET(self));
+  gtk_widget_set_visible(GTK_WIDGET(self), FALSE);
+}
+
+/* Most tabs never search, so its parts wait until it is first shown. */
+static void
+build(EmberSearchBar *self)
+{
+  if (!self->entry)
+    gtk_widget_init_template(GTK_WIDGET(self));
 }
 
 EmberSearchBar *
@@ -159,6 +169,7 @@ ember_search_bar_new(EmberAnalysis *analysis)
 void
 ember_search_bar_open(EmberSearchBar *self, const char *name)
 {
+  build(self);
   gtk_widget_set_visible(GTK_WIDGET(self), TRUE);
   if (name) {
     g_autofree char *text = g_utf8_substring(name, 0, MIN(g_utf8_strlen(name, -1), LONGEST_TEXT));
@@ -178,11 +189,13 @@ ember_search_bar_show(EmberSearchBar *self, const char *text, EmberSearchFlags f
   EmberAnalysis *analysis = g_steal_pointer(&self->analysis);
 
   if (text) {
+    build(self);
     gtk_toggle_button_set_active(self->regex, (flags & EMBER_SEARCH_REGEX) != 0);
     gtk_toggle_button_set_active(self->match_case, (flags & EMBER_SEARCH_MATCH_CASE) != 0);
     gtk_editable_set_text(self->entry, text);
   }
   self->analysis = analysis;
+  update(self);
   gtk_widget_set_visible(GTK_WIDGET(self), text != NULL);
 }
 
@@ -199,6 +212,8 @@ ember_search_bar_continue(EmberSearchBar *self, EmberSearchBar *other, gboolean 
 void
 ember_search_bar_close(EmberSearchBar *self)
 {
+  if (!self->entry)
+    return;
   gtk_widget_set_visible(GTK_WIDGET(self), FALSE);
   on_changed(self);
 }

@@ -110,6 +110,8 @@ static void
 on_startup(GApplication *application)
 {
   g_timeout_add_once(ICON_DELAY_MS, set_icon, NULL);
+  /* Not every libadwaita names a theme, in place of the empty one that GTK began with. */
+  g_object_notify(G_OBJECT(gtk_settings_get_default()), "gtk-theme-name");
   load_styles();
   ember_settings_apply();
   add_actions(application);
@@ -182,12 +184,29 @@ on_command_line(GtkApplication *application, GApplicationCommandLine *command_li
   return 0;
 }
 
+/* GTK would parse a whole theme, which libadwaita then drops for its own. Both read the variable
+ * only while they start. */
+gboolean
+ember_application_open_display(void)
+{
+  gboolean has_own_theme = g_getenv("GTK_THEME") != NULL;
+  gboolean is_open;
+
+  g_setenv("GTK_THEME", "Adwaita-empty", FALSE);
+  is_open = gtk_init_check() && gtk_settings_get_default();
+  if (!has_own_theme)
+    g_unsetenv("GTK_THEME");
+  return is_open;
+}
+
 AdwApplication *
 ember_application_new(void)
 {
   AdwApplication *application = adw_application_new(
       EMBER_APP_ID, G_APPLICATION_HANDLES_OPEN | G_APPLICATION_HANDLES_COMMAND_LINE);
 
+  /* GTK would add it to the icon theme, which it is reading by then, and so read that twice. */
+  g_application_set_resource_base_path(G_APPLICATION(application), NULL);
   g_signal_connect_after(application, "startup", G_CALLBACK(on_startup), NULL);
   g_signal_connect(application, "activate", G_CALLBACK(on_activate), NULL);
   g_signal_connect(application, "open", G_CALLBACK(on_open), NULL);

@@ -23,7 +23,7 @@ ember_window_main(int argc, char **argv)
   }
   g_set_prgname("emberscope");
   g_set_application_name("Emberscope");
-  if (!gtk_init_check()) {
+  if (!ember_application_open_display()) {
     g_printerr("emberscope: %s\n  emberscope export FILE -o flamegraph.svg\n",
                _("There is no display to open a window on. A picture can be made without one:"));
     return 1;

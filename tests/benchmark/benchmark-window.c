@@ -274,6 +274,8 @@ main(int argc, char **argv)
     _exit(0);
   }
 
+  if (!ember_application_open_display())
+    return 1;
   application = ember_application_new();
   g_application_register(G_APPLICATION(application), NULL, NULL);
   bench.window = ember_window_new(GTK_APPLICATION(application));

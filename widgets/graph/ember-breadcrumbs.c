@@ -1,5 +1,5 @@
-/* Shows the root and as many of the zoomed frame's nearest ancestors as fit. A fixed set of buttons
- * is reused, so the depth of the stack does not matter. */
+/* Shows the root and as many of the zoomed frame's nearest ancestors as fit. A few buttons are
+ * made as needed and then reused, so the depth of the stack does not matter. */
 #include "widgets/graph/ember-breadcrumbs.h"
 
 #include "widgets/common/ember-analysis-binding.h"
@@ -29,6 +29,7 @@ struct _EmberBreadcrumbs {
   EmberAnalysis *analysis;
   Crumb crumbs[N_CRUMBS];
   guint n_crumbs;
+  guint n_made;
   GPtrArray *listed; /* the branches in the popover, nearest first */
 };
 
@@ -50,6 +51,42 @@ shorten_name(EmberBreadcrumbs *self, const EmberBranch *branch, double character
                                      : brief,
                                  characters, ember_measure_by_average, &character_width);
   return g_string_free(label, FALSE);
+}
+
+static void
+go_to(EmberBreadcrumbs *self, EmberBranch *branch)
+{
+  ember_analysis_select(self->analysis, branch);
+  ember_analysis_zoom_to(self->analysis, branch);
+}
+
+static void
+on_crumb_clicked(EmberBreadcrumbs *self, GtkWidget *button)
+{
+  for (guint i = 0; i < self->n_crumbs; i++) {
+    if (self->crumbs[i].button == button) {
+      go_to(self, self->crumbs[i].branch);
+      return;
+    }
+  }
+}
+
+static void
+make_crumb(EmberBreadcrumbs *self)
+{
+  GtkWidget *widget = GTK_WIDGET(self);
+  gboolean is_root = self->n_made == 0;
+  Crumb *crumb = &self->crumbs[self->n_made++];
+  GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, NULL);
+
+  crumb->separator = g_object_new(GTK_TYPE_LABEL, "label", "›", "accessible-role",
+                                  GTK_ACCESSIBLE_ROLE_PRESENTATION, NULL);
+  crumb->button = g_object_new(GTK_TYPE_BUTTON, "child", label, "has-frame", FALSE,
+                               "focus-on-click", FALSE, NULL);
+  gtk_widget_add_css_class(crumb->separator, "dim-label");
+  gtk_widget_insert_before(crumb->separator, widget, is_root ? self->more : NULL);
+  gtk_widget_insert_before(crumb->button, widget, is_root ? crumb->separator : NULL);
+  g_signal_connect_swapped(crumb->button, "clicked", G_CALLBACK(on_crumb_clicked), self);
 }
 
 static void
@@ -79,6 +116,8 @@ rebuild(EmberBreadcrumbs *self)
   gtk_popover_popdown(self->popover);
   gtk_list_view_set_model(self->list, NULL);
   self->n_crumbs = branch ? MIN(branch->depth + 1, N_CRUMBS) : 0;
+  while (self->n_made < self->n_crumbs)
+    make_crumb(self);
   for (guint i = self->n_crumbs; i-- > 0; branch = branch->parent)
     fill_crumb(self, &self->crumbs[i], i ? branch : ember_view_tree_get_root(view_tree),
                i == self->n_crumbs - 1);
@@ -95,24 +134,6 @@ update(gpointer widget, EmberStale stale)
   if (stale & (EMBER_STALE_TREE | EMBER_STALE_LOOKS) ||
       last != ember_analysis_get_zoom(self->analysis))
     rebuild(self);
-}
-
-static void
-go_to(EmberBreadcrumbs *self, EmberBranch *branch)
-{
-  ember_analysis_select(self->analysis, branch);
-  ember_analysis_zoom_to(self->analysis, branch);
-}
-
-static void
-on_crumb_clicked(EmberBreadcrumbs *self, GtkWidget *button)
-{
-  for (guint i = 0; i < self->n_crumbs; i++) {
-    if (self->crumbs[i].button == button) {
-      go_to(self, self->crumbs[i].branch);
-      return;
-    }
-  }
 }
 
 static void
@@ -215,7 +236,7 @@ ember_breadcrumbs_size_allocate(GtkWidget *widget, int width, int height, int ba
   place(self->crumbs[0].button, self->n_crumbs > 0, &x, width, height);
   place(self->crumbs[0].separator, has_more, &x, width, height);
   place(self->more, has_more, &x, width, height);
-  for (guint i = 1; i < N_CRUMBS; i++) {
+  for (guint i = 1; i < self->n_made; i++) {
     gboolean is_shown = i >= first && i < self->n_crumbs;
 
     place(self->crumbs[i].separator, is_shown, &x, width, height);
@@ -275,23 +296,9 @@ ember_breadcrumbs_class_init(EmberBreadcrumbsClass *klass)
 static void
 ember_breadcrumbs_init(EmberBreadcrumbs *self)
 {
-  GtkWidget *widget = GTK_WIDGET(self);
-
-  gtk_widget_init_template(widget);
+  gtk_widget_init_template(GTK_WIDGET(self));
   self->listed = g_ptr_array_new();
-  for (guint i = 0; i < N_CRUMBS; i++) {
-    Crumb *crumb = &self->crumbs[i];
-    GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, NULL);
-
-    crumb->separator = g_object_new(GTK_TYPE_LABEL, "label", "›", "accessible-role",
-                                    GTK_ACCESSIBLE_ROLE_PRESENTATION, NULL);
-    crumb->button = g_object_new(GTK_TYPE_BUTTON, "child", label, "has-frame", FALSE,
-                                 "focus-on-click", FALSE, NULL);
-    gtk_widget_add_css_class(crumb->separator, "dim-label");
-    gtk_widget_insert_before(crumb->separator, widget, i ? NULL : self->more);
-    gtk_widget_insert_before(crumb->button, widget, i ? NULL : crumb->separator);
-    g_signal_connect_swapped(crumb->button, "clicked", G_CALLBACK(on_crumb_clicked), self);
-  }
+  make_crumb(self);
 }
 
 void
