@@ -26,7 +26,13 @@ ember_document_view_end_partial(EmberDocumentView *self)
   g_clear_pointer(&self->partial_load, ember_partial_load_free);
   if (!view)
     return;
-  if (self->has_shown_content) {
+  if (self->has_shown_content && ember_partial_view_is_in_use(view)) {
+    /* A remembered view that has not come back by now would undo what the user has done. */
+    if (!self->asked.query)
+      ember_document_view_overrule_resume(self);
+    ember_document_view_show_view(self, "graph");
+    if (gtk_widget_get_child_visible(GTK_WIDGET(self)))
+      ember_document_view_focus_view(self);
     /* The user's zoom is newer than one that was asked for. */
     if (ember_partial_view_pass_zoom(view, self->analysis))
       g_clear_pointer(&self->asked.zoom, g_strfreev);

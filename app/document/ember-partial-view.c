@@ -214,6 +214,12 @@ ember_partial_view_set_progress(EmberPartialView *self, double fraction, const c
 }
 
 gboolean
+ember_partial_view_is_in_use(EmberPartialView *self)
+{
+  return ember_analysis_is_zoomed(self->analysis) || is_searching(self);
+}
+
+gboolean
 ember_partial_view_pass_zoom(EmberPartialView *self, EmberAnalysis *whole)
 {
   EmberBranch *zoom = ember_analysis_get_zoom(self->analysis);

@@ -11,6 +11,8 @@ EmberPartialView *ember_partial_view_new(EmberAnalysis *analysis);
 /* `fraction` is negative if it is unknown. */
 void ember_partial_view_set_progress(EmberPartialView *self, double fraction, const char *detail);
 
+/* Whether the user has zoomed or is searching. */
+gboolean ember_partial_view_is_in_use(EmberPartialView *self);
 /* Each passes on what the user has done here, if anything. `whole` must have a tree. */
 gboolean ember_partial_view_pass_zoom(EmberPartialView *self, EmberAnalysis *whole);
 void ember_partial_view_pass_search(EmberPartialView *self, EmberSearchBar *bar);

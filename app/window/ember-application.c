@@ -2,6 +2,7 @@
 
 #include "app/dialogs/ember-dialogs.h"
 #include "app/settings/ember-settings.h"
+#include "app/window/ember-launch.h"
 #include "app/window/ember-window-arguments.h"
 #include "app/window/ember-window.h"
 #include "ember-config.h"
@@ -180,7 +181,9 @@ on_command_line(GtkApplication *application, GApplicationCommandLine *command_li
     if (arguments.has_state)
       ember_document_view_set_state(ember_window_get_view(window), &arguments.state);
   }
-  gtk_window_present(GTK_WINDOW(window));
+  ember_launch_present(
+      GTK_WINDOW(window),
+      files->len > 0 ? ember_document_view_get_document(ember_window_get_view(window)) : NULL);
   return 0;
 }
 

@@ -1,10 +1,24 @@
 #include "app/window/ember-window-main.h"
 
 #include "app/window/ember-application.h"
+#include "app/window/ember-launch.h"
 #include "app/window/ember-window-arguments.h"
 #include "model/base/ember-text.h"
 
 #include <glib/gi18n.h>
+
+/* Only of a plain file, which is none the worse should it be read twice. */
+static void
+read_early(GApplication *application, const EmberWindowArguments *arguments)
+{
+  const GPtrArray *words = arguments->parsed.operands;
+  g_autoptr(GFile) file = NULL;
+
+  if (words->len == 0 || arguments->merge || !g_file_test(words->pdata[0], G_FILE_TEST_IS_REGULAR))
+    return;
+  file = g_file_new_for_commandline_arg(words->pdata[0]);
+  ember_launch_read_early(application, ember_source_new_for_files(&file, 1, &arguments->loading));
+}
 
 int
 ember_window_main(int argc, char **argv)
@@ -29,5 +43,6 @@ ember_window_main(int argc, char **argv)
     return 1;
   }
   application = ember_application_new();
+  read_early(G_APPLICATION(application), &arguments);
   return g_application_run(G_APPLICATION(application), argc, argv);
 }

@@ -1,5 +1,6 @@
 #include "app/dialogs/ember-toolkit-labels.h"
 #include "app/settings/ember-settings.h"
+#include "app/window/ember-launch.h"
 #include "app/window/ember-welcome.h"
 #include "app/window/ember-window-private.h"
 
@@ -103,7 +104,7 @@ ember_window_open(EmberWindow *self, EmberSource *source)
     }
   }
 
-  document = ember_document_new(source);
+  document = ember_launch_claim_document(source);
   page = adw_tab_view_append(self->tabs, ember_document_view_new(document));
   adw_tab_page_set_title(page, source->name);
   adw_tab_page_set_tooltip(page, tooltip);

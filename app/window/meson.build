@@ -1,5 +1,6 @@
 window_sources += files(
   'ember-application.c',
+  'ember-launch.c',
   'ember-welcome.c',
   'ember-window-actions.c',
   'ember-window-arguments.c',

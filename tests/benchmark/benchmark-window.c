@@ -1,6 +1,7 @@
 /* Times the real window at 1920×1080 by the wall clock: from each action to the frame that shows
  * its result, the longest that the main loop is held up meanwhile, and starting up. */
 #include "app/window/ember-application.h"
+#include "app/window/ember-window-main.h"
 #include "app/window/ember-window.h"
 #include "tests/benchmark/ember-benchmark.h"
 
@@ -9,7 +10,6 @@
 
 #define N_ROUNDS 11
 #define N_START_ROUNDS 31
-#define SMALL_FILE "resource:///org/emberscope/Emberscope/samples/sample.perf"
 
 typedef struct {
   EmberWindow *window;
@@ -260,6 +260,20 @@ show_empty_window(const char *title)
   wait_for_frame(window);
 }
 
+static void
+exit_with_graph(gpointer data)
+{
+  GtkApplication *application = GTK_APPLICATION(g_application_get_default());
+  Bench bench = {gtk_application_get_windows(application)->data};
+
+  bench.document = ember_document_view_get_document(ember_window_get_view(bench.window));
+  bench.analysis = ember_document_get_analysis(bench.document);
+  while (!gtk_widget_get_mapped(GTK_WIDGET(bench.window)))
+    g_main_context_iteration(NULL, TRUE);
+  wait_for_result(&bench);
+  _exit(ember_analysis_get_tree(bench.analysis) ? 0 : 1);
+}
+
 int
 main(int argc, char **argv)
 {
@@ -273,20 +287,18 @@ main(int argc, char **argv)
     show_empty_window(g_str_equal(argv[1], "titled") ? "Empty" : NULL);
     _exit(0);
   }
+  if (g_strcmp0(argv[1], "graph") == 0) {
+    g_timeout_add_once(0, exit_with_graph, NULL);
+    return ember_window_main(2, (char *[]){argv[0], SAMPLE_FILE, NULL});
+  }
 
-  if (!ember_application_open_display())
-    return 1;
   application = ember_application_new();
   g_application_register(G_APPLICATION(application), NULL, NULL);
   bench.window = ember_window_new(GTK_APPLICATION(application));
-  if (g_strcmp0(argv[1], "graph") != 0)
-    gtk_window_set_default_size(GTK_WINDOW(bench.window), 1920, 1080);
-  open_file(&bench, SMALL_FILE);
+  gtk_window_set_default_size(GTK_WINDOW(bench.window), 1920, 1080);
+  open_file(&bench, SAMPLE_FILE);
   gtk_window_present(GTK_WINDOW(bench.window));
   wait_for_result(&bench);
-  if (g_strcmp0(argv[1], "graph") == 0)
-    _exit(ember_analysis_get_tree(bench.analysis) ? 0 : 1);
-
   measure_actions(&bench);
   gtk_window_destroy(GTK_WINDOW(bench.window));
   return 0;

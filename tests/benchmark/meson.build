@@ -22,6 +22,7 @@ foreach name : have_gui ? ['window', 'frames', 'lanes'] : []
   benchmark(name, with_display,
     args: executable('benchmark-' + name, 'benchmark-' + name + '.c',
       link_with: benchmark_lib,
+      c_args: '-DSAMPLE_FILE="@0@/data/samples/sample.perf.gz"'.format(meson.project_source_root()),
       dependencies: window_dep,
       build_by_default: false,
     ),
