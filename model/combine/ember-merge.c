@@ -102,6 +102,19 @@ join_metrics(EmberProfileBuilder *builder, EmberProfile *const *parts, guint n_p
   return maps;
 }
 
+static gint64
+average_asked_duration(EmberProfile *const *parts, guint n_parts)
+{
+  gint64 average = 0;
+
+  for (guint i = 0; i < n_parts; i++) {
+    if (parts[i]->asked_duration == 0)
+      return 0;
+    average += (parts[i]->asked_duration - average) / (i + 1);
+  }
+  return average;
+}
+
 static gboolean
 check_parts(EmberProfile *const *parts, const char *const *names, guint n_parts, GError **error)
 {
@@ -206,6 +219,7 @@ ember_profile_merge(EmberProfile *const *parts, const char *const *names, guint 
     return NULL;
   }
   describe_merged(builder, parts, n_parts, metrics->pdata[0]);
+  builder->profile->asked_duration = average_asked_duration(parts, n_parts);
 
   for (guint i = 0; i < n_parts; i++) {
     g_autofree char *name = dup_unused_name(used, names[i]);

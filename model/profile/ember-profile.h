@@ -304,6 +304,8 @@ struct _EmberProfile {
    * derived one because children were left out; else EMBER_UNKNOWN. May be NULL. */
   gint64 *sample_stated_self;
   gint64 duration; /* every sample and span lies within [0, duration) */
+  /* The length of time that a server was asked for, averaged over the runs; 0 if none was. */
+  gint64 asked_duration;
 
   /* The calls behind the samples of `span_metric`. Within a thread they are sorted by start,
    * callers before callees, and nest properly. Each counts as one call. */

@@ -32,6 +32,7 @@ ember_profile_describe_recording(const EmberProfile *self, guint index)
   EmberRecording recording = {
       .lists_samples = metric->timing != EMBER_TIMING_NONE,
       .duration = metric->timing == EMBER_TIMING_TIMES ? self->duration : 0,
+      .asked_duration = self->asked_duration,
       .n_runs = MAX(self->n_runs, 1),
   };
 

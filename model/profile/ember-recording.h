@@ -9,6 +9,7 @@ struct _EmberRecording {
   double period;            /* what one sample adds to the metric's values; 0 if unknown */
   double interval;          /* for a count of samples, the nanoseconds of each; 0 if unknown */
   gint64 duration;          /* of its longest run; 0 if unknown */
+  gint64 asked_duration;    /* see EmberProfile.asked_duration */
   guint first_run;          /* see EmberProfile.run_starts */
   guint n_runs;
 };

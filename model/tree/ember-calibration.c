@@ -247,6 +247,7 @@ expect_scale(const EmberComparedSide *before, const EmberComparedSide *after)
   EmberScale scale = {1, EMBER_SCALE_EQUAL};
   double rates = before->recording.interval / after->recording.interval;
   double lengths = measure_range(after, before) / measure_range(before, after);
+  double asked = (double)after->recording.asked_duration / (double)before->recording.asked_duration;
 
   if (isnormal(rates) && fabs(log(rates)) > 0.05)
     scale = (EmberScale){rates, EMBER_SCALE_RATES};
@@ -256,6 +257,8 @@ expect_scale(const EmberComparedSide *before, const EmberComparedSide *after)
   if (isnormal(lengths) && lengths != 1 &&
       (!ember_range_equal(before->range, after->range) || before->windows != after->windows))
     scale = (EmberScale){scale.factor * lengths, EMBER_SCALE_RANGES};
+  else if (isnormal(asked) && asked != 1 && !after->range.is_set && !after->windows)
+    scale = (EmberScale){scale.factor * asked, EMBER_SCALE_RANGES};
   return scale;
 }
 

@@ -7,6 +7,8 @@ struct _EmberProgress {
   guint64 bytes;
   _Atomic guint n_files;
   double files_done;
+  guint n_waits;
+  gint64 wait_start, wait_end; /* of the wait that ends last */
 
   GMutex builder_lock;          /* apart, as the main thread must not wait for a snapshot */
   EmberProfileBuilder *builder; /* while it is lent, until a snapshot of it is taken */
@@ -50,7 +52,10 @@ double
 ember_progress_get_fraction(EmberProgress *self)
 {
   G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->lock);
+  gint64 now = g_get_monotonic_time();
 
+  if (self->n_waits > 0 && now < self->wait_end)
+    return (double)(now - self->wait_start) / (double)(self->wait_end - self->wait_start);
   return self->files_done > 1e-9 ? MIN(self->files_done / self->n_files, 1) : -1;
 }
 
@@ -60,6 +65,15 @@ ember_progress_get_bytes(EmberProgress *self)
   G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->lock);
 
   return self->bytes;
+}
+
+int
+ember_progress_get_wait(EmberProgress *self)
+{
+  G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->lock);
+  gint64 left = MAX(self->wait_end - g_get_monotonic_time(), 0);
+
+  return self->n_waits > 0 ? (int)((left + G_TIME_SPAN_SECOND - 1) / G_TIME_SPAN_SECOND) : -1;
 }
 
 void
@@ -82,6 +96,31 @@ ember_progress_advance(EmberProgress *self, guint64 bytes, double share)
   g_mutex_lock(&self->lock);
   self->bytes += bytes;
   self->files_done += share;
+  g_mutex_unlock(&self->lock);
+}
+
+void
+ember_progress_begin_wait(EmberProgress *self, guint seconds)
+{
+  gint64 now = g_get_monotonic_time(), end = now + seconds * G_TIME_SPAN_SECOND;
+
+  if (!self)
+    return;
+  g_mutex_lock(&self->lock);
+  if (self->n_waits++ == 0 || end > self->wait_end) {
+    self->wait_start = now;
+    self->wait_end = end;
+  }
+  g_mutex_unlock(&self->lock);
+}
+
+void
+ember_progress_end_wait(EmberProgress *self)
+{
+  if (!self)
+    return;
+  g_mutex_lock(&self->lock);
+  self->n_waits--;
   g_mutex_unlock(&self->lock);
 }
 
