@@ -14,7 +14,7 @@ json_dep = dependency('json-glib-1.0', version: '>= 1.6')
 zstd_dep = dependency('libzstd')
 # Loaded on demand, so only its headers are built against.
 archive_dep = dependency('libarchive', version: '>= 3.6')
-archive_loader_dep = [archive_dep.partial_dependency(compile_args: true), dependency('dl')]
+archive_loader_dep = archive_dep.partial_dependency(compile_args: true)
 elfutils_dep = [
   dependency('libdw', version: '>= 0.188'),
   dependency('libelf'),

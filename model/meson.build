@@ -7,7 +7,7 @@ subdir('tree')
 subdir('time')
 subdir('session')
 
-model_deps = [gio_dep, xxhash_dep, math_dep]
+model_deps = [gio_dep, xxhash_dep, math_dep, dependency('dl')]
 model_lib = static_library('ember-model', model_sources,
   include_directories: root_inc,
   dependencies: [model_deps, iberty_dep],

@@ -2,6 +2,7 @@ model_sources += files(
   'ember-error.c',
   'ember-intern.c',
   'ember-job-runner.c',
+  'ember-library.c',
   'ember-limits.c',
   'ember-memory.c',
   'ember-numbers.c',

@@ -1,10 +1,10 @@
 #include "parsers/io/ember-archive.h"
 
 #include "model/base/ember-error.h"
+#include "model/base/ember-library.h"
 
 #include <archive.h>
 #include <archive_entry.h>
-#include <dlfcn.h>
 #include <glib/gi18n.h>
 #include <locale.h>
 
@@ -18,13 +18,11 @@
   X(read_support_format_zip_seekable) X(read_open_fd) X(read_open_memory) X(read_data) \
   X(entry_pathname) X(entry_filetype) X(entry_is_encrypted)
 /* clang-format on */
-#define DECLARE(name) __typeof__(archive_##name) *(name);
-#define FIND(name) &&(lib.name = dlsym(library, "archive_" #name))
+#define LIBRARY_SYMBOL(name) archive_##name
 
-static struct {
-  FUNCTIONS(DECLARE)
-  locale_t utf8; /* libarchive drops a name that the locale cannot spell */
-} lib;
+EMBER_DEFINE_LIBRARY(LIBRARY, FUNCTIONS)
+
+static locale_t utf8; /* libarchive drops a name that the locale cannot spell */
 
 typedef struct {
   EmberByteFilter filter;
@@ -62,10 +60,8 @@ ember_packing_detect(EmberText head)
 static gpointer
 load_library(gpointer unused)
 {
-  void *library = dlopen(LIBRARY, RTLD_LAZY);
-
-  lib.utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", duplocale(LC_GLOBAL_LOCALE));
-  return library FUNCTIONS(FIND) ? library : NULL;
+  utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", duplocale(LC_GLOBAL_LOCALE));
+  return GINT_TO_POINTER(has_library());
 }
 
 static la_ssize_t
@@ -200,7 +196,7 @@ ember_archive_next(EmberByteFilter *archive, GError **error)
       read_block(self);
       continue;
     }
-    locale_t locale = uselocale(lib.utf8);
+    locale_t locale = uselocale(utf8);
     int status = lib.read_next_header(self->archive, &entry);
     const char *path =
         status == ARCHIVE_OK || status == ARCHIVE_WARN ? lib.entry_pathname(entry) : NULL;
@@ -321,7 +317,7 @@ ember_zip_search(int fd, gboolean (*is_wanted)(const char *path, gpointer data),
 
   if (!archive)
     return NULL;
-  locale_t locale = uselocale(lib.utf8);
+  locale_t locale = uselocale(utf8);
   gboolean goes_on = lib.read_support_format_zip_seekable(archive) == ARCHIVE_OK &&
                      lib.read_open_fd(archive, fd, 4096) == ARCHIVE_OK;
   while (goes_on && lib.read_next_header(archive, &entry) >= ARCHIVE_WARN) {

@@ -2,15 +2,18 @@
 #include "parsers/native/ember-debuginfod.h"
 
 #include "model/base/ember-error.h"
+#include "model/base/ember-library.h"
 
-#include <dlfcn.h>
 #include <elfutils/debuginfod.h>
 #include <errno.h>
 #include <glib/gi18n.h>
 #include <unistd.h>
 
 #define LIBRARY "libdebuginfod.so.1"
-#define FUNCTION(library, name) ((__typeof__(name) *)dlsym(library, #name))
+#define FUNCTIONS(X) X(begin) X(end) X(set_progressfn) X(find_executable) X(find_debuginfo)
+#define LIBRARY_SYMBOL(name) debuginfod_##name
+
+EMBER_DEFINE_LIBRARY(LIBRARY, FUNCTIONS)
 
 /* A fetch runs on its caller's thread. */
 static int
@@ -24,8 +27,7 @@ ember_debuginfod_fetch(const char *build_id, EmberDebuginfodFile which, GCancell
                        GError **error)
 {
   const char *servers = g_getenv("DEBUGINFOD_URLS");
-  void *library = servers && *servers ? dlopen(LIBRARY, RTLD_LAZY | RTLD_NODELETE) : NULL;
-  debuginfod_client *client = library ? FUNCTION(library, debuginfod_begin)() : NULL;
+  debuginfod_client *client = servers && *servers && has_library() ? lib.begin() : NULL;
   char *path = NULL;
   int fd;
 
@@ -35,16 +37,14 @@ ember_debuginfod_fetch(const char *build_id, EmberDebuginfodFile which, GCancell
                                             : _("DEBUGINFOD_URLS names no server"));
     return NULL;
   }
-  FUNCTION(library, debuginfod_set_progressfn)(client, should_stop);
+  lib.set_progressfn(client, should_stop);
   if (cancellable)
     g_cancellable_push_current(cancellable);
-  fd = (which == EMBER_DEBUGINFOD_EXECUTABLE ? FUNCTION(library, debuginfod_find_executable)
-                                             : FUNCTION(library, debuginfod_find_debuginfo))(
+  fd = (which == EMBER_DEBUGINFOD_EXECUTABLE ? lib.find_executable : lib.find_debuginfo)(
       client, (const guchar *)build_id, 0, &path);
   if (cancellable)
     g_cancellable_pop_current(cancellable);
-  FUNCTION(library, debuginfod_end)(client);
-  dlclose(library);
+  lib.end(client);
   if (fd >= 0)
     close(fd);
   else if (fd != -ENOENT)

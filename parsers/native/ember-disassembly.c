@@ -1,31 +1,20 @@
 #include "parsers/native/ember-disassembly.h"
 
 #include "model/base/ember-error.h"
+#include "model/base/ember-library.h"
 
 #include <capstone.h>
-#include <dlfcn.h>
 #include <glib/gi18n.h>
 
 /* Capstone's tables need tens of thousands of relocations, which linking would add to each start.
  */
 #define LIBRARY "libcapstone.so." G_STRINGIFY(CS_API_MAJOR)
 #define FUNCTIONS(X) X(open) X(close) X(option) X(malloc) X(free) X(disasm_iter) X(insn_group)
-#define DECLARE(name) __typeof__(cs_##name) *(name);
-#define FIND(name) &&(lib.name = dlsym(library, "cs_" #name))
+#define LIBRARY_SYMBOL(name) cs_##name
 
 #define LARGEST_FUNCTION (1024 * 1024)
 
-static struct {
-  FUNCTIONS(DECLARE)
-} lib;
-
-static gpointer
-load_library(gpointer unused)
-{
-  void *library = dlopen(LIBRARY, RTLD_LAZY);
-
-  return library FUNCTIONS(FIND) ? library : NULL;
-}
+EMBER_DEFINE_LIBRARY(LIBRARY, FUNCTIONS)
 
 /* A branch's last operand, if that is a number. */
 static guint64
@@ -80,16 +69,14 @@ clear_instruction(gpointer data)
 static const char *
 open_decoder(const EmberCode *code, csh *handle)
 {
-  static GOnce once = G_ONCE_INIT;
   gboolean is_x86 = code->machine == EM_X86_64;
 
   if (!is_x86 && code->machine != EM_AARCH64)
     return _("Only machine code for x86-64 and aarch64 can be shown.");
   if (code->bytes.length > LARGEST_FUNCTION)
     return _("The function’s machine code is too large to show.");
-  if (!g_once(&once, load_library, NULL) ||
-      lib.open(is_x86 ? CS_ARCH_X86 : CS_ARCH_ARM64, is_x86 ? CS_MODE_64 : CS_MODE_ARM, handle) !=
-          CS_ERR_OK)
+  if (!has_library() || lib.open(is_x86 ? CS_ARCH_X86 : CS_ARCH_ARM64,
+                                 is_x86 ? CS_MODE_64 : CS_MODE_ARM, handle) != CS_ERR_OK)
     return _("Showing machine code needs the Capstone library, which is not installed.");
   lib.option(*handle, CS_OPT_DETAIL, CS_OPT_ON);
   return NULL;

@@ -1,7 +1,8 @@
 #include "widgets/source/ember-listing-private.h"
 
+#include "model/base/ember-library.h"
+
 #include <adwaita.h>
-#include <dlfcn.h>
 #include <gtksourceview/gtksource.h>
 #include <math.h>
 
@@ -13,14 +14,11 @@
   X(init) X(view_new) X(language_manager_get_default) X(language_manager_guess_language) \
   X(style_scheme_manager_get_default) X(style_scheme_manager_get_scheme)
 /* clang-format on */
-#define DECLARE(name) __typeof__(gtk_source_##name) *(name);
-#define FIND(name) &&(lib.name = dlsym(library, "gtk_source_" #name))
+#define LIBRARY_SYMBOL(name) gtk_source_##name
 
 #define MOST_SCROLLS 60
 
-static struct {
-  FUNCTIONS(DECLARE)
-} lib;
+EMBER_DEFINE_LIBRARY(LIBRARY, FUNCTIONS)
 
 enum {
   MOVED,
@@ -34,16 +32,13 @@ G_DEFINE_FINAL_TYPE(EmberListing, ember_listing, GTK_TYPE_BOX)
 static gpointer
 load_library(gpointer unused)
 {
-  void *library = dlopen(LIBRARY, RTLD_LAZY);
-
-  if (!(library FUNCTIONS(FIND)))
-    return NULL;
-  lib.init();
-  return library;
+  if (has_library())
+    lib.init();
+  return GINT_TO_POINTER(has_library());
 }
 
 static gboolean
-has_library(void)
+has_source_view(void)
 {
   static GOnce once = G_ONCE_INIT;
 
@@ -57,7 +52,7 @@ follow_style(EmberListing *self)
 
   g_object_set(self->marked, "paragraph-background", is_dark ? "#1d3c60" : "#d3e5fb", NULL);
   g_object_set(self->dim, "foreground", is_dark ? "#a0a0a0" : "#666666", NULL);
-  if (has_library())
+  if (has_source_view())
     g_object_set(self->buffer, "style-scheme",
                  lib.style_scheme_manager_get_scheme(lib.style_scheme_manager_get_default(),
                                                      is_dark ? "Adwaita-dark" : "Adwaita"),
@@ -85,7 +80,7 @@ ember_listing_set_text(EmberListing *self, const char *text, const char *file_na
   self->is_quiet = TRUE;
   gtk_text_buffer_set_text(self->buffer, text, -1);
   self->is_quiet = FALSE;
-  if (has_library()) {
+  if (has_source_view()) {
     gsize head = strnlen(text, 1024);
     g_autofree char *type =
         file_name ? g_content_type_guess(file_name, (const guchar *)text, head, NULL) : NULL;
@@ -272,7 +267,7 @@ make_view(EmberListing *self)
 {
   GtkEventController *keys = gtk_event_controller_key_new();
 
-  self->view = GTK_TEXT_VIEW(has_library() ? lib.view_new() : gtk_text_view_new());
+  self->view = GTK_TEXT_VIEW(has_source_view() ? lib.view_new() : gtk_text_view_new());
   self->buffer = gtk_text_view_get_buffer(self->view);
   self->marked = gtk_text_buffer_create_tag(self->buffer, NULL, NULL);
   self->dim = gtk_text_buffer_create_tag(self->buffer, NULL, NULL);
@@ -280,7 +275,7 @@ make_view(EmberListing *self)
                "left-margin", 6, NULL);
   gtk_widget_set_direction(GTK_WIDGET(self->view), GTK_TEXT_DIR_LTR);
   gtk_text_buffer_set_enable_undo(self->buffer, FALSE);
-  if (has_library()) {
+  if (has_source_view()) {
     g_object_set(self->view, "highlight-current-line", TRUE, "tab-width", 4, NULL);
     g_object_set(self->buffer, "highlight-matching-brackets", FALSE, NULL);
   }
