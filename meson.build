@@ -22,7 +22,9 @@ elfutils_dep = [
   # Loaded only when it is asked for.
   dependency('libdebuginfod').partial_dependency(compile_args: true),
 ]
-# These two are loaded on demand as well.
+# These are loaded on demand as well.
+soup_dep = dependency('libsoup-3.0', version: '>= 3.2').partial_dependency(compile_args: true)
+secret_dep = dependency('libsecret-1').partial_dependency(compile_args: true)
 capstone_dep = dependency('capstone', version: '>= 4.0').partial_dependency(compile_args: true)
 source_view_dep = dependency('gtksourceview-5', version: '>= 5.6', required: get_option('gui'))
 xxhash_dep = dependency('libxxhash')

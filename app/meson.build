@@ -3,13 +3,15 @@ subdir('export')
 export_lib = static_library('ember-export', export_sources, dependencies: [render_dep, json_dep])
 export_dep = declare_dependency(link_with: export_lib, dependencies: [render_dep, json_dep])
 
+subdir('remote')
+
 cli_sources = []
 subdir('record')
 subdir('sources')
 subdir('options')
 subdir('cli')
 cli_lib = static_library('ember-cli', cli_sources, dependencies: [export_dep, parsers_dep])
-cli_dep = declare_dependency(link_with: cli_lib, dependencies: [export_dep, parsers_dep])
+cli_dep = declare_dependency(link_with: [cli_lib, remote_lib], dependencies: [export_dep, parsers_dep])
 
 window_dep = []
 window_module = []

@@ -1,7 +1,10 @@
 /* Parsing, loading and messages that the commands share. */
 #include "app/cli/ember-command.h"
 
+#include "app/cli/ember-countdown.h"
 #include "app/options/ember-load-fields.h"
+#include "app/remote/ember-remote-file.h"
+#include "app/remote/ember-url.h"
 #include "model/base/ember-text.h"
 
 #include <glib/gi18n.h>
@@ -66,7 +69,8 @@ ember_file_for_argument(const char *argument)
   if (g_str_equal(argument, "-"))
     return NULL;
   if (strstr(argument, "://") && !g_file_test(argument, G_FILE_TEST_EXISTS))
-    return g_file_new_for_commandline_arg(argument);
+    return ember_url_is_remote(argument) ? ember_remote_file_new(argument)
+                                         : g_file_new_for_commandline_arg(argument);
   return g_file_new_for_path(argument);
 }
 
@@ -121,8 +125,10 @@ ember_command_load(EmberCommand *self, guint first, guint count, GError **error)
   }
 
   g_autoptr(EmberSource) source = ember_source_new_for_files(files, count, &self->loading);
-  EmberProfile *profile = ember_source_open(source, NULL, NULL, error);
-  if (profile && count == 1)
+  EmberProfile *profile = ember_open_with_countdown(source, error);
+  if (profile && count == 1 && ember_source_is_remote(source))
+    say_warnings(profile, source->location);
+  else if (profile && count == 1)
     say_warnings(profile, files[0] ? self->arguments.operands->pdata[first] : _("standard input"));
   else if (profile)
     say_warnings(profile, NULL);

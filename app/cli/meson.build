@@ -2,6 +2,7 @@ cli_sources += files(
   'ember-cli.c',
   'ember-collapse-command.c',
   'ember-command.c',
+  'ember-countdown.c',
   'ember-diff-command.c',
   'ember-diff-report.c',
   'ember-export-arguments.c',

@@ -1,5 +1,6 @@
 #include "app/sources/ember-source.h"
 
+#include "app/remote/ember-remote-file.h"
 #include "app/sources/ember-stoppable-stream.h"
 #include "model/base/ember-text.h"
 
@@ -17,6 +18,22 @@ ember_file_dup_location(GFile *file)
     return ember_text_sanitize(ember_text(name + length - 1));
   }
   return ember_text_sanitize(ember_text(name));
+}
+
+char *
+ember_describe_progress(EmberProgress *progress)
+{
+  int seconds = ember_progress_get_wait(progress);
+  g_autofree char *size = g_format_size(ember_progress_get_bytes(progress));
+
+  if (seconds > 0)
+    return g_strdup_printf(ngettext("The server is recording: %d second left",
+                                    "The server is recording: %d seconds left", seconds),
+                           seconds);
+  if (seconds == 0)
+    return g_strdup(_("Waiting for the server"));
+  /* Translators: %s is a size, such as "12.5 MB". */
+  return g_strdup_printf(_("%s read"), size);
 }
 
 EmberSourceOptions
@@ -51,10 +68,10 @@ static void
 add_files(EmberSource *self, GFile *const *files, guint n_files)
 {
   for (guint i = 0; i < n_files; i++)
-    g_ptr_array_add(self->files, files[i] ? g_object_ref(files[i]) : NULL);
+    g_ptr_array_add(self->files, files[i] ? ember_remote_file_adopt(files[i]) : NULL);
   if (n_files > 0 && files[0]) {
     g_free(self->location);
-    self->location = ember_file_dup_location(files[0]);
+    self->location = ember_file_dup_location(self->files->pdata[0]);
   }
 }
 
@@ -70,7 +87,8 @@ EmberSource *
 ember_source_new_for_files(GFile *const *files, guint n_files, const EmberSourceOptions *options)
 {
   static const EmberSourceKind kind = {open_files, .can_reload = TRUE};
-  g_autofree char *first = ember_file_dup_public_name(files[0]);
+  g_autoptr(GFile) lead = files[0] ? ember_remote_file_adopt(files[0]) : NULL;
+  g_autofree char *first = ember_file_dup_public_name(lead);
   /* Translators: %s is the first of several merged files. */
   g_autofree char *several = g_strdup_printf(
       ngettext("%s and %u more", "%s and %u more", n_files - 1), first, n_files - 1);
@@ -224,6 +242,23 @@ ember_source_stop(EmberSource *self)
     return FALSE;
   g_cancellable_cancel(self->stop);
   return TRUE;
+}
+
+gboolean
+ember_source_is_remote(const EmberSource *self)
+{
+  for (guint i = 0; i < self->files->len; i++)
+    if (EMBER_IS_REMOTE_FILE(self->files->pdata[i]))
+      return TRUE;
+  return FALSE;
+}
+
+void
+ember_source_expire(const EmberSource *self)
+{
+  for (guint i = 0; i < self->files->len; i++)
+    if (EMBER_IS_REMOTE_FILE(self->files->pdata[i]))
+      ember_remote_file_expire(self->files->pdata[i]);
 }
 
 gboolean

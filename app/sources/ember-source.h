@@ -63,6 +63,11 @@ EmberProfile *ember_source_open_offering(const EmberSource *self, GHashTable *of
 /* Makes open() return with what has arrived. FALSE if it cannot, or has been told to already. */
 gboolean ember_source_stop(EmberSource *self);
 
+/* Whether any of its files is on a server. */
+gboolean ember_source_is_remote(const EmberSource *self);
+/* Opening it again reads a server's last reply, unless this has been called since. */
+void ember_source_expire(const EmberSource *self);
+
 /* Whether both read the same files in the same way. */
 gboolean ember_source_equal(const EmberSource *a, const EmberSource *b);
 /* The words that name it on a command line; none if there is no way to. */
@@ -70,3 +75,5 @@ GPtrArray *ember_source_list_arguments(const EmberSource *self);
 
 /* For display, with ~ for the home folder. */
 char *ember_file_dup_location(GFile *file);
+/* "12.5 MB read", or what it waits for. */
+char *ember_describe_progress(EmberProgress *progress);

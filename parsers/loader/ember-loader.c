@@ -4,11 +4,21 @@
 #include "model/combine/ember-combine.h"
 #include "parsers/ember-format.h"
 #include "parsers/formats/perf/ember-perf-data.h"
+#include "parsers/loader/ember-fetchable.h"
 #include "parsers/loader/ember-parts.h"
 
 #include <glib/gi18n.h>
 
+#define MOST_FETCHES 32
+
 static const EmberLoadOptions default_options;
+
+G_DEFINE_INTERFACE(EmberFetchable, ember_fetchable, G_TYPE_FILE)
+
+static void
+ember_fetchable_default_init(EmberFetchableInterface *iface)
+{
+}
 
 static EmberProfile *
 merge_parts(GPtrArray *parts, GPtrArray *paths, GCancellable *cancellable, GError **error)
@@ -71,8 +81,10 @@ ember_load_stream(GInputStream *stream, const char *name, const EmberLoadOptions
   options = options ? options : &default_options;
   ember_progress_start(options->progress, 1);
   profile = load(stream, NULL, options, cancellable, &cause);
-  if (!profile)
+  if (!profile && name)
     propagate_with_name(error, cause, name);
+  else if (!profile)
+    g_propagate_error(error, cause);
   return profile;
 }
 
@@ -83,14 +95,25 @@ dup_full_name(GFile *file)
 }
 
 static EmberProfile *
+read_location(GFile *file, const EmberLoadOptions *options, GCancellable *cancellable,
+              GError **error)
+{
+  g_autoptr(GFile) header = file ? ember_perf_data_find_header(file) : NULL;
+  GFile *source = header ? header : file;
+  g_autoptr(GInputStream) stream = ember_byte_source_open(source, cancellable, error);
+
+  return stream ? load(stream, source, options, cancellable, error) : NULL;
+}
+
+static EmberProfile *
 load_location(GFile *file, const EmberLoadOptions *options, GCancellable *cancellable,
               GError **error)
 {
   GError *cause = NULL;
-  g_autoptr(GFile) header = file ? ember_perf_data_find_header(file) : NULL;
-  GFile *source = header ? header : file;
-  g_autoptr(GInputStream) stream = ember_byte_source_open(source, cancellable, &cause);
-  EmberProfile *profile = stream ? load(stream, source, options, cancellable, &cause) : NULL;
+  EmberProfile *profile = EMBER_IS_FETCHABLE(file)
+                              ? EMBER_FETCHABLE_GET_IFACE(file)->load(EMBER_FETCHABLE(file),
+                                                                      options, cancellable, &cause)
+                              : read_location(file, options, cancellable, &cause);
 
   if (!profile) {
     g_autofree char *name = dup_full_name(file);
@@ -139,14 +162,25 @@ load_from_batch(gpointer data)
   return NULL;
 }
 
+/* Servers are asked at once, whatever the cores, so that they record the same time. */
+static guint
+count_fetches(const Batch *batch)
+{
+  guint count = 0;
+
+  for (guint i = 0; i < batch->n_files; i++)
+    count += EMBER_IS_FETCHABLE(batch->files[i]);
+  return MIN(count, MOST_FETCHES);
+}
+
 static void
 load_batch(Batch *batch)
 {
   guint n_cores = batch->options.n_threads ? batch->options.n_threads : g_get_num_processors();
-  guint n_threads = MIN(n_cores, batch->n_files);
+  guint n_threads = MIN(n_cores + count_fetches(batch), batch->n_files);
   g_autofree GThread **helpers = g_new0(GThread *, n_threads);
 
-  batch->options.n_threads = n_cores / n_threads;
+  batch->options.n_threads = MAX(n_cores / n_threads, 1);
   ember_progress_start(batch->options.progress, batch->n_files);
   for (guint i = 1; i < n_threads; i++)
     helpers[i] = g_thread_try_new("load", load_from_batch, batch, NULL);

@@ -4,7 +4,7 @@
 #include "model/profile/ember-profile.h"
 #include "parsers/io/ember-load-options.h"
 
-/* `name` stands for the stream in messages. */
+/* `name` stands for the stream in messages, unless it is NULL. */
 EmberProfile *ember_load_stream(GInputStream *stream, const char *name,
                                 const EmberLoadOptions *options, GCancellable *cancellable,
                                 GError **error);

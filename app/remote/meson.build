@@ -1,0 +1,15 @@
+remote_lib = static_library('ember-remote',
+  files(
+    'ember-credentials.c',
+    'ember-exchange.c',
+    'ember-http.c',
+    'ember-keyring.c',
+    'ember-parca.c',
+    'ember-pyroscope.c',
+    'ember-remote-file.c',
+    'ember-server-query.c',
+    'ember-server.c',
+    'ember-url.c',
+  ),
+  dependencies: [parsers_dep, json_dep, soup_dep, secret_dep],
+)
