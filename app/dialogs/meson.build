@@ -5,6 +5,10 @@ window_sources += files(
   'ember-pattern-dialog.c',
   'ember-problem.c',
   'ember-toolkit-labels.c',
+  'remote/ember-location-dialog.c',
+  'remote/ember-server-choice.c',
+  'remote/ember-server-dialog.c',
+  'remote/ember-token-rows.c',
 )
 window_sources += gnome.compile_resources('ember-dialogs-resources', 'dialogs.gresource.xml',
   c_name: 'ember_dialogs',

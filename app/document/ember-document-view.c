@@ -21,9 +21,7 @@ show_progress(gpointer data)
   EmberDocumentView *self = data;
   EmberProgress *progress = ember_document_get_progress(self->document);
   double fraction = progress ? ember_progress_get_fraction(progress) : 1;
-  g_autofree char *size = g_format_size(progress ? ember_progress_get_bytes(progress) : 0);
-  /* Translators: %s is a size, such as "12.5 MB". */
-  g_autofree char *detail = g_strdup_printf(_("%s read"), size);
+  g_autofree char *detail = progress ? ember_describe_progress(progress) : NULL;
 
   gtk_widget_set_opacity(self->loading, 1);
   if (fraction < 0)

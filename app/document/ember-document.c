@@ -539,6 +539,8 @@ ember_document_reload(EmberDocument *self)
 
   if (!ember_document_can_reload(self))
     return;
+  /* Not the baseline: a server would no longer have the profile from before. */
+  ember_source_expire(self->main.source);
   load(self, ember_source_ref(self->main.source), FALSE);
   /* One that is still loading was chosen since, and is fresh anyway. */
   if (baseline && baseline->kind->can_reload && !self->baseline.progress)

@@ -12,6 +12,7 @@ struct _EmberStatusLine {
   GtkBox parent_instance;
 
   GtkLabel *hover;
+  GtkLabel *wait;
   GtkWidget *spinner;
   GtkWidget *cancel;
   GtkLabel *matched;
@@ -74,14 +75,19 @@ update_matched(EmberStatusLine *self)
   gtk_widget_set_tooltip_text(GTK_WIDGET(self->matched), weight);
 }
 
-static void
+static gboolean
 show_work(gpointer data)
 {
   EmberStatusLine *self = data;
+  EmberProgress *progress = ember_document_get_progress(self->document);
+  g_autofree char *wait =
+      progress && ember_progress_get_wait(progress) >= 0 ? ember_describe_progress(progress) : NULL;
 
-  self->patience_source = 0;
+  gtk_label_set_text(self->wait, wait ? wait : "");
+  gtk_widget_set_visible(GTK_WIDGET(self->wait), wait != NULL);
   gtk_widget_set_visible(self->spinner, TRUE);
-  gtk_widget_set_visible(self->cancel, ember_document_get_progress(self->document) != NULL);
+  gtk_widget_set_visible(self->cancel, progress != NULL);
+  return G_SOURCE_CONTINUE;
 }
 
 static void
@@ -89,10 +95,11 @@ update_work(EmberStatusLine *self)
 {
   if (ember_document_get_progress(self->document) || ember_analysis_is_busy(get_analysis(self))) {
     if (!self->patience_source)
-      self->patience_source = g_timeout_add_once(PATIENCE_MS, show_work, self);
+      self->patience_source = g_timeout_add(PATIENCE_MS, show_work, self);
     return;
   }
   g_clear_handle_id(&self->patience_source, g_source_remove);
+  gtk_widget_set_visible(GTK_WIDGET(self->wait), FALSE);
   gtk_widget_set_visible(self->spinner, FALSE);
   gtk_widget_set_visible(self->cancel, FALSE);
 }
@@ -129,6 +136,7 @@ ember_status_line_class_init(EmberStatusLineClass *klass)
   gtk_widget_class_set_template_from_resource(widget_class,
                                               "/org/emberscope/Emberscope/ui/ember-status-line.ui");
   gtk_widget_class_bind_template_child(widget_class, EmberStatusLine, hover);
+  gtk_widget_class_bind_template_child(widget_class, EmberStatusLine, wait);
   gtk_widget_class_bind_template_child(widget_class, EmberStatusLine, spinner);
   gtk_widget_class_bind_template_child(widget_class, EmberStatusLine, cancel);
   gtk_widget_class_bind_template_child(widget_class, EmberStatusLine, matched);

@@ -1,5 +1,8 @@
 #include "app/settings/ember-recent.h"
 
+#include "app/remote/ember-remote-file.h"
+#include "app/remote/ember-url.h"
+
 #include <gtk/gtk.h>
 
 #define APPLICATION "Emberscope"
@@ -20,6 +23,9 @@ ember_recent_can_hold(GFile *file)
 {
   g_autofree char *uri = g_file_get_uri(file);
 
+  /* Without the secret that was in it, an address would not open. */
+  if (EMBER_IS_REMOTE_FILE(file))
+    return !ember_url_is_redacted(uri);
   if (g_str_has_prefix(uri, "file:///dev/"))
     return g_str_has_prefix(uri, "file:///dev/shm/");
   return !g_file_has_uri_scheme(file, "resource") && !g_str_has_prefix(uri, "file:///proc/");
@@ -82,7 +88,7 @@ list(guint most, gboolean must_exist)
     if (gtk_recent_info_has_application(item->data, APPLICATION) &&
         (!must_exist || !gtk_recent_info_is_local(item->data) ||
          gtk_recent_info_exists(item->data)))
-      g_ptr_array_add(files, g_file_new_for_uri(gtk_recent_info_get_uri(item->data)));
+      g_ptr_array_add(files, ember_file_new_for_uri(gtk_recent_info_get_uri(item->data)));
   g_list_free_full(items, (GDestroyNotify)gtk_recent_info_unref);
   return files;
 }

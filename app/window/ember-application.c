@@ -1,6 +1,8 @@
 #include "app/window/ember-application.h"
 
 #include "app/dialogs/ember-dialogs.h"
+#include "app/remote/ember-credentials.h"
+#include "app/remote/ember-remote-file.h"
 #include "app/settings/ember-settings.h"
 #include "app/window/ember-launch.h"
 #include "app/window/ember-window-arguments.h"
@@ -146,7 +148,10 @@ make_source(GApplicationCommandLine *command_line, char **words, guint n_words,
   if (input)
     return ember_source_new_for_stream(input, _("Standard Input"), options);
   for (guint i = 0; i < n_words; i++)
-    g_ptr_array_add(files, g_application_command_line_create_file_for_arg(command_line, words[i]));
+    g_ptr_array_add(files,
+                    ember_url_is_remote(words[i])
+                        ? ember_remote_file_new(words[i])
+                        : g_application_command_line_create_file_for_arg(command_line, words[i]));
   return ember_source_new_for_files((GFile **)files->pdata, files->len, options);
 }
 
@@ -161,6 +166,8 @@ on_command_line(GtkApplication *application, GApplicationCommandLine *command_li
     return 2;
   window = arguments.new_window ? ember_window_new(application) : ensure_window(application);
   ember_window_arguments_meet_settings(&arguments);
+  if (g_application_command_line_get_is_remote(command_line))
+    ember_credentials_read_environment(g_application_command_line_get_environ(command_line));
 
   const GPtrArray *files = arguments.parsed.operands, *baseline = arguments.state.baseline;
   guint step = arguments.merge ? files->len : 1;
@@ -206,7 +213,8 @@ AdwApplication *
 ember_application_new(void)
 {
   AdwApplication *application = adw_application_new(
-      EMBER_APP_ID, G_APPLICATION_HANDLES_OPEN | G_APPLICATION_HANDLES_COMMAND_LINE);
+      EMBER_APP_ID, G_APPLICATION_HANDLES_OPEN | G_APPLICATION_HANDLES_COMMAND_LINE |
+                        G_APPLICATION_SEND_ENVIRONMENT);
 
   /* GTK would add it to the icon theme, which it is reading by then, and so read that twice. */
   g_application_set_resource_base_path(G_APPLICATION(application), NULL);

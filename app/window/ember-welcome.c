@@ -39,9 +39,13 @@ make_row(GFile *file)
 static gboolean
 lists(EmberWelcome *self, const GPtrArray *files)
 {
-  for (guint i = 0; self->listed && i < MIN(files->len, self->listed->len); i++)
-    if (!g_file_equal(files->pdata[i], self->listed->pdata[i]))
+  for (guint i = 0; self->listed && i < MIN(files->len, self->listed->len); i++) {
+    g_autofree char *uri = g_file_get_uri(files->pdata[i]);
+    g_autofree char *listed = g_file_get_uri(self->listed->pdata[i]);
+
+    if (!g_str_equal(uri, listed))
       return FALSE;
+  }
   return self->listed && files->len == self->listed->len;
 }
 

@@ -1,5 +1,6 @@
 /* What the window's menus and keys do. */
 #include "app/dialogs/ember-dialogs.h"
+#include "app/remote/ember-remote-file.h"
 #include "app/window/ember-window-private.h"
 
 #include <glib/gi18n.h>
@@ -47,7 +48,7 @@ choose_files(GSimpleAction *action, GVariant *parameter, gpointer window)
 static void
 open_uri(GSimpleAction *action, GVariant *uri, gpointer window)
 {
-  g_autoptr(GFile) file = g_file_new_for_uri(uri ? g_variant_get_string(uri, NULL) : SAMPLE);
+  g_autoptr(GFile) file = ember_file_new_for_uri(uri ? g_variant_get_string(uri, NULL) : SAMPLE);
 
   open_each(window, &file, 1);
 }
@@ -195,6 +196,7 @@ ember_window_add_actions(EmberWindow *self)
   GtkGesture *buttons = gtk_gesture_click_new();
 
   g_action_map_add_action_entries(G_ACTION_MAP(self), entries, G_N_ELEMENTS(entries), self);
+  ember_window_add_remote_actions(self);
   add_shortcuts(self, global_shortcuts, GTK_PHASE_CAPTURE);
   add_shortcuts(self, yielding_shortcuts, GTK_PHASE_BUBBLE);
 

@@ -1,5 +1,7 @@
 /* Profiles that are dropped on the window or pasted into it. */
 #include "app/dialogs/ember-dialogs.h"
+#include "app/remote/ember-remote-file.h"
+#include "app/remote/ember-url.h"
 #include "app/window/ember-window-private.h"
 
 #include <glib/gi18n.h>
@@ -12,8 +14,9 @@ parse_location(const char *text)
 
   if (!line || strchr(line, '\n'))
     return NULL;
-  if (g_str_has_prefix(line, "file://"))
-    return g_file_new_for_uri(line);
+  /* With a space, it is a folded stack that starts in a script's address. */
+  if (g_str_has_prefix(line, "file://") || (ember_url_is_remote(line) && !strchr(line, ' ')))
+    return ember_file_new_for_uri(line);
   return line[0] == '/' && g_file_test(line, G_FILE_TEST_EXISTS) ? g_file_new_for_path(line) : NULL;
 }
 

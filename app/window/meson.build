@@ -8,6 +8,7 @@ window_sources += files(
   'ember-window-dnd.c',
   'ember-window-main.c',
   'ember-window-menus.c',
+  'ember-window-remote.c',
   'ember-window.c',
 )
 window_sources += gnome.compile_resources('ember-window-resources', 'window.gresource.xml',
