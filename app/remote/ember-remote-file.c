@@ -209,7 +209,8 @@ load(EmberFetchable *file, const EmberLoadOptions *options, GCancellable *cancel
     ember_reply_refuse_cut(error);
     return NULL;
   }
-  profile->asked_duration = download->asked_duration;
+  if (download->asked_duration)
+    profile->asked_duration = MIN(download->asked_duration, EMBER_MAX_TIME);
   scrub_remarks(profile, url);
   if (download->query)
     ember_server_review(download->query, profile);

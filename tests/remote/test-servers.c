@@ -48,6 +48,9 @@ compare(void)
                        "\"$K?type=cpu&from=now-4m&to=now-3m\" \"$K?type=cpu&from=now-3m\"";
 
   ember_test_expect_json(ranges, "$.scale.factor", "[3.0]");
+  ember_test_run(0, "emberscope export \"$K?type=cpu&from=now-1m\" -o short.ember && "
+                    "emberscope diff --fail-above 1 short.ember \"$K?type=cpu\" -o both.ember && "
+                    "emberscope diff --fail-above 1 both.ember");
   ember_test_run_saying(3,
                         "emberscope diff --fail-above 1 \"$K?type=cpu&label.version=1.4\" "
                         "\"$K?type=cpu&label.version=1.5&from=now-30m\"",

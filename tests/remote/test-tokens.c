@@ -71,6 +71,7 @@ test_never_shown(void)
       "  emberscope report $url && emberscope report --json --by file $url b.folded || exit\n"
       "  for to in svg speedscope folded; do emberscope export --to $to $url || exit; done\n"
       "  emberscope diff --to svg --baseline $url $url || exit\n"
+      "  emberscope diff --baseline $url $url -o x.ember && zstd -dc x.ember | strings || exit\n"
       "done\n"
       "for url in http://ann:pw-s3cret@$HOST/error/a $A/error/a?api_key=k%2Fs3cret $A/error/a \\\n"
       "  http://ann:s3cret/x@127.0.0.1:port/a parca+$A?token=s3cret parca+$A/error; do\n"

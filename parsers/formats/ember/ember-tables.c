@@ -344,6 +344,7 @@ code_sides(EmberCoder *coder, EmberProfile *p)
   ember_coder_indexes(coder, 6, MEMBERS(p->sides, duration), NUMBER, EMBER_MAX_TIME + 1);
   ember_coder_indexes(coder, 7, MEMBERS(p->sides, first_run), NUMBER, p->n_runs);
   ember_coder_indexes(coder, 8, MEMBERS(p->sides, n_runs), NUMBER, p->n_runs);
+  ember_coder_indexes(coder, 9, MEMBERS(p->sides, asked_duration), NUMBER, EMBER_MAX_TIME + 1);
 }
 
 static void
@@ -382,6 +383,7 @@ code_head(EmberCoder *coder, EmberProfile *p)
   ember_coder_indexes(coder, 12, MEMBERS(p, baseline_metric), OR_NONE, p->n_metrics);
   ember_coder_indexes(coder, 13, MEMBERS(p, span_metric), OR_NONE, p->n_metrics);
   ember_coder_indexes(coder, 14, MEMBERS(p, duration), NUMBER, EMBER_MAX_TIME + 1);
+  ember_coder_indexes(coder, 15, MEMBERS(p, asked_duration), NUMBER, EMBER_MAX_TIME + 1);
 }
 
 /* A table comes after those that it points into. */
