@@ -26,6 +26,7 @@ struct _EmberResume {
   gboolean has_begun;
   gboolean is_overruled; /* the command line has said what to show */
   gboolean is_resuming;
+  gboolean is_rewritten;
   gboolean has_met_saved;
   gboolean shows_saved; /* what is being resumed is the view that came in the file */
   GPtrArray *lost;      /* options */
@@ -178,8 +179,8 @@ differs_in_view(const EmberViewState *state, const EmberQuery *fresh)
   g_autofree char *usual = g_settings_get_string(ember_settings_get(), "view");
   const EmberQuery *query = state->query;
 
-  return !g_str_equal(ember_view_words[state->view], usual) || query->inverted ||
-         query->folds_inlined || ember_query_get_group(query) ||
+  return (state->view != EMBER_VIEW_GRAPH && !g_str_equal(ember_view_words[state->view], usual)) ||
+         query->inverted || query->folds_inlined || ember_query_get_group(query) ||
          g_strcmp0(query->leaf_key, fresh->leaf_key) != 0;
 }
 
@@ -251,17 +252,20 @@ ember_document_view_finish_resuming(EmberDocumentView *self, const GPtrArray *lo
   }
   resume->is_resuming = FALSE;
   for (guint i = 0; i < lost->len; i++)
-    g_ptr_array_add(resume->lost, g_strdup(lost->pdata[i]));
+    if (!g_str_has_prefix(lost->pdata[i], "--select="))
+      g_ptr_array_add(resume->lost, g_strdup(lost->pdata[i]));
   if (ember_document_view_explain_off(self, view)) {
     g_ptr_array_add(resume->lost, g_strconcat("--view=", view, NULL));
     ember_document_view_show_view(self, "graph");
   }
-  remark_on_lost(resume);
 
   g_autofree char *parts = resume->shows_saved ? g_strdup("") : list_parts(self);
   if (resume->shows_saved)
     ember_document_view_show_saved_panel(self);
   resume->shows_saved = FALSE;
+  if (resume->is_rewritten && (*parts || resume->lost->len > 0))
+    remark(resume, g_strdup(_("The file has been rewritten since you last looked at it.")));
+  remark_on_lost(resume);
   show_bar(self, parts);
   take_as_written(self);
   return TRUE;
@@ -348,6 +352,7 @@ start_resuming(EmberDocumentView *self)
   g_auto(EmberViewState) state = {0};
 
   resume->is_resuming = TRUE;
+  resume->is_rewritten = !is_same;
   ember_view_state_init(&state);
   ember_view_state_read_words(&state, (const char *const *)resume->found.words, REMEMBERED,
                               resume->lost);
@@ -355,6 +360,10 @@ start_resuming(EmberDocumentView *self)
   if (!is_same && state.viewport.right > 0) {
     g_ptr_array_add(resume->lost, g_strdup("--viewport"));
     state.viewport = (EmberViewport){0, 0};
+  }
+  if (!is_same && state.time_window.is_set) {
+    g_ptr_array_add(resume->lost, g_strdup("--time-window"));
+    state.time_window.is_set = FALSE;
   }
   if (state.viewport.right == 0 && state.query->order != EMBER_ORDER_FILE)
     state.query->order = ember_settings_get_order();
@@ -364,7 +373,6 @@ start_resuming(EmberDocumentView *self)
   }
 
   Fitting *job = g_new0(Fitting, 1);
-  remark(resume, g_strdup(_("The file has been rewritten since you last looked at it.")));
   ember_view_state_copy(&job->state, &state);
   job->profile = g_object_ref(ember_analysis_get_profile(self->analysis));
   job->lost = g_ptr_array_new_with_free_func(g_free);

@@ -16,6 +16,8 @@
 #define LARGEST_VIEW (256 * 1024)
 #define MOST_TABS 100
 #define HASH_LENGTH 32
+/* The first frame should not wait for it. */
+#define FORGET_DELAY_MS 500
 /* The URIs of a source's files, and its options of loading. */
 #define SOURCE_TYPE "(asaay)"
 
@@ -59,7 +61,7 @@ ember_remembered_dup_key(const EmberSource *source)
 char *
 ember_remembered_dup_stamp(const EmberSource *source)
 {
-  g_autoptr(GString) text = g_string_new(source->options.load.stacks_reversed ? "reversed" : "");
+  g_autoptr(GString) text = g_string_new(NULL);
 
   for (guint i = 0; i < source->files->len; i++) {
     GStatBuf facts;
@@ -144,7 +146,10 @@ dup_view_name(const EmberSource *source)
   g_autofree char *prefix = dup_view_prefix(source->files->pdata[0]);
   g_autofree char *key = ember_remembered_dup_key(source);
 
-  return key ? g_strconcat(prefix, key, NULL) : NULL;
+  /* Turned round, the stacks have other paths. */
+  return key ? g_strconcat(prefix, key, source->options.load.stacks_reversed ? "-reversed" : "",
+                           NULL)
+             : NULL;
 }
 
 void
@@ -351,6 +356,12 @@ ember_remembered_forget_old(void)
     ember_remembered_write_tabs(tabs, selected);
 }
 
+static void
+on_forgetting_due(gpointer data)
+{
+  ember_remembered_forget_old();
+}
+
 void
 ember_remembered_follow_recent(void)
 {
@@ -361,7 +372,7 @@ ember_remembered_follow_recent(void)
                            G_CALLBACK(ember_remembered_forget_old), NULL);
     g_signal_connect(gtk_settings_get_default(), "notify::gtk-recent-files-enabled",
                      G_CALLBACK(ember_remembered_forget_old), NULL);
-    ember_remembered_forget_old();
+    g_timeout_add_once(FORGET_DELAY_MS, on_forgetting_due, NULL);
   }
   is_following = TRUE;
 }

@@ -44,5 +44,5 @@ void ember_remembered_write_tabs(const GPtrArray *sources, guint selected);
 
 /* Deletes the views and tabs of the files that are no longer recent. */
 void ember_remembered_forget_old(void);
-/* The same, now and whenever the recent files change. */
+/* The same, soon and whenever the recent files change. */
 void ember_remembered_follow_recent(void);

@@ -37,7 +37,8 @@ is_worth_reopening(EmberDocument *document)
 {
   g_autofree char *key = ember_remembered_dup_key(ember_document_get_source(document));
 
-  return key && ember_analysis_get_profile(ember_document_get_analysis(document));
+  return key && (ember_document_get_progress(document) ||
+                 ember_analysis_get_profile(ember_document_get_analysis(document)));
 }
 
 /* No tabs at all leave those that were open before. */

@@ -3,6 +3,7 @@
 #include "tests/panels/ember-test-fixture.h"
 #include "tests/support/ember-test-profiles.h"
 #include "widgets/common/ember-own-code-actions.h"
+#include "widgets/panels/ember-event-view.h"
 #include "widgets/panels/ember-frame-panel.h"
 #include "widgets/panels/ember-threads-panel.h"
 
@@ -96,16 +97,14 @@ press(EmberFixture *fixture, const char *label)
   ember_fixture_settle(fixture);
 }
 
-/* The figures of events stay in sight while new ones are worked out, and their buttons wait. */
+/* The figures of events stay in sight while new ones are worked out, and so do their buttons. */
 static void
-press_when_current(EmberFixture *fixture, const char *label)
+press_while_stale(EmberFixture *fixture, const char *label)
 {
   g_autoptr(EmberQuery) before = ember_query_copy(get_tree(fixture)->query);
-  gint64 deadline = g_get_monotonic_time() + 60 * G_TIME_SPAN_SECOND;
-  while (ember_query_equal(get_tree(fixture)->query, before)) {
-    g_assert_cmpint(g_get_monotonic_time(), <, deadline);
-    press(fixture, label);
-  }
+  ember_event_view_update(ember_fixture_find(fixture, EMBER_TYPE_EVENT_VIEW, NULL));
+  g_signal_emit_by_name(ember_fixture_find(fixture, GTK_TYPE_BUTTON, label), "clicked");
+  WAIT_UNTIL(!ember_query_equal(get_tree(fixture)->query, before));
 }
 
 static void
@@ -123,7 +122,7 @@ test_lock(void)
       fixture,
       "Held by flusher for 89.00% of the wait. It was then in:\nchecksum 75.00%\nwrite 25.00%|");
 
-  press_when_current(fixture, "Show Holder");
+  press_while_stale(fixture, "Show Holder");
   g_assert_cmpstr(get_tree(fixture)->metric->name, ==, "cpu");
   g_assert_null(get_tree(fixture)->query->leaf_key);
   g_assert_cmpint(ember_call_tree_get_total(get_tree(fixture)), ==, 4);
@@ -132,7 +131,7 @@ test_lock(void)
   ember_fixture_expect(fixture, "post|100.00%|");
   ember_fixture_click_row(fixture, 0, FALSE);
   ember_fixture_expect(fixture, "3 events, 333 ms on average");
-  press_when_current(fixture, "Go to Longest");
+  press_while_stale(fixture, "Go to Longest");
   g_assert_true(
       ember_range_equal(get_tree(fixture)->query->range, (EmberRange){TRUE, 100 * MS, 590 * MS}));
   ember_fixture_expect(fixture, "1 event, 490 ms on average");

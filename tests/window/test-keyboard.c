@@ -156,6 +156,24 @@ test_panel(void)
   desk_close();
 }
 
+/* Of two items with one mnemonic, the key activates neither. */
+static void
+test_frame_menu_mnemonics(void)
+{
+  g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
+
+  desk_open("a.folded");
+  desk_click_frame("main;parse", GDK_BUTTON_SECONDARY);
+  GtkWidget *menu = desk_find(GTK_TYPE_POPOVER, NULL);
+  for (GtkWidget *item = menu; item; item = ember_test_next_widget(item, menu))
+    if (GTK_IS_LABEL(item) && gtk_label_get_mnemonic_keyval(GTK_LABEL(item)) != GDK_KEY_VoidSymbol)
+      g_assert_true(g_hash_table_add(
+          taken, GUINT_TO_POINTER(gtk_label_get_mnemonic_keyval(GTK_LABEL(item)))));
+  g_assert_cmpuint(g_hash_table_size(taken), >, 12);
+  desk_press("Escape");
+  desk_close();
+}
+
 int
 main(int argc, char **argv)
 {
@@ -166,5 +184,6 @@ main(int argc, char **argv)
   ember_test_add_shell("/keyboard/frame-menu", test_frame_menu);
   ember_test_add_shell("/keyboard/chips", test_chips);
   ember_test_add_shell("/keyboard/panel", test_panel);
+  ember_test_add_shell("/keyboard/frame-menu-mnemonics", test_frame_menu_mnemonics);
   return g_test_run();
 }

@@ -104,6 +104,21 @@ test_rewritten(void)
 }
 
 static void
+test_rewritten_with_nothing_to_bring_back(void)
+{
+  start("a.folded");
+  desk_click_frame("main;idle", GDK_BUTTON_PRIMARY);
+  desk_press("Escape ctrl+w");
+  g_assert_cmpuint(count_views(), ==, 1);
+  ember_test_run(0, "cp b.folded a.folded");
+  desk_reopen("a.folded");
+  desk_click_frame("main;draw", GDK_BUTTON_PRIMARY);
+  WAIT_UNTIL(ember_test_run(0, "grep -c draw " STORE "/views/* || true")[0] == '1');
+  g_assert_false(has_bar());
+  desk_close();
+}
+
+static void
 test_missing_baseline(void)
 {
   start("");
@@ -239,6 +254,7 @@ main(int argc, char **argv)
   ember_test_add_shell("/resume/whole-view", test_whole_view);
   ember_test_add_shell("/resume/written-while-open", test_written_while_open);
   ember_test_add_shell("/resume/rewritten", test_rewritten);
+  ember_test_add_shell("/resume/nothing-to-bring-back", test_rewritten_with_nothing_to_bring_back);
   ember_test_add_shell("/resume/missing-baseline", test_missing_baseline);
   ember_test_add_shell("/resume/damaged-and-newer", test_damaged_and_newer);
   ember_test_add_shell("/resume/bounded", test_bounded);

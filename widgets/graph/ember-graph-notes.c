@@ -68,7 +68,8 @@ void
 ember_graph_forget_notes(EmberGraph *self)
 {
   g_clear_pointer(&self->noted, g_hash_table_unref);
-  gtk_widget_queue_draw(GTK_WIDGET(self));
+  if (self->analysis)
+    ember_graph_show_selection(self);
 }
 
 static void
@@ -101,10 +102,9 @@ ember_graph_draw_notes(EmberGraph *self, GtkSnapshot *snapshot)
     }
 }
 
-char *
-ember_graph_add_notes_to(EmberGraph *self, const char *text, const EmberBox *box)
+static char *
+join(const char *text, const GPtrArray *notes, gboolean names_frames)
 {
-  const GPtrArray *notes = box && get_noted(self) ? g_hash_table_lookup(self->noted, box) : NULL;
   g_autoptr(GString) lines = g_string_new(NULL);
 
   for (guint i = 0; notes && i < notes->len; i++) {
@@ -112,7 +112,7 @@ ember_graph_add_notes_to(EmberGraph *self, const char *text, const EmberBox *box
     g_autofree char *name = ember_note_dup_name(note);
 
     g_string_append_c(lines, '\n');
-    if (box->n_folded)
+    if (names_frames)
       /* Translators: a function's name, and what the user wrote about it. */
       g_string_append_printf(lines, _("Note on %s: %s"), name, note->text);
     else
@@ -123,4 +123,20 @@ ember_graph_add_notes_to(EmberGraph *self, const char *text, const EmberBox *box
     g_string_append(lines, "…");
   }
   return g_strconcat(text, lines->str, NULL);
+}
+
+char *
+ember_graph_add_notes_to(EmberGraph *self, const char *text, const EmberBox *box)
+{
+  return join(text, get_noted(self) ? g_hash_table_lookup(self->noted, box) : NULL, box->n_folded);
+}
+
+char *
+ember_graph_add_selected_notes_to(EmberGraph *self, const char *text)
+{
+  g_autoptr(GPtrArray) notes = self->view_tree == ember_analysis_get_view_tree(self->analysis)
+                                   ? ember_analysis_find_notes(self->analysis, self->selection)
+                                   : NULL;
+
+  return join(text, notes, FALSE);
 }

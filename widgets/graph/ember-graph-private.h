@@ -121,8 +121,9 @@ void ember_graph_draw_lighting(EmberGraph *self, GtkSnapshot *snapshot);
 /* ember-graph-notes.c */
 void ember_graph_draw_notes(EmberGraph *self, GtkSnapshot *snapshot);
 void ember_graph_forget_notes(EmberGraph *self);
-/* `text`, and then a line for each note on `box` (nullable). */
+/* `text`, and then a line for each note on `box`, or on the selection. */
 char *ember_graph_add_notes_to(EmberGraph *self, const char *text, const EmberBox *box);
+char *ember_graph_add_selected_notes_to(EmberGraph *self, const char *text);
 
 /* ember-graph-overview.c */
 void ember_graph_draw_overview(EmberGraph *self, GtkSnapshot *snapshot);

@@ -74,7 +74,8 @@ describe_for_screen_reader(EmberGraph *self)
 void
 ember_graph_show_selection(EmberGraph *self)
 {
-  g_autofree char *description = describe_for_screen_reader(self);
+  g_autofree char *frame = describe_for_screen_reader(self);
+  g_autofree char *description = ember_graph_add_selected_notes_to(self, frame);
 
   gtk_accessible_update_property(GTK_ACCESSIBLE(self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
                                  description, -1);

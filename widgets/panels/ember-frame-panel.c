@@ -1,6 +1,7 @@
 /* Shares the panel's room among its three parts, so that the hotspots are always in sight. */
 #include "widgets/panels/ember-frame-panel.h"
 
+#include "model/tree/ember-changes.h"
 #include "widgets/common/ember-analysis-binding.h"
 #include "widgets/panels/ember-finding-list.h"
 #include "widgets/panels/ember-frame-details.h"
@@ -9,6 +10,8 @@
 /* Of a tall panel's height. */
 #define MOST_FOR_FINDINGS 0.3
 #define MOST_FOR_HOTSPOTS 0.4 /* of what the findings leave, while there are details */
+/* In less, a comparison's figures for one frame do not fit beside its verdict and its changes. */
+#define ROOMY_HEIGHT 520
 
 struct _EmberFramePanel {
   GtkWidget parent_instance;
@@ -57,6 +60,19 @@ place(EmberFramePanel *self, GtkWidget *part, GtkAllocation area)
   gtk_widget_size_allocate(part, &area, -1);
 }
 
+static gboolean
+compares(EmberFramePanel *self)
+{
+  const EmberCallTree *tree = ember_analysis_get_tree(self->analysis);
+  return tree && tree->baseline;
+}
+
+static gboolean
+lists_no_changes(EmberFramePanel *self)
+{
+  return compares(self) && ember_analysis_get_tree(self->analysis)->comparison->causes->len == 0;
+}
+
 /* Under the graph there is height for one part only, so the details take the findings' place. */
 static void
 lay_out_wide(EmberFramePanel *self, int width, int height)
@@ -64,10 +80,12 @@ lay_out_wide(EmberFramePanel *self, int width, int height)
   gboolean has_details = gtk_widget_get_visible(self->details);
   int left = has_details || gtk_widget_get_visible(self->findings) ? width / 2 : width;
   GtkAllocation right = {left + 1, 0, width - left - 1, height};
+  GtkAllocation first = {0, 0, left, height}, none = {0};
+  gboolean keeps_verdict = has_details && lists_no_changes(self);
 
-  place(self, self->hotspots, (GtkAllocation){0, 0, left, height});
+  place(self, self->hotspots, keeps_verdict ? none : first);
   place(self, self->separator, (GtkAllocation){left, 0, left < width, height});
-  place(self, self->findings, has_details ? (GtkAllocation){0} : right);
+  place(self, self->findings, keeps_verdict ? first : has_details ? none : right);
   place(self, self->details, right);
 }
 
@@ -79,10 +97,16 @@ lay_out_tall(EmberFramePanel *self, int width, int height)
   gtk_widget_measure(self->hotspots, GTK_ORIENTATION_VERTICAL, -1, NULL, &wanted, NULL, NULL);
   int top = fit_height(self->findings,
                        ember_finding_list_get_height(EMBER_FINDING_LIST(self->findings), width),
-                       height * MOST_FOR_FINDINGS);
-  int bottom = has_details
-                   ? top + fit_height(self->hotspots, wanted, (height - top) * MOST_FOR_HOTSPOTS)
-                   : height;
+                       MAX(height * MOST_FOR_FINDINGS, has_details ? 0 : height - wanted));
+  /* Of the verdict and the changes, only the one that says more stays above the details. */
+  gboolean is_cramped = has_details && compares(self) && height < ROOMY_HEIGHT;
+  if (is_cramped && !lists_no_changes(self))
+    top = 0;
+  int bottom = height;
+  if (is_cramped && lists_no_changes(self))
+    bottom = top;
+  else if (has_details)
+    bottom = top + fit_height(self->hotspots, wanted, (height - top) * MOST_FOR_HOTSPOTS);
 
   place(self, self->findings, (GtkAllocation){0, 0, width, top});
   place(self, self->hotspots, (GtkAllocation){0, top, width, bottom - top});
@@ -103,6 +127,8 @@ update(gpointer widget, EmberStale stale)
   EmberFramePanel *self = widget;
   const EmberBranch *selection = ember_analysis_get_selection(self->analysis);
   gtk_widget_set_visible(self->details, selection && selection->parent);
+  if (stale & EMBER_STALE_TREE)
+    gtk_widget_queue_allocate(widget);
 }
 
 static GtkWidget *
