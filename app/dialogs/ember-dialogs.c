@@ -8,6 +8,7 @@
 #include <glib/gi18n.h>
 
 #define LONGEST_LABEL 60
+#define SHORTCUT_ROWS 13
 
 void
 ember_show_about(GtkWindow *parent)
@@ -51,6 +52,8 @@ ember_show_shortcuts(GtkWindow *parent)
   g_autoptr(GtkBuilder) builder =
       gtk_builder_new_from_resource("/org/emberscope/Emberscope/ui/ember-shortcuts.ui");
 
+  /* GTK 4.8 shuffles the groups each time it lays them out in pages, so it does that only once. */
+  g_object_set(gtk_builder_get_object(builder, "section"), "max-height", SHORTCUT_ROWS, NULL);
   ember_label_icon_buttons(GTK_WIDGET(gtk_builder_get_object(builder, "shortcuts")),
                            "edit-find-symbolic", _("Search"));
   present(builder, "shortcuts", parent);

@@ -7,13 +7,23 @@
 #include <glib/gi18n.h>
 
 struct _EmberNoteKeeping {
-  char *key;       /* NULL while there is nowhere to keep them */
-  GPtrArray *kept; /* the notes as the store last had them */
+  char *key;          /* NULL while there is nowhere to keep them */
+  GPtrArray *kept;    /* the notes as the store last had them */
+  GPtrArray *settled; /* as the tab had them then: any difference is the user's doing */
+  GPtrArray *carried; /* those in the .ember file that is open */
+  GPtrArray *saved;   /* those in the last one that was saved from the tab */
   gboolean has_failed;
   GtkWidget *list; /* made when there is a first note */
 };
 
 /* Keeping */
+
+static void
+replace(GPtrArray **notes, const GPtrArray *others)
+{
+  g_ptr_array_unref(*notes);
+  *notes = ember_notes_copy(others);
+}
 
 static void
 store(EmberDocumentView *self)
@@ -22,14 +32,14 @@ store(EmberDocumentView *self)
   const GPtrArray *notes = ember_analysis_get_notes(self->analysis);
   g_autoptr(GError) error = NULL;
 
-  if (!keeping->key || ember_notes_equal(notes, keeping->kept))
+  if (!keeping->key || ember_notes_equal(notes, keeping->settled))
     return;
 
-  GPtrArray *stored = ember_remembered_change_notes(
+  g_autoptr(GPtrArray) stored = ember_remembered_change_notes(
       keeping->key, ember_document_view_get_stamp(self), keeping->kept, notes, &error);
   if (stored) {
-    g_ptr_array_unref(keeping->kept);
-    keeping->kept = stored;
+    replace(&keeping->kept, stored);
+    replace(&keeping->settled, stored);
     ember_analysis_set_notes(self->analysis, stored);
   } else if (!keeping->has_failed) {
     /* Translators: %s is a sentence that gives the cause. */
@@ -53,14 +63,13 @@ ember_document_view_find_notes(EmberDocumentView *self, const char *key)
   g_autoptr(GPtrArray) notes = stored ? ember_notes_copy(stored) : ember_notes_new();
   g_autoptr(GPtrArray) none = ember_notes_new();
 
-  /* Those that are kept under another key, or came from nowhere, stay behind. */
-  ember_notes_rebase(
-      notes, none,
-      keeping->key && !keeping->has_failed ? none : ember_analysis_get_notes(self->analysis));
+  /* Those that are kept under another key stay behind. */
+  if (!keeping->key || keeping->has_failed)
+    ember_notes_merge(notes, ember_analysis_get_notes(self->analysis));
   g_free(keeping->key);
   keeping->key = g_strdup(key);
-  g_ptr_array_unref(keeping->kept);
-  keeping->kept = ember_notes_copy(stored ? stored : none);
+  replace(&keeping->kept, stored ? stored : none);
+  replace(&keeping->settled, keeping->kept);
   ember_analysis_set_notes(self->analysis, notes);
   store(self);
   if (error) {
@@ -71,18 +80,47 @@ ember_document_view_find_notes(EmberDocumentView *self, const char *key)
   }
 }
 
+/* Merely opening a file stores nothing, or its notes would pass to the next file of that name. */
+void
+ember_document_view_carry_notes(EmberDocumentView *self, const GPtrArray *carried)
+{
+  EmberNoteKeeping *keeping = self->notes;
+  g_autoptr(GPtrArray) notes = ember_notes_copy(ember_analysis_get_notes(self->analysis));
+  gboolean is_settled = ember_notes_equal(notes, keeping->settled);
+
+  if (is_settled && keeping->kept->len == 0)
+    ember_notes_rebase(notes, keeping->carried, carried);
+  else
+    ember_notes_merge(notes, carried);
+  replace(&keeping->carried, carried);
+  if (is_settled)
+    replace(&keeping->settled, notes);
+  ember_analysis_set_notes(self->analysis, notes);
+}
+
+void
+ember_document_view_mark_notes_saved(EmberDocumentView *self)
+{
+  replace(&self->notes->saved, ember_analysis_get_notes(self->analysis));
+}
+
+static gboolean
+holds(const GPtrArray *notes, const EmberNote *note)
+{
+  const EmberNote *other = ember_notes_find(notes, (const char *const *)note->path);
+
+  return other && g_str_equal(other->text, note->text);
+}
+
 guint
 ember_document_view_count_unkept_notes(EmberDocumentView *self)
 {
   const GPtrArray *notes = ember_analysis_get_notes(self->analysis);
   guint count = 0;
 
-  for (guint i = 0; i < notes->len; i++) {
-    const EmberNote *note = notes->pdata[i];
-    const EmberNote *kept = ember_notes_find(self->notes->kept, (const char *const *)note->path);
-
-    count += !kept || !g_str_equal(kept->text, note->text);
-  }
+  for (guint i = 0; i < notes->len; i++)
+    count += !holds(self->notes->settled, notes->pdata[i]) &&
+             !holds(self->notes->saved, notes->pdata[i]);
   return count;
 }
 
@@ -170,6 +208,9 @@ ember_document_view_add_notes(EmberDocumentView *self)
 
   self->notes = g_new0(EmberNoteKeeping, 1);
   self->notes->kept = ember_notes_new();
+  self->notes->settled = ember_notes_new();
+  self->notes->carried = ember_notes_new();
+  self->notes->saved = ember_notes_new();
   g_action_map_add_action_entries(G_ACTION_MAP(self->actions), entries, G_N_ELEMENTS(entries),
                                   self);
   ember_document_view_follow(self, "tree-changed", update_actions);
@@ -183,5 +224,8 @@ ember_document_view_end_notes(EmberDocumentView *self)
 {
   g_free(self->notes->key);
   g_ptr_array_unref(self->notes->kept);
+  g_ptr_array_unref(self->notes->settled);
+  g_ptr_array_unref(self->notes->carried);
+  g_ptr_array_unref(self->notes->saved);
   g_clear_pointer(&self->notes, g_free);
 }

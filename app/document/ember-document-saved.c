@@ -56,7 +56,7 @@ ember_document_view_take_saved_notes(EmberDocumentView *self, const char *key)
     return;
   ember_view_state_init(&state);
   read_saved(saved, EMBER_STATE_NOTES, &state);
-  ember_analysis_add_notes(self->analysis, state.notes);
+  ember_document_view_carry_notes(self, state.notes);
 }
 
 void

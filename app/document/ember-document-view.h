@@ -21,3 +21,5 @@ void ember_document_view_set_state(EmberDocumentView *self, const EmberViewState
 
 /* How many of its notes would be lost if it were closed. */
 guint ember_document_view_count_unkept_notes(EmberDocumentView *self);
+/* A .ember file now holds them as they are. */
+void ember_document_view_mark_notes_saved(EmberDocumentView *self);

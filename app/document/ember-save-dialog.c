@@ -1,6 +1,7 @@
 #include "app/document/ember-save-dialog.h"
 
 #include "app/dialogs/ember-dialogs.h"
+#include "app/document/ember-document-view.h"
 #include "app/document/ember-export-job.h"
 #include "app/document/ember-saved-contents.h"
 #include "app/export/ember-saved-writer.h"
@@ -194,6 +195,7 @@ on_saved(gpointer owner, gpointer data)
     gtk_widget_grab_focus(self->save);
     return;
   }
+  ember_document_view_mark_notes_saved(EMBER_DOCUMENT_VIEW(self->view));
   ember_show_toast(self->view, message);
   gtk_window_destroy(GTK_WINDOW(self));
 }

@@ -99,6 +99,12 @@ ember_window_reopen_tabs(EmberWindow *self)
 
 /* Notes that have nowhere to be kept */
 
+static void
+save(GtkWidget *view)
+{
+  gtk_widget_activate_action(view, "document.save", NULL);
+}
+
 /* `on_response` gets `data`, the response and the dialog. */
 static void
 ask(EmberWindow *self, EmberDocumentView *view, guint n_notes, GCallback on_response, gpointer data)
@@ -113,11 +119,14 @@ ask(EmberWindow *self, EmberDocumentView *view, guint n_notes, GCallback on_resp
       ADW_MESSAGE_DIALOG(adw_message_dialog_new(GTK_WINDOW(self), heading, body));
 
   adw_tab_view_set_selected_page(self->tabs, adw_tab_view_get_page(self->tabs, GTK_WIDGET(view)));
-  adw_message_dialog_add_responses(dialog, "cancel", _("_Cancel"), "discard", _("_Discard"), NULL);
+  adw_message_dialog_add_responses(dialog, "cancel", _("_Cancel"), "discard", _("_Discard"), "save",
+                                   _("_Save…"), NULL);
+  adw_message_dialog_set_response_appearance(dialog, "save", ADW_RESPONSE_SUGGESTED);
   adw_message_dialog_set_response_appearance(dialog, "discard", ADW_RESPONSE_DESTRUCTIVE);
   adw_message_dialog_set_default_response(dialog, "cancel");
   adw_message_dialog_set_close_response(dialog, "cancel");
   g_signal_connect_object(dialog, "response", on_response, data, G_CONNECT_SWAPPED);
+  g_signal_connect_object(dialog, "response::save", G_CALLBACK(save), view, G_CONNECT_SWAPPED);
   gtk_window_present(GTK_WINDOW(dialog));
 }
 

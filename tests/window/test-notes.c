@@ -142,6 +142,54 @@ test_closing_asks(void)
   desk_close();
 }
 
+static void
+test_saved_files(void)
+{
+  start("");
+  ember_test_run(0, "emberscope export a.folded --frame-note lex=theirs --drop idle -o n.ember");
+  desk_reopen("n.ember");
+  assert_notes("lex=theirs|");
+  desk_press("b ctrl+w");
+  ember_test_run(1, "test -e " NOTES);
+  desk_reopen("n.ember");
+  desk_expect("left off: filters, view.");
+  desk_press("ctrl+w");
+
+  /* Another file of that name has its own view and notes. */
+  ember_test_run(0, "emberscope export b.folded --frame-note draw=others --drop lex -o n.ember");
+  desk_reopen("n.ember");
+  assert_notes("draw=others|");
+  g_assert_cmpint(desk_total(), ==, 120);
+  g_assert_false(ember_analysis_get_query(desk_analysis())->inverted);
+
+  desk_click_frame("main;draw", GDK_BUTTON_PRIMARY);
+  desk_press("shift+Delete ctrl+w");
+  desk_reopen("n.ember");
+  assert_notes("");
+  desk_close();
+}
+
+static void
+test_saving_answers(void)
+{
+  start("");
+  ember_window_open(desk_window(), ember_source_new_for_text("main;a 3\nmain;b 4\n"));
+  WAIT_UNTIL(desk_total() == 7);
+  write_note("main;a", "only here");
+  desk_press("ctrl+w");
+  desk_expect("Discard 1 Note?");
+  desk_press("alt+s");
+  WAIT_UNTIL(ember_test_shows(desk_front(), "Notes on frames"));
+  desk_press("alt+s");
+  desk_choose_file("kept.ember");
+  WAIT_UNTIL(desk_front() == GTK_WINDOW(desk_window()));
+  desk_press("ctrl+w");
+  g_assert_cmpint(desk_count_tabs(), ==, 0);
+  ember_test_expect_json("emberscope report --json kept.ember", "$.frame_notes[*].text",
+                         "['only here']");
+  desk_close();
+}
+
 int
 main(int argc, char **argv)
 {
@@ -151,5 +199,7 @@ main(int argc, char **argv)
   ember_test_add_shell("/notes/another-instance", test_another_instance);
   ember_test_add_shell("/notes/newer-store", test_newer_store);
   ember_test_add_shell("/notes/closing-asks", test_closing_asks);
+  ember_test_add_shell("/notes/saved-files", test_saved_files);
+  ember_test_add_shell("/notes/saving-answers", test_saving_answers);
   return g_test_run();
 }

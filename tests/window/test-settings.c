@@ -101,7 +101,7 @@ test_help(void)
 {
   desk_open("");
   desk_press("ctrl+question");
-  desk_dismiss("Zoom to the frame");
+  desk_dismiss("Paste a profile");
   desk_click("Main Menu");
   desk_choose("About Emberscope");
   desk_dismiss("The Emberscope project");
