@@ -4,16 +4,18 @@
 #include "model/base/ember-text.h"
 
 typedef struct {
-  const char *key; /* NUL-terminated; NULL in a free slot */
-  gsize length;
-  guint32 hash;
-  guint32 value;
+  const char *key; /* NUL-terminated */
+  guint32 length;
+  guint32 value; /* the owner may change it */
 } EmberInternEntry;
 
 typedef struct {
-  EmberInternEntry *slots;
+  EmberInternEntry *entries; /* in the order they were added */
+  guint32 n_entries;
+
+  /*< private >*/
+  struct _EmberInternSlot *slots;
   gsize mask;
-  gsize n_entries;
   GStringChunk *keys;
 } EmberIntern;
 
@@ -22,9 +24,11 @@ void ember_intern_init(EmberIntern *self, GStringChunk *keys);
 void ember_intern_clear(EmberIntern *self);
 
 /* NULL if it is absent. An entry holds until the next addition; its key for good. */
-const EmberInternEntry *ember_intern_find(const EmberIntern *self, EmberText key);
+EmberInternEntry *ember_intern_find(const EmberIntern *self, EmberText key);
 /* `key` must be absent. */
-const EmberInternEntry *ember_intern_add(EmberIntern *self, EmberText key, guint32 value);
+EmberInternEntry *ember_intern_add(EmberIntern *self, EmberText key, guint32 value);
+/* Starts fetching the memory that looking for `key` would read first. */
+void ember_intern_expect(const EmberIntern *self, EmberText key);
 
 /* A struct as a key. It must have no padding. */
 #define EMBER_INTERN_KEY(record) ((EmberText){(const char *)&(record), sizeof(record)})

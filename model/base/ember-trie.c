@@ -2,6 +2,8 @@
 
 #include "model/base/ember-memory.h"
 
+#include <string.h>
+
 #define FIRST_SIZE 64
 
 typedef struct _EmberTrieSlot {
@@ -33,6 +35,7 @@ ember_trie_clear(EmberTrie *self)
   g_clear_pointer(&self->parent, g_free);
   g_clear_pointer(&self->key, g_free);
   g_clear_pointer(&self->first_child, g_free);
+  g_clear_pointer(&self->first_sibling, g_free);
   g_clear_pointer(&self->siblings, g_free);
 }
 
@@ -78,9 +81,26 @@ grow_siblings(EmberTrie *self)
       *find_slot(self, old[i].parent, old[i].key) = old[i];
 }
 
+static void
+grow_keys(EmberTrie *self, guint32 key)
+{
+  gsize n_keys = MAX(key + (gsize)FIRST_SIZE, self->n_keys + self->n_keys / 2);
+
+  self->first_sibling = ember_renew_large(guint32, self->first_sibling, n_keys);
+  memset(self->first_sibling + self->n_keys, 0, (n_keys - self->n_keys) * sizeof(guint32));
+  self->n_keys = n_keys;
+}
+
 guint32
 ember_trie_later_child(EmberTrie *self, guint32 parent, guint32 key)
 {
+  if (key >= self->n_keys)
+    grow_keys(self, key);
+  if (self->first_sibling[key] == 0)
+    self->first_sibling[key] = ember_trie_append(self, parent, key);
+  if (self->parent[self->first_sibling[key]] == parent)
+    return self->first_sibling[key];
+
   Slot *slot = find_slot(self, parent, key);
   guint32 node = slot->node;
 

@@ -2,7 +2,8 @@
  * parent always precedes its children.
  *
  * In a profile most nodes have one child. That one is found through an array and only its younger
- * siblings are hashed, which keeps the table small enough to stay in the cache. */
+ * siblings are hashed, which keeps the table small enough to stay in the cache. Even of those, the
+ * first with each key is found through an array, so keys must count from 0. */
 #pragma once
 
 #include <glib.h>
@@ -14,7 +15,9 @@ typedef struct {
 
   /*< private >*/
   guint32 capacity;
-  guint32 *first_child; /* 0 for none */
+  guint32 *first_child;   /* 0 for none */
+  guint32 *first_sibling; /* per key; 0 for none */
+  gsize n_keys;
   struct _EmberTrieSlot *siblings;
   gsize sibling_mask;
   gsize n_siblings;

@@ -86,7 +86,7 @@ ember_profile_correct_kinds(EmberProfile *profile)
     guint known = stated[id] & ~(1U << EMBER_KIND_UNKNOWN);
 
     /* Being inlined does not by itself say what sort of code it is. */
-    if (profile->functions[id].kind == EMBER_KIND_NATIVE && (known & ~(1U << EMBER_KIND_INLINED))) {
+    if ((known & ~(1U << EMBER_KIND_INLINED)) && profile->functions[id].kind == EMBER_KIND_NATIVE) {
       kinds[id] = g_bit_nth_lsf(known, -1);
       is_contested |= are_several(known);
     }

@@ -91,7 +91,8 @@ find_origins(const EmberProfile *self)
   Context context = {.modules = modules, .files = files};
 
   for (const EmberFunction *at = self->functions; at < self->functions + self->n_functions; at++) {
-    context.is_go |= g_str_has_prefix(at->name, "runtime.") || g_str_has_suffix(at->file, ".go");
+    context.is_go |= (at->name[0] == 'r' && g_str_has_prefix(at->name, "runtime.")) ||
+                     (*at->file && g_str_has_suffix(at->file, ".go"));
     context.has_managed_code |=
         !at->is_row && (at->kind == EMBER_KIND_JAVA || at->kind == EMBER_KIND_SCRIPT);
   }

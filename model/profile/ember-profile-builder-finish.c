@@ -9,6 +9,8 @@
 
 #include <glib/gi18n.h>
 
+#define PREFETCH_DISTANCE 8
+
 static void
 check_depth(EmberProfileBuilder *self)
 {
@@ -187,19 +189,12 @@ settle_metrics(EmberProfileBuilder *self)
     profile->timing = EMBER_TIMING_TIMES;
 }
 
-/* Any format can carry these, and every export would pass them on. */
+/* Any format can carry secrets in names, and every export would pass them on. */
 static void
-redact_names(EmberProfileBuilder *self)
+redact_thread_names(EmberProfileBuilder *self)
 {
   EmberProfile *profile = self->profile;
 
-  for (EmberFunctionId id = 1; id < profile->n_functions; id++) {
-    EmberFunction *function = &profile->functions[id];
-    g_autofree char *name = ember_redact_process_frame(function->symbol);
-
-    if (name)
-      function->name = function->symbol = ember_profile_builder_intern(self, ember_text(name));
-  }
   for (EmberThreadId id = 0; id < profile->n_threads; id++) {
     EmberThread *thread = &profile->threads[id];
     g_autofree char *name = thread->origin == EMBER_THREAD_RECORDED && strstr(thread->name, "://")
@@ -218,6 +213,10 @@ name_functions(EmberProfileBuilder *self)
 
   for (EmberFunctionId id = 1; id < profile->n_functions; id++) {
     EmberFunction *function = &profile->functions[id];
+    g_autofree char *redacted = ember_redact_process_frame(function->symbol);
+
+    if (redacted)
+      function->name = function->symbol = ember_profile_builder_intern(self, ember_text(redacted));
     g_autofree char *demangled =
         function->name == function->symbol ? ember_symbol_demangle(function->symbol) : NULL;
 
@@ -228,44 +227,79 @@ name_functions(EmberProfileBuilder *self)
   }
 }
 
+/* Neighbours tend to share their module and their package. */
+typedef struct {
+  const char *type;
+  const char *lacking; /* the name of the row for those without one */
+  const char *name;    /* of the last, or NULL */
+  EmberFunctionId id;
+} Rows;
+
+static EmberFunctionId
+find_row(EmberProfileBuilder *self, Rows *rows, const char *name, EmberKind kind)
+{
+  if (rows->name && (name == rows->name || (*name && g_str_equal(name, rows->name))))
+    return rows->id;
+  rows->id = ember_profile_builder_row(self, *name ? name : rows->lacking, rows->type,
+                                       *name ? kind : EMBER_KIND_UNKNOWN);
+  rows->name = *name ? self->profile->functions[rows->id].symbol : name;
+  return rows->id;
+}
+
 static void
 add_module_and_package_rows(EmberProfileBuilder *self)
 {
   EmberProfile *profile = self->profile;
+  Rows modules = {EMBER_MODULE_ROW, EMBER_NO_MODULE};
+  Rows packages = {EMBER_PACKAGE_ROW, EMBER_NO_PACKAGE};
 
   /* The rows themselves are appended as the loop runs, and stand for themselves. */
   for (EmberFunctionId id = 0; id < profile->n_functions; id++) {
     EmberFunction function = profile->functions[id];
+    EmberFunctionId module_row = id, package_row = id;
 
-    if (function.is_row) {
-      function.module_row = function.package_row = id;
-    } else {
+    if (!function.is_row) {
       g_autofree char *package = ember_symbol_dup_package(function.name, function.file);
 
-      function.module_row =
-          ember_profile_builder_row(self, *function.module ? function.module : EMBER_NO_MODULE,
-                                    EMBER_MODULE_ROW, *function.module ? function.kind : 0);
-      function.package_row =
-          ember_profile_builder_row(self, package ? package : EMBER_NO_PACKAGE, EMBER_PACKAGE_ROW,
-                                    package ? function.kind : 0);
+      module_row = find_row(self, &modules, function.module, function.kind);
+      package_row = find_row(self, &packages, package ? package : "", function.kind);
     }
-    profile->functions[id] = function;
+    profile->functions[id].module_row = module_row;
+    profile->functions[id].package_row = package_row;
   }
 }
 
+/* The first function of a symbol, if it is also shown by it, differs in name from all others like
+ * it. Only the rest need their names looked up. */
 static void
-mark_ambiguous_names(EmberProfile *profile)
+mark_ambiguous_names(EmberProfileBuilder *self)
 {
-  g_autoptr(GHashTable) by_name = g_hash_table_new(NULL, NULL);
+  EmberFunction *functions = self->profile->functions;
+  const EmberIntern *strings = &self->strings;
+  /* Per string, and last for the empty one, a function of that name; 0 for none. */
+  g_autofree EmberFunctionId *bearers = ember_new_large0(EmberFunctionId, strings->n_entries + 1);
+  g_autofree guint8 *is_bearer = g_new0(guint8, self->profile->n_functions);
 
-  for (EmberFunctionId id = 1; id < profile->n_functions; id++) {
-    EmberFunction *function = &profile->functions[id];
-    EmberFunction *namesake = g_hash_table_lookup(by_name, function->name);
+  for (guint32 i = 0; i < strings->n_entries; i++) {
+    EmberFunctionId first = strings->entries[i].value;
 
-    if (namesake)
-      namesake->is_ambiguous = function->is_ambiguous = TRUE;
+    if (first < EMBER_ONLY_HASHED && functions[first].name == strings->entries[i].key) {
+      bearers[i] = first;
+      is_bearer[first] = TRUE;
+    }
+  }
+  for (EmberFunctionId id = 1; id < self->profile->n_functions; id++) {
+    if (is_bearer[id])
+      continue;
+    if (id + PREFETCH_DISTANCE < self->profile->n_functions)
+      ember_intern_expect(strings, ember_text(functions[id + PREFETCH_DISTANCE].name));
+
+    const EmberInternEntry *name = ember_intern_find(strings, ember_text(functions[id].name));
+    EmberFunctionId *bearer = &bearers[name ? name - strings->entries : strings->n_entries];
+    if (*bearer)
+      functions[*bearer].is_ambiguous = functions[id].is_ambiguous = TRUE;
     else
-      g_hash_table_insert(by_name, (gpointer)function->name, function);
+      *bearer = id;
   }
 }
 
@@ -332,7 +366,7 @@ ember_profile_builder_finish(EmberProfileBuilder *self, GError **error)
   check_sum(self, self->profile->sample_stated_self);
   gint64 origin = start_times_at_zero(self);
   settle_metrics(self);
-  redact_names(self);
+  redact_thread_names(self);
   name_functions(self);
   ember_profile_correct_kinds(self->profile);
   ember_profile_builder_finish_threads(self);
@@ -341,7 +375,7 @@ ember_profile_builder_finish(EmberProfileBuilder *self, GError **error)
   ember_profile_builder_finish_markers(self, origin);
   ember_profile_builder_add_head_rows(self);
   add_module_and_package_rows(self);
-  mark_ambiguous_names(self->profile);
+  mark_ambiguous_names(self);
   ember_profile_builder_add_other_label_rows(self);
   store_exact_figures(self);
   count_unlisted_warnings(self);

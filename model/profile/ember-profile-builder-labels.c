@@ -71,8 +71,11 @@ ember_profile_builder_label_set(EmberProfileBuilder *self, EmberLabelId *labels,
 {
   EmberLabelSetId set = 0;
 
-  if (n_labels > 1)
-    qsort(labels, n_labels, sizeof *labels, compare_labels);
+  for (guint i = 1; i < n_labels; i++)
+    if (labels[i] < labels[i - 1]) {
+      qsort(labels, n_labels, sizeof *labels, compare_labels);
+      break;
+    }
   for (guint i = 0; i < n_labels; i++)
     if (i == 0 || labels[i] != labels[i - 1])
       set = ember_profile_builder_extend_labels(self, set, labels[i]);

@@ -13,6 +13,8 @@
 
 /* What an entry costs in a half-empty intern table, with its key. */
 #define EMBER_ENTRY_BYTES 96
+/* As a string's value: its first function is hashed like the rest. EMBER_NONE if it has none. */
+#define EMBER_ONLY_HASHED (EMBER_NONE - 1)
 
 typedef struct {
   guint64 magnitude; /* at least the sum of its values' magnitudes */
@@ -38,19 +40,21 @@ struct _EmberProfileBuilder {
   guint64 credited; /* atomic: the thread that reads the file adds to it */
 
   GStringChunk *keys;
+  /* Most symbols have one function and most functions one frame, so only the others are hashed. A
+   * string's value is the first function with that symbol; see EMBER_ONLY_HASHED. */
   EmberIntern strings;
   EmberIntern metrics;
   EmberIntern functions;
   EmberIntern frames;
-  EmberIntern named_frames;
   EmberIntern files;
   EmberIntern threads;
   EmberIntern mappings;
   EmberIntern addresses;
   EmberIntern labels;
   EmberIntern counters;
-  EmberTrie stacks;     /* owns the profile's stack columns until it is finished */
-  EmberTrie label_sets; /* and this those of its label sets */
+  EmberFrameId *first_frames; /* per function, or EMBER_NONE */
+  EmberTrie stacks;           /* owns the profile's stack columns until it is finished */
+  EmberTrie label_sets;       /* and this those of its label sets */
 
   guint32 function_capacity;
   guint32 frame_capacity;

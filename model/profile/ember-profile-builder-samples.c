@@ -1,5 +1,6 @@
 /* The builder's metrics, samples and spans. */
 #include "model/base/ember-error.h"
+#include "model/base/ember-memory.h"
 #include "model/profile/ember-history.h"
 #include "model/profile/ember-profile-builder-private.h"
 
@@ -9,6 +10,9 @@
 #define LATEST_TIME (G_MAXINT64 / 2)
 /* Metrics past these are sparse; see EmberValues. */
 #define DENSE_METRICS 8
+/* So are those that weigh in less than one sample of RARE, once there are MANY_SAMPLES. */
+#define RARE 8
+#define MANY_SAMPLES 32768
 
 static EmberMetricState *
 get_state(EmberProfileBuilder *self, guint metric)
@@ -30,7 +34,7 @@ ensure_column(EmberProfileBuilder *self, gint64 **column, gint64 fill)
     return TRUE;
   if (!ember_profile_builder_charge(self, (guint64)self->sample_capacity * sizeof(gint64)))
     return FALSE;
-  *column = g_new(gint64, MAX(self->sample_capacity, 1));
+  *column = ember_new_large(gint64, MAX(self->sample_capacity, 1));
   for (EmberSampleId i = 0; i < self->profile->n_samples; i++)
     (*column)[i] = fill;
   return TRUE;
@@ -123,6 +127,47 @@ get_dense(EmberProfileBuilder *self, guint nth)
   return &self->profile->metrics[g_array_index(self->dense_metrics, guint, nth)].values;
 }
 
+static void
+make_sparse(EmberProfileBuilder *self, guint nth)
+{
+  EmberMetric *metric = &self->profile->metrics[g_array_index(self->dense_metrics, guint, nth)];
+
+  metric->sparse_samples = g_array_new(FALSE, FALSE, sizeof(EmberSampleId));
+  metric->sparse_values = g_array_new(FALSE, FALSE, sizeof(gint64));
+  for (EmberSampleId sample = 0; sample < self->profile->n_samples; sample++)
+    if (metric->values[sample] != 0) {
+      g_array_append_val(metric->sparse_samples, sample);
+      g_array_append_val(metric->sparse_values, metric->values[sample]);
+    }
+  g_clear_pointer(&metric->values, g_free);
+  g_array_remove_index_fast(self->dense_metrics, nth);
+}
+
+static gboolean
+is_rare(const gint64 *values, guint32 n_samples)
+{
+  guint32 count = 0;
+
+  for (EmberSampleId sample = 0; sample < n_samples && count < n_samples / RARE; sample++)
+    count += values[sample] != 0;
+  return count < n_samples / RARE;
+}
+
+/* A recording of many kinds of event is mostly of one. */
+static void
+choose_dense_metrics(EmberProfileBuilder *self)
+{
+  const EmberProfile *profile = self->profile;
+
+  for (guint nth = self->dense_metrics->len; nth-- > 0;)
+    if (is_rare(*get_dense(self, nth), profile->n_samples))
+      make_sparse(self, nth);
+  for (guint i = 0; i < MIN(profile->n_metrics, DENSE_METRICS); i++)
+    if (!profile->metrics[i].values &&
+        profile->metrics[i].sparse_samples->len > profile->n_samples / 2)
+      make_dense(self, i);
+}
+
 static gboolean
 grow_samples(EmberProfileBuilder *self)
 {
@@ -130,8 +175,10 @@ grow_samples(EmberProfileBuilder *self)
   gint64 **optional[] = {&profile->sample_time, &profile->sample_duration, &profile->sample_calls,
                          &profile->sample_stated_self};
   guint32 **ids[] = {&profile->sample_labels, &profile->sample_owner};
-  guint64 n_columns = self->dense_metrics->len + (profile->sample_labels != NULL);
 
+  if (profile->n_samples >= MANY_SAMPLES)
+    choose_dense_metrics(self);
+  guint64 n_columns = self->dense_metrics->len + (profile->sample_labels != NULL);
   for (gsize i = 0; i < G_N_ELEMENTS(optional); i++)
     n_columns += *optional[i] != NULL;
   if (!ember_profile_builder_charge(self, profile->n_samples * (4 + n_columns * sizeof(gint64))) ||
@@ -139,15 +186,16 @@ grow_samples(EmberProfileBuilder *self)
                                      profile->n_samples, &self->sample_capacity))
     return FALSE;
 
-  profile->sample_thread = g_renew(EmberThreadId, profile->sample_thread, self->sample_capacity);
+  profile->sample_thread =
+      ember_renew_large(EmberThreadId, profile->sample_thread, self->sample_capacity);
   for (guint i = 0; i < self->dense_metrics->len; i++)
-    *get_dense(self, i) = g_renew(gint64, *get_dense(self, i), self->sample_capacity);
+    *get_dense(self, i) = ember_renew_large(gint64, *get_dense(self, i), self->sample_capacity);
   for (gsize i = 0; i < G_N_ELEMENTS(ids); i++)
     if (*ids[i])
-      *ids[i] = g_renew(guint32, *ids[i], self->sample_capacity);
+      *ids[i] = ember_renew_large(guint32, *ids[i], self->sample_capacity);
   for (gsize i = 0; i < G_N_ELEMENTS(optional); i++)
     if (*optional[i])
-      *optional[i] = g_renew(gint64, *optional[i], self->sample_capacity);
+      *optional[i] = ember_renew_large(gint64, *optional[i], self->sample_capacity);
   return TRUE;
 }
 

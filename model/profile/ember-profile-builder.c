@@ -1,6 +1,7 @@
 /* The builder's life, failure and tables of names. Samples, threads, labels, markers and the
  * finishing pass have files of their own. */
 #include "model/base/ember-error.h"
+#include "model/base/ember-memory.h"
 #include "model/profile/ember-profile-builder-private.h"
 #include "model/symbols/ember-redact.h"
 #include "model/symbols/ember-symbol.h"
@@ -25,7 +26,6 @@ ember_profile_builder_new(const EmberLimits *limits)
   ember_intern_init(&self->metrics, self->keys);
   ember_intern_init(&self->functions, self->keys);
   ember_intern_init(&self->frames, self->keys);
-  ember_intern_init(&self->named_frames, self->keys);
   ember_intern_init(&self->files, self->keys);
   ember_intern_init(&self->threads, self->keys);
   ember_intern_init(&self->mappings, self->keys);
@@ -65,7 +65,7 @@ ember_profile_builder_free(EmberProfileBuilder *self)
   ember_intern_clear(&self->metrics);
   ember_intern_clear(&self->functions);
   ember_intern_clear(&self->frames);
-  ember_intern_clear(&self->named_frames);
+  g_free(self->first_frames);
   ember_intern_clear(&self->files);
   ember_intern_clear(&self->threads);
   ember_intern_clear(&self->mappings);
@@ -154,18 +154,20 @@ ember_profile_builder_reserve(EmberProfileBuilder *self, gpointer *array, gsize 
   if (!ember_profile_builder_charge(self, (guint64)MAX(length, 16) * item_size))
     return FALSE;
   *capacity = MAX(length * 2, 16);
-  *array = g_realloc_n(*array, *capacity, item_size);
+  *array =
+      ember_prefer_huge_pages(g_realloc_n(*array, *capacity, item_size), *capacity * item_size);
   return TRUE;
 }
 
-const char *
-ember_profile_builder_intern(EmberProfileBuilder *self, EmberText text)
+/* NULL for the empty text, and once failed. */
+static EmberInternEntry *
+enter_string(EmberProfileBuilder *self, EmberText text)
 {
-  const EmberInternEntry *entry;
+  EmberInternEntry *entry;
   g_autofree char *clean = NULL;
 
   if (text.length == 0)
-    return "";
+    return NULL;
   entry = ember_intern_find(&self->strings, text);
   if (!entry && !ember_text_is_clean(text)) {
     clean = ember_text_sanitize(text);
@@ -176,8 +178,34 @@ ember_profile_builder_intern(EmberProfileBuilder *self, EmberText text)
     entry = ember_intern_find(&self->strings, text);
   }
   if (!entry && ember_profile_builder_charge(self, text.length + EMBER_ENTRY_BYTES))
-    entry = ember_intern_add(&self->strings, text, 0);
+    entry = ember_intern_add(&self->strings, text, EMBER_NONE);
+  return entry;
+}
+
+static const char *
+get_string(const EmberInternEntry *entry)
+{
   return entry ? entry->key : "";
+}
+
+const char *
+ember_profile_builder_intern(EmberProfileBuilder *self, EmberText text)
+{
+  return text.length ? get_string(enter_string(self, text)) : "";
+}
+
+void
+ember_profile_builder_expect_name(EmberProfileBuilder *self, EmberText name)
+{
+  ember_intern_expect(&self->strings, name);
+}
+
+gboolean
+ember_profile_builder_has_symbol(EmberProfileBuilder *self, EmberText symbol)
+{
+  const EmberInternEntry *entry = ember_intern_find(&self->strings, symbol);
+
+  return entry && entry->value != EMBER_NONE && entry->value != EMBER_ROOT;
 }
 
 const char *
@@ -301,30 +329,64 @@ ember_profile_builder_note(EmberProfileBuilder *self, const char *note)
     g_ptr_array_add(self->profile->notes, (gpointer)kept);
 }
 
+typedef struct {
+  const char *symbol, *module, *file;
+  guint32 line, is_row;
+} FunctionKey;
+
+/* `first` is the value of its symbol. */
+static EmberFunctionId
+find_function(EmberProfileBuilder *self, const FunctionKey *key, guint32 first)
+{
+  if (first == EMBER_NONE)
+    return EMBER_NONE;
+  if (first != EMBER_ONLY_HASHED) {
+    const EmberFunction *function = &self->profile->functions[first];
+
+    if (function->module == key->module && function->file == key->file &&
+        function->line == key->line && function->is_row == key->is_row)
+      return first;
+  }
+  const EmberInternEntry *entry = ember_intern_find(&self->functions, EMBER_INTERN_KEY(*key));
+  return entry ? entry->value : EMBER_NONE;
+}
+
+static gboolean
+reserve_function(EmberProfileBuilder *self)
+{
+  guint32 capacity = self->function_capacity;
+
+  if (!ember_profile_builder_charge(self, EMBER_ENTRY_BYTES) ||
+      !ember_profile_builder_reserve(self, (gpointer *)&self->profile->functions,
+                                     sizeof(EmberFunction), self->profile->n_functions,
+                                     &self->function_capacity))
+    return FALSE;
+  if (capacity != self->function_capacity)
+    self->first_frames =
+        ember_renew_large(EmberFrameId, self->first_frames, self->function_capacity);
+  return TRUE;
+}
+
 static EmberFunctionId
 add_function(EmberProfileBuilder *self, const EmberFunctionInfo *info, gboolean is_row)
 {
   EmberProfile *profile = self->profile;
-  struct {
-    const char *symbol, *module, *file;
-    guint32 line, is_row;
-  } key = {
-      ember_profile_builder_intern(self, info->symbol),
-      ember_profile_builder_intern(self, info->module),
-      ember_profile_builder_intern(self, info->file),
-      info->line,
-      is_row,
-  };
-  const EmberInternEntry *entry = ember_intern_find(&self->functions, EMBER_INTERN_KEY(key));
+  const EmberInternEntry *symbol = enter_string(self, info->symbol);
+  /* Entries move as other strings are added. */
+  gsize nth_string = symbol ? symbol - self->strings.entries : 0;
+  guint32 first = symbol ? symbol->value : EMBER_ONLY_HASHED;
+  FunctionKey key = {get_string(symbol), .line = info->line, .is_row = is_row};
 
-  if (entry)
-    return entry->value;
-  if (!ember_profile_builder_charge(self, EMBER_ENTRY_BYTES) ||
-      !ember_profile_builder_reserve(self, (gpointer *)&profile->functions, sizeof(EmberFunction),
-                                     profile->n_functions, &self->function_capacity))
+  key.module = ember_profile_builder_intern(self, info->module);
+  key.file = ember_profile_builder_intern(self, info->file);
+  EmberFunctionId id = find_function(self, &key, first);
+  if (id != EMBER_NONE)
+    return id;
+  if (!reserve_function(self))
     return EMBER_ROOT;
 
-  profile->functions[profile->n_functions] = (EmberFunction){
+  id = profile->n_functions++;
+  profile->functions[id] = (EmberFunction){
       .name = info->name.length ? ember_profile_builder_intern(self, info->name) : key.symbol,
       .symbol = key.symbol,
       .module = key.module,
@@ -333,7 +395,27 @@ add_function(EmberProfileBuilder *self, const EmberFunctionInfo *info, gboolean 
       .kind = info->kind,
       .is_row = is_row,
   };
-  return ember_intern_add(&self->functions, EMBER_INTERN_KEY(key), profile->n_functions++)->value;
+  self->first_frames[id] = EMBER_NONE;
+  if (first == EMBER_NONE)
+    self->strings.entries[nth_string].value = id;
+  else
+    ember_intern_add(&self->functions, EMBER_INTERN_KEY(key), id);
+  return id;
+}
+
+/* Lets the function be found by what it is now, whatever its row says later. */
+static void
+hash_function(EmberProfileBuilder *self, EmberFunctionId id)
+{
+  const EmberFunction *function = &self->profile->functions[id];
+  FunctionKey key = {function->symbol, function->module, function->file, function->line,
+                     function->is_row};
+  EmberInternEntry *symbol = ember_intern_find(&self->strings, ember_text(function->symbol));
+
+  if (symbol && symbol->value == id) {
+    symbol->value = EMBER_ONLY_HASHED;
+    ember_intern_add(&self->functions, EMBER_INTERN_KEY(key), id);
+  }
 }
 
 EmberFunctionId
@@ -348,8 +430,10 @@ ember_profile_builder_locate(EmberProfileBuilder *self, EmberFunctionId function
   const char *kept = ember_profile_builder_intern(self, file);
   EmberFunction *located = &self->profile->functions[function];
 
-  if (!*located->file && function != EMBER_ROOT)
+  if (!*located->file && *kept && function != EMBER_ROOT) {
+    hash_function(self, function);
     located->file = kept;
+  }
   return located->file == kept;
 }
 
@@ -387,9 +471,23 @@ ember_profile_builder_file(EmberProfileBuilder *self, EmberFunctionId function, 
 EmberFrameId
 ember_profile_builder_add_frame(EmberProfileBuilder *self, EmberFrame frame)
 {
+  EmberProfile *profile = self->profile;
+  EmberFrameId *first = &self->first_frames[frame.function];
+
+  if (*first == EMBER_NONE) {
+    if (!ember_profile_builder_charge(self, EMBER_ENTRY_BYTES) ||
+        !ember_profile_builder_reserve(self, (gpointer *)&profile->frames, sizeof frame,
+                                       profile->n_frames, &self->frame_capacity))
+      return EMBER_ROOT;
+    *first = profile->n_frames++;
+    profile->frames[*first] = frame;
+    return *first;
+  }
+  if (memcmp(&profile->frames[*first], &frame, sizeof frame) == 0)
+    return *first;
   return ember_profile_builder_enter(self, &self->frames, EMBER_INTERN_KEY(frame),
-                                     (gpointer *)&self->profile->frames, &frame, sizeof frame,
-                                     &self->profile->n_frames, &self->frame_capacity);
+                                     (gpointer *)&profile->frames, &frame, sizeof frame,
+                                     &profile->n_frames, &self->frame_capacity);
 }
 
 EmberFrameId
@@ -505,24 +603,15 @@ find_location(EmberText name, EmberText *file, guint32 *line)
 EmberFrameId
 ember_profile_builder_named_frame(EmberProfileBuilder *self, EmberText name)
 {
-  const EmberInternEntry *entry = ember_intern_find(&self->named_frames, name);
   EmberFunctionInfo info = {.symbol = name};
+  EmberKind kind = take_kind_suffix(&info.symbol);
   guint32 line = 0;
-  EmberKind kind;
-  EmberFrameId frame;
 
-  if (entry)
-    return entry->value;
-
-  kind = take_kind_suffix(&info.symbol);
   /* The kernel's read() is not the C library's, but a method is itself however it was compiled. */
   if (kind == EMBER_KIND_KERNEL)
     info.module = ember_text("[kernel]");
   find_location(info.symbol, &info.file, &line);
-  frame = ember_profile_builder_frame(self, add_function(self, &info, FALSE), line, kind);
-  if (ember_profile_builder_charge(self, name.length + EMBER_ENTRY_BYTES))
-    ember_intern_add(&self->named_frames, name, frame);
-  return frame;
+  return ember_profile_builder_frame(self, add_function(self, &info, FALSE), line, kind);
 }
 
 EmberStackId

@@ -112,9 +112,13 @@ guint32 ember_profile_builder_file(EmberProfileBuilder *self, EmberFunctionId fu
 guint32 ember_profile_builder_address(EmberProfileBuilder *self, guint32 mapping, guint64 address);
 /* A frame with any of its fields. */
 EmberFrameId ember_profile_builder_add_frame(EmberProfileBuilder *self, EmberFrame frame);
-/* The frame for a bare name as flame graph tools write it, in one look-up. Understands the
+/* The frame for a bare name as flame graph tools write it. Understands the
  * suffixes `_[k]`, `_[j]`, `_[i]`, `_[w]`, `_[0]` and `_[1]`, and a trailing ` (file.py:12)`. */
 EmberFrameId ember_profile_builder_named_frame(EmberProfileBuilder *self, EmberText name);
+/* A hint that this name, which may be new, will be asked for soon. */
+void ember_profile_builder_expect_name(EmberProfileBuilder *self, EmberText name);
+/* Whether a function with this symbol has been added. */
+gboolean ember_profile_builder_has_symbol(EmberProfileBuilder *self, EmberText symbol);
 /* `frame` called from `parent`, which is EMBER_ROOT for the outermost frame. */
 EmberStackId ember_profile_builder_stack(EmberProfileBuilder *self, EmberStackId parent,
                                          EmberFrameId frame);

@@ -58,10 +58,10 @@ static char *
 demangle(const char *symbol, int options)
 {
   /* macOS puts one more underscore in front. */
-  const char *start = g_str_has_prefix(symbol, "__") ? symbol + 1 : symbol;
+  const char *start = symbol[0] == '_' && symbol[1] == '_' ? symbol + 1 : symbol;
   gboolean is_mangled = start[0] == '_' && (start[1] == 'Z' || start[1] == 'R');
 
-  if (strnlen(symbol, LONGEST_SYMBOL) == LONGEST_SYMBOL)
+  if ((!is_mangled && !strchr(symbol, '$')) || strnlen(symbol, LONGEST_SYMBOL) == LONGEST_SYMBOL)
     return NULL;
   if (!is_mangled)
     return strstr(symbol, "::") && (strstr(symbol, "$LT$") || strstr(symbol, "$u7b$"))

@@ -9,6 +9,19 @@ typedef struct {
 
 /* By type and first byte, so that a million names cost a few comparisons each. */
 static GArray *(*words)[256];
+/* By type and first two bytes: whether a text that starts so can match at all. */
+static guint8 may_match[EMBER_N_RULE_TYPES][256][256 / 8];
+
+static void
+note_start(EmberRuleType type, const char *word)
+{
+  guint8 *seconds = may_match[type][(guchar)word[0]];
+
+  if (!word[0] || !word[1] || word[1] == '.')
+    memset(seconds, 0xff, 256 / 8);
+  else
+    seconds[(guchar)word[1] / 8] |= 1U << (guchar)word[1] % 8;
+}
 
 static void
 index_words(void)
@@ -27,6 +40,7 @@ index_words(void)
       Word word = {g_string_free(spaced, FALSE), rule->origin};
       *list = *list ? *list : g_array_new(FALSE, FALSE, sizeof word);
       g_array_append_val(*list, word);
+      note_start(rule->type, word.text);
     }
   }
   g_once_init_leave(&words, index);
@@ -52,6 +66,8 @@ find_at_start(EmberRuleType type, const char *text)
 {
   index_words();
   const GArray *list = words[type][(guchar)*text];
+  if (*text && !(may_match[type][(guchar)text[0]][(guchar)text[1] / 8] >> (guchar)text[1] % 8 & 1))
+    return EMBER_ORIGIN_OWN;
   for (guint i = 0; list && i < list->len; i++)
     if (match_start(text, g_array_index(list, Word, i).text))
       return g_array_index(list, Word, i).origin;
@@ -90,7 +106,7 @@ ember_origin_of_name(const char *name, gboolean is_go)
 
   if (origin != EMBER_ORIGIN_OWN)
     return origin;
-  if (strstr(name, "$$Lambda"))
+  if (strchr(name, '$') && strstr(name, "$$Lambda"))
     return EMBER_ORIGIN_RUNTIME;
   /* Rust's `<u8 as core::clone::Clone>::clone` is its trait's where the type has no crate. */
   if (name[0] == '<' && strstr(name, " as ")) {
@@ -104,8 +120,9 @@ ember_origin_of_name(const char *name, gboolean is_go)
     name++; /* the mark of a Rust type, or of a JVM class */
   }
   origin = find_at_start(EMBER_RULE_NAME, name);
-  return origin == EMBER_ORIGIN_OWN ? find_at_start(EMBER_RULE_NAME, skip_return_type(name))
-                                    : origin;
+  return origin == EMBER_ORIGIN_OWN && strchr(name, ' ')
+             ? find_at_start(EMBER_RULE_NAME, skip_return_type(name))
+             : origin;
 }
 
 EmberOrigin

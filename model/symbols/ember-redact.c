@@ -52,6 +52,8 @@ ember_redact_caption(const char *caption)
 char *
 ember_redact_process_frame(const char *name)
 {
+  if (name[0] != 'p' && name[0] != 'P')
+    return NULL;
   if (g_str_has_prefix(name, "process ")) {
     const char *id = name + strlen("process ");
     const char *after = id + strspn(id, "0123456789");

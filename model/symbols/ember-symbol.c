@@ -123,11 +123,24 @@ has_cpp_arguments(const char *name)
   return length > 0 && name[length] == '(' && g_str_has_suffix(name, ")");
 }
 
+/* A name as C has them. Most are, and then no test of their punctuation need be made. */
+static gboolean
+is_identifier(const char *name)
+{
+  const char *end = name;
+
+  while (g_ascii_isalnum(*end) || *end == '_')
+    end++;
+  return !*end && end > name && !g_ascii_isdigit(*name);
+}
+
 EmberKind
 ember_symbol_guess_kind(const char *name, const char *module, const char *file)
 {
   static const char *const jvm_files[] = {".java", ".kt", ".scala", ".clj", ".groovy", NULL};
 
+  if (!*module && !*file && is_identifier(name))
+    return g_str_equal(name, "Interpreter") ? EMBER_KIND_INTERPRETED : EMBER_KIND_NATIVE;
   if (*module && ember_is_kernel_module(ember_text(module), EMBER_MODULES_OF_ANY))
     return EMBER_KIND_KERNEL;
   if (is_script_file(file) || g_str_has_prefix(name, "LazyCompile:") ||
@@ -165,6 +178,9 @@ dup_namespace(const char *name)
 char *
 ember_symbol_dup_package(const char *name, const char *file)
 {
+  if (!*file && is_identifier(name))
+    return NULL;
+
   const char *class = g_str_has_suffix(file, ".go") ? NULL : find_java_class(name);
   const char *slash, *dot;
   gsize length = measure_path(name);

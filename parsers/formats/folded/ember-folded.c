@@ -13,6 +13,9 @@
 #define UNENDED_STACK_SIZE (1024 * 1024)
 /* So many lines with two counts before the first with one are hardly chance. */
 #define MANY_TWO_COUNT_LINES 20
+/* Beyond so many, a name is cached only when it comes again. */
+#define MANY_FRAMES 32768
+#define PREFETCH_DISTANCE 8
 
 /* Building */
 
@@ -30,6 +33,7 @@ typedef struct {
   EmberDecimal count;
   guint64 line;
   double sum_above; /* of the stacks */
+  gboolean is_known;
 } Doubtful;
 
 typedef struct {
@@ -176,9 +180,14 @@ settle_doubtful(Parser *self)
   double summed = 0;
 
   for (guint i = 0; i < self->doubtful->len; i++) {
+    Doubtful *line = &g_array_index(self->doubtful, Doubtful, i);
+
+    line->is_known = ember_profile_builder_has_symbol(self->builder, line->name) ||
+                     ember_digest_cache_find(self->frames, ember_digest(line->name)) != EMBER_NONE;
+  }
+  for (guint i = 0; i < self->doubtful->len; i++) {
     const Doubtful *line = &g_array_index(self->doubtful, Doubtful, i);
-    gboolean is_known =
-        ember_digest_cache_find(self->frames, ember_digest(line->name)) != EMBER_NONE;
+    gboolean is_known = line->is_known;
     double count = ember_decimal_to_double(line->count);
 
     self->line_number = line->line;
@@ -231,8 +240,10 @@ push_scanned(Parser *self, EmberStackId stack, EmberText name, const EmberDigest
   if (frame == EMBER_NONE) {
     if (name.length == 0)
       return stack;
+    EmberFrameId first_new = ember_profile_builder_peek(self->builder)->n_frames;
     frame = ember_profile_builder_named_frame(self->builder, name);
-    ember_digest_cache_add(self->frames, batch->digests[index], frame);
+    if (frame < first_new || frame < MANY_FRAMES)
+      ember_digest_cache_add(self->frames, batch->digests[index], frame);
   }
   return ember_profile_builder_stack(self->builder, stack, frame);
 }
@@ -265,6 +276,19 @@ add_line(Parser *self, const EmberFoldedLine *line, const EmberFoldedScan *scan,
     add_undecided(self, caller, line->leaf, line->count);
 }
 
+/* Lines that are no stacks shift the guess at a later leaf's index, which only spoils a hint. */
+static void
+expect_new_names(Parser *self, const EmberFoldedScan *scan, const EmberFoldedLine *later,
+                 gsize caller, gsize leaf)
+{
+  caller += PREFETCH_DISTANCE;
+  leaf += PREFETCH_DISTANCE;
+  if (caller < scan->callers.length && scan->callers.ids[caller] == EMBER_NONE)
+    ember_profile_builder_expect_name(self->builder, scan->caller_names[caller]);
+  if (leaf < scan->leaves.length && scan->leaves.ids[leaf] == EMBER_NONE)
+    ember_profile_builder_expect_name(self->builder, later->leaf);
+}
+
 static gpointer
 new_scan(gconstpointer parser)
 {
@@ -281,6 +305,8 @@ commit_chunk(gpointer parser, gpointer data, guint64 first_line)
   for (guint i = 0; i < scan->lines->len; i++) {
     const EmberFoldedLine *line = &g_array_index(scan->lines, EmberFoldedLine, i);
 
+    if (i + PREFETCH_DISTANCE < scan->lines->len)
+      expect_new_names(self, scan, line + PREFETCH_DISTANCE, n_callers, n_leaves);
     self->line_number = first_line + line->index;
     if (line->type == EMBER_FOLDED_STACK)
       add_line(self, line, scan, n_callers, n_leaves++);

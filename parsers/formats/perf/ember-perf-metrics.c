@@ -121,7 +121,7 @@ explain_events(EmberPerfMetrics *self)
   named = add_samples_metric(self, self->first_event->name);
   for (EmberSampleId sample = 0; sample < profile->n_samples; sample++)
     ember_profile_builder_add_value(self->builder, sample, named,
-                                    profile->metrics[0].values[sample]);
+                                    ember_metric_get_value(&profile->metrics[0], sample));
 }
 
 EmberPerfMetrics *
