@@ -120,6 +120,15 @@ color_wakers(const EmberPage *page, EmberLayout *layout)
   }
 }
 
+/* Half of what the finest layout draws singly, so that no bundle carries on a fold either. */
+static gint64
+find_grain(const EmberPage *page, const EmberBranch *root)
+{
+  double finest = MIN(page->style.min_width, EMBER_PAGE_VECTOR_MIN_WIDTH);
+
+  return (gint64)((double)root->width * finest / page->content_width / 2);
+}
+
 static gboolean
 prepare(EmberPage *page, GCancellable *cancellable, GError **error)
 {
@@ -139,6 +148,8 @@ prepare(EmberPage *page, GCancellable *cancellable, GError **error)
   };
   if (!scene.zoom)
     return FALSE;
+  if (scene.zoom == root && !scene.search && scene.viewport.right <= scene.viewport.left)
+    ember_view_tree_set_grain(content->view_tree, find_grain(page, root));
   /* Unfolding is the slow part of a layout, and this is the way to do it that can be cancelled. */
   if (scene.zoom == root)
     ember_view_tree_prepare(content->view_tree, page->style.min_width / scene.width, cancellable);
@@ -146,7 +157,7 @@ prepare(EmberPage *page, GCancellable *cancellable, GError **error)
     return FALSE;
 
   if (page->style.compact) {
-    g_autoptr(EmberHotspots) hotspots = ember_hotspots_new(page->tree);
+    g_autoptr(EmberHotspots) hotspots = ember_hotspots_new_heaviest(page->tree);
     scene.folds = ember_folds_plan(content->view_tree, hotspots);
     scene.folds.opened = content->opened =
         ember_folds_mark_opened(page->tree->profile, page->options->state.unfolded);

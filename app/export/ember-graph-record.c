@@ -57,6 +57,15 @@ free_identity(gpointer data)
   g_free(identity);
 }
 
+static EmberFunctionTable *
+tabulate(const EmberLayout *layout, EmberCallTree *tree)
+{
+  g_autofree guint8 *is_drawn = g_new0(guint8, tree->profile->n_functions);
+  for (guint i = 0; i < layout->n_boxes; i++)
+    is_drawn[layout->boxes[i].branch->function] = TRUE;
+  return ember_function_table_new_partial(tree, is_drawn);
+}
+
 EmberGraphRecord *
 ember_graph_record_new(const EmberLayout *layout)
 {
@@ -70,7 +79,7 @@ ember_graph_record_new(const EmberLayout *layout)
       .uses = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
   };
   if (layout->is_list || find_omitted(self) || tree->metric->exact_total)
-    self->table = ember_function_table_new_unlisted(tree, EMBER_TABLE_FUNCTIONS);
+    self->table = tabulate(layout, tree);
   return self;
 }
 

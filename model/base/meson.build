@@ -7,6 +7,7 @@ model_sources += files(
   'ember-memory.c',
   'ember-numbers.c',
   'ember-scan.c',
+  'ember-sort.c',
   'ember-text.c',
   'ember-trie.c',
 )

@@ -13,7 +13,7 @@ get_row(const EmberProfile *profile, EmberFunctionId function, EmberTableKind ki
 }
 
 static void
-add_nodes(EmberFunctionTable *self, EmberTableKind kind)
+add_nodes(EmberFunctionTable *self, EmberTableKind kind, const guint8 *wanted)
 {
   const EmberCallTree *tree = self->tree;
   const EmberShape *shape = tree->shape;
@@ -28,6 +28,8 @@ add_nodes(EmberFunctionTable *self, EmberTableKind kind)
     EmberFunctionId row = get_row(tree->profile, shape->function[node], kind);
     EmberFigures *figures = &self->figures[row];
 
+    if (wanted && !wanted[row])
+      continue;
     figures->n_frames++;
     figures->self += tree->weights->self[node];
     figures->baseline_self += tree->baseline ? tree->baseline->self[node] : 0;
@@ -106,7 +108,8 @@ ember_call_tree_omits_frames(const EmberCallTree *tree)
   const EmberFunction *functions = tree->profile->functions;
 
   for (EmberFunctionId id = 1; id < tree->profile->n_functions; id++)
-    if (g_str_equal(functions[id].name, EMBER_OMITTED_FRAMES))
+    if (functions[id].name[0] == EMBER_OMITTED_FRAMES[0] &&
+        g_str_equal(functions[id].name, EMBER_OMITTED_FRAMES))
       return TRUE;
   return FALSE;
 }
@@ -163,8 +166,9 @@ list_rows(EmberFunctionTable *self)
     self->listed[self->n_listed] = g_array_index(ranks, Rank, self->n_listed).id;
 }
 
-EmberFunctionTable *
-ember_function_table_new_unlisted(EmberCallTree *tree, EmberTableKind kind)
+/* `wanted` is NULL for all. */
+static EmberFunctionTable *
+create(EmberCallTree *tree, EmberTableKind kind, const guint8 *wanted)
 {
   const EmberProfile *profile = tree->profile;
   EmberFunctionTable *self = g_atomic_rc_box_new0(EmberFunctionTable);
@@ -172,16 +176,29 @@ ember_function_table_new_unlisted(EmberCallTree *tree, EmberTableKind kind)
   self->tree = g_object_ref(tree);
   self->figures = g_new0(EmberFigures, profile->n_functions);
   for (EmberFunctionId id = 0; id < profile->n_functions; id++)
-    self->figures[id].calls = EMBER_UNKNOWN;
+    if (!wanted || wanted[id])
+      self->figures[id].calls = EMBER_UNKNOWN;
   if (!ember_profile_has_stacks(profile))
     add_listed_frames(self, kind);
   else
-    add_nodes(self, kind);
+    add_nodes(self, kind, wanted);
   gboolean is_stated = kind == EMBER_TABLE_FUNCTIONS && use_exact_figures(self);
   if (!is_stated && ember_call_tree_omits_frames(tree))
     mark_lower_bounds(self);
   self->is_exact = is_stated || profile->structure != EMBER_STRUCTURE_ESTIMATED;
   return self;
+}
+
+EmberFunctionTable *
+ember_function_table_new_unlisted(EmberCallTree *tree, EmberTableKind kind)
+{
+  return create(tree, kind, NULL);
+}
+
+EmberFunctionTable *
+ember_function_table_new_partial(EmberCallTree *tree, const guint8 *wanted)
+{
+  return create(tree, EMBER_TABLE_FUNCTIONS, wanted);
 }
 
 EmberFunctionTable *

@@ -35,6 +35,9 @@ typedef struct {
 EmberFunctionTable *ember_function_table_new(EmberCallTree *tree, EmberTableKind kind);
 /* The figures alone, which spares the sorting. */
 EmberFunctionTable *ember_function_table_new_unlisted(EmberCallTree *tree, EmberTableKind kind);
+/* The same for the functions that are set in `wanted`, a byte each. The rest take no memory, and
+ * their figures mean nothing. */
+EmberFunctionTable *ember_function_table_new_partial(EmberCallTree *tree, const guint8 *wanted);
 EmberFunctionTable *ember_function_table_ref(EmberFunctionTable *self);
 void ember_function_table_unref(EmberFunctionTable *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberFunctionTable, ember_function_table_unref)

@@ -1,6 +1,7 @@
 #include "model/tree/ember-hotspots.h"
 
 #include "model/base/ember-memory.h"
+#include "model/base/ember-sort.h"
 
 /* Per node, its weight without that of the own functions that it calls. */
 static gint64 *
@@ -113,15 +114,33 @@ explain(GArray *hotspots, EmberHotspot *outside, const EmberCallTree *tree, cons
   outside->mostly = find_mostly(callees, origins, outside->total, FALSE);
 }
 
-static int
-compare_hotspots(gconstpointer a, gconstpointer b, gpointer profile)
-{
-  const EmberFunction *functions = ((const EmberProfile *)profile)->functions;
-  const EmberHotspot *x = a, *y = b;
+typedef struct {
+  const EmberFunction *functions;
+  const EmberHotspot *hotspots;
+} Names;
 
-  if (x->total != y->total)
-    return x->total < y->total ? 1 : -1;
-  return strcmp(functions[x->function].name, functions[y->function].name);
+static const char *
+get_name(guint32 id, guint nth, gconstpointer data)
+{
+  const Names *names = data;
+
+  return nth == 0 ? names->functions[names->hotspots[id].function].name : NULL;
+}
+
+/* Heaviest first, then by name. */
+static EmberHotspot *
+dup_sorted(const GArray *hotspots, const EmberProfile *profile)
+{
+  Names names = {profile->functions, (const EmberHotspot *)hotspots->data};
+  g_autofree EmberSortItem *items = ember_new_large(EmberSortItem, hotspots->len);
+  EmberHotspot *sorted = ember_new_large(EmberHotspot, hotspots->len);
+
+  for (guint i = 0; i < hotspots->len; i++)
+    items[i] = (EmberSortItem){(guint64)G_MAXINT64 - (guint64)names.hotspots[i].total, i, TRUE};
+  ember_sort(items, hotspots->len, get_name, &names);
+  for (guint i = 0; i < hotspots->len; i++)
+    sorted[i] = names.hotspots[items[i].id];
+  return sorted;
 }
 
 EmberHotspots *
@@ -132,7 +151,7 @@ ember_hotspots_new(const EmberCallTree *tree)
   EmberHotspots *self = g_atomic_rc_box_new0(EmberHotspots);
   g_autofree gint64 *weights = weigh_until_own_code(tree, origins);
   g_autofree guint32 *places = g_new0(guint32, tree->profile->n_functions);
-  GArray *hotspots = g_array_new(FALSE, FALSE, sizeof(EmberHotspot));
+  g_autoptr(GArray) hotspots = g_array_new(FALSE, FALSE, sizeof(EmberHotspot));
 
   for (EmberNodeId node = 1; ember_profile_has_stacks(tree->profile) && node < shape->n_nodes;
        node++) {
@@ -149,9 +168,60 @@ ember_hotspots_new(const EmberCallTree *tree)
   }
   self->outside = (EmberHotspot){EMBER_ROOT, weights[EMBER_ROOT], EMBER_NONE};
   explain(hotspots, &self->outside, tree, origins, weights);
-  g_array_sort_with_data(hotspots, compare_hotspots, tree->profile);
   self->n_hotspots = hotspots->len;
-  self->hotspots = (gpointer)g_array_free(hotspots, FALSE);
+  self->hotspots = dup_sorted(hotspots, tree->profile);
+  return self;
+}
+
+/* EMBER_NONE if no own function has weight. */
+static EmberFunctionId
+find_heaviest(const EmberCallTree *tree, const guint8 *origins, const gint64 *weights)
+{
+  const EmberShape *shape = tree->shape;
+  const EmberFunction *functions = tree->profile->functions;
+  g_autofree gint64 *totals = ember_new_large0(gint64, tree->profile->n_functions);
+  EmberFunctionId heaviest = EMBER_NONE;
+
+  for (EmberNodeId node = 1; node < shape->n_nodes; node++)
+    totals[shape->function[node]] += weights[node];
+  for (EmberNodeId node = 1; node < shape->n_nodes; node++) {
+    EmberFunctionId function = shape->function[node];
+
+    if (weights[node] != 0 && origins[function] == EMBER_ORIGIN_OWN && function != heaviest &&
+        (heaviest == EMBER_NONE || totals[function] > totals[heaviest] ||
+         (totals[function] == totals[heaviest] &&
+          strcmp(functions[function].name, functions[heaviest].name) < 0)))
+      heaviest = function;
+  }
+  return heaviest;
+}
+
+EmberHotspots *
+ember_hotspots_new_heaviest(const EmberCallTree *tree)
+{
+  const EmberShape *shape = tree->shape;
+  const guint8 *origins = ember_call_tree_get_origins(tree);
+  EmberHotspots *self = g_atomic_rc_box_new0(EmberHotspots);
+  g_autofree gint64 *weights = weigh_until_own_code(tree, origins);
+  g_autoptr(GHashTable) callees = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+  EmberHotspot heaviest = {
+      ember_profile_has_stacks(tree->profile) ? find_heaviest(tree, origins, weights) : EMBER_NONE};
+
+  self->outside = (EmberHotspot){EMBER_ROOT, weights[EMBER_ROOT], EMBER_NONE};
+  if (heaviest.function == EMBER_NONE)
+    return self;
+  for (EmberNodeId node = 1; node < shape->n_nodes; node++) {
+    if (shape->function[node] != heaviest.function)
+      continue;
+    if (weights[node] != tree->weights->self[node])
+      add_callees(tree, origins, weights, node, callees);
+    heaviest.total += weights[node];
+    if (weights[node] != 0 && (!heaviest.node || weights[node] > weights[heaviest.node]))
+      heaviest.node = node;
+  }
+  heaviest.mostly = find_mostly(callees, origins, heaviest.total, TRUE);
+  self->n_hotspots = 1;
+  self->hotspots = g_memdup2(&heaviest, sizeof heaviest);
   return self;
 }
 

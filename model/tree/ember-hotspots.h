@@ -20,6 +20,8 @@ typedef struct {
 
 /* A list of frames has none. */
 EmberHotspots *ember_hotspots_new(const EmberCallTree *tree);
+/* Only the first of those, and nothing of `outside` but its total. */
+EmberHotspots *ember_hotspots_new_heaviest(const EmberCallTree *tree);
 EmberHotspots *ember_hotspots_ref(EmberHotspots *self);
 void ember_hotspots_unref(EmberHotspots *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberHotspots, ember_hotspots_unref)

@@ -31,6 +31,7 @@ struct _EmberViewTree {
 
   double after_factor; /* for EMBER_WIDTHS_BOTH: from weights to widths */
   double before_factor;
+  gint64 grain;
   gint64 *file_offset; /* per node, for EMBER_ORDER_FILE; else NULL */
 
   GPtrArray *allocations; /* blocks that members and branches are carved from */

@@ -1,10 +1,13 @@
 /* Unfolding a view tree. A branch is a set of the tree's nodes; its children are those nodes'
  * children, or parents, grouped by function. */
+#include "model/base/ember-memory.h"
+#include "model/base/ember-sort.h"
 #include "model/tree/ember-call-tree-passes.h"
 #include "model/tree/ember-view-tree-private.h"
 
 #define BLOCK_SIZE ((gsize)1 << 16)
 #define MOST_PREPARED 100000
+#define MANY_SIBLINGS 256
 /* Bottom-up, every row of a deep recursion has as many members as the recursion has levels. */
 #define MOST_PREPARED_MEMBERS 100000000
 
@@ -14,7 +17,7 @@ static gpointer
 allocate(EmberViewTree *self, gsize size)
 {
   if (size > self->n_spare) {
-    gpointer block = g_malloc(MAX(size, BLOCK_SIZE));
+    gpointer block = ember_new_large(char, MAX(size, BLOCK_SIZE));
 
     g_ptr_array_add(self->allocations, block);
     if (size > BLOCK_SIZE / 2)
@@ -189,6 +192,75 @@ make_children_singly(EmberViewTree *self, EmberBranch *branch, EmberMember *memb
                                         .n_members = 1};
 }
 
+static gint64
+measure_node(const EmberViewTree *self, EmberNodeId node)
+{
+  const EmberCallTree *tree = self->tree;
+
+  return measure_width(self, tree->weights->magnitude[node],
+                       tree->baseline ? tree->baseline->magnitude[node] : 0);
+}
+
+static const char *
+get_sort_text(guint32 node, guint nth, gconstpointer data)
+{
+  const EmberCallTree *tree = data;
+  const EmberFunction *function = &tree->profile->functions[tree->shape->function[node]];
+
+  return nth == 0 ? function->name : nth == 1 ? function->module : NULL;
+}
+
+/* The order of compare_names() or compare_widths(). That among narrow leaves cannot be seen. */
+static void
+sort_members(const EmberViewTree *self, EmberMember *members, guint32 count)
+{
+  const EmberCallTree *tree = self->tree;
+  g_autofree EmberSortItem *items = ember_new_large(EmberSortItem, count);
+
+  for (guint32 i = 0; i < count; i++) {
+    EmberNodeId node = members[i].origin;
+    gint64 width = measure_node(self, node);
+
+    items[i] = (EmberSortItem){tree->query->order == EMBER_ORDER_HEAVIEST ? G_MAXINT64 - width : 0,
+                               node, width >= self->grain || tree->shape->end[node] > node + 1};
+  }
+  ember_sort(items, count, get_sort_text, tree);
+  for (guint32 i = 0; i < count; i++)
+    members[i] = (EmberMember){items[i].id, items[i].id};
+}
+
+/* How many of the members make up the next branch. */
+static guint32
+measure_bundle(const EmberViewTree *self, const EmberMember *members, guint32 count)
+{
+  gint64 width = 0;
+  guint32 length = 0;
+
+  while (length < count && (width += measure_node(self, members[length].origin)) < self->grain)
+    length++;
+  return MAX(length, 1);
+}
+
+/* The same as make_children_singly(), but in order already, and with the narrow ones bundled. */
+static void
+make_many_children(EmberViewTree *self, EmberBranch *branch, EmberMember *members, guint32 count)
+{
+  sort_members(self, members, count);
+  for (guint32 i = 0; i < count; i += measure_bundle(self, members + i, count - i))
+    branch->n_children++;
+  branch->children = allocate(self, branch->n_children * sizeof(EmberBranch));
+  for (guint32 i = 0; i < branch->n_children; i++) {
+    guint32 length = measure_bundle(self, members, count);
+
+    branch->children[i] = (EmberBranch){.function = self->tree->shape->function[members->cursor],
+                                        .is_bundle = length > 1,
+                                        .members = members,
+                                        .n_members = length};
+    members += length;
+    count -= length;
+  }
+}
+
 /* A child per function, by a counting sort of the members. */
 static void
 make_children_merged(EmberViewTree *self, EmberBranch *branch, EmberMember *members, guint32 count)
@@ -251,13 +323,13 @@ compare_listed(gconstpointer a, gconstpointer b, gpointer data)
 }
 
 static void
-arrange(EmberViewTree *self, EmberBranch *branch)
+arrange(EmberViewTree *self, EmberBranch *branch, gboolean is_sorted)
 {
   const EmberCallTree *tree = self->tree;
   gboolean is_list = !ember_profile_has_stacks(tree->profile);
   gint64 offset = branch->offset;
 
-  if (branch->n_children > 1 && (is_list || tree->query->order != EMBER_ORDER_FILE))
+  if (!is_sorted && branch->n_children > 1 && (is_list || tree->query->order != EMBER_ORDER_FILE))
     g_qsort_with_data(branch->children, branch->n_children, sizeof(EmberBranch),
                       is_list                                      ? compare_listed
                       : tree->query->order == EMBER_ORDER_HEAVIEST ? compare_widths
@@ -276,11 +348,17 @@ unfold(EmberViewTree *self, EmberBranch *branch)
 {
   guint32 count;
   EmberMember *members = gather(self, branch, &count);
+  gboolean are_distinct = branch->n_members == 1 && self->flow == EMBER_VIEW_TREE_DOWN;
+  gboolean are_many = are_distinct && count >= MANY_SIBLINGS &&
+                      self->tree->query->order != EMBER_ORDER_FILE &&
+                      ember_profile_has_stacks(self->tree->profile);
 
   branch->is_unfolded = TRUE;
   if (count == 0)
     return;
-  if (count == 1 || (branch->n_members == 1 && self->flow == EMBER_VIEW_TREE_DOWN))
+  if (are_many)
+    make_many_children(self, branch, members, count);
+  else if (count == 1 || are_distinct)
     make_children_singly(self, branch, members, count);
   else
     make_children_merged(self, branch, members, count);
@@ -289,7 +367,7 @@ unfold(EmberViewTree *self, EmberBranch *branch)
     branch->children[i].depth = branch->depth + 1;
     ember_view_tree_fill(self, &branch->children[i]);
   }
-  arrange(self, branch);
+  arrange(self, branch, are_many);
   self->n_branches += branch->n_children;
 }
 

@@ -140,6 +140,23 @@ ember_view_tree_new_callees(EmberCallTree *tree, EmberFunctionId function)
   return create(tree, EMBER_VIEW_TREE_DOWN, function, find_outermost(tree, function));
 }
 
+void
+ember_view_tree_set_grain(EmberViewTree *self, gint64 grain)
+{
+  /* A comparison rounds each branch's width, so a bundle's would differ from their sum. */
+  self->grain = self->tree->baseline ? 0 : grain;
+}
+
+guint32
+ember_branch_count_frames(const EmberBranch *first, guint32 n_siblings)
+{
+  guint32 count = 0;
+
+  for (const EmberBranch *branch = first; branch < first + n_siblings; branch++)
+    count += branch->is_bundle ? branch->n_members : 1;
+  return count;
+}
+
 EmberCallTree *
 ember_view_tree_get_tree(EmberViewTree *self)
 {

@@ -28,6 +28,7 @@ struct _EmberBranch {
   gint64 stated_self; /* or EMBER_UNKNOWN: see EmberProfile.sample_stated_self */
   guint8 kind;        /* EmberKind to show */
   guint8 stated_kind; /* EmberKind that the file states, else EMBER_KIND_UNKNOWN */
+  guint8 is_bundle;   /* see ember_view_tree_set_grain() */
 
   /*< private >*/
   guint8 is_unfolded;
@@ -51,6 +52,14 @@ EmberViewTree *ember_view_tree_new_common(EmberViewTree *source, const EmberBran
                                           guint32 n_siblings);
 /* The heaviest of the source's branches that a branch of such a view tree was merged from. */
 EmberBranch *ember_view_tree_find_original(EmberViewTree *self, const EmberBranch *common);
+
+/* For a picture that is never zoomed or searched, on a view tree from ember_view_tree_new() that is
+ * not yet unfolded. Where there are very many siblings, neighbours that together are narrower than
+ * `grain` may become one branch: a bundle, of which only the offset and the weights tell anything.
+ */
+void ember_view_tree_set_grain(EmberViewTree *self, gint64 grain);
+/* How many frames `n_siblings` branches stand for: more than that if some are bundles. */
+guint32 ember_branch_count_frames(const EmberBranch *first, guint32 n_siblings);
 
 EmberCallTree *ember_view_tree_get_tree(EmberViewTree *self);
 EmberBranch *ember_view_tree_get_root(EmberViewTree *self);

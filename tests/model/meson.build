@@ -11,6 +11,7 @@ tests += [
   'kinds',
   'label-properties',
   'labels',
+  'many-names',
   'other-formats',
   'query',
   'redact',

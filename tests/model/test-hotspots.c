@@ -106,6 +106,14 @@ assert_hotspots(const char *stacks, const EmberQuery *query, const char *expecte
                            at->mostly == EMBER_NONE ? "" : profile->functions[at->mostly].name);
   }
   g_assert_cmpstr(text->str, ==, expected);
+
+  g_autoptr(EmberHotspots) heaviest = ember_hotspots_new_heaviest(tree);
+  g_assert_cmpuint(heaviest->n_hotspots, ==, MIN(hotspots->n_hotspots, 1));
+  for (guint i = 0; i < heaviest->n_hotspots; i++) {
+    g_assert_cmpuint(heaviest->hotspots[i].node, ==, hotspots->hotspots[i].node);
+    g_assert_cmpint(heaviest->hotspots[i].total, ==, hotspots->hotspots[i].total);
+    g_assert_cmpuint(heaviest->hotspots[i].mostly, ==, hotspots->hotspots[i].mostly);
+  }
 }
 
 static void

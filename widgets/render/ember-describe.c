@@ -160,10 +160,11 @@ describe_run(const Context *context, const EmberBox *box)
 char *
 ember_describe_run_length(const EmberBox *box)
 {
-  g_autofree char *number = ember_format_number(box->n_merged, 0, EMBER_NUMBERS_LOCAL);
+  guint32 count = ember_branch_count_frames(box->branch, box->n_merged);
+  g_autofree char *number = ember_format_number(count, 0, EMBER_NUMBERS_LOCAL);
 
   /* Translators: a number of frames too narrow to draw. */
-  return g_strdup_printf(ngettext("%s narrow frame", "%s narrow frames", box->n_merged), number);
+  return g_strdup_printf(ngettext("%s narrow frame", "%s narrow frames", count), number);
 }
 
 static char *
