@@ -1,10 +1,13 @@
-/* Records by id, in a sorted array: no choice of ids can make it slow. */
+/* Records by id, in a sorted array: no choice of ids can make it slow. Hints spare most searches.
+ */
 #include "parsers/syntax/ember-id-table.h"
 
 void
 ember_id_table_clear(EmberIdTable *self)
 {
   g_clear_pointer(&self->entries, g_array_unref);
+  g_clear_pointer(&self->hints, g_free);
+  self->hint_bits = 0;
 }
 
 gboolean
@@ -29,6 +32,17 @@ compare_ids(gconstpointer a, gconstpointer b)
   return (left->id > right->id) - (left->id < right->id);
 }
 
+static guint32 *
+get_hint(EmberIdTable *self, guint64 id)
+{
+  if (G_UNLIKELY(self->entries->len > (G_GUINT64_CONSTANT(1) << self->hint_bits) / 2)) {
+    self->hint_bits = g_bit_storage(self->entries->len) + 2;
+    g_free(self->hints);
+    self->hints = g_new0(guint32, (gsize)1 << self->hint_bits);
+  }
+  return &self->hints[id * G_GUINT64_CONSTANT(0x9E3779B97F4A7C15) >> (64 - self->hint_bits)];
+}
+
 EmberIdEntry *
 ember_id_table_find(EmberIdTable *self, guint64 id)
 {
@@ -45,6 +59,10 @@ ember_id_table_find(EmberIdTable *self, guint64 id)
   if (id > 0 && id < high && entries[id - 1].id == id && entries[id].id != id)
     return &entries[id - 1];
 
+  guint32 *hint = get_hint(self, id);
+  if (entries[*hint].id == id && (*hint + 1 == high || entries[*hint + 1].id != id))
+    return &entries[*hint];
+
   while (low < high) {
     guint middle = low + (high - low) / 2;
     if (entries[middle].id <= id)
@@ -52,5 +70,8 @@ ember_id_table_find(EmberIdTable *self, guint64 id)
     else
       high = middle;
   }
-  return low > 0 && entries[low - 1].id == id ? &entries[low - 1] : NULL;
+  if (low == 0 || entries[low - 1].id != id)
+    return NULL;
+  *hint = low - 1;
+  return &entries[low - 1];
 }

@@ -13,6 +13,8 @@ typedef struct {
 typedef struct {
   GArray *entries;
   gboolean is_unsorted;
+  guint hint_bits;
+  guint32 *hints; /* by a hash of an id, where it was last found */
 } EmberIdTable;
 
 void ember_id_table_clear(EmberIdTable *self);

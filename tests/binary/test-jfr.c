@@ -234,6 +234,22 @@ test_frames(void)
   g_assert_cmpuint(profile->warnings->len, ==, 0);
 }
 
+/* Each trace ends in the bytes of the one before: as whole frames, under a truncation, or only from
+ * the middle of a number on. Lines of -1 take nine bytes. */
+static void
+test_shared_callers(void)
+{
+  g_autoptr(EmberProfile) profile =
+      load("13 0 1 4, 13 0 1 5, 13 0 1 6, 13 0 1 7, 13 0 1 8" CONSTANTS POOL "8 1 129 1 7 3" POOL
+           "11 5 4 0 3 2 -1 1 2 -1 1 1 7 1 5 0 2 2 -1 1 1 7 1 6 0 2 2 -1 1 129 7 1 "
+           "7 0 2 2 -1 1 1 7 1 8 1 2 2 -1 1 1 7 1");
+
+  ember_test_assert_stacks(profile, NULL,
+                           "[truncated];" MAIN ";" ADD " 1\n" MAIN ";" ADD " 2\n" MAIN ";" ADD
+                           ";" ADD " 1\na.Cart.read();" ADD " 1\n");
+  g_assert_cmpuint(profile->warnings->len, ==, 0);
+}
+
 static void
 test_chunks(void)
 {
@@ -429,6 +445,7 @@ main(int argc, char **argv)
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/jfr/recorded", test_recorded);
   g_test_add_func("/jfr/frames", test_frames);
+  g_test_add_func("/jfr/shared-callers", test_shared_callers);
   g_test_add_func("/jfr/chunks", test_chunks);
   g_test_add_func("/jfr/allocation", test_allocation);
   g_test_add_func("/jfr/other-samplers", test_other_samplers);

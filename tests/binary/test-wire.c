@@ -56,6 +56,8 @@ test_ids(void)
   g_assert_true(ember_text_is(ember_id_table_find(&table, G_MAXUINT64)->bytes, "far"));
   g_assert_null(ember_id_table_find(&table, 0));
   g_assert_null(ember_id_table_find(&table, 2));
+  ember_id_table_add(&table, builder, G_MAXUINT64, ember_text("farther"));
+  g_assert_true(ember_text_is(ember_id_table_find(&table, G_MAXUINT64)->bytes, "farther"));
   ember_id_table_clear(&table);
 }
 

@@ -86,6 +86,7 @@ struct _EmberJfrEvents {
   EmberProfileBuilder *builder;
   guint metrics[G_N_ELEMENTS(kinds)];       /* for the kinds that have been seen */
   guint extra_metrics[G_N_ELEMENTS(kinds)]; /* likewise, where they have one */
+  EmberLabelId states[G_N_ELEMENTS(kinds)]; /* likewise, once they have been needed */
   guint default_kind;
   GHashTable *thread_owners;
   GArray *heap_calls;
@@ -231,14 +232,17 @@ add_sample(EmberJfrEvents *self, EmberJfrChunk *chunk, guint index, const EmberJ
 }
 
 static EmberLabelId
-find_state(EmberJfrChunk *chunk, guint index, const EmberJfrValue *values, EmberSampleId sample)
+find_state(EmberJfrEvents *self, EmberJfrChunk *chunk, guint index, const EmberJfrValue *values,
+           EmberSampleId sample)
 {
   if (index == KIND_NATIVE)
     return ember_jfr_find_native_state(chunk, sample);
   if (index <= KIND_WALL_CLOCK)
     return ember_jfr_find_sampled_state(chunk, &values[JFR_STATE]);
-  return ember_profile_builder_label(chunk->builder, ember_text(EMBER_KEY_STATE),
-                                     ember_text(kinds[index].state));
+  if (kinds[index].state && !self->states[index])
+    self->states[index] = ember_profile_builder_label(chunk->builder, ember_text(EMBER_KEY_STATE),
+                                                      ember_text(kinds[index].state));
+  return self->states[index];
 }
 
 static void
@@ -258,21 +262,22 @@ add_traced_call(EmberJfrEvents *self, TracedCall call)
   g_array_append_val(self->traced_calls, call);
 }
 
+/* `event` is as ember_jfr_reread_record() needs it. */
 static gboolean
-read_event(EmberJfrEvents *self, EmberJfrChunk *chunk, const EmberJfrType *type, EmberCursor body)
+read_event(EmberJfrEvents *self, EmberJfrChunk *chunk, const EmberJfrType *type, EmberCursor body,
+           EmberJfrRecord *event)
 {
-  EmberJfrRecord event;
-  const EmberJfrValue *values = event.values;
+  const EmberJfrValue *values = event->values;
   gint64 time, duration, period;
 
-  if (!ember_jfr_read_record(type, &body, &event))
+  if (!ember_jfr_reread_record(type, &body, event))
     return FALSE;
 
-  const guint index = find_kind(self, type, &event);
+  const guint index = find_kind(self, type, event);
   const EventKind *kind = &kinds[index];
   if (kind->extra == EXTRA_SETTING) {
     if (!self->sampled_measure)
-      self->sampled_measure = ember_jfr_dup_sampled_measure(chunk, &event);
+      self->sampled_measure = ember_jfr_dup_sampled_measure(chunk, event);
     return TRUE;
   }
   if (!ember_jfr_read_time(chunk, &values[JFR_START_TIME], &time) ||
@@ -296,7 +301,7 @@ read_event(EmberJfrEvents *self, EmberJfrChunk *chunk, const EmberJfrType *type,
   EmberSampleId sample = add_sample(self, chunk, index, values);
   ember_profile_builder_set_time(self->builder, sample, time, duration);
   ember_profile_builder_add_value(self->builder, sample, self->metrics[index], weight);
-  ember_jfr_set_labels(chunk, sample, find_state(chunk, index, values, sample), values,
+  ember_jfr_set_labels(chunk, sample, find_state(self, chunk, index, values, sample), values,
                        self->thread_owners);
   if (kind->extra == EXTRA_MALLOC)
     add_heap_call(self, (HeapCall){values[JFR_ADDRESS].number, time, weight, sample});
@@ -313,7 +318,9 @@ ember_jfr_events_read(EmberJfrEvents *self, EmberJfrChunk *chunk)
 {
   EmberCursor events = ember_cursor(chunk->events), body;
   EmberJfrMarkers *markers = ember_jfr_markers_new(chunk, self->thread_owners);
-  guint64 id;
+  const EmberJfrType *type = NULL;
+  EmberJfrRecord event;
+  guint64 id, last_id = 0;
 
   match_types(self, chunk);
   for (guint i = 0; i % 256 != 0 || ember_input_check(chunk->input, NULL); i++) {
@@ -321,11 +328,15 @@ ember_jfr_events_read(EmberJfrEvents *self, EmberJfrChunk *chunk)
     if (!ember_jfr_next_event(&events, &id, &body))
       break;
 
-    const EmberJfrType *type = ember_jfr_find_type(chunk, id);
+    /* Events come in runs of one type. */
+    if (i == 0 || id != last_id) {
+      type = ember_jfr_find_type(chunk, last_id = id);
+      event = (EmberJfrRecord){0};
+    }
     if (!type || (type->event_kind == EMBER_NONE && !type->marker_kind))
       continue;
     if (!(type->marker_kind ? ember_jfr_markers_read(markers, type, body)
-                            : read_event(self, chunk, type, body)))
+                            : read_event(self, chunk, type, body, &event)))
       ember_profile_builder_warn(self->builder, 0, _("Skipped the damaged event at byte %llu."),
                                  (unsigned long long)offset);
   }

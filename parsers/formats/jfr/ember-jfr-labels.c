@@ -55,14 +55,13 @@ add_text(EmberJfrChunk *chunk, const char *key, const EmberJfrValue *value)
 EmberLabelId
 ember_jfr_find_sampled_state(EmberJfrChunk *chunk, const EmberJfrValue *state)
 {
-  return ember_jfr_resolve(chunk, state, add_sampled_state,
-                           ember_profile_builder_peek(chunk->builder)->n_labels);
+  return ember_jfr_resolve(chunk, state, add_sampled_state, chunk->profile->n_labels);
 }
 
 EmberLabelId
 ember_jfr_find_native_state(EmberJfrChunk *chunk, EmberSampleId sample)
 {
-  const EmberProfile *profile = ember_profile_builder_peek(chunk->builder);
+  const EmberProfile *profile = chunk->profile;
 
   if (sample >= profile->n_samples)
     return 0;
@@ -76,7 +75,7 @@ void
 ember_jfr_set_labels(EmberJfrChunk *chunk, EmberSampleId sample, EmberLabelId state,
                      const EmberJfrValue *values, GHashTable *owners)
 {
-  const EmberProfile *profile = ember_profile_builder_peek(chunk->builder);
+  const EmberProfile *profile = chunk->profile;
   EmberLabelId labels[5] = {state};
   guint count = 1;
 

@@ -244,13 +244,19 @@ ember_jfr_read_metadata(EmberJfrChunk *chunk, EmberCursor body)
   read_tree(chunk, &body);
 
   for (guint i = 0; i < chunk->types->len; i++) {
-    const EmberJfrType *type = g_ptr_array_index(chunk->types, i);
+    EmberJfrType *type = g_ptr_array_index(chunk->types, i);
+
+    type->is_all_varints = TRUE;
     for (guint j = 0; j < type->fields->len; j++) {
       EmberJfrField *field = &g_array_index(type->fields, EmberJfrField, j);
       const EmberJfrType *annotation =
           field->timespan ? ember_jfr_find_type(chunk, field->timespan_id) : NULL;
 
       field->type = ember_jfr_find_type(chunk, field->type_id);
+      field->is_varint =
+          !field->is_array &&
+          (field->is_pooled || (field->type && field->type->encoding == JFR_ENCODING_VARINT));
+      type->is_all_varints &= field->is_varint;
       if (!annotation || !g_str_equal(annotation->name, "jdk.jfr.Timespan"))
         field->timespan = 0;
     }
@@ -264,6 +270,7 @@ ember_jfr_chunk_clear(EmberJfrChunk *chunk)
   g_clear_pointer(&chunk->strings, g_ptr_array_unref);
   g_clear_pointer(&chunk->types, g_ptr_array_unref);
   ember_id_table_clear(&chunk->type_ids);
+  g_clear_pointer(&chunk->last_trace.callers, g_array_unref);
 }
 
 EmberJfrType *

@@ -129,6 +129,11 @@ skip_field(const EmberJfrField *outermost, EmberCursor *cursor)
       read_simple(field, cursor);
     } else if (depth == MOST_NESTING) {
       ember_cursor_fail(cursor);
+    } else if (field->type->is_all_varints) {
+      guint64 n_elements = MIN(level->remaining, cursor->rest.length) + 1;
+
+      ember_jfr_skip_varints(cursor, n_elements * field->type->fields->len);
+      level->remaining = 0;
     } else {
       const EmberJfrField *first = &g_array_index(field->type->fields, EmberJfrField, 0);
       levels[depth++] = (Level){first, first + field->type->fields->len, 0};
@@ -150,16 +155,34 @@ ember_jfr_read_value(const EmberJfrField *field, EmberCursor *cursor)
 }
 
 gboolean
+ember_jfr_reread_record(const EmberJfrType *type, EmberCursor *cursor, EmberJfrRecord *record)
+{
+  const EmberJfrField *fields = (const EmberJfrField *)type->fields->data;
+  EmberCursor at = *cursor;
+
+  for (guint i = 0, n_fields = type->fields->len; i < n_fields && !at.failed; i++) {
+    EmberJfrValue value = {&fields[i], .bytes = at.rest};
+
+    if (G_LIKELY(fields[i].is_varint)) {
+      value.number = ember_jfr_read_varint(&at);
+      value.bytes.length -= at.rest.length;
+    } else {
+      *cursor = at;
+      value = ember_jfr_read_value(&fields[i], cursor);
+      at = *cursor;
+    }
+    if (fields[i].role != JFR_UNUSED)
+      record->values[fields[i].role] = value;
+  }
+  *cursor = at;
+  return !at.failed;
+}
+
+gboolean
 ember_jfr_read_record(const EmberJfrType *type, EmberCursor *cursor, EmberJfrRecord *record)
 {
   *record = (EmberJfrRecord){0};
-  for (guint i = 0; i < type->fields->len && !cursor->failed; i++) {
-    const EmberJfrField *field = &g_array_index(type->fields, EmberJfrField, i);
-    EmberJfrValue value = ember_jfr_read_value(field, cursor);
-    if (field->role != JFR_UNUSED)
-      record->values[field->role] = value;
-  }
-  return !cursor->failed;
+  return ember_jfr_reread_record(type, cursor, record);
 }
 
 /* Pools */
@@ -272,7 +295,7 @@ is_in_range(double nanoseconds)
 gboolean
 ember_jfr_read_span(const EmberJfrChunk *chunk, const EmberJfrValue *ticks, gint64 *nanoseconds)
 {
-  double span = (double)(gint64)ticks->number / chunk->ticks_per_nanosecond;
+  double span = ticks->number ? (double)(gint64)ticks->number / chunk->ticks_per_nanosecond : 0;
 
   if (!is_in_range(span))
     return FALSE;

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "parsers/ember-format.h"
-#include "parsers/syntax/ember-cursor.h"
+#include "parsers/formats/jfr/ember-jfr-varint.h"
 #include "parsers/syntax/ember-id-table.h"
 
 /* The fields that are read, whichever type has them. */
@@ -67,6 +67,7 @@ typedef struct {
   EmberJfrRole role;
   gboolean is_array;
   gboolean is_pooled;  /* the value is an id in its type's pool */
+  gboolean is_varint;  /* and no array of them */
   int timespan;        /* for a length of time, the nanoseconds in its unit or JFR_TICKS; else 0 */
   guint64 timespan_id; /* of the annotation that says so */
 } EmberJfrField;
@@ -75,28 +76,59 @@ struct _EmberJfrType {
   const char *name;
   EmberJfrEncoding encoding;
   GArray *fields; /* of EmberJfrField */
+  gboolean is_all_varints;
   EmberIdTable pool;
   gboolean has_events;
   guint32 event_kind; /* for the reader of events; EMBER_NONE at first */
   guint marker_kind;  /* for the reader of markers; 0 if it has no use for the type */
 };
 
+/* The outermost frames of a stack trace, as they are written, and the stack that they make. */
+typedef struct {
+  gsize n_bytes;
+  EmberStackId stack;
+} EmberJfrCallers;
+
+/* The stack trace that was read last. The next one mostly has the same callers. */
+typedef struct {
+  const EmberJfrField *field; /* of its frames */
+  gboolean is_truncated;
+  EmberText frames;
+  GArray *callers; /* of EmberJfrCallers, by their number from 0; NULL at first */
+} EmberJfrTrace;
+
 typedef struct {
   EmberInput *input;
   EmberProfileBuilder *builder;
-  guint64 offset;   /* in the recording, for messages */
-  EmberText bytes;  /* from the header on */
-  EmberText events; /* as far as they are sound */
-  double start;     /* nanoseconds since the first chunk's */
+  const EmberProfile *profile; /* so far */
+  guint64 offset;              /* in the recording, for messages */
+  EmberText bytes;             /* from the header on */
+  EmberText events;            /* as far as they are sound */
+  double start;                /* nanoseconds since the first chunk's */
   gint64 start_ticks;
   double ticks_per_nanosecond;
   GPtrArray *strings; /* of the metadata */
   GPtrArray *types;
   EmberIdTable type_ids; /* results are indexes into `types` */
+  EmberJfrTrace last_trace;
 } EmberJfrChunk;
 
 /* Takes the next event: its type, and what follows that. FALSE at the end and at damage. */
-gboolean ember_jfr_next_event(EmberCursor *events, guint64 *type, EmberCursor *body);
+G_ALWAYS_INLINE static inline gboolean
+ember_jfr_next_event(EmberCursor *events, guint64 *type, EmberCursor *body)
+{
+  EmberCursor ahead = *events;
+
+  if (events->rest.length == 0)
+    return FALSE;
+  /* The size counts its own bytes. */
+  *body = ember_cursor(ember_cursor_take(events, ember_jfr_read_varint(&ahead)));
+  ember_jfr_read_varint(body);
+  *type = ember_jfr_read_varint(body);
+  if (body->failed)
+    ember_cursor_fail(events);
+  return !events->failed;
+}
 
 /* Metadata */
 
@@ -124,6 +156,9 @@ EmberJfrValue ember_jfr_read_value(const EmberJfrField *field, EmberCursor *curs
 /* FALSE at damage. */
 gboolean ember_jfr_read_record(const EmberJfrType *type, EmberCursor *cursor,
                                EmberJfrRecord *record);
+/* The same, for a record that is all zero or of this type already, and so needs no clearing. */
+gboolean ember_jfr_reread_record(const EmberJfrType *type, EmberCursor *cursor,
+                                 EmberJfrRecord *record);
 /* The constant that `value` refers to, or NULL. */
 EmberIdEntry *ember_jfr_find_constant(const EmberJfrValue *value);
 /* Reads the constant that `value` refers to. Without one, the record has no fields. */

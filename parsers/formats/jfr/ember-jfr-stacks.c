@@ -102,10 +102,9 @@ read_kind(EmberJfrChunk *chunk, EmberJfrValue value)
 static EmberFrameId
 add_frame(EmberJfrChunk *chunk, const EmberJfrRecord *frame)
 {
-  const EmberProfile *profile = ember_profile_builder_peek(chunk->builder);
   gint32 line = (gint32)frame->values[JFR_LINE_NUMBER].number;
   EmberFunctionId function =
-      ember_jfr_resolve(chunk, &frame->values[JFR_METHOD], add_method, profile->n_functions);
+      ember_jfr_resolve(chunk, &frame->values[JFR_METHOD], add_method, chunk->profile->n_functions);
   EmberKind kind = ember_jfr_resolve(chunk, &frame->values[JFR_TYPE], read_kind, EMBER_N_KINDS);
 
   return ember_profile_builder_frame(chunk->builder, function, MAX(line, 0), kind);
@@ -120,44 +119,84 @@ ember_jfr_placeholder(EmberProfileBuilder *builder, const char *name)
       builder, EMBER_ROOT, ember_profile_builder_frame(builder, function, 0, EMBER_KIND_UNKNOWN));
 }
 
+static gsize
+count_equal_last_bytes(EmberText a, EmberText b)
+{
+  const char *a_end = a.data + a.length, *b_end = b.data + b.length;
+  gsize most = MIN(a.length, b.length), n = 0;
+
+  while (n + 8 <= most && memcmp(a_end - n - 8, b_end - n - 8, 8) == 0)
+    n += 8;
+  while (n < most && *(a_end - n - 1) == *(b_end - n - 1))
+    n++;
+  return n;
+}
+
+static EmberStackId
+add_truncation(EmberJfrChunk *chunk)
+{
+  EmberStackId stack = ember_jfr_placeholder(chunk->builder, "[truncated]");
+
+  ember_profile_builder_note(chunk->builder,
+                             _("Stacks under “[truncated]” lost their outer frames, so callers’ "
+                               "totals are too low. Record with "
+                               "-XX:FlightRecorderOptions:stackdepth=2048 to keep them."));
+  return stack;
+}
+
+/* Frames come innermost first, so reading stops where the rest is that of the last trace. */
+static EmberStackId
+add_frames(EmberJfrChunk *chunk, const EmberJfrValue *frames, gboolean is_truncated)
+{
+  EmberJfrTrace *last = &chunk->last_trace;
+  EmberCursor cursor = ember_cursor(frames->bytes);
+  guint64 n_frames = ember_jfr_read_varint(&cursor), depth = n_frames;
+  gboolean is_alike = last->field == frames->field && last->is_truncated == is_truncated;
+  gsize n_equal = is_alike ? count_equal_last_bytes(last->frames, cursor.rest) : 0;
+  guint n_known = is_alike ? last->callers->len : 0;
+  EmberJfrRecord frame = {0};
+
+  if (n_frames >= G_MAXINT || n_frames > cursor.rest.length)
+    return EMBER_ROOT;
+  *last = (EmberJfrTrace){frames->field, is_truncated, cursor.rest, last->callers};
+  if (!last->callers)
+    last->callers = g_array_new(FALSE, FALSE, sizeof(EmberJfrCallers));
+  EmberJfrCallers *callers = (gpointer)g_array_set_size(last->callers, n_frames + 1)->data;
+
+  /* Until the second pass, `stack` holds a frame. */
+  for (; depth > 0; depth--) {
+    gsize n_bytes = cursor.rest.length;
+
+    if (depth < n_known && n_bytes <= n_equal && n_bytes == callers[depth].n_bytes)
+      break;
+    ember_jfr_reread_record(frames->field->type, &cursor, &frame);
+    callers[depth] = (EmberJfrCallers){n_bytes, add_frame(chunk, &frame)};
+  }
+  if (!is_alike)
+    callers[0].stack = is_truncated ? add_truncation(chunk) : EMBER_ROOT;
+  for (; depth < n_frames; depth++)
+    callers[depth + 1].stack =
+        ember_profile_builder_stack(chunk->builder, callers[depth].stack, callers[depth + 1].stack);
+  return callers[n_frames].stack;
+}
+
 /* EMBER_ROOT if it has no frames. */
 static EmberStackId
 add_stack(EmberJfrChunk *chunk, EmberJfrValue value)
 {
-  EmberJfrRecord trace, frame;
+  EmberJfrRecord trace;
 
   ember_jfr_follow(chunk, value, &trace);
   const EmberJfrField *field = trace.values[JFR_FRAMES].field;
   if (!field || !field->is_array || field->is_pooled || !field->type)
     return EMBER_ROOT;
-
-  g_autoptr(GArray) frames = g_array_new(FALSE, FALSE, sizeof(EmberFrameId));
-  EmberCursor cursor = ember_cursor(trace.values[JFR_FRAMES].bytes);
-  for (guint64 n = ember_cursor_varint9(&cursor);
-       n > 0 && ember_jfr_read_record(field->type, &cursor, &frame); n--) {
-    EmberFrameId id = add_frame(chunk, &frame);
-    g_array_append_val(frames, id);
-  }
-
-  EmberStackId stack = EMBER_ROOT;
-  if (trace.values[JFR_TRUNCATED].number) {
-    stack = ember_jfr_placeholder(chunk->builder, "[truncated]");
-    ember_profile_builder_note(chunk->builder,
-                               _("Stacks under “[truncated]” lost their outer frames, so callers’ "
-                                 "totals are too low. Record with "
-                                 "-XX:FlightRecorderOptions:stackdepth=2048 to keep them."));
-  }
-  for (guint i = frames->len; i-- > 0;)
-    stack =
-        ember_profile_builder_stack(chunk->builder, stack, g_array_index(frames, EmberFrameId, i));
-  return stack;
+  return add_frames(chunk, &trace.values[JFR_FRAMES], trace.values[JFR_TRUNCATED].number != 0);
 }
 
 EmberStackId
 ember_jfr_find_stack(EmberJfrChunk *chunk, const EmberJfrValue *value)
 {
-  EmberStackId stack = ember_jfr_resolve(chunk, value, add_stack,
-                                         ember_profile_builder_peek(chunk->builder)->n_stacks);
+  EmberStackId stack = ember_jfr_resolve(chunk, value, add_stack, chunk->profile->n_stacks);
   return stack == EMBER_ROOT ? EMBER_NONE : stack;
 }
 
@@ -168,8 +207,8 @@ ember_jfr_add_call(EmberJfrChunk *chunk, EmberStackId stack, const EmberJfrValue
 
   if (method->number == 0 || !ember_jfr_find_constant(method))
     return stack;
-  EmberFunctionId function = ember_jfr_resolve(chunk, method, add_method,
-                                               ember_profile_builder_peek(builder)->n_functions);
+  EmberFunctionId function =
+      ember_jfr_resolve(chunk, method, add_method, chunk->profile->n_functions);
   return ember_profile_builder_stack(
       builder, stack, ember_profile_builder_frame(builder, function, 0, EMBER_KIND_UNKNOWN));
 }
@@ -218,7 +257,7 @@ ember_jfr_find_thread(EmberJfrChunk *chunk, const EmberJfrValue *value, GHashTab
   if (!entry)
     return ember_profile_builder_thread(chunk->builder, ember_text("[unknown]"), EMBER_UNKNOWN,
                                         EMBER_UNKNOWN);
-  if (entry->result >= ember_profile_builder_peek(chunk->builder)->n_threads)
+  if (entry->result >= chunk->profile->n_threads)
     entry->result = add_thread(chunk, *value, owners);
   return entry->result;
 }

@@ -31,22 +31,6 @@ sniff(EmberText head)
   return has_magic(head) ? EMBER_CONFIDENCE_CERTAIN : EMBER_CONFIDENCE_NONE;
 }
 
-gboolean
-ember_jfr_next_event(EmberCursor *events, guint64 *type, EmberCursor *body)
-{
-  EmberCursor ahead = *events;
-
-  if (events->rest.length == 0)
-    return FALSE;
-  /* The size counts its own bytes. */
-  *body = ember_cursor(ember_cursor_take(events, ember_cursor_varint9(&ahead)));
-  ember_cursor_varint9(body);
-  *type = ember_cursor_varint9(body);
-  if (body->failed)
-    ember_cursor_fail(events);
-  return !events->failed;
-}
-
 static gboolean
 read_header(EmberInput *input, Header *header, GError **error)
 {
@@ -103,9 +87,13 @@ static void
 read_pools(EmberJfrChunk *chunk)
 {
   EmberCursor events = ember_cursor(chunk->events), body;
-  guint64 id;
+  guint64 id, last_id = EVENT_METADATA;
 
   while (ember_jfr_next_event(&events, &id, &body)) {
+    if (id == last_id && id != EVENT_CHECKPOINT)
+      continue;
+    last_id = id;
+
     EmberJfrType *type = id > EVENT_CHECKPOINT ? ember_jfr_find_type(chunk, id) : NULL;
 
     if (type)
@@ -166,7 +154,8 @@ parse(EmberInput *input, EmberProfileBuilder *builder, GError **error)
   guint64 origin = 0;
 
   for (guint n = 0; ember_input_peek(input, 1).length > 0; n++) {
-    g_auto(EmberJfrChunk) chunk = {input, builder, ember_input_get_offset(input)};
+    g_auto(EmberJfrChunk) chunk = {input, builder, ember_profile_builder_peek(builder),
+                                   ember_input_get_offset(input)};
     g_autoptr(GError) damage = NULL;
     Header header;
 
