@@ -15,6 +15,8 @@
 #define JSON_PARSE                                                                                 \
   "exec node -e 'JSON.parse(require(\"fs\").readFileSync(process.argv[1], \"utf8\"))' \"$1\""
 
+#define SORT "LC_ALL=C exec sort --parallel=1 \"$1\""
+
 /* `script` runs in sh, with the input as $1 and a scratch file as $2. */
 typedef struct {
   const char *format; /* NULL for all */
@@ -31,6 +33,10 @@ static const Contender contenders[] = {
     {"cpuprofile", "JSON.parse", "node", JSON_PARSE},
     {"speedscope", "JSON.parse", "node", JSON_PARSE},
     {"pprof", "gzip -dc", "gzip", "exec gzip -dc <\"$1\""},
+    {"jfr", "RecordingFile", "java", "exec java -cp \"$1.reader\" ReadRecording \"$1\""},
+    {"names", "sort", "sort", SORT},
+    {"java-names", "sort", "sort", SORT},
+    {"cpp-names", "sort", "sort", SORT},
     {"heaptrack", "heaptrack_print", "heaptrack_print", "exec heaptrack_print \"$1\""},
     {"massif", "ms_print", "ms_print", "exec ms_print \"$1\""},
     {"pstats", "pstats.Stats", "python3",
@@ -117,6 +123,10 @@ compare(const char *format, const char *output)
   g_autoptr(GArray) entries = find_entries(format);
   GStatBuf facts;
 
+  if (!input) {
+    g_print("%s: skipped, as it needs a JDK\n", format);
+    return TRUE;
+  }
   /* The first reading warms the page cache. */
   if (g_stat(input, &facts) != 0 ||
       ember_benchmark_run((const char *[]){"wc", "-l", input, NULL}).status)
@@ -131,8 +141,9 @@ compare(const char *format, const char *output)
 int
 main(int argc, char **argv)
 {
-  static const char *const all[] = {"perf-script", "folded", "trace-event", "cpuprofile",
-                                    "speedscope",  "pprof",  NULL};
+  static const char *const all[] = {"perf-script", "folded",    "trace-event", "cpuprofile",
+                                    "speedscope",  "pprof",     "jfr",         "names",
+                                    "java-names",  "cpp-names", NULL};
   g_autofree char *folder = g_dir_make_tmp("emberscope-benchmark-XXXXXX", NULL);
   g_autofree char *output = g_build_filename(folder, "out.svg", NULL);
   gboolean is_sound = TRUE;

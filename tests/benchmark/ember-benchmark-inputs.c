@@ -1,4 +1,5 @@
-/* Large inputs from a seeded random call tree, for when none are given. */
+/* Large inputs, for when none are given: a seeded random call tree in each format, stacks whose
+ * names are all distinct, and a real recording of javac. */
 #include "tests/benchmark/ember-benchmark.h"
 
 #include <glib/gstdio.h>
@@ -7,6 +8,9 @@
 #define N_FUNCTIONS 20000
 #define N_THREADS 32
 #define DEEPEST 120
+#define N_DISTINCT_NAMES 1000000
+/* With small buffers for allocation, that is about 1.4 million events and 40 seconds. */
+#define COMPILED_MEGABYTES "4400"
 
 typedef struct {
   guint parent;
@@ -181,17 +185,95 @@ make_input(const Recipe *recipe, const char *path)
   g_unlink(draft);
 }
 
+static void
+write_plain_name(FILE *out, guint number)
+{
+  fprintf(out, "main;f%u 1\n", number);
+}
+
+static void
+write_java_name(FILE *out, guint number)
+{
+  fprintf(out, "java/lang/Thread.run;org/example/layer%u/part%u/Handler%u.step%u 1\n", number % 7,
+          number % 53, number / 16, number % 16);
+}
+
+static void
+write_cpp_name(FILE *out, guint number)
+{
+  fprintf(out, "main;_ZN5shop%u7Handler10step%06uEi 1\n", number % 7, number);
+}
+
+static void
+make_names(void (*write_name)(FILE *, guint), const char *path)
+{
+  g_autofree char *draft = g_strconcat(path, ".draft", NULL);
+  FILE *out = fopen(draft, "we");
+
+  for (guint i = 0; out && i < N_DISTINCT_NAMES; i++)
+    write_name(out, i);
+  if (!out || fclose(out) != 0 || g_rename(draft, path) != 0)
+    g_error("Cannot make %s", path);
+}
+
+static void
+record_javac(const char *path)
+{
+  g_autofree char *draft = g_strconcat(path, ".draft", NULL);
+  g_autofree char *recording = g_strconcat(
+      "-XX:StartFlightRecording:maxsize=0,settings=profile,jdk.ExecutionSample#period=1ms,"
+      "jdk.ObjectAllocationInNewTLAB#enabled=true,jdk.ObjectAllocationOutsideTLAB#enabled=true,"
+      "filename=",
+      draft, NULL);
+  g_autofree char *source = g_build_filename(WORKLOADS, "Compile.java", NULL);
+  const char *argv[] = {"java",
+                        "-XX:TLABSize=4k",
+                        "-XX:-ResizeTLAB",
+                        "-XX:FlightRecorderOptions:stackdepth=512",
+                        recording,
+                        source,
+                        COMPILED_MEGABYTES,
+                        NULL};
+
+  if (ember_benchmark_run(argv).status != 0 || g_rename(draft, path) != 0)
+    g_error("Cannot record %s", path);
+}
+
+/* Compiles the yardstick into the folder `path`.reader. FALSE if there is no JDK to do that. */
+static gboolean
+compile_jfr_reader(const char *path)
+{
+  g_autofree char *folder = g_strconcat(path, ".reader", NULL);
+  g_autofree char *source = g_build_filename(WORKLOADS, "ReadRecording.java", NULL);
+
+  return ember_benchmark_run((const char *[]){"javac", "-d", folder, source, NULL}).status == 0;
+}
+
 char *
 ember_benchmark_dup_input(const char *format)
 {
+  static const struct {
+    const char *format;
+    void (*write_name)(FILE *, guint);
+  } names[] = {
+      {"names", write_plain_name}, {"java-names", write_java_name}, {"cpp-names", write_cpp_name}};
   const char *given = g_getenv("EMBER_BENCHMARK_INPUTS");
   const char *folder = given ? given : "benchmark-inputs";
-  char *path = g_build_filename(folder, format, NULL);
+  g_autofree char *path = g_build_filename(folder, format, NULL);
 
+  g_mkdir_with_parents(folder, 0755);
+  if (g_str_equal(format, "jfr") && !compile_jfr_reader(path))
+    return NULL;
+  if (g_file_test(path, G_FILE_TEST_EXISTS))
+    return g_steal_pointer(&path);
+
+  if (g_str_equal(format, "jfr"))
+    record_javac(path);
   for (gsize i = 0; i < G_N_ELEMENTS(recipes); i++)
-    if (g_str_equal(recipes[i].format, format) && !g_file_test(path, G_FILE_TEST_EXISTS)) {
-      g_mkdir_with_parents(folder, 0755);
+    if (g_str_equal(recipes[i].format, format))
       make_input(&recipes[i], path);
-    }
-  return path;
+  for (gsize i = 0; i < G_N_ELEMENTS(names); i++)
+    if (g_str_equal(names[i].format, format))
+      make_names(names[i].write_name, path);
+  return g_steal_pointer(&path);
 }

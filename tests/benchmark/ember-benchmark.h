@@ -4,7 +4,7 @@
 #include <glib.h>
 
 /* The path of the input in `format`: the file of that name in $EMBER_BENCHMARK_INPUTS, or else in
- * the folder benchmark-inputs, where it is made if it is missing. */
+ * the folder benchmark-inputs, where it is made if it is missing. NULL for "jfr" without a JDK. */
 char *ember_benchmark_dup_input(const char *format);
 
 typedef struct {

@@ -1,6 +1,7 @@
 # `meson test --benchmark`. Benchmarks print figures and fail only when a program does.
 benchmark_env = environment({'EMBERSCOPE': emberscope.full_path()})
 benchmark_lib = static_library('ember-benchmark', 'ember-benchmark.c', 'ember-benchmark-inputs.c',
+  c_args: '-DWORKLOADS="@0@"'.format(meson.current_source_dir() / 'workloads'),
   dependencies: model_dep,
   build_by_default: false,
 )
