@@ -20,8 +20,7 @@ ember_process_read(const EmberProcess *self, const char *name, gsize *length)
   g_autofree char *path = g_strdup_printf("/proc/%d/%s", self->pid, name);
   char *text = NULL;
 
-  g_file_get_contents(path, &text, length, NULL);
-  return text;
+  return g_file_get_contents(path, &text, length, NULL) ? g_steal_pointer(&text) : NULL;
 }
 
 gboolean
