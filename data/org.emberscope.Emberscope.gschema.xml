@@ -23,6 +23,14 @@
       <default>[]</default>
       <summary>Where else source files are sought, newest first</summary>
     </key>
+    <key name="record-command" type="s">
+      <default>''</default>
+      <summary>The command that was last recorded</summary>
+    </key>
+    <key name="record-folder" type="s">
+      <default>''</default>
+      <summary>The folder in which it ran</summary>
+    </key>
     <key name="panel-width" type="i">
       <range min="1" max="32767"/>
       <default>320</default>

@@ -4,6 +4,8 @@ window_sources += files(
   'ember-note-dialog.c',
   'ember-pattern-dialog.c',
   'ember-problem.c',
+  'ember-process-list.c',
+  'ember-record-dialog.c',
   'ember-toolkit-labels.c',
   'remote/ember-location-dialog.c',
   'remote/ember-server-choice.c',

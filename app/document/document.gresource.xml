@@ -7,6 +7,7 @@
     <file>ember-filter-bar.ui</file>
     <file>ember-note-list.ui</file>
     <file>ember-notice.ui</file>
+    <file>ember-recording-page.ui</file>
     <file>ember-resume-bar.ui</file>
     <file>ember-partial-view.ui</file>
     <file>ember-save-dialog.ui</file>

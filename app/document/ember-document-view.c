@@ -5,6 +5,7 @@
 #include "app/document/ember-entry-dialog.h"
 #include "app/document/ember-filter-bar.h"
 #include "app/document/ember-notice.h"
+#include "app/document/ember-recording-page.h"
 #include "app/settings/ember-settings.h"
 #include "model/base/ember-error.h"
 #include "widgets/time/ember-activity-strip.h"
@@ -131,6 +132,8 @@ on_document_changed(EmberDocumentView *self)
     g_clear_handle_id(&self->progress_source, g_source_remove);
   if (tree)
     show_content(self);
+  else if (self->recording_page)
+    gtk_stack_set_visible_child(self->states, self->recording_page);
   else if (error)
     show_failure(self, error);
   else
@@ -278,6 +281,11 @@ add_bars(EmberDocumentView *self)
   /* What comes and goes does so below the view. */
   gtk_box_append(self->main, GTK_WIDGET(self->search_bar));
   gtk_box_append(self->content, ember_notice_new(self->document));
+  if ((self->recording_page = ember_recording_page_new(self->document))) {
+    gtk_stack_add_child(self->states, self->recording_page);
+    gtk_box_append(self->content,
+                   ember_recording_page_get_bar(EMBER_RECORDING_PAGE(self->recording_page)));
+  }
   gtk_box_append(self->content, GTK_WIDGET(self->status_line));
   ember_status_line_follow(self->status_line, strip);
 }
@@ -309,6 +317,14 @@ EmberDocument *
 ember_document_view_get_document(EmberDocumentView *self)
 {
   return self->document;
+}
+
+EmberSource *
+ember_document_view_get_recording(EmberDocumentView *self)
+{
+  return self->recording_page
+             ? ember_recording_page_get_source(EMBER_RECORDING_PAGE(self->recording_page))
+             : NULL;
 }
 
 GActionGroup *

@@ -10,6 +10,8 @@ G_DECLARE_FINAL_TYPE(EmberDocumentView, ember_document_view, EMBER, DOCUMENT_VIE
 
 GtkWidget *ember_document_view_new(EmberDocument *document);
 EmberDocument *ember_document_view_get_document(EmberDocumentView *self);
+/* The recording that the tab began as, or NULL. */
+EmberSource *ember_document_view_get_recording(EmberDocumentView *self);
 /* The "document.*" actions. */
 GActionGroup *ember_document_view_get_actions(EmberDocumentView *self);
 

@@ -183,6 +183,17 @@ new_cancellation(gboolean keeps_part)
 }
 
 static void
+settle_source(EmberDocument *self, Job *job)
+{
+  EmberSource *settled = job->source->kind->settle(job->source);
+
+  ember_source_unref(job->source);
+  ember_source_unref(self->main.source);
+  job->source = ember_source_ref(settled);
+  self->main.source = settled;
+}
+
+static void
 on_loaded(gpointer owner, gpointer data)
 {
   g_autoptr(EmberDocument) self = g_object_ref(owner);
@@ -190,6 +201,8 @@ on_loaded(gpointer owner, gpointer data)
   gboolean is_first = ember_analysis_get_profile(self->analysis) == NULL;
 
   g_clear_pointer(&self->main.progress, ember_progress_unref);
+  if (job->profile && job->source->kind->settle)
+    settle_source(self, job);
   self->error = g_cancellable_is_cancelled(job->source->stop)
                     ? new_cancellation(job->profile != NULL)
                     : g_steal_pointer(&job->error);

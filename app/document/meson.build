@@ -17,6 +17,7 @@ window_sources += files(
   'ember-partial-load.c',
   'ember-partial-view.c',
   'ember-query-actions.c',
+  'ember-recording-page.c',
   'ember-resume-bar.c',
   'ember-save-dialog.c',
   'ember-saved-contents.c',

@@ -59,7 +59,7 @@ ember_process_is_alive(const EmberProcess *self)
 }
 
 GArray *
-ember_process_list(void)
+ember_processes_list(void)
 {
   GArray *processes = g_array_new(FALSE, FALSE, sizeof(EmberProcess));
   g_autoptr(GDir) folder = g_dir_open("/proc", 0, NULL);
@@ -76,9 +76,9 @@ ember_process_list(void)
 }
 
 GArray *
-ember_process_list_descendants(pid_t ancestor)
+ember_processes_list_below(pid_t ancestor)
 {
-  g_autoptr(GArray) all = ember_process_list();
+  g_autoptr(GArray) all = ember_processes_list();
   GArray *found = g_array_new(FALSE, FALSE, sizeof(EmberProcess));
   EmberProcess parent;
 

@@ -18,8 +18,8 @@ typedef struct {
 gboolean ember_process_find(pid_t pid, EmberProcess *process);
 gboolean ember_process_is_alive(const EmberProcess *self);
 /* Of EmberProcess: all of them, or those below `ancestor`. */
-GArray *ember_process_list(void);
-GArray *ember_process_list_descendants(pid_t ancestor);
+GArray *ember_processes_list(void);
+GArray *ember_processes_list_below(pid_t ancestor);
 
 /* A file of its folder in /proc, or NULL. `length` is nullable. */
 char *ember_process_read(const EmberProcess *self, const char *name, gsize *length);

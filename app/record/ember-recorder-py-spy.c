@@ -48,7 +48,7 @@ dup_remedy(const EmberRun *run)
 static gboolean
 has_python_started(EmberRun *run)
 {
-  g_autoptr(GArray) processes = ember_process_list_descendants(getpid());
+  g_autoptr(GArray) processes = ember_processes_list_below(getpid());
 
   for (guint i = 0; i < processes->len; i++)
     if (ember_runtime_of_process(&g_array_index(processes, EmberProcess, i)) == EMBER_RUNTIME_PYTHON)

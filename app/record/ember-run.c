@@ -332,7 +332,7 @@ ember_run_finish_tool(EmberRun *self, int number)
 static guint
 signal_programs(EmberRuntime runtime, int number)
 {
-  g_autoptr(GArray) processes = ember_process_list_descendants(getpid());
+  g_autoptr(GArray) processes = ember_processes_list_below(getpid());
   guint count = 0;
 
   for (guint i = 0; i < processes->len; i++) {

@@ -64,6 +64,13 @@ create(const EmberSourceKind *kind, gpointer data, const char *name,
   return self;
 }
 
+EmberSource *
+ember_source_new(const EmberSourceKind *kind, gpointer data, const char *name,
+                 const EmberSourceOptions *options)
+{
+  return create(kind, data, name, options);
+}
+
 static void
 add_files(EmberSource *self, GFile *const *files, guint n_files)
 {

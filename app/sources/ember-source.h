@@ -13,6 +13,8 @@ typedef struct {
   gboolean can_stop; /* once `stop` is cancelled, `open` returns what has arrived */
   GBoxedCopyFunc ref_data;
   GDestroyNotify unref_data;
+  /* What stands for it once it has been opened, as its file does for a recording. Nullable. */
+  EmberSource *(*settle)(const EmberSource *self);
 } EmberSourceKind;
 
 /* `load.limits` and `load.progress` are not used. */
@@ -34,6 +36,9 @@ struct _EmberSource {
 
 EmberSourceOptions ember_source_options_default(void);
 
+/* For a kind in a file of its own. */
+EmberSource *ember_source_new(const EmberSourceKind *kind, gpointer data, const char *name,
+                              const EmberSourceOptions *options);
 /* Several files are merged, and a NULL one is this process's standard input. `options` may be NULL.
  */
 EmberSource *ember_source_new_for_files(GFile *const *files, guint n_files,

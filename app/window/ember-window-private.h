@@ -28,6 +28,7 @@ EmberDocument *ember_window_get_nth_document(EmberWindow *self, int position);
 /* The "win.*" actions and every keyboard shortcut. */
 void ember_window_add_actions(EmberWindow *self);
 void ember_window_add_remote_actions(EmberWindow *self);
+void ember_window_add_record_actions(EmberWindow *self);
 
 /* The header bar's two menus. */
 void ember_window_add_menus(EmberWindow *self);

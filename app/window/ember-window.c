@@ -196,6 +196,7 @@ ember_window_init(EmberWindow *self)
   if (g_settings_get_boolean(settings, "window-maximized"))
     gtk_window_maximize(GTK_WINDOW(self));
   ember_window_add_actions(self);
+  ember_window_add_record_actions(self);
   ember_window_add_menus(self);
   ember_window_accept_drops(self);
   ember_window_watch_closing(self);

@@ -9,6 +9,7 @@ window_sources += files(
   'ember-window-main.c',
   'ember-window-menus.c',
   'ember-window-remote.c',
+  'ember-window-record.c',
   'ember-window.c',
 )
 window_sources += gnome.compile_resources('ember-window-resources', 'window.gresource.xml',
