@@ -193,10 +193,13 @@ record(Request *self, EmberRun *run, GError **error)
   if (run->subject->command && !has_ended)
     ember_run_end_programs(run, EMBER_RUNTIME_NATIVE);
   else if (run->subject->command && recorder->host && ember_run_end_programs(run, recorder->host))
-    ember_run_note(run, "%s", _("Processes that the program left running were ended, so that "
-                                "their recording would end too."));
+    ember_run_note(run, "%s",
+                   _("Processes that the program left running were ended, so that "
+                     "their recording would end too."));
   if (run->folder && recorder->collect)
     recorder->collect(run);
+  if (has_started && !has_stopped && run->folder)
+    ember_record_rescue(recorder, run, error);
   return has_started && has_stopped;
 }
 
@@ -257,7 +260,8 @@ write_output(Request *self, EmberRun *run, EmberProfile *profile, GError **error
   ember_say_notes(profile);
   if (spares_output)
     ember_say(_("As it failed so soon, “%s” was left as it was."), self->output);
-  ember_say(exists && is_named ? _("The recording has replaced “%s”.") : _("The recording is in “%s”."),
+  ember_say(exists && is_named ? _("The recording has replaced “%s”.")
+                               : _("The recording is in “%s”."),
             path);
   return TRUE;
 }
@@ -269,8 +273,8 @@ check_output(const Request *self, const EmberSubject *subject, GError **error)
   if (self->output)
     return ember_record_check_output(self->output, self->recorder, error);
 
-  g_autofree char *trial =
-      ember_recordings_reserve(self->channel ? NULL : ".", subject->name, EMBER_SAVED_ENDING, error);
+  g_autofree char *trial = ember_recordings_reserve(self->channel ? NULL : ".", subject->name,
+                                                    EMBER_SAVED_ENDING, error);
   if (trial)
     g_unlink(trial);
   return trial != NULL;
@@ -287,11 +291,8 @@ record_and_write(Request *self, EmberRun *run, GError **error)
   if (!self->channel)
     /* Translators: a command or a process, then a recorder such as perf. */
     ember_say(_("Recording %s with %s. Ctrl+C stops."), subject, _(self->recorder->title));
-  if (!record(self, run, error)) {
-    if (run->folder)
-      ember_record_rescue(self->recorder, run, error);
+  if (!record(self, run, error))
     return FALSE;
-  }
 
   g_autoptr(EmberProfile) profile = ember_record_load(self->command, self->recorder, run, &cause);
   if (g_error_matches(cause, EMBER_ERROR, EMBER_ERROR_EMPTY) ||

@@ -122,8 +122,9 @@ ember_record_write(EmberCommand *command, EmberProfile *profile, const EmberRun 
   if (!is_export && command->files->len == 1)
     return copy(command->files->pdata[0], path, error);
   if (!is_export)
-    ember_say(_("note: %s"), _("The recorder wrote a file for each process or thread, so the output "
-                               "holds them all in the .ember format."));
+    ember_say(_("note: %s"),
+              _("The recorder wrote a file for each process or thread, so the output "
+                "holds them all in the .ember format."));
 
   g_free(options->output);
   options->output = g_strdup(is_export ? path : "all" EMBER_SAVED_ENDING);
@@ -147,7 +148,8 @@ ember_record_rescue(const EmberRecorder *recorder, EmberRun *run, GError **error
 
   for (guint i = 0; i < parts->len; i++) {
     g_autoptr(GFile) part = g_file_new_for_path(parts->pdata[i]);
-    g_autofree char *path = ember_recordings_reserve(NULL, run->subject->name, recorder->ending, NULL);
+    g_autofree char *path =
+        ember_recordings_reserve(NULL, run->subject->name, recorder->ending, NULL);
     gboolean is_kept = path && copy(part, path, NULL);
 
     if (path && !is_kept)
@@ -162,5 +164,6 @@ ember_record_rescue(const EmberRecorder *recorder, EmberRun *run, GError **error
     return;
 
   g_autofree char *cause = (*error)->message;
-  (*error)->message = g_strconcat(cause, "\n", _("What the recorder wrote is kept in:"), places->str, NULL);
+  (*error)->message =
+      g_strconcat(cause, "\n", _("What the recorder wrote is kept in:"), places->str, NULL);
 }

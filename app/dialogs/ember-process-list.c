@@ -72,8 +72,9 @@ new_item(const EmberProcess *before, gint64 start)
   g_autofree char *owner = ember_subject_explain_owner(subject);
   Entry entry = {ember_subject_ref(subject), ember_process_dup_command_line(before), owner != NULL,
                  (int)(100 * ticks / (double)sysconf(_SC_CLK_TCK) / seconds)};
-  g_autofree char *text = g_strdup_printf("%d %s %s %s", before->pid, subject->name, entry.command_line,
-                                          _(ember_recorder_choose(subject)->title));
+  g_autofree char *text =
+      g_strdup_printf("%d %s %s %s", before->pid, subject->name, entry.command_line,
+                      _(ember_recorder_choose(subject)->title));
   GtkStringObject *item = gtk_string_object_new(text);
 
   g_object_set_data_full(G_OBJECT(item), ENTRY_KEY, g_memdup2(&entry, sizeof entry), free_entry);
@@ -134,15 +135,16 @@ bind_row(GtkListItemFactory *factory, GtkListItem *item)
 {
   const Entry *entry = get_entry(gtk_list_item_get_item(item));
   const EmberSubject *subject = entry->subject;
-  GtkGrid *row = g_object_new(GTK_TYPE_GRID, "column-spacing", 12, "margin-start", 8, "margin-end", 8,
-                              "margin-top", 3, "margin-bottom", 3, "tooltip-text",
-                              entry->command_line, NULL);
+  GtkGrid *row =
+      g_object_new(GTK_TYPE_GRID, "column-spacing", 12, "margin-start", 8, "margin-end", 8,
+                   "margin-top", 3, "margin-bottom", 3, "tooltip-text", entry->command_line, NULL);
   g_autofree char *figures =
       /* Translators: a process id, and its use of the processor. */
       g_strdup_printf(_("process %d · %d%% CPU"), subject->process.pid, entry->cpu_percent);
 
   add_label(row, subject->name, 0, 0);
-  add_label(row, entry->is_foreign ? _("Another user’s") : _(ember_recorder_choose(subject)->title), 1, 0);
+  add_label(row, entry->is_foreign ? _("Another user’s") : _(ember_recorder_choose(subject)->title),
+            1, 0);
   add_label(row, entry->command_line, 0, 1);
   add_label(row, figures, 1, 1);
   gtk_list_item_set_child(item, GTK_WIDGET(row));
@@ -158,6 +160,13 @@ static void
 on_activated(EmberProcessList *self)
 {
   g_signal_emit_by_name(self, "activated");
+}
+
+/* The entry takes Escape for itself. */
+static void
+close_window(GtkWidget *self)
+{
+  gtk_widget_activate_action(self, "window.close", NULL);
 }
 
 /* So that Enter takes the best match, and not what was selected before. */
@@ -190,10 +199,12 @@ ember_process_list_class_init(EmberProcessListClass *klass)
 
   G_OBJECT_CLASS(klass)->dispose = ember_process_list_dispose;
   widget_class->grab_focus = ember_process_list_grab_focus;
-  g_signal_new("changed", EMBER_TYPE_PROCESS_LIST, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
-  g_signal_new("activated", EMBER_TYPE_PROCESS_LIST, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
-  gtk_widget_class_set_template_from_resource(widget_class,
-                                              "/org/emberscope/Emberscope/ui/ember-process-list.ui");
+  g_signal_new("changed", EMBER_TYPE_PROCESS_LIST, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+               G_TYPE_NONE, 0);
+  g_signal_new("activated", EMBER_TYPE_PROCESS_LIST, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+               G_TYPE_NONE, 0);
+  gtk_widget_class_set_template_from_resource(
+      widget_class, "/org/emberscope/Emberscope/ui/ember-process-list.ui");
   gtk_widget_class_bind_template_child(widget_class, EmberProcessList, search);
   gtk_widget_class_bind_template_child(widget_class, EmberProcessList, selection);
   gtk_widget_class_bind_template_child(widget_class, EmberProcessList, store);
@@ -201,6 +212,7 @@ ember_process_list_class_init(EmberProcessListClass *klass)
   gtk_widget_class_bind_template_callback(widget_class, bind_row);
   gtk_widget_class_bind_template_callback(widget_class, on_selected);
   gtk_widget_class_bind_template_callback(widget_class, on_activated);
+  gtk_widget_class_bind_template_callback(widget_class, close_window);
   gtk_widget_class_bind_template_callback(widget_class, select_first);
 }
 

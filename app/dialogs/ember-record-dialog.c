@@ -42,8 +42,8 @@ dup_subject(EmberRecordDialog *self, GError **error)
   const char *line = gtk_editable_get_text(self->command);
   const char *typed = gtk_editable_get_text(self->folder);
   gboolean starts_at_home = g_str_equal(typed, "~") || g_str_has_prefix(typed, "~/");
-  g_autofree char *folder =
-      g_canonicalize_filename(starts_at_home ? typed + 1 + (typed[1] != '\0') : typed, g_get_home_dir());
+  g_autofree char *folder = g_canonicalize_filename(
+      starts_at_home ? typed + 1 + (typed[1] != '\0') : typed, g_get_home_dir());
 
   if (shows_processes(self))
     return process && ember_subject_check(process, error) ? ember_subject_ref(process) : NULL;
@@ -59,8 +59,9 @@ describe_choice(const EmberSubject *subject)
   if (subject->runtime == EMBER_RUNTIME_NODE && !subject->command)
     return g_strdup(_("perf, which names JavaScript only if Node runs with --perf-basic-prof"));
   /* Translators: a recorder such as py-spy, then a language. */
-  return subject->runtime ? g_strdup_printf(_("%s, as this runs on %s"), recorder, runtimes[subject->runtime])
-                          : g_strdup_printf(_("%s, for native code"), recorder);
+  return subject->runtime
+             ? g_strdup_printf(_("%s, as this runs on %s"), recorder, runtimes[subject->runtime])
+             : g_strdup_printf(_("%s, for native code"), recorder);
 }
 
 static void
@@ -83,7 +84,8 @@ update(EmberRecordDialog *self)
   adw_action_row_set_subtitle(ADW_ACTION_ROW(self->recorder), choice ? choice : "");
   gtk_label_set_text(self->problem, error ? error->message : "");
   gtk_widget_set_visible(GTK_WIDGET(self->problem), error != NULL);
-  gtk_widget_set_visible(self->perf_button, subject && error && ember_recorder_perf.check(subject, NULL));
+  gtk_widget_set_visible(self->perf_button,
+                         subject && error && ember_recorder_perf.check(subject, NULL));
   gtk_widget_set_sensitive(self->record_button, self->plan.subject != NULL);
 }
 
@@ -92,7 +94,8 @@ on_page_changed(EmberRecordDialog *self)
 {
   update(self);
   if (self->chosen)
-    gtk_widget_grab_focus(shows_processes(self) ? GTK_WIDGET(self->processes) : GTK_WIDGET(self->command));
+    gtk_widget_grab_focus(shows_processes(self) ? GTK_WIDGET(self->processes)
+                                                : GTK_WIDGET(self->command));
 }
 
 static void
@@ -124,8 +127,10 @@ start(EmberRecordDialog *self)
   if (!self->plan.subject)
     return;
   if (self->plan.subject->command) {
-    g_settings_set_string(ember_settings_get(), "record-command", gtk_editable_get_text(self->command));
-    g_settings_set_string(ember_settings_get(), "record-folder", gtk_editable_get_text(self->folder));
+    g_settings_set_string(ember_settings_get(), "record-command",
+                          gtk_editable_get_text(self->command));
+    g_settings_set_string(ember_settings_get(), "record-folder",
+                          gtk_editable_get_text(self->folder));
   }
   self->plan.duration = gtk_adjustment_get_value(self->duration);
   self->chosen(gtk_window_get_transient_for(GTK_WINDOW(self)), &self->plan);
@@ -150,8 +155,8 @@ ember_record_dialog_class_init(EmberRecordDialogClass *klass)
   G_OBJECT_CLASS(klass)->dispose = ember_record_dialog_dispose;
   g_type_ensure(EMBER_TYPE_PROCESS_LIST);
   gtk_widget_class_add_binding_action(widget_class, GDK_KEY_Escape, 0, "window.close", NULL);
-  gtk_widget_class_set_template_from_resource(widget_class,
-                                              "/org/emberscope/Emberscope/ui/ember-record-dialog.ui");
+  gtk_widget_class_set_template_from_resource(
+      widget_class, "/org/emberscope/Emberscope/ui/ember-record-dialog.ui");
   gtk_widget_class_bind_template_child(widget_class, EmberRecordDialog, pages);
   gtk_widget_class_bind_template_child(widget_class, EmberRecordDialog, command);
   gtk_widget_class_bind_template_child(widget_class, EmberRecordDialog, folder);
@@ -182,7 +187,8 @@ ember_record_dialog_init(EmberRecordDialog *self)
 void
 ember_show_record_dialog(GtkWindow *parent, EmberRecordingChosen chosen)
 {
-  EmberRecordDialog *self = g_object_new(ember_record_dialog_get_type(), "transient-for", parent, NULL);
+  EmberRecordDialog *self =
+      g_object_new(ember_record_dialog_get_type(), "transient-for", parent, NULL);
   g_autofree char *command = g_settings_get_string(ember_settings_get(), "record-command");
   g_autofree char *folder = g_settings_get_string(ember_settings_get(), "record-folder");
   g_autoptr(GFile) current = g_file_new_for_path(".");

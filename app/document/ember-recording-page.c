@@ -97,7 +97,8 @@ show_failure(EmberRecordingPage *self, const EmberRecordingStatus *status)
   gboolean was_cancelled = !status->failure && error->code == G_IO_ERROR_CANCELLED;
 
   gtk_label_set_text(self->title, was_cancelled ? _("Not Opened") : _("Cannot Record"));
-  gtk_label_set_text(self->detail, was_cancelled ? _("What was recorded is kept with your other recordings.")
+  gtk_label_set_text(self->detail, was_cancelled
+                                       ? _("What was recorded is kept with your other recordings.")
                                    : status->failure ? status->failure
                                                      : error->message);
   gtk_label_set_selectable(self->detail, TRUE);
@@ -117,8 +118,9 @@ show_bar(EmberRecordingPage *self, const EmberRecordingStatus *status)
   /* Translators: a recorder such as perf, then a file. */
   g_autofree char *kept = g_strdup_printf(_("Recorded with %s, and kept as %s"),
                                           _(plan->recorder->title), file->location);
-  g_autofree char *summary =
-      status->program_failure ? g_strjoin(" ", status->program_failure, kept, NULL) : g_strdup(kept);
+  g_autofree char *summary = status->program_failure
+                                 ? g_strjoin(" ", status->program_failure, kept, NULL)
+                                 : g_strdup(kept);
 
   gtk_label_set_text(self->summary, summary);
   gtk_widget_set_tooltip_text(GTK_WIDGET(self->summary), summary);
@@ -221,8 +223,9 @@ ember_recording_page_new(EmberDocument *document)
   self->source = ember_source_ref(source);
   self->tick_source = g_timeout_add(TICK_MS, on_tick, self);
   gtk_label_set_text(self->subject, subject);
-  gtk_label_set_text(self->detail, launches ? _("Stop ends the program, and opens what was recorded.")
-                                            : _("Stop opens what was recorded. The process runs on."));
+  gtk_label_set_text(self->detail, launches
+                                       ? _("Stop ends the program, and opens what was recorded.")
+                                       : _("Stop opens what was recorded. The process runs on."));
   gtk_widget_set_visible(self->output_frame, launches);
   g_signal_connect_object(document, "changed", G_CALLBACK(on_document_changed), self,
                           G_CONNECT_SWAPPED);

@@ -12,7 +12,15 @@
 #define LONGEST_COMMAND_LINE 4096
 
 /* The fields of /proc/PID/stat, counted from the one after the name. */
-enum { STATE, PARENT, FLAGS = 6, USER_TIME = 11, SYSTEM_TIME, N_THREADS = 17, START_TIME = 19 };
+enum {
+  STATE,
+  PARENT,
+  FLAGS = 6,
+  USER_TIME = 11,
+  SYSTEM_TIME,
+  N_THREADS = 17,
+  START_TIME = 19
+};
 
 char *
 ember_process_read(const EmberProcess *self, const char *name, gsize *length)

@@ -3,11 +3,11 @@
 #include "app/record/ember-recorder.h"
 
 #include <glib/gi18n.h>
-#include <glib/gstdio.h>
 #include <signal.h>
 #include <unistd.h>
 
 #define STACK_DEPTH "stackdepth=2048"
+#define FILE_NAME "java.jfr"
 #define REPOSITORY "repository"
 /* In seconds. */
 #define START_PATIENCE 20
@@ -52,7 +52,8 @@ check(const EmberSubject *subject, GError **error)
   if (owner)
     return ember_recorder_refuse(error, owner);
   if (!can_be_called(&subject->process))
-    return ember_recorder_refuse(error, _("The process is no JVM, or none that takes commands yet."));
+    return ember_recorder_refuse(error,
+                                 _("The process is no JVM, or none that takes commands yet."));
   return jcmd || ember_recorder_refuse(error, _("A running JVM is recorded through jcmd, which is "
                                                 "not installed. It comes with a JDK:\n"
                                                 "sudo apt install default-jdk-headless"));
@@ -92,11 +93,12 @@ get_recording_name(const EmberRun *run)
 static gboolean
 attach(EmberRun *run, GError **error)
 {
-  if (!ember_run_make_folder(run, TRUE, error))
+  if (!ember_run_make_folder(run, FILE_NAME, error))
     return FALSE;
 
   g_autoptr(GString) command = g_string_new(NULL);
-  g_string_printf(command, "JFR.start name=%s settings=profile dumponexit=true filename=%s/java.jfr",
+  g_string_printf(command,
+                  "JFR.start name=%s settings=profile dumponexit=true filename=%s/" FILE_NAME,
                   get_recording_name(run), run->inner_folder);
   /* Then it ends even if the keeper is killed. */
   if (run->duration > 0)
@@ -135,7 +137,7 @@ is_recording(EmberRun *run)
 static gboolean
 launch(EmberRun *run, GError **error)
 {
-  if (!ember_run_make_folder(run, FALSE, error))
+  if (!ember_run_make_folder(run, NULL, error))
     return FALSE;
 
   /* Java 8 does not know -Xlog, which keeps JFR's greeting out of the program's output. Given a
@@ -188,7 +190,6 @@ collect(EmberRun *run)
 
   for (guint i = 0; i < chunks->len; i++) {
     g_autofree char *folder = g_path_get_dirname(chunks->pdata[i]);
-    g_autofree char *path = g_strdup_printf("%s/chunk-%u.jfr", run->folder, i);
     /* The folder's name ends in the pid. A JVM that wrote its file must not count twice. */
     const char *pid = strrchr(folder, '_');
     g_autofree char *mark = g_strdup_printf("-pid-%s-", pid ? pid + 1 : "");
@@ -196,8 +197,10 @@ collect(EmberRun *run)
 
     for (guint j = 0; j < written->len; j++)
       was_written |= strstr(written->pdata[j], mark) != NULL;
-    has_lost_end |= !was_written && g_rename(chunks->pdata[i], path) == 0;
+    has_lost_end |= !was_written && ember_run_rename(run, chunks->pdata[i], "java", ".jfr");
   }
+  for (guint i = 0; i < written->len && run->subject->command; i++)
+    ember_run_rename(run, written->pdata[i], "java", ".jfr");
   if (has_lost_end)
     ember_run_note(run, _("A JVM was killed or crashed, so its last second or so is missing."));
 }

@@ -39,7 +39,7 @@ start(EmberRun *run, GError **error)
   g_autoptr(GBytes) script = g_resource_lookup_data(
       ember_record_get_resource(), "/org/emberscope/Emberscope/record/" SCRIPT, 0, NULL);
 
-  if (!ember_run_make_folder(run, FALSE, error))
+  if (!ember_run_make_folder(run, NULL, error))
     return FALSE;
 
   g_autofree char *path = g_build_filename(run->folder, SCRIPT, NULL);
@@ -88,10 +88,16 @@ collect(EmberRun *run)
   g_autoptr(GPtrArray) launchers = g_ptr_array_new();
   guint n_missing = count_files(run, ".pending");
 
-  /* npm only waits for the program, and that would weigh as much as the program's own work. */
-  for (guint i = 0; i < profiles->len; i++)
-    if (g_str_has_prefix(strrchr(profiles->pdata[i], '/'), "/launcher."))
+  for (guint i = 0; i < profiles->len; i++) {
+    const char *name = strrchr(profiles->pdata[i], '/') + 1;
+    g_autofree char *stem = g_strndup(name, strcspn(name, "."));
+
+    if (g_str_equal(stem, "launcher"))
       g_ptr_array_add(launchers, profiles->pdata[i]);
+    else
+      ember_run_rename(run, profiles->pdata[i], stem, ".cpuprofile");
+  }
+  /* npm only waits for the program, and that would weigh as much as the program's own work. */
   for (guint i = 0; i < launchers->len && launchers->len < profiles->len + n_missing; i++)
     g_unlink(launchers->pdata[i]);
   if (n_missing > 0)

@@ -76,7 +76,7 @@ start(EmberRun *run, GError **error)
   gboolean launches = run->subject->command != NULL;
   int control[2];
 
-  if (!ember_run_make_folder(run, FALSE, error) ||
+  if (!ember_run_make_folder(run, NULL, error) ||
       (launches && !ember_child_fork(ember_run_prepare_program(run), NULL, error)))
     return FALSE;
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, control) != 0)
@@ -84,13 +84,27 @@ start(EmberRun *run, GError **error)
 
   g_autofree char *perf = g_find_program_in_path("perf");
   g_autofree char *output = g_build_filename(run->folder, "perf.data", NULL);
-  g_autofree char *pid = g_strdup_printf("%d", launches ? run->program.pid : run->subject->process.pid);
+  g_autofree char *pid =
+      g_strdup_printf("%d", launches ? run->program.pid : run->subject->process.pid);
   g_autofree char *descriptors = g_strdup_printf("fd:%d,%d", control[1], control[1]);
   /* The clock gives times, and exists in virtual machines. Copies of the stack can be unwound
    * without frame pointers, but are large, hence the modest rate. */
-  const char *arguments[] = {"perf", "record", "-e", "cpu-clock", "-F", "499",
-                             "--call-graph", "dwarf,16384", "--no-bpf-event",
-                             "--control", descriptors, "-o", output, "-p", pid, NULL};
+  const char *arguments[] = {"perf",
+                             "record",
+                             "-e",
+                             "cpu-clock",
+                             "-F",
+                             "499",
+                             "--call-graph",
+                             "dwarf,16384",
+                             "--no-bpf-event",
+                             "--control",
+                             descriptors,
+                             "-o",
+                             output,
+                             "-p",
+                             pid,
+                             NULL};
 
   ember_run_prepare_tool(run, perf, arguments)->socket = control[1];
   gboolean has_started =

@@ -51,7 +51,8 @@ has_python_started(EmberRun *run)
   g_autoptr(GArray) processes = ember_processes_list_below(getpid());
 
   for (guint i = 0; i < processes->len; i++)
-    if (ember_runtime_of_process(&g_array_index(processes, EmberProcess, i)) == EMBER_RUNTIME_PYTHON)
+    if (ember_runtime_of_process(&g_array_index(processes, EmberProcess, i)) ==
+        EMBER_RUNTIME_PYTHON)
       return TRUE;
   return ember_run_is_over(run);
 }
@@ -67,14 +68,15 @@ is_sampling(EmberRun *run)
 static gboolean
 start(EmberRun *run, GError **error)
 {
-  if (!ember_run_make_folder(run, FALSE, error))
+  if (!ember_run_make_folder(run, NULL, error))
     return FALSE;
 
   EmberChild *program = run->subject->command ? ember_run_prepare_program(run) : NULL;
   g_autofree char *py_spy = g_find_program_in_path("py-spy");
   g_autofree char *output = g_build_filename(run->folder, FILE_NAME, NULL);
-  const char *arguments[] = {"py-spy", "record", "--subprocesses", "--format", "speedscope",
-                             "--output", output, "--pid", run->tool.late_word, NULL};
+  const char *arguments[] = {
+      "py-spy",   "record", "--subprocesses", "--format",          "speedscope",
+      "--output", output,   "--pid",          run->tool.late_word, NULL};
 
   if (!ember_child_fork(ember_run_prepare_tool(run, py_spy, arguments), program, error) ||
       (program && !ember_child_release(program, error)))
@@ -105,27 +107,43 @@ stop(EmberRun *run, GError **error)
   return (!remedy && ember_run_subject_has_ended(run)) || ember_recorder_fail(run, remedy, error);
 }
 
-/* Each stack starts with a frame such as `process 42:"/bin/python3 app.py --key=…"`. Only the
- * program's name is kept: the pid would make every stack differ from those of the next run. */
+/* Ids would make every stack differ from those of the next run, and arguments may be secret. So the
+ * frame `process 42:"/bin/python3 app.py --key=…"` becomes `python3`, and the thread
+ * `Process 42 Thread 43 "pool"` becomes `pool`. */
+static char *
+drop_ids(const char *json)
+{
+  static const char *const changes[][2] = {
+      {"process \\d+:\\\\\"(?:[^ \"\\\\]*/)?([^ \"\\\\]*+)(?:[^\"\\\\]++|\\\\.)*+", "\\1"},
+      {"Process (\\d+) Thread \\1 \\\\\"\\\\\"", "MainThread"},
+      {"Process \\d+ Thread \\w+ \\\\\"\\\\\"", "Thread"},
+      {"Process \\d+ Thread \\w+ \\\\\"((?:[^\"\\\\]|\\\\.)+?)\\\\\"", "\\1"},
+  };
+  char *text = g_strdup(json);
+
+  for (gsize i = 0; i < G_N_ELEMENTS(changes) && text; i++) {
+    g_autofree char *pattern = g_strconcat("(?<=\"name\":\")", changes[i][0], "(?=\")", NULL);
+    g_autoptr(GRegex) name = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+    g_autofree char *before = text;
+
+    text = g_regex_replace(name, before, -1, 0, changes[i][1], 0, NULL);
+  }
+  return text;
+}
+
 static void
 collect(EmberRun *run)
 {
   g_autofree char *path = g_build_filename(run->folder, FILE_NAME, NULL);
   g_autofree char *log = ember_run_read_log(run);
-  g_autofree char *text = NULL;
-  g_autoptr(GRegex) frame = g_regex_new(
-      "\"name\":\"process \\d+:\\\\\"(?:[^ \"\\\\]*/)?([^ \"\\\\]*+)(?:[^\"\\\\]++|\\\\.)*+\"",
-      G_REGEX_RAW, 0, NULL);
+  g_autofree char *json = NULL;
+  g_autofree char *plain = g_file_get_contents(path, &json, NULL, NULL) ? drop_ids(json) : NULL;
 
+  if (plain)
+    g_file_set_contents_full(path, plain, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0600, NULL);
   if (strstr(log, "behind in sampling"))
     ember_run_note(run, _("py-spy fell behind in sampling, so the times may be inaccurate."));
-  if (!g_file_get_contents(path, &text, NULL, NULL))
-    return;
-
-  g_autofree char *renamed = g_regex_replace(frame, text, -1, 0, "\"name\":\"\\1\"", 0, NULL);
-  if (renamed)
-    g_file_set_contents_full(path, renamed, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0600, NULL);
 }
 
-const EmberRecorder ember_recorder_py_spy = {"py-spy", "py-spy", ".speedscope.json",
-                                             EMBER_RUNTIME_NATIVE, check, start, stop, collect};
+const EmberRecorder ember_recorder_py_spy = {
+    "py-spy", "py-spy", ".speedscope.json", EMBER_RUNTIME_NATIVE, check, start, stop, collect};

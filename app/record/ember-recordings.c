@@ -21,7 +21,8 @@ ember_recordings_reserve(const char *folder, const char *name, const char *endin
   g_autoptr(GDateTime) now = g_date_time_new_now_local();
   g_autofree char *time = g_date_time_format(now, "%Y-%m-%d-%H%M%S");
   const char *visible = name + strspn(name, ".-");
-  g_autofree char *stem = g_utf8_substring(visible, 0, MIN(g_utf8_strlen(visible, -1), LONGEST_NAME));
+  g_autofree char *stem =
+      g_utf8_substring(visible, 0, MIN(g_utf8_strlen(visible, -1), LONGEST_NAME));
   int cause = !own || g_mkdir_with_parents(own, 0700) == 0 ? EEXIST : errno;
 
   g_strdelimit(stem, "/ ", '-');

@@ -13,6 +13,7 @@
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -130,16 +131,28 @@ ember_run_free(EmberRun *self)
   g_free(self);
 }
 
-gboolean
-ember_run_make_folder(EmberRun *self, gboolean is_shared, GError **error)
+/* The folder stays ours, so another user cannot leave links in it for root to follow. */
+static gboolean
+share_file(const EmberRun *self, const char *name)
 {
-  const EmberProcess *process = &self->subject->process;
-  gboolean is_plain = g_regex_match_simple("^/[A-Za-z0-9_./-]*\\z", g_get_tmp_dir(), G_REGEX_RAW, 0);
-  const char *parent = is_plain && !is_shared ? g_get_tmp_dir() : "/tmp";
+  uid_t user = ember_process_get_user(&self->subject->process);
+  g_autofree char *path = g_build_filename(self->folder, name, NULL);
+
+  return mknod(path, S_IFREG | 0600, 0) == 0 &&
+         (user == geteuid() ||
+          (lchown(path, user, (gid_t)-1) == 0 && chmod(self->folder, 0711) == 0));
+}
+
+gboolean
+ember_run_make_folder(EmberRun *self, const char *shared_file, GError **error)
+{
+  gboolean is_plain =
+      g_regex_match_simple("^/[A-Za-z0-9_./-]*\\z", g_get_tmp_dir(), G_REGEX_RAW, 0);
+  const char *parent = is_plain && !shared_file ? g_get_tmp_dir() : "/tmp";
   g_autofree char *path = g_build_filename(parent, "emberscope-XXXXXX", NULL);
 
-  if (is_shared) {
-    g_autofree char *theirs = g_strdup_printf("/proc/%d/root/tmp", process->pid);
+  if (shared_file) {
+    g_autofree char *theirs = g_strdup_printf("/proc/%d/root/tmp", self->subject->process.pid);
 
     self->outer_folder = open(theirs, O_DIRECTORY | O_CLOEXEC);
     g_free(path);
@@ -148,7 +161,7 @@ ember_run_make_folder(EmberRun *self, gboolean is_shared, GError **error)
   if (self->outer_folder >= 0 && g_mkdtemp(path)) {
     self->inner_folder = g_build_filename(parent, strrchr(path, '/'), NULL);
     self->folder = g_steal_pointer(&path);
-    if (!is_shared || lchown(self->folder, ember_process_get_user(process), (gid_t)-1) == 0)
+    if (!shared_file || share_file(self, shared_file))
       return TRUE;
   }
 
@@ -182,6 +195,18 @@ ember_run_list_files(const EmberRun *self, const char *subfolder, const char *en
   return paths;
 }
 
+gboolean
+ember_run_rename(const EmberRun *self, const char *path, const char *stem, const char *ending)
+{
+  g_autofree char *unused = g_strconcat(self->folder, "/", stem, ending, NULL);
+
+  for (guint count = 2; g_file_test(unused, G_FILE_TEST_EXISTS); count++) {
+    g_free(unused);
+    unused = g_strdup_printf("%s/%s-%u%s", self->folder, stem, count, ending);
+  }
+  return rename(path, unused) == 0;
+}
+
 void
 ember_run_add_options(EmberRun *self, const char *variable, const char *options)
 {
@@ -208,8 +233,9 @@ ember_run_prepare_program(EmberRun *self)
   char **command = self->subject->command;
 
   self->paths[0] = ember_find_program(command[0], NULL);
-  self->program = (EmberChild){self->paths[0] ? self->paths[0] : command[0],
-                               (const char *const *)command, self->environment, self->group, SIGTERM};
+  self->program =
+      (EmberChild){self->paths[0] ? self->paths[0] : command[0], (const char *const *)command,
+                   self->environment, self->group, SIGTERM};
   return &self->program;
 }
 
@@ -256,8 +282,9 @@ ember_run_launch(EmberRun *self, GError **error)
 static void
 take_events(EmberRun *self, int timeout_ms)
 {
-  struct pollfd watched[] = {{self->signals, POLLIN},
-                             {self->channel && !self->is_asked_to_stop ? self->channel : -1, POLLIN}};
+  struct pollfd watched[] = {
+      {self->signals, POLLIN},
+      {self->channel && !self->is_asked_to_stop ? self->channel : -1, POLLIN}};
   EmberChild *children[] = {&self->program, &self->tool};
   struct signalfd_siginfo info;
   int status;
@@ -325,7 +352,8 @@ ember_run_finish_tool(EmberRun *self, int number)
   /* perf ends by raising the signal that stopped it. */
   int status = self->tool.status;
   return self->tool.pid == 0 ||
-         (self->tool.has_ended && (status == 0 || (WIFSIGNALED(status) && WTERMSIG(status) == number)));
+         (self->tool.has_ended &&
+          (status == 0 || (WIFSIGNALED(status) && WTERMSIG(status) == number)));
 }
 
 /* The keeper adopts orphans, so whatever the program started stays among its descendants. */

@@ -14,10 +14,10 @@ typedef struct {
   pid_t group;     /* the terminal's process group, which the program joins */
   int signals;
 
-  char *folder;      /* private; the recorder writes here */
+  char *folder;       /* private; the recorder writes here */
   char *inner_folder; /* the same, as the subject sees it */
-  int outer_folder;  /* keeps `folder` in reach; or 0 */
-  GStrv environment; /* for the program */
+  int outer_folder;   /* keeps `folder` in reach; or 0 */
+  GStrv environment;  /* for the program */
   EmberChild program;
   EmberChild tool; /* the recorder's own process */
   char *paths[2];  /* of those two */
@@ -38,11 +38,15 @@ EmberRun *ember_run_new(EmberSubject *subject, pid_t group, int channel);
 void ember_run_free(EmberRun *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberRun, ember_run_free)
 
-/* The folder's path needs no quoting in any recorder's options. With `is_shared`, the running
- * process can write there, even if it has another user or a /tmp of its own. */
-gboolean ember_run_make_folder(EmberRun *self, gboolean is_shared, GError **error);
+/* The folder's path needs no quoting in any recorder's options. The running process can write
+ * `shared_file` (nullable) there, even if it has another user or a /tmp of its own. */
+gboolean ember_run_make_folder(EmberRun *self, const char *shared_file, GError **error);
 /* The paths of the regular files with that ending in a `subfolder` ("" for none), sorted. */
 GPtrArray *ember_run_list_files(const EmberRun *self, const char *subfolder, const char *ending);
+/* Gives a file the first free name of STEM.ENDING, STEM-2.ENDING and so on. The names of merged
+ * files head their threads, where a pid would keep them from matching those of the next run. */
+gboolean ember_run_rename(const EmberRun *self, const char *path, const char *stem,
+                          const char *ending);
 /* Adds to the options in a variable of the program's environment. */
 void ember_run_add_options(EmberRun *self, const char *variable, const char *options);
 void ember_run_note(EmberRun *self, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -57,7 +57,8 @@ list_arguments(const EmberRecordingPlan *plan)
   g_autofree char *pid = g_strdup_printf("--pid=%d", plan->subject->process.pid);
   char seconds[G_ASCII_DTOSTR_BUF_SIZE];
 
-  g_strv_builder_add_many(words, "/proc/self/exe", "record", "--recorder", plan->recorder->id, NULL);
+  g_strv_builder_add_many(words, "/proc/self/exe", "record", "--recorder", plan->recorder->id,
+                          NULL);
   if (plan->duration > 0)
     g_strv_builder_add_many(words, "--duration",
                             g_ascii_formatd(seconds, sizeof seconds, "%.2f", plan->duration), NULL);
@@ -94,7 +95,8 @@ leave_terminal(gpointer data)
 static GSubprocess *
 spawn(const EmberRecordingPlan *plan, int terminal, int channel, GError **error)
 {
-  g_autoptr(GSubprocessLauncher) launcher = g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_STDERR_MERGE);
+  g_autoptr(GSubprocessLauncher) launcher =
+      g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_STDERR_MERGE);
   g_auto(GStrv) arguments = list_arguments(plan);
 
   g_subprocess_launcher_take_stdout_fd(launcher, terminal);
@@ -225,8 +227,8 @@ open_recording(const EmberSource *source, const EmberLoadOptions *options,
       return profile;
   }
 
-  g_autofree char *escaped =
-      g_strescape(cause ? cause->message : _("The recording was cut off, and nothing was kept."), NULL);
+  g_autofree char *escaped = g_strescape(
+      cause ? cause->message : _("The recording was cut off, and nothing was kept."), NULL);
   take_event(self, EMBER_EVENT_FAILED, escaped);
   g_set_error_literal(error, G_IO_ERROR, G_IO_ERROR_FAILED, self->status.failure);
   return NULL;
@@ -273,6 +275,17 @@ ember_recording_get_status(const EmberSource *source)
   return status;
 }
 
+EmberRecordingPlan
+ember_recording_plan_again(const EmberSource *source)
+{
+  EmberRecordingPlan plan = *ember_source_get_recording_plan(source);
+  g_auto(EmberRecordingStatus) status = ember_recording_get_status(source);
+
+  if (g_cancellable_is_cancelled(source->stop) && !status.failure && status.elapsed > 0)
+    plan.duration = MAX((double)status.elapsed / G_USEC_PER_SEC, 0.01);
+  return plan;
+}
+
 char *
 ember_recording_dup_output(const EmberSource *source)
 {
@@ -286,9 +299,9 @@ ember_recording_dup_output(const EmberSource *source)
   g_mutex_unlock(&self->lock);
 
   /* Colours go, and so does a line that a progress bar has drawn over. */
-  g_autoptr(GRegex) effects =
-      g_regex_new("\\e\\[[0-?]*[ -/]*[@-~]|\\r+(?=\\n|\\z)|(?<![^\\r\\n])[^\\r\\n]*+\\r+(?=[^\\r\\n])",
-                  G_REGEX_RAW, 0, NULL);
+  g_autoptr(GRegex) effects = g_regex_new(
+      "\\e\\[[0-?]*[ -/]*[@-~]|\\r+(?=\\n|\\z)|(?<![^\\r\\n])[^\\r\\n]*+\\r+(?=[^\\r\\n])",
+      G_REGEX_RAW, 0, NULL);
   g_autofree char *plain = g_regex_replace_literal(effects, bytes, -1, 0, "", 0, NULL);
   GString *text = g_string_new(is_cut ? "…" : NULL);
 

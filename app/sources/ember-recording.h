@@ -32,6 +32,10 @@ EmberSource *ember_source_new_for_recording(const EmberRecordingPlan *plan);
 /* NULL for any other kind of source. */
 const EmberRecordingPlan *ember_source_get_recording_plan(const EmberSource *self);
 
+/* The plan of a recording to compare with this one. If this was stopped by hand, that is as long,
+ * or its length would show as a change in every function. */
+EmberRecordingPlan ember_recording_plan_again(const EmberSource *source);
+
 /* These may be asked of a recording while it is being opened. */
 EmberRecordingStatus ember_recording_get_status(const EmberSource *source);
 /* The end of the program's output, as plain text. */

@@ -40,7 +40,9 @@ record_again(GSimpleAction *action, GVariant *parameter, gpointer data)
 
   if (!recording)
     return;
-  start(GTK_WINDOW(self), ember_source_get_recording_plan(recording));
+
+  EmberRecordingPlan plan = ember_recording_plan_again(recording);
+  start(GTK_WINDOW(self), &plan);
 
   EmberDocument *before = ember_document_view_get_document(view);
   EmberDocument *after = ember_document_view_get_document(ember_window_get_view(self));
