@@ -2,6 +2,8 @@
  * scripts to every JVM that they start, and through jcmd for a running JVM. */
 #include "app/record/ember-recorder.h"
 
+#include "model/base/ember-text.h"
+
 #include <glib/gi18n.h>
 #include <signal.h>
 #include <unistd.h>
@@ -91,6 +93,36 @@ get_recording_name(const EmberRun *run)
 }
 
 static gboolean
+mentions_jfr(const EmberProcess *jvm, const char *name)
+{
+  gsize length = 0;
+  g_autofree char *text = ember_process_read(jvm, name, &length);
+
+  return !text || ember_text_find((EmberText){text, length}, "FlightRecord");
+}
+
+/* Up to Java 17, deepening the stacks once JFR has run overflows its buffers and crashes the JVM.
+ * JFR's threads stay for good, so it has not run if the threads have names and none is its. */
+static gboolean
+can_be_deepened(const EmberProcess *jvm)
+{
+  g_autofree char *path = g_strdup_printf("/proc/%d/task", jvm->pid);
+  g_autoptr(GDir) threads = g_dir_open(path, 0, NULL);
+  gboolean has_names = FALSE;
+
+  for (const char *id; threads && (id = g_dir_read_name(threads));) {
+    g_autofree char *file = g_build_filename("task", id, "comm", NULL);
+    g_autofree char *name = ember_process_read(jvm, file, NULL);
+
+    if (name && g_str_has_prefix(name, "JFR "))
+      return FALSE;
+    has_names |= name && g_str_has_prefix(name, "Signal Dispatch");
+  }
+  /* With such an option it may be about to start. */
+  return has_names && !mentions_jfr(jvm, "cmdline") && !mentions_jfr(jvm, "environ");
+}
+
+static gboolean
 attach(EmberRun *run, GError **error)
 {
   if (!ember_run_make_folder(run, FILE_NAME, error))
@@ -103,8 +135,8 @@ attach(EmberRun *run, GError **error)
   /* Then it ends even if the keeper is killed. */
   if (run->duration > 0)
     g_string_append_printf(command, " duration=%.0fs", run->duration + OVERTIME);
-  /* A JVM that has recorded before keeps its depth. */
-  if (!tell_jvm(run, "JFR.configure " STACK_DEPTH, "", error))
+  if (can_be_deepened(&run->subject->process) &&
+      !tell_jvm(run, "JFR.configure " STACK_DEPTH, "", error))
     return FALSE;
   run->has_begun = !run->is_asked_to_stop;
   return !run->has_begun || tell_jvm(run, command->str, "Started recording", error);

@@ -80,20 +80,30 @@ test_java_process(void)
 {
   if (!can("javac -d . $G_TEST_SRCDIR/record/programs/Hot.java"))
     return;
-  const char *recordings =
-      ember_test_record(0,
-                        "java -XX:StartFlightRecording=name=theirs Hot 200" BACKGROUND
-                        "emberscope record -o out.ember --duration 2 --pid $! && jcmd $! JFR.check",
-                        "with Java Flight Recorder");
-  ember_test_assert_holds(recordings, "name=theirs");
-  g_assert_null(strstr(recordings, "emberscope"));
+  ember_test_record(
+      0, "java Hot 200" BACKGROUND "emberscope record -o out.ember --duration 2 --pid $!",
+      "with Java Flight Recorder");
+  expect_hottest("Hot.plantedHot()");
+  expect_stack("Hot.main[^;]*(;Hot.descend[^;]*){101};Hot.plantedHot");
+
+  /* It has a recording already, which stays, and so does its depth of 64 frames. */
+  const char *answers = ember_test_record(0,
+                                          "rm log; java Hot 200" BACKGROUND
+                                          "jcmd $! JFR.start name=theirs >/dev/null; "
+                                          "emberscope record -o out.ember --duration 2 --pid $! && "
+                                          "jcmd $! JFR.check && jcmd $! JFR.configure",
+                                          "");
+  ember_test_assert_holds(answers, "name=theirs");
+  ember_test_assert_holds(answers, "depth: 64");
+  g_assert_null(strstr(answers, "name=emberscope"));
   expect_hottest("Hot.plantedHot()");
 }
 
 static void
 test_python(void)
 {
-  if (!can("py-spy record -s -o trial -- python3 -c 'import time; time.sleep(1)'; ls trial"))
+  if (!can("py-spy record -o trial -- \"$(python3 -c 'import sys; print(sys.executable)')\" "
+           "$G_TEST_SRCDIR/record/programs/hot.py 1; ls trial"))
     return;
   ember_test_record(4, "emberscope record -o out.ember python3 $PROGRAMS/hot.py 2 4",
                     "with py-spy");
