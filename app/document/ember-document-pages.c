@@ -198,6 +198,17 @@ place_filters(EmberDocumentView *self)
   gtk_box_append(place, bar);
 }
 
+/* With the bars round it. */
+static gboolean
+view_fits(EmberDocumentView *self, double height)
+{
+  int least;
+
+  gtk_widget_measure(GTK_WIDGET(self->main), GTK_ORIENTATION_VERTICAL, -1, &least, NULL, NULL,
+                     NULL);
+  return least <= height;
+}
+
 static void
 arrange(gpointer data)
 {
@@ -208,7 +219,8 @@ arrange(gpointer data)
   gboolean stacks = width < SIDE_BY_SIDE_WIDTH;
   /* Down to its tabs, which bring it back. */
   gboolean folds = stacks && height < STACKED_TABLE_HEIGHT && !self->is_panel_wanted &&
-                   g_strcmp0(gtk_stack_get_visible_child_name(self->views), "graph") != 0;
+                   (g_strcmp0(gtk_stack_get_visible_child_name(self->views), "graph") != 0 ||
+                    !view_fits(self, height * STACKED_VIEW_SHARE));
 
   self->arranged_width = width;
   self->arranged_height = height;

@@ -7,7 +7,6 @@
 #include "app/sources/ember-file-state.h"
 #include "model/base/ember-job-runner.h"
 #include "model/session/ember-view-fit.h"
-#include "widgets/common/ember-wording.h"
 
 #include <glib/gi18n.h>
 
@@ -158,13 +157,6 @@ queue_write(EmberDocumentView *self)
 
 /* Resuming */
 
-static void
-init_fresh(EmberDocumentView *self, EmberViewState *state)
-{
-  ember_view_state_init_for(state, ember_analysis_get_profile(self->analysis));
-  state->query->order = ember_settings_get_order();
-}
-
 static gboolean
 has_saved_view(EmberDocumentView *self)
 {
@@ -173,71 +165,17 @@ has_saved_view(EmberDocumentView *self)
   return saved && (*saved->view || saved->baseline);
 }
 
-static gboolean
-differs_in_view(const EmberViewState *state, const EmberQuery *fresh)
-{
-  g_autofree char *usual = g_settings_get_string(ember_settings_get(), "view");
-  const EmberQuery *query = state->query;
-
-  return (state->view != EMBER_VIEW_GRAPH && !g_str_equal(ember_view_words[state->view], usual)) ||
-         query->inverted || query->folds_inlined || ember_query_get_group(query) ||
-         g_strcmp0(query->leaf_key, fresh->leaf_key) != 0;
-}
-
-/* How the view differs from a fresh one, in the user's words. */
 static char *
 list_parts(EmberDocumentView *self)
 {
-  const EmberProfile *profile = ember_analysis_get_profile(self->analysis);
   g_auto(EmberViewState) state = {0};
-  g_auto(EmberViewState) fresh = {0};
-  GString *list = g_string_new(NULL);
 
   ember_document_view_get_state(self, &state);
-  init_fresh(self, &fresh);
-
-  const EmberQuery *query = state.query;
-  gboolean has_metric =
-      query->metric && !g_str_equal(query->metric, profile->metrics[profile->default_metric].name);
-  const struct {
-    gboolean is_back;
-    const char *name;
-  } parts[] = {
-      {has_metric, C_("resumed", "metric")},
-      {ember_query_filters_threads(query) || query->where->len || query->hides_waiting ||
-           query->transforms->len || query->own->len || query->also_own->len || query->not_own->len,
-       C_("resumed", "filters")},
-      {query->range.is_set || query->during.name, C_("resumed", "range")},
-      {state.zoom || state.viewport.right > 0 || state.time_window.is_set, C_("resumed", "zoom")},
-      {state.search != NULL, C_("resumed", "search")},
-      {differs_in_view(&state, has_metric ? query : fresh.query), C_("resumed", "view")},
-      {ember_analysis_get_baseline(self->analysis) || ember_query_has_baseline(query),
-       C_("resumed", "baseline")},
-  };
-  for (gsize i = 0; i < G_N_ELEMENTS(parts); i++)
-    if (parts[i].is_back)
-      g_string_append_printf(list, "%s%s", list->len ? C_("list", ", ") : "", parts[i].name);
+  g_autofree char *parts =
+      ember_resume_list_parts(&state, ember_analysis_get_profile(self->analysis),
+                              ember_analysis_get_baseline(self->analysis) != NULL);
   /* The bar is also the way back to a saved view. */
-  if (list->len == 0 && has_saved_view(self))
-    g_string_append(list, C_("resumed", "view"));
-  return g_string_free(list, FALSE);
-}
-
-static void
-remark_on_lost(EmberResume *resume)
-{
-  g_autoptr(GString) list = g_string_new(NULL);
-
-  for (guint i = 0; i < resume->lost->len; i++) {
-    g_autofree char *option = ember_wording_bound(resume->lost->pdata[i]);
-
-    g_string_append_printf(list, "%s%s", i ? C_("list", ", ") : "", option);
-  }
-  g_string_replace(list, ":key=", "=", 0);
-  if (list->len > 0)
-    /* Translators: %s is a list of command-line options. */
-    remark(resume, g_strdup_printf(_("What no longer applies was left out: %s."), list->str));
-  g_ptr_array_set_size(resume->lost, 0);
+  return g_strdup(!*parts && has_saved_view(self) ? C_("resumed", "view") : parts);
 }
 
 gboolean
@@ -251,9 +189,13 @@ ember_document_view_finish_resuming(EmberDocumentView *self, const GPtrArray *lo
     return FALSE;
   }
   resume->is_resuming = FALSE;
-  for (guint i = 0; i < lost->len; i++)
+  for (guint i = 0; i < lost->len; i++) {
+    /* The analysis has gone as far along the path as it could. */
+    if (g_str_has_prefix(lost->pdata[i], "--zoom="))
+      ember_analysis_zoom_to(self->analysis, NULL);
     if (!g_str_has_prefix(lost->pdata[i], "--select="))
       g_ptr_array_add(resume->lost, g_strdup(lost->pdata[i]));
+  }
   if (ember_document_view_explain_off(self, view)) {
     g_ptr_array_add(resume->lost, g_strconcat("--view=", view, NULL));
     ember_document_view_show_view(self, "graph");
@@ -265,7 +207,9 @@ ember_document_view_finish_resuming(EmberDocumentView *self, const GPtrArray *lo
   resume->shows_saved = FALSE;
   if (resume->is_rewritten && (*parts || resume->lost->len > 0))
     remark(resume, g_strdup(_("The file has been rewritten since you last looked at it.")));
-  remark_on_lost(resume);
+  if (resume->lost->len > 0)
+    remark(resume, ember_resume_describe_lost(resume->lost));
+  g_ptr_array_set_size(resume->lost, 0);
   show_bar(self, parts);
   take_as_written(self);
   return TRUE;
@@ -516,7 +460,8 @@ start_afresh(GSimpleAction *action, GVariant *parameter, gpointer data)
     ember_document_view_show_saved(self);
     ember_document_view_show_saved_panel(self);
   } else {
-    init_fresh(self, &state);
+    ember_view_state_init_for(&state, ember_analysis_get_profile(self->analysis));
+    state.query->order = ember_settings_get_order();
     ember_document_compare(self->document, NULL);
     ember_document_view_set_state(self, &state);
   }

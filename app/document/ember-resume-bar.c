@@ -1,5 +1,9 @@
 #include "app/document/ember-resume-bar.h"
 
+#include "app/settings/ember-settings.h"
+#include "model/session/ember-view-fit.h"
+#include "widgets/common/ember-wording.h"
+
 #include <glib/gi18n.h>
 
 struct _EmberResumeBar {
@@ -58,4 +62,63 @@ ember_resume_bar_show(EmberResumeBar *self, const char *parts, const char *remar
   (*remarks ? gtk_widget_add_css_class : gtk_widget_remove_css_class)(GTK_WIDGET(self), "doubtful");
   gtk_widget_set_visible(self->afresh, *parts != '\0');
   gtk_widget_set_visible(GTK_WIDGET(self), TRUE);
+}
+
+static gboolean
+differs_in_view(const EmberViewState *state, const EmberQuery *fresh)
+{
+  g_autofree char *usual = g_settings_get_string(ember_settings_get(), "view");
+  const EmberQuery *query = state->query;
+
+  return (state->view != EMBER_VIEW_GRAPH && !g_str_equal(ember_view_words[state->view], usual)) ||
+         query->inverted || query->folds_inlined || ember_query_get_group(query) ||
+         g_strcmp0(query->leaf_key, fresh->leaf_key) != 0;
+}
+
+char *
+ember_resume_list_parts(const EmberViewState *state, const EmberProfile *profile,
+                        gboolean has_baseline)
+{
+  g_auto(EmberViewState) fresh = {0};
+  GString *list = g_string_new(NULL);
+
+  ember_view_state_init_for(&fresh, profile);
+
+  const EmberQuery *query = state->query;
+  gboolean has_metric =
+      query->metric && !g_str_equal(query->metric, profile->metrics[profile->default_metric].name);
+  const struct {
+    gboolean is_back;
+    const char *name;
+  } parts[] = {
+      {has_metric, C_("resumed", "metric")},
+      {ember_query_filters_threads(query) || query->where->len || query->hides_waiting ||
+           query->transforms->len || query->own->len || query->also_own->len || query->not_own->len,
+       C_("resumed", "filters")},
+      {query->range.is_set || query->during.name, C_("resumed", "range")},
+      {state->zoom || state->viewport.right > 0 || state->time_window.is_set,
+       C_("resumed", "zoom")},
+      {state->search != NULL, C_("resumed", "search")},
+      {differs_in_view(state, has_metric ? query : fresh.query), C_("resumed", "view")},
+      {has_baseline || ember_query_has_baseline(query), C_("resumed", "baseline")},
+  };
+  for (gsize i = 0; i < G_N_ELEMENTS(parts); i++)
+    if (parts[i].is_back)
+      g_string_append_printf(list, "%s%s", list->len ? C_("list", ", ") : "", parts[i].name);
+  return g_string_free(list, FALSE);
+}
+
+char *
+ember_resume_describe_lost(const GPtrArray *options)
+{
+  g_autoptr(GString) list = g_string_new(NULL);
+
+  for (guint i = 0; i < options->len; i++) {
+    g_autofree char *option = ember_wording_bound(options->pdata[i]);
+
+    g_string_append_printf(list, "%s%s", i ? C_("list", ", ") : "", option);
+  }
+  g_string_replace(list, ":key=", "=", 0);
+  /* Translators: %s is a list of command-line options. */
+  return g_strdup_printf(_("What no longer applies was left out: %s."), list->str);
 }

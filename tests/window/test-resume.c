@@ -103,6 +103,24 @@ test_rewritten(void)
   desk_close();
 }
 
+/* The next run has other thread ids, is shorter, and no longer calls `lex`. */
+static void
+test_recorded_again(void)
+{
+  start("");
+  desk_hand_over("emberscope run.perf --group none --only-thread 'app [10/10]' --range 3:4 "
+                 "--zoom 'main;parse;lex'");
+  desk_press("ctrl+w");
+  ember_test_run(
+      0, "sed 's,10/10,20/20,; s/lex/scan/' run.perf | head -n 850 >new && mv new run.perf");
+  desk_reopen("run.perf");
+  desk_expect("left off: filters, view. The file has been rewritten");
+  desk_expect("left out: --range=3:4, --zoom=main;parse;lex.");
+  g_assert_cmpint(desk_total(), ==, 50);
+  g_assert_cmpstr(desk_zoom(), ==, "");
+  desk_close();
+}
+
 static void
 test_rewritten_with_nothing_to_bring_back(void)
 {
@@ -255,6 +273,7 @@ main(int argc, char **argv)
   ember_test_add_shell("/resume/written-while-open", test_written_while_open);
   ember_test_add_shell("/resume/rewritten", test_rewritten);
   ember_test_add_shell("/resume/nothing-to-bring-back", test_rewritten_with_nothing_to_bring_back);
+  ember_test_add_shell("/resume/recorded-again", test_recorded_again);
   ember_test_add_shell("/resume/missing-baseline", test_missing_baseline);
   ember_test_add_shell("/resume/damaged-and-newer", test_damaged_and_newer);
   ember_test_add_shell("/resume/bounded", test_bounded);
