@@ -30,6 +30,15 @@ const EmberOriginRule ember_origin_rules[] = {
         "com.google.gson. com.google.protobuf. com.google.inject. com.fasterxml. com.zaxxer. "
         "com.mysql. com.mongodb. com.amazonaws. com.github.benmanes. software.amazon. "
         "net.bytebuddy. android. androidx. com.android. dalvik."),
+    /* Android */
+    RUNTIME(
+        MODULE,
+        "app_process linker. linker64 libandroid_runtime. libartbase. libart- libdexfile. "
+        "libnativeloader. libjavacore. libopenjdk core-oj. core-libart. boot.oat boot-framework."),
+    LIBRARY(
+        MODULE,
+        "framework.jar libandroid. libandroidfw. libbinder. libbinder_ndk. libcutils. "
+        "libgui. libhidlbase. libhwui. libminikin. libEGL libGLES libvulkan. android.hardware."),
     /* C, C++ and the system */
     RUNTIME(NAME,
             "std:: __gnu_cxx:: __cxx __cxa_ operator␣new operator␣delete _start. start. "

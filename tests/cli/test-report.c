@@ -102,6 +102,14 @@ test_transforms(void)
 }
 
 static void
+test_moment(void)
+{
+  ember_test_expect("emberscope report --range 0.005:0.025 "
+                    "\"$G_TEST_SRCDIR/data/heaptrack/bake.txt\" | grep Moment",
+                    "Moment: 20 ms\n");
+}
+
+static void
 test_text(void)
 {
   ember_test_expect("emberscope report --drop idle --limit 2 a.folded | tail -n +3",
@@ -213,6 +221,7 @@ main(int argc, char **argv)
   ember_test_add_shell("/report/threads-and-ranges", test_threads_and_ranges);
   ember_test_add_shell("/report/transforms", test_transforms);
   ember_test_add_shell("/report/text", test_text);
+  ember_test_add_shell("/report/moment", test_moment);
   ember_test_add_shell("/report/tree", test_tree);
   ember_test_add_shell("/report/warnings-and-terminal", test_warnings_and_terminal);
   ember_test_add_shell("/report/names-of-files", test_names_of_files);

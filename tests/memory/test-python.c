@@ -93,6 +93,16 @@ test_trees(void)
                     EMBER_ERROR_UNSUPPORTED, "version of pyinstrument");
 }
 
+static void
+test_nameless_frame(void)
+{
+  g_autoptr(EmberProfile) profile = ember_test_load(
+      "pyinstrument", ember_text("{\"root_frame\": {\"function\": \"main\", \"time\": 1, "
+                                 "\"children\": [{\"function\": null, \"time\": 1}]}}"));
+
+  ember_test_assert_stacks(profile, NULL, "main;[unknown] 1000000000\n");
+}
+
 /* The time of children that were never read is not their parent's own. */
 static void
 test_cut_tree(void)
@@ -114,6 +124,7 @@ main(int argc, char **argv)
   g_test_add_func("/pstats/damage", test_pstats_damage);
   g_test_add_func("/pyinstrument/session", test_session);
   g_test_add_func("/pyinstrument/trees", test_trees);
+  g_test_add_func("/pyinstrument/nameless", test_nameless_frame);
   g_test_add_func("/pyinstrument/cut", test_cut_tree);
   return g_test_run();
 }

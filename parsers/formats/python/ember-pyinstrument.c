@@ -77,6 +77,8 @@ add_function(Reader *self, EmberFunctionInfo info)
   if (ember_text_is(info.symbol, "[self]") || ember_text_is(info.symbol, "[root]") ||
       ember_text_is(info.file, "<thread>"))
     return EMBER_ROOT;
+  if (info.symbol.length == 0)
+    info.symbol = ember_text("[unknown]");
   if (ember_text_is(info.file, "<built-in>"))
     info.file.length = 0;
   else if (info.file.length > 0) /* which may be "<string>", or a script with no ending */
@@ -189,7 +191,7 @@ typedef struct {
   char *file;
   guint32 first_line;
   guint32 line;
-  EmberFunctionId function;
+  EmberFunctionId function; /* EMBER_NONE until then */
   EmberStackId stack;
   gint64 time;
   gint64 n_children;
@@ -252,7 +254,7 @@ add_node(Reader *self, GArray *nodes, Node *node)
   double own = (double)node->time - node->of_children;
   double rounding = node->n_children ? (double)(node->n_children + 1) * MOST_ROUNDING : 0;
 
-  if (name)
+  if (name || node->function == EMBER_NONE)
     node->function = add_function(self, (EmberFunctionInfo){.symbol = ember_text(name),
                                                             .file = ember_text(file),
                                                             .line = node->first_line});
@@ -274,7 +276,7 @@ add_node(Reader *self, GArray *nodes, Node *node)
 static guint32
 enter_node(Reader *self, GArray *nodes, guint32 parent)
 {
-  Node node = {parent};
+  Node node = {parent, .function = EMBER_NONE};
 
   if (!ember_json_enter_object(self->json))
     return parent;
