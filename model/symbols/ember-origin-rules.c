@@ -33,7 +33,7 @@ const EmberOriginRule ember_origin_rules[] = {
     /* Android */
     RUNTIME(
         MODULE,
-        "app_process linker. linker64 libandroid_runtime. libartbase. libart- libdexfile. "
+        "app_process linker64 libandroid_runtime. libartbase. libart- libdexfile. "
         "libnativeloader. libjavacore. libopenjdk core-oj. core-libart. boot.oat boot-framework."),
     LIBRARY(
         MODULE,

@@ -220,8 +220,9 @@ add_sample(EmberHeapReplay *self, const Site *site)
   return sample;
 }
 
-/* From the start of the current period on, the site holds `level`. A busy site holds
- * another in each period, so it saves half the samples to use `sample`, which is the period's. */
+/* From the start of the current period on, the site holds `level`. `sample` has the period's
+ * allocations, or is EMBER_NONE. It is used again for a level that lasts just this period, as those
+ * of a busy site do. */
 static void
 set_level(EmberHeapReplay *self, Site *site, gint64 level, EmberSampleId sample)
 {

@@ -26,8 +26,8 @@ typedef struct {
 /* No block may be larger than EMBER_MAX_WEIGHT, or be freed without being allocated. */
 void ember_heap_replay_run(EmberHeapReplay *self, const EmberHeapEvent *events, gsize n_events);
 
-/* For a file of dumps, which know the heap only now and then. A dump is a call of the second for
- * each site that holds more or less than before, and then one of the third. */
+/* For a file of dumps, which know the heap only now and then: say what each site has allocated
+ * since the dump before, and how much more or less it holds, then end the dump. */
 void ember_heap_replay_add_allocated(EmberHeapReplay *self, guint32 site, gint64 bytes,
                                      gint64 count, gint64 start, gint64 end);
 void ember_heap_replay_adjust(EmberHeapReplay *self, guint32 site, gint64 bytes);

@@ -227,8 +227,8 @@ read_record(Reader *self, EmberText record)
   EmberProtobufField field;
 
   if (!ember_protobuf_next(&cursor, &field))
-    self->n_damaged++;
-  else if (field.number == RECORD_SAMPLE)
+    field = (EmberProtobufField){0};
+  if (field.number == RECORD_SAMPLE)
     self->n_damaged += !read_sample(self, field.bytes);
   else if (field.number == RECORD_LOST)
     ember_warn_lost_records(self->builder, ember_protobuf_get(field.bytes, LOST_COUNT).value);

@@ -51,8 +51,8 @@ test_origins(void)
                                     {RUNTIME, "shop/Cart$$Lambda$4/0x1.run"},
                                     {RUNTIME, "PhaseCFG::schedule(Node*)"},
                                     {RUNTIME, "anything", "/opt/jdk/lib/libjvm.so"},
-                                    {RUNTIME, "anything", "libandroid_runtime.so"},
-                                    {LIBRARY, "anything", "libhwui.so"},
+                                    {RUNTIME, "startVm", "libandroid_runtime.so"},
+                                    {LIBRARY, "drawFrame", "libhwui.so"},
                                     {0}});
   assert_origins((const Function[]){{OWN, "main", "/usr/bin/app"},
                                     {OWN, "started", "/srv/libapp.so"},

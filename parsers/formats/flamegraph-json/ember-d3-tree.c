@@ -50,6 +50,9 @@ read_member(EmberJson *json, EmberProfileBuilder *builder, EmberText key, Node *
     ember_json_enter_array(json);
   } else if (is_key(key, "delta")) {
     node->has_delta = ember_json_read_number(json, &node->delta);
+    if (!node->has_delta && !ember_json_has_stopped(json))
+      ember_profile_builder_warn(builder, ember_json_get_line(json),
+                                 _("Skipped a “delta” that is not a number."));
   } else {
     ember_json_skip(json);
   }

@@ -413,15 +413,14 @@ read_dictionary(EmberOtlpDictionary *dictionary, EmberText content, GError **err
   gboolean is_whole = ember_otlp_dictionary_read(dictionary, message);
   dictionary->is_cut =
       cursor.failed && n_found && message.data + message.length == content.data + content.length;
-  if (dictionary->is_cut || n_found == 0
-          ? cursor.failed && dictionary->tables[OTLP_STACKS]->len == 0
-          : !is_whole) {
+  gboolean lacks_stacks = dictionary->tables[OTLP_STACKS]->len == 0;
+  if ((cursor.failed && lacks_stacks) || (!is_whole && !dictionary->is_cut)) {
     g_set_error(error, EMBER_ERROR, EMBER_ERROR_MALFORMED,
                 _("The profile is cut short or damaged at byte %llu, before its table of stacks."),
                 (unsigned long long)sound);
     return FALSE;
   }
-  if (dictionary->tables[OTLP_STACKS]->len == 0) {
+  if (lacks_stacks) {
     g_set_error_literal(error, EMBER_ERROR, EMBER_ERROR_UNSUPPORTED,
                         _("The file has no table of stacks. It is cut short, or from OTLP 1.7 or "
                           "older, which is not read."));
