@@ -22,7 +22,7 @@ subdir('support')
 
 foreach folder : ['model', 'time', 'input', 'stacks', 'json', 'pictures', 'trees', 'binary',
                   'dumps', 'memory', 'render', 'export', 'cli', 'graph', 'panels', 'window', 'desktop',
-                  'native', 'source', 'record', 'remote', 'robust']
+                  'native', 'source', 'record', 'remote', 'saved', 'robust']
   tests = []
   widget_tests = []
   # Sources that all of the folder's tests share.

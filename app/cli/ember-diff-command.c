@@ -235,11 +235,11 @@ ember_run_diff(EmberCommand *command, GError **error)
 
   g_autofree char *remark = NULL;
   g_autoptr(EmberProfile) profile = load_comparison(command, &arguments, &remark, error);
-  if (!has_table || arguments.as_json)
-    ember_say_saved(remark, NULL);
   g_autoptr(EmberSearch) search = NULL;
   g_autoptr(EmberCallTree) tree =
       profile ? ember_command_query(command, profile, &search, error) : NULL;
+  if (!tree || !has_table || arguments.as_json)
+    ember_say_saved(remark, NULL);
   if (!tree)
     return FALSE;
   if (!tree->baseline)

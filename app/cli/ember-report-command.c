@@ -185,8 +185,10 @@ ember_run_report(EmberCommand *command, GError **error)
   }
   g_autoptr(EmberSearch) search = NULL;
   g_autoptr(EmberCallTree) tree = ember_command_query(command, profile, &search, error);
-  if (!tree)
+  if (!tree) {
+    ember_say_saved(remark, NULL);
     return FALSE;
+  }
   g_autoptr(GArray) lines = NULL;
   if (g_strcmp0(arguments.key, "line") == 0) {
     g_clear_pointer(&arguments.key, g_free);

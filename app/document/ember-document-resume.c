@@ -203,7 +203,7 @@ ember_document_view_finish_resuming(EmberDocumentView *self, const GPtrArray *lo
 
   g_autofree char *parts = resume->shows_saved ? g_strdup("") : list_parts(self);
   if (resume->shows_saved)
-    ember_document_view_show_saved_panel(self);
+    ember_document_view_finish_saved(self);
   resume->shows_saved = FALSE;
   if (resume->is_rewritten && (*parts || resume->lost->len > 0))
     remark(resume, g_strdup(_("The file has been rewritten since you last looked at it.")));
@@ -458,7 +458,7 @@ start_afresh(GSimpleAction *action, GVariant *parameter, gpointer data)
     ember_document_view_overrule_resume(self);
     ember_document_view_take_saved_look(self);
     ember_document_view_show_saved(self);
-    ember_document_view_show_saved_panel(self);
+    ember_document_view_finish_saved(self);
   } else {
     ember_view_state_init_for(&state, ember_analysis_get_profile(self->analysis));
     state.query->order = ember_settings_get_order();

@@ -102,8 +102,8 @@ void ember_document_view_take_saved_notes(EmberDocumentView *self, const char *k
 /* These two need something saved. The second shows its view and baseline. */
 void ember_document_view_take_saved_look(EmberDocumentView *self);
 void ember_document_view_show_saved(EmberDocumentView *self);
-/* Comes last, as showing a search changes the panel. */
-void ember_document_view_show_saved_panel(EmberDocumentView *self);
+/* Once that is shown: the side panel, and the search as it was typed. */
+void ember_document_view_finish_saved(EmberDocumentView *self);
 
 /* ember-document-notes.c */
 void ember_document_view_add_notes(EmberDocumentView *self);

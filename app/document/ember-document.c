@@ -584,7 +584,6 @@ ember_document_compare_with_saved(EmberDocument *self)
 
   g_autoptr(EmberSource) source =
       ember_source_new_for_name(saved->baseline_name ? saved->baseline_name : _("Baseline"));
-  stop(&self->baseline);
   use_baseline(self, saved->baseline, source);
 }
 

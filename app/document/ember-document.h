@@ -42,7 +42,7 @@ void ember_document_choose_entry(EmberDocument *self, const char *path, EmberPro
 void ember_document_compare(EmberDocument *self, EmberSource *baseline);
 void ember_document_compare_with_document(EmberDocument *self, EmberDocument *baseline);
 /* Compares with the baseline that the profile was saved with, if it has one and is not asked for
- * whole. */
+ * whole. One that is loading will still take its place. */
 void ember_document_compare_with_saved(EmberDocument *self);
 gboolean ember_document_compares_with_saved(EmberDocument *self);
 /* Where the baseline of the tree that is shown came from, or NULL. */

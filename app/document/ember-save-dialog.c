@@ -279,6 +279,7 @@ gather(Contents *what, EmberDocument *document, const EmberViewState *state, con
 {
   EmberAnalysis *analysis = ember_document_get_analysis(document);
   EmberProfile *baseline = ember_analysis_get_baseline(analysis);
+  const EmberSearch *search = ember_analysis_get_search(analysis);
   EmberSaved *saved = what->saved = ember_saved_new();
 
   what->profile = g_object_ref(ember_analysis_get_profile(analysis));
@@ -288,6 +289,7 @@ gather(Contents *what, EmberDocument *document, const EmberViewState *state, con
   g_strfreev(saved->view);
   saved->view = ember_saved_view_from_state(state);
   saved->panel = g_strdup(panel);
+  saved->is_search_plain = search && !(search->flags & EMBER_SEARCH_REGEX);
   if (!baseline)
     return;
   what->baseline = ember_source_ref(ember_document_get_baseline(document));
@@ -323,7 +325,7 @@ ember_save_dialog_new(GtkWidget *view, EmberDocument *document, const EmberViewS
   EmberSaveDialog *self = g_object_new(EMBER_TYPE_SAVE_DIALOG, "transient-for", parent, NULL);
 
   gtk_window_set_default_size(GTK_WINDOW(self), 600,
-                              CLAMP(gtk_widget_get_height(parent) - 40, 380, 500));
+                              CLAMP(gtk_widget_get_height(parent) - 40, 380, 580));
   self->view = g_object_ref(view);
   gather(self->what, document, state, panel);
   list_contents(self, state->notes);

@@ -4,7 +4,8 @@
 
 #include <glib/gi18n.h>
 
-#define MOST_NAMED 12
+/* Enough for every label key of any usual profile: one of them may be what must not be sent. */
+#define MOST_NAMED 40
 #define LONGEST_NAME 60
 
 /* Different names, of which the first few are spelt out. */

@@ -65,6 +65,7 @@ put_content(GString *message, const EmberProfile *profile, const EmberSaved *sav
   put_text(message, EMBER_SAVED_FIELD_AFTER_METRIC, saved->paired_metrics[EMBER_AFTER]);
   for (guint i = 0; i < saved->sources->len; i++)
     put_source(message, saved->sources->pdata[i]);
+  ember_protobuf_put_number(message, EMBER_SAVED_FIELD_IS_SEARCH_PLAIN, saved->is_search_plain);
   ember_protobuf_put_number(message, EMBER_SAVED_FIELD_END, 1);
   return TRUE;
 }

@@ -14,10 +14,11 @@ typedef struct {
 
 /* Owns its members, of which only `view` and `sources` cannot be NULL. */
 typedef struct {
-  char *name;      /* of what the profile was first read from, without a folder */
-  gint64 recorded; /* when that was written, in seconds since 1970; or 0 */
-  GStrv view;      /* see ember-saved-view.h */
-  char *panel;     /* the window's side panel, or "none" */
+  char *name;               /* of what the profile was first read from, without a folder */
+  gint64 recorded;          /* when that was written, in seconds since 1970; or 0 */
+  GStrv view;               /* see ember-saved-view.h */
+  char *panel;              /* the window's side panel, or "none" */
+  gboolean is_search_plain; /* the view's search was typed as text, and escaped since */
 
   EmberProfile *baseline;
   char *baseline_name;

@@ -165,13 +165,12 @@ ember_source_finder_collect(EmberSourceFinder *self, const EmberProfile *profile
   for (EmberFrameId id = 1; id < profile->n_frames && !g_cancellable_is_cancelled(cancellable);
        id++) {
     const EmberFrame *frame = &profile->frames[id];
-    EmberFunction function = profile->functions[frame->function];
 
-    if (!(frame->line || function.line) || (!frame->file && is_sought[frame->function]))
+    if (!(frame->line || profile->functions[frame->function].line) ||
+        (!frame->file && is_sought[frame->function]))
       continue;
     is_sought[frame->function] |= !frame->file;
-    function.file = ember_profile_get_file(profile, frame);
-    unref_file(ember_source_finder_find(self, &function, cancellable, NULL));
+    unref_file(ember_source_finder_find_frame(self, profile, frame, cancellable, NULL));
   }
 
   /* The finder still has those of an earlier call. */

@@ -1,5 +1,6 @@
 /* Times `emberscope export FILE -o out.svg` against a yardstick that only reads the file, and
  * against each peer on PATH. The programs take turns, so that all meet the same machine.
+ * The format "ember" is the perf text once it has been saved, against that text.
  * usage: benchmark-commands [FORMAT…] */
 #include "tests/benchmark/ember-benchmark.h"
 
@@ -41,6 +42,7 @@ static const Contender contenders[] = {
     {"massif", "ms_print", "ms_print", "exec ms_print \"$1\""},
     {"pstats", "pstats.Stats", "python3",
      "exec python3 -c 'import pstats, sys; pstats.Stats(sys.argv[1])' \"$1\""},
+    {"ember", "its perf text", "sh", "exec \"$EMBERSCOPE\" export \"$ORIGINAL\" -o \"$2\""},
     {NULL, "Emberscope", "sh", "exec \"$EMBERSCOPE\" export \"$1\" -o \"$2\""},
     {"perf-script", "inferno", "inferno-flamegraph",
      "inferno-collapse-perf \"$1\" | inferno-flamegraph >\"$2\""},
@@ -117,9 +119,8 @@ print_entries(GArray *entries)
 }
 
 static gboolean
-compare(const char *format, const char *output)
+compare(const char *format, const char *input, const char *output)
 {
-  g_autofree char *input = ember_benchmark_dup_input(format);
   g_autoptr(GArray) entries = find_entries(format);
   GStatBuf facts;
 
@@ -138,20 +139,45 @@ compare(const char *format, const char *output)
   return print_entries(entries);
 }
 
+/* It is saved anew each time, as the writer is measured too. */
+static gboolean
+compare_saved(const char *folder, const char *output)
+{
+  g_autofree char *original = ember_benchmark_dup_input("perf-script");
+  g_autofree char *saved = g_build_filename(folder, "saved.ember", NULL);
+  EmberRun run = ember_benchmark_run((const char *[]){
+      "sh", "-c", "exec \"$EMBERSCOPE\" export \"$1\" -o \"$2\"", "sh", original, saved, NULL});
+  GStatBuf before, after;
+
+  if (run.status != 0 || g_stat(original, &before) != 0 || g_stat(saved, &after) != 0)
+    g_error("Cannot save %s", original);
+  g_setenv("ORIGINAL", original, TRUE);
+
+  gboolean is_sound = compare("ember", saved, output);
+  g_print("  saved in %.0f ms, as 1/%.0f of the text's %.0f MB\n", run.milliseconds,
+          (double)before.st_size / (double)after.st_size, (double)before.st_size / 1e6);
+  g_unlink(saved);
+  return is_sound;
+}
+
 int
 main(int argc, char **argv)
 {
   static const char *const all[] = {"perf-script", "folded",    "trace-event", "cpuprofile",
                                     "speedscope",  "pprof",     "jfr",         "names",
-                                    "java-names",  "cpp-names", NULL};
+                                    "java-names",  "cpp-names", "ember",       NULL};
   g_autofree char *folder = g_dir_make_tmp("emberscope-benchmark-XXXXXX", NULL);
   g_autofree char *output = g_build_filename(folder, "out.svg", NULL);
   gboolean is_sound = TRUE;
 
   setlocale(LC_CTYPE, "");
   for (const char *const *format = argc > 1 ? (const char *const *)argv + 1 : all; *format;
-       format++)
-    is_sound &= compare(*format, output);
+       format++) {
+    g_autofree char *input =
+        g_str_equal(*format, "ember") ? NULL : ember_benchmark_dup_input(*format);
+
+    is_sound &= input ? compare(*format, input, output) : compare_saved(folder, output);
+  }
   g_rmdir(folder);
   return is_sound ? 0 : 1;
 }

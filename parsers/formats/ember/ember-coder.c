@@ -12,7 +12,7 @@
 #define FIELD_STRINGS 1 /* of the message; it has each string as a field 1 */
 #define FIELD_ROWS 1    /* of a table */
 #define N_TABLES 32
-#define N_COLUMNS 16
+#define N_COLUMNS 32
 #define MOST_ROWS (G_MAXINT32 / 2)
 #define STRING_BYTES 104
 #define UNBOUNDED G_MAXUINT64

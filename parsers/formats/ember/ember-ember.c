@@ -118,6 +118,7 @@ read_saved(EmberText content, const EmberProtobufField *fields, EmberProfileBuil
   saved->name = dup_name(&fields[EMBER_SAVED_FIELD_NAME]);
   saved->recorded = (gint64)MIN(fields[EMBER_SAVED_FIELD_RECORDED].value, G_MAXINT64);
   saved->panel = dup_name(&fields[EMBER_SAVED_FIELD_PANEL]);
+  saved->is_search_plain = fields[EMBER_SAVED_FIELD_IS_SEARCH_PLAIN].value != 0;
   saved->baseline_name = dup_name(&fields[EMBER_SAVED_FIELD_BASELINE_NAME]);
   saved->paired_metrics[EMBER_BEFORE] = dup_name(&fields[EMBER_SAVED_FIELD_BEFORE_METRIC]);
   saved->paired_metrics[EMBER_AFTER] = dup_name(&fields[EMBER_SAVED_FIELD_AFTER_METRIC]);
