@@ -2,6 +2,7 @@
 #include "app/cli/ember-cli.h"
 
 #include "app/cli/ember-commands.h"
+#include "app/remote/ember-url.h"
 #include "ember-config.h"
 
 #include <glib/gi18n.h>
@@ -71,9 +72,10 @@ run_command(const CommandInfo *info, char **arguments)
   if (info->run(command, &error))
     return command->status;
 
+  g_autofree char *message = ember_url_redact_within(error->message);
   /* A reader that has seen enough, such as head, needs no message. */
   if (!g_error_matches(error, G_IO_ERROR, G_IO_ERROR_BROKEN_PIPE))
-    ember_say("%s", error->message);
+    ember_say("%s", message);
   if (error->domain != G_OPTION_ERROR)
     return EMBER_EXIT_FAILED;
   ember_say(_("See “emberscope %s --help”."), info->name);

@@ -11,7 +11,7 @@
 /* clang-format off */
 #define FUNCTIONS(X) \
   X(session_new_with_options) X(session_remove_feature_by_type) X(session_send_async) \
-  X(session_send_finish) X(session_abort) X(content_decoder_get_type) X(auth_manager_get_type) \
+  X(session_send_finish) X(session_abort) X(content_decoder_get_type) \
   X(message_new_from_uri) X(message_add_flags) X(message_set_request_body_from_bytes) \
   X(message_get_request_headers) X(message_get_response_headers) X(message_get_status) \
   X(message_headers_replace) X(message_headers_foreach) X(message_headers_get_encoding) \
@@ -143,7 +143,6 @@ new_session(const EmberUrl *url)
 
   /* The loader unpacks, within the limits. */
   lib.session_remove_feature_by_type(session, lib.content_decoder_get_type());
-  lib.session_remove_feature_by_type(session, lib.auth_manager_get_type());
   /* A proxy has another loopback, and would see the token. */
   if (ember_url_is_loopback(url))
     g_object_set(session, "proxy-resolver", NULL, NULL);
@@ -333,12 +332,16 @@ static EmberReply *
 run(Exchange *self, const EmberRequest *request, const char *token, GError **error)
 {
   g_autoptr(GSource) watcher = g_timeout_source_new(WATCH_MS);
+  g_autoptr(GSource) cancelled = g_cancellable_source_new(self->fetch->cancellable);
   SoupSession *session = new_session(self->url);
   SoupMessage *message = new_message(self, request, token);
   g_autoptr(GError) cause = NULL;
   EmberReply *reply;
 
   g_source_set_callback(watcher, watch, self, NULL);
+  /* At once, since Go records only one CPU profile at a time, and a reload asks for the next. */
+  g_source_set_dummy_callback(cancelled);
+  g_source_add_child_source(watcher, cancelled);
   g_source_attach(watcher, self->context);
   reply = receive(self, session, message, &cause);
   if (!reply)

@@ -179,6 +179,14 @@ follow(const EmberUrl *first, const char *token, const EmberUrl *from, const Emb
   return NULL;
 }
 
+/* gRPC has its own status, and 16 is "unauthenticated". A redirect may be to a sign-in page. */
+static gboolean
+may_want_token(const EmberReply *reply)
+{
+  return is_denial(reply) || is_redirect(reply) ||
+         g_str_equal(ember_reply_get_header(reply, "grpc-status"), "16");
+}
+
 /* The keyring is asked only once a server wants a token, as that may bring up a prompt. */
 static EmberReply *
 ask_first(const EmberUrl *url, const EmberRequest *request, const EmberFetch *fetch, char **token,
@@ -188,7 +196,7 @@ ask_first(const EmberUrl *url, const EmberRequest *request, const EmberFetch *fe
                                     ? ember_exchange(url, request, *token, fetch, error)
                                     : NULL;
 
-  if (!reply || *token || !(is_denial(reply) || is_redirect(reply)) ||
+  if (!reply || *token || !may_want_token(reply) ||
       !(*token = ember_keyring_lookup(url->origin, fetch->cancellable)))
     return g_steal_pointer(&reply);
   ember_credentials_set_token(url->origin, *token);

@@ -169,17 +169,6 @@ scrub_remarks(EmberProfile *profile, const EmberUrl *url)
   }
 }
 
-/* A file's name has no slash. */
-static char *
-name_query(const EmberServerQuery *query)
-{
-  g_autofree char *title = ember_server_query_dup_title(query);
-  GString *name = g_string_new(title);
-
-  g_string_replace(name, "/", "∕", 0);
-  return g_string_free(name, FALSE);
-}
-
 static void
 keep(EmberRemoteFile *self, Download *download)
 {
@@ -237,14 +226,23 @@ ember_remote_file_expire(EmberRemoteFile *self)
 
 /* GFile */
 
+/* A file's name has no slash. */
 static char *
-dup_name(const char *shown)
+name_query(const EmberServerQuery *query)
+{
+  g_autofree char *title = ember_server_query_dup_title(query);
+  GString *name = g_string_new(title);
+
+  g_string_replace(name, "/", "∕", 0);
+  return g_string_free(name, FALSE);
+}
+
+static char *
+name_path(const char *shown)
 {
   g_autoptr(EmberUrl) url = ember_url_new(shown, NULL);
-  g_autoptr(EmberServerQuery) query =
-      url && url->kind ? ember_server_query_parse(shown, NULL) : NULL;
   g_autofree char *last = g_path_get_basename(url ? g_uri_get_path(url->uri) : "/");
-  char *name = query ? name_query(query) : g_uri_unescape_string(last, "/");
+  char *name = g_uri_unescape_string(last, "/");
 
   if (name && !g_str_equal(name, "/"))
     return name;
@@ -371,9 +369,11 @@ ember_remote_file_new(const char *url)
   if (!ember_url_is_remote(url))
     return NULL;
   self = g_object_new(EMBER_TYPE_REMOTE_FILE, NULL);
-  self->url = g_strdup(url);
-  self->shown = ember_url_redact(url);
-  self->name = dup_name(self->shown);
+  /* Relative times are fixed now, so that the name and a copied command stay true. */
+  g_autoptr(EmberServerQuery) query = ember_server_query_parse(url, NULL);
+  self->url = query ? ember_server_query_dup_url(query) : g_strdup(url);
+  self->shown = ember_url_redact(self->url);
+  self->name = query ? name_query(query) : name_path(self->shown);
   return G_FILE(self);
 }
 

@@ -3,6 +3,10 @@
 #include <glib/gi18n.h>
 
 #define REDACTED "REDACTED"
+/* By a word in its name, by its whole name, or as a JSON web token. Labels are no secrets. */
+#define SECRET_PARAMETER                                                                           \
+  "^(?!label\\.)([^=]*(token|key|secret|pass|pwd|auth(?!or=)|signature|credential|session|cookie|" \
+  "jwt|bearer|ticket|hmac)[^=]*=.|([^=]*[-_])?(sig|sign|code|sid|sas|pw)=.|[^=]*=(?-i)eyJ)"
 /* Go's default for a CPU profile. */
 #define USUAL_SECONDS 30
 #define MOST_SECONDS (7 * 24 * 3600)
@@ -84,16 +88,13 @@ unescape(const char *text)
   return plain ? plain : g_strdup(text);
 }
 
-/* By its name, or as a JSON web token. The labels of a server's query are no secrets. */
 static gboolean
 is_secret(const char *parameter)
 {
   g_autofree char *plain = unescape(parameter);
 
-  return g_regex_match_simple("^(?!label\\.)([^=]*(token|key|secret|pass|pwd|auth|sig|credential|"
-                              "session|cookie|jwt|bearer|ticket|hmac)[^=]*=.|(code|sid|sas|pw)=.|"
-                              "[^=]*=(?-i)eyJ)",
-                              plain, G_REGEX_CASELESS | G_REGEX_RAW | G_REGEX_DOTALL, 0);
+  return g_regex_match_simple(SECRET_PARAMETER, plain,
+                              G_REGEX_CASELESS | G_REGEX_RAW | G_REGEX_DOTALL, 0);
 }
 
 /* Adds the values that it takes out to `secrets`, which is nullable. */
@@ -128,6 +129,26 @@ ember_url_redact(const char *text)
   g_autofree char *query = redact_query(pieces.query, NULL);
 
   return g_strconcat(pieces.scheme, "://", pieces.place, *query ? "?" : "", query, NULL);
+}
+
+static gboolean
+redact_match(const GMatchInfo *match, GString *result, gpointer data)
+{
+  g_autofree char *url = g_match_info_fetch(match, 0);
+  g_autofree char *shown =
+      strpbrk(url, "@?") && !strstr(url, "=" REDACTED) ? ember_url_redact(url) : NULL;
+
+  g_string_append(result, shown ? shown : url);
+  return FALSE;
+}
+
+char *
+ember_url_redact_within(const char *message)
+{
+  g_autoptr(GRegex) regex = g_regex_new("[A-Za-z][-+.A-Za-z0-9]*://[!-~]+", G_REGEX_RAW, 0, NULL);
+  char *shown = g_regex_replace_eval(regex, message, -1, 0, 0, redact_match, NULL, NULL);
+
+  return shown ? shown : g_strdup(message);
 }
 
 gboolean

@@ -27,6 +27,8 @@ typedef struct {
 gboolean ember_url_is_remote(const char *text);
 /* What may be shown and stored of such an address, even of a malformed one. */
 char *ember_url_redact(const char *text);
+/* The same for each address in a message, whatever its scheme: it may quote a mistyped word. */
+char *ember_url_redact_within(const char *message);
 /* Whether redacting has taken out a value that the server will want. */
 gboolean ember_url_is_redacted(const char *text);
 

@@ -1,5 +1,6 @@
 #include "app/window/ember-window-main.h"
 
+#include "app/remote/ember-url.h"
 #include "app/window/ember-application.h"
 #include "app/window/ember-launch.h"
 #include "app/window/ember-window-arguments.h"
@@ -30,7 +31,8 @@ ember_window_main(int argc, char **argv)
   /* Read here as well as in the instance that opens the files, so that wrong usage and --help are
    * answered without a display. */
   if (!ember_window_arguments_parse(&arguments, argv, &error)) {
-    g_autofree char *message = ember_text_sanitize(ember_text(error->message));
+    g_autofree char *shown = ember_url_redact_within(error->message);
+    g_autofree char *message = ember_text_sanitize(ember_text(shown));
 
     g_printerr("emberscope: %s\n%s\n", message, _("See “emberscope --help”."));
     return 2;

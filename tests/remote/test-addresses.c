@@ -10,6 +10,7 @@ test_redacting(void)
   static const char *const cases[][2] = {
       {"http://h.test/debug/pprof/profile?seconds=30&gc=1", NULL},
       {"https://h.test:8443/a@b/c?to=x@y", NULL},
+      {"https://h.test/a?author=ann&design=2", NULL},
       {"http://[::1]:6060/a@b", NULL},
       {"parca+https://h.test?label.api_key=shown&type=cpu", NULL},
       {"HTTPS://ann:pw@h.test/a#access_token=x", "https://h.test/a"},

@@ -77,6 +77,8 @@ test_never_shown(void)
       "  http://ann:s3cret/x@127.0.0.1:port/a parca+$A?token=s3cret parca+$A/error; do\n"
       "  emberscope report $url && exit 1\n"
       "done\n"
+      "emberscope report htp://ann:s3cret@$HOST/a?key=s3cret\n"
+      "emberscope report --limit $A/a?token=s3cret\n"
       "exit 0\n");
   const char *output = ember_test_run(0, WITH_TOKEN "sh try 2>&1");
 

@@ -21,7 +21,7 @@ void ember_server_choice_ask(EmberServerChoice *self, const EmberServerQuery *qu
 void ember_server_choice_expire(EmberServerChoice *self);
 /* What is chosen until the user says otherwise, even if the server does not list it. */
 void ember_server_choice_set_value(EmberServerChoice *self, const char *value);
-/* Any list's first choice is not one of these, where it can help it. */
+/* A value that is not chosen for the user while the list has another. */
 void ember_server_choice_avoid(EmberServerChoice *self, const char *value);
 
 /* As the server spells it. Nullable. */

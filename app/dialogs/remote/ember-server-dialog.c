@@ -62,14 +62,21 @@ read_range(EmberServerQuery *query, GtkEditable *from, GtkEditable *to, GError *
 }
 
 static EmberServerQuery *
-new_query(EmberServerDialog *self, GError **error)
+new_server(EmberServerDialog *self, GError **error)
 {
   EmberServerKind kind = gtk_drop_down_get_selected(self->kind);
   g_autofree char *address = ember_url_complete(gtk_editable_get_text(self->address));
   g_autofree char *tenant = g_strstrip(g_strdup(gtk_editable_get_text(self->tenant)));
   g_autofree char *url =
       ember_server_query_dup_start(kind, address, kind == EMBER_SERVER_PYROSCOPE ? tenant : NULL);
-  g_autoptr(EmberServerQuery) query = ember_server_query_parse(url, error);
+
+  return ember_server_query_parse(url, error);
+}
+
+static EmberServerQuery *
+new_query(EmberServerDialog *self, GError **error)
+{
+  g_autoptr(EmberServerQuery) query = new_server(self, error);
 
   return query && read_range(query, self->from, self->to, error) ? g_steal_pointer(&query) : NULL;
 }
@@ -237,19 +244,6 @@ on_server_changed(EmberServerDialog *self)
 }
 
 static void
-on_connect(EmberServerDialog *self)
-{
-  g_autoptr(GError) error = NULL;
-
-  on_server_changed(self);
-  ember_token_rows_apply(self->token, GTK_WINDOW(self));
-  self->server = new_query(self, &error);
-  update(self);
-  if (error)
-    show_problem(self, error->message);
-}
-
-static void
 follow_range(gpointer data)
 {
   EmberServerDialog *self = data;
@@ -261,6 +255,20 @@ follow_range(gpointer data)
     self->server->to = query->to;
   }
   update(self);
+}
+
+static void
+on_connect(EmberServerDialog *self)
+{
+  g_autoptr(GError) error = NULL;
+
+  on_server_changed(self);
+  ember_token_rows_apply(self->token, GTK_WINDOW(self));
+  self->server = new_server(self, &error);
+  if (self->server)
+    follow_range(self);
+  else
+    show_problem(self, error->message);
 }
 
 static void
