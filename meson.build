@@ -23,7 +23,7 @@ elfutils_dep = [
   dependency('libdebuginfod').partial_dependency(compile_args: true),
 ]
 # These are loaded on demand as well.
-soup_dep = dependency('libsoup-3.0', version: '>= 3.2').partial_dependency(compile_args: true)
+soup_dep = dependency('libsoup-3.0', version: '>= 3.2')
 secret_dep = dependency('libsecret-1').partial_dependency(compile_args: true)
 capstone_dep = dependency('capstone', version: '>= 4.0').partial_dependency(compile_args: true)
 source_view_dep = dependency('gtksourceview-5', version: '>= 5.6', required: get_option('gui'))

@@ -6,8 +6,10 @@
 #include "model/base/ember-library.h"
 
 #include <glib/gi18n.h>
+#include <gmodule.h>
 #include <libsoup/soup.h>
 
+#define LIBRARY "libsoup-3.0.so.0"
 /* clang-format off */
 #define FUNCTIONS(X) \
   X(session_new_with_options) X(session_remove_feature_by_type) X(session_send_async) \
@@ -25,7 +27,7 @@
 /* A server that sends less than this in a whole timeout has stalled, though it is not silent. */
 #define LEAST_PROGRESS 1024
 
-EMBER_DEFINE_LIBRARY("libsoup-3.0.so.0", FUNCTIONS)
+EMBER_DEFINE_LIBRARY(LIBRARY, FUNCTIONS)
 
 typedef struct {
   const EmberUrl *url;
@@ -41,6 +43,16 @@ typedef struct {
   gboolean is_connected;
   gboolean is_late;
 } Exchange;
+
+/* libsoup takes GModule's lock while it is being loaded. That lock must be taken before the
+ * linker's, as GtkBuilder does meanwhile, or the two threads wait for each other. The path is
+ * absolute because GModule would look in the current folder. */
+static gpointer
+load_library(gpointer unused)
+{
+  g_module_open(SOUP_FOLDER "/" LIBRARY, G_MODULE_BIND_LAZY | G_MODULE_BIND_LOCAL);
+  return GINT_TO_POINTER(has_library());
+}
 
 static guint
 get_timeout(void)
@@ -361,13 +373,14 @@ EmberReply *
 ember_exchange(const EmberUrl *url, const EmberRequest *request, const char *token,
                const EmberFetch *fetch, GError **error)
 {
+  static GOnce once = G_ONCE_INIT;
   g_autoptr(GMainContext) context = g_main_context_new();
   g_autoptr(GCancellable) stop = g_cancellable_new();
   Exchange self = {url, fetch, context, stop, .timeout = get_timeout()};
   EmberReply *reply = NULL;
 
   g_main_context_push_thread_default(context);
-  if (!has_library())
+  if (!g_once(&once, load_library, NULL))
     ember_remote_fail(error, "%s", _("Fetching needs libsoup 3, which is not installed."));
   else if (!g_cancellable_set_error_if_cancelled(fetch->cancellable, error) &&
            prepare_tls(&self, error))

@@ -11,5 +11,7 @@ remote_lib = static_library('ember-remote',
     'ember-server.c',
     'ember-url.c',
   ),
-  dependencies: [parsers_dep, json_dep, soup_dep, secret_dep],
+  c_args: '-DSOUP_FOLDER="@0@"'.format(soup_dep.get_variable('libdir')),
+  dependencies: [parsers_dep, json_dep, dependency('gmodule-no-export-2.0'), secret_dep,
+                 soup_dep.partial_dependency(compile_args: true)],
 )
