@@ -157,10 +157,9 @@ select_item(const char *shown, guint position)
 static void
 open_when_ready(void)
 {
-  GtkWidget *open =
-      gtk_widget_get_ancestor(desk_find(GTK_TYPE_LABEL, "Cancel"), ADW_TYPE_HEADER_BAR);
+  gpointer open =
+      gtk_widget_get_template_child(GTK_WIDGET(desk_front()), G_OBJECT_TYPE(desk_front()), "open");
 
-  open = gtk_widget_get_parent(ember_test_find_widget(open, GTK_TYPE_LABEL, "Open"));
   WAIT_UNTIL(gtk_widget_is_sensitive(open));
   desk_click_widget(open, 1);
 }

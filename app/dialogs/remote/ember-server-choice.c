@@ -51,22 +51,23 @@ on_selected(EmberServerChoice *self)
   g_signal_emit_by_name(self, "changed");
 }
 
-/* Where most people start. */
+/* Where most people start: with the time on the CPU, of one service. */
+static gboolean
+is_usual(const char *value)
+{
+  return strstr(value, ":cpu:nanoseconds") || g_str_equal(value, "service_name") ||
+         g_str_equal(value, "job");
+}
+
 static guint
 find_first_choice(EmberServerChoice *self)
 {
-  static const char *const usual[] = {"process_cpu:cpu:nanoseconds:cpu:nanoseconds",
-                                      "parca_agent:samples:count:cpu:nanoseconds:delta",
-                                      "process_cpu:samples:count:cpu:nanoseconds:delta",
-                                      "service_name",
-                                      "job",
-                                      NULL};
   guint first = GTK_INVALID_LIST_POSITION;
 
   for (guint i = 0; i < self->values->len; i++) {
     if (g_ptr_array_find_with_equal_func(self->avoided, self->values->pdata[i], g_str_equal, NULL))
       continue;
-    if (g_strv_contains(usual, self->values->pdata[i]))
+    if (is_usual(self->values->pdata[i]))
       return i;
     first = MIN(first, i);
   }
@@ -189,7 +190,6 @@ ember_server_choice_avoid(EmberServerChoice *self, const char *value)
 void
 ember_server_choice_set_title(EmberServerChoice *self, const char *title)
 {
-  gtk_widget_set_tooltip_text(GTK_WIDGET(self->drop_down), title);
   gtk_accessible_update_property(GTK_ACCESSIBLE(self->drop_down), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                  title, -1);
 }

@@ -90,6 +90,18 @@ ember_token_rows_apply(EmberTokenRows *self, GtkWindow *parent)
   }
 }
 
+/* GTK 4.8 would tell the password entry of its lost focus after freeing it. */
+static void
+ember_token_rows_unmap(GtkWidget *widget)
+{
+  GtkRoot *root = gtk_widget_get_root(widget);
+  GtkWidget *focus = gtk_root_get_focus(root);
+
+  if (focus && gtk_widget_is_ancestor(focus, widget))
+    gtk_root_set_focus(root, NULL);
+  GTK_WIDGET_CLASS(ember_token_rows_parent_class)->unmap(widget);
+}
+
 static void
 ember_token_rows_finalize(GObject *object)
 {
@@ -106,6 +118,7 @@ ember_token_rows_class_init(EmberTokenRowsClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
 
   G_OBJECT_CLASS(klass)->finalize = ember_token_rows_finalize;
+  widget_class->unmap = ember_token_rows_unmap;
   gtk_widget_class_set_template_from_resource(widget_class,
                                               "/org/emberscope/Emberscope/ui/ember-token-rows.ui");
   gtk_widget_class_bind_template_child(widget_class, EmberTokenRows, token);
