@@ -66,8 +66,13 @@ show_output(EmberRecordingPage *self, const EmberRecordingStatus *status)
     return;
 
   g_autofree char *text = ember_recording_dup_output(self->source);
+  GtkTextBuffer *buffer = gtk_text_view_get_buffer(self->output);
+  GtkTextIter start, end;
+
   self->n_shown = status->n_bytes;
-  gtk_text_buffer_set_text(gtk_text_view_get_buffer(self->output), g_strchomp(text), -1);
+  gtk_text_buffer_set_text(buffer, g_strchomp(text), -1);
+  gtk_text_buffer_get_bounds(buffer, &start, &end);
+  gtk_text_buffer_apply_tag_by_name(buffer, "verbatim", &start, &end);
   scroll_to_end(self->output);
 }
 
@@ -202,6 +207,7 @@ ember_recording_page_init(EmberRecordingPage *self)
   GtkTextBuffer *buffer = gtk_text_view_get_buffer(self->output);
   gtk_text_buffer_get_end_iter(buffer, &end);
   gtk_text_buffer_create_mark(buffer, "end", &end, FALSE);
+  gtk_text_buffer_create_tag(buffer, "verbatim", "insert-hyphens", FALSE, NULL);
   gtk_text_buffer_set_enable_undo(buffer, FALSE);
   gtk_text_view_set_buffer(self->bar_output, buffer);
 }

@@ -100,6 +100,8 @@ collect(EmberRun *run)
   /* npm only waits for the program, and that would weigh as much as the program's own work. */
   for (guint i = 0; i < launchers->len && launchers->len < profiles->len + n_missing; i++)
     g_unlink(launchers->pdata[i]);
+  if (launchers->len > 0 && launchers->len == profiles->len + n_missing)
+    ember_run_note(run, _("This is the package manager itself, which started no Node program."));
   if (n_missing > 0)
     ember_run_note(run,
                    ngettext("%u Node thread is missing: it was killed, or did not return from "

@@ -43,6 +43,14 @@ dup_remedy(const EmberRun *run)
       paranoia);
 }
 
+/* If not, perf leaves out the kernel's samples by itself, but still asks for the kernel's part of
+ * each stack, which newer kernels refuse. */
+static gboolean
+may_see_kernel(void)
+{
+  return geteuid() == 0 || ember_read_kernel_setting("perf_event_paranoid") < 2;
+}
+
 static gboolean
 has_answered(EmberRun *run)
 {
@@ -104,6 +112,7 @@ start(EmberRun *run, GError **error)
                              output,
                              "-p",
                              pid,
+                             may_see_kernel() ? NULL : "--user-callchains",
                              NULL};
 
   ember_run_prepare_tool(run, perf, arguments)->socket = control[1];

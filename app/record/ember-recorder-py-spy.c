@@ -29,10 +29,12 @@ dup_remedy(const EmberRun *run)
   g_autofree char *owner = ember_subject_explain_owner(run->subject);
   int scope = ember_read_kernel_setting("yama/ptrace_scope");
 
-  if (!g_regex_match_simple("permi(ssion|tted)", log, G_REGEX_CASELESS, 0))
-    return NULL;
   if (owner)
     return g_steal_pointer(&owner);
+  /* With --subprocesses, a process that may not be read passes for one that is not Python. */
+  if (!g_regex_match_simple("permi(ssion|tted)", log, G_REGEX_CASELESS, 0) &&
+      (run->subject->command || scope == 0 || geteuid() == 0))
+    return NULL;
   if (scope >= 3)
     return g_strdup(_("py-spy cannot read any process, as kernel.yama.ptrace_scope is 3. Only a "
                       "reboot can lower that. Record with perf instead."));

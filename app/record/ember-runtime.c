@@ -57,8 +57,8 @@ judge_shell_script(const char *text)
     g_autofree char *program = g_strdup_printf(
         "(\\w+=\\S* +)*[\"']?(\\S*/|\\$\\{?)?(%s|%s|%s)\\}?[\"']?(?=\\s|\\z)",
         runtimes[runtime].interpreter, runtimes[runtime].launchers, runtimes[runtime].in_script);
-    g_autofree char *pattern =
-        g_strdup_printf("(^|&&|;)[ \\t']*exec'? +%s|(^|&&|;)[ \\t]*%s[^\\n;&]*\\s*\\z", program, program);
+    g_autofree char *pattern = g_strdup_printf(
+        "(^|&&|;)[ \\t']*exec'? +%s|(^|&&|;)[ \\t]*%s[^\\n;&]*\\s*\\z", program, program);
 
     if (g_regex_match_simple(pattern, text, G_REGEX_RAW | G_REGEX_MULTILINE, 0))
       return runtime;

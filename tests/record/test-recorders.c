@@ -120,8 +120,10 @@ test_python(void)
 static void
 expect_both_threads(void)
 {
-  expect_stack("^node.*;plantedHot");
-  expect_stack("^worker-1.*;workerHot");
+  ember_test_assert_holds(ember_test_run(0, "emberscope report --where 'file=~node' out.ember"),
+                          "plantedHot");
+  ember_test_assert_holds(ember_test_run(0, "emberscope report --where 'file=~worker' out.ember"),
+                          "workerHot");
   ember_test_run(1, "grep -e missing -e debugger errors");
   ember_test_run(0, "rm out.ember");
 }
