@@ -422,7 +422,8 @@ on_document_changed(EmberDocumentView *self)
   }
   if (!ember_document_get_progress(self->document))
     g_clear_pointer(&resume->load_stamp, g_free);
-  else if (!resume->load_stamp)
+  /* A recording has no file until it ends. */
+  else if (!resume->load_stamp && source->files->len > 0)
     resume->load_stamp = ember_remembered_dup_stamp(source);
 
   if (resume->key && !resume->written && is_settled(self))

@@ -213,20 +213,21 @@ GStrv
 ember_note_path_of_branch(EmberViewTree *view_tree, const EmberBranch *branch)
 {
   const EmberFunction *own = ember_view_tree_get_function(view_tree, branch);
-  guint length = 1;
-  const EmberBranch *caller = branch->parent;
+  gboolean has_callers =
+      !ember_view_tree_is_inverted(view_tree) && !ember_function_heads_thread(own);
+  g_autoptr(GPtrArray) outward = g_ptr_array_new();
 
-  for (; !ember_view_tree_is_inverted(view_tree) && !ember_function_heads_thread(own) &&
-         caller->parent;
-       caller = caller->parent)
-    length += !ember_function_heads_thread(ember_view_tree_get_function(view_tree, caller));
+  g_ptr_array_add(outward, ember_function_dup_key(own));
+  for (const EmberBranch *caller = branch->parent; has_callers && caller->parent;
+       caller = caller->parent) {
+    const EmberFunction *function = ember_view_tree_get_function(view_tree, caller);
 
-  GStrv path = g_new0(char *, length + 1);
-  for (const EmberBranch *frame = branch; length > 0; frame = frame->parent) {
-    const EmberFunction *function = ember_view_tree_get_function(view_tree, frame);
-
-    if (frame == branch || !ember_function_heads_thread(function))
-      path[--length] = ember_function_dup_key(function);
+    if (!ember_function_heads_thread(function))
+      g_ptr_array_add(outward, ember_function_dup_key(function));
   }
+
+  GStrv path = g_new0(char *, outward->len + 1);
+  for (guint i = 0; i < outward->len; i++)
+    path[i] = outward->pdata[outward->len - 1 - i];
   return path;
 }

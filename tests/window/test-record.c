@@ -102,6 +102,23 @@ test_stop_and_again(void)
 }
 
 static void
+test_resumed(void)
+{
+  open_with_program();
+  record("./program");
+  desk_expect("0:01");
+  desk_press("alt+s");
+  desk_expect("Recorded with perf, and kept as");
+
+  g_autofree char *path =
+      g_file_get_path(ember_document_get_source(desk_document())->files->pdata[0]);
+  desk_press("b ctrl+w");
+  desk_reopen(path);
+  desk_expect("left off: view.|");
+  desk_close();
+}
+
+static void
 test_closing(void)
 {
   guint count = count_recordings();
@@ -187,5 +204,6 @@ main(int argc, char **argv)
   ember_test_add_shell("/record/closing", test_closing);
   ember_test_add_shell("/record/problems", test_problems);
   ember_test_add_shell("/record/running-process", test_running_process);
+  ember_test_add_shell("/record/resumed", test_resumed);
   return g_test_run();
 }
