@@ -195,19 +195,14 @@ add_sources(const EmberCommand *self, EmberSaved *saved, EmberProfile *profile, 
 static void
 say_sources(const EmberCommand *self, const EmberSaved *saved, const EmberSaved *earlier)
 {
-  g_autoptr(GString) list = g_string_new(NULL);
-  guint count = saved->sources->len;
+  guint count;
+  g_autofree char *list = ember_saved_list_source_paths(saved, &count);
 
-  for (guint i = 0; i < count; i++) {
-    g_autofree char *path = ember_saved_source_dup_path(saved->sources->pdata[i]);
-
-    g_string_append_printf(list, "\n%s", path);
-  }
   if (count > 0)
     /* Translators: %s is a list of files, each on a line of its own. */
-    ember_say(ngettext("The file holds the text of %u source file:%s",
-                       "The file holds the text of %u source files:%s", count),
-              count, list->str);
+    ember_say(ngettext("The file holds the text of %u source file:\n%s",
+                       "The file holds the text of %u source files:\n%s", count),
+              count, list);
   else if (self->export->has_source_text)
     ember_say(_("warning: %s"), _("No source file was found. Name their folder with --source."));
   else if (earlier && earlier->sources->len > 0)

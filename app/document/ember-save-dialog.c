@@ -114,26 +114,20 @@ static void
 on_sources_found(gpointer owner, gpointer data)
 {
   EmberSaveDialog *self = owner;
-  GPtrArray *sources = ((Job *)data)->found->sources;
-  g_autoptr(GString) list = g_string_new(NULL);
-  g_autofree char *summary =
-      g_strdup_printf(ngettext("The whole text of this %u file goes in.",
-                               "The whole text of these %u files goes in.", sources->len),
-                      sources->len);
+  const EmberSaved *found = ((Job *)data)->found;
+  guint count;
+  g_autofree char *list = ember_saved_list_source_paths(found, &count);
+  g_autofree char *summary = g_strdup_printf(
+      ngettext("The whole text of %u file goes in:", "The whole text of %u files goes in:", count),
+      count);
 
-  for (guint i = 0; i < sources->len; i++) {
-    g_autofree char *path = ember_saved_source_dup_path(sources->pdata[i]);
-
-    g_string_append_printf(list, "%s%s", i ? "\n" : "", path);
-  }
   g_ptr_array_unref(self->what->saved->sources);
-  self->what->saved->sources = g_ptr_array_ref(sources);
+  self->what->saved->sources = g_ptr_array_ref(found->sources);
   adw_action_row_set_subtitle(
       self->source_row,
-      sources->len ? summary
-                   : _("No source file was found. Choose their folder in the Source view."));
-  gtk_label_set_text(self->source_files, list->str);
-  gtk_widget_set_visible(GTK_WIDGET(self->source_files), sources->len > 0);
+      count > 0 ? summary : _("No source file was found. Choose their folder in the Source view."));
+  gtk_label_set_text(self->source_files, list);
+  gtk_widget_set_visible(GTK_WIDGET(self->source_files), count > 0);
   set_busy(self, FALSE);
 }
 

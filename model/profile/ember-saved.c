@@ -66,6 +66,22 @@ ember_saved_source_dup_path(const EmberSavedSource *source)
   return g_strdup_printf("%.*s%s", (int)(base - source->name), source->name, source->base_name);
 }
 
+char *
+ember_saved_list_source_paths(const EmberSaved *self, guint *count)
+{
+  g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  GString *list = g_string_new(NULL);
+
+  for (guint i = 0; i < self->sources->len; i++) {
+    char *path = ember_saved_source_dup_path(self->sources->pdata[i]);
+
+    if (g_hash_table_add(seen, path))
+      g_string_append_printf(list, "%s%s", i ? "\n" : "", path);
+  }
+  *count = g_hash_table_size(seen);
+  return g_string_free(list, FALSE);
+}
+
 void
 ember_profile_set_saved(EmberProfile *profile, EmberSaved *saved)
 {

@@ -39,6 +39,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberSaved, ember_saved_free)
 EmberSavedSource *ember_saved_add_source(EmberSaved *self);
 /* What to call it: its name, ending in its base name. */
 char *ember_saved_source_dup_path(const EmberSavedSource *source);
+/* Those of all its sources, each once and on a line of its own. Classes may share a file. */
+char *ember_saved_list_source_paths(const EmberSaved *self, guint *count);
 
 /* For the reader alone, before it hands the profile on. Takes `saved`. */
 void ember_profile_set_saved(EmberProfile *profile, EmberSaved *saved);

@@ -231,7 +231,7 @@ test_source_text(void)
   save_as("bare.ember");
   open_dialog();
   desk_click("Include source text");
-  desk_expect("this 1 file goes in.|oven.py");
+  desk_expect("1 file goes in:|oven.py");
   choose("full.ember");
   wait_for_save();
 
