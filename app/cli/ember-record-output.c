@@ -126,6 +126,7 @@ ember_record_write(EmberCommand *command, EmberProfile *profile, const EmberRun 
               _("The recorder wrote a file for each process or thread, so the output "
                 "holds them all in the .ember format."));
 
+  /* The format is settled by a name's ending. */
   g_free(options->output);
   options->output = g_strdup(is_export ? path : "all" EMBER_SAVED_ENDING);
   if (!ember_command_settle_export(command, 0, error))

@@ -30,6 +30,28 @@ const guarded = (work) => (...words) => {
   }
 };
 
+// The first and last samples are of starting and stopping the profiler, which is not the program's work.
+function trim(profile) {
+  const { nodes, samples, timeDeltas } = profile;
+  const ours = new Set();
+  // A node comes before its children.
+  for (const node of nodes) {
+    if (!ours.has(node.id) && !node.callFrame.url.endsWith(__filename)) continue;
+    node.hitCount = 0;
+    for (const id of [node.id, ...(node.children || [])]) ours.add(id);
+  }
+  while (ours.has(samples[0])) {
+    samples.shift();
+    profile.startTime += timeDeltas.shift();
+  }
+  while (ours.has(samples[samples.length - 1])) {
+    profile.endTime = timeDeltas.reduce((time, delta) => time + delta, profile.startTime);
+    samples.pop();
+    timeDeltas.pop();
+  }
+  return profile;
+}
+
 // Returns the function that writes this thread's profile.
 function startProfiler() {
   const isLauncher = /^(npm|npx|yarn|pnpm|corepack)(-cli)?(\.c?js)?$/.test(path.basename(process.argv[1] || ''));
@@ -44,7 +66,7 @@ function startProfiler() {
     const running = session;
     session = null;
     running?.post('Profiler.stop', guarded((error, { profile }) => {
-      fs.writeFileSync(pending, JSON.stringify(profile));
+      fs.writeFileSync(pending, JSON.stringify(trim(profile)));
       fs.renameSync(pending, path.join(__dirname, `${name}.${process.pid}.cpuprofile`));
     }));
   });
