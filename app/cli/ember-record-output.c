@@ -61,7 +61,7 @@ drop_unreadable(EmberCommand *command, EmberRun *run)
     g_autoptr(EmberSource) source =
         ember_source_new_for_files((GFile **)&command->files->pdata[i], 1, &command->loading);
     g_autoptr(GError) error = NULL;
-    g_autoptr(EmberProfile) profile = ember_source_open(source, NULL, NULL, &error);
+    G_GNUC_UNUSED g_autoptr(EmberProfile) profile = ember_source_open(source, NULL, NULL, &error);
 
     if (g_error_matches(error, EMBER_ERROR, EMBER_ERROR_MALFORMED))
       ember_run_note(run, "%s", _("A part of the recording is damaged, and was left out."));

@@ -35,7 +35,7 @@ struct _EmberDocumentView {
   GtkWidget *filter_bar;
   EmberSearchBar *search_bar;
   EmberStatusLine *status_line;
-  GtkWidget *recording_page; /* NULL unless the tab began as a recording */
+  GtkWidget *recording_page;      /* NULL unless the tab began as a recording */
   AdwBin *failure_message;        /* NULL until a load fails */
   EmberPartialLoad *partial_load; /* during the first load */
   EmberPartialView *partial_view; /* once that has something to show */
