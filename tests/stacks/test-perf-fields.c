@@ -24,6 +24,11 @@ test_headers(void)
   static const char *const cases[][2] = {
       {"cook 12/13 [001] 5.000001:        250 cycles:u:", "|cook|12|13|5000001000|250|cycles:u|"},
       {"k 7 5.000000001: faults/period=4/:", "|k||7|5000000001||faults/period=4/|"},
+      {"k 7 999999999.999999999: cs:", "|k||7|999999999999999999||cs|"},
+      {"k 7 1700000000.250: cs:", "|k||7|1700000000250000000||cs|"},
+      {"k 7 5.0000000016: cs:", "|k||7|5000000002||cs|"},
+      {"k\xc2\xa0\xe2\x89\x89-of-sixteen\t7\t \t       \t0.000:\tcs:",
+       "|k\xc2\xa0\xe2\x89\x89-of-sixteen||7|0||cs|"},
       {"rack 1 2   130     5.000001: cs:", "|rack 1 2||130|5000001000||cs|"},
       {"mix: pot [2]   130 cpu-clock:", "|mix: pot [2]||130|||cpu-clock|"},
       {"rack 2   130     250000 cycles:", "|rack 2||130||250000|cycles|"},
@@ -128,6 +133,23 @@ test_layouts(void)
   }
 }
 
+/* Their ids are alike in the low bits, and each differs from the last in one thing. */
+static void
+test_similar_threads(void)
+{
+  static const char *const threads[] = {"cook 1/7", "cooks 1/7", "cooks 2/7", "cooks 2/263"};
+  g_autoptr(GString) text = g_string_new(NULL);
+
+  for (guint i = 0; i < 4 * G_N_ELEMENTS(threads); i++)
+    g_string_append_printf(text, "%s 5.%03u: cs:\n\t10 stir (/a)\n\n",
+                           threads[i / 2 % G_N_ELEMENTS(threads)], i);
+  g_autoptr(EmberProfile) profile = ember_test_load("perf-script", ember_text(text->str));
+
+  g_assert_cmpuint(profile->n_threads, ==, G_N_ELEMENTS(threads));
+  for (guint i = 0; i < profile->n_samples; i++)
+    g_assert_cmpuint(profile->sample_thread[i], ==, i / 2 % G_N_ELEMENTS(threads));
+}
+
 int
 main(int argc, char **argv)
 {
@@ -135,5 +157,6 @@ main(int argc, char **argv)
   g_test_add_func("/perf-fields/headers", test_headers);
   g_test_add_func("/perf-fields/frames", test_frames);
   g_test_add_func("/perf-fields/layouts", test_layouts);
+  g_test_add_func("/perf-fields/similar-threads", test_similar_threads);
   return g_test_run();
 }

@@ -19,6 +19,8 @@ static void
 test_welcome(void)
 {
   desk_open("");
+  g_assert_true(gtk_icon_theme_has_icon(gtk_icon_theme_get_for_display(gdk_display_get_default()),
+                                        "org.emberscope.Emberscope"));
   desk_click("Try the Sample");
   WAIT_UNTIL(desk_count_tabs() == 1 && desk_total() > 0);
   g_assert_cmpuint(ember_analysis_get_profile(desk_analysis())->warnings->len, ==, 0);

@@ -8,6 +8,7 @@
 #define MOST_HEADER_WORDS 16
 /* perf numbers its off-CPU sums from 2^64 - 2^32 ns, so that they sort last. */
 #define OFF_CPU_SECOND "18446744069."
+#define EACH_BYTE(byte) (G_MAXUINT64 / 0xff * (guchar)(byte))
 
 /* Words */
 
@@ -22,16 +23,40 @@ is_blank(char c)
   return c == ' ' || c == '\t';
 }
 
-static gboolean
+/* The top bit of each of eight bytes that is `c`, with the first byte lowest. */
+static inline guint64
+mark_bytes(const char *bytes, char c)
+{
+  guint64 word;
+
+  memcpy(&word, bytes, sizeof word);
+  word = GUINT64_FROM_LE(word) ^ EACH_BYTE(c);
+  return ~(((word & EACH_BYTE(0x7f)) + EACH_BYTE(0x7f)) | word) & EACH_BYTE(0x80);
+}
+
+/* Where the run of blanks, or of other bytes, that starts at `at` ends. Bytewise, the end of each
+ * run would be a branch that is hard to predict. */
+static inline gsize
+skip_run(EmberText text, gsize at, gboolean of_blanks)
+{
+  for (; at + sizeof(guint64) <= text.length; at += sizeof(guint64)) {
+    guint64 blanks = mark_bytes(text.data + at, ' ') | mark_bytes(text.data + at, '\t');
+    guint64 ends = of_blanks ? blanks ^ EACH_BYTE(0x80) : blanks;
+
+    if (ends)
+      return at + __builtin_ctzll(ends) / 8;
+  }
+  while (at < text.length && is_blank(text.data[at]) == of_blanks)
+    at++;
+  return at;
+}
+
+static inline gboolean
 take_word(EmberText *text, Word *word)
 {
-  gsize start = 0;
-  gsize end;
+  gsize start = skip_run(*text, 0, TRUE);
+  gsize end = skip_run(*text, start, FALSE);
 
-  while (start < text->length && is_blank(text->data[start]))
-    start++;
-  for (end = start; end < text->length && !is_blank(text->data[end]);)
-    end++;
   if (end == start)
     return FALSE;
   *word = (Word){{text->data + start, end - start}, end};
@@ -153,11 +178,31 @@ set_period(EmberPerfHeader *header, EmberText word)
     header->has_bad_number = TRUE;
 }
 
+/* FALSE for one with so many digits that it may overflow or need rounding. */
+static gboolean
+read_usual_time(EmberText word, gint64 *time)
+{
+  static const gint64 units[] = {1000000000, 100000000, 10000000, 1000000, 100000,
+                                 10000,      1000,      100,      10,      1};
+  gsize point = (const char *)memchr(word.data, '.', word.length) - word.data;
+  gsize n_decimals = word.length - point - 2;
+  gint64 digits = 0;
+
+  if (point >= G_N_ELEMENTS(units) || n_decimals >= G_N_ELEMENTS(units))
+    return FALSE;
+  for (gsize i = 0; i + 1 < word.length; i++)
+    digits = i == point ? digits : digits * 10 + (word.data[i] - '0');
+  *time = digits * units[n_decimals];
+  return TRUE;
+}
+
 static void
 set_time(EmberPerfHeader *header, EmberText word)
 {
   EmberDecimal seconds;
 
+  if (read_usual_time(word, &header->time))
+    return;
   header->is_sum = ember_text_has_prefix(word, OFF_CPU_SECOND);
   if (header->is_sum)
     header->time = 0;

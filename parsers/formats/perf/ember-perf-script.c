@@ -7,6 +7,16 @@
 #include <glib/gi18n.h>
 
 #define SURVEY_SIZE (128 * 1024)
+#define N_RECENT_THREADS 256
+
+/* Comparing with one costs less than the builder's two hash look-ups. */
+typedef struct {
+  gint64 pid;
+  gint64 tid;
+  EmberThreadId id;
+  guint8 comm_length; /* 0 in a free slot */
+  char comm[43];      /* the kernel keeps 15 bytes, but other tools print more */
+} RecentThread;
 
 typedef struct {
   EmberProfileBuilder *builder;
@@ -21,6 +31,7 @@ typedef struct {
   EmberPerfChunk *pending_chunk;
   guint64 pending_line;
   guint64 n_pending_frames;
+  RecentThread threads[N_RECENT_THREADS]; /* by tid */
 } Parser;
 
 /* Samples */
@@ -55,6 +66,24 @@ add_loss(Parser *self, const EmberPerfHeader *header, guint64 number)
                                  EMBER_NONE, header->time, 0);
 }
 
+static EmberThreadId
+find_thread(Parser *self, const EmberPerfHeader *header)
+{
+  RecentThread *recent = &self->threads[(guint64)header->tid % N_RECENT_THREADS];
+  EmberText comm = header->comm;
+
+  if (comm.length == 0 || comm.length > sizeof recent->comm)
+    return ember_profile_builder_thread(self->builder, comm, header->pid, header->tid);
+  if (recent->tid != header->tid || recent->pid != header->pid ||
+      !ember_text_equal(comm, (EmberText){recent->comm, recent->comm_length})) {
+    *recent = (RecentThread){
+        header->pid, header->tid,
+        ember_profile_builder_thread(self->builder, comm, header->pid, header->tid), comm.length};
+    memcpy(recent->comm, comm.data, comm.length);
+  }
+  return recent->id;
+}
+
 static void
 add_sample(Parser *self, const EmberPerfHeader *header, EmberStackId stack)
 {
@@ -63,7 +92,7 @@ add_sample(Parser *self, const EmberPerfHeader *header, EmberStackId stack)
   EmberSampleId sample;
 
   if (header->comm.length || header->tid != EMBER_UNKNOWN)
-    thread = ember_profile_builder_thread(builder, header->comm, header->pid, header->tid);
+    thread = find_thread(self, header);
   sample = ember_profile_builder_sample(builder, stack, thread);
   ember_perf_metrics_weigh(self->metrics, sample, header->event, header->period);
   if (header->cpu != EMBER_NONE)
