@@ -44,6 +44,10 @@ test_last_equals_whole(const EmberTestInput *test)
     return;
   }
   g_autoptr(EmberSnapshot) snapshot = ember_snapshot_new(builder);
+  if (input->finished) {
+    g_assert_null(snapshot);
+    return;
+  }
   g_autoptr(EmberProfile) whole = ember_profile_builder_finish(builder, NULL);
 
   g_clear_pointer(&input, ember_input_free);
