@@ -154,7 +154,7 @@ ember_url_redact_within(const char *message)
 gboolean
 ember_url_is_redacted(const char *text)
 {
-  return g_regex_match_simple("=" REDACTED "(&|$)", text, G_REGEX_RAW, 0);
+  return g_regex_match_simple("[?&;](?!label\\.)[^&=]*=" REDACTED "(&|$)", text, G_REGEX_RAW, 0);
 }
 
 static char *

@@ -74,7 +74,7 @@ guide(void)
   ember_test_run_saying(1, REPORT "$K", "type=: memory:inuse_space:bytes:space:bytes, process_cpu");
   ember_test_run_saying(1, REPORT "\"$K?" CPU "&label.service=shop\"",
                         "The labels are: odd.name\", service_name, version");
-  ember_test_run_saying(1, REPORT "\"$K/gzip?" CPU "&label.service_name=shops\"",
+  ember_test_run_saying(1, REPORT "\"$K/gzip?" CPU "&label.service_name=REDACTED\"",
                         "The values are: mail, shop");
   ember_test_run_saying(1, REPORT "\"$K?" CPU "&label.service_name=mail&label.version=1.4\"",
                         "no samples for this type");

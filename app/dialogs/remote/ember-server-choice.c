@@ -35,9 +35,10 @@ G_DEFINE_FINAL_TYPE(EmberServerChoice, ember_server_choice, ADW_TYPE_BIN)
 static void
 replace(char **slot, const char *text)
 {
-  g_autofree char *old = *slot;
+  char *copy = g_strdup(text);
 
-  *slot = g_strdup(text);
+  g_free(*slot);
+  *slot = copy;
 }
 
 static void
