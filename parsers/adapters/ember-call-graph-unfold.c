@@ -259,7 +259,7 @@ expand(Unfolder *self, Path *path)
   EmberCallNode *node = ember_call_graph_get_node(graph, path->node);
   gint64 *left = row_of(self, self->left, path->node);
   g_autofree gint64 *whole = g_memdup2(left, graph->n_events * sizeof *left);
-  g_autofree gint64 *taken = g_new(gint64, graph->n_events);
+  g_autofree gint64 *taken = g_new0(gint64, graph->n_events);
 
   for (guint event = 0; event < graph->n_events; event++)
     left[event] -= path->costs[event];

@@ -176,7 +176,7 @@ new_dealers(EmberV8Profile *self)
 static guint32
 deal_line(const EmberV8Profile *self, const EmberV8Node *node, Dealer *dealer)
 {
-  if (node->n_lines == 0)
+  if (node->n_lines == 0 || dealer->count == 0)
     return 0;
   const EmberV8LineTicks *lines =
       &g_array_index(self->line_ticks, EmberV8LineTicks, node->first_line);
