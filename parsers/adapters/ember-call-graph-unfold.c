@@ -198,6 +198,15 @@ pop_path(GArray *queue)
   return first;
 }
 
+static Path
+pop_last(GArray *queue)
+{
+  const Path last = g_array_index(queue, Path, queue->len - 1);
+
+  g_array_set_size(queue, queue->len - 1);
+  return last;
+}
+
 /* Takes the pieces in `moved`. */
 static void
 enqueue(Unfolder *self, guint32 node, const gint64 *costs)
@@ -305,7 +314,8 @@ static void
 grow(Unfolder *self)
 {
   while (self->queue->len > 0) {
-    Path path = pop_path(self->queue);
+    /* Once no call can be followed, the order is not worth its cost. */
+    Path path = self->budget > 0 ? pop_path(self->queue) : pop_last(self->queue);
     const EmberCallNode *node = ember_call_graph_get_node(self->graph, path.node);
 
     if (self->turn++ % 256 == 0 && !ember_input_check(self->graph->input, NULL))
