@@ -124,7 +124,9 @@ static void
 on_document_changed(EmberDocumentView *self)
 {
   const EmberCallTree *tree = ember_analysis_get_tree(self->analysis);
-  const GError *error = ember_document_get_error(self->document);
+  /* A load that was stopped has an error, and yet a tree on the way. */
+  const GError *error =
+      ember_analysis_is_busy(self->analysis) ? NULL : ember_document_get_error(self->document);
 
   if (self->has_shown_content)
     return;

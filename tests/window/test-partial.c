@@ -3,6 +3,7 @@
 #include "widgets/graph/ember-graph.h"
 
 #include <fcntl.h>
+#include <gio/gunixinputstream.h>
 #include <glib/gstdio.h>
 
 /* Enough for the format to be told. */
@@ -100,6 +101,27 @@ test_escape_and_closing(void)
 }
 
 static void
+test_stopped_stream_keeps_free_zoom(void)
+{
+  desk_open("");
+  ember_test_run(0, "mkfifo slow");
+  g_autoptr(GInputStream) stream =
+      g_unix_input_stream_new(g_open("slow", O_RDWR | O_CLOEXEC, 0), TRUE);
+
+  ember_window_open(desk_window(), ember_source_new_for_stream(stream, "Input", NULL));
+  feed(FIRST_PART);
+  desk_expect("the first 8,000 samples");
+  ember_analysis_set_viewport(ember_canvas_get_analysis(desk_find(EMBER_TYPE_GRAPH, NULL)),
+                              (EmberViewport){0.1, 0.6});
+  desk_click("Cancel");
+  desk_expect("Loading was stopped, so the rest is missing.");
+  g_assert_cmpint(desk_total(), ==, 8000);
+  g_assert_cmpfloat_with_epsilon(ember_analysis_get_viewport(desk_analysis()).left, 0.1, 1e-9);
+  g_assert_cmpfloat_with_epsilon(ember_analysis_get_viewport(desk_analysis()).right, 0.6, 1e-9);
+  desk_close();
+}
+
+static void
 test_reload_keeps_whole_picture(void)
 {
   desk_open("a.folded");
@@ -122,6 +144,7 @@ main(int argc, char **argv)
   ember_test_add_shell("/partial/grows-and-carries-over", test_grows_and_carries_over);
   ember_test_add_shell("/partial/cannot-be-passed-on", test_cannot_be_passed_on);
   ember_test_add_shell("/partial/escape-and-closing", test_escape_and_closing);
+  ember_test_add_shell("/partial/stopped-stream", test_stopped_stream_keeps_free_zoom);
   ember_test_add_shell("/partial/reload", test_reload_keeps_whole_picture);
   return g_test_run();
 }
