@@ -1,9 +1,14 @@
 #include "model/base/ember-memory.h"
 
+#include <malloc.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 #define HUGE_PAGE_SIZE (2u << 20)
+/* Room that is never written costs nothing. With this much, an array grows for long without being
+ * copied, and glibc maps it on its own, so that freeing it leaves no hole in the heap. */
+#define LEAST_ROOM (32u << 20)
 
 gpointer
 ember_prefer_huge_pages(gpointer memory, gsize size)
@@ -16,4 +21,53 @@ ember_prefer_huge_pages(gpointer memory, gsize size)
   }
 #endif
   return memory;
+}
+
+static gboolean
+is_large(gsize count, gsize item_size)
+{
+  gsize size;
+
+  return g_size_checked_mul(&size, count, item_size) && size >= HUGE_PAGE_SIZE / 2;
+}
+
+/* Only whole, aligned pages can be huge, and malloc() would write its header into the first. But an
+ * aligned block cannot be remapped, which matters more to a larger one. */
+static gpointer
+allocate(gsize size)
+{
+  gpointer aligned;
+
+  if (size <= LEAST_ROOM && posix_memalign(&aligned, HUGE_PAGE_SIZE, LEAST_ROOM) == 0)
+    return ember_prefer_huge_pages(aligned, LEAST_ROOM);
+  return ember_prefer_huge_pages(g_malloc(size), size);
+}
+
+gpointer
+ember_realloc_large(gpointer memory, gsize count, gsize item_size)
+{
+  gsize size = count * item_size, room = memory ? malloc_usable_size(memory) : 0;
+
+  if (!is_large(count, item_size))
+    return g_realloc_n(memory, count, item_size);
+  if (room >= size && room >= LEAST_ROOM)
+    return memory;
+  if (room >= LEAST_ROOM && GPOINTER_TO_SIZE(memory) % HUGE_PAGE_SIZE != 0)
+    return ember_prefer_huge_pages(g_realloc(memory, size), size);
+
+  gpointer moved = allocate(size);
+  if (memory)
+    memcpy(moved, memory, MIN(room, size));
+  g_free(memory);
+  return moved;
+}
+
+gpointer
+ember_alloc_large0(gsize count, gsize item_size)
+{
+  if (!is_large(count, item_size))
+    return g_malloc0_n(count, item_size);
+  if (count * item_size > LEAST_ROOM)
+    return ember_prefer_huge_pages(g_malloc0(count * item_size), count * item_size);
+  return memset(allocate(count * item_size), 0, count * item_size);
 }

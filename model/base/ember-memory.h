@@ -7,10 +7,12 @@
  * of its time on page faults and on translating addresses. */
 gpointer ember_prefer_huge_pages(gpointer memory, gsize size);
 
-/* As g_new(), g_new0() and g_renew(). They evaluate `count` twice. */
-#define ember_new_large(type, count)                                                               \
-  ((type *)ember_prefer_huge_pages(g_new(type, count), sizeof(type) * (count)))
-#define ember_new_large0(type, count)                                                              \
-  ((type *)ember_prefer_huge_pages(g_new0(type, count), sizeof(type) * (count)))
+/* As g_realloc_n(), on huge pages if it is large. */
+gpointer ember_realloc_large(gpointer memory, gsize count, gsize item_size);
+gpointer ember_alloc_large0(gsize count, gsize item_size);
+
+/* As g_new(), g_new0() and g_renew(). */
+#define ember_new_large(type, count) ember_renew_large(type, NULL, count)
+#define ember_new_large0(type, count) ((type *)ember_alloc_large0(count, sizeof(type)))
 #define ember_renew_large(type, memory, count)                                                     \
-  ((type *)ember_prefer_huge_pages(g_renew(type, memory, count), sizeof(type) * (count)))
+  ((type *)ember_realloc_large(memory, count, sizeof(type)))

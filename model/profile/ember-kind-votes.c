@@ -1,12 +1,14 @@
 #include "model/profile/ember-kind-votes.h"
 
+#include "model/base/ember-memory.h"
+
 G_STATIC_ASSERT(EMBER_N_KINDS <= 16);
 
 /* Per function, a bit for each kind among its frames. */
 static guint16 *
 list_kinds(const EmberProfile *profile)
 {
-  guint16 *kinds = g_new0(guint16, profile->n_functions);
+  guint16 *kinds = ember_new_large0(guint16, profile->n_functions);
 
   for (EmberFrameId id = 1; id < profile->n_frames; id++)
     kinds[profile->frames[id].function] |= 1U << profile->frames[id].kind;

@@ -45,7 +45,7 @@ static void
 set_id(EmberProfileBuilder *self, guint32 **column, guint32 capacity, guint32 item, guint32 id)
 {
   if (!*column && id != 0 && ember_profile_builder_charge(self, (guint64)capacity * sizeof id))
-    *column = g_new0(guint32, capacity);
+    *column = ember_new_large0(guint32, capacity);
   if (*column && !self->error)
     (*column)[item] = id;
 }

@@ -154,8 +154,7 @@ ember_profile_builder_reserve(EmberProfileBuilder *self, gpointer *array, gsize 
   if (!ember_profile_builder_charge(self, (guint64)MAX(length, 16) * item_size))
     return FALSE;
   *capacity = MAX(length * 2, 16);
-  *array =
-      ember_prefer_huge_pages(g_realloc_n(*array, *capacity, item_size), *capacity * item_size);
+  *array = ember_realloc_large(*array, *capacity, item_size);
   return TRUE;
 }
 
@@ -566,10 +565,16 @@ ember_profile_builder_frame_at(EmberProfileBuilder *self, EmberFunctionId functi
                          .address = ember_profile_builder_address(self, mapping, address)});
 }
 
+static gboolean
+ends_in(EmberText text, char last)
+{
+  return text.length > 0 && text.data[text.length - 1] == last;
+}
+
 static EmberKind
 take_kind_suffix(EmberText *name)
 {
-  for (EmberKind kind = 0; ember_text_has_suffix(*name, "]") && kind < EMBER_N_KINDS; kind++) {
+  for (EmberKind kind = 0; ends_in(*name, ']') && kind < EMBER_N_KINDS; kind++) {
     const char *suffix = ember_kind_get_suffix(kind);
 
     if (*suffix && ember_text_has_suffix(*name, suffix)) {
@@ -587,7 +592,7 @@ find_location(EmberText name, EmberText *file, guint32 *line)
   const char *open, *colon;
   gint64 number;
 
-  if (!ember_text_has_suffix(name, ")"))
+  if (!ends_in(name, ')'))
     return FALSE;
   open = memrchr(name.data, '(', name.length);
   colon = memrchr(name.data, ':', name.length);

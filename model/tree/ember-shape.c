@@ -131,14 +131,16 @@ get_end_stack(const EmberProfile *profile, guint32 end)
                                   : profile->spans[end - profile->n_samples].stack;
 }
 
-/* Per sample, then span, the row that heads it or, with `is_leaf`, ends it. */
+/* Per sample, then span, the row that heads it or, with `is_leaf`, ends it. NULL for none. */
 static EmberFunctionId *
 list_rows(const EmberProfile *profile, EmberGrouping grouping, EmberLabelId key, gboolean is_leaf)
 {
-  EmberFunctionId *rows = g_new0(EmberFunctionId, count_ends(profile));
+  EmberFunctionId *rows = key || grouping != EMBER_GROUP_NONE
+                              ? ember_new_large(EmberFunctionId, count_ends(profile))
+                              : NULL;
   g_autofree EmberLabelId *picked = key ? ember_profile_pick_labels(profile, key) : NULL;
 
-  for (guint32 i = 0; (key || grouping != EMBER_GROUP_NONE) && i < count_ends(profile); i++) {
+  for (guint32 i = 0; rows && i < count_ends(profile); i++) {
     const EmberThread *thread = &profile->threads[ember_profile_get_thread(profile, i)];
 
     if (!picked) {
@@ -205,7 +207,7 @@ static guint32 *
 sort_ends_by_row(const EmberProfile *profile, const EmberFunctionId *rows)
 {
   g_autofree guint32 *next = g_new0(guint32, profile->n_functions + 1);
-  guint32 *sorted = g_new0(guint32, count_ends(profile));
+  guint32 *sorted = ember_new_large0(guint32, count_ends(profile));
 
   for (guint32 i = 0; i < count_ends(profile); i++)
     next[rows[i] + 1]++;
@@ -273,8 +275,8 @@ draft_grouped(EmberDraft *draft, const EmberProfile *profile, const EmberFunctio
 static void
 elect_kinds(EmberShape *shape, const EmberProfile *profile, const EmberFunctionId *rows)
 {
-  g_autofree guint32 *sorted = sort_ends_by_row(profile, rows);
-  g_autofree guint32 *vote_of = g_new0(guint32, profile->n_stacks);
+  g_autofree guint32 *sorted = rows ? sort_ends_by_row(profile, rows) : NULL;
+  g_autofree guint32 *vote_of = ember_new_large0(guint32, profile->n_stacks);
   g_autofree EmberStackId *unseen = g_new(EmberStackId, profile->n_stacks);
   g_autoptr(GArray) votes = g_array_new(FALSE, TRUE, sizeof(EmberKindVote));
   g_autoptr(GArray) callers = g_array_new(FALSE, TRUE, sizeof(guint32));
@@ -283,8 +285,9 @@ elect_kinds(EmberShape *shape, const EmberProfile *profile, const EmberFunctionI
   g_array_set_size(votes, 1);
   g_array_set_size(callers, 1);
   for (guint32 i = 0; i < count_ends(profile); i++) {
-    EmberStackId end = get_end_stack(profile, sorted[i]), stack = end;
-    EmberNodeId node = shape->sample_node[sorted[i]];
+    guint32 item = sorted ? sorted[i] : i;
+    EmberStackId end = get_end_stack(profile, item), stack = end;
+    EmberNodeId node = shape->sample_node[item];
     guint32 n_unseen = 0;
 
     for (EmberNodeId at = node;
@@ -293,17 +296,19 @@ elect_kinds(EmberShape *shape, const EmberProfile *profile, const EmberFunctionI
       unseen[n_unseen++] = stack;
 
     guint32 last = votes->len + n_unseen - 1;
-    g_array_set_size(votes, last + 1);
-    g_array_set_size(callers, last + 1);
+    if (n_unseen > 0) {
+      g_array_set_size(votes, last + 1);
+      g_array_set_size(callers, last + 1);
+    }
     for (guint32 j = 0; j < n_unseen; j++, node = shape->parent[node]) {
       vote_of[unseen[j]] = last - j;
       g_array_index(votes, EmberKindVote, last - j) =
           (EmberKindVote){node, profile->frames[profile->stack_frame[unseen[j]]].kind};
       g_array_index(callers, guint32, last - j) = j + 1 < n_unseen ? last - j - 1 : vote_of[stack];
     }
-    if (sorted[i] < profile->n_samples)
+    if (item < profile->n_samples)
       g_array_index(votes, EmberKindVote, vote_of[end]).weight +=
-          ember_kind_weigh_sample(profile, sorted[i]);
+          ember_kind_weigh_sample(profile, item);
   }
   for (guint32 i = votes->len - 1; i > 0; i--)
     g_array_index(votes, EmberKindVote, g_array_index(callers, guint32, i)).weight +=
@@ -359,12 +364,12 @@ ember_shape_new(const EmberProfile *profile, EmberGrouping grouping, EmberLabelI
                 EmberLabelId leaf_key)
 {
   g_autofree EmberFunctionId *rows = list_rows(profile, grouping, head_key, FALSE);
-  EmberNodeId *ends = g_new0(EmberNodeId, count_ends(profile));
+  EmberNodeId *ends = ember_new_large0(EmberNodeId, count_ends(profile));
   EmberDraft draft;
 
   /* Room that is never written costs nothing, and rows repeat some stacks. */
   ember_draft_init(&draft, profile->n_stacks + profile->n_stacks / 4 + 1);
-  if (grouping == EMBER_GROUP_NONE && !head_key)
+  if (!rows)
     draft_ungrouped(&draft, profile, ends);
   else
     draft_grouped(&draft, profile, rows, ends);

@@ -103,6 +103,9 @@ ember_weights_new(const EmberCallTree *tree, const EmberMetric *metric, EmberRan
   self->whole = weigh_whole(profile, metric, range);
 
   for (EmberSampleId sample = 0; sample < profile->n_samples; sample++) {
+    if (metric->values[sample] == 0 && !metric->history)
+      continue;
+
     EmberNodeId node = ember_call_tree_find_end(tree, sample);
     gint64 weight = node == EMBER_NONE
                         ? 0
