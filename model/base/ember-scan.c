@@ -171,6 +171,10 @@ ember_text_to_decimal(EmberText text, EmberDecimal *value)
   if (text.length == 0 || !ember_number_scan(&at, at + text.length, FALSE, &number) ||
       at != text.data + text.length)
     return FALSE;
+  if (number.exponent == 0) {
+    *value = (EmberDecimal){number.digits, 0};
+    return TRUE;
+  }
   guint decimals = ember_number_get_decimals(number, EMBER_MAX_DECIMALS);
   for (;; decimals--) {
     if (!ember_number_scale(number, (int)decimals, &digits))

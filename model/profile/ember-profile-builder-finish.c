@@ -206,25 +206,44 @@ redact_thread_names(EmberProfileBuilder *self)
   }
 }
 
+/* Takes a few at a time, so that the waits for their new names' slots overlap. */
+static void
+name_batch(EmberProfileBuilder *self, EmberFunction *functions, guint count)
+{
+  char *demangled[PREFETCH_DISTANCE];
+
+  for (guint i = 0; i < count; i++) {
+    EmberFunction *function = &functions[i];
+    char *redacted = ember_redact_process_frame(function->symbol);
+
+    if (redacted) {
+      function->name = function->symbol = ember_profile_builder_intern(self, ember_text(redacted));
+      g_free(redacted);
+    }
+    demangled[i] =
+        function->name == function->symbol ? ember_symbol_demangle(function->symbol) : NULL;
+    if (demangled[i])
+      ember_profile_builder_expect_name(self, ember_text(demangled[i]));
+  }
+  for (guint i = 0; i < count; i++) {
+    EmberFunction *function = &functions[i];
+
+    if (demangled[i]) {
+      function->name = ember_profile_builder_intern(self, ember_text(demangled[i]));
+      g_free(demangled[i]);
+    }
+    if (function->kind == EMBER_KIND_UNKNOWN)
+      function->kind = ember_symbol_guess_kind(function->name, function->module, function->file);
+  }
+}
+
 static void
 name_functions(EmberProfileBuilder *self)
 {
   EmberProfile *profile = self->profile;
 
-  for (EmberFunctionId id = 1; id < profile->n_functions; id++) {
-    EmberFunction *function = &profile->functions[id];
-    g_autofree char *redacted = ember_redact_process_frame(function->symbol);
-
-    if (redacted)
-      function->name = function->symbol = ember_profile_builder_intern(self, ember_text(redacted));
-    g_autofree char *demangled =
-        function->name == function->symbol ? ember_symbol_demangle(function->symbol) : NULL;
-
-    if (demangled)
-      function->name = ember_profile_builder_intern(self, ember_text(demangled));
-    if (function->kind == EMBER_KIND_UNKNOWN)
-      function->kind = ember_symbol_guess_kind(function->name, function->module, function->file);
-  }
+  for (EmberFunctionId id = 1; id < profile->n_functions; id += PREFETCH_DISTANCE)
+    name_batch(self, &profile->functions[id], MIN(profile->n_functions - id, PREFETCH_DISTANCE));
 }
 
 /* Neighbours tend to share their module and their package. */

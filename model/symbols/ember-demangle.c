@@ -70,9 +70,11 @@ demangle(const char *symbol, int options)
 
   gsize length = strcspn(start, "@");
   g_autofree char *mangled = g_strndup(start, length);
-  g_autoptr(GString) name = g_string_new(NULL);
+  g_autoptr(GString) name = g_string_sized_new(2 * length);
+  /* Rust's older symbols look like C++'s, but end in a hash. */
+  gboolean may_be_rust = start[1] == 'R' || strstr(mangled, "17h");
 
-  if (!run(rust_demangle_callback, mangled, DMGL_NO_OPTS, name) &&
+  if (!(may_be_rust && run(rust_demangle_callback, mangled, DMGL_NO_OPTS, name)) &&
       !run(cplus_demangle_v3_callback, mangled, options | DMGL_NO_RECURSE_LIMIT, name))
     return NULL;
   return g_strconcat(name->str, start + length, NULL);
