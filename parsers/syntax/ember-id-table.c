@@ -2,6 +2,8 @@
  */
 #include "parsers/syntax/ember-id-table.h"
 
+#include "model/base/ember-sort.h"
+
 void
 ember_id_table_clear(EmberIdTable *self)
 {
@@ -25,22 +27,53 @@ ember_id_table_add(EmberIdTable *self, EmberProfileBuilder *builder, guint64 id,
   return TRUE;
 }
 
-static int
-compare_ids(gconstpointer a, gconstpointer b)
+static const char *
+get_no_text(guint32 id, guint nth, gconstpointer data)
 {
-  const EmberIdEntry *left = a, *right = b;
-  return (left->id > right->id) - (left->id < right->id);
+  return NULL;
 }
 
-static guint32 *
-get_hint(EmberIdTable *self, guint64 id)
+static void
+sort_entries(EmberIdTable *self)
 {
-  if (G_UNLIKELY(self->entries->len > (G_GUINT64_CONSTANT(1) << self->hint_bits) / 2)) {
-    self->hint_bits = g_bit_storage(self->entries->len) + 2;
-    g_free(self->hints);
-    self->hints = g_new0(guint32, (gsize)1 << self->hint_bits);
-  }
-  return &self->hints[id * G_GUINT64_CONSTANT(0x9E3779B97F4A7C15) >> (64 - self->hint_bits)];
+  g_autoptr(GArray) unsorted = self->entries;
+  g_autofree EmberSortItem *items = g_new(EmberSortItem, unsorted->len);
+
+  for (guint i = 0; i < unsorted->len; i++)
+    items[i] = (EmberSortItem){g_array_index(unsorted, EmberIdEntry, i).id, i, TRUE};
+  ember_sort(items, unsorted->len, get_no_text, NULL);
+  self->entries = g_array_set_size(g_array_new(FALSE, FALSE, sizeof(EmberIdEntry)), unsorted->len);
+  for (guint i = 0; i < unsorted->len; i++)
+    g_array_index(self->entries, EmberIdEntry, i) =
+        g_array_index(unsorted, EmberIdEntry, items[i].id);
+  self->is_unsorted = FALSE;
+}
+
+/* Ids that lie close together keep their order, and so the cache's lines. */
+static guint32 *
+get_hint(const EmberIdTable *self, guint64 id)
+{
+  guint64 offset = id - g_array_index(self->entries, EmberIdEntry, 0).id;
+
+  if (offset >> self->hint_bits)
+    offset = id * G_GUINT64_CONSTANT(0x9E3779B97F4A7C15) >> (64 - self->hint_bits);
+  return &self->hints[offset];
+}
+
+static void
+renew_hints(EmberIdTable *self)
+{
+  self->hint_bits = g_bit_storage(self->entries->len) + 2;
+  g_free(self->hints);
+  self->hints = g_new0(guint32, (gsize)1 << self->hint_bits);
+  for (guint i = 0; i < self->entries->len; i++)
+    *get_hint(self, g_array_index(self->entries, EmberIdEntry, i).id) = i;
+}
+
+static gboolean
+is_last_of(const EmberIdEntry *entries, guint length, guint at, guint64 id)
+{
+  return entries[at].id == id && (at + 1 == length || entries[at + 1].id != id);
 }
 
 EmberIdEntry *
@@ -49,18 +82,21 @@ ember_id_table_find(EmberIdTable *self, guint64 id)
   if (!self->entries)
     return NULL;
   if (self->is_unsorted)
-    g_array_sort(self->entries, compare_ids);
-  self->is_unsorted = FALSE;
+    sort_entries(self);
 
   EmberIdEntry *entries = &g_array_index(self->entries, EmberIdEntry, 0);
   guint low = 0, high = self->entries->len;
 
-  /* Most writers count from 1. */
-  if (id > 0 && id < high && entries[id - 1].id == id && entries[id].id != id)
-    return &entries[id - 1];
+  /* Most writers count up, one by one. */
+  guint64 guess = id - entries[0].id;
+  if (guess < high && entries[high - 1].id - entries[0].id < high &&
+      is_last_of(entries, high, guess, id))
+    return &entries[guess];
 
+  if (G_UNLIKELY(high > (G_GUINT64_CONSTANT(1) << self->hint_bits) / 2))
+    renew_hints(self);
   guint32 *hint = get_hint(self, id);
-  if (entries[*hint].id == id && (*hint + 1 == high || entries[*hint + 1].id != id))
+  if (is_last_of(entries, high, *hint, id))
     return &entries[*hint];
 
   while (low < high) {

@@ -262,16 +262,12 @@ add_traced_call(EmberJfrEvents *self, TracedCall call)
   g_array_append_val(self->traced_calls, call);
 }
 
-/* `event` is as ember_jfr_reread_record() needs it. */
 static gboolean
-read_event(EmberJfrEvents *self, EmberJfrChunk *chunk, const EmberJfrType *type, EmberCursor body,
-           EmberJfrRecord *event)
+add_event(EmberJfrEvents *self, EmberJfrChunk *chunk, const EmberJfrType *type,
+          const EmberJfrRecord *event)
 {
   const EmberJfrValue *values = event->values;
   gint64 time, duration, period;
-
-  if (!ember_jfr_reread_record(type, &body, event))
-    return FALSE;
 
   const guint index = find_kind(self, type, event);
   const EventKind *kind = &kinds[index];
@@ -313,13 +309,24 @@ read_event(EmberJfrEvents *self, EmberJfrChunk *chunk, const EmberJfrType *type,
   return TRUE;
 }
 
+/* Cheaper than clearing all of it. */
+static void
+clear_event(EmberJfrRecord *event, const EmberJfrType *type)
+{
+  if (type && type->fields->len > JFR_N_ROLES)
+    *event = (EmberJfrRecord){0};
+  else
+    for (guint i = 0; type && i < type->fields->len; i++)
+      event->values[g_array_index(type->fields, EmberJfrField, i).role] = (EmberJfrValue){0};
+}
+
 void
 ember_jfr_events_read(EmberJfrEvents *self, EmberJfrChunk *chunk)
 {
   EmberCursor events = ember_cursor(chunk->events), body;
   EmberJfrMarkers *markers = ember_jfr_markers_new(chunk, self->thread_owners);
   const EmberJfrType *type = NULL;
-  EmberJfrRecord event;
+  EmberJfrRecord event = {0};
   guint64 id, last_id = 0;
 
   match_types(self, chunk);
@@ -330,13 +337,15 @@ ember_jfr_events_read(EmberJfrEvents *self, EmberJfrChunk *chunk)
 
     /* Events come in runs of one type. */
     if (i == 0 || id != last_id) {
-      type = ember_jfr_find_type(chunk, last_id = id);
-      event = (EmberJfrRecord){0};
+      clear_event(&event, type);
+      type = ember_jfr_find_type(chunk, id);
+      last_id = id;
     }
     if (!type || (type->event_kind == EMBER_NONE && !type->marker_kind))
       continue;
-    if (!(type->marker_kind ? ember_jfr_markers_read(markers, type, body)
-                            : read_event(self, chunk, type, body, &event)))
+    if (!(type->marker_kind ? ember_jfr_markers_read(markers, type, ember_cursor(body.rest))
+                            : ember_jfr_read_fields(type, type->fields->len, &body, &event) &&
+                                  add_event(self, chunk, type, &event)))
       ember_profile_builder_warn(self->builder, 0, _("Skipped the damaged event at byte %llu."),
                                  (unsigned long long)offset);
   }

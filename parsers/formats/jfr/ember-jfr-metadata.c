@@ -270,6 +270,8 @@ ember_jfr_chunk_clear(EmberJfrChunk *chunk)
   g_clear_pointer(&chunk->strings, g_ptr_array_unref);
   g_clear_pointer(&chunk->types, g_ptr_array_unref);
   ember_id_table_clear(&chunk->type_ids);
+  g_clear_pointer(&chunk->known_frames, g_free);
+  g_clear_pointer(&chunk->known_stacks, g_free);
   g_clear_pointer(&chunk->last_trace.callers, g_array_unref);
 }
 

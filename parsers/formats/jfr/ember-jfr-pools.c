@@ -157,25 +157,7 @@ ember_jfr_read_value(const EmberJfrField *field, EmberCursor *cursor)
 gboolean
 ember_jfr_reread_record(const EmberJfrType *type, EmberCursor *cursor, EmberJfrRecord *record)
 {
-  const EmberJfrField *fields = (const EmberJfrField *)type->fields->data;
-  EmberCursor at = *cursor;
-
-  for (guint i = 0, n_fields = type->fields->len; i < n_fields && !at.failed; i++) {
-    EmberJfrValue value = {&fields[i], .bytes = at.rest};
-
-    if (G_LIKELY(fields[i].is_varint)) {
-      value.number = ember_jfr_read_varint(&at);
-      value.bytes.length -= at.rest.length;
-    } else {
-      *cursor = at;
-      value = ember_jfr_read_value(&fields[i], cursor);
-      at = *cursor;
-    }
-    if (fields[i].role != JFR_UNUSED)
-      record->values[fields[i].role] = value;
-  }
-  *cursor = at;
-  return !at.failed;
+  return ember_jfr_read_fields(type, type->fields->len, cursor, record);
 }
 
 gboolean
@@ -239,10 +221,19 @@ ember_jfr_follow(EmberJfrChunk *chunk, EmberJfrValue value, EmberJfrRecord *reco
 {
   EmberCursor cursor;
 
-  if (open_constant(chunk, ember_jfr_find_constant(&value), &cursor))
-    ember_jfr_read_record(value.field->type, &cursor, record);
-  else
-    *record = (EmberJfrRecord){0};
+  *record = (EmberJfrRecord){0};
+  if (!open_constant(chunk, ember_jfr_find_constant(&value), &cursor))
+    return;
+
+  const EmberJfrType *type = value.field->type;
+  guint n_fields = type->fields->len;
+  const EmberJfrField *last =
+      n_fields ? &g_array_index(type->fields, EmberJfrField, n_fields - 1) : NULL;
+  /* An array at the end, as a stack trace's frames are, was measured with the constant. */
+  if (!last || !last->is_array || last->role == JFR_UNUSED || type->encoding != JFR_ENCODING_FIELDS)
+    ember_jfr_reread_record(type, &cursor, record);
+  else if (ember_jfr_read_fields(type, n_fields - 1, &cursor, record))
+    record->values[last->role] = (EmberJfrValue){last, 0, cursor.rest};
 }
 
 char *

@@ -111,6 +111,11 @@ typedef struct {
   GPtrArray *types;
   EmberIdTable type_ids; /* results are indexes into `types` */
   EmberJfrTrace last_trace;
+  guint cache_bits;               /* the next two have 2 to this power slots */
+  const EmberJfrType *frame_type; /* of those in `known_frames`; both are NULL at first */
+  struct _EmberJfrKnownFrame *known_frames;
+  const EmberJfrType *trace_type; /* likewise, of those in `known_stacks` */
+  struct _EmberJfrKnownStack *known_stacks;
 } EmberJfrChunk;
 
 /* Takes the next event: its type, and what follows that. FALSE at the end and at damage. */
@@ -159,6 +164,36 @@ gboolean ember_jfr_read_record(const EmberJfrType *type, EmberCursor *cursor,
 /* The same, for a record that is all zero or of this type already, and so needs no clearing. */
 gboolean ember_jfr_reread_record(const EmberJfrType *type, EmberCursor *cursor,
                                  EmberJfrRecord *record);
+
+/* The same for the first `n_fields`. Inlined, the cursor never leaves the registers. */
+G_ALWAYS_INLINE static inline gboolean
+ember_jfr_read_fields(const EmberJfrType *type, guint n_fields, EmberCursor *cursor,
+                      EmberJfrRecord *record)
+{
+  const EmberJfrField *fields = (const EmberJfrField *)type->fields->data;
+  EmberCursor at = {{cursor->rest.data, cursor->rest.length}, cursor->failed};
+
+  for (guint i = 0; i < n_fields && !at.failed; i++) {
+    const char *start = at.rest.data;
+    gsize length = at.rest.length;
+    guint64 number;
+
+    if (G_LIKELY(fields[i].is_varint)) {
+      number = ember_jfr_read_varint(&at);
+    } else {
+      EmberCursor copy = at;
+
+      number = ember_jfr_read_value(&fields[i], &copy).number;
+      at = copy;
+    }
+    if (fields[i].role != JFR_UNUSED)
+      record->values[fields[i].role] =
+          (EmberJfrValue){&fields[i], number, {start, length - at.rest.length}};
+  }
+  *cursor = at;
+  return !at.failed;
+}
+
 /* The constant that `value` refers to, or NULL. */
 EmberIdEntry *ember_jfr_find_constant(const EmberJfrValue *value);
 /* Reads the constant that `value` refers to. Without one, the record has no fields. */

@@ -110,6 +110,59 @@ add_frame(EmberJfrChunk *chunk, const EmberJfrRecord *frame)
   return ember_profile_builder_frame(chunk->builder, function, MAX(line, 0), kind);
 }
 
+/* A frame as it is written. A chunk has some thousands, and each comes hundreds of times. */
+typedef struct _EmberJfrKnownFrame {
+  guint64 head;
+  guint32 tail;
+  EmberFrameId frame; /* EMBER_ROOT in a free slot */
+} KnownFrame;
+
+static KnownFrame
+read_frame_bytes(const EmberCursor *cursor, guint size)
+{
+  guint64 head = ember_jfr_peek_word(cursor);
+  guint64 tail = ember_jfr_peek_word(&(EmberCursor){{cursor->rest.data + 8}});
+
+  return (KnownFrame){head & G_MAXUINT64 >> (64 - 8 * MIN(size, 8)),
+                      tail & ((G_GUINT64_CONSTANT(1) << 8 * (MAX(size, 8) - 8)) - 1)};
+}
+
+static KnownFrame *
+find_slot(EmberJfrChunk *chunk, KnownFrame bytes)
+{
+  const guint64 golden = G_GUINT64_CONSTANT(0x9E3779B97F4A7C15);
+
+  if (!chunk->known_frames)
+    chunk->known_frames = g_new0(KnownFrame, (gsize)1 << chunk->cache_bits);
+  return &chunk->known_frames[(bytes.head + bytes.tail * golden) * golden >>
+                              (64 - chunk->cache_bits)];
+}
+
+/* `record` is as ember_jfr_reread_record() needs it. */
+static EmberFrameId
+read_frame(EmberJfrChunk *chunk, const EmberJfrType *type, EmberCursor *cursor,
+           EmberJfrRecord *record)
+{
+  if (!chunk->frame_type && type->is_all_varints)
+    chunk->frame_type = type;
+  guint size = type == chunk->frame_type ? ember_jfr_measure_varints(cursor, type->fields->len) : 0;
+
+  if (size == 0 || size > G_STRUCT_OFFSET(KnownFrame, frame)) {
+    ember_jfr_reread_record(type, cursor, record);
+    return add_frame(chunk, record);
+  }
+  KnownFrame bytes = read_frame_bytes(cursor, size);
+  KnownFrame *known = find_slot(chunk, bytes);
+  if (known->frame && known->head == bytes.head && known->tail == bytes.tail) {
+    ember_cursor_take(cursor, size);
+    return known->frame;
+  }
+  ember_jfr_reread_record(type, cursor, record);
+  bytes.frame = add_frame(chunk, record);
+  *known = bytes;
+  return bytes.frame;
+}
+
 EmberStackId
 ember_jfr_placeholder(EmberProfileBuilder *builder, const char *name)
 {
@@ -169,8 +222,8 @@ add_frames(EmberJfrChunk *chunk, const EmberJfrValue *frames, gboolean is_trunca
 
     if (depth < n_known && n_bytes <= n_equal && n_bytes == callers[depth].n_bytes)
       break;
-    ember_jfr_reread_record(frames->field->type, &cursor, &frame);
-    callers[depth] = (EmberJfrCallers){n_bytes, add_frame(chunk, &frame)};
+    callers[depth] =
+        (EmberJfrCallers){n_bytes, read_frame(chunk, frames->field->type, &cursor, &frame)};
   }
   if (!is_alike)
     callers[0].stack = is_truncated ? add_truncation(chunk) : EMBER_ROOT;
@@ -193,10 +246,40 @@ add_stack(EmberJfrChunk *chunk, EmberJfrValue value)
   return add_frames(chunk, &trace.values[JFR_FRAMES], trace.values[JFR_TRUNCATED].number != 0);
 }
 
+/* Every event asks for a stack trace, and this is one read of memory where its pool takes two. */
+typedef struct _EmberJfrKnownStack {
+  guint32 id;
+  EmberStackId stack; /* EMBER_ROOT in a free slot */
+} KnownStack;
+
+/* NULL if such a value cannot be cached. */
+static KnownStack *
+find_known_stack(EmberJfrChunk *chunk, const EmberJfrValue *value)
+{
+  const EmberJfrField *field = value->field;
+
+  if (!field || !field->is_pooled || field->is_array || value->number > G_MAXUINT32)
+    return NULL;
+  if (!chunk->known_stacks) {
+    chunk->trace_type = field->type;
+    chunk->known_stacks = g_new0(KnownStack, (gsize)1 << chunk->cache_bits);
+  }
+  return field->type == chunk->trace_type
+             ? &chunk->known_stacks[value->number & ((1U << chunk->cache_bits) - 1)]
+             : NULL;
+}
+
 EmberStackId
 ember_jfr_find_stack(EmberJfrChunk *chunk, const EmberJfrValue *value)
 {
+  KnownStack *known = find_known_stack(chunk, value);
+
+  if (known && known->stack && known->id == value->number)
+    return known->stack;
+
   EmberStackId stack = ember_jfr_resolve(chunk, value, add_stack, chunk->profile->n_stacks);
+  if (known)
+    *known = (KnownStack){value->number, stack};
   return stack == EMBER_ROOT ? EMBER_NONE : stack;
 }
 

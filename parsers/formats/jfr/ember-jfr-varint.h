@@ -49,24 +49,55 @@ ember_jfr_read_varint(EmberCursor *cursor)
   return (word & 0x000000000fffffff) | (word & 0x0fffffff00000000) >> 4;
 }
 
+/* Passes whole words while they cannot hold the last of `count` varints, nor one of nine bytes,
+ * whose end is not marked. Gives how many varints are left. */
+static inline guint64
+ember_jfr_skip_words(EmberCursor *cursor, guint64 count)
+{
+  EmberCursor at = *cursor;
+  guint n_open = 0; /* bytes of a varint that the last word did not end */
+
+  for (; count >= 8 && at.rest.length >= 8; at.rest.data += 8, at.rest.length -= 8) {
+    guint64 ends = ember_jfr_find_ends(ember_jfr_peek_word(&at));
+
+    if (!ends || n_open + __builtin_ctzll(ends) / 8 >= 8)
+      break;
+    n_open = __builtin_clzll(ends) / 8;
+    count -= (ends >> 7) * JFR_BYTE_ONES >> 56;
+  }
+  cursor->rest = (EmberText){at.rest.data - n_open, at.rest.length + n_open};
+  return count;
+}
+
 static inline void
 ember_jfr_skip_varints(EmberCursor *cursor, guint64 count)
 {
   EmberCursor at = *cursor;
 
-  while (count > 0 && !at.failed) {
-    guint64 ends =
-        MIN(count, at.rest.length) >= 8 ? ember_jfr_find_ends(ember_jfr_peek_word(&at)) : 0;
-
-    if (ends) {
-      gsize size = 8 - __builtin_clzll(ends) / 8;
-
-      at.rest = (EmberText){at.rest.data + size, at.rest.length - size};
-      count -= (ends >> 7) * JFR_BYTE_ONES >> 56;
-    } else {
-      ember_jfr_read_varint(&at);
-      count--;
-    }
+  while (!at.failed && (count = ember_jfr_skip_words(&at, count)) > 0) {
+    ember_jfr_read_varint(&at);
+    count--;
   }
   *cursor = at;
+}
+
+/* The bytes of `count` varints, if those are at most 16 and none is of nine; else 0. */
+static inline guint
+ember_jfr_measure_varints(const EmberCursor *cursor, guint count)
+{
+  guint size = 0;
+
+  for (guint start = 0; start < 16 && start < cursor->rest.length; start += 8) {
+    guint64 ends =
+        ember_jfr_find_ends(ember_jfr_peek_word(&(EmberCursor){{cursor->rest.data + start}}));
+
+    if (!ends || start + __builtin_ctzll(ends) / 8 - size >= 8)
+      break;
+    for (; ends; ends &= ends - 1) {
+      size = start + __builtin_ctzll(ends) / 8 + 1;
+      if (--count == 0)
+        return size <= cursor->rest.length ? size : 0;
+    }
+  }
+  return 0;
 }

@@ -4,6 +4,7 @@
 #include <glib/gi18n.h>
 
 #define HEADER_SIZE 68
+#define MOST_CACHE_BITS 16
 
 enum {
   EVENT_METADATA,
@@ -113,6 +114,7 @@ read_chunk(EmberJfrChunk *chunk, const Header *header, EmberJfrEvents *events, G
   chunk->bytes = ember_input_peek(chunk->input, MIN(header->size, G_MAXSSIZE / 2));
   chunk->bytes.length = MIN(chunk->bytes.length, header->size);
   chunk->events = ember_text_after(chunk->bytes, HEADER_SIZE);
+  chunk->cache_bits = MIN(g_bit_storage(chunk->bytes.length / 128), MOST_CACHE_BITS);
   chunk->start_ticks = header->start_ticks;
   chunk->ticks_per_nanosecond = (double)header->ticks_per_second / 1e9;
 
