@@ -1,6 +1,6 @@
 # A folder lists its tests in `tests`, or in `widget_tests` when they need a display:
 # 'folded' there stands for the file test-folded.c.
-test_variables = {
+test_env = environment({
   'G_TEST_SRCDIR': meson.current_source_dir(),
   'G_TEST_BUILDDIR': meson.current_build_dir(),
   'G_DEBUG': 'fatal-warnings,gc-friendly',
@@ -12,11 +12,7 @@ test_variables = {
   'LSAN_OPTIONS': 'print_suppressions=0:suppressions="@0@"'.format(
     meson.current_source_dir() / 'support/leaks.supp'),
   'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
-}
-test_env = environment(test_variables)
-# GTK's file chooser and list of recent files leak, partly from GIO's threads, where no frame has a
-# name to suppress. Only the whole application uses them; its widgets have tests of their own.
-application_env = environment(test_variables + {'ASAN_OPTIONS': 'detect_leaks=0'})
+})
 
 subdir('support')
 
@@ -43,10 +39,9 @@ foreach folder : ['model', 'time', 'input', 'stacks', 'json', 'pictures', 'trees
   foreach name : have_gui ? widget_tests : []
     program = executable('test-@0@-@1@'.format(folder, name),
       folder / 'test-' + name + '.c', shared_sources,
-      dependencies: [support_dep, driver_dep, window_dep],
+      dependencies: folder == 'window' ? desk_dep : [support_dep, driver_dep, window_dep],
     )
-    test(name, with_display, args: program, suite: [folder, 'display'],
-         env: folder == 'window' ? application_env : test_env,
+    test(name, with_display, args: program, suite: [folder, 'display'], env: test_env,
          protocol: 'tap', timeout: 300, depends: emberscope)
   endforeach
 endforeach

@@ -9,10 +9,9 @@ if have_gui
        protocol: 'tap', timeout: 300)
 
   program = executable('test-source-window', 'test-window.c',
-    '../cli/ember-test-shell.c', '../render/ember-test-view-trees.c', '../window/ember-test-desk.c',
     '../native/ember-test-debuginfod.c', '../native/ember-test-elf.c', '../native/ember-test-perf.c',
-    dependencies: [support_dep, driver_dep, window_dep],
+    dependencies: desk_dep,
   )
-  test('window', with_display, args: program, suite: ['source', 'display'], env: application_env,
+  test('window', with_display, args: program, suite: ['source', 'display'], env: test_env,
        protocol: 'tap', timeout: 300, depends: emberscope)
 endif

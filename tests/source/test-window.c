@@ -107,14 +107,6 @@ expect_names(void)
   desk_close();
 }
 
-static gboolean
-has_chosen(GtkFileChooser *chooser, GFile *folder)
-{
-  g_autoptr(GFile) chosen = gtk_file_chooser_get_file(chooser);
-
-  return chosen && g_file_equal(chosen, folder);
-}
-
 static void
 test_symbol_folder(void)
 {
@@ -125,13 +117,7 @@ test_symbol_folder(void)
   open_unnamed(0xab);
   g_assert_false(gtk_widget_get_sensitive(desk_find(GTK_TYPE_BUTTON, "DEBUGINFOD_URLS names no")));
   desk_click("Choose Folder");
-  WAIT_UNTIL(GTK_IS_FILE_CHOOSER(desk_front()));
-  GtkFileChooser *chooser = GTK_FILE_CHOOSER(desk_front());
-  g_autoptr(GFile) kept = g_file_new_for_commandline_arg("kept");
-  gtk_file_chooser_set_current_folder(chooser, kept, NULL);
-  WAIT_UNTIL(has_chosen(chooser, kept));
-  gtk_dialog_response(GTK_DIALOG(chooser), GTK_RESPONSE_ACCEPT);
-  WAIT_UNTIL(!GTK_IS_FILE_CHOOSER(desk_front()));
+  desk_choose_file("kept");
   expect_names();
 }
 

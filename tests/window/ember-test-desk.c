@@ -22,6 +22,8 @@ desk_init(int *argc, char ***argv)
   /* Whether two clicks made a double one would depend on the machine's speed. */
   g_object_set(gtk_settings_get_default(), "gtk-enable-animations", FALSE, "gtk-double-click-time",
                1, "gtk-cursor-blink", FALSE, NULL);
+  /* GTK leaks a date each time that it drops recent files by age. */
+  g_object_set(gtk_settings_get_default(), "gtk-recent-files-max-age", -1, NULL);
 }
 
 static void
@@ -253,36 +255,6 @@ desk_click_frame(const char *path, int button)
   graphene_rect_get_center(&bounds, &centre);
   click_at(graph, centre.x, centre.y, button);
 }
-
-G_GNUC_BEGIN_IGNORE_DEPRECATIONS
-
-static gboolean
-has_chosen(GtkFileChooser *chooser, GFile *file)
-{
-  g_autoptr(GFile) chosen = gtk_file_chooser_get_file(chooser);
-
-  return chosen && g_file_equal(chosen, file);
-}
-
-void
-desk_choose_file(const char *name)
-{
-  g_autoptr(GFile) file = g_file_new_for_commandline_arg(name);
-  GtkFileChooser *chooser;
-
-  WAIT_UNTIL(GTK_IS_FILE_CHOOSER(desk_front()));
-  chooser = GTK_FILE_CHOOSER(desk_front());
-  /* Typing would race with the entry's completion. */
-  desk_press(gtk_file_chooser_get_action(chooser) == GTK_FILE_CHOOSER_ACTION_OPEN ? "ctrl+l"
-                                                                                  : "End");
-  gtk_editable_set_text(GTK_EDITABLE(gtk_window_get_focus(desk_front())), g_file_peek_path(file));
-  WAIT_UNTIL(has_chosen(chooser, file) &&
-             gtk_widget_is_sensitive(gtk_window_get_default_widget(desk_front())));
-  desk_press("Return");
-  WAIT_UNTIL(desk_front() != (GtkWindow *)chooser);
-}
-
-G_GNUC_END_IGNORE_DEPRECATIONS
 
 void
 desk_dismiss(const char *text)

@@ -43,7 +43,7 @@ void desk_click(const char *label);
 void desk_choose(const char *label);
 /* `path` is as "main;parse". */
 void desk_click_frame(const char *path, int button);
-/* Answers the file chooser that is opening with a file of the test's folder. */
+/* Answers the file chooser that is opening with a file or folder of the test's folder. */
 void desk_choose_file(const char *name);
 /* Waits for a dialog that says `text`, and closes it. */
 void desk_dismiss(const char *text);
