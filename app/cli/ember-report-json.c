@@ -177,6 +177,10 @@ add_lines(EmberJsonOutput *json, const EmberReport *report)
     json_object_set_int_member(record, "line", line->line);
     if (!frame->line)
       json_object_set_boolean_member(record, "line_is_definition", TRUE);
+    if (line->is_lower_bound) {
+      json_object_set_boolean_member(record, "self_is_lower_bound", TRUE);
+      json_object_set_boolean_member(record, "total_is_lower_bound", TRUE);
+    }
     ember_json_output_append(json, record);
   }
 }

@@ -255,10 +255,12 @@ add_line(const EmberReport *report, EmberTextTable *table, const EmberLineFigure
   const EmberFrame *frame = &tree->profile->frames[line->frame];
   g_autofree char *text = NULL;
   g_autofree char *file = ember_report_locate_line(report, line, &text);
-  ember_text_table_add_amount(table, tree->metric, line->self);
-  ember_text_table_add_share(table, line->self, ember_call_tree_get_whole(tree));
-  ember_text_table_add_amount(table, tree->metric, line->total);
-  ember_text_table_add_share(table, line->total, ember_call_tree_get_whole(tree));
+  const gint64 weights[] = {line->self, line->total};
+  for (gsize i = 0; i < G_N_ELEMENTS(weights); i++) {
+    g_autofree char *amount = ember_format_amount(tree->metric, weights[i], EMBER_NUMBERS_LOCAL);
+    ember_text_table_take(table, g_strconcat(line->is_lower_bound ? "≥ " : "", amount, NULL));
+    ember_text_table_add_share(table, weights[i], ember_call_tree_get_whole(tree));
+  }
   ember_text_table_take(
       table, g_strdup_printf(
                  "%s:%u%s  %s%s%s", file ? ember_text_get_base_name(ember_text(file)).data : "?",

@@ -113,6 +113,23 @@ elect_frames(const EmberProfile *profile, const guint32 *places, guint32 n_place
   return elected;
 }
 
+/* A call graph with too many paths is not unfolded whole. */
+static void
+mark_lower_bounds(const EmberCallTree *tree, EmberLineFigures *figures, guint32 n_places)
+{
+  const EmberProfile *profile = tree->profile;
+  const EmberMetric *metric = tree->metric;
+
+  if (profile->structure != EMBER_STRUCTURE_ESTIMATED || !metric->exact_self)
+    return;
+  g_autofree gint64 *in_stacks = g_new0(gint64, profile->n_functions);
+  for (EmberSampleId sample = 0; sample < profile->n_samples; sample++)
+    in_stacks[get_frame(profile, profile->sample_stack[sample])->function] +=
+        metric->values[sample];
+  for (EmberLineFigures *at = figures; at < figures + n_places; at++)
+    at->is_lower_bound = in_stacks[at->function] < metric->exact_self[at->function];
+}
+
 /* `places` gives the place of each stack's last frame, or EMBER_NONE. */
 static EmberLineFigures *
 weigh_stacks(const EmberCallTree *tree, const guint32 *places, guint32 n_places)
@@ -167,6 +184,7 @@ weigh_stacks(const EmberCallTree *tree, const guint32 *places, guint32 n_places)
     figures[place].function =
         profile->frames[by_self[place] ? by_self[place] : by_total[place]].function;
   }
+  mark_lower_bounds(tree, figures, n_places);
   return figures;
 }
 

@@ -13,6 +13,7 @@ typedef struct {
   gint64 total;
   EmberFrameId frame;       /* the heaviest one there, which tells the file and an address */
   EmberFunctionId function; /* that of the frame with most self weight, or else of `frame` */
+  gboolean is_lower_bound;  /* some of that function's weight is in no stack, so on no line */
 } EmberLineFigures;
 
 /* Of EmberLineFigures, heaviest self first and then heaviest total. `frames` has a byte for each

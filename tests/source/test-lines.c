@@ -45,6 +45,34 @@ test_callgrind(void)
   assert_lines(bare, NULL, "");
 }
 
+/* Each of two functions on a level works, and calls both on the next: too many paths to unfold. */
+static void
+test_lower_bounds(void)
+{
+  g_autoptr(GString) text = g_string_new("events: Ir\nfl=/m.c\n");
+  const int own = 1 << 20, n_levels = 20;
+
+  for (int i = 0; i < 2 * n_levels; i++) {
+    g_string_append_printf(text, "fn=f%d\n%d %d\n", i, i + 1, own);
+    for (int next = i / 2 * 2 + 2; next < MIN(i / 2 * 2 + 4, 2 * n_levels); next++)
+      g_string_append_printf(text, "cfn=f%d\ncalls=1 1\n%d %d\n", next, i + 1,
+                             (n_levels - next / 2) * own / 2);
+  }
+
+  g_autoptr(EmberProfile) profile = ember_test_try_load(ember_text(text->str), NULL, NULL);
+  g_autoptr(EmberQuery) query = ember_query_new();
+  g_autoptr(EmberCallTree) tree = ember_test_tree(profile, query);
+  g_autoptr(GArray) lines = ember_call_tree_weigh_lines(tree, NULL);
+  guint n_bounds = 0;
+  for (guint i = 0; i < lines->len; i++) {
+    const EmberLineFigures *line = &g_array_index(lines, EmberLineFigures, i);
+
+    g_assert_cmpint(line->is_lower_bound, ==, line->self < own);
+    n_bounds += line->is_lower_bound;
+  }
+  g_assert_true(n_bounds > 0 && n_bounds < lines->len);
+}
+
 #define NODES                                                                                      \
   "{\"nodes\":[{\"id\":1,\"callFrame\":{\"functionName\":\"(root)\"},\"children\":[2]},"           \
   "{\"id\":2,\"callFrame\":{\"functionName\":\"f\",\"url\":\"/a.js\",\"lineNumber\":0},"           \
@@ -74,6 +102,7 @@ main(int argc, char **argv)
 {
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/lines/callgrind", test_callgrind);
+  g_test_add_func("/lines/lower-bounds", test_lower_bounds);
   g_test_add_func("/lines/position-ticks", test_position_ticks);
   return g_test_run();
 }

@@ -146,6 +146,9 @@ explain(const EmberSourcePage *self, const GError *error)
 
   if (!self->hottest_line)
     return _("The profile does not say which lines were running.");
+  for (guint i = 0; self->file && i < self->lines->len; i++)
+    if (g_array_index(self->lines, EmberLineFigures, i).is_lower_bound && !self->file->doubt)
+      return _("These lines weigh at least this much. The rest lies in “[not unfolded]”.");
   if (!self->file)
     return error ? error->message : NULL;
   if (self->rows->len > self->file->lines->len)
