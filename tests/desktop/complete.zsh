@@ -9,6 +9,8 @@ cat >setup.zsh <<'END'
 fpath=($PWD/functions $fpath)
 autoload -U compinit && compinit -u
 zstyle ':completion:*' verbose no
+# Past a hundred offers, zsh would wait for leave to list them.
+unsetopt auto_list
 compadd() {
   local -a offers
   if [[ ${@[1,(i)(-|--)]} != *-[OAD]\ * ]]; then
