@@ -140,7 +140,8 @@ ember_symbol_guess_kind(const char *name, const char *module, const char *file)
   static const char *const jvm_files[] = {".java", ".kt", ".scala", ".clj", ".groovy", NULL};
 
   if (!*module && !*file && is_identifier(name))
-    return g_str_equal(name, "Interpreter") ? EMBER_KIND_INTERPRETED : EMBER_KIND_NATIVE;
+    return name[0] == 'I' && g_str_equal(name, "Interpreter") ? EMBER_KIND_INTERPRETED
+                                                              : EMBER_KIND_NATIVE;
   if (*module && ember_is_kernel_module(ember_text(module), EMBER_MODULES_OF_ANY))
     return EMBER_KIND_KERNEL;
   if (is_script_file(file) || g_str_has_prefix(name, "LazyCompile:") ||

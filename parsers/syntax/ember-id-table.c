@@ -9,7 +9,7 @@ ember_id_table_clear(EmberIdTable *self)
 {
   g_clear_pointer(&self->entries, g_array_unref);
   g_clear_pointer(&self->hints, g_free);
-  self->hint_bits = 0;
+  *self = (EmberIdTable){0};
 }
 
 gboolean

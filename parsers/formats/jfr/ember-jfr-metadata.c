@@ -231,18 +231,9 @@ read_tree(EmberJfrChunk *chunk, EmberCursor *cursor)
   }
 }
 
-gboolean
-ember_jfr_read_metadata(EmberJfrChunk *chunk, EmberCursor body)
+static void
+link_types(EmberJfrChunk *chunk)
 {
-  chunk->strings = g_ptr_array_new_with_free_func(g_free);
-  chunk->types = g_ptr_array_new_with_free_func(free_type);
-
-  /* Its time, duration and serial number. */
-  for (guint i = 0; i < 3; i++)
-    ember_cursor_varint9(&body);
-  read_strings(chunk, &body);
-  read_tree(chunk, &body);
-
   for (guint i = 0; i < chunk->types->len; i++) {
     EmberJfrType *type = g_ptr_array_index(chunk->types, i);
 
@@ -261,18 +252,59 @@ ember_jfr_read_metadata(EmberJfrChunk *chunk, EmberCursor body)
         field->timespan = 0;
     }
   }
+}
+
+static void
+forget_constants(EmberJfrChunk *chunk)
+{
+  for (guint i = 0; chunk->types && i < chunk->types->len; i++) {
+    EmberJfrType *type = g_ptr_array_index(chunk->types, i);
+
+    ember_id_table_clear(&type->pool);
+    type->has_events = FALSE;
+    type->event_kind = EMBER_NONE;
+    type->marker_kind = 0;
+  }
+  g_clear_pointer(&chunk->known_frames, g_free);
+  g_clear_pointer(&chunk->known_stacks, g_free);
+  g_clear_pointer(&chunk->last_trace.callers, g_array_unref);
+  chunk->last_trace.field = NULL;
+  chunk->frame_type = chunk->trace_type = NULL;
+}
+
+gboolean
+ember_jfr_read_metadata(EmberJfrChunk *chunk, EmberCursor body)
+{
+  /* Its time, duration and serial number. */
+  for (guint i = 0; i < 3; i++)
+    ember_cursor_varint9(&body);
+
+  /* Chunks mostly repeat it, and it is most of a small one. */
+  g_autoptr(GBytes) metadata = g_bytes_new(body.rest.data, body.rest.length);
+  if (chunk->metadata && g_bytes_equal(chunk->metadata, metadata)) {
+    forget_constants(chunk);
+    return TRUE;
+  }
+
+  ember_jfr_chunk_clear(chunk);
+  chunk->strings = g_ptr_array_new_with_free_func(g_free);
+  chunk->types = g_ptr_array_new_with_free_func(free_type);
+  read_strings(chunk, &body);
+  read_tree(chunk, &body);
+  link_types(chunk);
+  if (!body.failed)
+    chunk->metadata = g_steal_pointer(&metadata);
   return !body.failed;
 }
 
 void
 ember_jfr_chunk_clear(EmberJfrChunk *chunk)
 {
+  forget_constants(chunk);
+  g_clear_pointer(&chunk->metadata, g_bytes_unref);
   g_clear_pointer(&chunk->strings, g_ptr_array_unref);
   g_clear_pointer(&chunk->types, g_ptr_array_unref);
   ember_id_table_clear(&chunk->type_ids);
-  g_clear_pointer(&chunk->known_frames, g_free);
-  g_clear_pointer(&chunk->known_stacks, g_free);
-  g_clear_pointer(&chunk->last_trace.callers, g_array_unref);
 }
 
 EmberJfrType *

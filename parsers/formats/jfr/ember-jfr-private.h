@@ -107,7 +107,8 @@ typedef struct {
   double start;                /* nanoseconds since the first chunk's */
   gint64 start_ticks;
   double ticks_per_nanosecond;
-  GPtrArray *strings; /* of the metadata */
+  GBytes *metadata; /* that the next three were read from, if it was sound */
+  GPtrArray *strings;
   GPtrArray *types;
   EmberIdTable type_ids; /* results are indexes into `types` */
   EmberJfrTrace last_trace;
@@ -137,6 +138,7 @@ ember_jfr_next_event(EmberCursor *events, guint64 *type, EmberCursor *body)
 
 /* Metadata */
 
+/* Also forgets the constants of the chunk before, whose place `chunk` takes. */
 gboolean ember_jfr_read_metadata(EmberJfrChunk *chunk, EmberCursor body);
 void ember_jfr_chunk_clear(EmberJfrChunk *chunk);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(EmberJfrChunk, ember_jfr_chunk_clear)

@@ -153,11 +153,10 @@ parse(EmberInput *input, EmberProfileBuilder *builder, GError **error)
 {
   g_autoptr(EmberJfrEvents) events = ember_jfr_events_new(builder);
   g_autoptr(GError) first_damage = NULL;
+  g_auto(EmberJfrChunk) chunk = {input, builder, ember_profile_builder_peek(builder)};
   guint64 origin = 0;
 
   for (guint n = 0; ember_input_peek(input, 1).length > 0; n++) {
-    g_auto(EmberJfrChunk) chunk = {input, builder, ember_profile_builder_peek(builder),
-                                   ember_input_get_offset(input)};
     g_autoptr(GError) damage = NULL;
     Header header;
 
@@ -167,6 +166,7 @@ parse(EmberInput *input, EmberProfileBuilder *builder, GError **error)
     }
     if (n == 0)
       origin = header.start;
+    chunk.offset = ember_input_get_offset(input);
     chunk.start = (double)(gint64)((guint64)header.start - origin);
     if (!read_chunk(&chunk, &header, events, &damage))
       report_damage(builder, damage, &first_damage);
