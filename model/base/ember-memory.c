@@ -50,14 +50,16 @@ ember_realloc_large(gpointer memory, gsize count, gsize item_size)
 
   if (!is_large(count, item_size))
     return g_realloc_n(memory, count, item_size);
+  /* Most arrays never grow, and a query's are best made from the memory of the one before. */
+  if (!memory)
+    return ember_prefer_huge_pages(g_malloc(size), size);
   if (room >= size && room >= LEAST_ROOM)
     return memory;
   if (room >= LEAST_ROOM && GPOINTER_TO_SIZE(memory) % HUGE_PAGE_SIZE != 0)
     return ember_prefer_huge_pages(g_realloc(memory, size), size);
 
   gpointer moved = allocate(size);
-  if (memory)
-    memcpy(moved, memory, MIN(room, size));
+  memcpy(moved, memory, MIN(room, size));
   g_free(memory);
   return moved;
 }
@@ -65,9 +67,5 @@ ember_realloc_large(gpointer memory, gsize count, gsize item_size)
 gpointer
 ember_alloc_large0(gsize count, gsize item_size)
 {
-  if (!is_large(count, item_size))
-    return g_malloc0_n(count, item_size);
-  if (count * item_size > LEAST_ROOM)
-    return ember_prefer_huge_pages(g_malloc0(count * item_size), count * item_size);
-  return memset(allocate(count * item_size), 0, count * item_size);
+  return ember_prefer_huge_pages(g_malloc0_n(count, item_size), count * item_size);
 }
