@@ -383,6 +383,7 @@ ember_profile_builder_finish(EmberProfileBuilder *self, GError **error)
 
   check_sum(self, self->profile->sample_calls);
   check_sum(self, self->profile->sample_stated_self);
+  ember_profile_builder_restore_durations(self);
   gint64 origin = start_times_at_zero(self);
   settle_metrics(self);
   redact_thread_names(self);

@@ -68,10 +68,12 @@ struct _EmberProfileBuilder {
   guint32 marker_capacity;
   guint32 counter_capacity;
 
-  GArray *metric_states; /* of EmberMetricState */
-  GArray *dense_metrics; /* of guint: those that have `values` */
-  GArray *exact_figures; /* of EmberExactFigure */
+  GArray *metric_states;  /* of EmberMetricState */
+  GArray *dense_metrics;  /* of guint: those that have `values` */
+  GArray *rare_durations; /* in place of the profile's column while few samples last; or NULL */
+  GArray *exact_figures;  /* of EmberExactFigure */
   guint64 n_unlisted_warnings;
+  gboolean expects_rare_durations;
   gboolean grouping_is_fixed; /* the rows that head threads are already in the stacks */
   gboolean is_copy;           /* its times count from the start of a run already */
 };
@@ -106,6 +108,9 @@ void ember_profile_builder_add_head_rows(EmberProfileBuilder *self);
 void ember_profile_builder_add_other_label_rows(EmberProfileBuilder *self);
 /* Makes the times of markers and counters count from `origin`, and sorts them. */
 void ember_profile_builder_finish_markers(EmberProfileBuilder *self, gint64 origin);
+
+/* Gives the profile its column of durations, if they have been listed apart. */
+void ember_profile_builder_restore_durations(EmberProfileBuilder *self);
 
 void ember_profile_builder_fail_overflow(EmberProfileBuilder *self);
 /* Gives two metrics the same decimals: the most that both can hold. */

@@ -3,6 +3,7 @@
 #include "model/base/ember-memory.h"
 #include "model/profile/ember-history.h"
 #include "model/profile/ember-profile-builder-private.h"
+#include "model/profile/ember-rare-durations.h"
 
 #include <glib/gi18n.h>
 
@@ -168,6 +169,62 @@ choose_dense_metrics(EmberProfileBuilder *self)
       make_dense(self, i);
 }
 
+typedef struct {
+  EmberSampleId sample;
+  gint64 duration;
+} Duration;
+
+/* Pages that are never written take no memory. */
+void
+ember_profile_builder_restore_durations(EmberProfileBuilder *self)
+{
+  g_autoptr(GArray) list = g_steal_pointer(&self->rare_durations);
+
+  if (list)
+    self->profile->sample_duration = g_new0(gint64, self->sample_capacity);
+  for (guint i = 0; list && i < list->len; i++)
+    self->profile->sample_duration[g_array_index(list, Duration, i).sample] =
+        g_array_index(list, Duration, i).duration;
+}
+
+void
+ember_profile_builder_expect_rare_durations(EmberProfileBuilder *self)
+{
+  self->expects_rare_durations = TRUE;
+}
+
+static void
+set_rare_durations_apart(EmberProfileBuilder *self)
+{
+  EmberProfile *profile = self->profile;
+
+  if (!self->expects_rare_durations || !profile->sample_duration ||
+      !is_rare(profile->sample_duration, profile->n_samples))
+    return;
+  self->rare_durations = g_array_new(FALSE, FALSE, sizeof(Duration));
+  for (EmberSampleId sample = 0; sample < profile->n_samples; sample++)
+    if (profile->sample_duration[sample] != 0)
+      g_array_append_vals(self->rare_durations,
+                          &(Duration){sample, profile->sample_duration[sample]}, 1);
+  g_clear_pointer(&profile->sample_duration, g_free);
+}
+
+/* FALSE, with the column restored, unless the list stays short and in order. */
+static gboolean
+list_duration(EmberProfileBuilder *self, EmberSampleId sample, gint64 duration)
+{
+  GArray *list = self->rare_durations;
+
+  if (list->len > self->profile->n_samples / RARE ||
+      (list->len > 0 && sample <= g_array_index(list, Duration, list->len - 1).sample)) {
+    ember_profile_builder_restore_durations(self);
+    return FALSE;
+  }
+  if (duration != 0)
+    g_array_append_vals(list, &(Duration){sample, duration}, 1);
+  return TRUE;
+}
+
 static gboolean
 grow_samples(EmberProfileBuilder *self)
 {
@@ -176,9 +233,12 @@ grow_samples(EmberProfileBuilder *self)
                          &profile->sample_stated_self};
   guint32 **ids[] = {&profile->sample_labels, &profile->sample_owner};
 
-  if (profile->n_samples >= MANY_SAMPLES)
+  if (profile->n_samples >= MANY_SAMPLES) {
     choose_dense_metrics(self);
-  guint64 n_columns = self->dense_metrics->len + (profile->sample_labels != NULL);
+    set_rare_durations_apart(self);
+  }
+  guint64 n_columns =
+      self->dense_metrics->len + (profile->sample_labels != NULL) + (self->rare_durations != NULL);
   for (gsize i = 0; i < G_N_ELEMENTS(optional); i++)
     n_columns += *optional[i] != NULL;
   if (!ember_profile_builder_charge(self, profile->n_samples * (4 + n_columns * sizeof(gint64))) ||
@@ -435,6 +495,8 @@ ember_profile_builder_set_time(EmberProfileBuilder *self, EmberSampleId sample, 
       !ensure_column(self, &profile->sample_time, EMBER_UNKNOWN))
     return;
   profile->sample_time[sample] = time;
+  if (self->rare_durations && list_duration(self, sample, duration))
+    return;
   if ((duration || profile->sample_duration) && ensure_column(self, &profile->sample_duration, 0))
     profile->sample_duration[sample] = duration;
 }

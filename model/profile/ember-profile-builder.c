@@ -76,6 +76,7 @@ ember_profile_builder_free(EmberProfileBuilder *self)
   g_array_unref(self->dense_metrics);
   g_array_unref(self->metric_states);
   g_array_unref(self->exact_figures);
+  g_clear_pointer(&self->rare_durations, g_array_unref);
   g_string_chunk_free(self->keys);
   g_clear_error(&self->error);
   g_free(self);

@@ -1,6 +1,6 @@
 /* The shortcuts that very many names, siblings and samples take, held against the long way. */
 #include "model/base/ember-sort.h"
-#include "model/profile/ember-profile-builder.h"
+#include "model/profile/ember-rare-durations.h"
 #include "tests/support/ember-test-profiles.h"
 
 #define N_ITEMS 5000
@@ -144,6 +144,29 @@ test_rare_metrics(void)
   }
 }
 
+static void
+test_rare_durations(gconstpointer is_corrected)
+{
+  const guint32 n_samples = 150000;
+  g_autoptr(EmberProfileBuilder) builder = ember_profile_builder_new(NULL);
+  guint metric = ember_profile_builder_metric(builder, "samples", EMBER_UNIT_SAMPLES, NULL);
+
+  ember_profile_builder_expect_rare_durations(builder);
+  for (guint32 i = 0; i < n_samples; i++) {
+    EmberSampleId sample = ember_profile_builder_sample(builder, EMBER_ROOT, EMBER_NONE);
+
+    ember_profile_builder_add_value(builder, sample, metric, 1);
+    ember_profile_builder_set_time(builder, sample, i, i % 100 ? 0 : i + 1);
+    if (is_corrected && i == 40000)
+      ember_profile_builder_set_time(builder, 200, 200, 0);
+  }
+  g_autoptr(EmberProfile) profile = ember_profile_builder_finish(builder, NULL);
+
+  for (guint32 i = 0; i < n_samples; i++)
+    g_assert_cmpint(profile->sample_duration[i], ==,
+                    i % 100 || (is_corrected && i == 200) ? 0 : i + 1);
+}
+
 static EmberFunctionId
 add_function(EmberProfileBuilder *builder, const char *symbol, const char *module, const char *file)
 {
@@ -189,6 +212,8 @@ main(int argc, char **argv)
   g_test_add_data_func("/many-names/bundles/heaviest", GUINT_TO_POINTER(EMBER_ORDER_HEAVIEST),
                        test_bundles);
   g_test_add_func("/many-names/rare-metrics", test_rare_metrics);
+  g_test_add_data_func("/many-names/rare-durations/in-order", NULL, test_rare_durations);
+  g_test_add_data_func("/many-names/rare-durations/corrected", "yes", test_rare_durations);
   g_test_add_func("/many-names/namesakes", test_namesakes);
   return g_test_run();
 }

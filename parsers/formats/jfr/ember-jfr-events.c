@@ -1,5 +1,6 @@
 /* Turns the events that have stacks into samples, with a metric for each type of event. */
 #include "model/profile/ember-label-names.h"
+#include "model/profile/ember-rare-durations.h"
 #include "parsers/formats/jfr/ember-jfr-private.h"
 
 #include <glib/gi18n.h>
@@ -104,6 +105,7 @@ ember_jfr_events_new(EmberProfileBuilder *builder)
 {
   EmberJfrEvents *self = g_new0(EmberJfrEvents, 1);
 
+  ember_profile_builder_expect_rare_durations(builder);
   self->builder = builder;
   self->default_kind = EMBER_NONE;
   self->thread_owners = g_hash_table_new(NULL, NULL);
