@@ -94,11 +94,13 @@ test_text(const EmberTestInput *input)
 static void
 test_gzip_members(const EmberTestInput *input)
 {
-  g_autoptr(EmberProfile) clean = ember_test_load(input->format, input->content);
+  /* A saved profile keeps the format that it came from, so that is not asked for. */
+  g_autoptr(EmberProfile) clean = ember_test_try_load(input->content, NULL, NULL);
   GString *joined = g_string_new(NULL);
   const char *start = input->content.data;
   gsize length = input->content.length;
   const gsize cuts[] = {0, 1, length / 3, length / 3, length};
+  g_assert_nonnull(clean);
   for (gsize i = 1; i < G_N_ELEMENTS(cuts); i++) {
     g_autoptr(GBytes) member =
         ember_test_gzip(ember_text_between(start + cuts[i - 1], start + cuts[i]));
