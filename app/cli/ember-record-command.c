@@ -4,6 +4,7 @@
 #include "app/options/ember-load-fields.h"
 #include "app/record/ember-channel.h"
 #include "app/record/ember-recordings.h"
+#include "app/remote/ember-credentials.h"
 #include "model/base/ember-error.h"
 
 #include <fcntl.h>
@@ -271,7 +272,7 @@ static gboolean
 check_output(const Request *self, const EmberSubject *subject, GError **error)
 {
   if (self->output)
-    return ember_record_check_output(self->output, self->recorder, error);
+    return ember_record_check_output(self->output, self->recorder, subject, error);
 
   g_autofree char *trial = ember_recordings_reserve(self->channel ? NULL : ".", subject->name,
                                                     EMBER_SAVED_ENDING, error);
@@ -336,6 +337,8 @@ ember_run_record(EmberCommand *command, GError **error)
   Request request = {command, .channel = take_channel()};
   g_autoptr(GError) cause = NULL;
 
+  /* JFR writes down a program's environment, and perf copies it along with the stack. */
+  ember_credentials_clear_environment();
   run_request(&request, &cause);
   g_free(request.output);
   g_free(request.failure);

@@ -16,8 +16,25 @@ names_export(const char *path)
   return ember_saved_has_ending(path) || ember_export_format_for_name(path, &format);
 }
 
+/* The recording must not take the place of the program, of its script or of what it is given. */
+static gboolean
+spares_command(GFile *output, const EmberSubject *subject, GError **error)
+{
+  g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(g_object_unref);
+  g_autofree char *program = subject->command
+                                 ? ember_find_program(subject->command[0], subject->folder)
+                                 : g_strdup_printf("/proc/%d/exe", subject->process.pid);
+
+  if (program)
+    g_ptr_array_add(files, g_file_new_for_path(program));
+  for (guint i = 1; subject->command && subject->command[i]; i++)
+    g_ptr_array_add(files, g_file_new_for_path(subject->command[i]));
+  return ember_target_check_inputs(output, (GFile **)files->pdata, files->len, error);
+}
+
 gboolean
-ember_record_check_output(const char *path, const EmberRecorder *recorder, GError **error)
+ember_record_check_output(const char *path, const EmberRecorder *recorder,
+                          const EmberSubject *subject, GError **error)
 {
   if (!*path || g_str_equal(path, "-"))
     return ember_usage_error(error, "%s",
@@ -34,6 +51,8 @@ ember_record_check_output(const char *path, const EmberRecorder *recorder, GErro
   /* Opening a pipe to try it would end its reader. */
   if (g_stat(path, &info) == 0 && S_ISFIFO(info.st_mode))
     return ember_usage_error(error, _("“%s” is a pipe. Name a file with -o."), path);
+  if (!spares_command(file, subject, error))
+    return FALSE;
 
   g_autoptr(EmberTarget) trial = ember_target_open(file, NULL, error);
   return trial != NULL;

@@ -4,8 +4,9 @@
 #include "app/cli/ember-command.h"
 #include "app/record/ember-recorder.h"
 
-/* Before recording: refuses an output that could not be written afterwards. */
-gboolean ember_record_check_output(const char *path, const EmberRecorder *recorder, GError **error);
+/* Before recording: refuses an output that could not be written afterwards, or should not. */
+gboolean ember_record_check_output(const char *path, const EmberRecorder *recorder,
+                                   const EmberSubject *subject, GError **error);
 
 /* Reads the recorder's files. EMBER_ERROR_EMPTY if there is no sample in any. */
 EmberProfile *ember_record_load(EmberCommand *command, const EmberRecorder *recorder, EmberRun *run,

@@ -77,6 +77,16 @@ ember_credentials_read_environment(const char *const *environment)
 }
 
 void
+ember_credentials_clear_environment(void)
+{
+  g_auto(GStrv) names = g_listenv();
+
+  for (char **name = names; *name; name++)
+    if (g_str_has_prefix(*name, TOKEN_VARIABLE))
+      g_unsetenv(*name);
+}
+
+void
 ember_credentials_set_token(const char *origin, const char *token)
 {
   enter();

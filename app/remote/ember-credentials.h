@@ -6,6 +6,8 @@
 
 /* Takes in the variables of another process, which has asked this one to open something. */
 void ember_credentials_read_environment(const char *const *environment);
+/* Takes the tokens out of the environment that other programs inherit. Before there are threads. */
+void ember_credentials_clear_environment(void);
 void ember_credentials_set_token(const char *origin, const char *token);
 /* Lets secrets go to this origin though it is exposed. */
 void ember_credentials_allow_cleartext(const char *origin);

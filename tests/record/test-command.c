@@ -32,6 +32,13 @@ test_program(void)
       "look='grep -E ^Sig[BI] /proc/self/status'; $look >alone; ls /proc/self/fd >>alone;"
       "(emberscope record -- $look; emberscope record ls /proc/self/fd) | cmp - alone",
       "");
+  /* Except for our tokens, which would end up in the recording. */
+  g_assert_cmpstr(
+      ember_test_record(0,
+                        "EMBERSCOPE_TOKEN=tok EMBERSCOPE_TOKEN_X=tok OTHER=kept emberscope record "
+                        "sh -c 'echo $EMBERSCOPE_TOKEN $EMBERSCOPE_TOKEN_X $OTHER'",
+                        ""),
+      ==, "kept\n");
   /* What it leaves running is left alone. */
   ember_test_record(0,
                     "emberscope record sh -c 'sleep 300 >/dev/null 2>&1 & echo $! >left.pid' && "
@@ -60,6 +67,10 @@ test_outputs(void)
   ember_test_record(2, "emberscope record --duration 0 touch ran", "--duration");
   ember_test_record(2, "emberscope record --recorder x touch ran", "perf, jfr, py-spy, node");
   ember_test_record(2, "emberscope record", "either a command");
+  ember_test_run(0, "printf '#!/bin/sh\\ntouch ran\\n' >app && chmod +x app && ln -s app link");
+  ember_test_record(1, "emberscope record -o app ./app", "Will not overwrite");
+  ember_test_record(1, "PATH=$PWD:$PATH emberscope record -o link app", "Will not overwrite");
+  ember_test_record(1, "emberscope record -o app sh app", "Will not overwrite");
   g_assert_false(g_file_test("ran", G_FILE_TEST_EXISTS));
 }
 
