@@ -50,8 +50,8 @@ store(EmberDocumentView *self)
   keeping->has_failed = stored == NULL;
 }
 
-void
-ember_document_view_find_notes(EmberDocumentView *self, const char *key)
+static void
+find_stored(EmberDocumentView *self, const char *key)
 {
   EmberNoteKeeping *keeping = self->notes;
   g_autoptr(GError) error = NULL;
@@ -64,7 +64,7 @@ ember_document_view_find_notes(EmberDocumentView *self, const char *key)
   g_autoptr(GPtrArray) none = ember_notes_new();
 
   /* Those that are kept under another key stay behind. */
-  if (!keeping->key || keeping->has_failed)
+  if (keeping->has_failed)
     ember_notes_merge(notes, ember_analysis_get_notes(self->analysis));
   g_free(keeping->key);
   keeping->key = g_strdup(key);
@@ -78,6 +78,20 @@ ember_document_view_find_notes(EmberDocumentView *self, const char *key)
 
     ember_show_problem(GTK_WIDGET(self), message);
   }
+}
+
+void
+ember_document_view_find_notes(EmberDocumentView *self, const char *key)
+{
+  g_autoptr(GPtrArray) given = key && !self->notes->key
+                                   ? ember_notes_copy(ember_analysis_get_notes(self->analysis))
+                                   : ember_notes_new();
+
+  find_stored(self, key);
+  ember_document_view_take_saved_notes(self, key);
+  /* Last, as whatever is stored counts as the user's edition of the file's own notes. */
+  if (given->len > 0)
+    ember_analysis_add_notes(self->analysis, given);
 }
 
 /* Merely opening a file stores nothing, or its notes would pass to the next file of that name. */

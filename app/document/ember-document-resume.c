@@ -378,7 +378,6 @@ on_profile_arrived(EmberDocumentView *self)
 
   look_up(self);
   ember_document_view_find_notes(self, resume->key);
-  ember_document_view_take_saved_notes(self, resume->key);
 
   gboolean meets_saved = !resume->has_met_saved && has_saved_view(self);
   resume->has_met_saved |= meets_saved;

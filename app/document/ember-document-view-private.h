@@ -108,7 +108,8 @@ void ember_document_view_finish_saved(EmberDocumentView *self);
 /* ember-document-notes.c */
 void ember_document_view_add_notes(EmberDocumentView *self);
 void ember_document_view_end_notes(EmberDocumentView *self);
-/* Shows the notes that are stored under `key` (nullable), and keeps the tab's there from now on. */
+/* Shows the notes that came in the file and those that are stored under `key` (nullable), and keeps
+ * the tab's there from now on. */
 void ember_document_view_find_notes(EmberDocumentView *self, const char *key);
 /* Shows the notes that came in the file. */
 void ember_document_view_carry_notes(EmberDocumentView *self, const GPtrArray *carried);

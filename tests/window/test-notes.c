@@ -170,6 +170,19 @@ test_saved_files(void)
 }
 
 static void
+test_given_with_saved(void)
+{
+  start("");
+  ember_test_run(0, "emberscope export a.folded --frame-note lex=theirs -o n.ember");
+  desk_hand_over("emberscope n.ember --frame-note draw=mine");
+  assert_notes("lex=theirs|draw=mine|");
+  desk_press("ctrl+w");
+  desk_reopen("n.ember");
+  assert_notes("lex=theirs|draw=mine|");
+  desk_close();
+}
+
+static void
 test_saving_answers(void)
 {
   start("");
@@ -200,6 +213,7 @@ main(int argc, char **argv)
   ember_test_add_shell("/notes/newer-store", test_newer_store);
   ember_test_add_shell("/notes/closing-asks", test_closing_asks);
   ember_test_add_shell("/notes/saved-files", test_saved_files);
+  ember_test_add_shell("/notes/given-with-saved", test_given_with_saved);
   ember_test_add_shell("/notes/saving-answers", test_saving_answers);
   return g_test_run();
 }
