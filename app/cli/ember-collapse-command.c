@@ -1,5 +1,6 @@
 /* `emberscope collapse`. */
 #include "app/cli/ember-commands.h"
+#include "app/cli/ember-saved-arguments.h"
 #include "app/export/ember-export.h"
 #include "app/export/ember-perf-collapse.h"
 #include "app/options/ember-arguments.h"
@@ -118,6 +119,9 @@ ember_run_collapse(EmberCommand *command, GError **error)
     if (!profile)
       return FALSE;
     g_ptr_array_add(profiles, profile);
+    if (command->files->len == 1 && ember_command_finds_saved_query(command, profile))
+      ember_say_saved(_("This is the whole profile. “export --to folded” applies the saved view."),
+                      NULL);
     if (parts->len == n_before)
       collect(NULL, profile, parts);
   }

@@ -3,10 +3,12 @@
 
 #include "app/cli/ember-saved-arguments.h"
 #include "app/export/ember-export.h"
+#include "app/export/ember-graph-content.h"
 #include "app/export/ember-name-attributes.h"
 #include "app/export/ember-palette-map.h"
 #include "app/export/ember-target.h"
 #include "app/options/ember-export-fields.h"
+#include "app/remote/ember-url.h"
 
 #include <glib/gi18n.h>
 #include <unistd.h>
@@ -49,7 +51,10 @@ settle_format(EmberCommand *self, GError **error)
     return ember_usage_error(error, _("--%s needs a value."), "output");
   if (!ember_command_prints_export(self) && !ember_arguments_has(&self->arguments, "to")) {
     /* A name with no ending at all, as devices and pipes have, gets SVG. */
-    g_autofree char *name = g_path_get_basename(options->output);
+    g_autoptr(GFile) output = dup_output(self);
+    g_autofree char *name = ember_url_is_remote(options->output)
+                                ? g_file_get_basename(output)
+                                : g_path_get_basename(options->output);
     options->saves = ember_saved_has_ending(name);
     if (!options->saves && !ember_export_format_for_name(name, &options->format) &&
         strchr(name, '.'))
@@ -147,6 +152,44 @@ ember_command_take_saved_export(EmberCommand *self, const EmberProfile *profile,
   return remark;
 }
 
+/* A misspelt frame must show here, and not to whoever gets the file. */
+static gboolean
+check_zoom(const EmberCommand *self, EmberCallTree *tree, GError **error)
+{
+  g_autoptr(EmberViewTree) view_tree = self->view->zoom ? ember_view_tree_new(tree) : NULL;
+
+  return !view_tree || ember_export_find_zoom(view_tree, self->export, error);
+}
+
+static void
+say_unsaved_options(const EmberCommand *self)
+{
+  g_autoptr(GString) list = g_string_new(NULL);
+
+  for (const EmberField *field = ember_export_fields; field->name; field++)
+    if (!(field->flags & (EMBER_EXPORT_FIELDS_OUTPUT | EMBER_FIELD_UNWRITTEN)) &&
+        ember_arguments_has(&self->arguments, field->name))
+      g_string_append_printf(list, "%s--%s", list->len ? " " : "", field->name);
+  if (list->len == 0)
+    return;
+
+  /* Translators: %s is a list of command-line options. */
+  g_autofree char *warning =
+      g_strdup_printf(_("A .ember file has no place for these options of pictures: %s"), list->str);
+  ember_say(_("warning: %s"), warning);
+}
+
+static gboolean
+save(EmberCommand *self, EmberCallTree *tree, GFile *output, GError **error)
+{
+  if (!check_zoom(self, tree, error) || !ember_command_save(self, tree->profile, output, error))
+    return FALSE;
+  say_unsaved_options(self);
+  if (ember_call_tree_get_whole(tree) == 0)
+    ember_say(_("warning: %s"), _("The query leaves no samples."));
+  return TRUE;
+}
+
 gboolean
 ember_command_export(EmberCommand *self, EmberCallTree *tree, GError **error)
 {
@@ -154,7 +197,7 @@ ember_command_export(EmberCommand *self, EmberCallTree *tree, GError **error)
   g_autoptr(GFile) output = dup_output(self);
   g_autofree char *remark = NULL;
   if (options->saves)
-    return ember_command_save(self, tree->profile, output, error);
+    return save(self, tree, output, error);
   if (options->keeps_palette)
     ember_palette_map_extend(options->fixed_colors, &self->view->style, tree);
   if (!ember_export_to_file(tree, options, output, &remark, NULL, error))

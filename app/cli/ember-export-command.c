@@ -24,13 +24,13 @@ take_saved(EmberCommand *command, EmberProfile *profile, GError **error)
   gboolean has_one_side =
       options->format == EMBER_EXPORT_PPROF || options->format == EMBER_EXPORT_SPEEDSCOPE;
   guint left_out = has_one_side || command->loading.is_whole ? EMBER_STATE_BASELINE : 0;
-  g_autofree char *remark =
-      ember_command_take_saved_export(command, profile, EMBER_FIELD_ALL & ~left_out);
+  g_autofree char *remark = ember_command_take_saved_export(
+      command, profile, EMBER_FIELD_ALL & ~left_out & ~(has_one_side ? EMBER_STATE_COMPARISON : 0));
   EmberProfile *baseline =
       command->loading.is_whole ? NULL : ember_command_get_saved_baseline(command, profile);
 
   ember_say_saved(remark, NULL);
-  if (baseline)
+  if (baseline || (has_one_side && ember_command_finds_saved_parts(command, profile)))
     ember_say_saved(has_one_side ? _("This format has no place for the saved baseline.")
                                  : _("The saved baseline applies (--whole leaves it out)."),
                     NULL);

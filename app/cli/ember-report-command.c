@@ -174,9 +174,11 @@ ember_run_report(EmberCommand *command, GError **error)
   g_autoptr(EmberProfile) profile = ember_command_load(command, 0, command->files->len, error);
   if (!profile)
     return FALSE;
-  g_autofree char *remark =
-      ember_command_take_saved_view(command, profile, EMBER_STATE_QUERY | EMBER_STATE_COMPARISON);
-  if (!command->loading.is_whole && ember_command_get_saved_baseline(command, profile))
+  gboolean has_baseline =
+      !command->loading.is_whole && ember_command_get_saved_baseline(command, profile);
+  g_autofree char *remark = ember_command_take_saved_view(
+      command, profile, EMBER_STATE_QUERY | (has_baseline ? 0 : EMBER_STATE_COMPARISON));
+  if (has_baseline)
     ember_say_saved(_("The file also holds a baseline, which “diff” compares it with."), NULL);
   if (arguments.as_tree && !ember_profile_has_stacks(profile)) {
     g_set_error_literal(error, EMBER_ERROR, EMBER_ERROR_QUERY,

@@ -123,6 +123,22 @@ ember_command_take_saved_view(EmberCommand *self, const EmberProfile *profile, g
   return is_any_replaced ? g_strdup(_("Your options take the place of the saved view.")) : NULL;
 }
 
+gboolean
+ember_command_finds_saved_query(const EmberCommand *self, const EmberProfile *profile)
+{
+  const EmberSaved *saved = self->loading.is_whole ? NULL : ember_profile_get_saved(profile);
+  g_auto(GStrv) usual = list_usual_words();
+
+  for (guint i = 0; saved && saved->view[i]; i++) {
+    const EmberField *field = ember_saved_view_find_field(saved->view[i]);
+
+    if (field->flags & QUERY && !only_presents(field) &&
+        !g_strv_contains((const char *const *)usual, saved->view[i]))
+      return TRUE;
+  }
+  return saved && saved->baseline;
+}
+
 void
 ember_say_saved(const char *remark, EmberSink *sink)
 {
@@ -140,6 +156,19 @@ ember_command_get_saved_baseline(const EmberCommand *self, const EmberProfile *p
   const EmberSaved *saved = ember_profile_get_saved(profile);
 
   return saved && !ember_query_has_baseline(self->view->query) ? saved->baseline : NULL;
+}
+
+gboolean
+ember_command_finds_saved_parts(const EmberCommand *self, const EmberProfile *profile)
+{
+  const EmberSaved *saved = self->loading.is_whole ? NULL : ember_profile_get_saved(profile);
+  g_auto(EmberViewState) state = {0};
+
+  ember_view_state_init(&state);
+  if (saved)
+    ember_view_state_read_words(&state, (const char *const *)saved->view, EMBER_STATE_COMPARISON,
+                                NULL);
+  return ember_query_has_baseline(state.query);
 }
 
 EmberProfile *

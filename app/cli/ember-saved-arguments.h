@@ -10,10 +10,14 @@
 char *ember_command_take_saved_view(EmberCommand *self, const EmberProfile *profile, guint groups);
 /* Prints such a sentence (nullable) above a table or, if `sink` is NULL, on standard error. */
 void ember_say_saved(const char *remark, EmberSink *sink);
+/* Whether `profile` was saved with a view that chooses, reshapes or compares its samples. */
+gboolean ember_command_finds_saved_query(const EmberCommand *self, const EmberProfile *profile);
 
 /* The baseline that `profile` was saved with, unless the query has its own; else NULL. */
 EmberProfile *ember_command_get_saved_baseline(const EmberCommand *self,
                                                const EmberProfile *profile);
+/* Whether `profile` was saved as a comparison of two of its own parts, such as two ranges. */
+gboolean ember_command_finds_saved_parts(const EmberCommand *self, const EmberProfile *profile);
 /* Joins the two under the query's metric and grouping. `metric` (nullable) is that of `before`. */
 EmberProfile *ember_command_compare(EmberCommand *self, EmberProfile *before, EmberProfile *after,
                                     const char *metric, GError **error);

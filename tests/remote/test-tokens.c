@@ -79,6 +79,7 @@ test_never_shown(void)
       "done\n"
       "emberscope report htp://ann:s3cret@$HOST/a?key=s3cret\n"
       "emberscope report --limit $A/a?token=s3cret\n"
+      "emberscope export b.folded -o $A/a.svg?token=s3cret\n"
       "exit 0\n");
   const char *output = ember_test_run(0, WITH_TOKEN "sh try 2>&1");
 

@@ -32,6 +32,11 @@ test_plain(void)
   ember_test_run_saying(2, "emberscope export p.perf --with-source -o x.svg", "Only a .ember");
   ember_test_run_saying(1, "emberscope export p.perf --metric nope -o y.ember", "no metric");
   ember_test_run_saying(1, "emberscope export x.ember -o x.ember", "is the input");
+  ember_test_run_saying(1, "emberscope export p.perf --zoom nope -o y.ember", "no frame “nope”");
+  g_assert_false(g_file_test("y.ember", G_FILE_TEST_EXISTS));
+  ember_test_run_saying(0, "emberscope export p.perf --drop . -o y.ember", "leaves no samples");
+  ember_test_run_saying(0, "emberscope export p.perf --title T --flamechart --factor 2 -o y.ember",
+                        "options of pictures: --title --factor\n");
 }
 
 #define SAVED "--metric cycles --thread java --range 0:1.5"
@@ -47,6 +52,8 @@ test_saved_query(void)
                     "--thread=java --range=0:1.5\n");
   ember_test_run_saying(0, "emberscope report --json x.ember", "saved view applies");
   ember_test_run_saying(0, "emberscope export x.ember", "--zoom=java;main");
+  ember_test_run_saying(0, "emberscope collapse x.ember", "This is the whole profile");
+  ember_test_expect("emberscope collapse --whole x.ember 2>&1 | grep -c whole; true", "0\n");
 
   assert_same("report --json p.perf", "report --json --whole x.ember");
   assert_same("export p.perf", "export --whole x.ember");
@@ -92,6 +99,13 @@ test_baseline(void)
   assert_same("diff --json a.folded a.folded --after b.folded b.folded",
               "diff --json --whole x.ember");
   ember_test_run(3, "emberscope diff x.ember --fail-above 1");
+  ember_test_expect("emberscope report x.ember 2>/dev/null | head -1",
+                    "The saved view applies (--whole leaves it out): --drop=idle\n");
+
+  ember_test_run(0, "emberscope diff p.perf --baseline-range 0:1 --range 1:9 -o x.ember");
+  assert_same("export p.perf --range 1:9 --to speedscope", "export x.ember --to speedscope");
+  ember_test_run_saying(0, "emberscope export x.ember -o x.pb.gz",
+                        "no place for the saved baseline");
 
   ember_test_run(0, "emberscope diff --baseline a.folded b.folded -o x.ember");
   assert_same("diff a.folded b.folded --to svg", "export x.ember");
@@ -124,6 +138,9 @@ test_as_a_part(void)
   ember_test_run(0, "emberscope export a.folded --drop draw -o x.ember");
   assert_same("diff --json a.folded b.folded", "diff --json x.ember b.folded");
   ember_test_run_saying(0, "emberscope diff x.ember b.folded", "All the samples of “x.ember”");
+  ember_test_run_saying(1,
+                        "emberscope export b.folded --to ember | cat x.ember - | emberscope report",
+                        "several .ember files");
   ember_test_expect_json("emberscope report --json x.ember b.folded", "$.total", "[300]");
   ember_test_assert_holds(ember_test_run(0, "emberscope report x.ember b.folded"),
                           "All the samples of “x.ember”");
@@ -243,7 +260,7 @@ test_thumbnail(void)
 static void
 test_version_1(void)
 {
-  ember_test_expect("emberscope report " FIRST " | head -1",
+  ember_test_expect("emberscope diff " FIRST " | head -1",
                     "The saved view applies (--whole leaves it out): --metric=cycles "
                     "--range=0:2.5 --search=bake --drop=idle --absolute\n");
   ember_test_expect("emberscope export " FIRST " --to folded",

@@ -132,6 +132,19 @@ read_saved(EmberText content, const EmberProtobufField *fields, EmberProfileBuil
              : NULL;
 }
 
+/* `cat` makes one well-formed message of two files, with one's samples under both their views. */
+static gboolean
+has_several_profiles(EmberText content)
+{
+  EmberCursor message = ember_cursor(content);
+  EmberProtobufField field;
+  guint count = 0;
+
+  while (count < 2 && ember_protobuf_find(&message, EMBER_SAVED_FIELD_PROFILE, &field))
+    count++;
+  return count > 1;
+}
+
 static gboolean
 parse(EmberInput *input, EmberProfileBuilder *builder, GError **error)
 {
@@ -150,6 +163,8 @@ parse(EmberInput *input, EmberProfileBuilder *builder, GError **error)
   if (!ember_protobuf_read_fields(content, fields, EMBER_SAVED_N_FIELDS) ||
       !fields[EMBER_SAVED_FIELD_END].number)
     return refuse(error, _("The file is damaged or cut short: its end is missing."));
+  if (has_several_profiles(content))
+    return refuse(error, _("It is several .ember files in a row. To merge them, name each one."));
 
   g_autoptr(EmberProfile) profile =
       ember_tables_read(fields[EMBER_SAVED_FIELD_PROFILE].bytes, builder, error);
