@@ -260,7 +260,7 @@ write_output(Request *self, EmberRun *run, EmberProfile *profile, GError **error
     return TRUE;
   ember_say_notes(profile);
   if (spares_output)
-    ember_say(_("As it failed so soon, “%s” was left as it was."), self->output);
+    ember_say(_("As the program failed so soon, “%s” was left as it was."), self->output);
   ember_say(exists && is_named ? _("The recording has replaced “%s”.")
                                : _("The recording is in “%s”."),
             path);

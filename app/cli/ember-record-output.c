@@ -42,8 +42,8 @@ ember_record_check_output(const char *path, const EmberRecorder *recorder,
   for (const EmberRecorder *const *other = ember_recorders; *other && !names_export(path); other++)
     if (*other != recorder && g_str_has_suffix(path, (*other)->ending))
       return ember_usage_error(error,
-                               _("“%s” is named like a file of %s, but the recorder is %s. End it "
-                                 "in .ember, or add --recorder."),
+                               _("“%s” is named like a file of %s, but the recorder is %s. Use the "
+                                 "ending .ember, or add --recorder."),
                                path, _((*other)->title), _(recorder->title));
 
   g_autoptr(GFile) file = g_file_new_for_path(path);

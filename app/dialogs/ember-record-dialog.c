@@ -58,10 +58,10 @@ describe_choice(const EmberSubject *subject)
 
   if (subject->runtime == EMBER_RUNTIME_NODE && !subject->command)
     return g_strdup(_("perf, which names JavaScript only if Node runs with --perf-basic-prof"));
+  if (!subject->runtime)
+    return g_strdup_printf(_("%s, for native code"), recorder);
   /* Translators: a recorder such as py-spy, then a language. */
-  return subject->runtime
-             ? g_strdup_printf(_("%s, as this runs on %s"), recorder, runtimes[subject->runtime])
-             : g_strdup_printf(_("%s, for native code"), recorder);
+  return g_strdup_printf(_("%s, as this runs on %s"), recorder, runtimes[subject->runtime]);
 }
 
 static void

@@ -84,8 +84,8 @@ show_progress(EmberRecordingPage *self, const EmberRecordingStatus *status)
   g_autofree char *elapsed = format_clock((double)status->elapsed / G_USEC_PER_SEC);
   g_autofree char *duration = format_clock(plan->duration);
   g_autofree char *clock = g_strconcat(elapsed, plan->duration > 0 ? " / " : NULL, duration, NULL);
-  /* Translators: %s is a recorder, such as perf. */
   g_autofree char *title =
+      /* Translators: %s is a recorder, such as perf. */
       status->phase == EMBER_RECORDING_STARTING  ? g_strdup_printf(_("Starting %s"), recorder)
       : status->phase == EMBER_RECORDING_RUNNING ? g_strdup_printf(_("Recording with %s"), recorder)
                                                  : g_strdup(_("Saving the Recording"));

@@ -75,7 +75,7 @@ fail(const EmberChild *self, int cause, GError **error)
   g_autofree char *name = ember_text_sanitize(ember_text(self->path));
 
   g_set_error(error, G_IO_ERROR, g_io_error_from_errno(cause), _("Could not start “%s”: %s"), name,
-              cause == ENOEXEC  ? _("It is no program for this machine, and has no #! line.")
+              cause == ENOEXEC  ? _("It is not a program for this machine, and has no #! line.")
               : cause == ENOENT ? _("The interpreter that it names is missing.")
                                 : g_strerror(cause));
   return FALSE;

@@ -55,7 +55,7 @@ check(const EmberSubject *subject, GError **error)
     return ember_recorder_refuse(error, owner);
   if (!can_be_called(&subject->process))
     return ember_recorder_refuse(error,
-                                 _("The process is no JVM, or none that takes commands yet."));
+                                 _("The process is not a JVM, or does not take commands yet."));
   return jcmd || ember_recorder_refuse(error, _("A running JVM is recorded through jcmd, which is "
                                                 "not installed. It comes with a JDK:\n"
                                                 "sudo apt install default-jdk-headless"));

@@ -34,7 +34,7 @@ explain_missing(const char *word, const char *folder, GError **error)
                 name, name);
   else if (strchr(word, '='))
     g_set_error(error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND,
-                _("“%s” is no program. To set a variable, put “env” before it."), name);
+                _("“%s” is not a program. To set a variable, put “env” before it."), name);
   else
     g_set_error(error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND, _("There is no program “%s”."), name);
 }
@@ -96,10 +96,11 @@ prepare_line(const char *line, GError **error)
     } else if (quote ? *next == quote : *next == '\'' || *next == '"') {
       quote = (char)(quote ? 0 : *next);
     } else if (quote != '\'' && strchr(quote ? "$`" : "$`|&;<>", *next)) {
-      g_set_error(error, G_SHELL_ERROR, G_SHELL_ERROR_FAILED,
-                  _("“%c” needs a shell, and the command is run without one. Put pipes, "
-                    "redirections and variables in a script, or put the sign in single quotes."),
-                  *next);
+      g_set_error(
+          error, G_SHELL_ERROR, G_SHELL_ERROR_FAILED,
+          _("“%c” needs a shell, and the command is run without one. Put pipes, "
+            "redirections and variables in a script, or put the character in single quotes."),
+          *next);
       return NULL;
     } else if (!quote && *next == '~' && (next == line || next[-1] == ' ') &&
                strchr("/ ", next[1])) {

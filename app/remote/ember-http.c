@@ -143,7 +143,8 @@ ember_http_redirect(const EmberUrl *first, const char *token, const EmberUrl *fr
   const char *obstacle = NULL;
 
   if (!to || to->kind) {
-    ember_remote_fail(error, "%s", _("The server redirects to what is no http or https address."));
+    ember_remote_fail(error, "%s",
+                      _("The server redirects to an address that is not http or https."));
     return NULL;
   }
   if (g_str_has_prefix(from->origin, "https:") && g_str_has_prefix(to->origin, "http:"))

@@ -63,7 +63,7 @@ read_time(const char *text, gint64 now, gint64 *time, GError **error)
     is_read = read_date(text, time);
   return (is_read && *time > 0 && *time <= LATEST) ||
          ember_remote_fail(error,
-                           _("“%s” is no time. Write now, now-90m, or a date and time such as "
+                           _("“%s” is not a time. Write now, now-90m, or a date and time such as "
                              "2025-03-01T14:30."),
                            text);
 }
@@ -147,7 +147,7 @@ read_parameter(EmberServerQuery *self, const char *parameter, char **from, char 
                                               : NULL;
   if (!slot || g_strcmp0(*operation, "=") != 0)
     return ember_remote_fail(error,
-                             _("“%s” is no part of a query. The parts are type=TYPE, "
+                             _("“%s” is not part of a query. The parts are type=TYPE, "
                                "label.NAME=VALUE, from=TIME, to=TIME and tenant=NAME."),
                              name);
   if (*slot)
@@ -175,7 +175,7 @@ read_query(EmberServerQuery *self, GError **error)
     return ember_remote_fail(error, "%s", _("Only Pyroscope has tenants."));
   if (self->tenant && !g_regex_match_simple("^[!-~]+$", self->tenant, G_REGEX_DOLLAR_ENDONLY, 0))
     return ember_remote_fail(error, "%s",
-                             _("A tenant’s name has only ASCII letters, digits and signs."));
+                             _("A tenant’s name has only ASCII letters, digits and punctuation."));
   return ember_server_query_set_range(self, from, to ? to : "now", error);
 }
 

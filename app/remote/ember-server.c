@@ -150,7 +150,8 @@ check_matcher(const EmberServerQuery *query, const EmberMatcher *matcher, GStrv 
     return ember_remote_fail(error, _("No profile has a label “%s”. The labels are: %s"),
                              matcher->name, list);
   return !values || g_strv_contains((const char *const *)values, matcher->value) ||
-         ember_remote_fail(error, _("No profile has “%s” for %s. The values are: %s"),
+         ember_remote_fail(error,
+                           _("No profile has the value “%s” for the label %s. The values are: %s"),
                            matcher->value, matcher->name, list);
 }
 

@@ -140,7 +140,7 @@ test_running_process(void)
                     "");
   expect_recording("timed.ember");
   /* jcmd would end it with SIGQUIT. */
-  ember_test_record(1, "emberscope record --recorder jfr --pid $(cat program.pid)", "is no JVM");
+  ember_test_record(1, "emberscope record --recorder jfr --pid $(cat program.pid)", "is not a JVM");
   g_assert_false(g_file_test("jcmd.ran", G_FILE_TEST_EXISTS));
   ember_test_record(1, "emberscope record --recorder node --pid $(cat program.pid)",
                     "debugging port");

@@ -79,8 +79,8 @@ guide(void)
   ember_test_run_saying(1, REPORT "\"$K?" CPU "&label.service_name=mail&label.version=1.4\"",
                         "no samples for this type");
   ember_test_run_saying(1, REPORT "\"$K/empty?" CPU "\"", "no profiles in this time range");
-  ember_test_run_saying(1, REPORT "\"$K?service_name=shop\"", "is no part of a query");
-  ember_test_run_saying(1, REPORT "\"$K?from=noon\"", "“noon” is no time");
+  ember_test_run_saying(1, REPORT "\"$K?service_name=shop\"", "is not part of a query");
+  ember_test_run_saying(1, REPORT "\"$K?from=noon\"", "“noon” is not a time");
 }
 
 static void
