@@ -24,6 +24,25 @@ test_frames(void)
   expect_total("n.folded --frame-note 'b;f=x'", "[2]");
 }
 
+#define LAMBDA(number) "App$$Lambda$" #number "/0x00007f3ff400b8" #number ".run"
+#define ANY_LAMBDA "App$$Lambda….run"
+
+static void
+test_numbered_names(void)
+{
+  ember_test_write("run.folded", "main;" LAMBDA(11) ";f 1\nmain;" LAMBDA(12) ";f 2\nmain;f 4\n");
+  ember_test_write("compared.folded", "main;" ANY_LAMBDA ";f 3\nmain;f 4\n");
+  expect_total("run.folded --frame-note 'main;" LAMBDA(11) ";f=x'", "[1]");
+  /* As written in another run. */
+  expect_total("run.folded --frame-note 'main;" LAMBDA(13) ";f=x'", "[3]");
+  expect_total("run.folded --frame-note 'main;" LAMBDA(13) "=x'", "[null]");
+  /* As written in a comparison, and as shown in one. */
+  expect_total("run.folded --frame-note 'main;" ANY_LAMBDA ";f=x'", "[3]");
+  expect_total("run.folded --frame-note 'main;" ANY_LAMBDA "=x'", "[3]");
+  expect_total("compared.folded --frame-note 'main;" LAMBDA(11) ";f=x'", "[3]");
+  expect_total("compared.folded --frame-note 'main;" LAMBDA(11) "=x'", "[3]");
+}
+
 static void
 test_groupings(void)
 {
@@ -54,6 +73,7 @@ main(int argc, char **argv)
 {
   g_test_init(&argc, &argv, NULL);
   ember_test_add_shell("/notes/frames", test_frames);
+  ember_test_add_shell("/notes/numbered-names", test_numbered_names);
   ember_test_add_shell("/notes/groupings", test_groupings);
   ember_test_add_shell("/notes/text-stays-text", test_text_stays_text);
   return g_test_run();
