@@ -204,6 +204,8 @@ ember_document_view_finish_resuming(EmberDocumentView *self, const GPtrArray *lo
   g_autofree char *parts = resume->shows_saved ? g_strdup("") : list_parts(self);
   if (resume->shows_saved)
     ember_document_view_finish_saved(self);
+  else
+    ember_document_view_make_search_plain(self);
   resume->shows_saved = FALSE;
   if (resume->is_rewritten && (*parts || resume->lost->len > 0))
     remark(resume, g_strdup(_("The file has been rewritten since you last looked at it.")));

@@ -112,33 +112,13 @@ ember_document_view_show_saved(EmberDocumentView *self)
   ember_document_view_show_state(self, &state);
 }
 
-/* Takes the escapes out of the search again. */
-static void
-make_search_plain(EmberDocumentView *self, const EmberSaved *saved)
-{
-  g_autoptr(GString) text = g_string_new(NULL);
-  g_auto(EmberViewState) state = {0};
-
-  ember_view_state_init(&state);
-  read_saved(saved, EMBER_STATE_QUERY, &state);
-  for (const char *at = state.search; at && *at; at++)
-    g_string_append_c(text, *at == '\\' && at[1] ? *++at : *at);
-
-  g_autofree char *escaped = g_regex_escape_string(text->str, -1);
-  EmberSearchFlags flags = ember_view_state_get_search_flags(&state) & ~EMBER_SEARCH_REGEX;
-  if (g_strcmp0(escaped, state.search) != 0)
-    return;
-  ember_search_bar_show(self->search_bar, text->str, flags);
-  ember_analysis_set_search(self->analysis, text->str, flags);
-}
-
 void
 ember_document_view_finish_saved(EmberDocumentView *self)
 {
   const EmberSaved *saved = ember_document_view_get_saved(self);
 
   if (saved && saved->is_search_plain)
-    make_search_plain(self, saved);
+    ember_document_view_make_search_plain(self);
   if (saved && saved->panel &&
       g_strv_contains((const char *const[]){"frame", "threads", NULL}, saved->panel))
     ember_document_view_show_panel(self, saved->panel);

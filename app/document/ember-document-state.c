@@ -61,6 +61,24 @@ ember_document_view_show_asked(EmberDocumentView *self)
   ember_search_bar_show(self->search_bar, asked->search, ember_view_state_get_search_flags(asked));
 }
 
+void
+ember_document_view_make_search_plain(EmberDocumentView *self)
+{
+  g_autoptr(GString) text = g_string_new(NULL);
+  g_auto(EmberViewState) state = {0};
+
+  ember_document_view_get_state(self, &state);
+  for (const char *at = state.search; at && *at; at++)
+    g_string_append_c(text, *at == '\\' && at[1] ? *++at : *at);
+
+  g_autofree char *escaped = g_regex_escape_string(text->str, -1);
+  EmberSearchFlags flags = ember_view_state_get_search_flags(&state) & ~EMBER_SEARCH_REGEX;
+  if (g_strcmp0(escaped, state.search) != 0)
+    return;
+  ember_search_bar_show(self->search_bar, text->str, flags);
+  ember_analysis_set_search(self->analysis, text->str, flags);
+}
+
 static gboolean
 is_at(const EmberBranch *branch, GStrv path)
 {

@@ -71,6 +71,9 @@ void ember_document_view_show_asked(EmberDocumentView *self);
 /* As ember_document_view_set_state(), for a state that the user did not just ask for. */
 void ember_document_view_show_state(EmberDocumentView *self, const EmberViewState *state);
 void ember_document_view_watch_state(EmberDocumentView *self);
+/* A view spells its search as a pattern. This turns one that only spells out text into that text.
+ */
+void ember_document_view_make_search_plain(EmberDocumentView *self);
 /* From the view to the side panel, or back. */
 void ember_document_view_switch_focus(EmberDocumentView *self);
 /* Why the profile cannot fill a view; NULL if it can. */

@@ -57,6 +57,23 @@ test_whole_view(void)
   desk_close();
 }
 
+static void
+test_typed_search(void)
+{
+  ember_test_write("calls.folded", "main;spin(long) 3\nmain;spin 1\n");
+  start("calls.folded");
+  desk_press("ctrl+f");
+  desk_type("spin(");
+  desk_expect("Matched: 75.00%");
+  desk_press("ctrl+w");
+  desk_reopen("calls.folded");
+  desk_expect("left off: search.");
+  desk_expect("Matched: 75.00%");
+  g_assert_cmpstr(ember_analysis_get_search(desk_analysis())->text, ==, "spin(");
+  g_assert_false(ember_analysis_get_search(desk_analysis())->flags & EMBER_SEARCH_REGEX);
+  desk_close();
+}
+
 /* Nothing is closed here, as nothing is in a crash. */
 static void
 test_written_while_open(void)
@@ -270,6 +287,7 @@ main(int argc, char **argv)
 {
   desk_init(&argc, &argv);
   ember_test_add_shell("/resume/whole-view", test_whole_view);
+  ember_test_add_shell("/resume/typed-search", test_typed_search);
   ember_test_add_shell("/resume/written-while-open", test_written_while_open);
   ember_test_add_shell("/resume/rewritten", test_rewritten);
   ember_test_add_shell("/resume/nothing-to-bring-back", test_rewritten_with_nothing_to_bring_back);
