@@ -6,6 +6,10 @@
 
 #ifdef EMBER_TEST_FINDS_LEAKS
 
+__typeof__(ember_choose_profiles) __wrap_ember_choose_profiles;
+__typeof__(ember_choose_folder) __wrap_ember_choose_folder;
+__typeof__(ember_choose_target) __wrap_ember_choose_target;
+
 static GtkWindow *asker;
 static EmberFilesChosen answer;
 
