@@ -147,11 +147,12 @@ static void
 measure(Bench *self, const char *name, Action act)
 {
   g_autoptr(GArray) times = ember_benchmark_new_values();
-  g_autoptr(EmberQuery) plain = ember_query_new();
+  /* The tab's own, so that no round also changes the order of the frames. */
+  g_autoptr(EmberQuery) plain = ember_query_copy(ember_analysis_get_query(self->analysis));
 
   self->longest_stall = 0;
   for (int round = 0; round < N_ROUNDS; round++) {
-    g_autoptr(EmberQuery) query = ember_query_new();
+    g_autoptr(EmberQuery) query = ember_query_copy(plain);
     double started = ember_benchmark_now(), elapsed;
 
     act(self, query, round);
