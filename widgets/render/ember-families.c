@@ -1,5 +1,6 @@
 #include "widgets/render/ember-families.h"
 
+#include "model/profile/ember-own-code.h"
 #include "model/symbols/ember-origin.h"
 #include "widgets/render/ember-brief.h"
 
@@ -160,7 +161,10 @@ const EmberFamilies *
 ember_families_obtain(const EmberCallTree *tree)
 {
   GQuark key = g_quark_from_static_string("ember-families");
-  GObject *object = (GObject *)tree;
+  /* Unless the query corrects what is own code, every tree of a profile has the same. */
+  gboolean is_corrected =
+      ember_call_tree_get_origins(tree) != ember_profile_get_origins(tree->profile);
+  GObject *object = is_corrected ? (GObject *)tree : (GObject *)tree->profile;
 
   if (!g_object_get_qdata(object, key)) {
     EmberFamilies *self = create(tree);

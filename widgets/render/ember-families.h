@@ -19,7 +19,7 @@ typedef struct {
   char *ranked[EMBER_MOST_FAMILIES]; /* those that cover most of the graph */
 } EmberFamilies;
 
-/* The tree keeps them. For any thread. */
+/* They last as long as the tree. For any thread. */
 const EmberFamilies *ember_families_obtain(const EmberCallTree *tree);
 char *ember_families_dup_name(const EmberFamilies *self, const EmberProfile *profile,
                               const EmberFunction *function);

@@ -120,37 +120,63 @@ name_family(const EmberFamilies *families, guint rank)
   return start + 1;
 }
 
+/* Whose code a frame is, as far as that has an entry. */
+typedef enum {
+  OTHERS_LIBRARY = 1 << 0,
+  OTHERS_RUNTIME = 1 << 1,
+  OTHERS_KERNEL = 1 << 2,
+} Others;
+
+static Others
+classify(EmberOrigin origin, EmberKind kind)
+{
+  if (origin == EMBER_ORIGIN_RUNTIME)
+    return kind == EMBER_KIND_KERNEL ? OTHERS_KERNEL : OTHERS_RUNTIME;
+  return origin == EMBER_ORIGIN_LIBRARY ? OTHERS_LIBRARY : 0;
+}
+
+static Others
+find_others(const EmberCallTree *tree)
+{
+  const EmberShape *shape = tree->shape;
+  const EmberFunction *functions = tree->profile->functions;
+  const guint8 *origins = ember_call_tree_get_origins(tree);
+  gboolean states_kernel = memchr(shape->kind, EMBER_KIND_KERNEL, shape->n_nodes) != NULL;
+  Others possible = 0, found = 0;
+
+  /* Knowing what there is to find, the search can mostly end early. */
+  for (EmberFunctionId id = 1; id < tree->profile->n_functions; id++)
+    possible |= classify(origins[id], EMBER_KIND_UNKNOWN) |
+                classify(origins[id], states_kernel ? EMBER_KIND_KERNEL : functions[id].kind);
+  for (EmberNodeId node = 1; node < shape->n_nodes && found != possible; node++) {
+    EmberFunctionId function = shape->function[node];
+    EmberKind kind = shape->kind[node];
+
+    if (is_drawn(tree, node))
+      found |= classify(origins[function], kind ? kind : functions[function].kind);
+    else
+      node = shape->end[node] - 1;
+  }
+  return found;
+}
+
 /* The largest families of own code, then whatever else the tree has. */
 static void
 add_owners(GArray *legend, const EmberStyle *style, const EmberCallTree *tree)
 {
   const EmberFamilies *families = ember_families_obtain(tree);
-  const guint8 *origins = ember_call_tree_get_origins(tree);
-  gboolean has_origin[EMBER_ORIGIN_NONE + 1] = {FALSE};
-  gboolean has_kernel = FALSE;
+  Others others = find_others(tree);
 
-  for (EmberNodeId node = 1; node < tree->shape->n_nodes; node++) {
-    EmberFunctionId function = tree->shape->function[node];
-    EmberKind kind = tree->shape->kind[node];
-
-    if (!is_drawn(tree, node))
-      node = tree->shape->end[node] - 1;
-    else if (origins[function] == EMBER_ORIGIN_RUNTIME &&
-             (kind ? kind : tree->profile->functions[function].kind) == EMBER_KIND_KERNEL)
-      has_kernel = TRUE;
-    else
-      has_origin[origins[function]] = TRUE;
-  }
   for (guint i = 0; i < families->n_ranked; i++) {
     g_autofree char *label = ember_cut_text(name_family(families, i), MAX_LABEL_CHARACTERS);
 
     add_entry(legend, ember_color_of_family(style, i), label);
   }
-  if (has_origin[EMBER_ORIGIN_LIBRARY])
+  if (others & OTHERS_LIBRARY)
     add_entry(legend, ember_color_of_origin(style, EMBER_ORIGIN_LIBRARY, FALSE), _("Libraries"));
-  if (has_origin[EMBER_ORIGIN_RUNTIME])
+  if (others & OTHERS_RUNTIME)
     add_entry(legend, ember_color_of_origin(style, EMBER_ORIGIN_RUNTIME, FALSE), _("Runtime"));
-  if (has_kernel)
+  if (others & OTHERS_KERNEL)
     add_entry(legend, ember_color_of_origin(style, EMBER_ORIGIN_RUNTIME, TRUE),
               ember_kind_get_label(EMBER_KIND_KERNEL));
 }
