@@ -12,6 +12,7 @@ typedef struct {
   GError *error;
   EmberQuery *query;
   EmberCallTree *previous;
+  EmberHotspots *previous_hotspots;
   EmberProfile *joined; /* the last comparison, if it still applies */
   gboolean adapts;      /* the profile is new, so the query bends to it rather than failing */
   gboolean keeps_leaf;
@@ -43,6 +44,7 @@ free_job(gpointer data)
   ember_result_clear(&job->result);
   g_clear_pointer(&job->query, ember_query_free);
   g_clear_object(&job->previous);
+  g_clear_pointer(&job->previous_hotspots, ember_hotspots_unref);
   g_clear_object(&job->joined);
   g_clear_pointer(&job->previous_search, ember_search_unref);
   g_clear_pointer(&job->search, ember_search_unref);
@@ -57,6 +59,7 @@ new_job(EmberAnalysis *self)
   Job *job = g_new0(Job, 1);
 
   g_set_object(&job->previous, self->shown.tree);
+  job->previous_hotspots = self->shown.hotspots ? ember_hotspots_ref(self->shown.hotspots) : NULL;
   job->search_text = g_strdup(self->search_text);
   job->search_flags = self->search_flags;
   job->previous_search = self->search ? ember_search_ref(self->search) : NULL;
@@ -107,16 +110,31 @@ make_function_table(gpointer tree)
   return ember_function_table_new(tree, EMBER_TABLE_FUNCTIONS);
 }
 
-/* Neither needs the other, so they take a core each. */
-static void
-make_view_tree_and_table(EmberResult *result, GCancellable *cancellable)
+static gpointer
+make_hotspots(gpointer data)
 {
-  GThread *helper = g_thread_try_new("functions", make_function_table, result->tree, NULL);
+  const Job *job = data;
+  const EmberCallTree *tree = job->result.tree, *previous = job->previous;
+
+  /* Inverting or reordering changes none of them. */
+  if (previous && previous->weights == tree->weights &&
+      ember_call_tree_get_origins(previous) == ember_call_tree_get_origins(tree))
+    return ember_hotspots_ref(job->previous_hotspots);
+  return ember_hotspots_new_explaining(tree, EMBER_ANALYSIS_N_EXPLAINED);
+}
+
+/* None needs another, so they take a core each. */
+static void
+make_views(Job *job, GCancellable *cancellable)
+{
+  EmberResult *result = &job->result;
+  GThread *functions = g_thread_try_new("functions", make_function_table, result->tree, NULL);
+  GThread *hotspots = g_thread_try_new("hotspots", make_hotspots, job, NULL);
 
   result->view_tree = ember_view_tree_new(result->tree);
   ember_view_tree_prepare(result->view_tree, VISIBLE_SHARE, cancellable);
-  result->hotspots = ember_hotspots_new(result->tree);
-  result->functions = helper ? g_thread_join(helper) : make_function_table(result->tree);
+  result->hotspots = hotspots ? g_thread_join(hotspots) : make_hotspots(job);
+  result->functions = functions ? g_thread_join(functions) : make_function_table(result->tree);
 }
 
 static gboolean
@@ -146,7 +164,7 @@ compute(Job *job, GCancellable *cancellable, GError **error)
   result->tree = ember_call_tree_new(profile, job->query, job->previous, cancellable, error);
   if (!result->tree || g_cancellable_set_error_if_cancelled(cancellable, error))
     return FALSE;
-  make_view_tree_and_table(result, cancellable);
+  make_views(job, cancellable);
   return TRUE;
 }
 

@@ -42,6 +42,8 @@ EmberProfile *ember_analysis_get_baseline(EmberAnalysis *self);
 EmberCallTree *ember_analysis_get_tree(EmberAnalysis *self);
 EmberViewTree *ember_analysis_get_view_tree(EmberAnalysis *self);
 EmberFunctionTable *ember_analysis_get_functions(EmberAnalysis *self);
+/* Only so many of them have their `mostly` and `node`. */
+#define EMBER_ANALYSIS_N_EXPLAINED 30
 EmberHotspots *ember_analysis_get_hotspots(EmberAnalysis *self);
 gboolean ember_analysis_is_busy(EmberAnalysis *self);
 

@@ -3,223 +3,278 @@
 #include "model/base/ember-memory.h"
 #include "model/base/ember-sort.h"
 
-/* Per node, its weight without that of the own functions that it calls. */
-static gint64 *
-weigh_until_own_code(const EmberCallTree *tree, const guint8 *origins)
+typedef struct {
+  const EmberCallTree *tree;
+  /* Per own function, its weight without that of the own functions that it calls. The root gets the
+   * rest. */
+  gint64 *totals;
+  EmberNodeId *nodes; /* the root, then those of own functions that weigh anything, in preorder */
+  guint32 n_nodes;
+} Tally;
+
+static void
+clear_tally(Tally *self)
+{
+  g_free(self->totals);
+  g_free(self->nodes);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Tally, clear_tally)
+
+static Tally
+tally_own_code(const EmberCallTree *tree)
 {
   const EmberShape *shape = tree->shape;
-  gint64 *weights = ember_new_large(gint64, shape->n_nodes);
+  const guint8 *origins = ember_call_tree_get_origins(tree);
+  Tally self = {tree, ember_new_large0(gint64, tree->profile->n_functions),
+                g_new(EmberNodeId, shape->n_nodes), 1};
+  g_autofree EmberNodeId *stack = g_new(EmberNodeId, shape->n_nodes);
+  EmberNodeId *owner = stack;
 
-  memcpy(weights, tree->weights->self, shape->n_nodes * sizeof *weights);
-  for (EmberNodeId node = shape->n_nodes - 1; node > 0; node--)
-    if (origins[shape->function[node]] != EMBER_ORIGIN_OWN)
-      weights[shape->parent[node]] += weights[node];
-  return weights;
+  *owner = self.nodes[0] = EMBER_ROOT;
+  if (!ember_profile_has_stacks(tree->profile))
+    return self;
+  self.totals[EMBER_ROOT] = ember_call_tree_get_total(tree);
+  for (EmberNodeId node = 1; node < shape->n_nodes; node++) {
+    if (tree->weights->magnitude[node] == 0) {
+      node = shape->end[node] - 1;
+    } else if (origins[shape->function[node]] == EMBER_ORIGIN_OWN) {
+      while (node >= shape->end[*owner])
+        owner--;
+      self.totals[shape->function[*owner]] -= tree->weights->total[node];
+      self.totals[shape->function[node]] += tree->weights->total[node];
+      *++owner = self.nodes[self.n_nodes++] = node;
+    }
+  }
+  return self;
 }
 
 typedef struct {
-  EmberNodeId counted_until; /* so that recursion counts once */
+  EmberFunctionId function;
+  gboolean is_on_stack; /* so that recursion counts once */
   gint64 self;
   gint64 total;
   double depth; /* the sum of its frames' depths, each times its weight */
 } Callee;
 
-/* Adds what lies beneath `owner` until the next own functions to `callees`, keyed by function. */
-static void
-add_callees(const EmberCallTree *tree, const guint8 *origins, const gint64 *weights,
-            EmberNodeId owner, GHashTable *callees)
+typedef struct {
+  EmberNodeId end;
+  guint32 place; /* of the callee that it counts for; 0 if a frame further out does */
+  gint64 weight; /* so far, without that of own functions */
+} Frame;
+
+/* What one hotspot after another calls. */
+typedef struct {
+  const EmberCallTree *tree;
+  const guint8 *origins;
+  GArray *callees;
+  guint32 *places; /* per function, its place in `callees` from 1, or 0 */
+  Frame *stack;
+} Survey;
+
+static guint32
+obtain_place(Survey *self, EmberFunctionId function)
 {
-  const EmberShape *shape = tree->shape;
-  EmberNodeId last = owner;
-  guint depth = 0;
+  if (self->places[function] == 0)
+    self->places[function] = g_array_append_val(self->callees, (Callee){function})->len;
+  return self->places[function];
+}
 
+static Frame
+enter(Survey *self, EmberNodeId node)
+{
+  const EmberCallTree *tree = self->tree;
+  Frame frame = {tree->shape->end[node], obtain_place(self, tree->shape->function[node]),
+                 tree->weights->self[node]};
+  Callee *callee = &g_array_index(self->callees, Callee, frame.place - 1);
+
+  callee->self += frame.weight;
+  if (callee->is_on_stack)
+    frame.place = 0;
+  callee->is_on_stack = TRUE;
+  return frame;
+}
+
+static void
+leave(Survey *self, Frame *frame)
+{
+  frame[-1].weight += frame->weight;
+  if (frame->place) {
+    Callee *callee = &g_array_index(self->callees, Callee, frame->place - 1);
+
+    callee->is_on_stack = FALSE;
+    callee->total += frame->weight;
+    callee->depth += (double)(frame - self->stack) * (double)frame->weight;
+  }
+}
+
+/* Adds what lies beneath `owner` until the next own functions, and returns the weight of that and
+ * of `owner` itself. */
+static gint64
+add_callees(Survey *self, EmberNodeId owner)
+{
+  const EmberShape *shape = self->tree->shape;
+  Frame *top = self->stack;
+
+  *top = (Frame){shape->end[owner], 0, self->tree->weights->self[owner]};
   for (EmberNodeId node = owner + 1; node < shape->end[owner]; node++) {
-    gpointer function = GUINT_TO_POINTER(shape->function[node]);
-
-    if (origins[shape->function[node]] == EMBER_ORIGIN_OWN || weights[node] == 0) {
+    if (self->origins[shape->function[node]] == EMBER_ORIGIN_OWN ||
+        self->tree->weights->magnitude[node] == 0) {
       node = shape->end[node] - 1;
       continue;
     }
-    Callee *callee = g_hash_table_lookup(callees, function);
-    if (!callee)
-      g_hash_table_insert(callees, function, callee = g_new0(Callee, 1));
-    for (; last != shape->parent[node]; last = shape->parent[last])
-      depth--;
-    last = node;
-    depth++;
-    callee->self += tree->weights->self[node];
-    if (node >= callee->counted_until) {
-      callee->counted_until = shape->end[node];
-      callee->total += weights[node];
-      callee->depth += (double)depth * (double)weights[node];
-    }
+    while (node >= top->end)
+      leave(self, top--);
+    *++top = enter(self, node);
   }
+  while (top > self->stack)
+    leave(self, top--);
+  return top->weight;
 }
 
 /* The callee that does more than half of `total` itself or, if `may_call`, the deepest that does so
  * with its own callees. */
 static EmberFunctionId
-find_mostly(GHashTable *callees, const guint8 *origins, gint64 total, gboolean may_call)
+find_mostly(const Survey *self, gint64 total, gboolean may_call)
 {
   EmberFunctionId found = EMBER_NONE;
   double deepest = 0;
-  GHashTableIter iter;
-  gpointer key, value;
 
-  g_hash_table_iter_init(&iter, callees);
-  while (total > 0 && g_hash_table_iter_next(&iter, &key, &value)) {
-    const Callee *callee = value;
-    EmberFunctionId function = GPOINTER_TO_UINT(key);
+  for (guint i = 0; total > 0 && i < self->callees->len; i++) {
+    const Callee *callee = &g_array_index(self->callees, Callee, i);
 
-    if (callee->total <= total / 2 || origins[function] == EMBER_ORIGIN_NONE)
+    if (callee->total <= total / 2 || self->origins[callee->function] == EMBER_ORIGIN_NONE)
       continue;
     if (callee->self > total / 2)
-      return function;
+      return callee->function;
     if (may_call && callee->depth / (double)callee->total > deepest) {
       deepest = callee->depth / (double)callee->total;
-      found = function;
+      found = callee->function;
     }
   }
   return found;
 }
 
-/* Nodes are linked by function, so that
- * one table of callees serves each in turn. */
 static void
-explain(GArray *hotspots, EmberHotspot *outside, const EmberCallTree *tree, const guint8 *origins,
-        const gint64 *weights)
+forget_callees(Survey *self)
 {
-  const EmberShape *shape = tree->shape;
-  g_autofree EmberNodeId *first = g_new0(EmberNodeId, tree->profile->n_functions);
-  g_autofree EmberNodeId *next = ember_new_large(EmberNodeId, shape->n_nodes);
-  g_autoptr(GHashTable) callees = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-
-  for (EmberNodeId node = shape->n_nodes - 1; node > 0; node--)
-    if (origins[shape->function[node]] == EMBER_ORIGIN_OWN &&
-        weights[node] != tree->weights->self[node]) {
-      next[node] = first[shape->function[node]];
-      first[shape->function[node]] = node;
-    }
-  for (guint i = 0; i < hotspots->len; i++) {
-    EmberHotspot *hotspot = &g_array_index(hotspots, EmberHotspot, i);
-
-    if (!first[hotspot->function])
-      continue;
-    for (EmberNodeId node = first[hotspot->function]; node; node = next[node])
-      add_callees(tree, origins, weights, node, callees);
-    hotspot->mostly = find_mostly(callees, origins, hotspot->total, TRUE);
-    g_hash_table_remove_all(callees);
-  }
-  add_callees(tree, origins, weights, EMBER_ROOT, callees);
-  outside->mostly = find_mostly(callees, origins, outside->total, FALSE);
+  for (guint i = 0; i < self->callees->len; i++)
+    self->places[g_array_index(self->callees, Callee, i).function] = 0;
+  g_array_set_size(self->callees, 0);
 }
 
+/* The nodes of some hotspots, each chained in preorder by places in a tally's `nodes`. 0 ends. */
 typedef struct {
-  const EmberFunction *functions;
-  const EmberHotspot *hotspots;
-} Names;
+  guint32 *first; /* per hotspot */
+  guint32 *next;  /* per place */
+} Chains;
+
+static Chains
+chain_nodes(const Tally *tally, const EmberHotspot *hotspots, guint32 n_hotspots)
+{
+  const EmberCallTree *tree = tally->tree;
+  g_autofree guint32 *ranks = g_new0(guint32, tree->profile->n_functions);
+  Chains chains = {g_new0(guint32, n_hotspots), g_new(guint32, tally->n_nodes)};
+
+  for (guint32 i = 0; i < n_hotspots; i++)
+    ranks[hotspots[i].function] = i + 1;
+  for (guint32 place = tally->n_nodes - 1; place > 0; place--) {
+    guint32 rank = ranks[tree->shape->function[tally->nodes[place]]];
+
+    if (rank) {
+      chains.next[place] = chains.first[rank - 1];
+      chains.first[rank - 1] = place;
+    }
+  }
+  return chains;
+}
+
+/* Finds `node` and `mostly` of each hotspot, and `mostly` of `outside` (nullable). */
+static void
+explain(const Tally *tally, EmberHotspot *hotspots, guint32 n_hotspots, EmberHotspot *outside)
+{
+  const EmberCallTree *tree = tally->tree;
+  Chains chains = chain_nodes(tally, hotspots, n_hotspots);
+  g_autoptr(GArray) callees = g_array_new(FALSE, FALSE, sizeof(Callee));
+  g_autofree guint32 *places = g_new0(guint32, tree->profile->n_functions);
+  g_autofree Frame *stack = g_new(Frame, tree->shape->n_nodes);
+  Survey survey = {tree, ember_call_tree_get_origins(tree), callees, places, stack};
+
+  for (guint32 i = 0; i < n_hotspots; i++) {
+    EmberHotspot *hotspot = &hotspots[i];
+    gint64 most = G_MININT64;
+
+    for (guint32 place = chains.first[i]; place != 0; place = chains.next[place]) {
+      gint64 weight = add_callees(&survey, tally->nodes[place]);
+
+      if (weight != 0 && weight > most) {
+        most = weight;
+        hotspot->node = tally->nodes[place];
+      }
+    }
+    hotspot->mostly = find_mostly(&survey, hotspot->total, TRUE);
+    forget_callees(&survey);
+  }
+  if (outside && outside->total > 0) {
+    add_callees(&survey, EMBER_ROOT);
+    outside->mostly = find_mostly(&survey, outside->total, FALSE);
+  }
+  g_free(chains.first);
+  g_free(chains.next);
+}
 
 static const char *
-get_name(guint32 id, guint nth, gconstpointer data)
+get_name(guint32 function, guint nth, gconstpointer profile)
 {
-  const Names *names = data;
-
-  return nth == 0 ? names->functions[names->hotspots[id].function].name : NULL;
+  return nth == 0 ? ((const EmberProfile *)profile)->functions[function].name : NULL;
 }
 
-/* Heaviest first, then by name. */
-static EmberHotspot *
-dup_sorted(const GArray *hotspots, const EmberProfile *profile)
+EmberHotspots *
+ember_hotspots_new_explaining(const EmberCallTree *tree, guint32 n_explained)
 {
-  Names names = {profile->functions, (const EmberHotspot *)hotspots->data};
-  g_autofree EmberSortItem *items = ember_new_large(EmberSortItem, hotspots->len);
-  EmberHotspot *sorted = ember_new_large(EmberHotspot, hotspots->len);
+  const EmberProfile *profile = tree->profile;
+  EmberHotspots *self = g_atomic_rc_box_new0(EmberHotspots);
+  g_auto(Tally) tally = tally_own_code(tree);
+  const gint64 *totals = tally.totals;
+  g_autofree EmberSortItem *items = ember_new_large(EmberSortItem, profile->n_functions);
 
-  for (guint i = 0; i < hotspots->len; i++)
-    items[i] = (EmberSortItem){(guint64)G_MAXINT64 - (guint64)names.hotspots[i].total, i, TRUE};
-  ember_sort(items, hotspots->len, get_name, &names);
-  for (guint i = 0; i < hotspots->len; i++)
-    sorted[i] = names.hotspots[items[i].id];
-  return sorted;
+  for (EmberFunctionId id = 1; id < profile->n_functions; id++)
+    if (totals[id] != 0)
+      items[self->n_hotspots++] =
+          (EmberSortItem){(guint64)G_MAXINT64 - (guint64)totals[id], id, TRUE};
+  ember_sort(items, self->n_hotspots, get_name, profile);
+  self->hotspots = ember_new_large(EmberHotspot, self->n_hotspots);
+  for (guint32 i = 0; i < self->n_hotspots; i++)
+    self->hotspots[i] = (EmberHotspot){items[i].id, totals[items[i].id], EMBER_NONE};
+  self->outside = (EmberHotspot){EMBER_ROOT, totals[EMBER_ROOT], EMBER_NONE};
+  explain(&tally, self->hotspots, MIN(self->n_hotspots, n_explained), &self->outside);
+  return self;
 }
 
 EmberHotspots *
 ember_hotspots_new(const EmberCallTree *tree)
 {
-  const EmberShape *shape = tree->shape;
-  const guint8 *origins = ember_call_tree_get_origins(tree);
-  EmberHotspots *self = g_atomic_rc_box_new0(EmberHotspots);
-  g_autofree gint64 *weights = weigh_until_own_code(tree, origins);
-  g_autofree guint32 *places = g_new0(guint32, tree->profile->n_functions);
-  g_autoptr(GArray) hotspots = g_array_new(FALSE, FALSE, sizeof(EmberHotspot));
-
-  for (EmberNodeId node = 1; ember_profile_has_stacks(tree->profile) && node < shape->n_nodes;
-       node++) {
-    EmberHotspot first = {shape->function[node], 0, EMBER_NONE, node};
-
-    if (weights[node] == 0 || origins[first.function] != EMBER_ORIGIN_OWN)
-      continue;
-    if (places[first.function] == 0)
-      places[first.function] = g_array_append_val(hotspots, first)->len;
-    EmberHotspot *hotspot = &g_array_index(hotspots, EmberHotspot, places[first.function] - 1);
-    hotspot->total += weights[node];
-    if (weights[node] > weights[hotspot->node])
-      hotspot->node = node;
-  }
-  self->outside = (EmberHotspot){EMBER_ROOT, weights[EMBER_ROOT], EMBER_NONE};
-  explain(hotspots, &self->outside, tree, origins, weights);
-  self->n_hotspots = hotspots->len;
-  self->hotspots = dup_sorted(hotspots, tree->profile);
-  return self;
-}
-
-/* EMBER_NONE if no own function has weight. */
-static EmberFunctionId
-find_heaviest(const EmberCallTree *tree, const guint8 *origins, const gint64 *weights)
-{
-  const EmberShape *shape = tree->shape;
-  const EmberFunction *functions = tree->profile->functions;
-  g_autofree gint64 *totals = ember_new_large0(gint64, tree->profile->n_functions);
-  EmberFunctionId heaviest = EMBER_NONE;
-
-  for (EmberNodeId node = 1; node < shape->n_nodes; node++)
-    totals[shape->function[node]] += weights[node];
-  for (EmberNodeId node = 1; node < shape->n_nodes; node++) {
-    EmberFunctionId function = shape->function[node];
-
-    if (weights[node] != 0 && origins[function] == EMBER_ORIGIN_OWN && function != heaviest &&
-        (heaviest == EMBER_NONE || totals[function] > totals[heaviest] ||
-         (totals[function] == totals[heaviest] &&
-          strcmp(functions[function].name, functions[heaviest].name) < 0)))
-      heaviest = function;
-  }
-  return heaviest;
+  return ember_hotspots_new_explaining(tree, G_MAXUINT32);
 }
 
 EmberHotspots *
 ember_hotspots_new_heaviest(const EmberCallTree *tree)
 {
-  const EmberShape *shape = tree->shape;
-  const guint8 *origins = ember_call_tree_get_origins(tree);
+  const EmberFunction *functions = tree->profile->functions;
   EmberHotspots *self = g_atomic_rc_box_new0(EmberHotspots);
-  g_autofree gint64 *weights = weigh_until_own_code(tree, origins);
-  g_autoptr(GHashTable) callees = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-  EmberHotspot heaviest = {
-      ember_profile_has_stacks(tree->profile) ? find_heaviest(tree, origins, weights) : EMBER_NONE};
+  g_auto(Tally) tally = tally_own_code(tree);
+  const gint64 *totals = tally.totals;
+  EmberHotspot heaviest = {EMBER_NONE, G_MININT64, EMBER_NONE};
 
-  self->outside = (EmberHotspot){EMBER_ROOT, weights[EMBER_ROOT], EMBER_NONE};
+  self->outside = (EmberHotspot){EMBER_ROOT, totals[EMBER_ROOT], EMBER_NONE};
+  for (EmberFunctionId id = 1; id < tree->profile->n_functions; id++)
+    if (totals[id] != 0 && (heaviest.function == EMBER_NONE || totals[id] > heaviest.total ||
+                            (totals[id] == heaviest.total &&
+                             strcmp(functions[id].name, functions[heaviest.function].name) < 0)))
+      heaviest = (EmberHotspot){id, totals[id], EMBER_NONE};
   if (heaviest.function == EMBER_NONE)
     return self;
-  for (EmberNodeId node = 1; node < shape->n_nodes; node++) {
-    if (shape->function[node] != heaviest.function)
-      continue;
-    if (weights[node] != tree->weights->self[node])
-      add_callees(tree, origins, weights, node, callees);
-    heaviest.total += weights[node];
-    if (weights[node] != 0 && (!heaviest.node || weights[node] > weights[heaviest.node]))
-      heaviest.node = node;
-  }
-  heaviest.mostly = find_mostly(callees, origins, heaviest.total, TRUE);
+  explain(&tally, &heaviest, 1, NULL);
   self->n_hotspots = 1;
   self->hotspots = g_memdup2(&heaviest, sizeof heaviest);
   return self;

@@ -20,6 +20,8 @@ typedef struct {
 
 /* A list of frames has none. */
 EmberHotspots *ember_hotspots_new(const EmberCallTree *tree);
+/* The same, but only the first `n_explained` have their `mostly` and `node`. */
+EmberHotspots *ember_hotspots_new_explaining(const EmberCallTree *tree, guint32 n_explained);
 /* Only the first of those, and nothing of `outside` but its total. */
 EmberHotspots *ember_hotspots_new_heaviest(const EmberCallTree *tree);
 EmberHotspots *ember_hotspots_ref(EmberHotspots *self);

@@ -109,6 +109,15 @@ assert_hotspots(const char *stacks, const EmberQuery *query, const char *expecte
   }
   g_assert_cmpstr(text->str, ==, expected);
 
+  g_autoptr(EmberHotspots) brief = ember_hotspots_new_explaining(tree, 1);
+  g_assert_cmpuint(brief->n_hotspots, ==, hotspots->n_hotspots);
+  g_assert_cmpuint(brief->outside.mostly, ==, hotspots->outside.mostly);
+  for (guint i = 0; i < brief->n_hotspots; i++) {
+    g_assert_cmpuint(brief->hotspots[i].function, ==, hotspots->hotspots[i].function);
+    g_assert_cmpint(brief->hotspots[i].total, ==, hotspots->hotspots[i].total);
+    g_assert_cmpuint(brief->hotspots[i].mostly, ==, i ? EMBER_NONE : hotspots->hotspots[i].mostly);
+  }
+
   g_autoptr(EmberHotspots) heaviest = ember_hotspots_new_heaviest(tree);
   g_assert_cmpuint(heaviest->n_hotspots, ==, MIN(hotspots->n_hotspots, 1));
   for (guint i = 0; i < heaviest->n_hotspots; i++) {
@@ -121,6 +130,9 @@ assert_hotspots(const char *stacks, const EmberQuery *query, const char *expecte
 static void
 test_charging(void)
 {
+  /* A library calls back, and is called again from there. */
+  assert_hotspots("f;std::a;std::x 1\nf;std::a;f;std::a;std::y 2\nf;std::a;f;std::a;std::z 2", NULL,
+                  "f 5 in std::a|all 0|");
   assert_hotspots(
       "main;f 1\nmain;f;std::a;std::b 6\nmain;f;std::a;g 4\nmain;g;g;std::b 3\nmalloc 2", NULL,
       "f 7 in std::b|g 7|all 2 in malloc|");

@@ -8,7 +8,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#define MOST_ROWS 30
+#define MOST_ROWS EMBER_ANALYSIS_N_EXPLAINED
 /* Of the heaviest hotspot. */
 #define LEAST_SHARE 0.002
 
