@@ -2,6 +2,7 @@
 #include "app/document/ember-document-view-private.h"
 #include "app/settings/ember-settings.h"
 #include "model/profile/ember-lack.h"
+#include "widgets/common/ember-tooltip.h"
 #include "widgets/graph/ember-graph-view.h"
 #include "widgets/panels/ember-frame-panel.h"
 #include "widgets/panels/ember-search-panel.h"
@@ -60,7 +61,7 @@ ember_document_view_update_switch(EmberDocumentView *self)
     if (g_strcmp0(reason, gtk_widget_get_tooltip_text(button)) == 0)
       continue;
     gtk_widget_set_sensitive(button, !reason);
-    gtk_widget_set_tooltip_text(button, reason);
+    ember_tooltip_update(button, reason);
     gtk_accessible_update_property(GTK_ACCESSIBLE(button), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
                                    reason ? reason : "", -1);
   }

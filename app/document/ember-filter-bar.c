@@ -1,6 +1,7 @@
 #include "app/document/ember-filter-bar.h"
 
 #include "model/profile/ember-units.h"
+#include "widgets/common/ember-tooltip.h"
 #include "widgets/render/ember-label.h"
 
 #include <glib/gi18n.h>
@@ -154,8 +155,8 @@ add_chip(EmberFilterBar *self, guint chip, const char *kind, const char *detail)
   GtkWidget *button = gtk_widget_get_last_child(box);
 
   gtk_label_set_markup(GTK_LABEL(gtk_widget_get_first_child(box)), markup);
-  gtk_widget_set_tooltip_text(gtk_widget_get_first_child(box), head);
-  gtk_widget_set_tooltip_text(button, action);
+  ember_tooltip_update(gtk_widget_get_first_child(box), head);
+  ember_tooltip_update(button, action);
   gtk_accessible_update_property(GTK_ACCESSIBLE(button), GTK_ACCESSIBLE_PROPERTY_LABEL, action, -1);
   g_object_set_data(G_OBJECT(button), CHIP_KEY, GUINT_TO_POINTER(chip));
 }
@@ -294,7 +295,7 @@ show_filtered_share(EmberFilterBar *self, const EmberCallTree *tree)
   }
   /* Weights of both signs have no meaningful share. */
   gtk_label_set_text(self->filtered, tree->metric->has_negatives ? tooltip : text);
-  gtk_widget_set_tooltip_text(GTK_WIDGET(self->filtered), tooltip);
+  ember_tooltip_update(self->filtered, tooltip);
   gtk_widget_set_visible(GTK_WIDGET(self->filtered), ember_query_has_filters(tree->query));
 }
 

@@ -4,6 +4,7 @@
 #include "app/settings/ember-settings.h"
 #include "model/profile/ember-units.h"
 #include "widgets/common/ember-own-code-actions.h"
+#include "widgets/common/ember-tooltip.h"
 
 #include <glib/gi18n.h>
 
@@ -150,7 +151,7 @@ show_metric(EmberDocumentView *self, const EmberProfile *profile, const EmberMet
   g_autofree char *tooltip = g_strdup_printf(_("Metric: %s"), metric->name);
 
   gtk_label_set_text(self->metric_label, title);
-  gtk_widget_set_tooltip_text(GTK_WIDGET(self->metric), tooltip);
+  ember_tooltip_update(self->metric, tooltip);
   gtk_accessible_update_property(GTK_ACCESSIBLE(self->metric), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
                                  title, -1);
   gtk_widget_set_visible(GTK_WIDGET(self->metric), profile->n_metrics > 1);

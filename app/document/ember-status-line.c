@@ -2,6 +2,7 @@
 
 #include "model/profile/ember-units.h"
 #include "widgets/common/ember-canvas.h"
+#include "widgets/common/ember-tooltip.h"
 
 #include <glib/gi18n.h>
 
@@ -72,7 +73,7 @@ update_matched(EmberStatusLine *self)
     /* Translators: %s is a percentage. */
     text = g_strdup_printf(_("Matched: %s"), share);
   gtk_label_set_text(self->matched, text);
-  gtk_widget_set_tooltip_text(GTK_WIDGET(self->matched), weight);
+  ember_tooltip_update(self->matched, weight);
 }
 
 static gboolean

@@ -3,6 +3,7 @@
 #include "widgets/graph/ember-breadcrumbs.h"
 
 #include "widgets/common/ember-analysis-binding.h"
+#include "widgets/common/ember-tooltip.h"
 #include "widgets/render/ember-brief.h"
 #include "widgets/render/ember-label.h"
 
@@ -100,7 +101,7 @@ fill_crumb(EmberBreadcrumbs *self, Crumb *crumb, EmberBranch *branch, gboolean i
   gtk_label_set_text(GTK_LABEL(gtk_button_get_child(GTK_BUTTON(crumb->button))), label);
   gtk_accessible_update_property(GTK_ACCESSIBLE(crumb->button), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                  label, -1);
-  gtk_widget_set_tooltip_text(crumb->button, g_str_equal(label, tooltip) ? NULL : tooltip);
+  ember_tooltip_update(crumb->button, g_str_equal(label, tooltip) ? NULL : tooltip);
   if (is_current)
     gtk_widget_add_css_class(crumb->button, "current");
   else

@@ -2,6 +2,7 @@
 #include "widgets/panels/ember-hotspot-list.h"
 
 #include "widgets/common/ember-analysis-binding.h"
+#include "widgets/common/ember-tooltip.h"
 #include "widgets/panels/ember-fact-view.h"
 #include "widgets/panels/ember-frame-list.h"
 
@@ -113,7 +114,7 @@ rank(EmberHotspotList *self, const EmberCallTree *tree)
     title = has_self ? _("Heaviest by Self") : _("Widest Frames");
   }
   gtk_label_set_text(self->title, title);
-  gtk_widget_set_tooltip_text(GTK_WIDGET(self->title), meaning);
+  ember_tooltip_update(self->title, meaning);
   ember_frame_list_set(self->list, ember_analysis_get_view_tree(self->analysis),
                        entries->len || !tree->baseline ? entries : NULL,
                        ember_call_tree_get_whole(tree));

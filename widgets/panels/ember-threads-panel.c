@@ -3,6 +3,7 @@
 #include "widgets/panels/ember-threads-panel.h"
 
 #include "widgets/common/ember-analysis-binding.h"
+#include "widgets/common/ember-tooltip.h"
 #include "widgets/common/ember-wording.h"
 #include "widgets/panels/ember-label-list.h"
 #include "widgets/panels/ember-label-shares.h"
@@ -324,7 +325,7 @@ show_selection(EmberThreadsPanel *self)
   }
   /* It always takes one line, so that the rows do not move under the pointer. */
   gtk_label_set_text(self->selection_label, text ? text : "");
-  gtk_widget_set_tooltip_text(GTK_WIDGET(self->selection_label), text);
+  ember_tooltip_update(self->selection_label, text);
 }
 
 static void

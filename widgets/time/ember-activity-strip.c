@@ -2,6 +2,7 @@
 #include "widgets/time/ember-activity-strip.h"
 
 #include "model/profile/ember-units.h"
+#include "widgets/common/ember-tooltip.h"
 #include "widgets/time/ember-activity-plot.h"
 
 #include <glib/gi18n.h>
@@ -54,7 +55,7 @@ update(gpointer widget, EmberStale stale)
   GtkWidget *button = self->compare_button;
   gtk_widget_set_visible(button, has_times && !ember_analysis_get_baseline(analysis));
   gtk_widget_set_sensitive(button, query->range.is_set || query->baseline_range.is_set);
-  gtk_widget_set_tooltip_text(button, explain_button(query));
+  ember_tooltip_update(button, explain_button(query));
   gtk_toggle_button_set_active(GTK_TOGGLE_BUTTON(button), query->baseline_range.is_set);
 }
 
