@@ -32,7 +32,7 @@ is_large(gsize count, gsize item_size)
 }
 
 /* Only whole, aligned pages can be huge, and malloc() would write its header into the first. But an
- * aligned block cannot be remapped, which matters more to a larger one. */
+ * aligned block cannot be remapped, which matters more to a larger one. That one is zeroed. */
 static gpointer
 allocate(gsize size)
 {
@@ -40,7 +40,34 @@ allocate(gsize size)
 
   if (size <= LEAST_ROOM && posix_memalign(&aligned, HUGE_PAGE_SIZE, LEAST_ROOM) == 0)
     return ember_prefer_huge_pages(aligned, LEAST_ROOM);
-  return ember_prefer_huge_pages(g_malloc(size), size);
+  return ember_prefer_huge_pages(g_malloc0(size), size);
+}
+
+static gboolean
+is_zero(const char *bytes, gsize length)
+{
+  return bytes[0] == 0 && memcmp(bytes, bytes + 1, length - 1) == 0;
+}
+
+/* Gives the old pages back as it goes, so that the array is never held twice, and leaves no hole in
+ * the heap that takes memory. Where `to` `is_zeroed`, room that was never written stays so. */
+static void
+move(char *to, char *from, gsize size, gboolean is_zeroed)
+{
+  gsize page_size = (gsize)sysconf(_SC_PAGESIZE);
+
+  while (size > 0) {
+    gsize length = MIN(size, HUGE_PAGE_SIZE - GPOINTER_TO_SIZE(from) % HUGE_PAGE_SIZE);
+    gsize to_page = -GPOINTER_TO_SIZE(from) % page_size;
+
+    if (!is_zeroed || !is_zero(from, length))
+      memcpy(to, from, length);
+    if (length >= to_page + page_size)
+      madvise(from + to_page, (length - to_page) / page_size * page_size, MADV_DONTNEED);
+    to += length;
+    from += length;
+    size -= length;
+  }
 }
 
 gpointer
@@ -59,7 +86,7 @@ ember_realloc_large(gpointer memory, gsize count, gsize item_size)
     return ember_prefer_huge_pages(g_realloc(memory, size), size);
 
   gpointer moved = allocate(size);
-  memcpy(moved, memory, MIN(room, size));
+  move(moved, memory, MIN(room, size), size > LEAST_ROOM);
   g_free(memory);
   return moved;
 }
