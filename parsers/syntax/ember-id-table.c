@@ -76,6 +76,21 @@ is_last_of(const EmberIdEntry *entries, guint length, guint at, guint64 id)
   return entries[at].id == id && (at + 1 == length || entries[at + 1].id != id);
 }
 
+static gboolean
+lacks_hints(const EmberIdTable *self)
+{
+  return self->entries->len > (G_GUINT64_CONSTANT(1) << self->hint_bits) / 2;
+}
+
+void
+ember_id_table_share(EmberIdTable *self)
+{
+  if (self->is_unsorted)
+    sort_entries(self);
+  if (self->entries && lacks_hints(self))
+    renew_hints(self);
+}
+
 EmberIdEntry *
 ember_id_table_find(EmberIdTable *self, guint64 id)
 {
@@ -93,11 +108,12 @@ ember_id_table_find(EmberIdTable *self, guint64 id)
       is_last_of(entries, high, guess, id))
     return &entries[guess];
 
-  if (G_UNLIKELY(high > (G_GUINT64_CONSTANT(1) << self->hint_bits) / 2))
+  if (G_UNLIKELY(lacks_hints(self)))
     renew_hints(self);
   guint32 *hint = get_hint(self, id);
-  if (is_last_of(entries, high, *hint, id))
-    return &entries[*hint];
+  guint32 hinted = __atomic_load_n(hint, __ATOMIC_RELAXED);
+  if (is_last_of(entries, high, hinted, id))
+    return &entries[hinted];
 
   while (low < high) {
     guint middle = low + (high - low) / 2;
@@ -108,6 +124,6 @@ ember_id_table_find(EmberIdTable *self, guint64 id)
   }
   if (low == 0 || entries[low - 1].id != id)
     return NULL;
-  *hint = low - 1;
+  __atomic_store_n(hint, low - 1, __ATOMIC_RELAXED);
   return &entries[low - 1];
 }

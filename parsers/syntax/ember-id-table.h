@@ -25,3 +25,5 @@ gboolean ember_id_table_add(EmberIdTable *self, EmberProfileBuilder *builder, gu
 
 /* The last entry added with `id`, or NULL. It holds until another is added. */
 EmberIdEntry *ember_id_table_find(EmberIdTable *self, guint64 id);
+/* From now until an entry is added, several threads may look ids up at once. */
+void ember_id_table_share(EmberIdTable *self);

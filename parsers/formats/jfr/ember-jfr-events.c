@@ -1,9 +1,15 @@
 /* Turns the events that have stacks into samples, with a metric for each type of event. */
 #include "model/profile/ember-label-names.h"
 #include "model/profile/ember-rare-durations.h"
-#include "parsers/formats/jfr/ember-jfr-private.h"
+#include "parsers/formats/jfr/ember-jfr-batches.h"
 
 #include <glib/gi18n.h>
+
+/* A smaller chunk is read before a thread would pay off. */
+#define LEAST_SHARED_BYTES (256 * 1024)
+#define PREFETCH_DISTANCE 8
+#define MOST_PREFETCHED 2048
+#define CACHE_LINE 64
 
 typedef enum {
   EXTRA_NONE,
@@ -213,11 +219,26 @@ read_weight(const EventKind *kind, const EmberJfrValue *values, gint64 duration)
   return values[kind->weight].field ? (gint64)values[kind->weight].number : 1;
 }
 
+/* FALSE if they are out of range. */
+static gboolean
+read_times(const EmberJfrChunk *chunk, const EventKind *kind, const EmberJfrValue *values,
+           gint64 *time, gint64 *duration)
+{
+  return ember_jfr_read_time(chunk, &values[JFR_START_TIME], time) &&
+         ember_jfr_read_span(
+             chunk, &values[kind->weight == JFR_SAMPLES ? JFR_TIME_SPAN : JFR_DURATION], duration);
+}
+
+static const EmberJfrValue *
+get_thread(const EmberJfrValue *values)
+{
+  return &values[values[JFR_SAMPLED_THREAD].field ? JFR_SAMPLED_THREAD : JFR_EVENT_THREAD];
+}
+
 static EmberSampleId
 add_sample(EmberJfrEvents *self, EmberJfrChunk *chunk, guint index, const EmberJfrValue *values)
 {
   const EmberJfrValue *trace = &values[JFR_STACK_TRACE];
-  EmberJfrRole who = values[JFR_SAMPLED_THREAD].field ? JFR_SAMPLED_THREAD : JFR_EVENT_THREAD;
   EmberStackId stack = ember_jfr_find_stack(chunk, trace);
 
   if (stack == EMBER_NONE) {
@@ -230,7 +251,7 @@ add_sample(EmberJfrEvents *self, EmberJfrChunk *chunk, guint index, const EmberJ
   if (kinds[index].extra == EXTRA_CALL)
     stack = ember_jfr_add_call(chunk, stack, &values[JFR_METHOD]);
   return ember_profile_builder_sample(
-      self->builder, stack, ember_jfr_find_thread(chunk, &values[who], self->thread_owners));
+      self->builder, stack, ember_jfr_find_thread(chunk, get_thread(values), self->thread_owners));
 }
 
 static EmberLabelId
@@ -278,9 +299,7 @@ add_event(EmberJfrEvents *self, EmberJfrChunk *chunk, const EmberJfrType *type,
       self->sampled_measure = ember_jfr_dup_sampled_measure(chunk, event);
     return TRUE;
   }
-  if (!ember_jfr_read_time(chunk, &values[JFR_START_TIME], &time) ||
-      !ember_jfr_read_span(
-          chunk, &values[kind->weight == JFR_SAMPLES ? JFR_TIME_SPAN : JFR_DURATION], &duration) ||
+  if (!read_times(chunk, kind, values, &time, &duration) ||
       !ember_jfr_read_span(chunk, &values[JFR_SAMPLING_PERIOD], &period))
     return FALSE;
 
@@ -311,45 +330,198 @@ add_event(EmberJfrEvents *self, EmberJfrChunk *chunk, const EmberJfrType *type,
   return TRUE;
 }
 
-/* Cheaper than clearing all of it. */
-static void
-clear_event(EmberJfrRecord *event, const EmberJfrType *type)
+/* A record that is kept from one event to the next. */
+typedef struct {
+  const EmberJfrType *type;
+  EmberJfrRecord record;
+} EventRecord;
+
+G_ALWAYS_INLINE static inline gboolean
+read_event(EventRecord *event, const EmberJfrType *type, EmberCursor *body)
 {
-  if (type && type->fields->len > JFR_N_ROLES)
-    *event = (EmberJfrRecord){0};
+  const EmberJfrType *last = type == event->type ? NULL : event->type;
+
+  /* Clearing the last type's fields is cheaper than clearing all of it. */
+  if (last && last->fields->len > JFR_N_ROLES)
+    event->record = (EmberJfrRecord){0};
   else
-    for (guint i = 0; type && i < type->fields->len; i++)
-      event->values[g_array_index(type->fields, EmberJfrField, i).role] = (EmberJfrValue){0};
+    for (guint i = 0; last && i < last->fields->len; i++)
+      event->record.values[g_array_index(last->fields, EmberJfrField, i).role] = (EmberJfrValue){0};
+  event->type = type;
+  return ember_jfr_read_fields(type, type->fields->len, body, &event->record);
+}
+
+/* Decoding, which may run ahead on another thread. It touches neither the builder nor the results
+ * of constants. */
+
+typedef struct {
+  const EmberJfrEvents *events;
+  EmberJfrChunk *chunk;
+  EmberCursor rest;
+  EventRecord event;
+} Decoder;
+
+/* The event's state or class, if that is a constant and its only label; else NULL. */
+static const EmberIdEntry *
+find_only_label(guint index, const EmberJfrValue *values)
+{
+  if (index == KIND_NATIVE || kinds[index].state || values[JFR_PREVIOUS_OWNER].field ||
+      values[JFR_PATH].field || values[JFR_HOST].field)
+    return NULL;
+  if (index > KIND_WALL_CLOCK)
+    return ember_jfr_find_constant(&values[JFR_CLASS]);
+  return values[JFR_CLASS].field ? NULL : ember_jfr_find_constant(&values[JFR_STATE]);
+}
+
+static void
+decode_event(Decoder *decoder, EmberCursor body, EmberJfrEvent *event)
+{
+  const EmberJfrValue *values = decoder->event.record.values;
+  const EmberJfrType *type = event->type;
+
+  if (type->marker_kind ||
+      (kinds[type->event_kind].extra != EXTRA_NONE &&
+       kinds[type->event_kind].extra != EXTRA_ALLOCATION) ||
+      !read_event(&decoder->event, type, &body) || values[JFR_SAMPLING_PERIOD].field)
+    return;
+  event->kind = find_kind(decoder->events, type, &decoder->event.record);
+  if (!read_times(decoder->chunk, &kinds[event->kind], values, &event->time, &event->duration))
+    return;
+  event->weight = read_weight(&kinds[event->kind], values, event->duration);
+  event->label = find_only_label(event->kind, values);
+  event->thread = ember_jfr_find_constant(get_thread(values));
+  if (event->weight >= 0 && event->label && event->thread)
+    event->trace = ember_jfr_find_constant(&values[JFR_STACK_TRACE]);
+}
+
+static void
+decode_batch(gpointer data, EmberJfrBatch *batch)
+{
+  Decoder *decoder = data;
+  const EmberJfrType *type = NULL;
+  guint64 id, last_id = 0;
+
+  batch->length = 0;
+  for (guint i = 0; i < JFR_BATCH_SIZE; i++) {
+    const char *start = decoder->rest.rest.data;
+    EmberCursor body;
+
+    batch->is_last = !ember_jfr_next_event(&decoder->rest, &id, &body);
+    if (batch->is_last)
+      return;
+    /* Events come in runs of one type. */
+    if (i == 0 || id != last_id)
+      type = ember_jfr_find_type(decoder->chunk, id);
+    last_id = id;
+    if (!type || (type->event_kind == EMBER_NONE && !type->marker_kind))
+      continue;
+
+    EmberJfrEvent *event = &batch->events[batch->length++];
+    *event = (EmberJfrEvent){type, start};
+    decode_event(decoder, body, event);
+  }
+}
+
+/* Adding what was decoded */
+
+/* What add_event() would do. FALSE if the event has more to it, or a constant that is new. */
+static gboolean
+add_decoded(EmberJfrEvents *self, const EmberProfile *profile, const EmberJfrEvent *event)
+{
+  EmberProfileBuilder *builder = self->builder;
+
+  if (!event->trace || event->trace->result >= profile->n_stacks ||
+      event->trace->result == EMBER_ROOT || event->thread->result >= profile->n_threads ||
+      event->label->result >= profile->n_labels)
+    return FALSE;
+  self->has_stacks = TRUE;
+  self->default_kind = MIN(self->default_kind, event->kind);
+
+  EmberLabelId label = event->label->result;
+  EmberSampleId sample =
+      ember_profile_builder_sample(builder, event->trace->result, event->thread->result);
+  ember_profile_builder_set_time(builder, sample, event->time, event->duration);
+  ember_profile_builder_add_value(builder, sample, self->metrics[event->kind], event->weight);
+  ember_profile_builder_set_labels(builder, sample,
+                                   ember_profile_builder_label_set(builder, &label, 1));
+  if (kinds[event->kind].extra == EXTRA_ALLOCATION)
+    ember_profile_builder_add_value(builder, sample, self->extra_metrics[event->kind],
+                                    event->weight);
+  return TRUE;
+}
+
+static void
+add_from_bytes(EmberJfrEvents *self, EmberJfrChunk *chunk, const EmberJfrEvent *event,
+               EmberJfrMarkers *markers, EventRecord *scratch)
+{
+  EmberCursor body,
+      rest = ember_cursor(ember_text_after(chunk->events, event->start - chunk->events.data));
+  const EmberJfrType *type = event->type;
+  guint64 id;
+
+  if (ember_jfr_next_event(&rest, &id, &body) &&
+      !(type->marker_kind
+            ? ember_jfr_markers_read(markers, type, ember_cursor(body.rest))
+            : read_event(scratch, type, &body) && add_event(self, chunk, type, &scratch->record)))
+    ember_profile_builder_warn(self->builder, 0, _("Skipped the damaged event at byte %llu."),
+                               (unsigned long long)chunk->offset +
+                                   (event->start - chunk->bytes.data));
+}
+
+/* An event leads to its stack trace's entry, and a new one to its bytes, each a wait for memory. */
+G_ALWAYS_INLINE static inline void
+prefetch_after(const EmberJfrBatch *batch, guint i)
+{
+  if (i + 2 * PREFETCH_DISTANCE >= batch->length)
+    return;
+
+  const EmberJfrEvent *near = &batch->events[i + PREFETCH_DISTANCE];
+  const EmberJfrEvent *far = near + PREFETCH_DISTANCE;
+  if (far->trace)
+    __builtin_prefetch(&far->trace->result);
+  if (near->trace && near->trace->result == EMBER_NONE) {
+    EmberText bytes = near->trace->bytes;
+
+    __builtin_prefetch(near->start);
+    for (gsize at = 0; at < MIN(bytes.length, MOST_PREFETCHED); at += CACHE_LINE)
+      __builtin_prefetch(bytes.data + at);
+    __builtin_prefetch(bytes.data + bytes.length);
+  }
+}
+
+/* Readies the chunk for a second thread, if one pays off. */
+static gboolean
+share_chunk(EmberJfrChunk *chunk)
+{
+  guint n_threads = ember_input_get_options(chunk->input)->n_threads;
+
+  if (chunk->events.length < LEAST_SHARED_BYTES ||
+      (n_threads ? n_threads : g_get_num_processors()) < 2)
+    return FALSE;
+  ember_id_table_share(&chunk->type_ids);
+  for (guint i = 0; i < chunk->types->len; i++)
+    ember_id_table_share(&((EmberJfrType *)chunk->types->pdata[i])->pool);
+  return TRUE;
 }
 
 void
 ember_jfr_events_read(EmberJfrEvents *self, EmberJfrChunk *chunk)
 {
-  EmberCursor events = ember_cursor(chunk->events), body;
   EmberJfrMarkers *markers = ember_jfr_markers_new(chunk, self->thread_owners);
-  const EmberJfrType *type = NULL;
-  EmberJfrRecord event = {0};
-  guint64 id, last_id = 0;
+  Decoder decoder = {self, chunk, ember_cursor(chunk->events)};
+  EventRecord scratch = {0};
+  const EmberJfrBatch *batch;
 
   match_types(self, chunk);
-  for (guint i = 0; i % 256 != 0 || ember_input_check(chunk->input, NULL); i++) {
-    guint64 offset = chunk->offset + (events.rest.data - chunk->bytes.data);
-    if (!ember_jfr_next_event(&events, &id, &body))
-      break;
-
-    /* Events come in runs of one type. */
-    if (i == 0 || id != last_id) {
-      clear_event(&event, type);
-      type = ember_jfr_find_type(chunk, id);
-      last_id = id;
+  g_autoptr(EmberJfrBatches) batches =
+      ember_jfr_batches_new(decode_batch, &decoder, share_chunk(chunk));
+  while (ember_input_check(chunk->input, NULL) && (batch = ember_jfr_batches_next(batches))) {
+    for (guint i = 0; i < batch->length && (i % 256 || ember_input_check(chunk->input, NULL));
+         i++) {
+      prefetch_after(batch, i);
+      if (!add_decoded(self, chunk->profile, &batch->events[i]))
+        add_from_bytes(self, chunk, &batch->events[i], markers, &scratch);
     }
-    if (!type || (type->event_kind == EMBER_NONE && !type->marker_kind))
-      continue;
-    if (!(type->marker_kind ? ember_jfr_markers_read(markers, type, ember_cursor(body.rest))
-                            : ember_jfr_read_fields(type, type->fields->len, &body, &event) &&
-                                  add_event(self, chunk, type, &event)))
-      ember_profile_builder_warn(self->builder, 0, _("Skipped the damaged event at byte %llu."),
-                                 (unsigned long long)offset);
   }
   ember_jfr_markers_finish(markers);
 }

@@ -266,10 +266,9 @@ forget_constants(EmberJfrChunk *chunk)
     type->marker_kind = 0;
   }
   g_clear_pointer(&chunk->known_frames, g_free);
-  g_clear_pointer(&chunk->known_stacks, g_free);
   g_clear_pointer(&chunk->last_trace.callers, g_array_unref);
   chunk->last_trace.field = NULL;
-  chunk->frame_type = chunk->trace_type = NULL;
+  chunk->frame_type = NULL;
 }
 
 gboolean

@@ -112,11 +112,9 @@ typedef struct {
   GPtrArray *types;
   EmberIdTable type_ids; /* results are indexes into `types` */
   EmberJfrTrace last_trace;
-  guint cache_bits;               /* each of the caches below has 2 to this power slots */
+  guint cache_bits;               /* `known_frames` has 2 to this power slots */
   const EmberJfrType *frame_type; /* of those in `known_frames`; both are NULL at first */
   struct _EmberJfrKnownFrame *known_frames;
-  const EmberJfrType *trace_type; /* likewise, of those in `known_stacks` */
-  struct _EmberJfrKnownStack *known_stacks;
 } EmberJfrChunk;
 
 /* Takes the next event: its type, and what follows that. FALSE at the end and at damage. */

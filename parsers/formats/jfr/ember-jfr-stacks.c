@@ -138,6 +138,27 @@ find_slot(EmberJfrChunk *chunk, KnownFrame bytes)
                               (64 - chunk->cache_bits)];
 }
 
+/* The size of the next frame, or 0 if it cannot be remembered. */
+static guint
+measure_frame(const EmberJfrChunk *chunk, const EmberJfrType *type, const EmberCursor *cursor)
+{
+  guint size = type == chunk->frame_type ? ember_jfr_measure_varints(cursor, type->fields->len) : 0;
+
+  return size <= G_STRUCT_OFFSET(KnownFrame, frame) ? size : 0;
+}
+
+/* Lets the waits for the slots of the frames before the last `n_known` bytes overlap. */
+static void
+prefetch_frames(EmberJfrChunk *chunk, const EmberJfrType *type, EmberCursor cursor, gsize n_known)
+{
+  guint size;
+
+  while (cursor.rest.length > n_known && (size = measure_frame(chunk, type, &cursor)) > 0) {
+    __builtin_prefetch(find_slot(chunk, read_frame_bytes(&cursor, size)));
+    ember_cursor_take(&cursor, size);
+  }
+}
+
 /* `record` is as ember_jfr_reread_record() needs it. */
 static EmberFrameId
 read_frame(EmberJfrChunk *chunk, const EmberJfrType *type, EmberCursor *cursor,
@@ -145,9 +166,9 @@ read_frame(EmberJfrChunk *chunk, const EmberJfrType *type, EmberCursor *cursor,
 {
   if (!chunk->frame_type && type->is_all_varints)
     chunk->frame_type = type;
-  guint size = type == chunk->frame_type ? ember_jfr_measure_varints(cursor, type->fields->len) : 0;
+  guint size = measure_frame(chunk, type, cursor);
 
-  if (size == 0 || size > G_STRUCT_OFFSET(KnownFrame, frame)) {
+  if (size == 0) {
     ember_jfr_reread_record(type, cursor, record);
     return add_frame(chunk, record);
   }
@@ -216,6 +237,7 @@ add_frames(EmberJfrChunk *chunk, const EmberJfrValue *frames, gboolean is_trunca
     last->callers = g_array_new(FALSE, FALSE, sizeof(EmberJfrCallers));
   EmberJfrCallers *callers = (gpointer)g_array_set_size(last->callers, n_frames + 1)->data;
 
+  prefetch_frames(chunk, frames->field->type, cursor, n_equal);
   /* Until the second pass, `stack` holds a frame. */
   for (; depth > 0; depth--) {
     gsize n_bytes = cursor.rest.length;
@@ -246,40 +268,11 @@ add_stack(EmberJfrChunk *chunk, EmberJfrValue value)
   return add_frames(chunk, &trace.values[JFR_FRAMES], trace.values[JFR_TRUNCATED].number != 0);
 }
 
-/* Every event asks for a stack trace, and this is one read of memory where its pool takes two. */
-typedef struct _EmberJfrKnownStack {
-  guint32 id;
-  EmberStackId stack; /* EMBER_ROOT in a free slot */
-} KnownStack;
-
-/* NULL if such a value cannot be cached. */
-static KnownStack *
-find_known_stack(EmberJfrChunk *chunk, const EmberJfrValue *value)
-{
-  const EmberJfrField *field = value->field;
-
-  if (!field || !field->is_pooled || field->is_array || value->number > G_MAXUINT32)
-    return NULL;
-  if (!chunk->known_stacks) {
-    chunk->trace_type = field->type;
-    chunk->known_stacks = g_new0(KnownStack, (gsize)1 << chunk->cache_bits);
-  }
-  return field->type == chunk->trace_type
-             ? &chunk->known_stacks[value->number & ((1U << chunk->cache_bits) - 1)]
-             : NULL;
-}
-
 EmberStackId
 ember_jfr_find_stack(EmberJfrChunk *chunk, const EmberJfrValue *value)
 {
-  KnownStack *known = find_known_stack(chunk, value);
-
-  if (known && known->stack && known->id == value->number)
-    return known->stack;
-
   EmberStackId stack = ember_jfr_resolve(chunk, value, add_stack, chunk->profile->n_stacks);
-  if (known)
-    *known = (KnownStack){value->number, stack};
+
   return stack == EMBER_ROOT ? EMBER_NONE : stack;
 }
 

@@ -1,6 +1,7 @@
 formats += ['jfr']
 parser_sources += files(
   'ember-jfr-async-profiler.c',
+  'ember-jfr-batches.c',
   'ember-jfr-details.c',
   'ember-jfr-events.c',
   'ember-jfr-labels.c',
