@@ -6,6 +6,7 @@ model_sources += files(
   'ember-limits.c',
   'ember-memory.c',
   'ember-numbers.c',
+  'ember-parallel.c',
   'ember-scan.c',
   'ember-sort.c',
   'ember-text.c',

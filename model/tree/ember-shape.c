@@ -1,6 +1,7 @@
 /* From a profile's stacks to nodes in preorder. */
 #include "model/base/ember-error.h"
 #include "model/base/ember-memory.h"
+#include "model/base/ember-parallel.h"
 #include "model/profile/ember-kind-votes.h"
 #include "model/tree/ember-call-tree-passes.h"
 
@@ -54,14 +55,76 @@ clear_draft(EmberDraft *self)
   g_clear_pointer(&self->kind_weights, g_free);
 }
 
+/* A draft on its way into preorder. */
+typedef struct {
+  const EmberDraft *draft;
+  EmberShape *shape;
+  EmberNodeId *place; /* per node of the draft */
+  guint32 *n_below;   /* likewise, how many descendants it has */
+} Placing;
+
+static void
+find_places(const Placing *placing)
+{
+  const guint32 *parent = placing->draft->trie.parent;
+  guint32 n_nodes = placing->draft->trie.n_nodes;
+  guint32 *place = placing->place, *n_below = placing->n_below;
+
+  /* First, how far before the end of its parent a node lies. */
+  for (guint32 node = n_nodes - 1; node > 0; node--) {
+    if (node > PLACING_DISTANCE)
+      __builtin_prefetch(&n_below[parent[node - PLACING_DISTANCE]]);
+    place[node] = n_below[parent[node]] += n_below[node] + 1;
+  }
+  place[EMBER_ROOT] = EMBER_ROOT;
+  for (guint32 node = 1; node < n_nodes; node++) {
+    if (node + PLACING_DISTANCE < n_nodes) {
+      __builtin_prefetch(&place[parent[node + PLACING_DISTANCE]]);
+      __builtin_prefetch(&n_below[parent[node + PLACING_DISTANCE]]);
+    }
+    place[node] = n_below[parent[node]] + 1 - place[node] + place[parent[node]];
+  }
+}
+
+static void
+place_nodes(gpointer data, guint32 first, guint32 end)
+{
+  const Placing placing = *(Placing *)data;
+  const EmberDraft draft = *placing.draft;
+  const EmberShape shape = *placing.shape;
+  const guint8 *kinds = draft.kinds->data;
+
+  for (guint32 node = first; node < end; node++) {
+    EmberNodeId at = placing.place[node];
+
+    shape.function[at] = draft.trie.key[node];
+    shape.parent[at] = placing.place[draft.trie.parent[node]];
+    shape.end[at] = at + 1 + placing.n_below[node];
+    shape.kind[at] = kinds[node];
+    if (draft.kind_weights)
+      shape.kind_weight[at] = draft.kind_weights[node];
+  }
+}
+
+static void
+place_ends(gpointer data, guint32 first, guint32 end)
+{
+  const Placing *placing = data;
+  EmberNodeId *ends = placing->shape->sample_node;
+
+  for (guint32 i = first; i < end; i++)
+    if (ends[i] != EMBER_NONE)
+      ends[i] = placing->place[ends[i]];
+}
+
 EmberShape *
 ember_draft_finish(EmberDraft *self, const EmberProfile *profile, EmberNodeId *ends)
 {
-  const EmberTrie *trie = &self->trie;
-  guint32 n_nodes = trie->n_nodes;
+  guint32 n_nodes = self->trie.n_nodes;
   EmberShape *shape = g_atomic_rc_box_new0(EmberShape);
-  /* Holds a node's size until the node is placed, and from then on its place. */
-  guint32 *place = trie->first_child;
+  g_autofree guint32 *n_below = ember_new_large0(guint32, n_nodes);
+  /* No more children are looked for, so the places can take their room. */
+  Placing placing = {self, shape, self->trie.first_child, n_below};
 
   shape->n_nodes = n_nodes;
   shape->function = ember_new_large(EmberFunctionId, n_nodes);
@@ -69,37 +132,12 @@ ember_draft_finish(EmberDraft *self, const EmberProfile *profile, EmberNodeId *e
   shape->end = ember_new_large(EmberNodeId, n_nodes);
   shape->kind = ember_new_large(guint8, n_nodes);
   shape->kind_weight = self->kind_weights ? g_new(double, n_nodes) : NULL;
-
-  for (guint32 node = 0; node < n_nodes; node++)
-    place[node] = 1;
-  for (guint32 node = n_nodes - 1; node > 0; node--)
-    place[trie->parent[node]] += place[node];
-
-  /* A node's end grows as each of its children takes the room that its subtree needs. */
-  for (guint32 node = 0; node < n_nodes; node++) {
-    EmberNodeId parent = EMBER_ROOT, at = EMBER_ROOT;
-
-    if (node + PLACING_DISTANCE < n_nodes)
-      __builtin_prefetch(&place[trie->parent[node + PLACING_DISTANCE]]);
-    if (node > 0) {
-      parent = place[trie->parent[node]];
-      at = shape->end[parent];
-      shape->end[parent] += place[node];
-    }
-    place[node] = at;
-    shape->function[at] = trie->key[node];
-    shape->parent[at] = parent;
-    shape->end[at] = at + 1;
-    shape->kind[at] = self->kinds->data[node];
-    if (self->kind_weights)
-      shape->kind_weight[at] = self->kind_weights[node];
-  }
-
-  for (guint32 i = 0; i < count_ends(profile); i++)
-    if (ends[i] != EMBER_NONE)
-      ends[i] = place[ends[i]];
   shape->sample_node = ends;
   shape->span_node = ends + profile->n_samples;
+
+  find_places(&placing);
+  ember_run_in_halves(place_nodes, &placing, n_nodes);
+  ember_run_in_halves(place_ends, &placing, count_ends(profile));
   clear_draft(self);
   return shape;
 }
@@ -181,14 +219,37 @@ add_frame(EmberDraft *draft, const EmberProfile *profile, EmberNodeId parent, Em
   return node;
 }
 
+typedef struct {
+  EmberDraft *draft;
+  const EmberProfile *profile;
+} Copying;
+
+/* Makes each stack the node of the same id. The root is there already. */
+static void
+copy_stacks(gpointer data, guint32 first, guint32 end)
+{
+  const Copying *copying = data;
+  const EmberFrame *frames = copying->profile->frames;
+  const EmberFrameId *stack_frame = copying->profile->stack_frame;
+  const EmberTrie trie = copying->draft->trie;
+  guint8 *kinds = copying->draft->kinds->data;
+
+  memcpy(trie.parent + first, copying->profile->stack_parent + first,
+         (end - first) * sizeof *trie.parent);
+  for (EmberStackId stack = MAX(first, 1); stack < end; stack++) {
+    trie.key[stack] = frames[stack_frame[stack]].function;
+    kinds[stack] = frames[stack_frame[stack]].kind;
+  }
+}
+
 static void
 draft_ungrouped(EmberDraft *draft, const EmberProfile *profile, EmberNodeId *ends)
 {
   g_autofree EmberNodeId *node_of = NULL;
 
   if (has_one_frame_per_function(profile)) {
-    for (EmberStackId stack = 1; stack < profile->n_stacks; stack++)
-      add_frame(draft, profile, profile->stack_parent[stack], stack, TRUE);
+    ember_run_in_halves(copy_stacks, &(Copying){draft, profile}, profile->n_stacks);
+    draft->trie.n_nodes = profile->n_stacks;
     for (guint32 i = 0; i < count_ends(profile); i++)
       ends[i] = get_end_stack(profile, i);
     return;
@@ -234,12 +295,11 @@ prefetch_stack(const EmberProfile *profile, const EmberNodeId *node_of, EmberSta
 }
 
 /* A stack has a node under each row that uses it. Taking the rows in turn lets one array remember
- * them: what it holds from an earlier row is older than the row's own node. */
+ * them: what it holds from an earlier row is older than the row's own node. `ends` comes with
+ * the rows, and is left with the nodes. */
 static void
-draft_grouped(EmberDraft *draft, const EmberProfile *profile, const EmberFunctionId *rows,
-              EmberNodeId *ends)
+draft_grouped(EmberDraft *draft, const EmberProfile *profile, const guint32 *sorted, guint32 *ends)
 {
-  g_autofree guint32 *sorted = sort_ends_by_row(profile, rows);
   g_autofree EmberNodeId *node_of = ember_new_large0(EmberNodeId, profile->n_stacks);
   g_autofree EmberStackId *unseen = g_new(EmberStackId, profile->n_stacks);
   EmberFunctionId row = EMBER_ROOT;
@@ -252,8 +312,8 @@ draft_grouped(EmberDraft *draft, const EmberProfile *profile, const EmberFunctio
 
     if (i + PREFETCH_DISTANCE < count_ends(profile))
       prefetch_stack(profile, node_of, get_end_stack(profile, sorted[i + PREFETCH_DISTANCE]));
-    if (rows[sorted[i]] != row) {
-      row = rows[sorted[i]];
+    if (ends[sorted[i]] != row) {
+      row = ends[sorted[i]];
       row_node = ember_draft_child(draft, EMBER_ROOT, row, EMBER_KIND_UNKNOWN);
     }
     for (; stack != EMBER_ROOT && node_of[stack] <= row_node;
@@ -271,11 +331,16 @@ draft_grouped(EmberDraft *draft, const EmberProfile *profile, const EmberFunctio
   }
 }
 
-/* Each stack under each row votes for its frame's kind, with its total. */
-static void
-elect_kinds(EmberShape *shape, const EmberProfile *profile, const EmberFunctionId *rows)
+static guint32
+get_nth(const guint32 *sorted, guint32 nth)
 {
-  g_autofree guint32 *sorted = rows ? sort_ends_by_row(profile, rows) : NULL;
+  return sorted ? sorted[nth] : nth;
+}
+
+/* Each stack under each row votes for its frame's kind, with its total. `sorted` may be NULL. */
+static void
+elect_kinds(EmberShape *shape, const EmberProfile *profile, const guint32 *sorted)
+{
   g_autofree guint32 *vote_of = ember_new_large0(guint32, profile->n_stacks);
   g_autofree EmberStackId *unseen = g_new(EmberStackId, profile->n_stacks);
   g_autoptr(GArray) votes = g_array_new(FALSE, TRUE, sizeof(EmberKindVote));
@@ -285,11 +350,20 @@ elect_kinds(EmberShape *shape, const EmberProfile *profile, const EmberFunctionI
   g_array_set_size(votes, 1);
   g_array_set_size(callers, 1);
   for (guint32 i = 0; i < count_ends(profile); i++) {
-    guint32 item = sorted ? sorted[i] : i;
+    guint32 item = get_nth(sorted, i);
     EmberStackId end = get_end_stack(profile, item), stack = end;
     EmberNodeId node = shape->sample_node[item];
     guint32 n_unseen = 0;
 
+    if (i + 2 * PREFETCH_DISTANCE < count_ends(profile)) {
+      guint32 near = get_nth(sorted, i + PREFETCH_DISTANCE);
+      guint32 far = get_nth(sorted, i + 2 * PREFETCH_DISTANCE);
+
+      __builtin_prefetch(&vote_of[get_end_stack(profile, far)]);
+      __builtin_prefetch(&shape->parent[shape->sample_node[near]]);
+      __builtin_prefetch(
+          &g_array_index(votes, EmberKindVote, vote_of[get_end_stack(profile, near)]));
+    }
     for (EmberNodeId at = node;
          stack != EMBER_ROOT && g_array_index(votes, EmberKindVote, vote_of[stack]).subject != at;
          stack = profile->stack_parent[stack], at = shape->parent[at])
@@ -364,19 +438,21 @@ ember_shape_new(const EmberProfile *profile, EmberGrouping grouping, EmberLabelI
                 EmberLabelId leaf_key)
 {
   g_autofree EmberFunctionId *rows = list_rows(profile, grouping, head_key, FALSE);
-  EmberNodeId *ends = ember_new_large0(EmberNodeId, count_ends(profile));
+  g_autofree guint32 *sorted = rows ? sort_ends_by_row(profile, rows) : NULL;
+  EmberNodeId *ends =
+      rows ? g_steal_pointer(&rows) : ember_new_large0(EmberNodeId, count_ends(profile));
   EmberDraft draft;
 
   /* Room that is never written costs nothing, and rows repeat some stacks. */
   ember_draft_init(&draft, profile->n_stacks + profile->n_stacks / 4 + 1);
-  if (!rows)
+  if (!sorted)
     draft_ungrouped(&draft, profile, ends);
   else
-    draft_grouped(&draft, profile, rows, ends);
+    draft_grouped(&draft, profile, sorted, ends);
 
   EmberShape *shape = ember_draft_finish(&draft, profile, ends);
   if (ember_profile_has_mixed_kinds(profile))
-    elect_kinds(shape, profile, rows);
+    elect_kinds(shape, profile, sorted);
   return leaf_key ? add_leaves(shape, profile, leaf_key) : shape;
 }
 

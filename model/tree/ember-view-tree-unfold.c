@@ -1,6 +1,7 @@
 /* Unfolding a view tree. A branch is a set of the tree's nodes; its children are those nodes'
  * children, or parents, grouped by function. */
 #include "model/base/ember-memory.h"
+#include "model/base/ember-parallel.h"
 #include "model/base/ember-sort.h"
 #include "model/tree/ember-call-tree-passes.h"
 #include "model/tree/ember-view-tree-private.h"
@@ -417,20 +418,72 @@ ember_view_tree_next(EmberViewTree *self, EmberBranch *branch, const EmberBranch
   return NULL;
 }
 
+/* Unfolds the wide branches that begin before `right` and end after `left`. */
+typedef struct {
+  EmberViewTree *view_tree; /* whose memory they take */
+  EmberBranch *root;
+  double narrowest;
+  GCancellable *cancellable;
+  gint64 left;
+  gint64 right;
+  guint most;
+} Preparation;
+
+static gpointer
+prepare_part(gpointer data)
+{
+  const Preparation *part = data;
+  EmberBranch *branch = part->root;
+  guint64 n_members = 0;
+
+  for (guint n = 0; branch && n < part->most && !g_cancellable_is_cancelled(part->cancellable);) {
+    gboolean is_wanted = branch->width >= part->narrowest && branch->offset < part->right &&
+                         branch->offset + branch->width > part->left;
+
+    n += is_wanted;
+    n_members += is_wanted ? branch->n_members : 0;
+    if (n_members > MOST_PREPARED_MEMBERS)
+      return NULL;
+    branch = ember_view_tree_next(part->view_tree, branch, part->root, is_wanted);
+  }
+  return GINT_TO_POINTER(branch == NULL);
+}
+
+/* Once the branches across the middle are unfolded, the halves have none to unfold in common. */
+static void
+prepare_halves(EmberViewTree *self, Preparation left)
+{
+  Preparation across = left, right = left;
+
+  across.left = across.right = left.right = right.left = self->root.offset + self->root.width / 2;
+  if (!prepare_part(&across))
+    return;
+
+  g_autoptr(EmberViewTree) helper = ember_view_tree_new(self->tree);
+  helper->grain = self->grain;
+  right.view_tree = helper;
+  left.most = right.most = MOST_PREPARED / 2;
+
+  EmberTask task = ember_task_start(prepare_part, &right, TRUE);
+  prepare_part(&left);
+  ember_task_finish(&task);
+  while (helper->allocations->len > 0)
+    g_ptr_array_add(self->allocations, g_ptr_array_steal_index_fast(helper->allocations, 0));
+  self->n_branches += helper->n_branches;
+}
+
 void
 ember_view_tree_prepare(EmberViewTree *self, double share, GCancellable *cancellable)
 {
-  double narrowest = MAX(self->root.width * share, 1);
-  EmberBranch *branch = &self->root;
-  guint64 n_members = 0;
+  const EmberCallTree *tree = self->tree;
+  Preparation all = {self,         &self->root, MAX(self->root.width * share, 1),
+                     cancellable,  G_MININT64,  G_MAXINT64,
+                     MOST_PREPARED};
 
-  for (guint n = 0; branch && n < MOST_PREPARED && !g_cancellable_is_cancelled(cancellable);) {
-    gboolean is_wide = branch->width >= narrowest;
-
-    n += is_wide;
-    n_members += is_wide ? branch->n_members : 0;
-    if (n_members > MOST_PREPARED_MEMBERS)
-      return;
-    branch = ember_view_tree_next(self, branch, &self->root, is_wide);
-  }
+  /* The helper is a plain view tree, which must unfold as this one does. */
+  if (tree->shape->n_nodes >= EMBER_PARALLEL_ITEMS && self->flow == EMBER_VIEW_TREE_DOWN &&
+      !tree->query->inverted && !self->file_offset)
+    prepare_halves(self, all);
+  else
+    prepare_part(&all);
 }
