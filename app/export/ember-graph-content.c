@@ -2,12 +2,14 @@
 #include "app/export/ember-graph-content.h"
 
 #include "model/base/ember-error.h"
+#include "model/base/ember-parallel.h"
 #include "widgets/render/ember-graph-picture.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
 
 #define MAX_TOTAL 1e18 /* below EMBER_MAX_WEIGHT */
+#define LEAST_NODES_PER_FUNCTION 8
 #define BYTES_PER_FRAME (sizeof(EmberBranch) + 2 * sizeof(EmberBox))
 
 EmberBranch *
@@ -130,10 +132,8 @@ find_grain(const EmberPage *page, const EmberBranch *root)
 }
 
 static gboolean
-prepare(EmberPage *page, GCancellable *cancellable, GError **error)
+lay_out(EmberPage *page, EmberGraphContent *content, GCancellable *cancellable, GError **error)
 {
-  EmberGraphContent *content = g_new0(EmberGraphContent, 1);
-  page->content = content;
   content->view_tree = ember_view_tree_new(page->tree);
   EmberBranch *root = ember_view_tree_get_root(content->view_tree);
   content->colors = g_new0(EmberKeptColor, page->tree->profile->n_functions);
@@ -175,6 +175,30 @@ prepare(EmberPage *page, GCancellable *cancellable, GError **error)
   return TRUE;
 }
 
+static gpointer
+tabulate(gpointer tree)
+{
+  return ember_function_table_new_unlisted(tree, EMBER_TABLE_FUNCTIONS);
+}
+
+/* An SVG states the figures of the functions that it draws. If the tree has few functions, those of
+ * all cost no more, and need not wait for the layout. */
+static gboolean
+prepare(EmberPage *page, GCancellable *cancellable, GError **error)
+{
+  EmberGraphContent *content = g_new0(EmberGraphContent, 1);
+  guint32 n_nodes = page->tree->shape->n_nodes;
+  page->content = content;
+  if (page->options->format != EMBER_EXPORT_SVG || n_nodes < EMBER_PARALLEL_ITEMS ||
+      n_nodes / LEAST_NODES_PER_FUNCTION < page->tree->profile->n_functions)
+    return lay_out(page, content, cancellable, error);
+
+  EmberTask task = ember_task_start(tabulate, page->tree, TRUE);
+  gboolean is_laid_out = lay_out(page, content, cancellable, error);
+  content->table = ember_task_finish(&task);
+  return is_laid_out;
+}
+
 EmberLayout *
 ember_graph_content_lay_out_classic(const EmberPage *page)
 {
@@ -204,6 +228,7 @@ free_content(gpointer data)
 {
   EmberGraphContent *content = data;
   g_clear_pointer(&content->layout, ember_layout_free);
+  g_clear_pointer(&content->table, ember_function_table_unref);
   g_object_unref(content->view_tree);
   g_free(content->colors);
   g_free(content->opened);

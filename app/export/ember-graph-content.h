@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/export/ember-page.h"
+#include "model/tree/ember-function-table.h"
 
 /* EmberPage.content */
 typedef struct {
@@ -9,7 +10,8 @@ typedef struct {
   EmberLayout *layout;
   EmberKeptColor *colors;
   guint8 *opened;
-  gboolean is_cut; /* rows are left out */
+  EmberFunctionTable *table; /* for an SVG, if it was cheap to make beside the layout; or NULL */
+  gboolean is_cut;           /* rows are left out */
 } EmberGraphContent;
 
 extern const EmberContentKind ember_graph_content;

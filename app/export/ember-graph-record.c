@@ -1,7 +1,6 @@
 #include "app/export/ember-graph-record.h"
 
 #include "app/export/ember-svg.h"
-#include "model/tree/ember-function-table.h"
 #include "parsers/formats/flamegraph/ember-own-svg.h"
 #include "widgets/render/ember-describe.h"
 
@@ -16,7 +15,7 @@ struct _EmberGraphRecord {
   const EmberLayout *layout;
   gint64 *omitted;           /* per box: the total of its children that have none */
   EmberFunctionTable *table; /* NULL if the boxes tell everything */
-  guint8 *is_introduced;     /* per function */
+  guint8 *is_first;          /* per box: no earlier one is of its function */
   GHashTable *identities;    /* EmberFunction → Identity */
   GHashTable *uses;          /* an identity as text → how many functions have it */
 };
@@ -66,34 +65,6 @@ tabulate(const EmberLayout *layout, EmberCallTree *tree)
   return ember_function_table_new_partial(tree, is_drawn);
 }
 
-EmberGraphRecord *
-ember_graph_record_new(const EmberLayout *layout)
-{
-  EmberCallTree *tree = ember_view_tree_get_tree(layout->scene.view_tree);
-  EmberGraphRecord *self = g_new(EmberGraphRecord, 1);
-  *self = (EmberGraphRecord){
-      .layout = layout,
-      .omitted = g_new0(gint64, layout->n_boxes),
-      .is_introduced = g_new0(guint8, tree->profile->n_functions),
-      .identities = g_hash_table_new_full(NULL, NULL, NULL, free_identity),
-      .uses = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-  };
-  if (layout->is_list || find_omitted(self) || tree->metric->exact_total)
-    self->table = tabulate(layout, tree);
-  return self;
-}
-
-void
-ember_graph_record_free(EmberGraphRecord *self)
-{
-  g_clear_pointer(&self->table, ember_function_table_unref);
-  g_hash_table_unref(self->identities);
-  g_hash_table_unref(self->uses);
-  g_free(self->is_introduced);
-  g_free(self->omitted);
-  g_free(self);
-}
-
 /* Of a path or a URL. Where a URL has no path, its last part is a host, perhaps with a password. */
 static char *
 dup_last_part(const char *path)
@@ -105,13 +76,10 @@ dup_last_part(const char *path)
   return g_strndup(start, end - start);
 }
 
-static const Identity *
+static void
 identify(EmberGraphRecord *self, const EmberFunction *function, const char *shown_name)
 {
-  Identity *identity = g_hash_table_lookup(self->identities, function);
-  if (identity)
-    return identity;
-  identity = g_new(Identity, 1);
+  Identity *identity = g_new(Identity, 1);
   *identity = (Identity){strpbrk(function->symbol, "/\\") ? shown_name : function->symbol,
                          dup_last_part(function->module), dup_last_part(function->file)};
   g_hash_table_insert(self->identities, (gpointer)function, identity);
@@ -126,15 +94,59 @@ identify(EmberGraphRecord *self, const EmberFunction *function, const char *show
     g_autofree char *name = *place;
     *place = g_strdup_printf("(%u)/%s", uses, name);
   }
-  return identity;
+}
+
+/* Settles all that depends on the order of the boxes. */
+static void
+meet_functions(EmberGraphRecord *self, const EmberProfile *profile)
+{
+  const EmberLayout *layout = self->layout;
+  g_autofree guint8 *is_met = g_new0(guint8, profile->n_functions);
+  for (guint i = 0; i < layout->n_boxes; i++) {
+    const EmberBranch *branch = layout->boxes[i].branch;
+    if (layout->boxes[i].n_merged || is_met[branch->function])
+      continue;
+    is_met[branch->function] = self->is_first[i] = TRUE;
+    if (profile->functions[branch->function].is_ambiguous)
+      identify(self, &profile->functions[branch->function],
+               ember_branch_get_name(layout->scene.view_tree, branch, layout->style.raw_names));
+  }
+}
+
+EmberGraphRecord *
+ember_graph_record_new(const EmberLayout *layout, EmberFunctionTable *table)
+{
+  EmberCallTree *tree = ember_view_tree_get_tree(layout->scene.view_tree);
+  EmberGraphRecord *self = g_new(EmberGraphRecord, 1);
+  *self = (EmberGraphRecord){
+      .layout = layout,
+      .omitted = g_new0(gint64, layout->n_boxes),
+      .is_first = g_new0(guint8, layout->n_boxes),
+      .identities = g_hash_table_new_full(NULL, NULL, NULL, free_identity),
+      .uses = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+  };
+  if (layout->is_list || find_omitted(self) || tree->metric->exact_total)
+    self->table = table ? ember_function_table_ref(table) : tabulate(layout, tree);
+  meet_functions(self, tree->profile);
+  return self;
+}
+
+void
+ember_graph_record_free(EmberGraphRecord *self)
+{
+  g_clear_pointer(&self->table, ember_function_table_unref);
+  g_hash_table_unref(self->identities);
+  g_hash_table_unref(self->uses);
+  g_free(self->is_first);
+  g_free(self->omitted);
+  g_free(self);
 }
 
 /* Once for each function: its figures, with those of its frames that the picture lacks. */
 static void
-introduce(EmberGraphRecord *self, EmberFunctionId function, EmberSink *sink)
+introduce(const EmberGraphRecord *self, EmberFunctionId function, EmberSink *sink)
 {
   const EmberFigures *figures = &self->table->figures[function];
-  self->is_introduced[function] = TRUE;
   if (figures->is_lower_bound) {
     ember_svg_put_attribute(sink, "ember:lower-bound", "true");
   } else if (!self->layout->is_list) {
@@ -144,7 +156,7 @@ introduce(EmberGraphRecord *self, EmberFunctionId function, EmberSink *sink)
 }
 
 void
-ember_graph_record_write(EmberGraphRecord *self, const EmberBox *box, EmberSink *sink)
+ember_graph_record_write(const EmberGraphRecord *self, const EmberBox *box, EmberSink *sink)
 {
   const EmberBranch *branch = box->branch;
   EmberViewTree *view_tree = self->layout->scene.view_tree;
@@ -153,8 +165,7 @@ ember_graph_record_write(EmberGraphRecord *self, const EmberBox *box, EmberSink 
   if (branch->stated_kind != EMBER_KIND_UNKNOWN)
     ember_svg_put_integer(sink, "ember:kind", ember_own_svg_number_kind(branch->stated_kind));
   if (function->is_ambiguous) {
-    const Identity *identity = identify(
-        self, function, ember_branch_get_name(view_tree, branch, self->layout->style.raw_names));
+    const Identity *identity = g_hash_table_lookup(self->identities, function);
     ember_svg_put_attribute(sink, "ember:symbol", identity->symbol);
     ember_svg_put_attribute(sink, "ember:module", identity->module);
     ember_svg_put_attribute(sink, "ember:file", identity->file);
@@ -162,6 +173,6 @@ ember_graph_record_write(EmberGraphRecord *self, const EmberBox *box, EmberSink 
   }
   if (omitted != 0)
     ember_svg_put_integer(sink, "ember:omitted", omitted);
-  if (self->table && branch->parent && !self->is_introduced[branch->function])
+  if (self->table && branch->parent && self->is_first[box - self->layout->boxes])
     introduce(self, branch->function, sink);
 }

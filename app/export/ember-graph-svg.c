@@ -5,6 +5,7 @@
 #include "app/export/ember-graph-record.h"
 #include "app/export/ember-name-attributes.h"
 #include "app/export/export-resources.h"
+#include "model/base/ember-parallel.h"
 #include "model/tree/ember-changes.h"
 #include "model/tree/ember-function-table.h"
 #include "widgets/render/ember-describe.h"
@@ -14,6 +15,8 @@
 
 #define SCRIPT_PATH "/org/emberscope/Emberscope/export/flame-graph.js"
 #define STYLE_PATH "/org/emberscope/Emberscope/export/flame-graph.css"
+/* Each of two threads writes so many boxes at a time, which bounds the text that is held. */
+#define BOXES_PER_TURN 2048
 
 typedef struct {
   EmberSvg svg;
@@ -308,20 +311,82 @@ write_hidden_record(Writer *writer)
   list->add(list, &(EmberItem){EMBER_ITEM_END});
 }
 
+static GHashTable *
+new_figures(void)
+{
+  return g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, g_free);
+}
+
+typedef struct {
+  Writer writer;
+  const EmberLayout *layout;
+  guint first;
+  guint end;
+} Turn;
+
+static gpointer
+take_turn(gpointer data)
+{
+  Turn *turn = data;
+  ember_layout_add_frames(turn->layout, turn->first, turn->end, &turn->writer.svg.list);
+  return NULL;
+}
+
+static void
+close_frame(EmberSvg *svg)
+{
+  if (svg->end_tag)
+    ember_sink_put(svg->sink, g_steal_pointer(&svg->end_tag));
+}
+
+static void
+add_frames_in_turns(const EmberLayout *layout, guint first, guint end, EmberDisplayList *list)
+{
+  Writer *writer = (Writer *)list;
+  g_autoptr(GHashTable) figures = new_figures();
+  Turn other = {*writer, layout};
+  other.writer.figures = figures;
+
+  for (; end - first >= 2 * BOXES_PER_TURN; first = other.end) {
+    other.first = first + BOXES_PER_TURN;
+    other.end = other.first + BOXES_PER_TURN;
+    other.writer.svg.sink = ember_sink_fork(writer->svg.sink);
+    EmberTask task = ember_task_start(take_turn, &other, TRUE);
+    ember_layout_add_frames(layout, first, other.first, list);
+    ember_task_finish(&task);
+    close_frame(&writer->svg);
+    close_frame(&other.writer.svg);
+    ember_sink_join(writer->svg.sink, other.writer.svg.sink);
+  }
+  ember_layout_add_frames(layout, first, end, list);
+}
+
+/* Other pictures word or colour their boxes from figures that are worked out when first asked for,
+ * so one thread writes those. */
+static void
+draw_graph(const EmberPage *page, EmberDisplayList *list)
+{
+  const EmberLayout *layout = get_layout(page);
+  gboolean is_plain = !layout->is_list && !page->style.compact && !page->tree->baseline &&
+                      !page->search && !page->options->state.zoom;
+  ember_layout_draw_with(layout, is_plain ? add_frames_in_turns : ember_layout_add_frames, list);
+}
+
 void
 ember_graph_write_svg(const EmberPage *page, const EmberSvg *svg)
 {
-  g_autoptr(GHashTable) figures = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, g_free);
+  const EmberGraphContent *content = page->content;
+  g_autoptr(GHashTable) figures = new_figures();
   g_autoptr(EmberLayout) classic =
       hides_frames(get_layout(page)) ? ember_graph_content_lay_out_classic(page) : NULL;
   const EmberLayout *recorded = classic ? classic : get_layout(page);
-  g_autoptr(EmberGraphRecord) record = ember_graph_record_new(recorded);
+  g_autoptr(EmberGraphRecord) record = ember_graph_record_new(recorded, content->table);
   Writer writer = {*svg,   page,     recorded,
                    record, !classic, page->style.compact && !get_layout(page)->is_list,
                    figures};
   EmberSink *sink = svg->sink;
   writer.svg.write_frame = write_frame;
-  ember_page_draw(page, &writer.svg.list);
+  ember_page_draw_with(page, draw_graph, &writer.svg.list);
   if (classic)
     write_hidden_record(&writer);
 

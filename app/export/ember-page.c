@@ -290,6 +290,14 @@ add_footing(const EmberPage *self, EmberDisplayList *list, EmberColor faint_ink)
 void
 ember_page_draw(const EmberPage *self, EmberDisplayList *list)
 {
+  ember_page_draw_with(self, self->kind->draw, list);
+}
+
+void
+ember_page_draw_with(const EmberPage *self,
+                     void (*draw_content)(const EmberPage *, EmberDisplayList *),
+                     EmberDisplayList *list)
+{
   const EmberColor plain[] = {list->theme->background, list->theme->background};
   const EmberColor *background = self->options->has_background ? self->options->background : plain;
   EmberColor faint_ink = self->options->has_background ? self->ink : list->theme->faint_text;
@@ -303,6 +311,6 @@ ember_page_draw(const EmberPage *self, EmberDisplayList *list)
   list->height = self->content_height;
   list->add(list, &(EmberItem){EMBER_ITEM_GROUP, .x = MARGIN, ceil(get_top_height(self)),
                                list->width, list->height});
-  self->kind->draw(self, list);
+  draw_content(self, list);
   list->add(list, &(EmberItem){EMBER_ITEM_END});
 }

@@ -62,3 +62,7 @@ char *ember_page_dup_count(const EmberPage *self, gint64 weight);
 GPtrArray *ember_page_describe_subject(const EmberPage *self);
 
 void ember_page_draw(const EmberPage *self, EmberDisplayList *list);
+/* The same, with `draw_content` in place of the kind's own. */
+void ember_page_draw_with(const EmberPage *self,
+                          void (*draw_content)(const EmberPage *, EmberDisplayList *),
+                          EmberDisplayList *list);

@@ -70,6 +70,27 @@ flush(EmberSink *self)
   self->room.next = self->buffer;
 }
 
+EmberSink *
+ember_sink_fork(EmberSink *self)
+{
+  g_autoptr(GOutputStream) memory = g_memory_output_stream_new_resizable();
+  EmberSink *forked = ember_sink_new(memory, self->cancellable);
+  forked->keeps_xml_ascii = self->keeps_xml_ascii;
+  return forked;
+}
+
+void
+ember_sink_join(EmberSink *self, EmberSink *forked)
+{
+  GMemoryOutputStream *memory = G_MEMORY_OUTPUT_STREAM(forked->stream);
+  flush(forked);
+  if (!self->error)
+    self->error = g_steal_pointer(&forked->error);
+  ember_sink_write(self, g_memory_output_stream_get_data(memory),
+                   g_memory_output_stream_get_data_size(memory));
+  ember_sink_free(forked);
+}
+
 gboolean
 ember_sink_finish(EmberSink *self, GError **error)
 {

@@ -17,6 +17,11 @@ EmberSink *ember_sink_new_for_file(GFile *file, GCancellable *cancellable, GErro
 void ember_sink_free(EmberSink *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberSink, ember_sink_free)
 
+/* A sink that holds what is put until it is joined, so that another thread can write what comes
+ * later. Joining frees it. */
+EmberSink *ember_sink_fork(EmberSink *self);
+void ember_sink_join(EmberSink *self, EmberSink *forked);
+
 /* Writes what is buffered and reports the first failure. A given stream stays open. */
 gboolean ember_sink_finish(EmberSink *self, GError **error);
 /* FALSE once failed or cancelled. */

@@ -184,7 +184,25 @@ add_run(const EmberBox *box, EmberDisplayList *list)
 }
 
 void
+ember_layout_add_frames(const EmberLayout *layout, guint first, guint end, EmberDisplayList *list)
+{
+  for (const EmberBox *box = layout->boxes + first; box < layout->boxes + end; box++) {
+    if (layout->is_list)
+      add_bar(layout, box, list);
+    else if (!box->n_merged)
+      add_frame(layout, box, list);
+  }
+}
+
+void
 ember_layout_draw(const EmberLayout *layout, EmberDisplayList *list)
+{
+  ember_layout_draw_with(layout, ember_layout_add_frames, list);
+}
+
+void
+ember_layout_draw_with(const EmberLayout *layout, EmberAddFramesFunc add_frames,
+                       EmberDisplayList *list)
 {
   const EmberBox *end = layout->boxes + layout->n_boxes;
   for (const EmberBox *box = layout->boxes; layout->is_list && box < end; box++)
@@ -192,12 +210,7 @@ ember_layout_draw(const EmberLayout *layout, EmberDisplayList *list)
               &(EmberItem){EMBER_ITEM_BOX, list->theme->track, 0, box->y, layout->scene.width});
 
   list->add(list, &(EmberItem){EMBER_ITEM_GROUP, .id = "frames"});
-  for (const EmberBox *box = layout->boxes; box < end; box++) {
-    if (layout->is_list)
-      add_bar(layout, box, list);
-    else if (!box->n_merged)
-      add_frame(layout, box, list);
-  }
+  add_frames(layout, 0, layout->n_boxes, list);
   list->add(list, &(EmberItem){EMBER_ITEM_END});
 
   list->add(list, &(EmberItem){EMBER_ITEM_GROUP, .id = "narrow"});
