@@ -39,7 +39,7 @@ tally_own_code(const EmberCallTree *tree)
     if (tree->weights->magnitude[node] == 0) {
       node = shape->end[node] - 1;
     } else if (origins[shape->function[node]] == EMBER_ORIGIN_OWN) {
-      while (node >= shape->end[*owner])
+      while (owner > stack && node >= shape->end[*owner])
         owner--;
       self.totals[shape->function[*owner]] -= tree->weights->total[node];
       self.totals[shape->function[node]] += tree->weights->total[node];
@@ -123,7 +123,7 @@ add_callees(Survey *self, EmberNodeId owner)
       node = shape->end[node] - 1;
       continue;
     }
-    while (node >= top->end)
+    while (top > self->stack && node >= top->end)
       leave(self, top--);
     *++top = enter(self, node);
   }

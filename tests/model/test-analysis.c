@@ -104,6 +104,36 @@ test_view_survives(void)
   g_assert_null(ember_analysis_get_selection(analysis));
 }
 
+static gint64
+get_top_hotspot(EmberAnalysis *analysis)
+{
+  settle(analysis);
+  return ember_analysis_get_hotspots(analysis)->hotspots[0].total;
+}
+
+static void
+test_hotspots_follow(void)
+{
+  g_autoptr(EmberAnalysis) analysis = open_stacks(STACKS);
+  g_autoptr(EmberQuery) query = ember_query_new();
+
+  query->inverted = TRUE;
+  ember_analysis_set_query(analysis, query);
+  g_assert_cmpint(get_top_hotspot(analysis), ==, 139);
+
+  /* The weights are the same, but not whose they are. */
+  g_ptr_array_add(query->own, g_strdup("draw"));
+  ember_analysis_set_query(analysis, query);
+  g_assert_cmpint(get_top_hotspot(analysis), ==, 159);
+
+  g_ptr_array_set_size(query->own, 0);
+  ember_analysis_set_query(analysis, query);
+  g_assert_cmpint(get_top_hotspot(analysis), ==, 139);
+  drop(analysis, "tiny|read");
+  g_assert_cmpint(get_top_hotspot(analysis), ==, 139);
+  g_assert_cmpuint(ember_analysis_get_hotspots(analysis)->n_hotspots, ==, 1);
+}
+
 static void
 test_inverting(void)
 {
@@ -337,6 +367,7 @@ main(int argc, char **argv)
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/analysis/view-survives", test_view_survives);
   g_test_add_func("/analysis/inverting", test_inverting);
+  g_test_add_func("/analysis/hotspots-follow", test_hotspots_follow);
   g_test_add_func("/analysis/history", test_history);
   g_test_add_func("/analysis/free-zoom", test_free_zoom_is_one_step);
   g_test_add_func("/analysis/stepping", test_stepping);

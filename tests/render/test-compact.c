@@ -181,6 +181,10 @@ test_colors(void)
   assert_legend(EMBER_TEST_SERVER, FALSE, "Java|");
   assert_legend("shop/web/Router.get;shop/db/Table.scan 2\nshop/web/Page.draw 1", TRUE,
                 "shop.web|shop.db|");
+  assert_legend("shop/Cart.add;java/util/List.get 2\nshop/Till.pay;schedule_[k] 1", TRUE,
+                "Cart|Till|Runtime|Kernel|");
+  assert_legend("shop/Cart.add;org/springframework/Bean.get 2\nshop/Till.pay;schedule_[k] 1", TRUE,
+                "Cart|Till|Libraries|Kernel|");
   assert_legend("work_[j];step_[i] 1", TRUE, "JIT-compiled|Inlined|");
 }
 
