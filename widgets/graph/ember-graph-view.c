@@ -66,8 +66,12 @@ update_legend(EmberGraphView *self)
                                               : _("Total, against the baseline:"));
   for (guint i = 0; entries && i < entries->len; i++)
     append_legend_entry(text, attributes, &g_array_index(entries, EmberLegendEntry, i));
-  gtk_label_set_text(GTK_LABEL(self->legend), text->str);
-  gtk_label_set_attributes(GTK_LABEL(self->legend), attributes);
+  /* Most queries leave it as it is, and wrapping it anew is slow. */
+  if (!g_str_equal(text->str, gtk_label_get_text(GTK_LABEL(self->legend))) ||
+      !pango_attr_list_equal(attributes, gtk_label_get_attributes(GTK_LABEL(self->legend)))) {
+    gtk_label_set_text(GTK_LABEL(self->legend), text->str);
+    gtk_label_set_attributes(GTK_LABEL(self->legend), attributes);
+  }
   gtk_widget_set_visible(self->legend, text->len && gtk_widget_get_visible(self->scroller));
 }
 
