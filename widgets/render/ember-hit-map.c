@@ -18,12 +18,9 @@ mark_callers(const EmberCallTree *tree, const guint8 *functions)
   const EmberShape *shape = tree->shape;
   guint8 *marks = g_new0(guint8, shape->n_nodes);
 
-  for (EmberNodeId node = 1; node < shape->n_nodes; node++) {
-    if (!functions[shape->function[node]] || !ember_call_tree_has_node(tree, node))
-      continue;
-    marks[EMBER_ROOT] = TRUE;
-    for (EmberNodeId caller = node; !marks[caller]; caller = shape->parent[caller])
-      marks[caller] = TRUE;
+  for (EmberNodeId node = shape->n_nodes - 1; node != EMBER_ROOT; node--) {
+    if (marks[node] || (functions[shape->function[node]] && ember_call_tree_has_node(tree, node)))
+      marks[node] = marks[shape->parent[node]] = TRUE;
   }
   return marks;
 }
