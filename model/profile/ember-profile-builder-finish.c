@@ -1,6 +1,7 @@
 /* The pass that turns what a parser added into a profile that keeps its invariants. */
 #include "model/base/ember-error.h"
 #include "model/base/ember-memory.h"
+#include "model/base/ember-parallel.h"
 #include "model/profile/ember-history.h"
 #include "model/profile/ember-kind-votes.h"
 #include "model/profile/ember-profile-builder-private.h"
@@ -11,24 +12,28 @@
 
 #define PREFETCH_DISTANCE 8
 
-static void
-check_depth(EmberProfileBuilder *self)
-{
-  const EmberProfile *profile = self->profile;
-  guint64 most = self->limits.most[EMBER_LIMIT_DEPTH];
-  g_autofree guint32 *depth = NULL;
+typedef struct {
+  const EmberStackId *parent;
+  guint32 n_stacks;
+  guint64 most;
+} DepthCheck;
 
-  if (profile->n_stacks <= most)
-    return;
-  depth = ember_new_large(guint32, profile->n_stacks);
+static gpointer
+is_too_deep(gpointer data)
+{
+  const DepthCheck check = *(DepthCheck *)data;
+
+  if (check.n_stacks <= check.most)
+    return GINT_TO_POINTER(FALSE);
+
+  g_autofree guint32 *depth = ember_new_large(guint32, check.n_stacks);
   depth[EMBER_ROOT] = 0;
-  for (EmberStackId stack = 1; stack < profile->n_stacks; stack++) {
-    depth[stack] = depth[profile->stack_parent[stack]] + 1;
-    if (depth[stack] > most) {
-      ember_limits_refuse(&self->limits, EMBER_LIMIT_DEPTH, &self->error);
-      return;
-    }
+  for (EmberStackId stack = 1; stack < check.n_stacks; stack++) {
+    depth[stack] = depth[check.parent[stack]] + 1;
+    if (depth[stack] > check.most)
+      return GINT_TO_POINTER(TRUE);
   }
+  return GINT_TO_POINTER(FALSE);
 }
 
 /* Whether any of its values is not zero. */
@@ -232,9 +237,17 @@ name_batch(EmberProfileBuilder *self, EmberFunction *functions, guint count)
       function->name = ember_profile_builder_intern(self, ember_text(demangled[i]));
       g_free(demangled[i]);
     }
+  }
+}
+
+static void
+guess_kinds(gpointer data, guint32 first, guint32 end)
+{
+  EmberFunction *functions = data;
+
+  for (EmberFunction *function = functions + first; function < functions + end; function++)
     if (function->kind == EMBER_KIND_UNKNOWN)
       function->kind = ember_symbol_guess_kind(function->name, function->module, function->file);
-  }
 }
 
 static void
@@ -244,6 +257,7 @@ name_functions(EmberProfileBuilder *self)
 
   for (EmberFunctionId id = 1; id < profile->n_functions; id += PREFETCH_DISTANCE)
     name_batch(self, &profile->functions[id], MIN(profile->n_functions - id, PREFETCH_DISTANCE));
+  ember_run_in_halves(guess_kinds, profile->functions + 1, profile->n_functions - 1);
 }
 
 /* Neighbours tend to share their module and their package. */
@@ -370,16 +384,15 @@ count_unlisted_warnings(EmberProfileBuilder *self)
   g_array_append_val(self->profile->warnings, warning);
 }
 
-EmberProfile *
-ember_profile_builder_finish(EmberProfileBuilder *self, GError **error)
+/* Adds no stacks, so another thread may read those meanwhile. */
+static void
+complete(EmberProfileBuilder *self)
 {
-  if (!self->error)
-    check_depth(self);
   match_baseline_scale(self);
   if (!self->error)
     total_metrics(self);
-  if (!ember_profile_builder_check(self, error))
-    return NULL;
+  if (self->error)
+    return;
 
   check_sum(self, self->profile->sample_calls);
   check_sum(self, self->profile->sample_stated_self);
@@ -390,8 +403,8 @@ ember_profile_builder_finish(EmberProfileBuilder *self, GError **error)
   name_functions(self);
   ember_profile_correct_kinds(self->profile);
   ember_profile_builder_finish_threads(self);
-  if (!ember_profile_builder_check(self, error))
-    return NULL;
+  if (self->error)
+    return;
   ember_profile_builder_finish_markers(self, origin);
   ember_profile_builder_add_head_rows(self);
   add_module_and_package_rows(self);
@@ -399,6 +412,22 @@ ember_profile_builder_finish(EmberProfileBuilder *self, GError **error)
   ember_profile_builder_add_other_label_rows(self);
   store_exact_figures(self);
   count_unlisted_warnings(self);
+}
+
+EmberProfile *
+ember_profile_builder_finish(EmberProfileBuilder *self, GError **error)
+{
+  if (!ember_profile_builder_check(self, error))
+    return NULL;
+
+  DepthCheck check = {self->profile->stack_parent, self->profile->n_stacks,
+                      self->limits.most[EMBER_LIMIT_DEPTH]};
+  EmberTask task = ember_task_start(is_too_deep, &check, check.n_stacks >= EMBER_PARALLEL_ITEMS);
+  complete(self);
+  if (ember_task_finish(&task)) {
+    g_clear_error(&self->error);
+    ember_limits_refuse(&self->limits, EMBER_LIMIT_DEPTH, &self->error);
+  }
   if (!ember_profile_builder_check(self, error))
     return NULL;
 

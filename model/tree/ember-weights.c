@@ -3,6 +3,8 @@
 #include "model/profile/ember-history.h"
 #include "model/tree/ember-call-tree-passes.h"
 
+#define PREFETCH_DISTANCE 16
+
 static inline gint64
 clip(const EmberProfile *profile, const EmberMetric *metric, EmberRange range,
      const EmberWindows *windows, EmberSampleId sample, gint64 value)
@@ -105,6 +107,11 @@ ember_weights_new(const EmberCallTree *tree, const EmberMetric *metric, EmberRan
   for (EmberSampleId sample = 0; sample < profile->n_samples; sample++) {
     if (metric->values[sample] == 0 && !metric->history)
       continue;
+    if (sample + PREFETCH_DISTANCE < profile->n_samples &&
+        shape->sample_node[sample + PREFETCH_DISTANCE] != EMBER_NONE) {
+      __builtin_prefetch(&self->self[shape->sample_node[sample + PREFETCH_DISTANCE]]);
+      __builtin_prefetch(&self->total[shape->sample_node[sample + PREFETCH_DISTANCE]]);
+    }
 
     EmberNodeId node = ember_call_tree_find_end(tree, sample);
     gint64 weight = node == EMBER_NONE

@@ -54,6 +54,9 @@ static const char *const types[] = {
      "share:41 wait:2@"),
     /* 44 */ "jdk.InitialEnvironmentVariable startTime:2 key:3 value:3",
     /* 45 */ "jdk.jfr.Timespan value:3",
+    /* 46 */
+    ("com.oracle.jdk.ObjectAllocationInNewTLAB startTime:2 eventThread:12* stackTrace:11* "
+     "objectClass:7* tlabSize:2"),
 };
 
 static void
@@ -279,6 +282,39 @@ test_allocation(void)
   g_assert_cmpint(ember_test_metric(profile, "jdk.ObjectAllocationOutsideTLAB")->total, ==, 9000);
 }
 
+/* Large enough for a second thread, and for many batches. Among the events that take the short way
+ * are one with a stack that is missing, one whose stack is new, and a damaged one. */
+static void
+test_long_chunk(void)
+{
+  g_autoptr(GString) events = g_string_new(NULL);
+
+  for (guint i = 0; i < 30000; i++)
+    g_string_append_printf(events, "46 %u 1 %u %u %u, ", i, i == 29000 ? 2 : 1, i % 2 + 1, i % 3);
+  g_string_append(events, "46 0 1 9 1 5, 46 0 1 1 1 -1" CONSTANTS);
+  g_autoptr(GString) recording = add_chunk(NULL, 0, events->str);
+  g_autoptr(EmberProfile) expected = ember_test_load("jfr", text_of(recording));
+
+  for (guint n_threads = 1; n_threads <= 2; n_threads++) {
+    g_autoptr(GInputStream) stream =
+        g_memory_input_stream_new_from_data(recording->str, (gssize)recording->len, NULL);
+    g_autoptr(EmberProfile) profile =
+        ember_load_stream(stream, "input", &(EmberLoadOptions){.n_threads = n_threads}, NULL, NULL);
+
+    ember_test_assert_same(profile, expected);
+    ember_test_assert_stacks(profile, NULL,
+                             "[no stack] 5\n[truncated];" ADD " 2\n" MAIN ";" ADD " 29998\n");
+    g_assert_cmpint(ember_test_metric(profile, "jdk.ObjectAllocationInNewTLAB")->total, ==, 30005);
+    g_assert_cmpuint(profile->n_samples, ==, 30001);
+    g_assert_cmpuint(profile->sample_labels[0], !=, profile->sample_labels[1]);
+    for (guint i = 0; i < 30000; i++) {
+      g_assert_cmpint(profile->sample_time[i], ==, (gint64)i * 1000);
+      g_assert_cmpuint(profile->sample_labels[i], ==, profile->sample_labels[i % 2]);
+    }
+    ember_test_assert_warning(profile, 0, "damaged event");
+  }
+}
+
 static void
 test_other_samplers(void)
 {
@@ -448,6 +484,7 @@ main(int argc, char **argv)
   g_test_add_func("/jfr/shared-callers", test_shared_callers);
   g_test_add_func("/jfr/chunks", test_chunks);
   g_test_add_func("/jfr/allocation", test_allocation);
+  g_test_add_func("/jfr/long-chunk", test_long_chunk);
   g_test_add_func("/jfr/other-samplers", test_other_samplers);
   g_test_add_func("/jfr/threads", test_threads);
   g_test_add_func("/jfr/damage", test_damage);

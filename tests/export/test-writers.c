@@ -81,6 +81,34 @@ test_round_trip(gconstpointer format)
   }
 }
 
+/* Large enough for each pass to be shared between threads. */
+static void
+test_large_svg(void)
+{
+  g_autoptr(GString) lines = g_string_new(NULL);
+  for (guint i = 0; i < 40000; i++)
+    g_string_append_printf(lines, "top;a%u;b%u;é%u %u\n", i % 37, i % 41, i % 43, i % 4 ? 1 : 500);
+  g_autoptr(EmberProfile) profile = ember_test_profile(lines->str);
+  g_autoptr(EmberCallTree) tree = ember_test_tree(profile, NULL);
+  g_autoptr(EmberExportOptions) options = ember_export_options_new();
+  g_autofree char *expected = ember_test_fold(profile, NULL, EMBER_GROUP_DEFAULT);
+  options->format = EMBER_EXPORT_SVG;
+  options->min_width = 0;
+  assert_reopens_as(tree, options, expected);
+
+  /* Without the light frames, a function's figures are those that its first frame states. */
+  options->min_width = 0.01;
+  options->encoding = g_strdup("US-ASCII");
+  g_autoptr(GBytes) bytes = export_bytes(tree, options);
+  g_autofree char *svg = g_strndup(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
+  g_auto(GStrv) parts = g_strsplit(svg, "ember:function-total=", -1);
+  g_autoptr(EmberProfile) reopened = reopen(tree, options);
+  g_assert_null(strstr(svg, "é"));
+  g_assert_cmpuint(g_strv_length(parts) - 1, ==, 1 + 37 + 41 + 43);
+  g_assert_cmpint(ember_test_figures(reopened, NULL, "é7").self, ==,
+                  ember_test_figures(profile, NULL, "é7").self);
+}
+
 static void
 test_zoomed_data(void)
 {
@@ -258,6 +286,7 @@ main(int argc, char **argv)
     if (format != EMBER_EXPORT_PNG && format != EMBER_EXPORT_PDF)
       g_test_add_data_func(path, GUINT_TO_POINTER(format), test_round_trip);
   }
+  g_test_add_func("/writers/large-svg", test_large_svg);
   g_test_add_func("/writers/zoomed-data", test_zoomed_data);
   g_test_add_func("/writers/fractions-and-bare-weight", test_fractions_and_bare_weight);
   g_test_add_func("/writers/calls", test_calls);

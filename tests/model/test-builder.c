@@ -1,5 +1,6 @@
 /* The builder's limits, arithmetic, warnings and threads. */
 #include "model/base/ember-error.h"
+#include "model/base/ember-memory.h"
 #include "model/profile/ember-profile-builder.h"
 #include "tests/support/ember-test-profiles.h"
 
@@ -262,6 +263,23 @@ test_list_of_frames(void)
   g_assert_null(ember_call_tree_new(profile, query, NULL, NULL, NULL));
 }
 
+/* Through each way in which an array moves, with a run of zeros that is not copied. */
+static void
+test_growing_array(void)
+{
+  g_autofree guint32 *array = NULL;
+  guint32 length = 0, n_wrong = 0;
+
+  for (guint32 capacity = 3 << 15; capacity <= 3 << 23; capacity *= 2) {
+    array = ember_renew_large(guint32, array, capacity);
+    for (; length < capacity; length++)
+      array[length] = length >> 21 == 1 ? 0 : length;
+  }
+  for (guint32 i = 0; i < length; i++)
+    n_wrong += array[i] != (i >> 21 == 1 ? 0 : i);
+  g_assert_cmpuint(n_wrong, ==, 0);
+}
+
 int
 main(int argc, char **argv)
 {
@@ -276,5 +294,6 @@ main(int argc, char **argv)
   g_test_add_func("/builder/spans-in-a-range", test_spans_in_a_range);
   g_test_add_func("/builder/stated-self", test_stated_self);
   g_test_add_func("/builder/list-of-frames", test_list_of_frames);
+  g_test_add_func("/builder/growing-array", test_growing_array);
   return g_test_run();
 }
