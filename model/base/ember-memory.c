@@ -96,3 +96,11 @@ ember_alloc_large0(gsize count, gsize item_size)
 {
   return ember_prefer_huge_pages(g_malloc0_n(count, item_size), count * item_size);
 }
+
+void
+ember_release_freed_memory(void)
+{
+#ifdef __GLIBC__
+  malloc_trim(0);
+#endif
+}

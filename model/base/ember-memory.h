@@ -11,6 +11,9 @@ gpointer ember_prefer_huge_pages(gpointer memory, gsize size);
 gpointer ember_realloc_large(gpointer memory, gsize count, gsize item_size);
 gpointer ember_alloc_large0(gsize count, gsize item_size);
 
+/* Gives the holes in the heap back to the system. Large arrays are mapped apart, and fill none. */
+void ember_release_freed_memory(void);
+
 /* As g_new(), g_new0() and g_renew(). */
 #define ember_new_large(type, count) ember_renew_large(type, NULL, count)
 #define ember_new_large0(type, count) ((type *)ember_alloc_large0(count, sizeof(type)))

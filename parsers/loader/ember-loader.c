@@ -1,6 +1,7 @@
 /* Opens locations, and merges the profiles that they hold. */
 #include "parsers/loader/ember-loader.h"
 
+#include "model/base/ember-memory.h"
 #include "model/combine/ember-combine.h"
 #include "parsers/ember-format.h"
 #include "parsers/formats/perf/ember-perf-data.h"
@@ -10,6 +11,8 @@
 #include <glib/gi18n.h>
 
 #define MOST_FETCHES 32
+/* Reading fewer leaves too little behind to be worth a walk of the heap. */
+#define MANY_SAMPLES 32768
 
 static const EmberLoadOptions default_options;
 
@@ -31,8 +34,8 @@ merge_parts(GPtrArray *parts, GPtrArray *paths, GCancellable *cancellable, GErro
 }
 
 static EmberProfile *
-load(GInputStream *stream, GFile *file, const EmberLoadOptions *options, GCancellable *cancellable,
-     GError **error)
+read_stream(GInputStream *stream, GFile *file, const EmberLoadOptions *options,
+            GCancellable *cancellable, GError **error)
 {
   g_autoptr(EmberProfileBuilder) builder = ember_profile_builder_new(options->limits);
   g_autoptr(EmberInput) input = ember_input_new(stream, file, options, builder, cancellable);
@@ -50,6 +53,17 @@ load(GInputStream *stream, GFile *file, const EmberLoadOptions *options, GCancel
   for (guint i = 0; options->offer && i < parts->len; i++)
     options->offer(paths->pdata[i], parts->pdata[i], options->offer_data);
   return merge_parts(parts, paths, cancellable, error);
+}
+
+static EmberProfile *
+load(GInputStream *stream, GFile *file, const EmberLoadOptions *options, GCancellable *cancellable,
+     GError **error)
+{
+  EmberProfile *profile = read_stream(stream, file, options, cancellable, error);
+
+  if (profile && profile->n_samples >= MANY_SAMPLES)
+    ember_release_freed_memory();
+  return profile;
 }
 
 /* Takes `cause`. Both it and the name may quote what a stranger wrote. */
