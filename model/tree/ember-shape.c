@@ -450,8 +450,13 @@ ember_shape_new(const EmberProfile *profile, EmberGrouping grouping, EmberLabelI
   else
     draft_grouped(&draft, profile, sorted, ends);
 
+  gboolean has_mixed_kinds = ember_profile_has_mixed_kinds(profile);
+  /* Memory is at its peak while both the draft and the shape are held. */
+  if (!has_mixed_kinds)
+    g_clear_pointer(&sorted, g_free);
+
   EmberShape *shape = ember_draft_finish(&draft, profile, ends);
-  if (ember_profile_has_mixed_kinds(profile))
+  if (has_mixed_kinds)
     elect_kinds(shape, profile, sorted);
   return leaf_key ? add_leaves(shape, profile, leaf_key) : shape;
 }
