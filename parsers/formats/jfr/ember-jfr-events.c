@@ -355,7 +355,7 @@ read_event(EventRecord *event, const EmberJfrType *type, EmberCursor *body)
  * of constants. */
 
 typedef struct {
-  const EmberJfrEvents *events;
+  _Alignas(CACHE_LINE) const EmberJfrEvents *events; /* shares no line with the other thread */
   EmberJfrChunk *chunk;
   EmberCursor rest;
   EventRecord event;
