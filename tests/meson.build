@@ -1,6 +1,6 @@
 # A folder lists its tests in `tests`, or in `widget_tests` when they need a display:
 # 'folded' there stands for the file test-folded.c.
-test_env = environment({
+test_variables = {
   'G_TEST_SRCDIR': meson.current_source_dir(),
   'G_TEST_BUILDDIR': meson.current_build_dir(),
   'G_DEBUG': 'fatal-warnings,gc-friendly',
@@ -12,6 +12,12 @@ test_env = environment({
   'LSAN_OPTIONS': 'print_suppressions=0:suppressions="@0@"'.format(
     meson.current_source_dir() / 'support/leaks.supp'),
   'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
+}
+test_env = environment(test_variables)
+# Some suppressions need stacks through GLib, which has no frame pointers. Those are slow to take,
+# so only the programs that meet such a leak do.
+deep_stacks_env = environment(test_variables + {
+  'ASAN_OPTIONS': 'detect_leaks=1:fast_unwind_on_malloc=0:malloc_context_size=6',
 })
 
 subdir('support')
@@ -41,7 +47,8 @@ foreach folder : ['model', 'time', 'input', 'stacks', 'json', 'pictures', 'trees
       folder / 'test-' + name + '.c', shared_sources,
       dependencies: folder == 'window' ? desk_dep : [support_dep, driver_dep, window_dep],
     )
-    test(name, with_display, args: program, suite: [folder, 'display'], env: test_env,
+    test(name, with_display, args: program, suite: [folder, 'display'],
+         env: name == 'process' ? deep_stacks_env : test_env,
          protocol: 'tap', timeout: 300, depends: emberscope)
   endforeach
 endforeach

@@ -94,8 +94,8 @@ test_redirects(void)
       {"https://a.test/?key=ours", "//b.test/?next=%2F%3Fkey%3Dours", "would get the token"},
       {"https://a.test/", "http://a.test/", "not encrypted"},
       {"https://a.test/", "https://localhost/", "on this computer"},
-      {"https://a.test/", "file:///a.folded", "no http or https"},
-      {"https://a.test/", "parca+https://a.test/", "no http or https"},
+      {"https://a.test/", "file:///a.folded", "not http or https"},
+      {"https://a.test/", "parca+https://a.test/", "not http or https"},
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {

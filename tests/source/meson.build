@@ -12,6 +12,6 @@ if have_gui
     '../native/ember-test-debuginfod.c', '../native/ember-test-elf.c', '../native/ember-test-perf.c',
     dependencies: desk_dep,
   )
-  test('window', with_display, args: program, suite: ['source', 'display'], env: test_env,
+  test('window', with_display, args: program, suite: ['source', 'display'], env: deep_stacks_env,
        protocol: 'tap', timeout: 300, depends: emberscope)
 endif

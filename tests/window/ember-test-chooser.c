@@ -10,6 +10,8 @@ __typeof__(ember_choose_profiles) __wrap_ember_choose_profiles;
 __typeof__(ember_choose_folder) __wrap_ember_choose_folder;
 __typeof__(ember_choose_target) __wrap_ember_choose_target;
 
+const gboolean desk_has_file_chooser = FALSE;
+
 static GtkWindow *asker;
 static EmberFilesChosen answer;
 
@@ -43,6 +45,8 @@ desk_choose_file(const char *name)
 }
 
 #else
+
+const gboolean desk_has_file_chooser = TRUE;
 
 G_GNUC_BEGIN_IGNORE_DEPRECATIONS
 
@@ -81,3 +85,10 @@ desk_choose_file(const char *name)
 G_GNUC_END_IGNORE_DEPRECATIONS
 
 #endif
+
+void
+desk_replace_file(void)
+{
+  if (desk_has_file_chooser)
+    desk_click("Replace");
+}

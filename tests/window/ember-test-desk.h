@@ -45,6 +45,10 @@ void desk_choose(const char *label);
 void desk_click_frame(const char *path, int button);
 /* Answers the file chooser that is opening with a file or folder of the test's folder. */
 void desk_choose_file(const char *name);
+/* Answers its question about a file that exists. */
+void desk_replace_file(void);
+/* FALSE where a stand-in takes its place, which has no window. */
+extern const gboolean desk_has_file_chooser;
 /* Waits for a dialog that says `text`, and closes it. */
 void desk_dismiss(const char *text);
 

@@ -63,14 +63,14 @@ test_refusals(void)
 {
   desk_open("a.folded");
   export_to("a.folded");
-  desk_click("Replace");
+  desk_replace_file();
   WAIT_UNTIL(EMBER_IS_EXPORT_DIALOG(desk_front()));
   desk_expect("input");
   ember_test_expect("grep -c main a.folded", "4\n");
 
   ember_test_run(0, "ln -s /dev/full full.svg");
   export_to("full.svg");
-  desk_click("Replace");
+  desk_replace_file();
   WAIT_UNTIL(EMBER_IS_EXPORT_DIALOG(desk_front()));
   desk_expect("No space left");
   desk_dismiss("Cancel");
@@ -168,7 +168,7 @@ test_interrupt(gboolean quit)
   WAIT_UNTIL(desk_total() == 100000);
   int pipe = g_open("slow.folded", O_RDONLY | O_NONBLOCK | O_CLOEXEC, 0);
   export_to("slow.folded");
-  desk_click("Replace");
+  desk_replace_file();
   WAIT_UNTIL(read(pipe, &byte, 1) == 1);
   if (!quit)
     desk_dismiss("Cancel");

@@ -248,7 +248,7 @@ test_source_text(void)
   /* It may be saved in its own place, and keeps its text. */
   open_dialog();
   choose("full.ember");
-  desk_click("Replace");
+  desk_replace_file();
   wait_for_save();
   ember_test_expect("emberscope report --by line full.ember | grep -c 'heat = 220'", "1\n");
   desk_close();
@@ -260,14 +260,14 @@ test_refusals(void)
   desk_open("a.folded");
   open_dialog();
   choose("a.folded");
-  desk_click("Replace");
+  desk_replace_file();
   WAIT_UNTIL(EMBER_IS_SAVE_DIALOG(desk_front()));
   desk_expect("input");
   ember_test_expect("grep -c main a.folded", "4\n");
 
   ember_test_run(0, "ln -s /dev/full full.ember");
   choose("full.ember");
-  desk_click("Replace");
+  desk_replace_file();
   WAIT_UNTIL(EMBER_IS_SAVE_DIALOG(desk_front()));
   desk_expect("No space left");
   desk_dismiss("Cancel");

@@ -111,8 +111,10 @@ test_help(void)
 static void
 test_quit_under_dialog(void)
 {
-  for (const char *const *key = (const char *[]){"ctrl+o", "ctrl+e", "ctrl+comma", "t", NULL}; *key;
-       key++) {
+  const char *const keys[] = {"ctrl+e", "ctrl+comma", "t", desk_has_file_chooser ? "ctrl+o" : NULL,
+                              NULL};
+
+  for (const char *const *key = keys; *key; key++) {
     desk_open("a.folded");
     desk_press(*key);
     WAIT_UNTIL(desk_front() != GTK_WINDOW(desk_window()));
