@@ -1,5 +1,5 @@
-# A folder lists its tests in `tests`, or in `widget_tests` when they need a display:
-# 'folded' there stands for the file test-folded.c.
+# With GnuTLS loaded, GCC 12's leak checker crashes on the thread-local storage that it intercepts.
+asan_options = 'detect_leaks=1:intercept_tls_get_addr=0'
 test_variables = {
   'G_TEST_SRCDIR': meson.current_source_dir(),
   'G_TEST_BUILDDIR': meson.current_build_dir(),
@@ -8,20 +8,22 @@ test_variables = {
   'GIO_USE_VFS': 'local',
   'LC_ALL': 'C.UTF-8',
   'EMBERSCOPE': emberscope.full_path(),
-  'ASAN_OPTIONS': 'detect_leaks=1',
+  'ASAN_OPTIONS': asan_options,
   'LSAN_OPTIONS': 'print_suppressions=0:suppressions="@0@"'.format(
     meson.current_source_dir() / 'support/leaks.supp'),
   'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
 }
 test_env = environment(test_variables)
 # Some suppressions need stacks through GLib, which has no frame pointers. Those are slow to take,
-# so only the programs that meet such a leak do.
+# so only the programs that meet such a leak do. A lone leak of 16,384 bytes is the quarks' table.
 deep_stacks_env = environment(test_variables + {
-  'ASAN_OPTIONS': 'detect_leaks=1:fast_unwind_on_malloc=0:malloc_context_size=6',
+  'ASAN_OPTIONS': asan_options + ':fast_unwind_on_malloc=0:malloc_context_size=8',
 })
 
 subdir('support')
 
+# A folder lists its tests in `tests`, or in `widget_tests` when they need a display:
+# 'folded' there stands for the file test-folded.c.
 foreach folder : ['model', 'time', 'input', 'stacks', 'json', 'pictures', 'trees', 'binary',
                   'dumps', 'memory', 'render', 'export', 'cli', 'graph', 'panels', 'window', 'desktop',
                   'native', 'source', 'record', 'remote', 'saved', 'robust']
@@ -48,7 +50,7 @@ foreach folder : ['model', 'time', 'input', 'stacks', 'json', 'pictures', 'trees
       dependencies: folder == 'window' ? desk_dep : [support_dep, driver_dep, window_dep],
     )
     test(name, with_display, args: program, suite: [folder, 'display'],
-         env: name == 'process' ? deep_stacks_env : test_env,
+         env: name in ['process', 'settings', 'saving'] ? deep_stacks_env : test_env,
          protocol: 'tap', timeout: 300, depends: emberscope)
   endforeach
 endforeach
