@@ -15,9 +15,11 @@ test_variables = {
 }
 test_env = environment(test_variables)
 # Some suppressions need stacks through GLib, which has no frame pointers. Those are slow to take,
-# so only the programs that meet such a leak do. A lone leak of 16,384 bytes is the quarks' table.
+# so only the programs that meet such a leak do: of the quarks' table (16,384 bytes), of a
+# GCancellable's source that is cancelled as it goes, or of a D-Bus reply in libsecret.
+deep_stacks = ['window/settings', 'window/saving', 'window/record', 'window/remote', 'remote/tokens']
 deep_stacks_env = environment(test_variables + {
-  'ASAN_OPTIONS': asan_options + ':fast_unwind_on_malloc=0:malloc_context_size=8',
+  'ASAN_OPTIONS': asan_options + ':fast_unwind_on_malloc=0:malloc_context_size=12',
 })
 
 subdir('support')
@@ -40,8 +42,8 @@ foreach folder : ['model', 'time', 'input', 'stacks', 'json', 'pictures', 'trees
       folder / 'test-' + name + '.c', shared_sources,
       dependencies: support_dep,
     )
-    test(name, program, suite: folder, env: test_env, protocol: 'tap', timeout: 300,
-         depends: [emberscope] + needs)
+    test(name, program, suite: folder, env: (folder / name) in deep_stacks ? deep_stacks_env : test_env,
+         protocol: 'tap', timeout: 300, depends: [emberscope] + needs)
   endforeach
 
   foreach name : have_gui ? widget_tests : []
@@ -50,7 +52,7 @@ foreach folder : ['model', 'time', 'input', 'stacks', 'json', 'pictures', 'trees
       dependencies: folder == 'window' ? desk_dep : [support_dep, driver_dep, window_dep],
     )
     test(name, with_display, args: program, suite: [folder, 'display'],
-         env: name in ['process', 'settings', 'saving'] ? deep_stacks_env : test_env,
+         env: (folder / name) in deep_stacks ? deep_stacks_env : test_env,
          protocol: 'tap', timeout: 300, depends: emberscope)
   endforeach
 endforeach

@@ -22,8 +22,6 @@ desk_init(int *argc, char ***argv)
   /* Whether two clicks made a double one would depend on the machine's speed. */
   g_object_set(gtk_settings_get_default(), "gtk-enable-animations", FALSE, "gtk-double-click-time",
                1, "gtk-cursor-blink", FALSE, NULL);
-  /* GTK leaks a date each time that it drops recent files by age. */
-  g_object_set(gtk_settings_get_default(), "gtk-recent-files-max-age", -1, NULL);
 }
 
 static void
