@@ -413,6 +413,13 @@ ember_reply_is(const EmberReply *self, const char *type)
 }
 
 gboolean
+ember_reply_may_be_cut(const EmberReply *self)
+{
+  /* gzip marks its own end. */
+  return !self->has_end && !ember_text_has_prefix(ember_bytes_get_text(self->body), "\x1f\x8b");
+}
+
+gboolean
 ember_reply_refuse_cut(GError **error)
 {
   return ember_remote_fail(error, "%s",

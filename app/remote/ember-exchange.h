@@ -3,6 +3,7 @@
 
 #include "app/remote/ember-url.h"
 #include "model/base/ember-limits.h"
+#include "model/base/ember-text.h"
 #include "parsers/io/ember-progress.h"
 
 #define EMBER_LONGEST_ERROR 65536
@@ -37,5 +38,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberReply, ember_reply_free)
 const char *ember_reply_get_header(const EmberReply *self, const char *name);
 /* Whether its Content-Type starts with `type`. */
 gboolean ember_reply_is(const EmberReply *self, const char *type);
+/* Whether a cut in it would go unseen. */
+gboolean ember_reply_may_be_cut(const EmberReply *self);
 /* Sets the error for a reply that lacks its end. Returns FALSE. */
 gboolean ember_reply_refuse_cut(GError **error);
+
+static inline EmberText
+ember_bytes_get_text(GBytes *bytes)
+{
+  return (EmberText){g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes)};
+}

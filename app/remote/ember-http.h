@@ -18,9 +18,3 @@ char *ember_http_quote(const EmberUrl *url, EmberText words);
 /* These set an error and return FALSE. `words` are the server's. */
 gboolean ember_http_refuse_denied(const EmberUrl *url, const char *words, GError **error);
 gboolean ember_http_refuse_page(GError **error);
-
-static inline EmberText
-ember_bytes_get_text(GBytes *bytes)
-{
-  return (EmberText){g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes)};
-}

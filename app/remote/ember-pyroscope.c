@@ -30,7 +30,7 @@ call(const EmberServerQuery *query, const char *path, const GString *message, gb
   if (!ember_reply_is(reply, "application/proto"))
     ember_server_refuse_reply("Pyroscope", reply, error);
   /* A message that is cut between two fields would look whole. */
-  else if (!reply->has_end && !ember_text_has_prefix(ember_bytes_get_text(reply->body), "\x1f\x8b"))
+  else if (ember_reply_may_be_cut(reply))
     ember_remote_fail(
         error, "%s",
         _("The server’s reply marks no end, so it may be cut short and was not used."));

@@ -80,9 +80,7 @@ download_plain(Download *self, const EmberUrl *url, const EmberFetch *fetch, GEr
   self->content = g_bytes_ref(reply->body);
   self->asked_duration = ember_url_get_seconds(url) * G_GINT64_CONSTANT(1000000000);
   self->is_page = ember_reply_is(reply, "text/html");
-  /* gzip marks its own end. */
-  self->may_be_cut =
-      !reply->has_end && !ember_text_has_prefix(ember_bytes_get_text(reply->body), "\x1f\x8b");
+  self->may_be_cut = ember_reply_may_be_cut(reply);
   return g_bytes_get_size(self->content) > 0 ||
          ember_remote_fail(error, "%s", _("The server’s reply is empty."));
 }

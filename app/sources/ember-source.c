@@ -48,9 +48,9 @@ unref_file(gpointer file)
   g_clear_object(&file);
 }
 
-static EmberSource *
-create(const EmberSourceKind *kind, gpointer data, const char *name,
-       const EmberSourceOptions *options)
+EmberSource *
+ember_source_new(const EmberSourceKind *kind, gpointer data, const char *name,
+                 const EmberSourceOptions *options)
 {
   EmberSource *self = g_atomic_rc_box_new(EmberSource);
 
@@ -62,13 +62,6 @@ create(const EmberSourceKind *kind, gpointer data, const char *name,
                         options ? *options : ember_source_options_default(),
                         g_cancellable_new()};
   return self;
-}
-
-EmberSource *
-ember_source_new(const EmberSourceKind *kind, gpointer data, const char *name,
-                 const EmberSourceOptions *options)
-{
-  return create(kind, data, name, options);
 }
 
 static void
@@ -99,7 +92,7 @@ ember_source_new_for_files(GFile *const *files, guint n_files, const EmberSource
   /* Translators: %s is the first of several merged files. */
   g_autofree char *several = g_strdup_printf(
       ngettext("%s and %u more", "%s and %u more", n_files - 1), first, n_files - 1);
-  EmberSource *self = create(&kind, NULL, n_files == 1 ? first : several, options);
+  EmberSource *self = ember_source_new(&kind, NULL, n_files == 1 ? first : several, options);
 
   add_files(self, files, n_files);
   return self;
@@ -120,7 +113,7 @@ ember_source_new_for_stream(GInputStream *stream, const char *name,
 {
   static const EmberSourceKind kind = {open_stream, FALSE, TRUE, g_object_ref, g_object_unref};
 
-  return create(&kind, stream, name, options);
+  return ember_source_new(&kind, stream, name, options);
 }
 
 static EmberProfile *
@@ -139,13 +132,13 @@ ember_source_new_for_text(const char *text)
                                        (GDestroyNotify)g_bytes_unref};
   g_autoptr(GBytes) bytes = g_bytes_new(text, strlen(text));
 
-  return create(&kind, bytes, _("Pasted Text"), NULL);
+  return ember_source_new(&kind, bytes, _("Pasted Text"), NULL);
 }
 
 EmberSource *
 ember_source_new_reversed(const EmberSource *source)
 {
-  EmberSource *self = create(source->kind, source->data, source->name, &source->options);
+  EmberSource *self = ember_source_new(source->kind, source->data, source->name, &source->options);
 
   self->options.load.stacks_reversed = !source->options.load.stacks_reversed;
   add_files(self, (GFile **)source->files->pdata, source->files->len);
@@ -155,7 +148,7 @@ ember_source_new_reversed(const EmberSource *source)
 EmberSource *
 ember_source_new_with_symbols(const EmberSource *source, const char *folder)
 {
-  EmberSource *self = create(source->kind, source->data, source->name, &source->options);
+  EmberSource *self = ember_source_new(source->kind, source->data, source->name, &source->options);
   EmberLoadOptions *load = &self->options.load;
   g_autofree char *folders =
       g_strconcat(folder, load->symbol_folders ? "\n" : NULL, load->symbol_folders, NULL);
@@ -174,7 +167,7 @@ ember_source_new_for_entry(const EmberSource *archive, const char *path)
   /* Translators: a file in an archive, and the archive. */
   g_autofree char *name = g_strdup_printf(
       _("%s in %s"), ember_text_get_base_name(ember_text(path)).data, archive->name);
-  EmberSource *self = create(archive->kind, archive->data, name, &archive->options);
+  EmberSource *self = ember_source_new(archive->kind, archive->data, name, &archive->options);
 
   self->options.load.entry = g_intern_string(path);
   add_files(self, (GFile **)archive->files->pdata, archive->files->len);
@@ -186,7 +179,7 @@ ember_source_new_for_name(const char *name)
 {
   static const EmberSourceKind kind = {0};
 
-  return create(&kind, NULL, name, NULL);
+  return ember_source_new(&kind, NULL, name, NULL);
 }
 
 EmberSource *

@@ -1,4 +1,5 @@
 /* Computing trees and searches off the main thread. */
+#include "model/base/ember-parallel.h"
 #include "model/combine/ember-combine.h"
 #include "model/combine/ember-function-match.h"
 #include "model/profile/ember-saved.h"
@@ -128,13 +129,13 @@ static void
 make_views(Job *job, GCancellable *cancellable)
 {
   EmberResult *result = &job->result;
-  GThread *functions = g_thread_try_new("functions", make_function_table, result->tree, NULL);
-  GThread *hotspots = g_thread_try_new("hotspots", make_hotspots, job, NULL);
+  EmberTask functions = ember_task_start(make_function_table, result->tree, TRUE);
+  EmberTask hotspots = ember_task_start(make_hotspots, job, TRUE);
 
   result->view_tree = ember_view_tree_new(result->tree);
   ember_view_tree_prepare(result->view_tree, VISIBLE_SHARE, cancellable);
-  result->hotspots = hotspots ? g_thread_join(hotspots) : make_hotspots(job);
-  result->functions = functions ? g_thread_join(functions) : make_function_table(result->tree);
+  result->hotspots = ember_task_finish(&hotspots);
+  result->functions = ember_task_finish(&functions);
 }
 
 static gboolean
