@@ -9,6 +9,7 @@
 /* Room that is never written costs nothing. With this much, an array grows for long without being
  * copied, and glibc maps it on its own, so that freeing it leaves no hole in the heap. */
 #define LEAST_ROOM (32u << 20)
+#define PREPARED_HEAP (24u << 20)
 
 gpointer
 ember_prefer_huge_pages(gpointer memory, gsize size)
@@ -95,6 +96,15 @@ gpointer
 ember_alloc_large0(gsize count, gsize item_size)
 {
   return ember_prefer_huge_pages(g_malloc0_n(count, item_size), count * item_size);
+}
+
+/* glibc maps the first block apart. Once that is freed, it takes such blocks from the heap, and
+ * keeps their room there. */
+void
+ember_prepare_heap(void)
+{
+  g_free(g_malloc(PREPARED_HEAP));
+  g_free(ember_prefer_huge_pages(g_malloc(PREPARED_HEAP), PREPARED_HEAP));
 }
 
 void

@@ -11,6 +11,10 @@ gpointer ember_prefer_huge_pages(gpointer memory, gsize size);
 gpointer ember_realloc_large(gpointer memory, gsize count, gsize item_size);
 gpointer ember_alloc_large0(gsize count, gsize item_size);
 
+/* Puts the next megabytes of this thread's allocations on huge pages. It is for a load that
+ * is short enough for page faults to be much of it. */
+void ember_prepare_heap(void);
+
 /* Gives the holes in the heap back to the system. Large arrays are mapped apart, and fill none. */
 void ember_release_freed_memory(void);
 

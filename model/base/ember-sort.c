@@ -47,7 +47,7 @@ read_on(Sort *self, Group group)
 {
   if (group.offset > 0 && (group.items[0].key & 0xff) == 0)
     group = (Group){group.items, group.length, group.nth + 1, 0};
-  if (!self->get_text(group.items[0].id, group.nth, self->data))
+  if (!self->get_text || !self->get_text(group.items[0].id, group.nth, self->data))
     return;
   for (guint32 i = 0; i < group.length; i++)
     group.items[i].key =
@@ -126,4 +126,18 @@ ember_sort(EmberSortItem *items, guint32 n_items, EmberSortText get_text, gconst
     else
       split_by_counting(&self, &group, differing);
   }
+}
+
+void
+ember_sort_array(GArray *array, EmberSortKey get_key)
+{
+  gsize size = g_array_get_element_size(array);
+  g_autofree EmberSortItem *items = g_new(EmberSortItem, array->len);
+  g_autofree char *unsorted = g_memdup2(array->data, array->len * size);
+
+  for (guint i = 0; i < array->len; i++)
+    items[i] = (EmberSortItem){get_key(unsorted + i * size), i, TRUE};
+  ember_sort(items, array->len, NULL, NULL);
+  for (guint i = 0; i < array->len; i++)
+    memcpy(array->data + i * size, unsorted + items[i].id * size, size);
 }

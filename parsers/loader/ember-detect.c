@@ -9,19 +9,20 @@
 #define MOST_BANNER_LINES 40
 #define LONGEST_BANNER_LINE 1024
 
-/* `raw` is NULL to ask only the text formats. */
+/* `raw` is NULL to ask only the text formats, and `text` to ask only the binary ones. */
 static EmberDetection
-sniff(const EmberText *raw, EmberText text, const EmberFormat *only)
+sniff(const EmberText *raw, const EmberText *text, const EmberFormat *only)
 {
   EmberDetection best = {only};
 
   for (const EmberFormat *const *each = ember_registry_list(); *each; each++) {
     const EmberFormat *format = *each;
+    const EmberText *head = format->is_binary ? raw : text;
     EmberConfidence confidence;
 
-    if ((only && format != only) || (format->is_binary && !raw))
+    if ((only && format != only) || !head)
       continue;
-    confidence = format->sniff(format->is_binary ? *raw : text);
+    confidence = format->sniff(*head);
     if (confidence > best.confidence)
       best = (EmberDetection){format, confidence};
     if (confidence == EMBER_CONFIDENCE_CERTAIN)
@@ -92,7 +93,7 @@ look_below_banner(EmberText text, EmberDetection whole, const EmberFormat *only)
       break;
     if (!is_document && whole.confidence >= EMBER_CONFIDENCE_LIKELY)
       continue;
-    below = sniff(NULL, (EmberText){text.data, MIN(text.length, FIRST_HEAD_SIZE)}, only);
+    below = sniff(NULL, &(EmberText){text.data, MIN(text.length, FIRST_HEAD_SIZE)}, only);
     below.n_banner_lines = n;
     if (is_better_below(below, whole, is_document) &&
         (is_document || is_most_of_file || below.confidence == EMBER_CONFIDENCE_CERTAIN))
@@ -119,11 +120,16 @@ count_countless_lines(EmberText text, guint most)
 static EmberDetection
 detect_in(EmberText raw, const EmberFormat *only)
 {
+  EmberDetection found = sniff(&raw, NULL, only);
+
+  if (found.confidence == EMBER_CONFIDENCE_CERTAIN)
+    return found;
+
   g_autoptr(GString) decoded = ember_decode_text(raw, NULL);
   EmberText text = {decoded->str, decoded->len};
   guint n_prompts = skip_prompts(&text);
-  EmberDetection found = sniff(&raw, text, only);
 
+  found = sniff(&raw, &text, only);
   if (found.format && found.format->is_binary && (only || found.confidence > EMBER_CONFIDENCE_WEAK))
     return found;
   /* An image or a program may show a profile's text through, and is still no profile. */

@@ -1,6 +1,7 @@
 #include "parsers/native/ember-binary.h"
 
 #include "model/base/ember-absent.h"
+#include "parsers/native/ember-range-index.h"
 
 #define MOST_SEGMENTS 64
 #define SMALLEST_PAGE 4096
@@ -12,6 +13,7 @@ struct _EmberBinary {
   EmberElf *embedded;
   GArray *segments; /* of GElf_Phdr: those that are loaded */
   EmberSymbolTable *symbols;
+  EmberRangeIndex stubs;
   gboolean is_stripped;
   gboolean has_lines;
   EmberDwarf *dwarf;
@@ -81,6 +83,20 @@ read_symbols(EmberBinary *self)
   ember_symbol_table_add_stubs(self->symbols, self->code);
 }
 
+static void
+find_stubs(EmberBinary *self)
+{
+  Elf_Scn *section = NULL;
+  GElf_Shdr header;
+
+  for (const char *name;
+       (name = ember_elf_next_section(ember_binary_get_elf(self), &section, &header));) {
+    if (g_str_has_prefix(name, ".plt"))
+      ember_range_index_add(&self->stubs,
+                            (EmberAddressRange){header.sh_addr, header.sh_addr + header.sh_size});
+  }
+}
+
 EmberBinary *
 ember_binary_new(EmberElf *code, EmberElf *debug, EmberElf *supplement, gint64 code_offset)
 {
@@ -90,6 +106,7 @@ ember_binary_new(EmberElf *code, EmberElf *debug, EmberElf *supplement, gint64 c
   *self = (EmberBinary){code, debug, supplement, .function_files = g_hash_table_new(NULL, NULL)};
   read_segments(self, code_offset);
   read_symbols(self);
+  find_stubs(self);
   self->cfi = code ? dwarf_getcfi_elf(code->elf) : NULL;
   for (gsize i = 0; i < G_N_ELEMENTS(files); i++) {
     if (files[i] && files[i] != supplement && !self->dwarf &&
@@ -108,6 +125,7 @@ ember_binary_free(EmberBinary *self)
   dwarf_cfi_end(self->cfi);
   g_clear_pointer(&self->dwarf, ember_dwarf_free);
   ember_symbol_table_free(self->symbols);
+  ember_range_index_clear(&self->stubs);
   g_hash_table_unref(self->function_files);
   g_array_unref(self->segments);
   g_clear_pointer(&self->code, ember_elf_free);
@@ -205,7 +223,8 @@ ember_binary_describe(EmberBinary *self, guint64 address, GArray *frames)
   const EmberSymbol *symbol = ember_symbol_table_find(self->symbols, address);
 
   g_array_set_size(frames, 0);
-  if (self->dwarf)
+  /* The linker's stubs are in no unit, which only a search of them all would show. */
+  if (self->dwarf && !ember_range_index_find(&self->stubs, address, 0, NULL))
     ember_dwarf_describe(self->dwarf, address, frames);
   if (symbol) {
     EmberSourceFrame *holder;

@@ -4,8 +4,9 @@
 #include "parsers/native/ember-dwarf.h"
 
 #include "model/base/ember-absent.h"
+#include "parsers/native/ember-aranges.h"
+#include "parsers/native/ember-die-walk.h"
 #include "parsers/native/ember-line-table.h"
-#include "parsers/native/ember-range-index.h"
 #include "parsers/native/ember-regular-file.h"
 
 #include <dwarf.h>
@@ -15,13 +16,12 @@
 
 /* A function, or a copy of one inlined in it. */
 typedef struct {
-  Dwarf_Die die;
-  guint32 parent; /* EMBER_NONE for the function */
-  gboolean is_read;
+  const char *entry; /* where it starts; NULL once it has been read */
+  guint32 parent;    /* EMBER_NONE for the function */
+  guint32 call_line;
   const char *symbol;
   const char *file;
   const char *call_file;
-  guint32 call_line;
 } Scope;
 
 typedef struct {
@@ -31,8 +31,10 @@ typedef struct {
 } Function;
 
 typedef struct {
+  gint64 offset;  /* of its header */
   Dwarf_Die die;  /* has the lines */
   Dwarf_Die root; /* has the functions: the same, unless they are in a .dwo file */
+  EmberDieWalk *walk;
   EmberLineTable *lines;
   GArray *functions;
   EmberRangeIndex function_ranges;
@@ -44,8 +46,9 @@ struct _EmberDwarf {
   Dwarf *dwarf;
   Dwarf *supplement;
   char *real_path;
-  GArray *units;
+  GHashTable *units; /* those that were met, by offset */
   EmberRangeIndex unit_ranges;
+  gboolean has_all_units;
   GHashTable *paths; /* from libdw's string to ours */
   GStringChunk *strings;
 };
@@ -69,19 +72,10 @@ ember_dwarf_get_supplement(const EmberElf *elf, char **build_id)
 static Dwarf *
 begin(EmberElf *elf)
 {
-  static const char *const unwanted[] = {".debug_loc",
-                                         ".debug_loclists",
-                                         ".debug_macro",
-                                         ".debug_types",
-                                         ".debug_macinfo",
-                                         ".debug_pubnames",
-                                         ".debug_aranges",
-                                         ".debug_pubtypes",
-                                         ".debug_names",
-                                         ".debug_gnu_pubnames",
-                                         ".debug_gnu_pubtypes",
-                                         ".gnu_debugaltlink",
-                                         NULL};
+  static const char *const unwanted[] = {
+      ".debug_loc",          ".debug_loclists",     ".debug_macro",      ".debug_types",
+      ".debug_macinfo",      ".debug_pubnames",     ".debug_pubtypes",   ".debug_names",
+      ".debug_gnu_pubnames", ".debug_gnu_pubtypes", ".gnu_debugaltlink", NULL};
   Elf_Scn *section = NULL;
   GElf_Shdr header;
 
@@ -97,49 +91,20 @@ begin(EmberElf *elf)
   return dwarf_begin_elf(elf->elf, DWARF_C_READ, NULL);
 }
 
-/* Where ranges overlap, the one with the highest `rank` is found. */
+/* Adds `pattern` for each range of `die`. Where they overlap, the highest `since` is found. */
 static gboolean
-add_ranges(EmberRangeIndex *index, Dwarf_Die *die, guint32 value, gint64 rank)
+add_ranges(EmberRangeIndex *index, Dwarf_Die *die, EmberAddressRange pattern)
 {
   Dwarf_Addr base, start, end;
   gboolean has_any = FALSE;
 
   for (ptrdiff_t at = 0; (at = dwarf_ranges(die, at, &base, &start, &end)) > 0;) {
-    /* The linker leaves 0 or 1 for code that it dropped. */
-    if (start > 1)
-      ember_range_index_add(index, (EmberRange){start, end, rank, value});
-    has_any |= start > 1;
+    if (ember_elf_is_dropped(start))
+      continue;
+    ember_range_index_add(index, (EmberAddressRange){start, end, pattern.since, pattern.value});
+    has_any = TRUE;
   }
   return has_any;
-}
-
-EmberDwarf *
-ember_dwarf_new(EmberElf *elf, EmberElf *supplement)
-{
-  Dwarf *dwarf = begin(elf);
-  EmberDwarf *self;
-  Unit unit = {0};
-  guint8 type;
-
-  if (!dwarf)
-    return NULL;
-  self = g_new0(EmberDwarf, 1);
-  self->elf = elf;
-  self->dwarf = dwarf;
-  self->supplement = supplement ? begin(supplement) : NULL;
-  self->real_path = realpath(elf->path, NULL);
-  self->units = g_array_new(FALSE, FALSE, sizeof(Unit));
-  self->paths = g_hash_table_new(NULL, NULL);
-  self->strings = g_string_chunk_new(4096);
-  if (self->supplement)
-    dwarf_setalt(dwarf, self->supplement);
-  /* Of several copies of a template, the linker keeps the first. */
-  for (Dwarf_CU *cu = NULL; dwarf_get_units(dwarf, cu, &cu, NULL, &type, &unit.die, NULL) == 0;) {
-    if ((type == DW_UT_compile || type == DW_UT_skeleton) &&
-        add_ranges(&self->unit_ranges, &unit.die, self->units->len, -(gint64)self->units->len))
-      g_array_append_val(self->units, unit);
-  }
-  return self;
 }
 
 static void
@@ -151,17 +116,44 @@ clear_function(gpointer data)
   ember_range_index_clear(&function->scope_ranges);
 }
 
+static void
+free_unit(gpointer data)
+{
+  Unit *unit = data;
+
+  ember_die_walk_free(unit->walk);
+  ember_line_table_free(unit->lines);
+  g_array_unref(unit->functions);
+  ember_range_index_clear(&unit->function_ranges);
+  g_free(unit);
+}
+
+EmberDwarf *
+ember_dwarf_new(EmberElf *elf, EmberElf *supplement)
+{
+  Dwarf *dwarf = begin(elf);
+  EmberDwarf *self;
+
+  if (!dwarf)
+    return NULL;
+  self = g_new0(EmberDwarf, 1);
+  self->elf = elf;
+  self->dwarf = dwarf;
+  self->supplement = supplement ? begin(supplement) : NULL;
+  self->real_path = realpath(elf->path, NULL);
+  self->units = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, free_unit);
+  self->paths = g_hash_table_new(NULL, NULL);
+  self->strings = g_string_chunk_new(4096);
+  if (self->supplement)
+    dwarf_setalt(dwarf, self->supplement);
+  ember_aranges_read(elf, &self->unit_ranges);
+  return self;
+}
+
 void
 ember_dwarf_free(EmberDwarf *self)
 {
-  for (guint i = 0; i < self->units->len; i++) {
-    Unit *unit = &g_array_index(self->units, Unit, i);
-
-    g_clear_pointer(&unit->lines, ember_line_table_free);
-    g_clear_pointer(&unit->functions, g_array_unref);
-    ember_range_index_clear(&unit->function_ranges);
-  }
-  g_array_unref(self->units);
+  g_hash_table_unref(self->units);
   ember_range_index_clear(&self->unit_ranges);
   g_hash_table_unref(self->paths);
   g_string_chunk_free(self->strings);
@@ -226,101 +218,72 @@ get_file(EmberDwarf *self, Dwarf_Attribute *attribute)
 }
 
 static void
-read_scope(EmberDwarf *self, Scope *scope)
+read_scope(EmberDwarf *self, Unit *unit, Scope *scope)
 {
   static const guint names[] = {DW_AT_linkage_name, DW_AT_MIPS_linkage_name, DW_AT_name};
+  Dwarf_Die die = ember_die_walk_get(unit->walk, scope->entry);
   Dwarf_Attribute attribute;
   Dwarf_Word line;
 
   for (gsize i = 0; i < G_N_ELEMENTS(names) && !scope->symbol; i++)
-    scope->symbol = get_string(&scope->die, names[i]);
-  scope->file = get_file(self, dwarf_attr_integrate(&scope->die, DW_AT_decl_file, &attribute));
-  scope->call_file = get_file(self, dwarf_attr(&scope->die, DW_AT_call_file, &attribute));
-  if (dwarf_formudata(dwarf_attr(&scope->die, DW_AT_call_line, &attribute), &line) == 0)
+    scope->symbol = get_string(&die, names[i]);
+  scope->file = get_file(self, dwarf_attr_integrate(&die, DW_AT_decl_file, &attribute));
+  scope->call_file = get_file(self, dwarf_attr(&die, DW_AT_call_file, &attribute));
+  if (dwarf_formudata(dwarf_attr(&die, DW_AT_call_line, &attribute), &line) == 0)
     scope->call_line = (guint32)line;
-  scope->is_read = TRUE;
+  scope->entry = NULL;
 }
 
 /* Indexing */
-
-/* Goes through the entries below one, in the order of the file. */
-typedef struct {
-  Dwarf_Die path[MOST_NESTING];
-  guint depth; /* path[depth] is the current entry */
-} Walk;
-
-static Dwarf_Die *
-walk_on(Walk *walk, gboolean should_enter)
-{
-  Dwarf_Die *path = walk->path;
-
-  if (should_enter && walk->depth + 1 < MOST_NESTING &&
-      dwarf_child(&path[walk->depth], &path[walk->depth + 1]) == 0)
-    return &path[++walk->depth];
-  for (; walk->depth > 0; walk->depth--) {
-    const char *last = path[walk->depth].addr;
-
-    if (dwarf_siblingof(&path[walk->depth], &path[walk->depth]) == 0 &&
-        (const char *)path[walk->depth].addr > last)
-      return &path[walk->depth];
-  }
-  return NULL;
-}
-
-static Dwarf_Die *
-walk_into(Walk *walk, const Dwarf_Die *root)
-{
-  walk->depth = 0;
-  walk->path[0] = *root;
-  return walk_on(walk, TRUE);
-}
 
 /* Most functions lie in namespaces. Those in types and other functions take far longer to find. */
 static void
 index_functions(Unit *unit, gboolean is_full)
 {
   gboolean should_enter;
-  const char *last = NULL;
-  Walk walk;
 
-  for (Dwarf_Die *die = walk_into(&walk, &unit->root); die && (const char *)die->addr > last;
-       die = walk_on(&walk, should_enter)) {
-    int tag = dwarf_tag(die);
+  for (const EmberDie *entry = ember_die_walk_begin(unit->walk, &unit->root); entry;
+       entry = ember_die_walk_next(unit->walk, should_enter)) {
+    guint32 number = unit->functions->len;
+    guint tag = entry->tag;
 
-    last = die->addr;
     should_enter = is_full ? tag != DW_TAG_inlined_subroutine && tag != DW_TAG_enumeration_type
                            : tag == DW_TAG_namespace || tag == DW_TAG_module;
-    if (tag == DW_TAG_subprogram && add_ranges(&unit->function_ranges, die, unit->functions->len,
-                                               -(gint64)unit->functions->len))
-      g_array_append_vals(unit->functions, &(Function){*die}, 1);
+    if (tag != DW_TAG_subprogram || !entry->has_ranges)
+      continue;
+
+    Function function = {ember_die_walk_get(unit->walk, entry->start)};
+    if (add_ranges(&unit->function_ranges, &function.die,
+                   (EmberAddressRange){.since = -(gint64)number, number}))
+      g_array_append_val(unit->functions, function);
   }
   unit->is_searched_fully = is_full;
 }
 
 static void
-index_scopes(Function *function)
+index_scopes(Unit *unit, Function *function)
 {
   guint32 holders[MOST_NESTING] = {0};
   gboolean should_enter;
-  const char *last = NULL;
-  Walk walk;
 
   function->scopes = g_array_new(FALSE, FALSE, sizeof(Scope));
-  g_array_append_vals(function->scopes, &(Scope){function->die, EMBER_NONE}, 1);
-  for (Dwarf_Die *die = walk_into(&walk, &function->die); die && (const char *)die->addr > last;
-       die = walk_on(&walk, should_enter)) {
-    int tag = dwarf_tag(die);
-    guint32 holder = holders[walk.depth - 1];
+  g_array_append_vals(function->scopes, &(Scope){function->die.addr, EMBER_NONE}, 1);
+  for (const EmberDie *entry = ember_die_walk_begin(unit->walk, &function->die); entry;
+       entry = ember_die_walk_next(unit->walk, should_enter && entry->depth + 1 < MOST_NESTING)) {
+    guint32 holder = holders[entry->depth - 1];
+    guint tag = entry->tag;
 
-    last = die->addr;
-    holders[walk.depth] = holder;
+    holders[entry->depth] = holder;
     should_enter = tag == DW_TAG_inlined_subroutine || tag == DW_TAG_lexical_block ||
                    tag == DW_TAG_try_block || tag == DW_TAG_catch_block;
     if (tag != DW_TAG_inlined_subroutine)
       continue;
-    holders[walk.depth] = function->scopes->len;
-    add_ranges(&function->scope_ranges, die, function->scopes->len, walk.depth);
-    g_array_append_vals(function->scopes, &(Scope){*die, holder}, 1);
+
+    Dwarf_Die die = ember_die_walk_get(unit->walk, entry->start);
+    holders[entry->depth] = function->scopes->len;
+    add_ranges(&function->scope_ranges, &die,
+               (EmberAddressRange){.since = entry->depth, function->scopes->len});
+    g_array_append_vals(function->scopes, &(Scope){entry->start, holder}, 1);
   }
 }
 
@@ -349,29 +312,68 @@ may_open_split_unit(EmberDwarf *self, Dwarf_Die *skeleton)
          !is_special_file(base, folder ? folder : "", name);
 }
 
-static Unit *
-find_unit(EmberDwarf *self, guint64 address)
+static void
+index_all_units(EmberDwarf *self)
 {
-  const EmberRange *range = ember_range_index_find(&self->unit_ranges, address, G_MAXINT64, NULL);
-  Unit *unit = range ? &g_array_index(self->units, Unit, range->value) : NULL;
-  Dwarf_Die split = {0};
+  Dwarf_Die die;
+  guint8 type;
 
-  if (!unit || unit->functions)
-    return unit;
+  for (Dwarf_CU *cu = NULL; dwarf_get_units(self->dwarf, cu, &cu, NULL, &type, &die, NULL) == 0;) {
+    if (type == DW_UT_compile || type == DW_UT_skeleton)
+      add_ranges(&self->unit_ranges, &die,
+                 ember_unit_range(0, 0, dwarf_dieoffset(&die) - dwarf_cuoffset(&die)));
+  }
+  self->has_all_units = TRUE;
+}
+
+static Unit *
+open_unit(EmberDwarf *self, guint64 offset)
+{
+  Dwarf_Die die, split = {0};
+  Dwarf_Off next;
+  size_t header_size;
+  Unit *unit;
+
+  if (dwarf_nextcu(self->dwarf, offset, &next, &header_size, NULL, NULL, NULL) != 0 ||
+      !dwarf_offdie(self->dwarf, offset + header_size, &die))
+    return NULL;
+  unit = g_new(Unit, 1);
+  *unit = (Unit){(gint64)offset, die};
+  g_hash_table_insert(self->units, &unit->offset, unit);
   unit->lines = ember_line_table_new(self->elf, &unit->die);
   if (may_open_split_unit(self, &unit->die))
     dwarf_cu_info(unit->die.cu, NULL, NULL, NULL, &split, NULL, NULL, NULL);
   unit->root = split.addr ? split : unit->die;
+  unit->walk = ember_die_walk_new(self->elf, &unit->root);
   unit->functions = g_array_new(FALSE, FALSE, sizeof(Function));
   g_array_set_clear_func(unit->functions, clear_function);
   index_functions(unit, FALSE);
   return unit;
 }
 
+static Unit *
+find_unit(EmberDwarf *self, guint64 address)
+{
+  const EmberAddressRange *range =
+      ember_range_index_find(&self->unit_ranges, address, G_MAXINT64, NULL);
+  guint64 offset;
+  Unit *unit;
+
+  if (!range && !self->has_all_units) {
+    index_all_units(self);
+    range = ember_range_index_find(&self->unit_ranges, address, G_MAXINT64, NULL);
+  }
+  if (!range)
+    return NULL;
+  offset = ember_unit_range_get_offset(range);
+  unit = g_hash_table_lookup(self->units, &offset);
+  return unit ? unit : open_unit(self, offset);
+}
+
 static Function *
 find_function(Unit *unit, guint64 address)
 {
-  const EmberRange *range =
+  const EmberAddressRange *range =
       ember_range_index_find(&unit->function_ranges, address, G_MAXINT64, NULL);
   Function *function;
 
@@ -383,7 +385,7 @@ find_function(Unit *unit, guint64 address)
     return NULL;
   function = &g_array_index(unit->functions, Function, range->value);
   if (!function->scopes)
-    index_scopes(function);
+    index_scopes(unit, function);
   return function;
 }
 
@@ -404,7 +406,7 @@ ember_dwarf_describe(EmberDwarf *self, guint64 address, GArray *frames)
 {
   Unit *unit = find_unit(self, address);
   Function *function = unit ? find_function(unit, address) : NULL;
-  const EmberRange *innermost;
+  const EmberAddressRange *innermost;
   EmberLineEntry place;
 
   if (!unit)
@@ -418,8 +420,8 @@ ember_dwarf_describe(EmberDwarf *self, guint64 address, GArray *frames)
   for (guint32 i = innermost ? innermost->value : 0; i != EMBER_NONE;) {
     Scope *scope = &g_array_index(function->scopes, Scope, i);
 
-    if (!scope->is_read)
-      read_scope(self, scope);
+    if (scope->entry)
+      read_scope(self, unit, scope);
     g_array_append_vals(frames,
                         &(EmberSourceFrame){scope->symbol, scope->file, place.file, place.line}, 1);
     place = (EmberLineEntry){address, scope->call_file, scope->call_line};

@@ -68,6 +68,7 @@ read_header(EmberElf *self)
   length = dwelf_elf_gnu_build_id(self->elf, &id);
   self->build_id = ember_build_id_to_string((EmberText){id, CLAMP(length, 0, 64)});
   self->machine = header.e_machine;
+  self->is_big_endian = header.e_ident[EI_DATA] == ELFDATA2MSB;
   return TRUE;
 }
 
@@ -176,6 +177,17 @@ ember_elf_get_content(Elf_Scn *section)
   Elf_Data *data = section ? elf_getdata(section, NULL) : NULL;
 
   return data && data->d_buf ? (EmberText){data->d_buf, data->d_size} : (EmberText){0};
+}
+
+EmberCursor
+ember_elf_take_unit(const EmberElf *self, EmberCursor *section, EmberText *length)
+{
+  EmberCursor wide = *section;
+  guint size = ember_elf_read_number(self, &wide, 4) == G_MAXUINT32 ? 8 : 4;
+
+  *section = size == 8 ? wide : *section;
+  *length = (EmberText){section->rest.data, size};
+  return ember_cursor(ember_cursor_take(section, ember_elf_read_number(self, section, size)));
 }
 
 static gboolean

@@ -1,7 +1,7 @@
 /* An open ELF file. */
 #pragma once
 
-#include "model/base/ember-text.h"
+#include "parsers/syntax/ember-cursor.h"
 
 #include <gelf.h>
 #include <sys/stat.h>
@@ -12,6 +12,7 @@ typedef struct {
   char *build_id; /* in hexadecimal; "" if it has none */
   struct stat status;
   guint machine; /* EM_X86_64 and so on */
+  gboolean is_big_endian;
 
   /*< private >*/
   int fd;
@@ -36,6 +37,25 @@ Elf_Scn *ember_elf_find_section(const EmberElf *self, const char *name, GElf_Shd
 EmberText ember_elf_get_content(Elf_Scn *section);
 /* Makes a compressed section read as a plain one. FALSE if it cannot be. */
 gboolean ember_elf_decompress(EmberElf *self, Elf_Scn *section);
+
+/* An unsigned integer of `size` bytes, in the file's byte order. */
+static inline guint64
+ember_elf_read_number(const EmberElf *self, EmberCursor *cursor, guint size)
+{
+  return self->is_big_endian ? ember_cursor_big_endian(cursor, size)
+                             : ember_cursor_little_endian(cursor, size);
+}
+
+/* The next unit of a DWARF section. `length` is set to where the unit states its length, in as many
+ * bytes as its offsets have. */
+EmberCursor ember_elf_take_unit(const EmberElf *self, EmberCursor *section, EmberText *length);
+
+/* In DWARF, the linker leaves these addresses for code that it dropped. */
+static inline gboolean
+ember_elf_is_dropped(guint64 address)
+{
+  return address <= 1;
+}
 
 /* Whether it holds instructions, as a separate debug file does not. */
 gboolean ember_elf_has_code(const EmberElf *self);

@@ -62,8 +62,9 @@ add_code(EmberJit *self, Code code, guint64 size, gint64 time)
 {
   guint32 number = self->codes->len;
 
-  ember_range_index_add(&self->ranges, (EmberRange){code.start, code.start + size,
-                                                    self->has_times ? time : number, number});
+  ember_range_index_add(
+      &self->ranges,
+      (EmberAddressRange){code.start, code.start + size, self->has_times ? time : number, number});
   g_array_append_val(self->codes, code);
 }
 
@@ -176,7 +177,7 @@ ember_jit_new_from_dump(GBytes *content, gboolean has_same_clock)
 guint32
 ember_jit_find(EmberJit *self, guint64 address, gint64 time, gint64 *since, gint64 *until)
 {
-  const EmberRange *range =
+  const EmberAddressRange *range =
       ember_range_index_find(&self->ranges, address, self->has_times ? time : G_MAXINT64, until);
 
   if (range && self->has_times)
@@ -187,7 +188,7 @@ ember_jit_find(EmberJit *self, guint64 address, gint64 time, gint64 *since, gint
 gboolean
 ember_jit_is_ambiguous(EmberJit *self, guint32 code, guint64 address)
 {
-  const EmberRange *earlier =
+  const EmberAddressRange *earlier =
       self->has_times ? NULL
                       : ember_range_index_find(&self->ranges, address, (gint64)code - 1, NULL);
 

@@ -4,7 +4,6 @@
 #include "parsers/native/ember-line-table.h"
 
 #include "parsers/native/ember-range-index.h"
-#include "parsers/syntax/ember-cursor.h"
 
 #include <dwarf.h>
 
@@ -21,7 +20,7 @@ struct _EmberLineTable {
 };
 
 typedef struct {
-  gboolean is_big_endian;
+  const EmberElf *elf;
   EmberText length; /* where the table states it */
   guint step;       /* the least length of an instruction */
   gint8 line_base;
@@ -30,13 +29,6 @@ typedef struct {
   EmberText operand_counts;
   EmberText program;
 } Header;
-
-static guint64
-read_number(const Header *header, EmberCursor *cursor, guint size)
-{
-  return header->is_big_endian ? ember_cursor_big_endian(cursor, size)
-                               : ember_cursor_little_endian(cursor, size);
-}
 
 static guint64
 read_signed(EmberCursor *cursor)
@@ -51,15 +43,12 @@ read_signed(EmberCursor *cursor)
 static gboolean
 read_header(Header *self, EmberCursor section)
 {
-  EmberCursor wide = section;
-  guint size = read_number(self, &wide, 4) == G_MAXUINT32 ? 8 : 4;
+  EmberCursor table = ember_elf_take_unit(self->elf, &section, &self->length);
+  guint64 version = ember_elf_read_number(self->elf, &table, 2);
 
-  section = size == 8 ? wide : section;
-  self->length = (EmberText){section.rest.data, size};
-  EmberCursor table = ember_cursor(ember_cursor_take(&section, read_number(self, &section, size)));
-  guint64 version = read_number(self, &table, 2);
   ember_cursor_take(&table, version >= 5 ? 2 : 0);
-  EmberCursor fields = ember_cursor(ember_cursor_take(&table, read_number(self, &table, size)));
+  EmberCursor fields = ember_cursor(
+      ember_cursor_take(&table, ember_elf_read_number(self->elf, &table, self->length.length)));
 
   self->step = ember_cursor_byte(&fields);
   /* The operations in an instruction, and whether rows start as statements. */
@@ -95,12 +84,11 @@ end_sequence(EmberLineTable *self, guint32 first, guint64 end)
   add_row(self, first, (EmberLineRow){end});
   start = g_array_index(self->rows, EmberLineRow, first).address;
   end = g_array_index(self->rows, EmberLineRow, self->rows->len - 1).address;
-  /* The linker leaves 0 or 1 for code that it dropped. */
-  if (start <= 1) {
+  if (ember_elf_is_dropped(start)) {
     g_array_set_size(self->rows, first);
     return;
   }
-  ember_range_index_add(&self->ranges, (EmberRange){start, end, -(gint64)number, number});
+  ember_range_index_add(&self->ranges, (EmberAddressRange){start, end, -(gint64)number, number});
   g_array_append_vals(self->sequences, &(Sequence){first, self->rows->len - 1}, 1);
 }
 
@@ -123,7 +111,7 @@ run_sequence(EmberLineTable *self, const Header *header, EmberCursor *program)
 
       opcode = ember_cursor_byte(&extended);
       if (opcode == DW_LNE_set_address)
-        row.address = read_number(header, &extended, MIN(extended.rest.length, 8));
+        row.address = ember_elf_read_number(header->elf, &extended, MIN(extended.rest.length, 8));
       if (opcode == DW_LNE_end_sequence) {
         end_sequence(self, first, row.address);
         return;
@@ -139,7 +127,7 @@ run_sequence(EmberLineTable *self, const Header *header, EmberCursor *program)
     } else if (opcode == DW_LNS_const_add_pc) {
       row.address += (guint64)((255 - header->first_special) / header->line_range) * header->step;
     } else if (opcode == DW_LNS_fixed_advance_pc) {
-      row.address += read_number(header, program, 2);
+      row.address += ember_elf_read_number(header->elf, program, 2);
     } else {
       for (guint8 left = header->operand_counts.data[opcode - 1]; left > 0; left--)
         ember_cursor_varint(program);
@@ -158,7 +146,7 @@ read_files(EmberLineTable *self, const Header *header, Dwarf_Die *unit)
 
   memcpy(stated, field, size);
   for (gsize i = 0; i < size; i++)
-    field[header->is_big_endian ? size - 1 - i : i] = (char)(length >> 8 * i);
+    field[header->elf->is_big_endian ? size - 1 - i : i] = (char)(length >> 8 * i);
   if (dwarf_getsrcfiles(unit, &self->files, NULL) != 0)
     self->files = NULL;
   memcpy(field, stated, size);
@@ -171,7 +159,7 @@ ember_line_table_new(EmberElf *elf, Dwarf_Die *unit)
   Elf_Scn *section = ember_elf_find_section(elf, ".debug_line", NULL);
   EmberText content =
       ember_elf_get_content(section ? section : ember_elf_find_section(elf, ".zdebug_line", NULL));
-  Header header = {elf_getident(elf->elf, NULL)[EI_DATA] == ELFDATA2MSB};
+  Header header = {elf};
   Dwarf_Attribute attribute;
   Dwarf_Word offset;
 
@@ -199,7 +187,7 @@ ember_line_table_free(EmberLineTable *self)
 const EmberLineRow *
 ember_line_table_find(EmberLineTable *self, guint64 address)
 {
-  const EmberRange *range = ember_range_index_find(&self->ranges, address, G_MAXINT64, NULL);
+  const EmberAddressRange *range = ember_range_index_find(&self->ranges, address, G_MAXINT64, NULL);
   const EmberLineRow *rows = (EmberLineRow *)self->rows->data;
   Sequence rest;
 

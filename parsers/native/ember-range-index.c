@@ -2,8 +2,10 @@
  * that cover an address start shortly before it, however large the ranges of other classes are. */
 #include "parsers/native/ember-range-index.h"
 
+#include "model/base/ember-sort.h"
+
 static guint
-get_size_class(const EmberRange *range)
+get_size_class(const EmberAddressRange *range)
 {
   return 63 - __builtin_clzll(range->end - range->start);
 }
@@ -12,44 +14,57 @@ void
 ember_range_index_clear(EmberRangeIndex *self)
 {
   g_clear_pointer(&self->ranges, g_array_unref);
+  g_clear_pointer(&self->class_ends, g_free);
   self->size_classes = 0;
 }
 
 void
-ember_range_index_add(EmberRangeIndex *self, EmberRange range)
+ember_range_index_add(EmberRangeIndex *self, EmberAddressRange range)
 {
   if (range.end <= range.start)
     return;
   if (!self->ranges)
-    self->ranges = g_array_new(FALSE, FALSE, sizeof(EmberRange));
+    self->ranges = g_array_new(FALSE, FALSE, sizeof(EmberAddressRange));
   g_array_append_val(self->ranges, range);
   self->size_classes |= G_GUINT64_CONSTANT(1) << get_size_class(&range);
   self->is_sorted = FALSE;
 }
 
-static int
-compare_to(const EmberRange *range, guint size_class, guint64 start)
+static guint64
+key_by_start(gconstpointer range)
 {
-  if (get_size_class(range) != size_class)
-    return get_size_class(range) < size_class ? -1 : 1;
-  return (range->start > start) - (range->start < start);
+  return ((const EmberAddressRange *)range)->start;
 }
 
-static int
-compare_ranges(gconstpointer a, gconstpointer b)
+static guint64
+key_by_size_class(gconstpointer range)
 {
-  return compare_to(a, get_size_class(b), ((const EmberRange *)b)->start);
+  return get_size_class(range);
 }
 
+static void
+sort(EmberRangeIndex *self)
+{
+  ember_sort_array(self->ranges, key_by_start);
+  ember_sort_array(self->ranges, key_by_size_class);
+  self->class_ends = g_renew(guint, self->class_ends, __builtin_popcountll(self->size_classes));
+  for (guint i = 0, nth = 0; i < self->ranges->len; i++) {
+    const EmberAddressRange *range = &g_array_index(self->ranges, EmberAddressRange, i);
+
+    nth += i > 0 && get_size_class(range) != get_size_class(range - 1);
+    self->class_ends[nth] = i + 1;
+  }
+  self->is_sorted = TRUE;
+}
+
+/* The first of [low, high) that starts after `address`, or `high`. */
 static guint
-count_up_to(const GArray *ranges, guint size_class, guint64 address)
+bisect(const GArray *ranges, guint low, guint high, guint64 address)
 {
-  guint low = 0;
-
-  for (guint high = ranges->len; low < high;) {
+  while (low < high) {
     guint middle = low + (high - low) / 2;
 
-    if (compare_to(&g_array_index(ranges, EmberRange, middle), size_class, address) <= 0)
+    if (g_array_index(ranges, EmberAddressRange, middle).start <= address)
       low = middle + 1;
     else
       high = middle;
@@ -58,28 +73,25 @@ count_up_to(const GArray *ranges, guint size_class, guint64 address)
 }
 
 static gboolean
-is_newer(const EmberRange *a, const EmberRange *b)
+is_newer(const EmberAddressRange *a, const EmberAddressRange *b)
 {
   return a->since != b->since ? a->since > b->since : a->value > b->value;
 }
 
-const EmberRange *
+const EmberAddressRange *
 ember_range_index_find(EmberRangeIndex *self, guint64 address, gint64 time, gint64 *until)
 {
-  const EmberRange *best = NULL;
+  const EmberAddressRange *best = NULL;
 
   if (!self->ranges)
     return NULL;
   if (!self->is_sorted)
-    g_array_sort(self->ranges, compare_ranges);
-  self->is_sorted = TRUE;
-  for (guint64 classes = self->size_classes; classes; classes &= classes - 1) {
-    guint size_class = __builtin_ctzll(classes);
+    sort(self);
+  for (guint first = 0, nth = 0; first < self->ranges->len; first = self->class_ends[nth++]) {
+    for (guint i = bisect(self->ranges, first, self->class_ends[nth], address); i-- > first;) {
+      const EmberAddressRange *range = &g_array_index(self->ranges, EmberAddressRange, i);
 
-    for (guint i = count_up_to(self->ranges, size_class, address); i-- > 0;) {
-      const EmberRange *range = &g_array_index(self->ranges, EmberRange, i);
-
-      if (get_size_class(range) != size_class || (address - range->start) >> size_class > 1)
+      if ((address - range->start) >> get_size_class(range) > 1)
         break;
       if (address >= range->end)
         continue;

@@ -1,8 +1,11 @@
 #include "parsers/native/ember-symbol-table.h"
 
+#include "model/base/ember-sort.h"
+
 /* How many symbols may lie within another, such as local labels in assembly. */
 #define MOST_NESTED 8
 #define STUB_SIZE 16
+#define LONGEST_STUB_NAME 4096
 #define AARCH64_FIRST_STUB 32
 
 struct _EmberSymbolTable {
@@ -59,15 +62,20 @@ ember_symbol_table_add_elf(EmberSymbolTable *self, const EmberElf *elf, const ch
   GElf_Shdr header;
   Elf_Scn *table = ember_elf_find_section(elf, section, &header);
   Elf_Data *data = table ? elf_getdata(table, NULL) : NULL;
+  guint home_index = SHN_UNDEF;
+  GElf_Shdr home = {0};
   GElf_Sym symbol;
 
   for (int i = 0; data && gelf_getsym(data, i, &symbol); i++) {
     const char *name;
-    GElf_Shdr home;
 
-    if (!may_be_code(&symbol) || symbol.st_shndx == SHN_UNDEF ||
-        !gelf_getshdr(elf_getscn(elf->elf, symbol.st_shndx), &home) ||
-        !(home.sh_flags & SHF_EXECINSTR))
+    if (!may_be_code(&symbol) || symbol.st_shndx == SHN_UNDEF)
+      continue;
+    if (symbol.st_shndx != home_index &&
+        !gelf_getshdr(elf_getscn(elf->elf, symbol.st_shndx), &home))
+      home.sh_flags = 0;
+    home_index = symbol.st_shndx;
+    if (!(home.sh_flags & SHF_EXECINSTR))
       continue;
     name = elf_strptr(elf->elf, header.sh_link, symbol.st_name);
     /* On Arm and RISC-V, "$x" and "$d" mark where code and data begin. */
@@ -90,7 +98,14 @@ ember_symbol_table_add_elf(EmberSymbolTable *self, const EmberElf *elf, const ch
 typedef struct {
   guint64 address;
   const char *name;
+  const char *stub_name; /* NULL until a stub needs it */
 } Slot;
+
+static guint64
+key_by_address(gconstpointer slot)
+{
+  return ((const Slot *)slot)->address;
+}
 
 static int
 compare_slots(gconstpointer a, gconstpointer b)
@@ -154,6 +169,20 @@ decode_stub(guint machine, EmberText code, guint64 address)
   return 0;
 }
 
+static const char *
+name_stub(EmberSymbolTable *self, Slot *slot)
+{
+  char name[LONGEST_STUB_NAME + sizeof "@plt"];
+  gsize length = strnlen(slot->name, LONGEST_STUB_NAME);
+
+  if (!slot->stub_name) {
+    memcpy(name, slot->name, length);
+    memcpy(name + length, "@plt", sizeof "@plt");
+    slot->stub_name = g_string_chunk_insert(self->names, name);
+  }
+  return slot->stub_name;
+}
+
 static void
 add_stubs_of(EmberSymbolTable *self, const EmberElf *elf, const char *section, GArray *slots)
 {
@@ -166,15 +195,13 @@ add_stubs_of(EmberSymbolTable *self, const EmberElf *elf, const char *section, G
        at += is_x86 ? size : 4) {
     guint64 address = header.sh_addr + at;
     Slot wanted = {decode_stub(elf->machine, (EmberText){code.data + at, size}, address)};
-    g_autofree char *name = NULL;
     guint index;
 
-    if (!wanted.address || !g_array_binary_search(slots, &wanted, compare_slots, &index))
-      continue;
-    name = g_strdup_printf("%.4096s@plt", g_array_index(slots, Slot, index).name);
-    ember_symbol_table_add(self, (EmberSymbol){address, address + size,
-                                               g_string_chunk_insert_const(self->names, name),
-                                               STB_GLOBAL, TRUE});
+    if (wanted.address && g_array_binary_search(slots, &wanted, compare_slots, &index))
+      ember_symbol_table_add(self,
+                             (EmberSymbol){address, address + size,
+                                           name_stub(self, &g_array_index(slots, Slot, index)),
+                                           STB_GLOBAL, TRUE});
   }
 }
 
@@ -188,7 +215,7 @@ ember_symbol_table_add_stubs(EmberSymbolTable *self, const EmberElf *elf)
   read_slots(elf, ".rela.plt", slots);
   if (ember_elf_find_section(elf, ".plt.got", NULL))
     read_slots(elf, ".rela.dyn", slots);
-  g_array_sort(slots, compare_slots);
+  ember_sort_array(slots, key_by_address);
   add_stubs_of(self, elf, ".plt", slots);
   add_stubs_of(self, elf, ".plt.sec", slots);
   add_stubs_of(self, elf, ".plt.got", slots);
@@ -196,13 +223,10 @@ ember_symbol_table_add_stubs(EmberSymbolTable *self, const EmberElf *elf)
 
 /* Looking up */
 
-static int
-compare_starts(gconstpointer a, gconstpointer b)
+static guint64
+key_by_start(gconstpointer symbol)
 {
-  guint64 first = ((const EmberSymbol *)a)->start;
-  guint64 second = ((const EmberSymbol *)b)->start;
-
-  return (first > second) - (first < second);
+  return ((const EmberSymbol *)symbol)->start;
 }
 
 /* perf's order of preference, so that the names are those of `perf report`. */
@@ -229,7 +253,7 @@ settle(EmberSymbolTable *self)
   guint n_kept = 0;
 
   if (self->is_unsorted)
-    g_array_sort(self->symbols, compare_starts);
+    ember_sort_array(self->symbols, key_by_start);
   for (guint i = 0; i < self->symbols->len; i++) {
     if (!symbols[i].has_size && i + 1 < self->symbols->len)
       symbols[i].end = MIN(symbols[i].end, symbols[i + 1].start);

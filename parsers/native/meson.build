@@ -1,6 +1,8 @@
 parser_sources += files(
+  'ember-aranges.c',
   'ember-binary.c',
   'ember-debuginfod.c',
+  'ember-die-walk.c',
   'ember-disassembly.c',
   'ember-dwarf.c',
   'ember-elf.c',

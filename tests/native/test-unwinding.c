@@ -120,7 +120,7 @@ assert_lines(EmberProfile *profile)
 static void
 test_recursion(void)
 {
-  static const char *const variants[] = {"dwarf5", "dwarf4", "split", "debug-frame"};
+  static const char *const variants[] = {"dwarf5", "dwarf4", "dwarf64", "split", "debug-frame"};
 
   for (gsize i = 0; i < G_N_ELEMENTS(variants); i++) {
     g_autoptr(EmberTestPerf) perf = record(get_subject(variants[i]), 300, LARGEST_COPY);
@@ -208,10 +208,14 @@ static gboolean
 run_objcopy(const char *option, const char *from, const char *to)
 {
   const char *argv[] = {"objcopy", option, "--compress-debug-sections", from, to, NULL};
+  g_autofree char *content = NULL;
+  gsize length;
   int status = 1;
 
   g_spawn_sync(NULL, (char **)argv, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, NULL, NULL, &status,
                NULL);
+  if (status == 0 && g_file_get_contents(to, &content, &length, NULL))
+    ember_test_keep_seed("elf", (EmberText){content, length});
   return status == 0;
 }
 
@@ -242,6 +246,22 @@ test_debug_file(void)
   g_autoptr(EmberProfile) alone = ember_test_perf_load(perf, &options);
   assert_lines(alone);
   assert_stack(alone, "^\\[truncated\\];subject_holder;");
+}
+
+/* clang writes no such table. */
+static void
+test_no_aranges(void)
+{
+  const char *path = ember_test_home_path("libsubject.so");
+
+  if (!run_objcopy("--remove-section=.debug_aranges", get_subject("dwarf5"), path)) {
+    g_test_skip("objcopy is not installed.");
+    return;
+  }
+  g_autoptr(EmberTestPerf) perf = record(path, 1, LARGEST_COPY);
+  g_autoptr(EmberProfile) profile = perf ? ember_test_perf_load(perf, NULL) : NULL;
+  if (perf)
+    assert_lines(profile);
 }
 
 /* Whatever a binary holds, the sample is still counted. */
@@ -340,6 +360,7 @@ main(int argc, char **argv)
   ember_test_add_with_home("/unwinding/fold-inlined", test_fold_inlined);
   ember_test_add_with_home("/unwinding/code", test_code);
   ember_test_add_with_home("/unwinding/debug-file", test_debug_file);
+  ember_test_add_with_home("/unwinding/no-aranges", test_no_aranges);
   ember_test_add_with_home("/unwinding/damaged-binary", test_damaged_binary);
   ember_test_add_with_home("/unwinding/aarch64-dwarf", test_aarch64_dwarf);
   ember_test_add_with_home("/unwinding/aarch64-frame-pointers", test_aarch64_frame_pointers);

@@ -1,6 +1,7 @@
 /* perf's own binary recordings. The few that only perf can read go through `perf script`. */
 #include "parsers/formats/perf/ember-perf-data.h"
 
+#include "model/base/ember-memory.h"
 #include "parsers/ember-format.h"
 #include "parsers/formats/perf/ember-perf-process.h"
 #include "parsers/formats/perf/ember-perf-recording.h"
@@ -127,6 +128,7 @@ read_recording(EmberInput *input, const EmberPerfOrigin *origin, const char *pat
   char magic[sizeof SWAPPED_MAGIC] = "";
   const char *obstacle = NULL;
 
+  ember_prepare_heap();
   /* What was read so far was the quick part, so progress starts again. */
   if (file->file_size)
     ember_progress_advance(file->progress, 0, -(double)file->file_bytes / (double)file->file_size);

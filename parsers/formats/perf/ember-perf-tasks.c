@@ -181,7 +181,7 @@ apply(EmberPerfTasks *self, const Change *change, guint32 index)
 
     space = space ? space : begin_space(self, change, NULL);
     ember_range_index_add(&space->mappings,
-                          (EmberRange){mapping->start, mapping->start + size, time, index});
+                          (EmberAddressRange){mapping->start, mapping->start + size, time, index});
   } else if (change->type == NAME || change->type == EXEC) {
     begin_epoch(self->names, change->tid, time, (gpointer)change->name);
     if (change->type == EXEC)
@@ -218,7 +218,7 @@ ember_perf_tasks_find_mapping(EmberPerfTasks *self, gint32 pid, guint64 address,
                               EmberPerfPeriod *period)
 {
   Space *space = find_epoch(self->spaces, pid, time, period);
-  const EmberRange *range =
+  const EmberAddressRange *range =
       space ? ember_range_index_find(&space->mappings, address, time, &period->until) : NULL;
 
   for (guint i = 0; !range && space && space->parent && i < MOST_ANCESTORS; i++) {
