@@ -150,5 +150,6 @@ ember_test_save_elf(const char *name, EmberTestElf elf)
   put(out, BYTES(sections));
   memcpy(out->str, &header, sizeof header);
   memcpy(out->str + sizeof header, &segment, sizeof segment);
+  ember_test_keep_seed("elf", (EmberText){out->str, out->len});
   return ember_test_save(name, (EmberText){out->str, out->len});
 }

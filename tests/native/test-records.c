@@ -49,6 +49,13 @@ add_cooking(EmberTestPerf *perf)
 
 #define COOKING "main;Knife::chop 1\nmain;stir 2\n"
 
+static const char *
+save_companion(const char *kind, const char *name, EmberText content)
+{
+  ember_test_keep_seed(kind, content);
+  return ember_test_save(name, content);
+}
+
 static void
 add_kernel(EmberTestPerf *perf)
 {
@@ -57,10 +64,11 @@ add_kernel(EmberTestPerf *perf)
 
   ember_test_perf_build_id(perf, "[kernel.kallsyms]", ember_test_build_id(0x77));
   ember_test_perf_map(perf, -1, 0, "[kernel.kallsyms]_text", KERNEL, 0x10000, KERNEL, 0);
-  ember_test_save(name, ember_text("ffffffff81000000 T _text\n"
-                                   "ffffffff81000100 T schedule\n"
-                                   "ffffffff81000200 t io_schedule\n"
-                                   "ffffffffc0000000 t play\t[snd_hda]\n"));
+  save_companion("kallsyms", name,
+                 ember_text("ffffffff81000000 T _text\n"
+                            "ffffffff81000100 T schedule\n"
+                            "ffffffff81000200 t io_schedule\n"
+                            "ffffffffc0000000 t play\t[snd_hda]\n"));
 }
 
 static void
@@ -332,8 +340,8 @@ test_jit_map(void)
   g_autoptr(EmberProfile) bare = ember_test_perf_load(perf, NULL);
   g_assert_cmpint(ember_test_get_gap(bare, "/tmp/perf-99999999.map"), ==, EMBER_GAP_NO_JIT_MAP);
 
-  ember_test_save(
-      "recorded/perf-99999999.map",
+  save_companion(
+      "jit-map", "recorded/perf-99999999.map",
       ember_text("5000 80 old\nnonsense\n0x5100 0x80 outer->in lined\r\n5000 40 new\n5800 200 cu"));
   g_autoptr(EmberProfile) profile = ember_test_perf_load(perf, NULL);
   ember_test_assert_stacks(profile, NULL, "[perf-99999999.map];outer;in lined;new 1\n");
@@ -361,7 +369,8 @@ test_jitdump(void)
 
   ember_test_perf_event(perf, "cycles",
                         (struct perf_event_attr){.use_clockid = TRUE, .clockid = CLOCK_MONOTONIC});
-  ember_test_perf_map(perf, 7, 1, ember_test_save("jit-7.dump", BYTES(dump)), 0x9000, 0x1000, 0, 0);
+  ember_test_perf_map(perf, 7, 1, save_companion("jitdump", "jit-7.dump", BYTES(dump)), 0x9000,
+                      0x1000, 0, 0);
   ember_test_perf_map(perf, 7, 2, "//anon", 0x5000, 0x1000, 0x5000, 0);
   for (gsize i = 0; i < G_N_ELEMENTS(samples); i++)
     ember_test_perf_sample(perf,

@@ -8,7 +8,7 @@ shared_sources += files(
 
 # Built only by build-aux/fuzz, which gives the rest of the project its instrumentation.
 if cc.get_id() == 'clang'
-  executable('fuzz-formats', 'fuzz-formats.c', 'ember-exercise.c',
+  executable('fuzz-formats', 'fuzz-formats.c', 'ember-companions.c', 'ember-exercise.c',
     dependencies: [export_dep, parsers_dep],
     link_args: '-fsanitize=fuzzer',
     build_by_default: false,
