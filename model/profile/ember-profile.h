@@ -338,8 +338,8 @@ void ember_profile_add_remark(EmberProfile *self, const char *text, gboolean is_
 /* The metric called `name`, or EMBER_NONE. */
 guint ember_profile_find_metric(const EmberProfile *self, const char *name);
 
-/* Past the first few, metrics store only the samples that weigh in them, so that a file of many
- * events takes memory in proportion. */
+/* A metric may store only the samples that weigh in it, so that a file of many events takes memory
+ * in proportion. */
 typedef struct {
   guint32 length;
   gint64 *values;

@@ -47,3 +47,9 @@ ember_profile_describe_recording(const EmberProfile *self, guint index)
                                (self->n_spans > 0 && self->span_metric == index));
   return recording;
 }
+
+guint
+ember_profile_count_baseline_runs(const EmberProfile *self)
+{
+  return self->sides ? self->sides[EMBER_AFTER].first_run : 0;
+}

@@ -16,5 +16,8 @@ struct _EmberRecording {
 
 EmberRecording ember_profile_describe_recording(const EmberProfile *self, guint index);
 
+/* In a comparison of two profiles, the baseline's runs come first. Otherwise this is 0. */
+guint ember_profile_count_baseline_runs(const EmberProfile *self);
+
 /* The metric that measures what `metric` does in `unit`, or EMBER_NONE. */
 guint ember_profile_find_twin(const EmberProfile *self, guint metric, EmberUnit unit);

@@ -1,5 +1,7 @@
 #include "model/time/ember-curve.h"
 
+#include "model/tree/ember-label-figures.h"
+
 #include "model/profile/ember-label-names.h"
 
 #define STEPS (1u << 30)
@@ -94,15 +96,19 @@ ember_curve_pick(const EmberCurve *self, gint64 from, gint64 to)
 }
 
 const EmberCounter *
-ember_curve_find_heap(const EmberProfile *profile, const EmberMetric *metric)
+ember_curve_find_heap(const EmberCallTree *tree)
 {
+  const EmberProfile *profile = tree->profile;
+  const EmberMetric *metric = tree->metric;
   const EmberCounter *found = NULL;
   if (metric->unit != EMBER_UNIT_BYTES && !g_str_equal(metric->measure, EMBER_MEASURE_IN_USE) &&
       !g_str_equal(metric->measure, EMBER_MEASURE_ALLOCATED))
     return NULL;
+  g_autofree guint8 *run_is_kept = ember_call_tree_find_kept_runs(tree);
   for (guint32 i = 0; i < profile->n_counters; i++) {
     const EmberCounter *counter = &profile->counters[i];
-    if (!g_str_equal(counter->name, EMBER_COUNTER_HEAP_USED) || counter->points->len < 2)
+    if (!run_is_kept[counter->run] || !g_str_equal(counter->name, EMBER_COUNTER_HEAP_USED) ||
+        counter->points->len < 2)
       continue;
     /* One run's heap must not pass for that of several. */
     if (found)

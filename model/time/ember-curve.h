@@ -1,8 +1,8 @@
 /* A counter as a line through its points, indexed so that no peak is lost at any zoom. */
 #pragma once
 
-#include "model/profile/ember-profile.h"
 #include "model/time/ember-minima.h"
+#include "model/tree/ember-call-tree.h"
 
 typedef struct {
   const EmberCounter *counter;
@@ -31,4 +31,4 @@ ember_curve_get_point(const EmberCurve *self, guint index)
 }
 
 /* The counter of memory in use, if that is what the metric is about; else NULL. */
-const EmberCounter *ember_curve_find_heap(const EmberProfile *profile, const EmberMetric *metric);
+const EmberCounter *ember_curve_find_heap(const EmberCallTree *tree);

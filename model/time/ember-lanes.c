@@ -3,6 +3,7 @@
 #include "model/profile/ember-label-names.h"
 #include "model/profile/ember-waiting.h"
 #include "model/time/ember-sampling.h"
+#include "model/tree/ember-label-figures.h"
 
 /* More would push the threads out of the first view. */
 #define MOST_NAMED_LANES 3
@@ -17,9 +18,9 @@ ember_marker_is_pause(const EmberMarker *marker)
 }
 
 static gboolean
-is_shown(const EmberCallTree *tree, const EmberMarker *marker)
+is_shown(const EmberCallTree *tree, const guint8 *run_is_kept, const EmberMarker *marker)
 {
-  return marker->end >= 0 && marker->start <= tree->profile->duration &&
+  return run_is_kept[marker->run] && marker->end >= 0 && marker->start <= tree->profile->duration &&
          (marker->thread == EMBER_NONE || tree->thread_is_kept[marker->thread]);
 }
 
@@ -41,10 +42,11 @@ EmberStretches *
 ember_markers_list(const EmberCallTree *tree, gboolean pauses)
 {
   const EmberDuring *during = &tree->query->during;
+  g_autofree guint8 *run_is_kept = ember_call_tree_find_kept_runs(tree);
   GArray *row = NULL;
   for (guint32 id = 0; id < tree->profile->n_markers; id++) {
     const EmberMarker *marker = &tree->profile->markers[id];
-    if (is_shown(tree, marker) && ember_marker_is_pause(marker) == pauses &&
+    if (is_shown(tree, run_is_kept, marker) && ember_marker_is_pause(marker) == pauses &&
         (pauses || !during->name ||
          (g_str_equal(marker->name, during->name) && ember_during_admits(during, marker))))
       add_marker(&row, tree->profile, id);
@@ -122,12 +124,18 @@ add_marker_lanes(GArray *lanes, const EmberProfile *profile, const GArray *marke
   }
 }
 
+/* Those of the kept runs from the `first`, up to the `last`. */
 static void
-add_counter_lanes(GArray *lanes, const EmberProfile *profile, guint32 first, guint32 last)
+add_counter_lanes(GArray *lanes, const EmberCallTree *tree, guint32 first, guint32 last)
 {
-  for (guint32 i = first; i < MIN(last, profile->n_counters); i++) {
-    EmberLane lane = {EMBER_LANE_COUNTER, EMBER_NONE, EMBER_NONE, profile->counters[i].name,
-                      ember_curve_new(&profile->counters[i])};
+  const EmberProfile *profile = tree->profile;
+  g_autofree guint8 *run_is_kept = ember_call_tree_find_kept_runs(tree);
+  for (guint32 i = 0, nth = 0; i < profile->n_counters && nth < last; i++) {
+    const EmberCounter *counter = &profile->counters[i];
+    if (!run_is_kept[counter->run] || nth++ < first)
+      continue;
+    EmberLane lane = {EMBER_LANE_COUNTER, EMBER_NONE, EMBER_NONE, counter->name,
+                      ember_curve_new(counter)};
     if (lane.curve)
       add_lane(lanes, lane, NULL);
   }
@@ -139,10 +147,11 @@ group_markers(const EmberCallTree *tree, gboolean has_times)
 {
   const EmberProfile *profile = tree->profile;
   g_autofree EmberThreadId *lanes = ember_sampling_list_lanes(profile);
+  g_autofree guint8 *run_is_kept = ember_call_tree_find_kept_runs(tree);
   GArray **groups = g_new0(GArray *, profile->n_threads + 1);
   for (guint32 id = 0; has_times && id < profile->n_markers; id++) {
     EmberThreadId thread = profile->markers[id].thread;
-    if (is_shown(tree, &profile->markers[id]))
+    if (is_shown(tree, run_is_kept, &profile->markers[id]))
       add_marker(&groups[thread == EMBER_NONE ? profile->n_threads : lanes[thread]], profile, id);
   }
   return groups;
@@ -181,7 +190,7 @@ ember_lanes_new(EmberTimeline *timeline, GCancellable *cancellable)
 
   if (threadless)
     add_marker_lanes(lanes, profile, threadless);
-  add_counter_lanes(lanes, profile, 0, has_times ? MOST_LEADING_COUNTERS : 0);
+  add_counter_lanes(lanes, tree, 0, has_times ? MOST_LEADING_COUNTERS : 0);
   self->first_track = lanes->len;
   for (guint i = 0; i < timeline->n_tracks + profile->n_threads; i++) {
     guint track = i < timeline->n_tracks ? i : EMBER_NONE;
@@ -193,7 +202,7 @@ ember_lanes_new(EmberTimeline *timeline, GCancellable *cancellable)
     add_lane(lanes, lane, g_steal_pointer(&markers[thread]));
   }
   self->n_threads = lanes->len - self->first_track;
-  add_counter_lanes(lanes, profile, MOST_LEADING_COUNTERS, has_times ? G_MAXUINT32 : 0);
+  add_counter_lanes(lanes, tree, MOST_LEADING_COUNTERS, has_times ? G_MAXUINT32 : 0);
 
   self->timeline = ember_timeline_ref(timeline);
   self->count = lanes->len;

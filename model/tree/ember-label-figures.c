@@ -79,16 +79,14 @@ ember_call_tree_weigh_labels(const EmberCallTree *tree, EmberLabelId key, const 
   return listed;
 }
 
-/* Per run, whether it is AFTER's and the query keeps a thread of it. */
-static guint8 *
-find_kept_runs(const EmberCallTree *tree)
+guint8 *
+ember_call_tree_find_kept_runs(const EmberCallTree *tree)
 {
   const EmberProfile *profile = tree->profile;
   guint8 *is_kept = g_new0(guint8, profile->n_runs + 1);
 
   is_kept[0] = profile->n_runs < 2;
-  for (guint run = profile->sides ? profile->sides[EMBER_AFTER].first_run : 0;
-       run < profile->n_runs; run++)
+  for (guint run = ember_profile_count_baseline_runs(profile); run < profile->n_runs; run++)
     for (EmberSampleId i = profile->run_starts[run];
          i < ember_profile_get_run_end(profile, run) && !is_kept[run]; i++)
       is_kept[run] = tree->thread_is_kept[profile->sample_thread[i]];
@@ -122,7 +120,7 @@ ember_call_tree_sum_markers(const EmberCallTree *tree)
   const EmberQuery *query = tree->query;
   GArray *listed = g_array_new(FALSE, TRUE, sizeof(EmberMarkerFigures));
   g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
-  g_autofree guint8 *run_is_kept = find_kept_runs(tree);
+  g_autofree guint8 *run_is_kept = ember_call_tree_find_kept_runs(tree);
 
   for (guint32 i = 0; i < tree->profile->n_markers; i++) {
     const EmberMarker *marker = &tree->profile->markers[i];
@@ -154,7 +152,7 @@ ember_call_tree_sum_counters(const EmberCallTree *tree)
   GArray *listed = g_array_new(FALSE, TRUE, sizeof(EmberCounterFigures));
   g_autoptr(GStringChunk) names = g_string_chunk_new(256);
   g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
-  g_autofree guint8 *run_is_kept = find_kept_runs(tree);
+  g_autofree guint8 *run_is_kept = ember_call_tree_find_kept_runs(tree);
 
   for (guint32 i = 0; i < tree->profile->n_counters; i++) {
     const EmberCounter *counter = &tree->profile->counters[i];

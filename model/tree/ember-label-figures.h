@@ -17,6 +17,10 @@ typedef struct {
 GArray *ember_call_tree_weigh_labels(const EmberCallTree *tree, EmberLabelId key,
                                      const guint8 *marks, gboolean ignores_choice);
 
+/* Per run, whether its markers and counters belong with the tree: it is not the baseline's, and the
+ * query keeps a thread of it. */
+guint8 *ember_call_tree_find_kept_runs(const EmberCallTree *tree);
+
 typedef struct {
   const char *name;
   guint count;

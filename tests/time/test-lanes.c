@@ -1,4 +1,5 @@
 /* Markers, states and counters: their lanes, and what is drawn and said of them. */
+#include "model/combine/ember-combine.h"
 #include "tests/time/ember-test-runs.h"
 #include "widgets/render/time/ember-chart-picture.h"
 #include "widgets/render/time/ember-strip-picture.h"
@@ -36,6 +37,42 @@ test_lanes(void)
   g_ptr_array_add(query->thread_patterns, g_strdup("janitor"));
   g_autoptr(EmberLanes) chosen = make_lanes(query);
   assert_lanes(chosen, "GC pause;heap used;janitor [1/2];");
+}
+
+/* What `paused` has must show only where it is what the graph shows. */
+static void
+expect_pauses(EmberProfile *profile, const char *condition, gboolean is_paused)
+{
+  g_autoptr(EmberQuery) query = ember_query_new();
+  if (condition)
+    g_ptr_array_add(query->where, g_strdup(condition));
+  g_autoptr(EmberCallTree) tree = ember_test_tree(profile, query);
+  g_autoptr(EmberTimeline) timeline = ember_timeline_new(tree, NULL);
+  g_autoptr(EmberLanes) lanes = ember_lanes_new(timeline, NULL);
+  EmberStretches *pauses = ember_markers_list(tree, TRUE);
+
+  g_assert_cmpuint(pauses ? pauses->length : 0, ==, is_paused);
+  /* The pause's lane and the heap's */
+  g_assert_cmpuint(lanes->first_track, ==, is_paused ? 2 : 0);
+  g_clear_pointer(&pauses, ember_stretches_free);
+}
+
+static void
+test_other_runs(void)
+{
+  g_autoptr(EmberProfile) paused = ember_test_service_run();
+  g_autoptr(EmberProfile) calm = ember_test_stalling_run(4);
+  g_autoptr(EmberProfile) better =
+      ember_profile_compare(paused, calm, NULL, EMBER_GROUP_NONE, NULL, NULL);
+  g_autoptr(EmberProfile) worse =
+      ember_profile_compare(calm, paused, NULL, EMBER_GROUP_NONE, NULL, NULL);
+  g_autoptr(EmberProfile) merged = ember_profile_merge(
+      (EmberProfile *[]){paused, calm}, (const char *[]){"paused", "calm"}, 2, NULL, NULL);
+
+  expect_pauses(better, NULL, FALSE);
+  expect_pauses(worse, NULL, TRUE);
+  expect_pauses(merged, "file=calm", FALSE);
+  expect_pauses(merged, "file=paused", TRUE);
 }
 
 static void
@@ -166,6 +203,7 @@ main(int argc, char **argv)
 {
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/lanes/order", test_lanes);
+  g_test_add_func("/lanes/other-runs", test_other_runs);
   g_test_add_func("/lanes/states", test_states_in_any_metric);
   g_test_add_func("/lanes/sweep", test_sweep);
   g_test_add_func("/lanes/curve", test_curve);

@@ -1,8 +1,10 @@
 /* The strip and the Timeline view in a real window, under a real pointer and keyboard. */
+#include "model/combine/ember-combine.h"
 #include "tests/support/ember-test-driver.h"
 #include "tests/time/ember-test-runs.h"
 #include "widgets/graph/ember-graph.h"
 #include "widgets/render/time/ember-heat-picture.h"
+#include "widgets/tables/ember-marker-rows.h"
 #include "widgets/time/ember-activity-plot.h"
 #include "widgets/time/ember-activity-strip.h"
 #include "widgets/time/ember-heat-map-view.h"
@@ -395,6 +397,20 @@ test_without_times(Fixture *fixture, gconstpointer data)
   g_assert_nonnull(strstr(adw_status_page_get_description(status), "not when"));
 }
 
+static void
+test_markers_of_comparison(void)
+{
+  g_autoptr(EmberProfile) run = ember_test_service_run();
+  g_autoptr(EmberProfile) both =
+      ember_profile_compare(run, run, NULL, EMBER_GROUP_NONE, NULL, NULL);
+  g_autoptr(EmberMarkerRows) rows = ember_marker_rows_new(both, (EmberMarkerOptions){"GC pause"});
+
+  ember_marker_rows_list(rows, NULL);
+  g_assert_cmpuint(rows->markers->len, ==, 1);
+  g_assert_cmpuint(ember_marker_rows_get_summary(rows, 0)->count, ==, run->n_markers);
+  g_assert_false(rows->is_narrow);
+}
+
 int
 main(int argc, char **argv)
 {
@@ -402,6 +418,7 @@ main(int argc, char **argv)
   adw_init();
   g_test_add("/strip/drag", Fixture, NULL, set_up, test_strip_drag, tear_down);
   g_test_add("/strip/keys", Fixture, NULL, set_up, test_strip_keys, tear_down);
+  g_test_add_func("/markers/of-comparison", test_markers_of_comparison);
   g_test_add("/strip/compare", Fixture, NULL, set_up, test_compare, tear_down);
   g_test_add("/timeline/heat-map", Fixture, NULL, set_up, test_heat_map, tear_down);
   g_test_add("/timeline/pointer", Fixture, NULL, set_up, test_chart_pointer, tear_down);

@@ -1,5 +1,7 @@
 #include "widgets/tables/ember-marker-rows.h"
 
+#include "model/profile/ember-recording.h"
+
 /* Enough to place the slowest tenth. */
 #define MOST_SAMPLED 10000
 
@@ -76,6 +78,12 @@ ember_marker_rows_name_thread(const EmberMarkerRows *self, const EmberMarker *ma
 }
 
 static gboolean
+is_baseline(const EmberMarkerRows *self, const EmberMarker *marker)
+{
+  return marker->run < ember_profile_count_baseline_runs(self->profile);
+}
+
+static gboolean
 matches(const EmberMarkerRows *self, const GRegex *regex, const EmberMarker *marker)
 {
   return !regex || g_regex_match(regex, marker->name, 0, NULL) ||
@@ -120,7 +128,8 @@ filter(EmberMarkerRows *self, GCancellable *cancellable)
     const EmberMarker *marker = &self->profile->markers[i];
     gint64 duration = marker->end - marker->start;
 
-    if (duration < self->options.least || !matches(self, regex, marker))
+    if (is_baseline(self, marker) || duration < self->options.least ||
+        !matches(self, regex, marker))
       continue;
 
     guint position = GPOINTER_TO_UINT(g_hash_table_lookup(positions, marker->name));
@@ -186,7 +195,7 @@ judge_name(EmberMarkerRows *self)
     const EmberMarker *marker = &self->profile->markers[i];
     gint64 duration = marker->end - marker->start;
 
-    if (marker->name != self->name)
+    if (marker->name != self->name || is_baseline(self, marker))
       continue;
     n_lasting += duration >= self->options.least;
     if (duration > 0 && duration < slow)

@@ -44,7 +44,7 @@ static void
 compute_strip(EmberTimeData *data, GCancellable *cancellable)
 {
   const EmberCallTree *tree = data->tree;
-  const EmberCounter *heap = ember_curve_find_heap(tree->profile, tree->metric);
+  const EmberCounter *heap = ember_curve_find_heap(tree);
   /* Where the bars are the memory in use, they need no line, and their peak is the point. */
   gboolean is_held = tree->metric->history != NULL;
   data->heap = heap && !is_held ? ember_curve_new(heap) : NULL;
@@ -135,7 +135,7 @@ ember_time_data_has_strip(EmberAnalysis *analysis)
 {
   EmberCallTree *tree = ember_analysis_get_tree(analysis);
   return tree && (ember_metric_has_times(tree->metric) ||
-                  (!tree->profile->sides && ember_curve_find_heap(tree->profile, tree->metric)));
+                  (!tree->profile->sides && ember_curve_find_heap(tree)));
 }
 
 EmberTiming
