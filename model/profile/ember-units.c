@@ -195,6 +195,17 @@ ember_format_amount(const EmberMetric *metric, gint64 value, EmberNumberStyle st
 }
 
 char *
+ember_format_mean(const EmberMetric *metric, double value, EmberNumberStyle style)
+{
+  const double most = (double)EMBER_MAX_WEIGHT;
+
+  if (fabs(value) < 10 && metric->unit != EMBER_UNIT_NANOSECONDS &&
+      metric->unit != EMBER_UNIT_BYTES)
+    return ember_format_number(llround(value * 100), metric->decimals + 2, style);
+  return ember_format_amount(metric, llround(CLAMP(value, -most, most)), style);
+}
+
+char *
 ember_format_amount_among(const EmberMetric *metric, gint64 value, gint64 largest,
                           EmberNumberStyle style)
 {

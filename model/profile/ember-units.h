@@ -8,6 +8,8 @@
 char *ember_format_weight(const EmberMetric *metric, gint64 value, EmberNumberStyle style);
 /* The same without the name of what is counted, for a table's cells: "1,567", "1.24 s". */
 char *ember_format_amount(const EmberMetric *metric, gint64 value, EmberNumberStyle style);
+/* The same for a mean or a scaled weight, which keeps two more places while it is small. */
+char *ember_format_mean(const EmberMetric *metric, double value, EmberNumberStyle style);
 /* With no rounding: "1,567 samples", "1,240.375 ms", "40,370,176 bytes". */
 char *ember_format_exact(const EmberMetric *metric, gint64 value, EmberNumberStyle style);
 char *ember_format_duration(gint64 nanoseconds, EmberNumberStyle style);

@@ -20,28 +20,28 @@ dup_factor(double factor)
   return ember_format_fixed(factor, factor < 0.1 ? 4 : 2, FALSE, EMBER_NUMBERS_LOCAL);
 }
 
-static gint64
+static double
 get_total_per_run(const EmberCallTree *tree, guint side)
 {
   const EmberWeights *weights = side == EMBER_BEFORE ? tree->baseline : tree->weights;
 
-  return weights->total[EMBER_ROOT] / tree->comparison->calibration.sides[side].recording.n_runs;
+  return (double)weights->total[EMBER_ROOT] /
+         tree->comparison->calibration.sides[side].recording.n_runs;
 }
 
 char *
 ember_verdict_dup_totals(const EmberCallTree *tree, const char *metric_name, EmberNumberStyle style)
 {
   const EmberComparedSide *sides = tree->comparison->calibration.sides;
-  gint64 before = get_total_per_run(tree, EMBER_BEFORE);
-  gint64 after = get_total_per_run(tree, EMBER_AFTER);
-  g_autofree char *from = ember_format_amount(tree->metric, before, style);
-  g_autofree char *to = ember_format_amount(tree->metric, after, style);
+  double before = get_total_per_run(tree, EMBER_BEFORE);
+  double after = get_total_per_run(tree, EMBER_AFTER);
+  g_autofree char *from = ember_format_mean(tree->metric, before, style);
+  g_autofree char *to = ember_format_mean(tree->metric, after, style);
   GString *text = g_string_new(NULL);
 
   g_string_printf(text, "%s: %s → %s", metric_name, from, to);
   if (before > 0) {
-    g_autofree char *change =
-        ember_format_change(100 * ((double)after - (double)before) / (double)before, style);
+    g_autofree char *change = ember_format_change(100 * (after - before) / before, style);
 
     g_string_append_printf(text, ", %s", change);
   }
@@ -119,10 +119,9 @@ describe_difference(const EmberCallTree *tree, const EmberDifference *shown, gbo
 {
   double n_runs = tree->comparison->calibration.sides[EMBER_BEFORE].recording.n_runs;
   double before = shown->before;
-  gint64 after = ember_difference_round((before + shown->amount) / n_runs);
-  g_autofree char *from =
-      ember_format_amount(tree->metric, llround(before / n_runs), EMBER_NUMBERS_LOCAL);
-  g_autofree char *to = ember_format_amount(tree->metric, after, EMBER_NUMBERS_LOCAL);
+  double after = (before + shown->amount) / n_runs;
+  g_autofree char *from = ember_format_mean(tree->metric, before / n_runs, EMBER_NUMBERS_LOCAL);
+  g_autofree char *to = ember_format_mean(tree->metric, after, EMBER_NUMBERS_LOCAL);
   g_autofree char *own =
       before != 0 ? ember_format_change(100 * shown->amount / fabs(before), EMBER_NUMBERS_LOCAL)
                   : g_strdup(C_("a function absent before", "new"));

@@ -23,6 +23,16 @@ test_json(void)
 }
 
 static void
+test_small_means(void)
+{
+  ember_test_write("one", "main;work 1000\nmain;rare 1\n");
+  ember_test_write("none", "main;work 1000\n");
+  ember_test_write("many", "main;work 1000\nmain;rare 100\n");
+  ember_test_run(0, "emberscope diff one none none none --after many many many many |"
+                    "grep -F 'rare: 0.25 → 100, +39,900%'");
+}
+
+static void
 write_runs(void)
 {
   ember_test_write("old", "main;draw 6000\nmain;idle 1000\nmain;parse 1000\nmain;parse;lex 2000\n");
@@ -155,6 +165,7 @@ main(int argc, char **argv)
   ember_test_add_shell("/diff/verdicts", test_verdicts);
   ember_test_add_shell("/diff/no-change-across-formats", test_no_change_across_formats);
   ember_test_add_shell("/diff/omitted-frames", test_picture_that_omits_frames);
+  ember_test_add_shell("/diff/small-means", test_small_means);
   ember_test_add_shell("/diff/threshold", test_threshold);
   ember_test_add_shell("/diff/picture", test_picture);
   ember_test_add_shell("/diff/refusals", test_refusals);
