@@ -188,11 +188,10 @@ on_export(EmberExportDialog *self)
   GFile *file = source->files->len == 1 ? source->files->pdata[0] : NULL;
   g_autoptr(GFile) folder = file && g_file_is_native(file) ? g_file_get_parent(file) : NULL;
   const char *ending = get_format(self)->endings[0];
-  g_autofree char *stem = g_strdup(file && source->name[0] != '.' ? source->name : "profile");
-  g_autofree char *name = NULL;
+  g_autofree char *stem = ember_source_dup_stem(source);
+  g_autofree char *name =
+      g_strconcat(stem, g_str_has_suffix(source->name, ending) ? "-export" : "", ending, NULL);
 
-  stem[strcspn(stem, ".")] = '\0';
-  name = g_strconcat(stem, g_str_has_suffix(source->name, ending) ? "-export" : "", ending, NULL);
   ember_choose_target(GTK_WINDOW(self), _("Export To"), folder, name, on_target_chosen);
 }
 

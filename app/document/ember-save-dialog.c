@@ -211,11 +211,8 @@ on_save(EmberSaveDialog *self)
   const EmberSource *source = self->what->source;
   GFile *file = source->files->len == 1 ? get_file(source) : NULL;
   g_autoptr(GFile) folder = file && g_file_is_native(file) ? g_file_get_parent(file) : NULL;
-  const char *whole = file && source->name[0] != '.' ? source->name : "profile";
-  g_autofree char *name =
-      ember_saved_has_ending(whole)
-          ? g_strdup(whole)
-          : g_strdup_printf("%.*s" EMBER_SAVED_ENDING, (int)strcspn(whole, "."), whole);
+  g_autofree char *stem = ember_source_dup_stem(source);
+  g_autofree char *name = g_strconcat(stem, EMBER_SAVED_ENDING, NULL);
 
   ember_choose_target(GTK_WINDOW(self), _("Save As"), folder, name, on_target_chosen);
 }

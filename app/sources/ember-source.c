@@ -295,3 +295,15 @@ ember_source_list_arguments(const EmberSource *self)
   }
   return arguments;
 }
+
+char *
+ember_source_dup_stem(const EmberSource *self)
+{
+  g_autoptr(GRegex) endings =
+      g_regex_new("(\\.(perf|speedscope|tar))?(\\.[A-Za-z][-\\w]*)?(\\.(gz|zst|xz|bz2|zip))?$",
+                  G_REGEX_RAW, 0, NULL);
+
+  if (self->files->len != 1 || !self->files->pdata[0] || self->name[0] == '.')
+    return g_strdup("profile");
+  return g_regex_replace_literal(endings, self->name, -1, 0, "", 0, NULL);
+}

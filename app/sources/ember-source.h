@@ -54,6 +54,9 @@ EmberSource *ember_source_new_with_symbols(const EmberSource *source, const char
 EmberSource *ember_source_new_for_entry(const EmberSource *archive, const char *path);
 /* Only names a profile that came inside another, and cannot be opened. */
 EmberSource *ember_source_new_for_name(const char *name);
+/* What to name a file after that is made from it: "run-1.4" for run-1.4.folded.gz. */
+char *ember_source_dup_stem(const EmberSource *self);
+
 EmberSource *ember_source_ref(EmberSource *self);
 void ember_source_unref(EmberSource *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberSource, ember_source_unref)

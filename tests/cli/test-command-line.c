@@ -163,6 +163,31 @@ test_abbreviations_and_refusals(void)
   ember_test_run_saying(2, "emberscope export a.folded --view functions", "Only the window");
 }
 
+static void
+test_stems(void)
+{
+  static const char *const cases[][2] = {
+      {"run-1.4.folded", "run-1.4"},
+      {"cpu.pb.gz", "cpu"},
+      {"app.before.jfr", "app.before"},
+      {"callgrind.out.1234", "callgrind.out.1234"},
+      {"perf.data", "perf"},
+      {"a.perf.data", "a"},
+      {"a.speedscope.json", "a"},
+      {"heaptrack.app.77.zst", "heaptrack.app.77"},
+      {"stacks", "stacks"},
+      {".hidden", "profile"},
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+    g_autoptr(GFile) file = g_file_new_for_path(cases[i][0]);
+    g_autoptr(EmberSource) source = ember_source_new_for_files(&file, 1, NULL);
+    g_autofree char *stem = ember_source_dup_stem(source);
+
+    g_assert_cmpstr(stem, ==, cases[i][1]);
+  }
+}
+
 int
 main(int argc, char **argv)
 {
@@ -173,5 +198,6 @@ main(int argc, char **argv)
   g_test_add_func("/command-line/defaults-are-left-out", test_defaults_are_left_out);
   g_test_add_func("/command-line/every-field", test_every_field);
   ember_test_add_shell("/command-line/abbreviations-and-refusals", test_abbreviations_and_refusals);
+  g_test_add_func("/command-line/stems", test_stems);
   return g_test_run();
 }
