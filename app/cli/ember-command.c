@@ -93,7 +93,9 @@ ember_command_parse(EmberCommand *self, GError **error)
   ember_arguments_add_fields(&self->arguments, "loading", _("Loading Options:"), ember_load_fields,
                              EMBER_FIELD_ALL, &self->loading);
   return ember_arguments_parse(&self->arguments, self->words, error) &&
-         ember_view_state_check(self->view, error) && collect_files(self, error);
+         ember_view_state_check(self->view, error) &&
+         ember_url_check_arguments(self->arguments.operands, error) &&
+         ember_url_check_arguments(self->view->baseline, error) && collect_files(self, error);
 }
 
 static void

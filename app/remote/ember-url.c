@@ -7,6 +7,8 @@
 #define SECRET_PARAMETER                                                                           \
   "^(?!label\\.)([^=]*(token|key|secret|pass|pwd|auth(?!or=)|signature|credential|session|cookie|" \
   "jwt|bearer|ticket|hmac)[^=]*=.|([^=]*[-_])?(sig|sign|code|sid|sas|pw)=.|[^=]*=(?-i)eyJ)"
+/* A login, a port or a query, and no scheme. */
+#define BARE_ADDRESS "^(?!.*://)([^/:]*:.*@|[^/]+:\\d+/|[^/.?][^?]*\\?[^=]+=)"
 /* Go's default for a CPU profile. */
 #define USUAL_SECONDS 30
 #define MOST_SECONDS (7 * 24 * 3600)
@@ -264,4 +266,23 @@ ember_url_complete(const char *typed)
   if (strstr(text, "://"))
     return g_steal_pointer(&text);
   return g_strconcat(url && ember_url_is_loopback(url) ? "http://" : "https://", text, NULL);
+}
+
+gboolean
+ember_url_check_arguments(const GPtrArray *arguments, GError **error)
+{
+  for (guint i = 0; i < arguments->len; i++) {
+    const char *text = arguments->pdata[i];
+
+    if (!strpbrk(text, ":?") || !g_regex_match_simple(BARE_ADDRESS, text, G_REGEX_RAW, 0) ||
+        g_file_test(text, G_FILE_TEST_EXISTS))
+      continue;
+
+    g_autofree char *whole = g_strconcat("http://", text, NULL);
+    g_autofree char *shown = ember_url_redact(whole);
+    return ember_remote_fail(
+        error, _("There is no file %s. An address must start with http:// or https://."),
+        shown + strlen("http://"));
+  }
+  return TRUE;
 }

@@ -1,6 +1,7 @@
 #include "app/window/ember-window-arguments.h"
 
 #include "app/options/ember-load-fields.h"
+#include "app/remote/ember-url.h"
 #include "app/settings/ember-settings.h"
 
 #include <glib/gi18n.h>
@@ -29,7 +30,9 @@ ember_window_arguments_parse(EmberWindowArguments *self, char **argv, GError **e
   ember_arguments_add_fields(&self->parsed, "loading", _("Loading Options:"), ember_load_fields,
                              EMBER_FIELD_ALL, &self->loading);
   if (!ember_arguments_parse(&self->parsed, argv + 1, error) ||
-      !ember_view_state_check(state, error))
+      !ember_view_state_check(state, error) ||
+      !ember_url_check_arguments(self->parsed.operands, error) ||
+      !ember_url_check_arguments(state->baseline, error))
     return FALSE;
   for (const EmberField *field = ember_view_state_fields; field->name; field++)
     self->has_state |=

@@ -31,6 +31,29 @@ test_redacting(void)
 }
 
 static void
+test_no_scheme(void)
+{
+  static const char *const cases[][2] = {
+      {"ann:hunter2@h.test/heap", "h.test/heap"},
+      {"ann:hun/ter2@h.test", "h.test"},
+      {"h.test/heap?gc=1&token=hunter2", "h.test/heap?gc=1&token=REDACTED"},
+      {"localhost:6060/debug/pprof/heap", "localhost:6060/debug/pprof/heap"},
+      {"runs/12:30@noon.folded"},
+      {"what?.folded"},
+      {"http://ann:hunter2@h.test"},
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+    g_autoptr(GError) error = NULL;
+    g_autofree char *expected = g_strconcat("There is no file ", cases[i][1], ". An address", NULL);
+
+    g_assert_cmpint(ember_url_check_arguments(&(GPtrArray){(gpointer *)cases[i], 1}, &error), ==,
+                    !cases[i][1]);
+    g_assert_true(!error || g_str_has_prefix(error->message, expected));
+  }
+}
+
+static void
 expect_token(const char *address, const char *expected)
 {
   g_autoptr(EmberUrl) url = ember_url_new(address, NULL);
@@ -153,6 +176,7 @@ main(int argc, char **argv)
   g_setenv("TZ", "EET-2", TRUE);
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/addresses/redacting", test_redacting);
+  g_test_add_func("/addresses/no-scheme", test_no_scheme);
   g_test_add_func("/addresses/binding", test_binding);
   g_test_add_func("/addresses/cleartext", test_cleartext);
   g_test_add_func("/addresses/redirects", test_redirects);
