@@ -9,7 +9,9 @@ ember_document_view_update_partial(EmberDocumentView *self, double fraction, con
   if (!analysis)
     return;
   if (!self->partial_view) {
-    self->partial_view = ember_partial_view_new(analysis);
+    const EmberQuery *asked = ember_analysis_get_query(self->analysis);
+
+    self->partial_view = ember_partial_view_new(analysis, ember_query_has_filters(asked));
     gtk_stack_add_child(self->states, GTK_WIDGET(self->partial_view));
     gtk_stack_set_visible_child(self->states, GTK_WIDGET(self->partial_view));
     if (gtk_widget_get_child_visible(GTK_WIDGET(self)))

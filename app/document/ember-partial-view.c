@@ -18,6 +18,7 @@ struct _EmberPartialView {
   EmberAnalysis *analysis;
   EmberGraph *graph;
   EmberSearchBar *search_bar;
+  gboolean lacks_filters;
   gboolean is_typing; /* the search had the focus last, even if that has left the view since */
 };
 
@@ -40,8 +41,12 @@ update_figures(EmberPartialView *self)
   const EmberSearch *search = ember_analysis_get_search(self->analysis);
   g_autofree char *weight =
       ember_format_weight(tree->metric, tree->weights->whole, EMBER_NUMBERS_LOCAL);
-  /* Translators: %s is a weight, such as "2,607 samples". */
-  g_autofree char *total = g_strdup_printf(_("It shows the first %s, and will change."), weight);
+  g_autofree char *total = g_strdup_printf(
+      /* Translators: %s is a weight, such as "2,607 samples". */
+      self->lacks_filters ? _("It shows the first %s, without your filters, and will change.")
+                          /* Translators: %s is a weight, such as "2,607 samples". */
+                          : _("It shows the first %s, and will change."),
+      weight);
   g_autofree char *share = ember_format_share(search ? search->matched : 0,
                                               ember_call_tree_get_whole(tree), EMBER_NUMBERS_LOCAL);
   /* Translators: %s is a percentage. */
@@ -184,12 +189,13 @@ ember_partial_view_init(EmberPartialView *self)
 }
 
 EmberPartialView *
-ember_partial_view_new(EmberAnalysis *analysis)
+ember_partial_view_new(EmberAnalysis *analysis, gboolean lacks_filters)
 {
   EmberPartialView *self = g_object_new(EMBER_TYPE_PARTIAL_VIEW, NULL);
   GtkWidget *graph_view = ember_graph_view_new(analysis);
 
   self->analysis = g_object_ref(analysis);
+  self->lacks_filters = lacks_filters;
   self->graph = ember_graph_view_get_graph(EMBER_GRAPH_VIEW(graph_view));
   self->search_bar = ember_search_bar_new(analysis);
   add_part(self, graph_view);

@@ -6,8 +6,8 @@
 #define EMBER_TYPE_PARTIAL_VIEW (ember_partial_view_get_type())
 G_DECLARE_FINAL_TYPE(EmberPartialView, ember_partial_view, EMBER, PARTIAL_VIEW, GtkBox)
 
-/* `analysis` must have a tree. */
-EmberPartialView *ember_partial_view_new(EmberAnalysis *analysis);
+/* `analysis` must have a tree. `lacks_filters` says that some wait for the whole profile. */
+EmberPartialView *ember_partial_view_new(EmberAnalysis *analysis, gboolean lacks_filters);
 /* `fraction` is negative if it is unknown. */
 void ember_partial_view_set_progress(EmberPartialView *self, double fraction, const char *detail);
 

@@ -66,6 +66,26 @@ test_grows_and_carries_over(void)
 }
 
 static void
+test_filters_wait(void)
+{
+  g_autoptr(EmberQuery) query = ember_query_new();
+
+  desk_open("");
+  ember_test_run(0, "mkfifo slow");
+  int pipe = g_open("slow", O_RDWR | O_CLOEXEC, 0);
+
+  desk_add_tab("slow");
+  ember_query_add_transform(query, EMBER_TRANSFORM_DROP, "idle", FALSE);
+  ember_analysis_set_query(desk_analysis(), query);
+  feed(FIRST_PART);
+  desk_expect("It shows the first 8,000 samples, without your filters, and will change.");
+  g_close(pipe, NULL);
+  WAIT_UNTIL(ember_analysis_get_tree(desk_analysis()));
+  g_assert_cmpint(desk_total(), ==, 6000);
+  desk_close();
+}
+
+static void
 test_cannot_be_passed_on(void)
 {
   desk_open("a.folded");
@@ -142,6 +162,7 @@ main(int argc, char **argv)
 {
   desk_init(&argc, &argv);
   ember_test_add_shell("/partial/grows-and-carries-over", test_grows_and_carries_over);
+  ember_test_add_shell("/partial/filters-wait", test_filters_wait);
   ember_test_add_shell("/partial/cannot-be-passed-on", test_cannot_be_passed_on);
   ember_test_add_shell("/partial/escape-and-closing", test_escape_and_closing);
   ember_test_add_shell("/partial/stopped-stream", test_stopped_stream_keeps_free_zoom);
