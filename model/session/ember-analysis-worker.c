@@ -14,6 +14,7 @@ typedef struct {
   EmberQuery *query;
   EmberCallTree *previous;
   EmberHotspots *previous_hotspots;
+  EmberFunctionTable *previous_functions;
   EmberProfile *joined; /* the last comparison, if it still applies */
   gboolean adapts;      /* the profile is new, so the query bends to it rather than failing */
   gboolean keeps_leaf;
@@ -46,6 +47,7 @@ free_job(gpointer data)
   g_clear_pointer(&job->query, ember_query_free);
   g_clear_object(&job->previous);
   g_clear_pointer(&job->previous_hotspots, ember_hotspots_unref);
+  g_clear_pointer(&job->previous_functions, ember_function_table_unref);
   g_clear_object(&job->joined);
   g_clear_pointer(&job->previous_search, ember_search_unref);
   g_clear_pointer(&job->search, ember_search_unref);
@@ -61,6 +63,8 @@ new_job(EmberAnalysis *self)
 
   g_set_object(&job->previous, self->shown.tree);
   job->previous_hotspots = self->shown.hotspots ? ember_hotspots_ref(self->shown.hotspots) : NULL;
+  job->previous_functions =
+      self->shown.functions ? ember_function_table_ref(self->shown.functions) : NULL;
   job->search_text = g_strdup(self->search_text);
   job->search_flags = self->search_flags;
   job->previous_search = self->search ? ember_search_ref(self->search) : NULL;
@@ -106,9 +110,11 @@ adapt_query(EmberQuery *query, const EmberProfile *profile)
 }
 
 static gpointer
-make_function_table(gpointer tree)
+make_function_table(gpointer data)
 {
-  return ember_function_table_new(tree, EMBER_TABLE_FUNCTIONS);
+  const Job *job = data;
+
+  return ember_function_table_renew(job->result.tree, job->previous_functions);
 }
 
 static gpointer
@@ -129,7 +135,7 @@ static void
 make_views(Job *job, GCancellable *cancellable)
 {
   EmberResult *result = &job->result;
-  EmberTask functions = ember_task_start(make_function_table, result->tree, TRUE);
+  EmberTask functions = ember_task_start(make_function_table, job, TRUE);
   EmberTask hotspots = ember_task_start(make_hotspots, job, TRUE);
 
   result->view_tree = ember_view_tree_new(result->tree);

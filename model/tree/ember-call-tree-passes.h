@@ -13,6 +13,9 @@ typedef struct {
 } EmberDraft;
 
 void ember_draft_init(EmberDraft *self, guint32 expected);
+/* Adds a node that ember_draft_child() will not find. */
+EmberNodeId ember_draft_append(EmberDraft *self, EmberNodeId parent, EmberFunctionId function,
+                               EmberKind kind);
 /* Finds or adds the node, which if new is of this kind. */
 EmberNodeId ember_draft_child(EmberDraft *self, EmberNodeId parent, EmberFunctionId function,
                               EmberKind kind);

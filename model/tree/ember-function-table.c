@@ -211,6 +211,24 @@ ember_function_table_new(EmberCallTree *tree, EmberTableKind kind)
 }
 
 EmberFunctionTable *
+ember_function_table_renew(EmberCallTree *tree, const EmberFunctionTable *previous)
+{
+  const EmberProfile *profile = tree->profile;
+  EmberFunctionTable *self;
+
+  /* Inverting leaves out the counts of calls. */
+  if (!previous || previous->tree->weights != tree->weights || profile->exact_calls ||
+      tree->calls || previous->tree->calls)
+    return ember_function_table_new(tree, EMBER_TABLE_FUNCTIONS);
+  self = g_atomic_rc_box_new(EmberFunctionTable);
+  *self = *previous;
+  self->tree = g_object_ref(tree);
+  self->figures = g_memdup2(self->figures, profile->n_functions * sizeof *self->figures);
+  self->listed = g_memdup2(self->listed, self->n_listed * sizeof *self->listed);
+  return self;
+}
+
+EmberFunctionTable *
 ember_function_table_ref(EmberFunctionTable *self)
 {
   return g_atomic_rc_box_acquire(self);

@@ -38,6 +38,10 @@ EmberFunctionTable *ember_function_table_new_unlisted(EmberCallTree *tree, Ember
 /* The same for the functions that are set in `wanted`, a byte each. The rest take no memory, and
  * their figures mean nothing. */
 EmberFunctionTable *ember_function_table_new_partial(EmberCallTree *tree, const guint8 *wanted);
+/* As ember_function_table_new() for functions. It takes the figures of `previous`, such a table of
+ * another tree, where they still hold. */
+EmberFunctionTable *ember_function_table_renew(EmberCallTree *tree,
+                                               const EmberFunctionTable *previous);
 EmberFunctionTable *ember_function_table_ref(EmberFunctionTable *self);
 void ember_function_table_unref(EmberFunctionTable *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmberFunctionTable, ember_function_table_unref)

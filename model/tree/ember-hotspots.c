@@ -189,6 +189,16 @@ chain_nodes(const Tally *tally, const EmberHotspot *hotspots, guint32 n_hotspots
   return chains;
 }
 
+/* A function's nodes lie all over the tree. */
+G_ALWAYS_INLINE static inline void
+prefetch_node(const EmberCallTree *tree, EmberNodeId node)
+{
+  __builtin_prefetch(&tree->shape->end[node]);
+  __builtin_prefetch(&tree->shape->function[node]);
+  __builtin_prefetch(&tree->weights->self[node]);
+  __builtin_prefetch(&tree->weights->magnitude[node]);
+}
+
 /* Finds `node` and `mostly` of each hotspot, and `mostly` of `outside` (nullable). */
 static void
 explain(const Tally *tally, EmberHotspot *hotspots, guint32 n_hotspots, EmberHotspot *outside)
@@ -205,8 +215,10 @@ explain(const Tally *tally, EmberHotspot *hotspots, guint32 n_hotspots, EmberHot
     gint64 most = G_MININT64;
 
     for (guint32 place = chains.first[i]; place != 0; place = chains.next[place]) {
-      gint64 weight = add_callees(&survey, tally->nodes[place]);
+      if (chains.next[place])
+        prefetch_node(tree, tally->nodes[chains.next[place]]);
 
+      gint64 weight = add_callees(&survey, tally->nodes[place]);
       if (weight != 0 && weight > most) {
         most = weight;
         hotspot->node = tally->nodes[place];

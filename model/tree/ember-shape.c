@@ -37,6 +37,15 @@ set_kind(EmberDraft *self, EmberNodeId node, EmberKind kind)
 }
 
 EmberNodeId
+ember_draft_append(EmberDraft *self, EmberNodeId parent, EmberFunctionId function, EmberKind kind)
+{
+  EmberNodeId node = ember_trie_append(&self->trie, parent, function);
+
+  set_kind(self, node, kind);
+  return node;
+}
+
+EmberNodeId
 ember_draft_child(EmberDraft *self, EmberNodeId parent, EmberFunctionId function, EmberKind kind)
 {
   guint32 n_before = self->trie.n_nodes;
@@ -210,13 +219,9 @@ add_frame(EmberDraft *draft, const EmberProfile *profile, EmberNodeId parent, Em
           gboolean is_new)
 {
   const EmberFrame *frame = &profile->frames[profile->stack_frame[stack]];
-  EmberNodeId node;
 
-  if (!is_new)
-    return ember_draft_child(draft, parent, frame->function, frame->kind);
-  node = ember_trie_append(&draft->trie, parent, frame->function);
-  set_kind(draft, node, frame->kind);
-  return node;
+  return is_new ? ember_draft_append(draft, parent, frame->function, frame->kind)
+                : ember_draft_child(draft, parent, frame->function, frame->kind);
 }
 
 typedef struct {
@@ -417,8 +422,7 @@ add_leaves(EmberShape *shape, const EmberProfile *profile, EmberLabelId key)
 
   ember_draft_init(&draft, shape->n_nodes + 1);
   for (EmberNodeId node = 1; node < shape->n_nodes; node++)
-    set_kind(&draft, ember_trie_append(&draft.trie, shape->parent[node], shape->function[node]),
-             shape->kind[node]);
+    ember_draft_append(&draft, shape->parent[node], shape->function[node], shape->kind[node]);
   for (EmberSampleId i = 0; i < profile->n_samples; i++) {
     is_folded[i] = rows[i] != EMBER_ROOT;
     if (is_folded[i])
@@ -484,9 +488,8 @@ ember_shape_unmerge(const EmberShape *shape, const EmberProfile *profile, GError
       unseen[n_unseen++] = node;
     while (n_unseen > 0) {
       node = unseen[--n_unseen];
-      copy_of[node] =
-          ember_trie_append(&draft.trie, copy_of[shape->parent[node]], shape->function[node]);
-      set_kind(&draft, copy_of[node], shape->kind[node]);
+      copy_of[node] = ember_draft_append(&draft, copy_of[shape->parent[node]],
+                                         shape->function[node], shape->kind[node]);
     }
     ends[i] = copy_of[node];
     last = node;

@@ -10,19 +10,49 @@ typedef struct {
   gboolean keep_rows;
   EmberDraft draft;
   EmberNodeId *image; /* per old node, where its samples go; EMBER_NONE removes them */
+  /* Per old node, whether others may join its children. Those of the rest need no looking up. */
+  guint8 *may_join;
 } Mapping;
 
 static EmberNodeId
 keep_under(Mapping *self, EmberNodeId parent, EmberNodeId node)
 {
-  return ember_draft_child(&self->draft, parent, self->from->function[node],
-                           self->from->kind[node]);
+  const EmberShape *from = self->from;
+
+  return self->may_join[from->parent[node]]
+             ? ember_draft_child(&self->draft, parent, from->function[node], from->kind[node])
+             : ember_draft_append(&self->draft, parent, from->function[node], from->kind[node]);
 }
 
 static gboolean
 is_match(const Mapping *self, EmberNodeId node)
 {
   return self->matches[self->from->function[node]];
+}
+
+static void
+mark_joins(Mapping *self, EmberTransformType type)
+{
+  const EmberShape *from = self->from;
+  gboolean is_recursion =
+      type == EMBER_TRANSFORM_RECURSION || type == EMBER_TRANSFORM_DIRECT_RECURSION;
+
+  if (type == EMBER_TRANSFORM_DROP || type == EMBER_TRANSFORM_COLLAPSE)
+    return;
+  if (type != EMBER_TRANSFORM_MERGE && !is_recursion) {
+    memset(self->may_join, TRUE, from->n_nodes);
+    return;
+  }
+  for (EmberNodeId node = 1; node < from->n_nodes; node++) {
+    if (is_match(self, node) && from->end[node] > node + 1)
+      self->may_join[is_recursion ? node : from->parent[node]] = TRUE;
+  }
+  for (EmberNodeId node = 0; node < from->n_nodes; node++) {
+    if (self->may_join[node]) {
+      memset(self->may_join + node, TRUE, from->end[node] - node);
+      node = from->end[node] - 1;
+    }
+  }
 }
 
 static void
@@ -245,11 +275,13 @@ ember_shape_transform(const EmberShape *shape, const EmberProfile *profile,
 {
   g_autofree guint8 *matches = match_target(profile, transform, cancellable, error);
   g_autofree EmberNodeId *image = ember_new_large0(EmberNodeId, shape->n_nodes);
-  Mapping mapping = {shape, profile, matches, keep_rows, .image = image};
+  g_autofree guint8 *may_join = g_new0(guint8, shape->n_nodes);
+  Mapping mapping = {shape, profile, matches, keep_rows, .image = image, may_join};
 
   if (!matches)
     return NULL;
   ember_draft_init(&mapping.draft, shape->n_nodes + 1);
+  mark_joins(&mapping, transform->type);
 
   switch (transform->type) {
   case EMBER_TRANSFORM_FOCUS:

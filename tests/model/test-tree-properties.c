@@ -110,6 +110,27 @@ check_tables(GRand *rand)
 }
 
 static void
+check_renewed_table(GRand *rand)
+{
+  g_auto(EmberNaiveCase) it = ember_naive_case(rand, ember_naive_query(rand));
+  g_autoptr(EmberFunctionTable) old = ember_function_table_new(it.tree, EMBER_TABLE_FUNCTIONS);
+  g_autoptr(EmberQuery) query =
+      g_rand_boolean(rand) ? ember_query_copy(it.query) : ember_query_new();
+
+  query->inverted = !query->inverted;
+  g_autoptr(EmberCallTree) tree = ember_call_tree_new(it.profile, query, it.tree, NULL, NULL);
+  g_autoptr(EmberFunctionTable) fresh = ember_function_table_new(tree, EMBER_TABLE_FUNCTIONS);
+  g_autoptr(EmberFunctionTable) renewed = ember_function_table_renew(tree, old);
+  gsize size = it.profile->n_functions * sizeof(EmberFigures);
+
+  g_assert_true(renewed->tree == tree);
+  g_assert_cmpmem(renewed->figures, size, fresh->figures, size);
+  g_assert_cmpuint(renewed->n_listed, ==, fresh->n_listed);
+  for (guint32 i = 0; i < fresh->n_listed; i++)
+    g_assert_cmpuint(renewed->listed[i], ==, fresh->listed[i]);
+}
+
+static void
 check_search(GRand *rand)
 {
   g_auto(EmberNaiveCase) it = ember_naive_case(rand, ember_naive_query(rand));
@@ -346,6 +367,7 @@ main(int argc, char **argv)
   ember_naive_add_test("/tree/inversion", check_inversion);
   ember_naive_add_test("/tree/sandwich", check_sandwich);
   ember_naive_add_test("/tree/tables", check_tables);
+  ember_naive_add_test("/tree/tables-renewed", check_renewed_table);
   ember_naive_add_test("/tree/search", check_search);
   ember_naive_add_test("/tree/branches", check_branches);
   ember_naive_add_test("/tree/lines", check_lines);
