@@ -5,8 +5,8 @@
 
 #include <dwarf.h>
 
-/* Codes count up from 1 in each unit. */
-#define MOST_ABBREVIATIONS 65536
+/* Compilers give the codes of one byte to what is most frequent. */
+#define N_SHORT_CODES 128
 /* With forms that take no room, an entry of one byte could have any number. */
 #define MOST_ATTRIBUTES 256
 
@@ -38,7 +38,8 @@ struct _EmberDieWalk {
   guint8 address_size;
   guint8 offset_size;
   Dwarf_Half version;
-  GPtrArray *abbreviations; /* by code; NULL for those not met */
+  GHashTable *abbreviations; /* those that were met, by code */
+  const Abbreviation *by_short_code[N_SHORT_CODES];
 
   EmberCursor cursor; /* after `die` */
   EmberDie die;
@@ -57,7 +58,7 @@ ember_die_walk_new(const EmberElf *elf, Dwarf_Die *unit)
   *self = (EmberDieWalk){elf,
                          dwarf_cu_getdwarf(unit->cu),
                          {start, 0},
-                         .abbreviations = g_ptr_array_new_with_free_func(g_free)};
+                         .abbreviations = g_hash_table_new_full(NULL, NULL, NULL, g_free)};
   /* The stated length may reach beyond the section. */
   if (dwarf_next_unit(self->dwarf, offset, &end, NULL, &self->version, NULL, &self->address_size,
                       &self->offset_size, NULL, NULL) == 0 &&
@@ -70,7 +71,7 @@ ember_die_walk_new(const EmberElf *elf, Dwarf_Die *unit)
 void
 ember_die_walk_free(EmberDieWalk *self)
 {
-  g_ptr_array_unref(self->abbreviations);
+  g_hash_table_unref(self->abbreviations);
   g_free(self);
 }
 
@@ -187,13 +188,18 @@ read_abbreviation(const EmberDieWalk *self, const char *start)
 static const Abbreviation *
 find_abbreviation(EmberDieWalk *self, guint64 code, const char *start)
 {
-  if (code >= MOST_ABBREVIATIONS)
-    return NULL;
-  if (code >= self->abbreviations->len)
-    g_ptr_array_set_size(self->abbreviations, (int)code + 1);
-  if (!self->abbreviations->pdata[code])
-    self->abbreviations->pdata[code] = read_abbreviation(self, start);
-  return self->abbreviations->pdata[code];
+  Abbreviation *abbreviation;
+
+  if (code < N_SHORT_CODES && self->by_short_code[code])
+    return self->by_short_code[code];
+  abbreviation = g_hash_table_lookup(self->abbreviations, GSIZE_TO_POINTER(code));
+  if (!abbreviation) {
+    abbreviation = read_abbreviation(self, start);
+    g_hash_table_insert(self->abbreviations, GSIZE_TO_POINTER(code), abbreviation);
+  }
+  if (code < N_SHORT_CODES)
+    self->by_short_code[code] = abbreviation;
+  return abbreviation;
 }
 
 static void

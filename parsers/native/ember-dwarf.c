@@ -335,7 +335,7 @@ open_unit(EmberDwarf *self, guint64 offset)
   Unit *unit;
 
   if (dwarf_nextcu(self->dwarf, offset, &next, &header_size, NULL, NULL, NULL) != 0 ||
-      !dwarf_offdie(self->dwarf, offset + header_size, &die))
+      !dwarf_offdie(self->dwarf, offset + header_size, &die) || dwarf_cuoffset(&die) != header_size)
     return NULL;
   unit = g_new(Unit, 1);
   *unit = (Unit){(gint64)offset, die};
