@@ -197,12 +197,12 @@ ember_format_amount(const EmberMetric *metric, gint64 value, EmberNumberStyle st
 char *
 ember_format_mean(const EmberMetric *metric, double value, EmberNumberStyle style)
 {
-  const double most = (double)EMBER_MAX_WEIGHT;
+  const gint64 most = EMBER_MAX_WEIGHT;
 
   if (fabs(value) < 10 && metric->unit != EMBER_UNIT_NANOSECONDS &&
       metric->unit != EMBER_UNIT_BYTES)
     return ember_format_number(llround(value * 100), metric->decimals + 2, style);
-  return ember_format_amount(metric, llround(CLAMP(value, -most, most)), style);
+  return ember_format_amount(metric, llround(CLAMP(value, -(double)most, (double)most)), style);
 }
 
 char *
