@@ -20,5 +20,5 @@ void ember_sort(EmberSortItem *items, guint32 n_items, EmberSortText get_text, g
 
 typedef guint64 (*EmberSortKey)(gconstpointer element);
 
-/* Stable, and several times as fast as g_array_sort(). */
+/* Stable, and faster than g_array_sort(). */
 void ember_sort_array(GArray *array, EmberSortKey get_key);

@@ -1,8 +1,7 @@
 #include "model/time/ember-curve.h"
 
-#include "model/tree/ember-label-figures.h"
-
 #include "model/profile/ember-label-names.h"
+#include "model/tree/ember-label-figures.h"
 
 #define STEPS (1u << 30)
 

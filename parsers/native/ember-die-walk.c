@@ -5,7 +5,7 @@
 
 #include <dwarf.h>
 
-/* Compilers give the codes of one byte to what is most frequent. */
+/* Most entries have a code of one byte. */
 #define N_SHORT_CODES 128
 /* With forms that take no room, an entry of one byte could have any number. */
 #define MOST_ATTRIBUTES 256
