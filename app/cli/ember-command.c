@@ -93,9 +93,7 @@ ember_command_parse(EmberCommand *self, GError **error)
   ember_arguments_add_fields(&self->arguments, "loading", _("Loading Options:"), ember_load_fields,
                              EMBER_FIELD_ALL, &self->loading);
   return ember_arguments_parse(&self->arguments, self->words, error) &&
-         ember_view_state_check(self->view, error) &&
-         ember_url_check_arguments(self->arguments.operands, error) &&
-         ember_url_check_arguments(self->view->baseline, error) && collect_files(self, error);
+         ember_view_state_check(self->view, error) && collect_files(self, error);
 }
 
 static void
@@ -114,6 +112,23 @@ say_warnings(const EmberProfile *profile, const char *name)
   }
 }
 
+static void
+explain_missing_scheme(const EmberCommand *self, guint first, guint count, GError **error)
+{
+  const GPtrArray *operands = self->arguments.operands;
+  GError *cause = NULL;
+
+  if (!error || !g_error_matches(*error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND))
+    return;
+  /* The files that a recorder wrote have no operands. */
+  for (guint i = first; i < MIN(first + count, operands->len) && !cause; i++)
+    ember_url_check_argument(operands->pdata[i], &cause);
+  if (cause) {
+    g_clear_error(error);
+    g_propagate_error(error, cause);
+  }
+}
+
 EmberProfile *
 ember_command_load(EmberCommand *self, guint first, guint count, GError **error)
 {
@@ -128,11 +143,13 @@ ember_command_load(EmberCommand *self, guint first, guint count, GError **error)
 
   g_autoptr(EmberSource) source = ember_source_new_for_files(files, count, &self->loading);
   EmberProfile *profile = ember_open_with_countdown(source, error);
-  if (profile && count == 1 && ember_source_is_remote(source))
+  if (!profile)
+    explain_missing_scheme(self, first, count, error);
+  else if (count == 1 && ember_source_is_remote(source))
     say_warnings(profile, source->location);
-  else if (profile && count == 1)
+  else if (count == 1)
     say_warnings(profile, files[0] ? self->arguments.operands->pdata[first] : _("standard input"));
-  else if (profile)
+  else
     say_warnings(profile, NULL);
   return profile;
 }

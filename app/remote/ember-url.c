@@ -269,20 +269,15 @@ ember_url_complete(const char *typed)
 }
 
 gboolean
-ember_url_check_arguments(const GPtrArray *arguments, GError **error)
+ember_url_check_argument(const char *text, GError **error)
 {
-  for (guint i = 0; i < arguments->len; i++) {
-    const char *text = arguments->pdata[i];
+  if (!strpbrk(text, ":?") || !g_regex_match_simple(BARE_ADDRESS, text, G_REGEX_RAW, 0) ||
+      g_file_test(text, G_FILE_TEST_EXISTS))
+    return TRUE;
 
-    if (!strpbrk(text, ":?") || !g_regex_match_simple(BARE_ADDRESS, text, G_REGEX_RAW, 0) ||
-        g_file_test(text, G_FILE_TEST_EXISTS))
-      continue;
-
-    g_autofree char *whole = g_strconcat("http://", text, NULL);
-    g_autofree char *shown = ember_url_redact(whole);
-    return ember_remote_fail(
-        error, _("There is no file %s. An address must start with http:// or https://."),
-        shown + strlen("http://"));
-  }
-  return TRUE;
+  g_autofree char *whole = g_strconcat("http://", text, NULL);
+  g_autofree char *shown = ember_url_redact(whole);
+  return ember_remote_fail(
+      error, _("There is no file %s. An address must start with http:// or https://."),
+      shown + strlen("http://"));
 }

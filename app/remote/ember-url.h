@@ -44,6 +44,6 @@ gboolean ember_url_is_exposed(const EmberUrl *self);
 guint ember_url_get_seconds(const EmberUrl *self);
 /* Gives what a user typed a scheme if it has none: http on this computer, and else https. */
 char *ember_url_complete(const char *typed);
-/* Fails if one of `arguments` is no file, but an address without its scheme. The error about a
+/* Fails if `text` names no file, but is an address without its scheme. The error about a
  * missing file would quote its secrets. */
-gboolean ember_url_check_arguments(const GPtrArray *arguments, GError **error);
+gboolean ember_url_check_argument(const char *text, GError **error);

@@ -10,6 +10,15 @@
 #define LEAST_FONT_SIZE 8
 #define MOST_FONT_SIZE 32
 
+static gboolean
+check_files(const GPtrArray *names, GError **error)
+{
+  for (guint i = 0; i < names->len; i++)
+    if (!ember_url_check_argument(names->pdata[i], error))
+      return FALSE;
+  return TRUE;
+}
+
 gboolean
 ember_window_arguments_parse(EmberWindowArguments *self, char **argv, GError **error)
 {
@@ -30,9 +39,8 @@ ember_window_arguments_parse(EmberWindowArguments *self, char **argv, GError **e
   ember_arguments_add_fields(&self->parsed, "loading", _("Loading Options:"), ember_load_fields,
                              EMBER_FIELD_ALL, &self->loading);
   if (!ember_arguments_parse(&self->parsed, argv + 1, error) ||
-      !ember_view_state_check(state, error) ||
-      !ember_url_check_arguments(self->parsed.operands, error) ||
-      !ember_url_check_arguments(state->baseline, error))
+      !ember_view_state_check(state, error) || !check_files(self->parsed.operands, error) ||
+      !check_files(state->baseline, error))
     return FALSE;
   for (const EmberField *field = ember_view_state_fields; field->name; field++)
     self->has_state |=

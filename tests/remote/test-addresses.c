@@ -47,10 +47,18 @@ test_no_scheme(void)
     g_autoptr(GError) error = NULL;
     g_autofree char *expected = g_strconcat("There is no file ", cases[i][1], ". An address", NULL);
 
-    g_assert_cmpint(ember_url_check_arguments(&(GPtrArray){(gpointer *)cases[i], 1}, &error), ==,
-                    !cases[i][1]);
+    g_assert_cmpint(ember_url_check_argument(cases[i][0], &error), ==, !cases[i][1]);
     g_assert_true(!error || g_str_has_prefix(error->message, expected));
   }
+}
+
+static void
+test_no_scheme_in_commands(void)
+{
+  ember_test_run(0, "emberscope diff a.folded ann:hunter2@h.test/heap 2>said; test $? = 1 &&"
+                    "grep -q 'no file h.test/heap' said && ! grep -q hunter2 said");
+  ember_test_run(0, "cp a.folded a:b@c && emberscope thumbnail a:b@c a:b@2x.png &&"
+                    "emberscope report a:b@c");
 }
 
 static void
@@ -177,6 +185,7 @@ main(int argc, char **argv)
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/addresses/redacting", test_redacting);
   g_test_add_func("/addresses/no-scheme", test_no_scheme);
+  ember_test_add_shell("/addresses/no-scheme-in-commands", test_no_scheme_in_commands);
   g_test_add_func("/addresses/binding", test_binding);
   g_test_add_func("/addresses/cleartext", test_cleartext);
   g_test_add_func("/addresses/redirects", test_redirects);
