@@ -103,6 +103,11 @@ ember_alloc_large0(gsize count, gsize item_size)
 void
 ember_prepare_heap(void)
 {
+  static _Thread_local gboolean is_prepared;
+
+  if (is_prepared)
+    return;
+  is_prepared = TRUE;
   g_free(g_malloc(PREPARED_HEAP));
   g_free(ember_prefer_huge_pages(g_malloc(PREPARED_HEAP), PREPARED_HEAP));
 }

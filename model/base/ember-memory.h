@@ -11,7 +11,7 @@ gpointer ember_prefer_huge_pages(gpointer memory, gsize size);
 gpointer ember_realloc_large(gpointer memory, gsize count, gsize item_size);
 gpointer ember_alloc_large0(gsize count, gsize item_size);
 
-/* Puts the next megabytes of this thread's allocations on huge pages. It is for a load that
+/* Puts the next megabytes of this thread's allocations on huge pages, once. It is for a load that
  * is short enough for page faults to be much of it. */
 void ember_prepare_heap(void);
 
