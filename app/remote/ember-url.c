@@ -6,9 +6,13 @@
 /* By a word in its name, by its whole name, or as a JSON web token. Labels are no secrets. */
 #define SECRET_PARAMETER                                                                           \
   "^(?!label\\.)([^=]*(token|key|secret|pass|pwd|auth(?!or=)|signature|credential|session|cookie|" \
-  "jwt|bearer|ticket|hmac)[^=]*=.|([^=]*[-_])?(sig|sign|code|sid|sas|pw)=.|[^=]*=(?-i)eyJ)"
-/* A login, a port or a query, and no scheme. */
-#define BARE_ADDRESS "^(?!.*://)([^/:]*:.*@|[^/]+:\\d+/|[^/.?][^?]*\\?[^=]+=)"
+  "jwt|bearer|ticket|hmac)[^=]*=.|([^=]*[-_])?(sig|sign|code|sid|sas|pw)=.|(?-i)[^=]*=eyJ|"        \
+  "eyJ[-\\w]+\\.[-\\w]*\\.)"
+#define REDACTED_IN_PATH "^[^?]*[/;]([^/;=?]*=)?" REDACTED "([/?]|$)"
+#define REDACTED_IN_QUERY "[?&;](?!label\\.)([^&=]*=)?" REDACTED "(&|$)"
+/* A login, a port, a query or a host before a path with a parameter, and no scheme. */
+#define BARE_ADDRESS                                                                               \
+  "^(?!.*://)([^/:]*:.*@|[^/]+:\\d+/|[^/.?][^?]*\\?[^=]+=|[^/.]+\\.[^/]+/.*(=|eyJ))"
 /* Go's default for a CPU profile. */
 #define USUAL_SECONDS 30
 #define MOST_SECONDS (7 * 24 * 3600)
@@ -99,38 +103,54 @@ is_secret(const char *parameter)
                               G_REGEX_CASELESS | G_REGEX_RAW | G_REGEX_DOTALL, 0);
 }
 
-/* Adds the values that it takes out to `secrets`, which is nullable. */
+/* `text` is a query or a path, whose parts lie between each `separator` or semicolon. Adds the
+ * values that it takes out to `secrets`, which is nullable. */
 static char *
-redact_query(const char *query, GPtrArray *secrets)
+redact_parts(const char *text, char separator, GPtrArray *secrets)
 {
   GString *shown = g_string_new(NULL);
 
-  while (*query) {
-    g_autofree char *parameter = g_strndup(query, strcspn(query, "&;"));
-    const char *equals = strchr(parameter, '=');
-    gboolean hides = equals && is_secret(parameter);
+  while (*text) {
+    g_autofree char *part = g_strndup(text, strcspn(text, (char[]){separator, ';', '\0'}));
+    const char *equals = strchr(part, '=');
+    const char *value = equals && !g_str_has_prefix(part, "eyJ") ? equals + 1 : part;
+    gboolean hides = is_secret(part);
 
     /* A semicolon may be part of a secret. */
-    query += hides ? strcspn(query, "&") : strlen(parameter);
-    g_string_append_len(shown, parameter, hides ? equals + 1 - parameter : -1);
+    text = hides ? strchrnul(text, separator) : text + strlen(part);
+    g_string_append_len(shown, part, hides ? value - part : -1);
     g_string_append(shown, hides ? REDACTED : "");
     if (hides && secrets) {
-      g_ptr_array_add(secrets, g_strdup(equals + 1));
-      g_ptr_array_add(secrets, unescape(equals + 1));
+      g_ptr_array_add(secrets, g_strdup(value));
+      g_ptr_array_add(secrets, unescape(value));
     }
-    if (*query)
-      g_string_append_c(shown, *query++);
+    if (*text)
+      g_string_append_c(shown, *text++);
   }
   return g_string_free(shown, FALSE);
+}
+
+static char *
+redact_pieces(const Pieces *pieces, GPtrArray *secrets)
+{
+  g_autofree char *place = redact_parts(pieces->place, '/', secrets);
+  g_autofree char *query = redact_parts(pieces->query, '&', secrets);
+
+  return g_strconcat(pieces->scheme, "://", place, *query ? "?" : "", query, NULL);
 }
 
 char *
 ember_url_redact(const char *text)
 {
   g_auto(Pieces) pieces = split(text);
-  g_autofree char *query = redact_query(pieces.query, NULL);
 
-  return g_strconcat(pieces.scheme, "://", pieces.place, *query ? "?" : "", query, NULL);
+  return redact_pieces(&pieces, NULL);
+}
+
+static gboolean
+may_hold_secret(const char *text)
+{
+  return strpbrk(text, "@?=") || strstr(text, "eyJ");
 }
 
 static gboolean
@@ -138,7 +158,7 @@ redact_match(const GMatchInfo *match, GString *result, gpointer data)
 {
   g_autofree char *url = g_match_info_fetch(match, 0);
   g_autofree char *shown =
-      strpbrk(url, "@?") && !strstr(url, "=" REDACTED) ? ember_url_redact(url) : NULL;
+      may_hold_secret(url) && !strstr(url, REDACTED) ? ember_url_redact(url) : NULL;
 
   g_string_append(result, shown ? shown : url);
   return FALSE;
@@ -156,7 +176,7 @@ ember_url_redact_within(const char *message)
 gboolean
 ember_url_is_redacted(const char *text)
 {
-  return g_regex_match_simple("[?&;](?!label\\.)[^&=]*=" REDACTED "(&|$)", text, G_REGEX_RAW, 0);
+  return g_regex_match_simple(REDACTED_IN_PATH "|" REDACTED_IN_QUERY, text, G_REGEX_RAW, 0);
 }
 
 static char *
@@ -207,7 +227,7 @@ ember_url_new(const char *text, GError **error)
   self->kind = plus ? g_strndup(pieces.scheme, plus - pieces.scheme) : NULL;
   self->query = g_strdup(pieces.query);
   self->origin = dup_origin(self->uri);
-  g_free(redact_query(pieces.query, self->secrets));
+  g_free(redact_pieces(&pieces, self->secrets));
   if (pieces.login && *pieces.login)
     take_login(self, pieces.login);
   return g_steal_pointer(&self);
@@ -271,7 +291,8 @@ ember_url_complete(const char *typed)
 gboolean
 ember_url_check_argument(const char *text, GError **error)
 {
-  if (!strpbrk(text, ":?") || !g_regex_match_simple(BARE_ADDRESS, text, G_REGEX_RAW, 0) ||
+  if ((!strchr(text, ':') && !may_hold_secret(text)) ||
+      !g_regex_match_simple(BARE_ADDRESS, text, G_REGEX_RAW, 0) ||
       g_file_test(text, G_FILE_TEST_EXISTS))
     return TRUE;
 

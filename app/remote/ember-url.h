@@ -17,7 +17,7 @@ gboolean ember_remote_fail(GError **error, const char *format, ...) G_GNUC_PRINT
 typedef struct {
   char *kind;         /* "parca" in parca+https://…; NULL for a plain address */
   char *query;        /* as it was written; "" if there is none */
-  GUri *uri;          /* http or https, without the login. The query's secrets are still in it. */
+  GUri *uri;          /* http or https, without the login. Its other secrets are still in it. */
   char *origin;       /* as in "https://example.org:8443" */
   char *login;        /* "user:password", or NULL */
   GPtrArray *secrets; /* of strings: the login and the values of secret parameters */

@@ -21,12 +21,20 @@ test_redacting(void)
        "https://h.test/a?X-Amz-Signature=REDACTED&n=1&API%5FKEY=REDACTED&p=REDACTED"},
       {"https://h.test:port/a?n=1;token=x", "https://h.test:port/a?n=1;token=REDACTED"},
       {"https://h.test/a b\033\xff?key=\xff", "https://h.test/a%20b%1B%FF?key=REDACTED"},
+      {"https://h.test/day=7/eyJust.pprof;v=2", NULL},
+      {"parca+https://h.test?label.path=/REDACTED", NULL},
+      {"https://h.test/a.jfr;jsessionid=0A1B?n=1", "https://h.test/a.jfr;jsessionid=REDACTED?n=1"},
+      {"https://h.test/cdn_token=x;y/a", "https://h.test/cdn_token=REDACTED/a"},
+      {"https://h.test/get/eyJhbG.eyJzdW.c2ln/a", "https://h.test/get/REDACTED/a"},
+      {"https://h.test/a?eyJhbG.eyJzdW.c2k=", "https://h.test/a?REDACTED"},
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
     g_autofree char *shown = ember_url_redact(cases[i][0]);
 
     g_assert_cmpstr(shown, ==, cases[i][cases[i][1] != NULL]);
+    g_assert_cmpint(ember_url_is_redacted(shown), ==, cases[i][1] && strstr(shown, "REDACTED"));
+    g_assert_false(ember_url_is_redacted(cases[i][0]));
   }
 }
 
@@ -38,6 +46,8 @@ test_no_scheme(void)
       {"ann:hun/ter2@h.test", "h.test"},
       {"h.test/heap?gc=1&token=hunter2", "h.test/heap?gc=1&token=REDACTED"},
       {"localhost:6060/debug/pprof/heap", "localhost:6060/debug/pprof/heap"},
+      {"h.test/heap;jsessionid=hunter2", "h.test/heap;jsessionid=REDACTED"},
+      {"runs/keyspace=1/a.folded"},
       {"runs/12:30@noon.folded"},
       {"what?.folded"},
       {"http://ann:hunter2@h.test"},
@@ -107,6 +117,7 @@ test_cleartext(void)
   g_assert_false(may_send("http://localhost.plain.test", "token"));
   g_assert_false(may_send("http://ann:pw@plain.test", NULL));
   g_assert_false(may_send("http://plain.test?token=x", NULL));
+  g_assert_false(may_send("http://plain.test/a;jsessionid=x", NULL));
 
   ember_credentials_read_environment(
       (const char *const[]){"EMBERSCOPE_CLEARTEXT=http://a.test:81 http://plain.test", NULL});
