@@ -194,15 +194,21 @@ ember_format_amount(const EmberMetric *metric, gint64 value, EmberNumberStyle st
                                   : format_time(amount, style);
 }
 
-char *
-ember_format_mean(const EmberMetric *metric, double value, EmberNumberStyle style)
+gint64
+ember_weight_round(double amount)
 {
   const gint64 most = EMBER_MAX_WEIGHT;
 
+  return llround(CLAMP(amount, -(double)most, (double)most));
+}
+
+char *
+ember_format_mean(const EmberMetric *metric, double value, EmberNumberStyle style)
+{
   if (fabs(value) < 10 && metric->unit != EMBER_UNIT_NANOSECONDS &&
       metric->unit != EMBER_UNIT_BYTES)
     return ember_format_number(llround(value * 100), metric->decimals + 2, style);
-  return ember_format_amount(metric, llround(CLAMP(value, -(double)most, (double)most)), style);
+  return ember_format_amount(metric, ember_weight_round(value), style);
 }
 
 char *

@@ -4,6 +4,9 @@
 #include "model/base/ember-numbers.h"
 #include "model/profile/ember-profile.h"
 
+/* A mean or a scaled amount as a weight. A tiny scale may carry one past what an integer holds. */
+gint64 ember_weight_round(double amount);
+
 /* In natural units: "1,567 samples", "1.24 s", "38.5 MiB". */
 char *ember_format_weight(const EmberMetric *metric, gint64 value, EmberNumberStyle style);
 /* The same without the name of what is counted, for a table's cells: "1,567", "1.24 s". */

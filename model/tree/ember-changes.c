@@ -42,14 +42,6 @@ get_points(const EmberCallTree *tree, double amount)
   return fabs(100 * amount / whole) > LEAST_POINTS ? 100 * amount / whole : 0;
 }
 
-gint64
-ember_difference_round(double amount)
-{
-  const gint64 most = EMBER_MAX_WEIGHT;
-
-  return llround(CLAMP(amount, -(double)most, (double)most));
-}
-
 static EmberVerdict
 get_direction(double amount)
 {

@@ -18,9 +18,6 @@ typedef struct {
   EmberVerdict verdict;
 } EmberDifference;
 
-/* An amount as a weight. A tiny scale may carry one past what an integer holds. */
-gint64 ember_difference_round(double amount);
-
 static inline gboolean
 ember_difference_is_noise(const EmberDifference *self)
 {

@@ -69,7 +69,7 @@ char *
 ember_wording_change(const EmberCallTree *tree, const EmberDifference *difference)
 {
   if (tree->query->scaling != EMBER_SCALING_SHARES) {
-    gint64 amount = ember_difference_round(difference->amount);
+    gint64 amount = ember_weight_round(difference->amount);
     g_autofree char *text = ember_wording_amount(tree, amount);
     return g_strconcat(amount > 0 ? "+" : "", text, NULL);
   }
