@@ -126,10 +126,9 @@ add_marker_lanes(GArray *lanes, const EmberProfile *profile, const GArray *marke
 
 /* Those of the kept runs from the `first`, up to the `last`. */
 static void
-add_counter_lanes(GArray *lanes, const EmberCallTree *tree, guint32 first, guint32 last)
+add_counter_lanes(GArray *lanes, const EmberProfile *profile, const guint8 *run_is_kept,
+                  guint32 first, guint32 last)
 {
-  const EmberProfile *profile = tree->profile;
-  g_autofree guint8 *run_is_kept = ember_call_tree_find_kept_runs(tree);
   for (guint32 i = 0, nth = 0; i < profile->n_counters && nth < last; i++) {
     const EmberCounter *counter = &profile->counters[i];
     if (!run_is_kept[counter->run] || nth++ < first)
@@ -143,11 +142,10 @@ add_counter_lanes(GArray *lanes, const EmberCallTree *tree, guint32 first, guint
 
 /* Per thread, and then those without one. */
 static GArray **
-group_markers(const EmberCallTree *tree, gboolean has_times)
+group_markers(const EmberCallTree *tree, const guint8 *run_is_kept, gboolean has_times)
 {
   const EmberProfile *profile = tree->profile;
   g_autofree EmberThreadId *lanes = ember_sampling_list_lanes(profile);
-  g_autofree guint8 *run_is_kept = ember_call_tree_find_kept_runs(tree);
   GArray **groups = g_new0(GArray *, profile->n_threads + 1);
   for (guint32 id = 0; has_times && id < profile->n_markers; id++) {
     EmberThreadId thread = profile->markers[id].thread;
@@ -182,7 +180,8 @@ ember_lanes_new(EmberTimeline *timeline, GCancellable *cancellable)
   gboolean has_times = timeline->axis != EMBER_AXIS_ORDER;
   g_autoptr(EmberLanes) self = g_atomic_rc_box_new0(EmberLanes);
   GArray *lanes = g_array_new(FALSE, FALSE, sizeof(EmberLane));
-  g_autofree GArray **markers = group_markers(tree, has_times);
+  g_autofree guint8 *run_is_kept = ember_call_tree_find_kept_runs(tree);
+  g_autofree GArray **markers = group_markers(tree, run_is_kept, has_times);
   g_autofree EmberStretches **states =
       has_times ? ember_states_list(tree, &self->seen_states, cancellable)
                 : g_new0(EmberStretches *, profile->n_threads + 1);
@@ -190,7 +189,7 @@ ember_lanes_new(EmberTimeline *timeline, GCancellable *cancellable)
 
   if (threadless)
     add_marker_lanes(lanes, profile, threadless);
-  add_counter_lanes(lanes, tree, 0, has_times ? MOST_LEADING_COUNTERS : 0);
+  add_counter_lanes(lanes, profile, run_is_kept, 0, has_times ? MOST_LEADING_COUNTERS : 0);
   self->first_track = lanes->len;
   for (guint i = 0; i < timeline->n_tracks + profile->n_threads; i++) {
     guint track = i < timeline->n_tracks ? i : EMBER_NONE;
@@ -202,7 +201,8 @@ ember_lanes_new(EmberTimeline *timeline, GCancellable *cancellable)
     add_lane(lanes, lane, g_steal_pointer(&markers[thread]));
   }
   self->n_threads = lanes->len - self->first_track;
-  add_counter_lanes(lanes, tree, MOST_LEADING_COUNTERS, has_times ? G_MAXUINT32 : 0);
+  add_counter_lanes(lanes, profile, run_is_kept, MOST_LEADING_COUNTERS,
+                    has_times ? G_MAXUINT32 : 0);
 
   self->timeline = ember_timeline_ref(timeline);
   self->count = lanes->len;
