@@ -22,13 +22,5 @@ void ember_show_toast(GtkWidget *widget, const char *text);
 /* A dialog, since a cause is too long for a toast and must not slip by. */
 void ember_show_problem(GtkWidget *widget, const char *text);
 
-/* Called unless the user cancels. */
-typedef void (*EmberFilesChosen)(GtkWindow *parent, GFile *const *files, guint n_files);
-void ember_choose_profiles(GtkWindow *parent, const char *title, EmberFilesChosen chosen);
-void ember_choose_folder(GtkWindow *parent, const char *title, EmberFilesChosen chosen);
-/* `folder` may be NULL. */
-void ember_choose_target(GtkWindow *parent, const char *title, GFile *folder, const char *name,
-                         EmberFilesChosen chosen);
-
 /* Adds an item whose label is not ours, so that an underscore in it is no mnemonic. */
 void ember_menu_append_text(GMenu *menu, const char *text, const char *action, GVariant *target);

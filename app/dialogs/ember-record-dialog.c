@@ -3,6 +3,7 @@
 #include "app/dialogs/ember-dialogs.h"
 #include "app/dialogs/ember-process-list.h"
 #include "app/settings/ember-settings.h"
+#include "widgets/common/ember-file-chooser.h"
 
 #include <glib/gi18n.h>
 
@@ -107,7 +108,7 @@ use_perf(EmberRecordDialog *self)
 }
 
 static void
-on_folder_chosen(GtkWindow *dialog, GFile *const *folders, guint n_folders)
+on_folder_chosen(GtkWidget *dialog, GFile *const *folders, guint n_folders)
 {
   g_autofree char *location = ember_file_dup_location(folders[0]);
 
@@ -117,7 +118,7 @@ on_folder_chosen(GtkWindow *dialog, GFile *const *folders, guint n_folders)
 static void
 choose_folder(EmberRecordDialog *self)
 {
-  ember_choose_folder(GTK_WINDOW(self), _("Choose the Folder to Run In"), on_folder_chosen);
+  ember_choose_folder(GTK_WIDGET(self), _("Choose the Folder to Run In"), on_folder_chosen);
 }
 
 static void

@@ -1,6 +1,5 @@
 window_sources += files(
   'ember-dialogs.c',
-  'ember-file-chooser.c',
   'ember-note-dialog.c',
   'ember-pattern-dialog.c',
   'ember-problem.c',

@@ -2,6 +2,7 @@
 
 #include "app/dialogs/ember-dialogs.h"
 #include "app/document/ember-export-job.h"
+#include "widgets/common/ember-file-chooser.h"
 
 #include <glib/gi18n.h>
 
@@ -160,7 +161,7 @@ on_written(gpointer owner, gpointer data)
 }
 
 static void
-on_target_chosen(GtkWindow *window, GFile *const *files, guint n_files)
+on_target_chosen(GtkWidget *window, GFile *const *files, guint n_files)
 {
   static const EmberJobType type = EMBER_EXPORT_JOB_TYPE(on_written);
   EmberExportDialog *self = EMBER_EXPORT_DIALOG(window);
@@ -192,7 +193,7 @@ on_export(EmberExportDialog *self)
   g_autofree char *name =
       g_strconcat(stem, g_str_has_suffix(source->name, ending) ? "-export" : "", ending, NULL);
 
-  ember_choose_target(GTK_WINDOW(self), _("Export To"), folder, name, on_target_chosen);
+  ember_choose_target(GTK_WIDGET(self), _("Export To"), folder, name, on_target_chosen);
 }
 
 static void

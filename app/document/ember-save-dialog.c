@@ -8,6 +8,7 @@
 #include "app/settings/ember-settings.h"
 #include "model/session/ember-saved-view.h"
 #include "parsers/source/ember-source-finder.h"
+#include "widgets/common/ember-file-chooser.h"
 
 #include <glib/gi18n.h>
 
@@ -195,7 +196,7 @@ on_saved(gpointer owner, gpointer data)
 }
 
 static void
-on_target_chosen(GtkWindow *window, GFile *const *files, guint n_files)
+on_target_chosen(GtkWidget *window, GFile *const *files, guint n_files)
 {
   static const EmberJobType type = {save, on_saved, free_job};
   EmberSaveDialog *self = EMBER_SAVE_DIALOG(window);
@@ -214,7 +215,7 @@ on_save(EmberSaveDialog *self)
   g_autofree char *stem = ember_source_dup_stem(source);
   g_autofree char *name = g_strconcat(stem, EMBER_SAVED_ENDING, NULL);
 
-  ember_choose_target(GTK_WINDOW(self), _("Save As"), folder, name, on_target_chosen);
+  ember_choose_target(GTK_WIDGET(self), _("Save As"), folder, name, on_target_chosen);
 }
 
 /* The dialog */

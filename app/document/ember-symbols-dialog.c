@@ -4,6 +4,7 @@
 #include "model/base/ember-numbers.h"
 #include "model/base/ember-text.h"
 #include "model/tree/ember-line-figures.h"
+#include "widgets/common/ember-file-chooser.h"
 
 #include <glib/gi18n.h>
 
@@ -121,7 +122,7 @@ update(EmberSymbolsDialog *self)
 }
 
 static void
-on_folder_chosen(GtkWindow *dialog, GFile *const *folders, guint n_folders)
+on_folder_chosen(GtkWidget *dialog, GFile *const *folders, guint n_folders)
 {
   if (g_file_peek_path(folders[0]))
     ember_document_find_symbols(EMBER_SYMBOLS_DIALOG(dialog)->document,
@@ -131,7 +132,7 @@ on_folder_chosen(GtkWindow *dialog, GFile *const *folders, guint n_folders)
 static void
 choose_folder(EmberSymbolsDialog *self)
 {
-  ember_choose_folder(GTK_WINDOW(self), _("Choose Symbol Folder"), on_folder_chosen);
+  ember_choose_folder(GTK_WIDGET(self), _("Choose Symbol Folder"), on_folder_chosen);
 }
 
 static void

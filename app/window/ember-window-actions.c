@@ -1,7 +1,7 @@
 /* What the window's menus and keys do. */
-#include "app/dialogs/ember-dialogs.h"
 #include "app/remote/ember-remote-file.h"
 #include "app/window/ember-window-private.h"
+#include "widgets/common/ember-file-chooser.h"
 
 #include <glib/gi18n.h>
 
@@ -10,20 +10,20 @@
 #define MOUSE_FORWARD 9
 
 static void
-open_each(GtkWindow *window, GFile *const *files, guint n_files)
+open_each(GtkWidget *window, GFile *const *files, guint n_files)
 {
   for (guint i = 0; i < n_files; i++)
     ember_window_open(EMBER_WINDOW(window), ember_source_new_for_files(&files[i], 1, NULL));
 }
 
 static void
-open_merged(GtkWindow *window, GFile *const *files, guint n_files)
+open_merged(GtkWidget *window, GFile *const *files, guint n_files)
 {
   ember_window_open(EMBER_WINDOW(window), ember_source_new_for_files(files, n_files, NULL));
 }
 
 static void
-compare_with(GtkWindow *window, GFile *const *files, guint n_files)
+compare_with(GtkWidget *window, GFile *const *files, guint n_files)
 {
   EmberDocumentView *view = ember_window_get_view(EMBER_WINDOW(window));
 

@@ -65,6 +65,20 @@ test_files(void)
 }
 
 static void
+test_source_folder(void)
+{
+  ember_test_run(0, "mkdir text && seq 5 >text/ops.inc");
+  open_included();
+  desk_click("Source");
+  desk_expect("was not found.");
+  desk_click("Choose Folder");
+  desk_choose_file("text");
+  WAIT_UNTIL(!ember_test_shows(GTK_WIDGET(desk_front()), "was not found."));
+  g_settings_reset(ember_settings_get(), "source-folders");
+  desk_close();
+}
+
+static void
 test_fold_inlined(void)
 {
   open_included();
@@ -145,6 +159,7 @@ main(int argc, char **argv)
   desk_init(&argc, &argv);
   ember_test_add_shell("/source/full-width", test_full_width);
   ember_test_add_shell("/source/files", test_files);
+  ember_test_add_shell("/source/folder", test_source_folder);
   ember_test_add_shell("/source/fold-inlined", test_fold_inlined);
   ember_test_add_shell("/symbols/folder", test_symbol_folder);
   ember_test_add_shell("/symbols/debuginfod", test_debuginfod);

@@ -1,8 +1,8 @@
 /* Answers the application's file choosers. GTK's own chooser leaks, partly on GIO's threads, where
  * no frame has a name to suppress. So where leaks are looked for, the linker puts a stand-in in its
  * place. */
-#include "app/dialogs/ember-dialogs.h"
 #include "tests/window/ember-test-desk.h"
+#include "widgets/common/ember-file-chooser.h"
 
 #ifdef EMBER_TEST_FINDS_LEAKS
 
@@ -12,27 +12,27 @@ __typeof__(ember_choose_target) __wrap_ember_choose_target;
 
 const gboolean desk_has_file_chooser = FALSE;
 
-static GtkWindow *asker;
+static GtkWidget *last_asker;
 static EmberFilesChosen answer;
 
 void
-__wrap_ember_choose_profiles(GtkWindow *parent, const char *title, EmberFilesChosen chosen)
+__wrap_ember_choose_profiles(GtkWidget *asker, const char *title, EmberFilesChosen chosen)
 {
-  asker = parent;
+  last_asker = asker;
   answer = chosen;
 }
 
 void
-__wrap_ember_choose_folder(GtkWindow *parent, const char *title, EmberFilesChosen chosen)
+__wrap_ember_choose_folder(GtkWidget *asker, const char *title, EmberFilesChosen chosen)
 {
-  __wrap_ember_choose_profiles(parent, title, chosen);
+  __wrap_ember_choose_profiles(asker, title, chosen);
 }
 
 void
-__wrap_ember_choose_target(GtkWindow *parent, const char *title, GFile *folder, const char *name,
+__wrap_ember_choose_target(GtkWidget *asker, const char *title, GFile *folder, const char *name,
                            EmberFilesChosen chosen)
 {
-  __wrap_ember_choose_profiles(parent, title, chosen);
+  __wrap_ember_choose_profiles(asker, title, chosen);
 }
 
 void
@@ -40,8 +40,8 @@ desk_choose_file(const char *name)
 {
   g_autoptr(GFile) file = g_file_new_for_commandline_arg(name);
 
-  WAIT_UNTIL(asker);
-  answer(g_steal_pointer(&asker), &file, 1);
+  WAIT_UNTIL(last_asker);
+  answer(g_steal_pointer(&last_asker), &file, 1);
 }
 
 #else

@@ -3,6 +3,7 @@ widget_sources += files(
   'ember-appearance.c',
   'ember-canvas-input.c',
   'ember-canvas.c',
+  'ember-file-chooser.c',
   'ember-frame-menu.c',
   'ember-image-node.c',
   'ember-own-code-actions.c',

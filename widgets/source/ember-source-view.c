@@ -3,6 +3,7 @@
 #include "model/base/ember-text.h"
 #include "parsers/source/ember-editor.h"
 #include "widgets/common/ember-analysis-binding.h"
+#include "widgets/common/ember-file-chooser.h"
 #include "widgets/common/ember-wording.h"
 #include "widgets/render/ember-brief.h"
 #include "widgets/source/ember-code-pane.h"
@@ -47,7 +48,6 @@ struct _EmberSourceView {
   EmberSourcePage *page;
   GArray *trail; /* of Stop */
   Stop wanted;   /* its function is EMBER_ROOT if there is none */
-  GtkFileChooserNative *chooser;
 };
 
 G_DEFINE_FINAL_TYPE(EmberSourceView, ember_source_view, GTK_TYPE_BOX)
@@ -456,30 +456,16 @@ ember_source_view_set_origin(EmberSourceView *self, const EmberLoadOptions *opti
 }
 
 static void
-on_folder_chosen(EmberSourceView *self, int response)
+on_folder_chosen(GtkWidget *widget, GFile *const *folders, guint n_folders)
 {
-  g_autoptr(GtkFileChooserNative) chooser = g_steal_pointer(&self->chooser);
-  g_autoptr(GFile) folder =
-      response == GTK_RESPONSE_ACCEPT ? gtk_file_chooser_get_file(GTK_FILE_CHOOSER(chooser)) : NULL;
-
-  if (folder && g_file_peek_path(folder))
-    ember_source_view_add_folder(self, g_file_peek_path(folder));
+  if (g_file_peek_path(folders[0]))
+    ember_source_view_add_folder(EMBER_SOURCE_VIEW(widget), g_file_peek_path(folders[0]));
 }
 
 static void
 choose_folder(GtkWidget *widget, const char *action, GVariant *parameter)
 {
-  EmberSourceView *self = EMBER_SOURCE_VIEW(widget);
-
-  if (self->chooser)
-    return;
-  self->chooser = gtk_file_chooser_native_new(
-      _("Choose Source Folder"), GTK_WINDOW(gtk_widget_get_root(widget)),
-      GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER, _("_Choose"), NULL);
-  gtk_native_dialog_set_modal(GTK_NATIVE_DIALOG(self->chooser), TRUE);
-  g_signal_connect_object(self->chooser, "response", G_CALLBACK(on_folder_chosen), self,
-                          G_CONNECT_SWAPPED);
-  gtk_native_dialog_show(GTK_NATIVE_DIALOG(self->chooser));
+  ember_choose_folder(widget, _("Choose Source Folder"), on_folder_chosen);
 }
 
 /* The object */
@@ -531,7 +517,6 @@ ember_source_view_finalize(GObject *object)
   g_clear_pointer(&self->finder, ember_source_finder_unref);
   g_clear_pointer(&self->page, ember_source_page_unref);
   g_array_unref(self->trail);
-  g_clear_object(&self->chooser);
   G_OBJECT_CLASS(ember_source_view_parent_class)->finalize(object);
 }
 
