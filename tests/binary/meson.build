@@ -1,2 +1,2 @@
-tests = ['jfr', 'platforms', 'pprof', 'wire']
-shared_sources = files('ember-test-checks.c')
+tests = ['jfr', 'otlp', 'platforms', 'pprof', 'wire']
+shared_sources = files('ember-test-checks.c', 'ember-test-protobuf.c')

@@ -282,6 +282,23 @@ test_allocation(void)
   g_assert_cmpint(ember_test_metric(profile, "jdk.ObjectAllocationOutsideTLAB")->total, ==, 9000);
 }
 
+/* An event whose constants have all been met takes a short way, which must give the same. */
+static void
+test_repeated_events(void)
+{
+  g_autoptr(GString) events = g_string_new(NULL);
+
+  for (guint i = 0; i < 40; i++)
+    g_string_append_printf(events, "46 %u 1 %u %u 8, ", i, i < 30 ? 1 : 2, i % 2 + 1);
+  g_autoptr(EmberProfile) profile = load(g_string_append(events, "13 0 1 1" CONSTANTS)->str);
+
+  ember_test_assert_stacks(profile, "jdk.ObjectAllocation",
+                           "[truncated];" ADD " 80\n" MAIN ";" ADD " 240\n");
+  g_assert_cmpuint(profile->sample_labels[0], !=, profile->sample_labels[1]);
+  g_assert_cmpuint(profile->sample_labels[39], ==, profile->sample_labels[1]);
+  g_assert_cmpint(profile->sample_time[39], ==, 39000);
+}
+
 /* Large enough for a second thread, and for many batches. Among the events that take the short way
  * are one with a stack that is missing, one whose stack is new, and a damaged one. */
 static void
@@ -484,6 +501,7 @@ main(int argc, char **argv)
   g_test_add_func("/jfr/shared-callers", test_shared_callers);
   g_test_add_func("/jfr/chunks", test_chunks);
   g_test_add_func("/jfr/allocation", test_allocation);
+  g_test_add_func("/jfr/repeated-events", test_repeated_events);
   g_test_add_func("/jfr/long-chunk", test_long_chunk);
   g_test_add_func("/jfr/other-samplers", test_other_samplers);
   g_test_add_func("/jfr/threads", test_threads);

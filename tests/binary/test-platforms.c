@@ -1,4 +1,4 @@
-/* The profiles of Go, .NET, Android, Sysprof, OpenTelemetry and web flame graphs. */
+/* The profiles of Go, .NET, Android, Sysprof and web flame graphs. */
 #include "model/profile/ember-history.h"
 #include "tests/binary/ember-test-checks.h"
 #include "tests/support/ember-test-events.h"
@@ -70,6 +70,23 @@ test_flamegraph_json_values(void)
 }
 
 static void
+test_pyroscope_metadata(void)
+{
+#define BARS(metadata)                                                                             \
+  ember_text("{\"names\":[\"total\",\"a\",\"b\",\"c\"],\"levels\":[[0,9,0,0],[0,4,4,1,0,5,2,2],"   \
+             "[6,3,3,3,-1,1,1,1]]," metadata "}")
+  g_autoptr(EmberProfile) time =
+      ember_test_load("flamegraph-json", BARS("\"sampleRate\":1000000000"));
+  g_autoptr(EmberProfile) locks =
+      ember_test_load("flamegraph-json", BARS("\"units\":\"lock_nanoseconds\""));
+
+  ember_test_assert_stacks(time, "time", "a 4\nb 2\nb;c 3\n");
+  ember_test_assert_warning(time, 0, "Skipped 1 record");
+  g_assert_cmpint(time->metrics[0].unit, ==, EMBER_UNIT_NANOSECONDS);
+  g_assert_cmpstr(locks->metrics[0].measure, ==, EMBER_MEASURE_LOCKS);
+}
+
+static void
 test_d3_deltas(void)
 {
 #define TREE(main, parse)                                                                          \
@@ -88,33 +105,6 @@ test_d3_deltas(void)
   ember_test_assert_stacks(unfit, "samples", "main 4\nmain;parse 5\n");
   ember_test_assert_warning(unfit, 0, "do not fit");
   g_assert_cmpuint(unchanged->n_metrics, ==, 1);
-}
-
-static void
-test_otlp_cut(void)
-{
-  g_autoptr(EmberProfile) stacks = ember_test_load_file("otlp", "cut-in-stacks.otlp");
-  g_autoptr(EmberProfile) samples = ember_test_load_file("otlp", "cut-in-samples.otlp");
-
-  ember_test_assert_stacks(stacks, "cpu", "[cut off] 70\nmain 30\n");
-  ember_test_assert_warning(stacks, 0, "cut short");
-  ember_test_assert_stacks(samples, "cpu", "main 30\n");
-  ember_test_assert_warning(samples, 0, "cut short");
-  ember_test_refuse("otlp",
-                    BYTES("\x0a\x00\x12\x09\x2a\x00\x2a\x03"
-                          "cp"),
-                    EMBER_ERROR_MALFORMED, "before its table of stacks");
-}
-
-static void
-test_otlp(gconstpointer name)
-{
-  g_autoptr(EmberProfile) profile = ember_test_load_file("otlp", name);
-
-  ember_test_assert_stacks(profile, "cpu", "main;parse 7000\n");
-  ember_test_assert_sample_labels(profile,
-                                  "service.name=shop tenant=blue\nservice.name=shop tenant=blue\n");
-  g_assert_cmpuint(ember_test_get_frame(profile, "parse")->line, ==, 9);
 }
 
 static void
@@ -352,10 +342,8 @@ main(int argc, char **argv)
   g_test_add_func("/go-text/scaling", test_go_scaling);
   g_test_add_func("/flamegraph-json/layouts", test_flamegraph_json);
   g_test_add_func("/flamegraph-json/values", test_flamegraph_json_values);
+  g_test_add_func("/flamegraph-json/pyroscope", test_pyroscope_metadata);
   g_test_add_func("/flamegraph-json/deltas", test_d3_deltas);
-  g_test_add_func("/otlp/cut", test_otlp_cut);
-  g_test_add_data_func("/otlp/1.8", "shop-1.8.otlp", test_otlp);
-  g_test_add_data_func("/otlp/1.10", "shop-1.10.otlp", test_otlp);
   g_test_add_func("/sysprof/capture", test_sysprof);
   g_test_add_func("/sysprof/memory", test_sysprof_memory);
   g_test_add_func("/sysprof/script", test_sysprof_script);

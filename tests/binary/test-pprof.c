@@ -1,108 +1,28 @@
 /* pprof's protocol buffer, from a small writer. */
 #include "tests/binary/ember-test-checks.h"
+#include "tests/binary/ember-test-protobuf.h"
 #include "tests/support/ember-test-profiles.h"
 
-/* The writer */
-
-typedef struct {
-  GString *bytes;
-  GPtrArray *strings;
-} Writer;
-
-static void
-writer_clear(Writer *self)
-{
-  g_string_free(self->bytes, TRUE);
-  g_ptr_array_unref(self->strings);
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Writer, writer_clear)
-
-static void
-put_varint(GString *out, guint64 value)
-{
-  for (; value >= 0x80; value >>= 7)
-    g_string_append_c(out, (char)(value | 0x80));
-  g_string_append_c(out, (char)value);
-}
-
-static void
-put_bytes(GString *out, guint field, const char *data, gsize length)
-{
-  put_varint(out, field << 3 | 2);
-  put_varint(out, length);
-  g_string_append_len(out, data, length);
-}
-
-static guint
-intern(Writer *self, const char *text)
-{
-  guint index = self->strings->len;
-
-  if (!g_ptr_array_find_with_equal_func(self->strings, text, g_str_equal, &index))
-    g_ptr_array_add(self->strings, g_strdup(text));
-  return index;
-}
-
-/* Writes fields as "1:5 2:'name' 4{ 1:7 } 2[ 1 2 ]": a number, an index into the strings, a
- * message, and packed numbers. */
-static void
-put(Writer *self, const char *fields)
-{
-  GString *levels[4] = {self->bytes};
-  guint numbers[4] = {0}, depth = 0;
-
-  for (char *at = (char *)fields; *(at += strspn(at, " "));) {
-    if (*at == '}' || *at == ']') {
-      g_assert(depth > 0);
-      put_bytes(levels[depth - 1], numbers[depth], levels[depth]->str, levels[depth]->len);
-      g_string_free(levels[depth--], TRUE);
-      at++;
-      continue;
-    }
-    gint64 number = g_ascii_strtoll(at, &at, 0);
-    char mark = *at++;
-    if (mark == '{' || mark == '[') {
-      levels[++depth] = g_string_new(NULL);
-      numbers[depth] = number;
-    } else if (mark == ' ') {
-      put_varint(levels[depth], number);
-    } else {
-      g_autofree char *text = *at == '\'' ? g_strndup(at + 1, strcspn(at + 1, "'")) : NULL;
-      put_varint(levels[depth], number << 3);
-      put_varint(levels[depth], text ? intern(self, text) : g_ascii_strtoll(at, &at, 0));
-      at += text ? strlen(text) + 2 : 0;
-    }
-  }
-}
-
-static Writer
+static GString *
 write_profile(const char *fields)
 {
-  Writer writer = {g_string_new(NULL), g_ptr_array_new_with_free_func(g_free)};
-
-  intern(&writer, "");
-  put(&writer, fields);
-  for (guint i = 0; i < writer.strings->len; i++)
-    put_bytes(writer.bytes, 6, writer.strings->pdata[i], strlen(writer.strings->pdata[i]));
-  return writer;
+  g_autofree char *whole = g_strconcat(fields, " 6$", NULL);
+  return ember_test_protobuf_write(whole);
 }
 
 static EmberProfile *
 load(const char *fields)
 {
-  g_auto(Writer) writer = write_profile(fields);
-  return ember_test_load("pprof", (EmberText){writer.bytes->str, writer.bytes->len});
+  g_autoptr(GString) bytes = write_profile(fields);
+  return ember_test_load("pprof", (EmberText){bytes->str, bytes->len});
 }
 
 static void
 refuse(const char *fields, EmberError code, const char *words)
 {
-  g_auto(Writer) writer = write_profile(fields);
-  ember_test_refuse("pprof", (EmberText){writer.bytes->str, writer.bytes->len}, code, words);
+  g_autoptr(GString) bytes = write_profile(fields);
+  ember_test_refuse("pprof", (EmberText){bytes->str, bytes->len}, code, words);
 }
-
-/* The tests */
 
 #define SAMPLES "1{ 1:'samples' 2:'count' } "
 /* Locations 1, 2 and 3 are in main, work and leaf. */
@@ -232,16 +152,15 @@ test_damage(void)
 {
   g_autoptr(EmberProfile) profile =
       load(SAMPLES CODE "2{ 1[ 77 1 ] 2:1 } 2{ 1:1 2[ 1 2 ] } 2{ 1:1 }");
-  g_auto(Writer) writer = write_profile(SAMPLES CODE "2{ 1[ 2 1 ] 2:1 } 13:'the last string'");
-  g_autoptr(EmberProfile) cut =
-      ember_test_load("pprof", (EmberText){writer.bytes->str, writer.bytes->len - 3});
+  g_autoptr(GString) bytes = write_profile(SAMPLES CODE "2{ 1[ 2 1 ] 2:1 } 13:'the last string'");
+  g_autoptr(EmberProfile) cut = ember_test_load("pprof", (EmberText){bytes->str, bytes->len - 3});
 
   ember_test_assert_stacks(profile, NULL, "main;[unknown] 1\n");
   ember_test_assert_warning(profile, 0, "Skipped the sample");
   ember_test_assert_warning(profile, 0, "does not hold");
   ember_test_assert_stacks(cut, NULL, "main;work(int) 1\n");
   ember_test_assert_warning(cut, 0, "cut short");
-  ember_test_refuse(NULL, (EmberText){writer.bytes->str, 40}, EMBER_ERROR_MALFORMED, "cut short");
+  ember_test_refuse(NULL, (EmberText){bytes->str, 40}, EMBER_ERROR_MALFORMED, "cut short");
 }
 
 static void
@@ -299,17 +218,16 @@ test_units(void)
 static void
 test_joined(void)
 {
-  g_auto(Writer) first = write_profile(SAMPLES CODE "2{ 1:1 2:1 }");
-  g_auto(Writer) second = write_profile("2{ 1:2 2:5 } " CODE "1{ 1:'cpu' 2:'ms' }");
-  g_autoptr(GBytes) zipped = ember_test_gzip((EmberText){first.bytes->str, first.bytes->len});
+  g_autoptr(GString) first = write_profile(SAMPLES CODE "2{ 1:1 2:1 }");
+  g_autoptr(GString) second = write_profile("2{ 1:2 2:5 } " CODE "1{ 1:'cpu' 2:'ms' }");
+  g_autoptr(GBytes) zipped = ember_test_gzip((EmberText){first->str, first->len});
   EmberText member = ember_test_bytes_text(zipped);
   g_autoptr(GString) members = g_string_new_len(member.data, (gssize)member.length);
 
   g_string_append_len(members, member.data, (gssize)member.length);
   ember_test_refuse(NULL, (EmberText){members->str, members->len}, EMBER_ERROR_MALFORMED, "joined");
-  g_string_append_len(first.bytes, second.bytes->str, (gssize)second.bytes->len);
-  ember_test_refuse(NULL, (EmberText){first.bytes->str, first.bytes->len}, EMBER_ERROR_MALFORMED,
-                    "joined");
+  g_string_append_len(first, second->str, (gssize)second->len);
+  ember_test_refuse(NULL, (EmberText){first->str, first->len}, EMBER_ERROR_MALFORMED, "joined");
 }
 
 static void

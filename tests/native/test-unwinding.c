@@ -7,6 +7,7 @@
 #include "tests/support/ember-test-home.h"
 
 #include <dlfcn.h>
+#include <dwarf.h>
 #include <fcntl.h>
 #include <glib/gstdio.h>
 #include <ucontext.h>
@@ -292,6 +293,23 @@ test_damaged_binary(void)
 #define ARM(function) (ARM_BASE + EMBER_TEST_FUNCTION(function) + 0x20)
 #define ARM_STACK 0xffffc0000000
 #define SIGNATURE 0x002d000000000000
+#define WITH_STACKS                                                                                \
+  ((struct perf_event_attr){.sample_type = PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER,         \
+                            .sample_regs_user = 0x1ffffffff})
+
+static EmberTestPerf *
+record_arm(const char *functions, const EmberText *programs, struct perf_event_attr attr)
+{
+  const char *path = ember_test_save_elf(
+      "arm", (EmberTestElf){functions, 9, EM_AARCH64, .frame_programs = programs});
+  EmberTestPerf *perf = ember_test_perf_new();
+
+  perf->arch = "aarch64";
+  ember_test_perf_event(perf, "cycles", attr);
+  ember_test_perf_build_id(perf, path, ember_test_build_id(9));
+  ember_test_perf_map(perf, 1, 1, path, ARM_BASE, 0x2000, 0, 0);
+  return perf;
+}
 
 /* leaf has no frame, signer signs its return address, and main is the outermost. */
 static EmberTestPerf *
@@ -305,23 +323,14 @@ new_arm_recording(struct perf_event_attr attr)
   /* undefined x30 */
   static const guint8 outermost[] = {0x07, 30};
   const EmberText programs[] = {BYTES(leaf), BYTES(signer), BYTES(framed), BYTES(outermost), {0}};
-  const char *path = ember_test_save_elf(
-      "arm", (EmberTestElf){"leaf signer framed main", 9, EM_AARCH64, .frame_programs = programs});
-  EmberTestPerf *perf = ember_test_perf_new();
 
-  perf->arch = "aarch64";
-  ember_test_perf_event(perf, "cycles", attr);
-  ember_test_perf_build_id(perf, path, ember_test_build_id(9));
-  ember_test_perf_map(perf, 1, 1, path, ARM_BASE, 0x2000, 0, 0);
-  return perf;
+  return record_arm("leaf signer framed main", programs, attr);
 }
 
 static void
 test_aarch64_dwarf(void)
 {
-  g_autoptr(EmberTestPerf) perf = new_arm_recording(
-      (struct perf_event_attr){.sample_type = PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER,
-                               .sample_regs_user = 0x1ffffffff});
+  g_autoptr(EmberTestPerf) perf = new_arm_recording(WITH_STACKS);
   guint64 values[33] = {[29] = 1, [30] = ARM(1), [31] = ARM_STACK, [32] = ARM(0)};
   const guint64 copy[12] = {ARM_STACK + 48, ARM(2) | SIGNATURE, [6] = 0, [7] = ARM(3)};
 
@@ -332,6 +341,30 @@ test_aarch64_dwarf(void)
   g_autoptr(EmberProfile) profile = ember_test_perf_load(perf, NULL);
   ember_test_assert_stacks(profile, NULL,
                            "[truncated];framed;signer;leaf 1\nmain;framed;signer;leaf 1\n");
+}
+
+/* Linkers describe their stubs so, and compilers a frame that they realign. */
+static void
+test_expressions(void)
+{
+  static const guint8 stub[] = {
+      /* The frame is at sp + 32, as 3 * 6 - 2 = 16, 16 << 2 >> 1 = 32 and 32 & 63 | 1 >= 2 = 32. */
+      DW_CFA_def_cfa_expression, 21, DW_OP_breg31, 0, DW_OP_lit3, DW_OP_lit6, DW_OP_mul, DW_OP_lit2,
+      DW_OP_minus, DW_OP_lit2, DW_OP_shl, DW_OP_lit1, DW_OP_shr, DW_OP_const1u, 63, DW_OP_and,
+      DW_OP_lit1, DW_OP_lit2, DW_OP_ge, DW_OP_or, DW_OP_plus, DW_OP_lit9, DW_OP_drop,
+      /* x30 is where the word at sp + 8 points. */
+      DW_CFA_expression, 30, 5, DW_OP_breg31, 0, DW_OP_plus_uconst, 8, DW_OP_deref};
+  static const guint8 caller[] = {DW_CFA_def_cfa_offset, 16, DW_CFA_offset | 30, 1};
+  static const guint8 outermost[] = {DW_CFA_undefined, 30};
+  const EmberText programs[] = {BYTES(stub), BYTES(caller), BYTES(outermost), {0}};
+  g_autoptr(EmberTestPerf) perf = record_arm("stub caller main", programs, WITH_STACKS);
+  guint64 values[33] = {[31] = ARM_STACK, [32] = ARM(0)};
+  const guint64 copy[6] = {[1] = ARM_STACK + 16, [2] = ARM(1), [5] = ARM(2)};
+
+  ember_test_perf_sample(
+      perf, (EmberTestSample){0, 1, .time = 2, .registers = BYTES(values), .stack = BYTES(copy)});
+  g_autoptr(EmberProfile) profile = ember_test_perf_load(perf, NULL);
+  ember_test_assert_stacks(profile, NULL, "main;caller;stub 1\n");
 }
 
 static void
@@ -363,6 +396,7 @@ main(int argc, char **argv)
   ember_test_add_with_home("/unwinding/no-aranges", test_no_aranges);
   ember_test_add_with_home("/unwinding/damaged-binary", test_damaged_binary);
   ember_test_add_with_home("/unwinding/aarch64-dwarf", test_aarch64_dwarf);
+  ember_test_add_with_home("/unwinding/expressions", test_expressions);
   ember_test_add_with_home("/unwinding/aarch64-frame-pointers", test_aarch64_frame_pointers);
   return g_test_run();
 }

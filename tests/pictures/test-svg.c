@@ -134,6 +134,20 @@ test_missing_frames(void)
   g_assert_cmpint(cut->metrics[0].total, ==, 1100);
 }
 
+/* One of the samples that main's picture leaves out is walk's own. */
+static void
+test_own_omissions(void)
+{
+  g_autoptr(EmberProfile) profile = ember_test_load_file(FORMAT, "emberscope-omissions.svg");
+
+  ember_test_assert_stacks(
+      profile, NULL,
+      "main 10\nmain;[omitted frames] 3\nmain;walk 85\nmain;walk;[omitted frames] 2\n");
+  g_assert_cmpint(ember_test_figures(profile, NULL, "walk").self, ==, 86);
+  g_assert_cmpint(ember_test_figures(profile, NULL, "walk").total, ==, 88);
+  g_assert_cmpint(ember_test_figures(profile, NULL, "[omitted frames]").self, ==, 4);
+}
+
 static void
 test_own_export(void)
 {
@@ -207,6 +221,7 @@ main(int argc, char **argv)
   g_test_add_func("/svg/rounding", test_rounding);
   g_test_add_func("/svg/missing-frames", test_missing_frames);
   g_test_add_func("/svg/own-export", test_own_export);
+  g_test_add_func("/svg/own-omissions", test_own_omissions);
   g_test_add_func("/svg/refusals", test_refusals);
   g_test_add_func("/svg/released-kinds", test_released_kinds);
   return g_test_run();
