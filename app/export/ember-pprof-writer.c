@@ -2,6 +2,7 @@
 #include "app/export/ember-data-writers.h"
 #include "app/export/ember-stacks.h"
 #include "model/base/ember-scan.h"
+#include "parsers/syntax/ember-protobuf-writer.h"
 
 #include <math.h>
 
@@ -61,10 +62,6 @@ enum {
   FUNCTION_FILE,
   FUNCTION_LINE
 };
-enum {
-  WIRE_VARINT = 0,
-  WIRE_BYTES = 2
-};
 
 typedef struct {
   EmberStacks *stacks;
@@ -81,39 +78,6 @@ typedef struct {
   GPtrArray *metrics;    /* those to write */
 } Writer;
 
-static void
-put_varint(GString *to, guint64 value)
-{
-  for (; value >= 0x80; value >>= 7)
-    g_string_append_c(to, (char)(value | 0x80));
-  g_string_append_c(to, (char)value);
-}
-
-static void
-put_number(GString *to, guint field, gint64 value)
-{
-  if (value == 0)
-    return;
-  put_varint(to, field << 3 | WIRE_VARINT);
-  put_varint(to, (guint64)value);
-}
-
-static void
-put_bytes(GString *to, guint field, const char *bytes, gsize length)
-{
-  put_varint(to, field << 3 | WIRE_BYTES);
-  put_varint(to, length);
-  g_string_append_len(to, bytes, (gssize)length);
-}
-
-/* Empties `message` into `to`. */
-static void
-put_message(GString *to, guint field, GString *message)
-{
-  put_bytes(to, field, message->str, message->len);
-  g_string_truncate(message, 0);
-}
-
 /* Fields may come in any order, so a string joins the table when it is first used. */
 static guint
 intern(Writer *self, const char *text)
@@ -123,7 +87,7 @@ intern(Writer *self, const char *text)
     return GPOINTER_TO_UINT(index);
   guint count = g_hash_table_size(self->strings);
   g_hash_table_insert(self->strings, g_strdup(text), GUINT_TO_POINTER(count));
-  put_bytes(self->fields, PROFILE_STRING, text, strlen(text));
+  ember_protobuf_put_bytes(self->fields, PROFILE_STRING, text, strlen(text));
   return count;
 }
 
@@ -156,9 +120,9 @@ write_period_type(Writer *self)
     metric = &self->profile->metrics[samples];
   if (g_str_equal(metric->measure, EMBER_MEASURE_UNSTATED))
     return;
-  put_number(self->message, VALUE_TYPE_NAME, intern(self, metric->measure));
-  put_number(self->message, VALUE_TYPE_UNIT, intern(self, get_unit(metric)));
-  put_message(self->fields, PROFILE_PERIOD_TYPE, self->message);
+  ember_protobuf_put_number(self->message, VALUE_TYPE_NAME, intern(self, metric->measure));
+  ember_protobuf_put_number(self->message, VALUE_TYPE_UNIT, intern(self, get_unit(metric)));
+  ember_protobuf_put_message(self->fields, PROFILE_PERIOD_TYPE, self->message);
 }
 
 static void
@@ -173,28 +137,32 @@ write_header(Writer *self)
 
   intern(self, "");
   for (guint i = 0; i < self->metrics->len; i++) {
-    put_number(self->message, VALUE_TYPE_NAME, intern_type(self, self->metrics->pdata[i]));
-    put_number(self->message, VALUE_TYPE_UNIT, intern(self, get_unit(self->metrics->pdata[i])));
-    put_message(self->fields, PROFILE_SAMPLE_TYPE, self->message);
+    ember_protobuf_put_number(self->message, VALUE_TYPE_NAME,
+                              intern_type(self, self->metrics->pdata[i]));
+    ember_protobuf_put_number(self->message, VALUE_TYPE_UNIT,
+                              intern(self, get_unit(self->metrics->pdata[i])));
+    ember_protobuf_put_message(self->fields, PROFILE_SAMPLE_TYPE, self->message);
   }
-  put_number(self->fields, PROFILE_DEFAULT_SAMPLE_TYPE, intern_type(self, tree->metric));
+  ember_protobuf_put_number(self->fields, PROFILE_DEFAULT_SAMPLE_TYPE,
+                            intern_type(self, tree->metric));
   write_period_type(self);
   if (self->profile->timing == EMBER_TIMING_TIMES && self->profile->time_unit == EMBER_TIME_REAL &&
       !tree->query->range.is_set)
-    put_number(self->fields, PROFILE_DURATION, self->profile->duration);
+    ember_protobuf_put_number(self->fields, PROFILE_DURATION, self->profile->duration);
 
   g_autofree char *grouping =
       g_strconcat("emberscope.grouping=", ember_stacks_get_grouping(self->stacks), NULL);
-  put_number(self->fields, PROFILE_COMMENT, intern(self, grouping));
+  ember_protobuf_put_number(self->fields, PROFILE_COMMENT, intern(self, grouping));
   for (guint i = 0; i < self->metrics->len; i++) {
     const EmberMetric *metric = self->metrics->pdata[i];
     g_autofree char *measure = g_strconcat("emberscope.measure=", metric->measure, NULL);
-    put_number(self->fields, PROFILE_COMMENT, intern(self, measure));
+    ember_protobuf_put_number(self->fields, PROFILE_COMMENT, intern(self, measure));
     if (metric->is_spread)
-      put_number(self->fields, PROFILE_COMMENT, intern(self, "emberscope.spread"));
+      ember_protobuf_put_number(self->fields, PROFILE_COMMENT, intern(self, "emberscope.spread"));
   }
   for (guint i = 0; i < self->profile->notes->len; i++)
-    put_number(self->fields, PROFILE_COMMENT, intern(self, self->profile->notes->pdata[i]));
+    ember_protobuf_put_number(self->fields, PROFILE_COMMENT,
+                              intern(self, self->profile->notes->pdata[i]));
 }
 
 /* Even "no module" gets a mapping, or pprof would make one up and look for its binary. */
@@ -209,14 +177,14 @@ write_mapping(Writer *self, guint32 index, const char *module)
     return id;
   id = g_hash_table_size(self->mappings) + 1;
   g_hash_table_insert(self->mappings, key, GUINT_TO_POINTER(id));
-  put_number(self->message, MAPPING_ID, id);
-  put_number(self->message, MAPPING_START, (gint64)mapping->start);
-  put_number(self->message, MAPPING_END, (gint64)mapping->end);
-  put_number(self->message, MAPPING_OFFSET, (gint64)mapping->offset);
-  put_number(self->message, MAPPING_FILE, intern(self, mapping->path));
-  put_number(self->message, MAPPING_BUILD_ID, intern(self, mapping->build_id));
-  put_number(self->message, MAPPING_HAS_FUNCTIONS, TRUE);
-  put_message(self->fields, PROFILE_MAPPING, self->message);
+  ember_protobuf_put_number(self->message, MAPPING_ID, id);
+  ember_protobuf_put_number(self->message, MAPPING_START, (gint64)mapping->start);
+  ember_protobuf_put_number(self->message, MAPPING_END, (gint64)mapping->end);
+  ember_protobuf_put_number(self->message, MAPPING_OFFSET, (gint64)mapping->offset);
+  ember_protobuf_put_number(self->message, MAPPING_FILE, intern(self, mapping->path));
+  ember_protobuf_put_number(self->message, MAPPING_BUILD_ID, intern(self, mapping->build_id));
+  ember_protobuf_put_number(self->message, MAPPING_HAS_FUNCTIONS, TRUE);
+  ember_protobuf_put_message(self->fields, PROFILE_MAPPING, self->message);
   return id;
 }
 
@@ -237,13 +205,13 @@ write_function(Writer *self, const EmberFrame *frame)
   if (g_hash_table_contains(self->functions, &id))
     return;
   g_hash_table_add(self->functions, g_memdup2(&id, sizeof id));
-  put_number(self->message, FUNCTION_ID, id);
-  put_number(self->message, FUNCTION_NAME, intern(self, function->name));
-  put_number(self->message, FUNCTION_SYMBOL, intern(self, function->symbol));
-  put_number(self->message, FUNCTION_FILE,
-             intern(self, ember_profile_get_file(self->profile, frame)));
-  put_number(self->message, FUNCTION_LINE, frame->file ? 0 : function->line);
-  put_message(self->fields, PROFILE_FUNCTION, self->message);
+  ember_protobuf_put_number(self->message, FUNCTION_ID, id);
+  ember_protobuf_put_number(self->message, FUNCTION_NAME, intern(self, function->name));
+  ember_protobuf_put_number(self->message, FUNCTION_SYMBOL, intern(self, function->symbol));
+  ember_protobuf_put_number(self->message, FUNCTION_FILE,
+                            intern(self, ember_profile_get_file(self->profile, frame)));
+  ember_protobuf_put_number(self->message, FUNCTION_LINE, frame->file ? 0 : function->line);
+  ember_protobuf_put_message(self->fields, PROFILE_FUNCTION, self->message);
 }
 
 /* Our ids serve as pprof's: the root, whose 0 is not allowed there, is on no stack. */
@@ -258,13 +226,13 @@ write_location(Writer *self, guint32 id)
   write_function(self, &(EmberFrame){frame.function});
   write_function(self, &frame);
   self->has_location[id] = TRUE;
-  put_number(self->message, LOCATION_ID, id);
-  put_number(self->message, LOCATION_MAPPING, mapping);
-  put_number(self->message, LOCATION_ADDRESS, (gint64)address.address);
-  put_number(self->inner, LINE_FUNCTION, get_function_id(&frame));
-  put_number(self->inner, LINE_NUMBER, frame.line);
-  put_message(self->message, LOCATION_LINE, self->inner);
-  put_message(self->fields, PROFILE_LOCATION, self->message);
+  ember_protobuf_put_number(self->message, LOCATION_ID, id);
+  ember_protobuf_put_number(self->message, LOCATION_MAPPING, mapping);
+  ember_protobuf_put_number(self->message, LOCATION_ADDRESS, (gint64)address.address);
+  ember_protobuf_put_number(self->inner, LINE_FUNCTION, get_function_id(&frame));
+  ember_protobuf_put_number(self->inner, LINE_NUMBER, frame.line);
+  ember_protobuf_put_message(self->message, LOCATION_LINE, self->inner);
+  ember_protobuf_put_message(self->fields, PROFILE_LOCATION, self->message);
 }
 
 static void
@@ -272,9 +240,9 @@ put_text_label(Writer *self, const char *key, const char *text)
 {
   if (!*text)
     return;
-  put_number(self->inner, LABEL_KEY, intern(self, key));
-  put_number(self->inner, LABEL_TEXT, intern(self, text));
-  put_message(self->message, SAMPLE_LABEL, self->inner);
+  ember_protobuf_put_number(self->inner, LABEL_KEY, intern(self, key));
+  ember_protobuf_put_number(self->inner, LABEL_TEXT, intern(self, text));
+  ember_protobuf_put_message(self->message, SAMPLE_LABEL, self->inner);
 }
 
 static void
@@ -282,10 +250,10 @@ put_number_label(Writer *self, const char *key, gint64 number, const char *unit)
 {
   if (number == EMBER_UNKNOWN)
     return;
-  put_number(self->inner, LABEL_KEY, intern(self, key));
-  put_number(self->inner, LABEL_NUMBER, number);
-  put_number(self->inner, LABEL_UNIT, intern(self, unit));
-  put_message(self->message, SAMPLE_LABEL, self->inner);
+  ember_protobuf_put_number(self->inner, LABEL_KEY, intern(self, key));
+  ember_protobuf_put_number(self->inner, LABEL_NUMBER, number);
+  ember_protobuf_put_number(self->inner, LABEL_UNIT, intern(self, unit));
+  ember_protobuf_put_message(self->message, SAMPLE_LABEL, self->inner);
 }
 
 static void
@@ -348,15 +316,15 @@ write_sample(Writer *self, EmberSampleId sample, const gint64 *values, gboolean 
       write_location(self, frames[i]);
 
   for (guint i = 0; i < depth; i++)
-    put_varint(self->inner, frames[i]);
-  put_message(self->message, SAMPLE_LOCATIONS, self->inner);
+    ember_protobuf_put_varint(self->inner, frames[i]);
+  ember_protobuf_put_message(self->message, SAMPLE_LOCATIONS, self->inner);
   for (guint i = 0; i < self->metrics->len; i++)
-    put_varint(self->inner, (guint64)values[i]);
-  put_message(self->message, SAMPLE_VALUES, self->inner);
+    ember_protobuf_put_varint(self->inner, (guint64)values[i]);
+  ember_protobuf_put_message(self->message, SAMPLE_VALUES, self->inner);
   put_labels(self, sample);
   if (has_time && self->profile->time_unit == EMBER_TIME_REAL)
     put_time(self, sample);
-  put_message(self->fields, PROFILE_SAMPLE, self->message);
+  ember_protobuf_put_message(self->fields, PROFILE_SAMPLE, self->message);
 }
 
 static gboolean

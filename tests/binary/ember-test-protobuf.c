@@ -1,20 +1,6 @@
 #include "tests/binary/ember-test-protobuf.h"
 
-static void
-put_varint(GString *out, guint64 value)
-{
-  for (; value >= 0x80; value >>= 7)
-    g_string_append_c(out, (char)(value | 0x80));
-  g_string_append_c(out, (char)value);
-}
-
-static void
-put_bytes(GString *out, guint field, const char *data, gsize length)
-{
-  put_varint(out, field << 3 | 2);
-  put_varint(out, length);
-  g_string_append_len(out, data, length);
-}
+#include "parsers/syntax/ember-protobuf-writer.h"
 
 static guint
 intern(GPtrArray *strings, const char *text)
@@ -37,7 +23,8 @@ ember_test_protobuf_write(const char *fields)
   for (char *at = (char *)fields; *(at += strspn(at, " "));) {
     if (*at == '}' || *at == ']') {
       g_assert(depth > 0);
-      put_bytes(levels[depth - 1], numbers[depth], levels[depth]->str, levels[depth]->len);
+      ember_protobuf_put_bytes(levels[depth - 1], numbers[depth], levels[depth]->str,
+                               levels[depth]->len);
       g_string_free(levels[depth--], TRUE);
       at++;
       continue;
@@ -48,17 +35,19 @@ ember_test_protobuf_write(const char *fields)
       levels[++depth] = g_string_new(NULL);
       numbers[depth] = number;
     } else if (mark == '<') {
-      put_bytes(levels[depth], number, at, strcspn(at, ">"));
+      ember_protobuf_put_bytes(levels[depth], number, at, strcspn(at, ">"));
       at += strcspn(at, ">") + 1;
     } else if (mark == '$') {
       for (guint i = 0; i < strings->len; i++)
-        put_bytes(levels[depth], number, strings->pdata[i], strlen(strings->pdata[i]));
+        ember_protobuf_put_bytes(levels[depth], number, strings->pdata[i],
+                                 strlen(strings->pdata[i]));
     } else if (mark == ' ') {
-      put_varint(levels[depth], number);
+      ember_protobuf_put_varint(levels[depth], number);
     } else {
       g_autofree char *text = *at == '\'' ? g_strndup(at + 1, strcspn(at + 1, "'")) : NULL;
-      put_varint(levels[depth], number << 3);
-      put_varint(levels[depth], text ? intern(strings, text) : g_ascii_strtoll(at, &at, 0));
+      ember_protobuf_put_varint(levels[depth], number << 3);
+      ember_protobuf_put_varint(levels[depth],
+                                text ? intern(strings, text) : g_ascii_strtoll(at, &at, 0));
       at += text ? strlen(text) + 2 : 0;
     }
   }
