@@ -4,6 +4,7 @@
 #include "app/cli/ember-cli.h"
 #include "app/cli/ember-command.h"
 #include "app/window/ember-window-main.h"
+#include "model/base/ember-memory.h"
 
 #include <dlfcn.h>
 #include <glib/gi18n.h>
@@ -77,7 +78,9 @@ main(int argc, char **argv)
   g_set_print_handler(print_utf8);
   g_set_printerr_handler(print_utf8_error);
 
-  if (ember_cli_handles(argc, argv))
+  if (ember_cli_handles(argc, argv)) {
+    ember_expect_single_query();
     return ember_cli_run(argc, argv);
+  }
   return EMBER_HAVE_GUI ? run_window(argc, argv) : ember_cli_refuse_window();
 }

@@ -9,17 +9,31 @@
 /* Room that is never written costs nothing. With this much, an array grows for long without being
  * copied, and glibc maps it on its own, so that freeing it leaves no hole in the heap. */
 #define LEAST_ROOM (32u << 20)
+#define MOST_SPARE (HUGE_PAGE_SIZE / 4)
 #define PREPARED_HEAP (24u << 20)
+
+static gboolean is_single_query;
+
+void
+ember_expect_single_query(void)
+{
+  is_single_query = TRUE;
+}
+
+static inline void
+advise(gpointer memory, gsize size, int advice)
+{
+  gsize before = GPOINTER_TO_SIZE(memory) % (gsize)sysconf(_SC_PAGESIZE);
+
+  madvise((char *)memory - before, before + size, advice);
+}
 
 gpointer
 ember_prefer_huge_pages(gpointer memory, gsize size)
 {
 #ifdef MADV_HUGEPAGE
-  if (size >= HUGE_PAGE_SIZE) {
-    gsize before = GPOINTER_TO_SIZE(memory) % (gsize)sysconf(_SC_PAGESIZE);
-
-    madvise((char *)memory - before, before + size, MADV_HUGEPAGE);
-  }
+  if (size >= HUGE_PAGE_SIZE)
+    advise(memory, size, MADV_HUGEPAGE);
 #endif
   return memory;
 }
@@ -32,16 +46,25 @@ is_large(gsize count, gsize item_size)
   return g_size_checked_mul(&size, count, item_size) && size >= HUGE_PAGE_SIZE / 2;
 }
 
-/* Only whole, aligned pages can be huge, and malloc() would write its header into the first. But an
- * aligned block cannot be remapped, which matters more to a larger one. That one is zeroed. */
+/* Only whole, aligned pages can be huge, and malloc() would write its header into the first. A last
+ * page that is nearly full is taken whole. */
+static gpointer
+allocate_aligned(gsize size)
+{
+  gsize spare = -size % HUGE_PAGE_SIZE, whole = size + (spare <= MOST_SPARE ? spare : 0);
+  gpointer aligned;
+
+  if (whole < HUGE_PAGE_SIZE || posix_memalign(&aligned, HUGE_PAGE_SIZE, LEAST_ROOM) != 0)
+    return g_malloc(size);
+  return ember_prefer_huge_pages(aligned, whole);
+}
+
+/* An aligned block cannot be remapped, which matters more to a larger one. That one is zeroed. */
 static gpointer
 allocate(gsize size)
 {
-  gpointer aligned;
-
-  if (size <= LEAST_ROOM && posix_memalign(&aligned, HUGE_PAGE_SIZE, LEAST_ROOM) == 0)
-    return ember_prefer_huge_pages(aligned, LEAST_ROOM);
-  return ember_prefer_huge_pages(g_malloc0(size), size);
+  return size <= LEAST_ROOM ? allocate_aligned(size)
+                            : ember_prefer_huge_pages(g_malloc0(size), size);
 }
 
 static gboolean
@@ -78,15 +101,14 @@ ember_realloc_large(gpointer memory, gsize count, gsize item_size)
 
   if (!is_large(count, item_size))
     return g_realloc_n(memory, count, item_size);
-  /* Most arrays never grow, and a query's are best made from the memory of the one before. */
   if (!memory)
-    return ember_prefer_huge_pages(g_malloc(size), size);
+    return is_single_query ? allocate(size) : ember_prefer_huge_pages(g_malloc(size), size);
   if (room >= size && room >= LEAST_ROOM)
-    return memory;
+    return ember_prefer_huge_pages(memory, room);
   if (room >= LEAST_ROOM && GPOINTER_TO_SIZE(memory) % HUGE_PAGE_SIZE != 0)
     return ember_prefer_huge_pages(g_realloc(memory, size), size);
 
-  gpointer moved = allocate(size);
+  gpointer moved = allocate(MAX(size, LEAST_ROOM));
   move(moved, memory, MIN(room, size), size > LEAST_ROOM);
   g_free(memory);
   return moved;
@@ -95,7 +117,23 @@ ember_realloc_large(gpointer memory, gsize count, gsize item_size)
 gpointer
 ember_alloc_large0(gsize count, gsize item_size)
 {
-  return ember_prefer_huge_pages(g_malloc0_n(count, item_size), count * item_size);
+  gsize size = count * item_size;
+
+  if (is_single_query && is_large(count, item_size) && size <= LEAST_ROOM)
+    return memset(allocate(size), 0, size);
+  return ember_prefer_huge_pages(g_malloc0_n(count, item_size), size);
+}
+
+gpointer
+ember_alloc_sparse0(gsize count, gsize item_size)
+{
+  gpointer memory = g_malloc0_n(count, item_size);
+
+#ifdef MADV_POPULATE_READ
+  if (is_large(count, item_size))
+    advise(memory, count * item_size, MADV_POPULATE_READ);
+#endif
+  return memory;
 }
 
 /* glibc maps the first block apart. Once that is freed, it takes such blocks from the heap, and

@@ -1,6 +1,7 @@
 #include "model/profile/ember-profile.h"
 
 #include "model/base/ember-error.h"
+#include "model/base/ember-memory.h"
 #include "model/base/ember-text.h"
 #include "model/profile/ember-history.h"
 
@@ -133,7 +134,7 @@ ember_profile_get_values(const EmberProfile *self, const EmberMetric *metric)
   G_LOCK(values);
   if (!metric->values) {
     EmberValues column = ember_profile_get_column(self, metric);
-    gint64 *values = g_new0(gint64, (gsize)self->n_samples + 1);
+    gint64 *values = ember_alloc_sparse0((gsize)self->n_samples + 1, sizeof(gint64));
 
     for (guint32 i = 0; column.samples && i < column.length; i++)
       values[column.samples[i]] = column.values[i];

@@ -280,6 +280,33 @@ test_growing_array(void)
   g_assert_cmpuint(n_wrong, ==, 0);
 }
 
+/* On either side of each size at which arrays are made in another way. Each is dirtied for the
+ * next. */
+static void
+test_single_query(void)
+{
+  static const gsize kilobytes[] = {1000, 1100, 1600, 2048, 2049, 3600, 32768, 32769};
+
+  if (!g_test_subprocess()) {
+    g_test_trap_subprocess(NULL, 0, G_TEST_SUBPROCESS_DEFAULT);
+    g_test_trap_assert_passed();
+    return;
+  }
+  ember_expect_single_query();
+  for (gsize i = 0; i < G_N_ELEMENTS(kilobytes); i++) {
+    gsize size = kilobytes[i] * 1024;
+    g_autofree char *zeros = g_malloc0(size);
+    g_autofree char *array = ember_new_large0(char, size);
+
+    g_assert_cmpmem(array, size, zeros, size);
+    memset(array, 'x', size);
+    memset(zeros, 'x', size);
+    array = ember_renew_large(char, array, 2 * size);
+    array[2 * size - 1] = 'x';
+    g_assert_cmpmem(array, size, zeros, size);
+  }
+}
+
 int
 main(int argc, char **argv)
 {
@@ -295,5 +322,6 @@ main(int argc, char **argv)
   g_test_add_func("/builder/stated-self", test_stated_self);
   g_test_add_func("/builder/list-of-frames", test_list_of_frames);
   g_test_add_func("/builder/growing-array", test_growing_array);
+  g_test_add_func("/builder/single-query", test_single_query);
   return g_test_run();
 }
