@@ -58,21 +58,34 @@ ember_kinds_elect(const GArray *votes, guint8 *kinds, guint32 n_subjects)
   return most;
 }
 
+GArray *
+ember_kinds_poll_stacks(const EmberProfile *profile)
+{
+  GArray *votes = g_array_sized_new(FALSE, TRUE, sizeof(EmberKindVote), profile->n_stacks);
+  EmberKindVote *all = (EmberKindVote *)g_array_set_size(votes, profile->n_stacks)->data;
+
+  for (EmberSampleId i = 0; i < profile->n_samples; i++)
+    all[profile->sample_stack[i]].weight += ember_kind_weigh_sample(profile, i);
+  for (EmberStackId stack = profile->n_stacks - 1; stack > 0; stack--) {
+    const EmberFrame *frame = &profile->frames[profile->stack_frame[stack]];
+
+    all[stack].subject = frame->function;
+    all[stack].kind = frame->kind;
+    all[profile->stack_parent[stack]].weight += all[stack].weight;
+  }
+  return votes;
+}
+
 static void
 elect_function_kinds(const EmberProfile *profile, guint8 *kinds)
 {
-  g_autofree double *totals = g_new0(double, profile->n_stacks);
-  g_autoptr(GArray) votes = g_array_new(FALSE, FALSE, sizeof(EmberKindVote));
+  g_autoptr(GArray) votes = ember_kinds_poll_stacks(profile);
 
-  for (EmberSampleId i = 0; i < profile->n_samples; i++)
-    totals[profile->sample_stack[i]] += ember_kind_weigh_sample(profile, i);
-  for (EmberStackId stack = profile->n_stacks - 1; stack > 0; stack--) {
-    const EmberFrame *frame = &profile->frames[profile->stack_frame[stack]];
-    EmberKindVote vote = {frame->function, frame->kind, totals[stack]};
+  for (EmberStackId stack = 0; stack < profile->n_stacks; stack++) {
+    EmberKindVote *vote = &g_array_index(votes, EmberKindVote, stack);
 
-    totals[profile->stack_parent[stack]] += totals[stack];
-    if (kinds[frame->function] != EMBER_KIND_UNKNOWN && frame->kind != EMBER_KIND_UNKNOWN)
-      g_array_append_val(votes, vote);
+    if (kinds[vote->subject] == EMBER_KIND_UNKNOWN || vote->kind == EMBER_KIND_UNKNOWN)
+      vote->weight = 0;
   }
   g_free(ember_kinds_elect(votes, kinds, profile->n_functions));
 }

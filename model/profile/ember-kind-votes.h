@@ -21,6 +21,8 @@ typedef struct {
   double weight;
 } EmberKindVote;
 
+/* Per stack, a vote of its total for its frame's kind. The subject is the frame's function. */
+GArray *ember_kinds_poll_stacks(const EmberProfile *profile);
 /* Sets the kind of each subject that has a vote. Returns the weight behind each winner. */
 double *ember_kinds_elect(const GArray *votes, guint8 *kinds, guint32 n_subjects);
 

@@ -64,19 +64,22 @@ clear_draft(EmberDraft *self)
   g_clear_pointer(&self->kind_weights, g_free);
 }
 
-/* A draft on its way into preorder. */
+/* Nodes on their way into preorder. */
 typedef struct {
-  const EmberDraft *draft;
-  EmberShape *shape;
-  EmberNodeId *place; /* per node of the draft */
+  const EmberProfile *profile;
+  const EmberDraft *draft; /* NULL if the nodes are the profile's stacks */
+  guint32 n_nodes;
+  const guint32 *parent;
+  EmberNodeId *place; /* per node */
   guint32 *n_below;   /* likewise, how many descendants it has */
+  EmberShape *shape;
 } Placing;
 
 static void
 find_places(const Placing *placing)
 {
-  const guint32 *parent = placing->draft->trie.parent;
-  guint32 n_nodes = placing->draft->trie.n_nodes;
+  const guint32 *parent = placing->parent;
+  guint32 n_nodes = placing->n_nodes;
   guint32 *place = placing->place, *n_below = placing->n_below;
 
   /* First, how far before the end of its parent a node lies. */
@@ -99,19 +102,20 @@ static void
 place_nodes(gpointer data, guint32 first, guint32 end)
 {
   const Placing placing = *(Placing *)data;
-  const EmberDraft draft = *placing.draft;
   const EmberShape shape = *placing.shape;
-  const guint8 *kinds = draft.kinds->data;
+  const EmberFrame *frames = placing.profile->frames;
+  const guint32 *keys = placing.draft ? placing.draft->trie.key : placing.profile->stack_frame;
+  const guint8 *kinds = placing.draft ? placing.draft->kinds->data : NULL;
 
   for (guint32 node = first; node < end; node++) {
     EmberNodeId at = placing.place[node];
 
-    shape.function[at] = draft.trie.key[node];
-    shape.parent[at] = placing.place[draft.trie.parent[node]];
+    shape.function[at] = kinds ? keys[node] : frames[keys[node]].function;
+    shape.parent[at] = placing.place[placing.parent[node]];
     shape.end[at] = at + 1 + placing.n_below[node];
-    shape.kind[at] = kinds[node];
-    if (draft.kind_weights)
-      shape.kind_weight[at] = draft.kind_weights[node];
+    shape.kind[at] = kinds ? kinds[node] : frames[keys[node]].kind;
+    if (placing.draft && shape.kind_weight)
+      shape.kind_weight[at] = placing.draft->kind_weights[node];
   }
 }
 
@@ -126,27 +130,37 @@ place_ends(gpointer data, guint32 first, guint32 end)
       ends[i] = placing->place[ends[i]];
 }
 
-EmberShape *
-ember_draft_finish(EmberDraft *self, const EmberProfile *profile, EmberNodeId *ends)
+static EmberShape *
+place_all(Placing placing, EmberNodeId *ends)
 {
-  guint32 n_nodes = self->trie.n_nodes;
-  EmberShape *shape = g_atomic_rc_box_new0(EmberShape);
+  guint32 n_nodes = placing.n_nodes;
+  EmberShape *shape = placing.shape = g_atomic_rc_box_new0(EmberShape);
   g_autofree guint32 *n_below = ember_new_large0(guint32, n_nodes);
-  /* No more children are looked for, so the places can take their room. */
-  Placing placing = {self, shape, self->trie.first_child, n_below};
 
+  placing.n_below = n_below;
   shape->n_nodes = n_nodes;
   shape->function = ember_new_large(EmberFunctionId, n_nodes);
   shape->parent = ember_new_large(EmberNodeId, n_nodes);
   shape->end = ember_new_large(EmberNodeId, n_nodes);
   shape->kind = ember_new_large(guint8, n_nodes);
-  shape->kind_weight = self->kind_weights ? g_new(double, n_nodes) : NULL;
+  shape->kind_weight = placing.draft && placing.draft->kind_weights ? g_new(double, n_nodes) : NULL;
   shape->sample_node = ends;
-  shape->span_node = ends + profile->n_samples;
+  shape->span_node = ends + placing.profile->n_samples;
 
   find_places(&placing);
   ember_run_in_halves(place_nodes, &placing, n_nodes);
-  ember_run_in_halves(place_ends, &placing, count_ends(profile));
+  ember_run_in_halves(place_ends, &placing, count_ends(placing.profile));
+  return shape;
+}
+
+EmberShape *
+ember_draft_finish(EmberDraft *self, const EmberProfile *profile, EmberNodeId *ends)
+{
+  const EmberTrie *trie = &self->trie;
+  /* No more children are looked for, so the places can take their room. */
+  EmberShape *shape =
+      place_all((Placing){profile, self, trie->n_nodes, trie->parent, trie->first_child}, ends);
+
   clear_draft(self);
   return shape;
 }
@@ -224,46 +238,40 @@ add_frame(EmberDraft *draft, const EmberProfile *profile, EmberNodeId parent, Em
                 : ember_draft_child(draft, parent, frame->function, frame->kind);
 }
 
-typedef struct {
-  EmberDraft *draft;
-  const EmberProfile *profile;
-} Copying;
-
-/* Makes each stack the node of the same id. The root is there already. */
-static void
-copy_stacks(gpointer data, guint32 first, guint32 end)
+/* Makes each stack a node of its own. */
+static EmberShape *
+place_stacks(const EmberProfile *profile)
 {
-  const Copying *copying = data;
-  const EmberFrame *frames = copying->profile->frames;
-  const EmberFrameId *stack_frame = copying->profile->stack_frame;
-  const EmberTrie trie = copying->draft->trie;
-  guint8 *kinds = copying->draft->kinds->data;
+  EmberNodeId *ends = ember_new_large(EmberNodeId, count_ends(profile));
+  g_autofree EmberNodeId *place = ember_new_large(EmberNodeId, profile->n_stacks);
 
-  memcpy(trie.parent + first, copying->profile->stack_parent + first,
-         (end - first) * sizeof *trie.parent);
-  for (EmberStackId stack = MAX(first, 1); stack < end; stack++) {
-    trie.key[stack] = frames[stack_frame[stack]].function;
-    kinds[stack] = frames[stack_frame[stack]].kind;
-  }
+  for (guint32 i = 0; i < count_ends(profile); i++)
+    ends[i] = get_end_stack(profile, i);
+  return place_all((Placing){profile, NULL, profile->n_stacks, profile->stack_parent, place}, ends);
+}
+
+/* Each stack votes for its frame's kind, with its total. */
+static void
+elect_ungrouped_kinds(EmberDraft *draft, const EmberProfile *profile, const EmberNodeId *node_of)
+{
+  g_autoptr(GArray) votes = ember_kinds_poll_stacks(profile);
+
+  for (EmberStackId stack = 0; stack < profile->n_stacks; stack++)
+    g_array_index(votes, EmberKindVote, stack).subject = node_of[stack];
+  draft->kind_weights = ember_kinds_elect(votes, draft->kinds->data, draft->trie.n_nodes);
 }
 
 static void
-draft_ungrouped(EmberDraft *draft, const EmberProfile *profile, EmberNodeId *ends)
+draft_ungrouped(EmberDraft *draft, const EmberProfile *profile, gboolean has_mixed_kinds,
+                EmberNodeId *ends)
 {
-  g_autofree EmberNodeId *node_of = NULL;
+  g_autofree EmberNodeId *node_of = ember_new_large(EmberNodeId, profile->n_stacks);
 
-  if (has_one_frame_per_function(profile)) {
-    ember_run_in_halves(copy_stacks, &(Copying){draft, profile}, profile->n_stacks);
-    draft->trie.n_nodes = profile->n_stacks;
-    for (guint32 i = 0; i < count_ends(profile); i++)
-      ends[i] = get_end_stack(profile, i);
-    return;
-  }
-
-  node_of = ember_new_large(EmberNodeId, profile->n_stacks);
   node_of[EMBER_ROOT] = EMBER_ROOT;
   for (EmberStackId stack = 1; stack < profile->n_stacks; stack++)
     node_of[stack] = add_frame(draft, profile, node_of[profile->stack_parent[stack]], stack, FALSE);
+  if (has_mixed_kinds)
+    elect_ungrouped_kinds(draft, profile, node_of);
   for (guint32 i = 0; i < count_ends(profile); i++)
     ends[i] = node_of[get_end_stack(profile, i)];
 }
@@ -336,15 +344,9 @@ draft_grouped(EmberDraft *draft, const EmberProfile *profile, const guint32 *sor
   }
 }
 
-static guint32
-get_nth(const guint32 *sorted, guint32 nth)
-{
-  return sorted ? sorted[nth] : nth;
-}
-
-/* Each stack under each row votes for its frame's kind, with its total. `sorted` may be NULL. */
+/* Each stack under each row votes for its frame's kind, with its total. */
 static void
-elect_kinds(EmberShape *shape, const EmberProfile *profile, const guint32 *sorted)
+elect_grouped_kinds(EmberShape *shape, const EmberProfile *profile, const guint32 *sorted)
 {
   g_autofree guint32 *vote_of = ember_new_large0(guint32, profile->n_stacks);
   g_autofree EmberStackId *unseen = g_new(EmberStackId, profile->n_stacks);
@@ -355,14 +357,14 @@ elect_kinds(EmberShape *shape, const EmberProfile *profile, const guint32 *sorte
   g_array_set_size(votes, 1);
   g_array_set_size(callers, 1);
   for (guint32 i = 0; i < count_ends(profile); i++) {
-    guint32 item = get_nth(sorted, i);
+    guint32 item = sorted[i];
     EmberStackId end = get_end_stack(profile, item), stack = end;
     EmberNodeId node = shape->sample_node[item];
     guint32 n_unseen = 0;
 
     if (i + 2 * PREFETCH_DISTANCE < count_ends(profile)) {
-      guint32 near = get_nth(sorted, i + PREFETCH_DISTANCE);
-      guint32 far = get_nth(sorted, i + 2 * PREFETCH_DISTANCE);
+      guint32 near = sorted[i + PREFETCH_DISTANCE];
+      guint32 far = sorted[i + 2 * PREFETCH_DISTANCE];
 
       __builtin_prefetch(&vote_of[get_end_stack(profile, far)]);
       __builtin_prefetch(&shape->parent[shape->sample_node[near]]);
@@ -437,31 +439,40 @@ add_leaves(EmberShape *shape, const EmberProfile *profile, EmberLabelId key)
   return shape;
 }
 
-EmberShape *
-ember_shape_new(const EmberProfile *profile, EmberGrouping grouping, EmberLabelId head_key,
-                EmberLabelId leaf_key)
+/* Takes `rows`, which may be NULL. */
+static EmberShape *
+merge_stacks(const EmberProfile *profile, EmberFunctionId *rows)
 {
-  g_autofree EmberFunctionId *rows = list_rows(profile, grouping, head_key, FALSE);
   g_autofree guint32 *sorted = rows ? sort_ends_by_row(profile, rows) : NULL;
-  EmberNodeId *ends =
-      rows ? g_steal_pointer(&rows) : ember_new_large0(EmberNodeId, count_ends(profile));
+  EmberNodeId *ends = rows ? rows : ember_new_large0(EmberNodeId, count_ends(profile));
+  gboolean has_mixed_kinds = ember_profile_has_mixed_kinds(profile);
   EmberDraft draft;
 
   /* Room that is never written costs nothing, and rows repeat some stacks. */
   ember_draft_init(&draft, profile->n_stacks + profile->n_stacks / 4 + 1);
   if (!sorted)
-    draft_ungrouped(&draft, profile, ends);
+    draft_ungrouped(&draft, profile, has_mixed_kinds, ends);
   else
     draft_grouped(&draft, profile, sorted, ends);
 
-  gboolean has_mixed_kinds = ember_profile_has_mixed_kinds(profile);
   /* Memory is at its peak while both the draft and the shape are held. */
   if (!has_mixed_kinds)
     g_clear_pointer(&sorted, g_free);
 
   EmberShape *shape = ember_draft_finish(&draft, profile, ends);
-  if (has_mixed_kinds)
-    elect_kinds(shape, profile, sorted);
+  if (sorted)
+    elect_grouped_kinds(shape, profile, sorted);
+  return shape;
+}
+
+EmberShape *
+ember_shape_new(const EmberProfile *profile, EmberGrouping grouping, EmberLabelId head_key,
+                EmberLabelId leaf_key)
+{
+  EmberFunctionId *rows = list_rows(profile, grouping, head_key, FALSE);
+  EmberShape *shape = !rows && has_one_frame_per_function(profile) ? place_stacks(profile)
+                                                                   : merge_stacks(profile, rows);
+
   return leaf_key ? add_leaves(shape, profile, leaf_key) : shape;
 }
 
