@@ -193,6 +193,8 @@ ember_windows_clip(const EmberWindows *self, guint32 owner, EmberRange range, gi
   EmberRange rest = {TRUE, time, time + MAX(duration, 1)}, part;
   gint64 sum = 0;
 
+  if (!self && !range.is_set)
+    return value;
   if (range.is_set)
     rest = (EmberRange){TRUE, MAX(rest.from, range.from), MIN(rest.to, range.to)};
   while (ember_windows_next(self, owner, &rest, &part))
