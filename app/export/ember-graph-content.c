@@ -131,13 +131,15 @@ find_grain(const EmberPage *page, const EmberBranch *root)
   return (gint64)((double)root->width * finest / page->content_width / 2);
 }
 
+/* Unfolding is the slow part of a layout, and this way it takes both cores and can be cancelled. */
 static gboolean
-lay_out(EmberPage *page, EmberGraphContent *content, GCancellable *cancellable, GError **error)
+unfold(EmberPage *page, EmberGraphContent *content, EmberScene *scene, GCancellable *cancellable,
+       GError **error)
 {
   content->view_tree = ember_view_tree_new(page->tree);
   EmberBranch *root = ember_view_tree_get_root(content->view_tree);
   content->colors = g_new0(EmberKeptColor, page->tree->profile->n_functions);
-  EmberScene scene = {
+  *scene = (EmberScene){
       .colors = content->colors,
       .view_tree = content->view_tree,
       .zoom = ember_export_find_zoom(content->view_tree, page->options, error),
@@ -146,27 +148,29 @@ lay_out(EmberPage *page, EmberGraphContent *content, GCancellable *cancellable, 
       .whole = get_whole(page, root),
       .width = page->content_width,
   };
-  if (!scene.zoom)
+  if (!scene->zoom)
     return FALSE;
-  if (scene.zoom == root && !scene.search && scene.viewport.right <= scene.viewport.left)
+  if (scene->zoom == root && !scene->search && scene->viewport.right <= scene->viewport.left)
     ember_view_tree_set_grain(content->view_tree, find_grain(page, root));
-  /* Unfolding is the slow part of a layout, and this is the way to do it that can be cancelled. */
-  if (scene.zoom == root)
-    ember_view_tree_prepare(content->view_tree, page->style.min_width / scene.width, cancellable);
-  if (g_cancellable_set_error_if_cancelled(cancellable, error))
-    return FALSE;
+  if (scene->zoom == root)
+    ember_view_tree_prepare(content->view_tree, page->style.min_width / scene->width, cancellable);
+  return !g_cancellable_set_error_if_cancelled(cancellable, error);
+}
 
+static gboolean
+lay_out(EmberPage *page, EmberGraphContent *content, EmberScene *scene, GError **error)
+{
   if (page->style.compact) {
     g_autoptr(EmberHotspots) hotspots = ember_hotspots_new_heaviest(page->tree);
-    scene.folds = ember_folds_plan(content->view_tree, hotspots);
-    scene.folds.opened = content->opened =
+    scene->folds = ember_folds_plan(content->view_tree, hotspots);
+    scene->folds.opened = content->opened =
         ember_folds_mark_opened(page->tree->profile, page->options->state.unfolded);
   }
-  if (!fit_rows(page, content, &scene, error))
+  if (!fit_rows(page, content, scene, error))
     return FALSE;
-  content->layout = ember_layout_new(&scene, &page->style);
+  content->layout = ember_layout_new(scene, &page->style);
   /* The root stands for all of --total. */
-  content->layout->boxes[0].width = scene.width;
+  content->layout->boxes[0].width = scene->width;
   if (page->style.colors == EMBER_COLORS_CHAIN && !page->tree->baseline &&
       !content->layout->is_list)
     color_wakers(page, content->layout);
@@ -181,20 +185,23 @@ tabulate(gpointer tree)
   return ember_function_table_new_unlisted(tree, EMBER_TABLE_FUNCTIONS);
 }
 
-/* An SVG states the figures of the functions that it draws. If the tree has few functions, those of
- * all cost no more, and need not wait for the layout. */
 static gboolean
 prepare(EmberPage *page, GCancellable *cancellable, GError **error)
 {
-  EmberGraphContent *content = g_new0(EmberGraphContent, 1);
+  EmberGraphContent *content = page->content = g_new0(EmberGraphContent, 1);
+  EmberScene scene;
+  if (!unfold(page, content, &scene, cancellable, error))
+    return FALSE;
+
+  /* An SVG states the figures of the functions that it draws. If the tree has few functions, those
+   * of all cost no more, and need not wait for the layout. */
   guint32 n_nodes = page->tree->shape->n_nodes;
-  page->content = content;
   if (page->options->format != EMBER_EXPORT_SVG || n_nodes < EMBER_PARALLEL_ITEMS ||
       n_nodes / LEAST_NODES_PER_FUNCTION < page->tree->profile->n_functions)
-    return lay_out(page, content, cancellable, error);
+    return lay_out(page, content, &scene, error);
 
   EmberTask task = ember_task_start(tabulate, page->tree, TRUE);
-  gboolean is_laid_out = lay_out(page, content, cancellable, error);
+  gboolean is_laid_out = lay_out(page, content, &scene, error);
   content->table = ember_task_finish(&task);
   return is_laid_out;
 }

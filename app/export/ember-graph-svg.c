@@ -15,8 +15,10 @@
 
 #define SCRIPT_PATH "/org/emberscope/Emberscope/export/flame-graph.js"
 #define STYLE_PATH "/org/emberscope/Emberscope/export/flame-graph.css"
-/* Each of two threads writes so many boxes at a time, which bounds the text that is held. */
-#define BOXES_PER_TURN 2048
+/* Two threads share so many boxes at a time, which bounds the text that is held. The one that also
+ * writes the text out takes fewer. */
+#define BOXES_PER_ROUND 4096
+#define OWN_BOXES 1792
 
 typedef struct {
   EmberSvg svg;
@@ -339,25 +341,31 @@ close_frame(EmberSvg *svg)
     ember_sink_put(svg->sink, g_steal_pointer(&svg->end_tag));
 }
 
+/* The other thread takes its next turn while this one writes out its last. */
 static void
 add_frames_in_turns(const EmberLayout *layout, guint first, guint end, EmberDisplayList *list)
 {
   Writer *writer = (Writer *)list;
   g_autoptr(GHashTable) figures = new_figures();
   Turn other = {*writer, layout};
+  EmberSink *finished = NULL;
   other.writer.figures = figures;
 
-  for (; end - first >= 2 * BOXES_PER_TURN; first = other.end) {
-    other.first = first + BOXES_PER_TURN;
-    other.end = other.first + BOXES_PER_TURN;
+  for (; end - first >= BOXES_PER_ROUND; first = other.end) {
+    other.first = first + OWN_BOXES;
+    other.end = first + BOXES_PER_ROUND;
     other.writer.svg.sink = ember_sink_fork(writer->svg.sink);
     EmberTask task = ember_task_start(take_turn, &other, TRUE);
+    if (finished)
+      ember_sink_join(writer->svg.sink, finished);
     ember_layout_add_frames(layout, first, other.first, list);
     ember_task_finish(&task);
     close_frame(&writer->svg);
     close_frame(&other.writer.svg);
-    ember_sink_join(writer->svg.sink, other.writer.svg.sink);
+    finished = other.writer.svg.sink;
   }
+  if (finished)
+    ember_sink_join(writer->svg.sink, finished);
   ember_layout_add_frames(layout, first, end, list);
 }
 
