@@ -27,22 +27,28 @@ magnitude_of(gint64 value)
   return value < 0 ? -(guint64)value : (guint64)value;
 }
 
-/* Adds a column in which the samples so far hold `fill`. */
+static inline void
+fill(gint64 *column, EmberSampleId first, guint32 count, gint64 value)
+{
+  for (guint32 i = 0; column && i < count; i++)
+    column[(gsize)first + i] = value;
+}
+
+/* Adds a column in which the samples so far hold `value`. */
 static gboolean
-ensure_column(EmberProfileBuilder *self, gint64 **column, gint64 fill)
+ensure_column(EmberProfileBuilder *self, gint64 **column, gint64 value)
 {
   if (*column)
     return TRUE;
   if (!ember_profile_builder_charge(self, (guint64)self->sample_capacity * sizeof(gint64)))
     return FALSE;
   *column = ember_new_large(gint64, MAX(self->sample_capacity, 1));
-  for (EmberSampleId i = 0; i < self->profile->n_samples; i++)
-    (*column)[i] = fill;
+  fill(*column, 0, self->profile->n_samples, value);
   return TRUE;
 }
 
 /* Sets an item of a column of ids, which is there only once one of them is not 0. */
-static void
+static inline void
 set_id(EmberProfileBuilder *self, guint32 **column, guint32 capacity, guint32 item, guint32 id)
 {
   if (!*column && id != 0 && ember_profile_builder_charge(self, (guint64)capacity * sizeof id))
@@ -174,14 +180,13 @@ typedef struct {
   gint64 duration;
 } Duration;
 
-/* Pages that are never written take no memory. */
 void
 ember_profile_builder_restore_durations(EmberProfileBuilder *self)
 {
   g_autoptr(GArray) list = g_steal_pointer(&self->rare_durations);
 
   if (list)
-    self->profile->sample_duration = g_new0(gint64, self->sample_capacity);
+    self->profile->sample_duration = ember_alloc_sparse0(self->sample_capacity, sizeof(gint64));
   for (guint i = 0; list && i < list->len; i++)
     self->profile->sample_duration[g_array_index(list, Duration, i).sample] =
         g_array_index(list, Duration, i).duration;
@@ -259,33 +264,45 @@ grow_samples(EmberProfileBuilder *self)
   return TRUE;
 }
 
+/* Adds samples that have yet to get their stacks and threads. There must be room. */
+G_ALWAYS_INLINE static inline EmberSampleId
+add_blank_samples(EmberProfileBuilder *self, guint32 count)
+{
+  EmberProfile *profile = self->profile;
+  EmberSampleId first = profile->n_samples;
+
+  for (guint i = 0; i < self->dense_metrics->len; i++)
+    fill(*get_dense(self, i), first, count, 0);
+  if (profile->sample_labels)
+    memset(profile->sample_labels + first, 0, count * sizeof(EmberLabelSetId));
+  fill(profile->sample_time, first, count, EMBER_UNKNOWN);
+  fill(profile->sample_duration, first, count, 0);
+  fill(profile->sample_calls, first, count, EMBER_UNKNOWN);
+  fill(profile->sample_stated_self, first, count, EMBER_UNKNOWN);
+  profile->n_samples += count;
+  return first;
+}
+
+static gboolean
+has_room_for_sample(EmberProfileBuilder *self)
+{
+  return !self->error && (self->profile->n_samples < self->sample_capacity || grow_samples(self));
+}
+
 EmberSampleId
 ember_profile_builder_sample(EmberProfileBuilder *self, EmberStackId stack, EmberThreadId thread)
 {
-  EmberProfile *profile = self->profile;
-  EmberSampleId sample = profile->n_samples;
-
-  if (self->error || (sample == self->sample_capacity && !grow_samples(self)))
+  if (!has_room_for_sample(self))
     return 0;
-  profile->sample_stack[sample] = stack;
-  profile->sample_thread[sample] = thread;
-  for (guint i = 0; i < self->dense_metrics->len; i++)
-    (*get_dense(self, i))[sample] = 0;
-  if (profile->sample_labels)
-    profile->sample_labels[sample] = 0;
-  if (profile->sample_time)
-    profile->sample_time[sample] = EMBER_UNKNOWN;
-  if (profile->sample_duration)
-    profile->sample_duration[sample] = 0;
-  if (profile->sample_calls)
-    profile->sample_calls[sample] = EMBER_UNKNOWN;
-  if (profile->sample_stated_self)
-    profile->sample_stated_self[sample] = EMBER_UNKNOWN;
-  return profile->n_samples++;
+
+  EmberSampleId sample = add_blank_samples(self, 1);
+  self->profile->sample_stack[sample] = stack;
+  self->profile->sample_thread[sample] = thread;
+  return sample;
 }
 
 /* Counts `value` towards the metric's bound. FALSE, and the builder fails, past it. */
-static gboolean
+static inline gboolean
 admit(EmberProfileBuilder *self, guint metric, gint64 value)
 {
   EmberMetricState *state = get_state(self, metric);
@@ -318,9 +335,8 @@ add_sparse_value(EmberProfileBuilder *self, EmberSampleId sample, guint index, g
   }
 }
 
-void
-ember_profile_builder_add_value(EmberProfileBuilder *self, EmberSampleId sample, guint metric,
-                                gint64 value)
+G_ALWAYS_INLINE static inline void
+add_value(EmberProfileBuilder *self, EmberSampleId sample, guint metric, gint64 value)
 {
   if (!admit(self, metric, value))
     return;
@@ -328,6 +344,13 @@ ember_profile_builder_add_value(EmberProfileBuilder *self, EmberSampleId sample,
     self->profile->metrics[metric].values[sample] += value;
   else if (value != 0)
     add_sparse_value(self, sample, metric, value);
+}
+
+void
+ember_profile_builder_add_value(EmberProfileBuilder *self, EmberSampleId sample, guint metric,
+                                gint64 value)
+{
+  add_value(self, sample, metric, value);
 }
 
 /* Gives the metric more decimals, as far as its values so far allow. */
@@ -506,6 +529,42 @@ ember_profile_builder_set_labels(EmberProfileBuilder *self, EmberSampleId sample
                                  EmberLabelSetId labels)
 {
   set_id(self, &self->profile->sample_labels, self->sample_capacity, sample, labels);
+}
+
+/* A column at a time, which keeps each loop's state in registers. */
+static void
+set_rows(EmberProfileBuilder *self, EmberSampleId first, const EmberSampleRow *rows, guint32 count)
+{
+  EmberProfile *profile = self->profile;
+
+  for (guint32 i = 0; i < count; i++) {
+    profile->sample_stack[first + i] = rows[i].stack;
+    profile->sample_thread[first + i] = rows[i].thread;
+  }
+  for (guint32 i = 0; i < count; i++)
+    if (profile->sample_time && rows[i].duration == 0 && magnitude_of(rows[i].time) <= LATEST_TIME)
+      profile->sample_time[first + i] = rows[i].time;
+    else
+      ember_profile_builder_set_time(self, first + i, rows[i].time, rows[i].duration);
+  for (guint32 i = 0; i < count; i++) {
+    add_value(self, first + i, rows[i].metric, rows[i].weight);
+    if (rows[i].sum_metric != EMBER_NONE)
+      add_value(self, first + i, rows[i].sum_metric, rows[i].weight);
+  }
+  for (guint32 i = 0; i < count; i++)
+    set_id(self, &profile->sample_labels, self->sample_capacity, first + i, rows[i].labels);
+}
+
+void
+ember_profile_builder_add_rows(EmberProfileBuilder *self, const EmberSampleRow *rows, guint n_rows)
+{
+  while (n_rows > 0 && has_room_for_sample(self)) {
+    guint32 count = MIN(n_rows, self->sample_capacity - self->profile->n_samples);
+
+    set_rows(self, add_blank_samples(self, count), rows, count);
+    rows += count;
+    n_rows -= count;
+  }
 }
 
 void

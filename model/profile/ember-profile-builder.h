@@ -196,6 +196,22 @@ void ember_profile_builder_replace_stacks(EmberProfileBuilder *self, const Ember
 void ember_profile_builder_set_stated_self(EmberProfileBuilder *self, EmberSampleId sample,
                                            gint64 weight);
 
+/* A whole sample, for formats that have millions. */
+typedef struct {
+  gint64 time;
+  gint64 duration;
+  gint64 weight;
+  EmberStackId stack;
+  EmberThreadId thread;
+  EmberLabelSetId labels;
+  guint metric;
+  guint sum_metric; /* a second one that gets the weight, or EMBER_NONE */
+} EmberSampleRow;
+
+/* The same as adding each with its time, weight and labels, but faster. */
+void ember_profile_builder_add_rows(EmberProfileBuilder *self, const EmberSampleRow *rows,
+                                    guint n_rows);
+
 /* Adds one call of an event trace, in the order that EmberProfile.spans describes. Its self time
  * is added separately, as samples of `metric`. Returns its index, for an end learnt later. */
 guint32 ember_profile_builder_span(EmberProfileBuilder *self, guint metric, EmberSpan span);

@@ -1,4 +1,5 @@
 /* The shortcuts that very many names, siblings and samples take, held against the long way. */
+#include "model/base/ember-error.h"
 #include "model/base/ember-sort.h"
 #include "model/profile/ember-rare-durations.h"
 #include "tests/support/ember-test-profiles.h"
@@ -167,6 +168,94 @@ test_rare_durations(gconstpointer is_corrected)
                     i % 100 || (is_corrected && i == 200) ? 0 : i + 1);
 }
 
+static void
+add_singly(EmberProfileBuilder *builder, const EmberSampleRow *row)
+{
+  EmberSampleId sample = ember_profile_builder_sample(builder, row->stack, row->thread);
+
+  ember_profile_builder_set_time(builder, sample, row->time, row->duration);
+  ember_profile_builder_set_labels(builder, sample, row->labels);
+  ember_profile_builder_add_value(builder, sample, row->metric, row->weight);
+  if (row->sum_metric != EMBER_NONE)
+    ember_profile_builder_add_value(builder, sample, row->sum_metric, row->weight);
+}
+
+/* One metric turns sparse on the way, and durations and labels are rare or come late. */
+static EmberProfile *
+build_rows(guint batch_size)
+{
+  const guint n_rows = 70000;
+  g_autoptr(EmberProfileBuilder) builder = ember_profile_builder_new(NULL);
+  g_autofree EmberSampleRow *rows = g_new(EmberSampleRow, n_rows);
+  guint rare = ember_profile_builder_metric(builder, "rare", EMBER_UNIT_COUNT, NULL);
+  guint usual = ember_profile_builder_metric(builder, "usual", EMBER_UNIT_BYTES, NULL);
+  guint sum = ember_profile_builder_metric(builder, "sum", EMBER_UNIT_BYTES, NULL);
+  EmberLabelId label =
+      ember_profile_builder_label(builder, ember_text("class"), ember_text("Cart"));
+  EmberLabelSetId labels = ember_profile_builder_label_set(builder, &label, 1);
+  EmberStackId stack = ember_profile_builder_stack(
+      builder, EMBER_ROOT, ember_profile_builder_named_frame(builder, ember_text("main")));
+  EmberThreadId threads[] = {ember_profile_builder_thread(builder, ember_text("a"), 1, 1),
+                             ember_profile_builder_thread(builder, ember_text("b"), 1, 2)};
+
+  ember_profile_builder_expect_rare_durations(builder);
+  for (guint i = 0; i < n_rows; i++)
+    rows[i] = (EmberSampleRow){.time = n_rows - i,
+                               .duration = i % 97 == 50 ? i : 0,
+                               .weight = i % 5,
+                               .stack = i % 7 ? stack : EMBER_ROOT,
+                               .thread = threads[i % 2],
+                               .labels = i > 500 && i % 3 ? labels : 0,
+                               .metric = i % 101 ? usual : rare,
+                               .sum_metric = i % 101 ? sum : EMBER_NONE};
+  for (guint i = 0; i < n_rows; i += MAX(batch_size, 1))
+    if (batch_size)
+      ember_profile_builder_add_rows(builder, rows + i, MIN(batch_size, n_rows - i));
+    else
+      add_singly(builder, &rows[i]);
+  return ember_profile_builder_finish(builder, NULL);
+}
+
+static void
+test_rows(void)
+{
+  g_autoptr(EmberProfile) expected = build_rows(0);
+  g_autoptr(EmberProfile) profile = build_rows(333);
+
+  g_assert_true(ember_profile_check(profile, NULL));
+  g_assert_cmpuint(profile->n_samples, ==, expected->n_samples);
+  for (EmberSampleId i = 0; i < expected->n_samples; i++) {
+    g_assert_cmpuint(profile->sample_stack[i], ==, expected->sample_stack[i]);
+    g_assert_cmpuint(profile->sample_thread[i], ==, expected->sample_thread[i]);
+    g_assert_cmpuint(profile->sample_labels[i], ==, expected->sample_labels[i]);
+    g_assert_cmpint(profile->sample_time[i], ==, expected->sample_time[i]);
+    g_assert_cmpint(profile->sample_duration[i], ==, expected->sample_duration[i]);
+    for (guint m = 0; m < expected->n_metrics; m++)
+      g_assert_cmpint(ember_metric_get_value(&profile->metrics[m], i), ==,
+                      ember_metric_get_value(&expected->metrics[m], i));
+  }
+}
+
+static void
+test_rows_out_of_range(void)
+{
+  const EmberSampleRow rows[] = {{.time = G_MININT64, .weight = 1, .sum_metric = EMBER_NONE},
+                                 {.weight = EMBER_MAX_WEIGHT, .sum_metric = EMBER_NONE}};
+
+  for (gsize i = 0; i < G_N_ELEMENTS(rows); i++) {
+    g_autoptr(EmberProfileBuilder) builder = ember_profile_builder_new(NULL);
+    g_autoptr(GError) error = NULL;
+
+    ember_profile_builder_metric(builder, "samples", EMBER_UNIT_SAMPLES, NULL);
+    ember_profile_builder_add_rows(builder,
+                                   &(EmberSampleRow){.weight = 1, .sum_metric = EMBER_NONE}, 1);
+    g_assert_true(ember_profile_builder_check(builder, NULL));
+    ember_profile_builder_add_rows(builder, &rows[i], 1);
+    ember_profile_builder_check(builder, &error);
+    g_assert_error(error, EMBER_ERROR, EMBER_ERROR_LIMIT);
+  }
+}
+
 static EmberFunctionId
 add_function(EmberProfileBuilder *builder, const char *symbol, const char *module, const char *file)
 {
@@ -214,6 +303,8 @@ main(int argc, char **argv)
   g_test_add_func("/many-names/rare-metrics", test_rare_metrics);
   g_test_add_data_func("/many-names/rare-durations/in-order", NULL, test_rare_durations);
   g_test_add_data_func("/many-names/rare-durations/corrected", "yes", test_rare_durations);
+  g_test_add_func("/many-names/rows/same", test_rows);
+  g_test_add_func("/many-names/rows/out-of-range", test_rows_out_of_range);
   g_test_add_func("/many-names/namesakes", test_namesakes);
   return g_test_run();
 }
