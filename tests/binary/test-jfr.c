@@ -57,6 +57,9 @@ static const char *const types[] = {
     /* 46 */
     ("com.oracle.jdk.ObjectAllocationInNewTLAB startTime:2 eventThread:12* stackTrace:11* "
      "objectClass:7* tlabSize:2"),
+    /* 47 */
+    ("com.oracle.jdk.ThreadPark startTime:2 eventThread:12* stackTrace:11* parkedClass:7* "
+     "duration:2"),
 };
 
 static void
@@ -452,6 +455,24 @@ test_labels(void)
   ember_test_assert_sample_labels(wall, "state=running\nstate=running\nstate=sleeping\n");
 }
 
+/* The first event with a constant is read in another way than the later ones. */
+static void
+test_repeated_labels(void)
+{
+  g_autoptr(EmberProfile) profile = load("47 0 1 1 1 5, 46 1 1 1 1 8, 47 2 1 1 1 6, 47 3 1 1 0 7, "
+                                         "46 4 1 1 1 9, 47 5 1 1 1 1" CONSTANTS);
+
+  ember_test_assert_sample_labels(profile, "class=a.Cart state=parked\n"
+                                           "class=a.Cart\n"
+                                           "class=a.Cart state=parked\n"
+                                           "state=parked\n"
+                                           "class=a.Cart\n"
+                                           "class=a.Cart state=parked\n");
+  g_assert_cmpint(ember_test_metric(profile, "jdk.ThreadPark")->total, ==, 19000);
+  g_assert_cmpint(ember_test_metric(profile, "jdk.ObjectAllocation")->total, ==, 17);
+  g_assert_cmpint(profile->sample_duration[2], ==, 6000);
+}
+
 static void
 test_pauses(void)
 {
@@ -511,6 +532,7 @@ main(int argc, char **argv)
   g_test_add_func("/jfr/sampled-event", test_sampled_event);
   g_test_add_func("/jfr/method-trace", test_method_trace);
   g_test_add_func("/jfr/labels", test_labels);
+  g_test_add_func("/jfr/repeated-labels", test_repeated_labels);
   g_test_add_func("/jfr/pauses", test_pauses);
   g_test_add_func("/jfr/counters", test_counters);
   g_test_add_func("/jfr/application-events", test_application_events);

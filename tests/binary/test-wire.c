@@ -1,4 +1,5 @@
-/* The cursor, the protobuf reader and the table of ids. */
+/* The cursor, the readers of varints and protobuf, and the table of ids. */
+#include "parsers/formats/jfr/ember-jfr-varint.h"
 #include "parsers/syntax/ember-id-table.h"
 #include "parsers/syntax/ember-protobuf.h"
 
@@ -18,6 +19,31 @@ test_integers(void)
   g_assert_false(cursor.failed);
   g_assert_cmpuint(ember_cursor_varint(&cursor), ==, 0);
   g_assert_true(cursor.failed);
+}
+
+/* With more and more bytes that carry on, so that the varints grow to nine bytes. */
+static void
+test_skipping(void)
+{
+  g_autoptr(GRand) random = g_rand_new_with_seed(1);
+  char bytes[200 + sizeof(guint64)] = {0};
+
+  for (int round = 0; round < 1000; round++) {
+    EmberText text = {bytes, g_rand_int_range(random, 0, 200)};
+    EmberCursor expected = ember_cursor(text);
+
+    for (gsize i = 0; i < sizeof bytes; i++)
+      bytes[i] = (char)(g_rand_int_range(random, 0, 1000) < round ? 0x81 : 0x01);
+    for (guint count = 0; !expected.failed; count++) {
+      EmberCursor skipped = ember_cursor(text);
+
+      if (count > 0)
+        ember_cursor_varint9(&expected);
+      ember_jfr_skip_varints(&skipped, count);
+      g_assert_cmpint(skipped.failed, ==, expected.failed);
+      g_assert_cmpuint(skipped.rest.length, ==, expected.rest.length);
+    }
+  }
 }
 
 static void
@@ -66,6 +92,7 @@ main(int argc, char **argv)
 {
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/wire/integers", test_integers);
+  g_test_add_func("/wire/skipping", test_skipping);
   g_test_add_func("/wire/fields", test_fields);
   g_test_add_func("/wire/damage", test_damage);
   g_test_add_func("/wire/ids", test_ids);

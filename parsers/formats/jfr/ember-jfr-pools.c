@@ -1,8 +1,6 @@
 /* Decodes values by their types, and indexes the pools of constants that they refer to. */
 #include "parsers/formats/jfr/ember-jfr-private.h"
 
-#include <math.h>
-
 /* The JDK's own types nest three deep; one that holds itself has no end. */
 #define MOST_NESTING 16
 
@@ -196,16 +194,6 @@ ember_jfr_read_checkpoint(EmberJfrChunk *chunk, EmberCursor body)
   return !body.failed;
 }
 
-EmberIdEntry *
-ember_jfr_find_constant(const EmberJfrValue *value)
-{
-  const EmberJfrField *field = value->field;
-
-  if (!field || !field->is_pooled || field->is_array || !field->type)
-    return NULL;
-  return ember_id_table_find(&field->type->pool, value->number);
-}
-
 /* A few bytes can refer to a large constant again and again, so reading it is charged. */
 static gboolean
 open_constant(EmberJfrChunk *chunk, const EmberIdEntry *entry, EmberCursor *cursor)
@@ -217,15 +205,15 @@ open_constant(EmberJfrChunk *chunk, const EmberIdEntry *entry, EmberCursor *curs
 }
 
 void
-ember_jfr_follow(EmberJfrChunk *chunk, EmberJfrValue value, EmberJfrRecord *record)
+ember_jfr_read_constant(EmberJfrChunk *chunk, const EmberJfrField *field, const EmberIdEntry *entry,
+                        EmberJfrRecord *record)
 {
   EmberCursor cursor;
 
-  *record = (EmberJfrRecord){0};
-  if (!open_constant(chunk, ember_jfr_find_constant(&value), &cursor))
+  if (!open_constant(chunk, entry, &cursor))
     return;
 
-  const EmberJfrType *type = value.field->type;
+  const EmberJfrType *type = field->type;
   guint n_fields = type->fields->len;
   const EmberJfrField *last =
       n_fields ? &g_array_index(type->fields, EmberJfrField, n_fields - 1) : NULL;
@@ -234,6 +222,13 @@ ember_jfr_follow(EmberJfrChunk *chunk, EmberJfrValue value, EmberJfrRecord *reco
     ember_jfr_reread_record(type, &cursor, record);
   else if (ember_jfr_read_fields(type, n_fields - 1, &cursor, record))
     record->values[last->role] = (EmberJfrValue){last, 0, cursor.rest};
+}
+
+void
+ember_jfr_follow(EmberJfrChunk *chunk, EmberJfrValue value, EmberJfrRecord *record)
+{
+  *record = (EmberJfrRecord){0};
+  ember_jfr_read_constant(chunk, value.field, ember_jfr_find_constant(&value), record);
 }
 
 char *
@@ -272,37 +267,4 @@ ember_jfr_resolve(EmberJfrChunk *chunk, const EmberJfrValue *value,
   if (entry->result >= bound)
     entry->result = make(chunk, *value);
   return entry->result;
-}
-
-/* Times */
-
-static gboolean
-is_in_range(double nanoseconds)
-{
-  const gint64 most = EMBER_MAX_TIME / 4;
-  return fabs(nanoseconds) < (double)most;
-}
-
-gboolean
-ember_jfr_read_span(const EmberJfrChunk *chunk, const EmberJfrValue *ticks, gint64 *nanoseconds)
-{
-  double span = ticks->number ? (double)(gint64)ticks->number / chunk->ticks_per_nanosecond : 0;
-
-  if (!is_in_range(span))
-    return FALSE;
-  /* Clocks on different processors can disagree by a little. */
-  *nanoseconds = (gint64)MAX(span, 0);
-  return TRUE;
-}
-
-gboolean
-ember_jfr_read_time(const EmberJfrChunk *chunk, const EmberJfrValue *ticks, gint64 *nanoseconds)
-{
-  double since_start = (double)(gint64)(ticks->number - (guint64)chunk->start_ticks);
-  double time = chunk->start + since_start / chunk->ticks_per_nanosecond;
-
-  if (!is_in_range(time))
-    return FALSE;
-  *nanoseconds = (gint64)time;
-  return TRUE;
 }

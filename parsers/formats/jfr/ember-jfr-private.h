@@ -8,6 +8,8 @@
 #include "parsers/formats/jfr/ember-jfr-varint.h"
 #include "parsers/syntax/ember-id-table.h"
 
+#include <math.h>
+
 /* The fields that are read, whichever type has them. */
 typedef enum {
   JFR_UNUSED,
@@ -195,9 +197,21 @@ ember_jfr_read_fields(const EmberJfrType *type, guint n_fields, EmberCursor *cur
 }
 
 /* The constant that `value` refers to, or NULL. */
-EmberIdEntry *ember_jfr_find_constant(const EmberJfrValue *value);
+static inline EmberIdEntry *
+ember_jfr_find_constant(const EmberJfrValue *value)
+{
+  const EmberJfrField *field = value->field;
+
+  if (!field || !field->is_pooled || field->is_array || !field->type)
+    return NULL;
+  return ember_id_table_find(&field->type->pool, value->number);
+}
+
 /* Reads the constant that `value` refers to. Without one, the record has no fields. */
 void ember_jfr_follow(EmberJfrChunk *chunk, EmberJfrValue value, EmberJfrRecord *record);
+/* The same for the `entry` that `field` refers to. It clears nothing in `record`. */
+void ember_jfr_read_constant(EmberJfrChunk *chunk, const EmberJfrField *field,
+                             const EmberIdEntry *entry, EmberJfrRecord *record);
 /* Appends a string to `text`, which may be NULL. If it is in the pool, gives its id instead. */
 gboolean ember_jfr_read_string(EmberCursor *cursor, GString *text, guint64 *id);
 /* The text of a string, a symbol or the like; empty if there is none. */
@@ -205,16 +219,48 @@ char *ember_jfr_dup_text(EmberJfrChunk *chunk, EmberJfrValue value);
 /* What `make` gives for the constant, worked out once. It is less than `bound`. */
 guint32 ember_jfr_resolve(EmberJfrChunk *chunk, const EmberJfrValue *value,
                           guint32 (*make)(EmberJfrChunk *, EmberJfrValue), guint32 bound);
-/* These two give FALSE if the ticks are out of range. */
-gboolean ember_jfr_read_span(const EmberJfrChunk *chunk, const EmberJfrValue *ticks,
-                             gint64 *nanoseconds);
-gboolean ember_jfr_read_time(const EmberJfrChunk *chunk, const EmberJfrValue *ticks,
-                             gint64 *nanoseconds);
+
+/* Times. These give FALSE for one that is out of range. */
+
+static inline gboolean
+ember_jfr_is_time(double nanoseconds)
+{
+  const gint64 most = EMBER_MAX_TIME / 4;
+  return fabs(nanoseconds) < (double)most;
+}
+
+static inline gboolean
+ember_jfr_read_span(const EmberJfrChunk *chunk, const EmberJfrValue *ticks, gint64 *nanoseconds)
+{
+  double span = ticks->number ? (double)(gint64)ticks->number / chunk->ticks_per_nanosecond : 0;
+
+  if (!ember_jfr_is_time(span))
+    return FALSE;
+  /* Clocks on different processors can disagree by a little. */
+  *nanoseconds = (gint64)MAX(span, 0);
+  return TRUE;
+}
+
+static inline gboolean
+ember_jfr_read_time(const EmberJfrChunk *chunk, const EmberJfrValue *ticks, gint64 *nanoseconds)
+{
+  double since_start = (double)(gint64)(ticks->number - (guint64)chunk->start_ticks);
+  double time = chunk->start + since_start / chunk->ticks_per_nanosecond;
+
+  if (!ember_jfr_is_time(time))
+    return FALSE;
+  *nanoseconds = (gint64)time;
+  return TRUE;
+}
 
 /* Stacks and threads */
 
 /* EMBER_NONE if there is no stack. */
 EmberStackId ember_jfr_find_stack(EmberJfrChunk *chunk, const EmberJfrValue *value);
+/* Adds the stack trace that `field` refers to, as the entry's result. EMBER_ROOT if it has no
+ * frames. */
+EmberStackId ember_jfr_read_stack(EmberJfrChunk *chunk, const EmberJfrField *field,
+                                  EmberIdEntry *entry);
 /* `stack` with a call of `method` on top; as it is if there is no such method. */
 EmberStackId ember_jfr_add_call(EmberJfrChunk *chunk, EmberStackId stack,
                                 const EmberJfrValue *method);

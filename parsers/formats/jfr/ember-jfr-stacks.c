@@ -127,13 +127,11 @@ read_frame_bytes(const EmberCursor *cursor, guint size)
                       tail & ((G_GUINT64_CONSTANT(1) << 8 * (MAX(size, 8) - 8)) - 1)};
 }
 
-static KnownFrame *
+static inline KnownFrame *
 find_slot(EmberJfrChunk *chunk, KnownFrame bytes)
 {
   const guint64 golden = G_GUINT64_CONSTANT(0x9E3779B97F4A7C15);
 
-  if (!chunk->known_frames)
-    chunk->known_frames = g_new0(KnownFrame, (gsize)1 << chunk->cache_bits);
   return &chunk->known_frames[(bytes.head + bytes.tail * golden) * golden >>
                               (64 - chunk->cache_bits)];
 }
@@ -159,13 +157,11 @@ prefetch_frames(EmberJfrChunk *chunk, const EmberJfrType *type, EmberCursor curs
   }
 }
 
-/* `record` is as ember_jfr_reread_record() needs it. */
+/* What add_frame() reads of `record` must be zero, or of this type already. */
 static EmberFrameId
 read_frame(EmberJfrChunk *chunk, const EmberJfrType *type, EmberCursor *cursor,
            EmberJfrRecord *record)
 {
-  if (!chunk->frame_type && type->is_all_varints)
-    chunk->frame_type = type;
   guint size = measure_frame(chunk, type, cursor);
 
   if (size == 0) {
@@ -228,8 +224,10 @@ add_frames(EmberJfrChunk *chunk, const EmberJfrValue *frames, gboolean is_trunca
   gboolean is_alike = last->field == frames->field && last->is_truncated == is_truncated;
   gsize n_equal = is_alike ? count_equal_last_bytes(last->frames, cursor.rest) : 0;
   guint n_known = is_alike ? last->callers->len : 0;
-  EmberJfrRecord frame = {0};
+  EmberJfrRecord frame;
 
+  frame.values[JFR_METHOD] = frame.values[JFR_TYPE] = frame.values[JFR_LINE_NUMBER] =
+      (EmberJfrValue){0};
   if (n_frames >= G_MAXINT || n_frames > cursor.rest.length)
     return EMBER_ROOT;
   *last = (EmberJfrTrace){frames->field, is_truncated, cursor.rest, last->callers};
@@ -237,6 +235,10 @@ add_frames(EmberJfrChunk *chunk, const EmberJfrValue *frames, gboolean is_trunca
     last->callers = g_array_new(FALSE, FALSE, sizeof(EmberJfrCallers));
   EmberJfrCallers *callers = (gpointer)g_array_set_size(last->callers, n_frames + 1)->data;
 
+  if (!chunk->frame_type && frames->field->type->is_all_varints) {
+    chunk->frame_type = frames->field->type;
+    chunk->known_frames = g_new0(KnownFrame, (gsize)1 << chunk->cache_bits);
+  }
   prefetch_frames(chunk, frames->field->type, cursor, n_equal);
   /* Until the second pass, `stack` holds a frame. */
   for (; depth > 0; depth--) {
@@ -255,25 +257,30 @@ add_frames(EmberJfrChunk *chunk, const EmberJfrValue *frames, gboolean is_trunca
   return callers[n_frames].stack;
 }
 
-/* EMBER_ROOT if it has no frames. */
-static EmberStackId
-add_stack(EmberJfrChunk *chunk, EmberJfrValue value)
+EmberStackId
+ember_jfr_read_stack(EmberJfrChunk *chunk, const EmberJfrField *field, EmberIdEntry *entry)
 {
   EmberJfrRecord trace;
 
-  ember_jfr_follow(chunk, value, &trace);
-  const EmberJfrField *field = trace.values[JFR_FRAMES].field;
-  if (!field || !field->is_array || field->is_pooled || !field->type)
-    return EMBER_ROOT;
-  return add_frames(chunk, &trace.values[JFR_FRAMES], trace.values[JFR_TRUNCATED].number != 0);
+  trace.values[JFR_FRAMES] = trace.values[JFR_TRUNCATED] = (EmberJfrValue){0};
+  ember_jfr_read_constant(chunk, field, entry, &trace);
+
+  const EmberJfrField *frames = trace.values[JFR_FRAMES].field;
+  entry->result =
+      frames && frames->is_array && !frames->is_pooled && frames->type
+          ? add_frames(chunk, &trace.values[JFR_FRAMES], trace.values[JFR_TRUNCATED].number != 0)
+          : EMBER_ROOT;
+  return entry->result;
 }
 
 EmberStackId
 ember_jfr_find_stack(EmberJfrChunk *chunk, const EmberJfrValue *value)
 {
-  EmberStackId stack = ember_jfr_resolve(chunk, value, add_stack, chunk->profile->n_stacks);
+  EmberIdEntry *entry = ember_jfr_find_constant(value);
 
-  return stack == EMBER_ROOT ? EMBER_NONE : stack;
+  if (entry && entry->result >= chunk->profile->n_stacks)
+    ember_jfr_read_stack(chunk, value->field, entry);
+  return entry && entry->result != EMBER_ROOT ? entry->result : EMBER_NONE;
 }
 
 EmberStackId

@@ -4,6 +4,10 @@
 
 #include "parsers/syntax/ember-cursor.h"
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 #define JFR_BYTE_ONES (G_MAXUINT64 / 0xff)
 
 static inline guint64
@@ -49,23 +53,48 @@ ember_jfr_read_varint(EmberCursor *cursor)
   return (word & 0x000000000fffffff) | (word & 0x0fffffff00000000) >> 4;
 }
 
-/* Passes whole words while they cannot hold the last of `count` varints, nor one of nine bytes,
- * whose end is not marked. Gives how many varints are left. */
-static inline guint64
-ember_jfr_skip_words(EmberCursor *cursor, guint64 count)
+/* A bit for each of 32 bytes, set if the byte ends a varint. */
+static inline guint32
+ember_jfr_mark_ends(const char *bytes)
 {
-  EmberCursor at = *cursor;
-  guint n_open = 0; /* bytes of a varint that the last word did not end */
+  guint32 ends = 0;
 
-  for (; count >= 8 && at.rest.length >= 8; at.rest.data += 8, at.rest.length -= 8) {
-    guint64 ends = ember_jfr_find_ends(ember_jfr_peek_word(&at));
+#ifdef __SSE2__
+  for (guint at = 0; at < 32; at += 16)
+    ends |= (guint32)_mm_movemask_epi8(_mm_loadu_si128((const __m128i *)(bytes + at))) << at;
+#else
+  for (guint at = 0; at < 32; at++)
+    ends |= (guint32)((guint8)bytes[at] >> 7) << at;
+#endif
+  return ~ends;
+}
 
-    if (!ends || n_open + __builtin_ctzll(ends) / 8 >= 8)
+/* Passes up to `count` varints, a block at a time, while there is none of nine bytes, whose end is
+ * not marked. Gives how many are left. */
+static inline guint64
+ember_jfr_skip_blocks(EmberCursor *cursor, guint64 count)
+{
+  const char *at = cursor->rest.data, *end = at + cursor->rest.length;
+
+  for (const char *block = at; count > 0 && end - block >= 32; block += 32) {
+    guint32 ends = ember_jfr_mark_ends(block), is_long = ~ends;
+
+    for (guint shift = 1; shift < 8; shift *= 2)
+      is_long &= is_long >> shift;
+    if (is_long || block - at + __builtin_ctz(ends) >= 8)
       break;
-    n_open = __builtin_clzll(ends) / 8;
-    count -= (ends >> 7) * JFR_BYTE_ONES >> 56;
+
+    guint n_ends = __builtin_popcount(ends);
+    if (n_ends > count) {
+      for (; count > 1; count--)
+        ends &= ends - 1;
+      ends &= -ends;
+      n_ends = 1;
+    }
+    count -= n_ends;
+    at = block + 32 - __builtin_clz(ends);
   }
-  cursor->rest = (EmberText){at.rest.data - n_open, at.rest.length + n_open};
+  cursor->rest = ember_text_between(at, end);
   return count;
 }
 
@@ -74,7 +103,7 @@ ember_jfr_skip_varints(EmberCursor *cursor, guint64 count)
 {
   EmberCursor at = *cursor;
 
-  while (!at.failed && (count = ember_jfr_skip_words(&at, count)) > 0) {
+  while (!at.failed && (count = ember_jfr_skip_blocks(&at, count)) > 0) {
     ember_jfr_read_varint(&at);
     count--;
   }

@@ -5,6 +5,7 @@
 
 #define HEADER_SIZE 68
 #define MOST_CACHE_BITS 16
+#define N_SEEN_TYPES 1024
 
 enum {
   EVENT_METADATA,
@@ -65,45 +66,51 @@ read_header(EmberInput *input, Header *header, GError **error)
   return FALSE;
 }
 
+typedef struct {
+  guint64 type;
+  EmberCursor body;
+} Event;
+
 /* Walks the events rather than trust the header's offsets, which a chunk that is cut short or still
- * being written gets wrong. Narrows the events to those that are sound. */
-static gboolean
-read_metadata(EmberJfrChunk *chunk)
+ * being written gets wrong. Narrows the events to those that are sound. Gives the last metadata,
+ * and lists every checkpoint and at least one event of each other type. */
+static EmberCursor
+survey(EmberJfrChunk *chunk, GArray *listed)
 {
   EmberCursor events = ember_cursor(chunk->events), body, metadata = {.failed = TRUE};
   gsize unread = chunk->events.length;
-  guint64 type;
+  guint64 type, seen[N_SEEN_TYPES] = {0};
 
   while (ember_jfr_next_event(&events, &type, &body)) {
     unread = events.rest.length;
     /* Each repeats all that the earlier ones said. */
-    if (type == EVENT_METADATA)
+    if (type == EVENT_METADATA) {
       metadata = body;
+    } else if (type == EVENT_CHECKPOINT || seen[type % N_SEEN_TYPES] != type) {
+      seen[type % N_SEEN_TYPES] = type;
+      if (ember_profile_builder_charge(chunk->builder, sizeof(Event)))
+        g_array_append_vals(listed, &(Event){type, body}, 1);
+    }
   }
   chunk->events.length -= unread;
-  return ember_jfr_read_metadata(chunk, metadata);
+  return metadata;
 }
 
 static void
-read_pools(EmberJfrChunk *chunk)
+read_pools(EmberJfrChunk *chunk, const GArray *listed)
 {
-  EmberCursor events = ember_cursor(chunk->events), body;
-  guint64 id, last_id = EVENT_METADATA;
-
-  while (ember_jfr_next_event(&events, &id, &body)) {
-    if (id == last_id && id != EVENT_CHECKPOINT)
-      continue;
-    last_id = id;
-
-    EmberJfrType *type = id > EVENT_CHECKPOINT ? ember_jfr_find_type(chunk, id) : NULL;
+  for (guint i = 0; i < listed->len; i++) {
+    Event event = g_array_index(listed, Event, i);
+    EmberJfrType *type =
+        event.type > EVENT_CHECKPOINT ? ember_jfr_find_type(chunk, event.type) : NULL;
 
     if (type)
       type->has_events = TRUE;
-    else if (id == EVENT_CHECKPOINT && !ember_jfr_read_checkpoint(chunk, body))
+    else if (event.type == EVENT_CHECKPOINT && !ember_jfr_read_checkpoint(chunk, event.body))
       ember_profile_builder_warn(
           chunk->builder, 0,
           _("The constants at byte %llu are damaged, so some names are missing."),
-          (unsigned long long)chunk->offset + (body.rest.data - chunk->bytes.data));
+          (unsigned long long)chunk->offset + (event.body.rest.data - chunk->bytes.data));
   }
 }
 
@@ -118,9 +125,10 @@ read_chunk(EmberJfrChunk *chunk, const Header *header, EmberJfrEvents *events, G
   chunk->start_ticks = header->start_ticks;
   chunk->ticks_per_nanosecond = (double)header->ticks_per_second / 1e9;
 
-  gboolean has_metadata = read_metadata(chunk);
+  g_autoptr(GArray) listed = g_array_new(FALSE, FALSE, sizeof(Event));
+  gboolean has_metadata = ember_jfr_read_metadata(chunk, survey(chunk, listed));
   if (has_metadata) {
-    read_pools(chunk);
+    read_pools(chunk, listed);
     ember_jfr_events_read(events, chunk);
   }
   ember_input_skip(chunk->input, chunk->bytes.length);

@@ -1,9 +1,11 @@
 formats += ['jfr']
 parser_sources += files(
   'ember-jfr-async-profiler.c',
-  'ember-jfr-batches.c',
+  'ember-jfr-calls.c',
+  'ember-jfr-decoder.c',
   'ember-jfr-details.c',
   'ember-jfr-events.c',
+  'ember-jfr-kinds.c',
   'ember-jfr-labels.c',
   'ember-jfr-markers.c',
   'ember-jfr-metadata.c',
