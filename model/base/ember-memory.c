@@ -3,6 +3,7 @@
 #include <malloc.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #define HUGE_PAGE_SIZE (2u << 20)
@@ -44,6 +45,16 @@ is_large(gsize count, gsize item_size)
   gsize size;
 
   return g_size_checked_mul(&size, count, item_size) && size >= HUGE_PAGE_SIZE / 2;
+}
+
+/* Under `ulimit -v`, room counts although it is never written. */
+static gboolean
+deserves_room(gsize count, gsize item_size)
+{
+  struct rlimit space;
+
+  return is_large(count, item_size) && getrlimit(RLIMIT_AS, &space) == 0 &&
+         space.rlim_cur == RLIM_INFINITY;
 }
 
 /* Only whole, aligned pages can be huge, and malloc() would write its header into the first. A last
@@ -99,7 +110,7 @@ ember_realloc_large(gpointer memory, gsize count, gsize item_size)
 {
   gsize size = count * item_size, room = memory ? malloc_usable_size(memory) : 0;
 
-  if (!is_large(count, item_size))
+  if (!deserves_room(count, item_size))
     return g_realloc_n(memory, count, item_size);
   if (!memory)
     return is_single_query ? allocate(size) : ember_prefer_huge_pages(g_malloc(size), size);
@@ -119,7 +130,7 @@ ember_alloc_large0(gsize count, gsize item_size)
 {
   gsize size = count * item_size;
 
-  if (is_single_query && is_large(count, item_size) && size <= LEAST_ROOM)
+  if (is_single_query && deserves_room(count, item_size) && size <= LEAST_ROOM)
     return memset(allocate(size), 0, size);
   return ember_prefer_huge_pages(g_malloc0_n(count, item_size), size);
 }

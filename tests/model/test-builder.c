@@ -4,6 +4,9 @@
 #include "model/profile/ember-profile-builder.h"
 #include "tests/support/ember-test-profiles.h"
 
+#include <malloc.h>
+#include <sys/resource.h>
+
 static EmberProfileBuilder *
 new_builder(const EmberLimits *limits)
 {
@@ -307,6 +310,20 @@ test_single_query(void)
   }
 }
 
+static void
+test_limited_space(void)
+{
+  struct rlimit before, limited;
+  g_autofree char *array = g_malloc(1000);
+
+  g_assert_no_errno(getrlimit(RLIMIT_AS, &before));
+  limited = (struct rlimit){MIN(before.rlim_cur, RLIM_INFINITY / 2), before.rlim_max};
+  g_assert_no_errno(setrlimit(RLIMIT_AS, &limited));
+  array = ember_renew_large(char, array, 3 << 20);
+  g_assert_no_errno(setrlimit(RLIMIT_AS, &before));
+  g_assert_cmpuint(malloc_usable_size(array), <, 4 << 20);
+}
+
 int
 main(int argc, char **argv)
 {
@@ -323,5 +340,6 @@ main(int argc, char **argv)
   g_test_add_func("/builder/list-of-frames", test_list_of_frames);
   g_test_add_func("/builder/growing-array", test_growing_array);
   g_test_add_func("/builder/single-query", test_single_query);
+  g_test_add_func("/builder/limited-space", test_limited_space);
   return g_test_run();
 }
