@@ -60,6 +60,7 @@ static const char *const types[] = {
     /* 47 */
     ("com.oracle.jdk.ThreadPark startTime:2 eventThread:12* stackTrace:11* parkedClass:7* "
      "duration:2"),
+    /* 48 */ "jdk.JavaErrorThrow",
 };
 
 static void
@@ -474,6 +475,14 @@ test_repeated_labels(void)
 }
 
 static void
+test_no_fields(void)
+{
+  g_autoptr(EmberProfile) profile = load("13 0 1 1, 48, 48" CONSTANTS);
+
+  ember_test_assert_stacks(profile, "jdk.JavaErrorThrow", "[no stack] 2\n");
+}
+
+static void
 test_pauses(void)
 {
   g_autoptr(EmberProfile) profile =
@@ -533,6 +542,7 @@ main(int argc, char **argv)
   g_test_add_func("/jfr/method-trace", test_method_trace);
   g_test_add_func("/jfr/labels", test_labels);
   g_test_add_func("/jfr/repeated-labels", test_repeated_labels);
+  g_test_add_func("/jfr/no-fields", test_no_fields);
   g_test_add_func("/jfr/pauses", test_pauses);
   g_test_add_func("/jfr/counters", test_counters);
   g_test_add_func("/jfr/application-events", test_application_events);

@@ -68,12 +68,12 @@ read_event(Layout *layout, const EmberJfrType *type, EmberCursor body)
     return ember_jfr_reread_record(type, &copy, &layout->record);
   }
 
-  const EmberJfrField *field = (const EmberJfrField *)type->fields->data;
-  for (const EmberJfrField *end = field + type->fields->len; field < end; field++) {
+  const EmberJfrField *fields = (const EmberJfrField *)type->fields->data;
+  for (guint i = 0, n_fields = type->fields->len; i < n_fields; i++) {
     guint64 number = ember_jfr_read_varint(&body);
 
-    if (field->role != JFR_UNUSED)
-      layout->record.values[field->role].number = number;
+    if (fields[i].role != JFR_UNUSED)
+      layout->record.values[fields[i].role].number = number;
   }
   return !body.failed;
 }
