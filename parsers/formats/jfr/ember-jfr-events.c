@@ -17,12 +17,11 @@ struct _EmberJfrEvents {
   guint metrics[JFR_N_KINDS];       /* for the kinds that have been seen */
   guint extra_metrics[JFR_N_KINDS]; /* likewise; EMBER_NONE where they have none */
   EmberLabelId states[JFR_N_KINDS]; /* likewise, once they have been needed */
-  guint default_kind;
+  guint default_kind;               /* EMBER_NONE until an event has a stack */
   GHashTable *thread_owners;
   EmberJfrCalls *calls;
   gint64 cpu_state;      /* of this chunk: see ember_jfr_find_cpu_state() */
   char *sampled_measure; /* or NULL */
-  gboolean has_stacks;
   guint64 n_unresolved;
   guint64 n_lost;
 };
@@ -131,7 +130,6 @@ add_sample(EmberJfrEvents *self, EmberJfrChunk *chunk, guint index, const EmberJ
     self->n_unresolved += trace->number != 0 && !ember_jfr_find_constant(trace);
     stack = ember_jfr_placeholder(self->builder, "[no stack]");
   } else {
-    self->has_stacks = TRUE;
     self->default_kind = MIN(self->default_kind, index);
   }
   if (ember_jfr_kinds[index].extra == JFR_EXTRA_CALL)
@@ -262,7 +260,6 @@ add_decoded(Adder *adder, const EmberJfrEvent *event)
     row.stack = ember_jfr_read_stack(adder->chunk, event->trace_field, event->trace);
   if (row.stack == EMBER_ROOT)
     return FALSE;
-  self->has_stacks = TRUE;
   self->default_kind = MIN(self->default_kind, event->kind);
   row.labels = find_label_set(adder, self->states[event->kind], event->label->result);
   adder->rows[adder->n_rows++] = row;
@@ -356,7 +353,7 @@ ember_jfr_events_read(EmberJfrEvents *self, EmberJfrChunk *chunk)
 gboolean
 ember_jfr_events_finish(EmberJfrEvents *self)
 {
-  if (!self->has_stacks)
+  if (self->default_kind == EMBER_NONE)
     return FALSE;
 
   const guint *metrics = ember_jfr_kinds[self->default_kind].extra == JFR_EXTRA_ALLOCATION

@@ -152,10 +152,38 @@ ember_jfr_read_value(const EmberJfrField *field, EmberCursor *cursor)
   return value;
 }
 
+/* Reads a record's first `n_fields`. Inlined, the cursor never leaves the registers. */
+G_ALWAYS_INLINE static inline gboolean
+read_fields(const EmberJfrType *type, guint n_fields, EmberCursor *cursor, EmberJfrRecord *record)
+{
+  const EmberJfrField *fields = (const EmberJfrField *)type->fields->data;
+  EmberCursor at = {{cursor->rest.data, cursor->rest.length}, cursor->failed};
+
+  for (guint i = 0; i < n_fields && !at.failed; i++) {
+    const char *start = at.rest.data;
+    gsize length = at.rest.length;
+    guint64 number;
+
+    if (G_LIKELY(fields[i].is_varint)) {
+      number = ember_jfr_read_varint(&at);
+    } else {
+      EmberCursor copy = at;
+
+      number = ember_jfr_read_value(&fields[i], &copy).number;
+      at = copy;
+    }
+    if (fields[i].role != JFR_UNUSED)
+      record->values[fields[i].role] =
+          (EmberJfrValue){&fields[i], number, {start, length - at.rest.length}};
+  }
+  *cursor = at;
+  return !at.failed;
+}
+
 gboolean
 ember_jfr_reread_record(const EmberJfrType *type, EmberCursor *cursor, EmberJfrRecord *record)
 {
-  return ember_jfr_read_fields(type, type->fields->len, cursor, record);
+  return read_fields(type, type->fields->len, cursor, record);
 }
 
 gboolean
@@ -220,7 +248,7 @@ ember_jfr_read_constant(EmberJfrChunk *chunk, const EmberJfrField *field, const 
   /* An array at the end, as a stack trace's frames are, was measured with the constant. */
   if (!last || !last->is_array || last->role == JFR_UNUSED || type->encoding != JFR_ENCODING_FIELDS)
     ember_jfr_reread_record(type, &cursor, record);
-  else if (ember_jfr_read_fields(type, n_fields - 1, &cursor, record))
+  else if (read_fields(type, n_fields - 1, &cursor, record))
     record->values[last->role] = (EmberJfrValue){last, 0, cursor.rest};
 }
 

@@ -167,35 +167,6 @@ gboolean ember_jfr_read_record(const EmberJfrType *type, EmberCursor *cursor,
 gboolean ember_jfr_reread_record(const EmberJfrType *type, EmberCursor *cursor,
                                  EmberJfrRecord *record);
 
-/* The same for the first `n_fields`. Inlined, the cursor never leaves the registers. */
-G_ALWAYS_INLINE static inline gboolean
-ember_jfr_read_fields(const EmberJfrType *type, guint n_fields, EmberCursor *cursor,
-                      EmberJfrRecord *record)
-{
-  const EmberJfrField *fields = (const EmberJfrField *)type->fields->data;
-  EmberCursor at = {{cursor->rest.data, cursor->rest.length}, cursor->failed};
-
-  for (guint i = 0; i < n_fields && !at.failed; i++) {
-    const char *start = at.rest.data;
-    gsize length = at.rest.length;
-    guint64 number;
-
-    if (G_LIKELY(fields[i].is_varint)) {
-      number = ember_jfr_read_varint(&at);
-    } else {
-      EmberCursor copy = at;
-
-      number = ember_jfr_read_value(&fields[i], &copy).number;
-      at = copy;
-    }
-    if (fields[i].role != JFR_UNUSED)
-      record->values[fields[i].role] =
-          (EmberJfrValue){&fields[i], number, {start, length - at.rest.length}};
-  }
-  *cursor = at;
-  return !at.failed;
-}
-
 /* The constant that `value` refers to, or NULL. */
 static inline EmberIdEntry *
 ember_jfr_find_constant(const EmberJfrValue *value)

@@ -8,8 +8,6 @@
 #include <emmintrin.h>
 #endif
 
-#define JFR_BYTE_ONES (G_MAXUINT64 / 0xff)
-
 static inline guint64
 ember_jfr_peek_word(const EmberCursor *cursor)
 {
@@ -23,7 +21,7 @@ ember_jfr_peek_word(const EmberCursor *cursor)
 static inline guint64
 ember_jfr_find_ends(guint64 word)
 {
-  return ~word & JFR_BYTE_ONES * 0x80;
+  return ~word & G_GUINT64_CONSTANT(0x8080808080808080);
 }
 
 /* The same as ember_cursor_varint9(). */
